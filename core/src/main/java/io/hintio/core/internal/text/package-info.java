@@ -1,0 +1,5 @@
+/** Wording shared by messages and reports. Depends on nothing else in hintio. */
+@NullMarked
+package io.hintio.core.internal.text;
+
+import org.jspecify.annotations.NullMarked;
