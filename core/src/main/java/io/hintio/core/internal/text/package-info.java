@@ -1,4 +1,4 @@
-/** Wording shared by messages and reports. Depends on nothing else in hintio. */
+/** Reading and wording of users' text. Depends on nothing else in hintio. */
 @NullMarked
 package io.hintio.core.internal.text;
 

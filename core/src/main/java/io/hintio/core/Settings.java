@@ -1,0 +1,131 @@
+package io.hintio.core;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The variables that configure hintio. Immutable.
+ *
+ * <p>A component's own variable beats the general one. For any one variable, a value set in code beats the
+ * application's prefixed variable, which beats the plain one. A setting whose value is empty counts as not set.
+ */
+public final class Settings {
+    private static final String DEFAULT_ORIGIN = "default";
+    private static final String IN_CODE = " in code";
+
+    private final Map<String, String> environment;
+    private final Map<String, String> code;
+    private final String prefix;
+
+    private record Assignment(String origin, String text) {}
+
+    private Settings(Map<String, String> environment, Map<String, String> code, String prefix) {
+        this.environment = environment;
+        this.code = code;
+        this.prefix = prefix;
+    }
+
+    /** The settings of this process's environment. */
+    public static Settings fromEnvironment() {
+        return of(System.getenv());
+    }
+
+    /** The settings of the given environment, in place of the process's. */
+    public static Settings of(Map<String, String> environment) {
+        return new Settings(Map.copyOf(environment), Map.of(), "");
+    }
+
+    /** These settings with a variable set by its full name, such as {@code HINTIO_DRIVERS} or {@code ROMIO_HINTS}. */
+    public Settings with(String variable, String value) {
+        Map<String, String> more = new HashMap<>(code);
+        more.put(variable, value);
+        return new Settings(environment, Map.copyOf(more), prefix);
+    }
+
+    /** These settings with an application's prefix: for {@code APP}, {@code APP_HINTIO_X} beats {@code HINTIO_X}. */
+    public Settings withPrefix(String prefix) {
+        return new Settings(environment, code, prefix.isEmpty() || prefix.endsWith("_") ? prefix : prefix + "_");
+    }
+
+    /**
+     * The value of a general setting.
+     *
+     * @throws HintIOException {@code CONFIGURATION}, naming the variable, its value and what is accepted
+     */
+    public <T> T get(Setting<T> setting) {
+        return parse(setting, assigned(setting.variable()));
+    }
+
+    /**
+     * The value of a setting for one component: that of its own variable, else of the general one, else the default.
+     *
+     * @throws HintIOException {@code CONFIGURATION}, naming the variable, its value and what is accepted
+     */
+    public <T> T get(String component, Setting<T> setting) {
+        return parse(setting, assigned(component, setting));
+    }
+
+    /** What {@link #get(Setting)} finds, and where. */
+    public <T> SettingValue describe(Setting<T> setting) {
+        return describe(setting.variable(), setting, assigned(setting.variable()));
+    }
+
+    /** What {@link #get(String, Setting)} finds, and where. */
+    public <T> SettingValue describe(String component, Setting<T> setting) {
+        return describe(setting.variable(component), setting, assigned(component, setting));
+    }
+
+    private static <T> SettingValue describe(String variable, Setting<T> setting, Optional<Assignment> found) {
+        return setting.describe(
+                variable, parse(setting, found), found.map(Assignment::origin).orElse(DEFAULT_ORIGIN));
+    }
+
+    /** The text of any variable, such as {@code ROMIO_HINTS}, exactly as it is set. */
+    public Optional<String> variable(String name) {
+        return lookUp(name).map(Assignment::text);
+    }
+
+    /**
+     * The variables that are addressed to hintio, whether or not anything reads them: those set in code, and the
+     * environment's {@code HINTIO_*}. Each name as it was written maps to the name without the application's prefix.
+     */
+    public SortedMap<String, String> addressed() {
+        SortedMap<String, String> names = new TreeMap<>();
+        for (String name : environment.keySet()) {
+            if (name.startsWith(prefix + Setting.PREFIX)) {
+                names.put(name, name.substring(prefix.length()));
+            } else if (name.regionMatches(true, 0, Setting.PREFIX, 0, Setting.PREFIX.length())) {
+                names.put(name, name);
+            }
+        }
+        code.keySet().forEach(name -> names.put(name, name));
+        return names;
+    }
+
+    private static <T> T parse(Setting<T> setting, Optional<Assignment> found) {
+        return found.map(it -> setting.parse(
+                        it.origin().replace(IN_CODE, ""), it.text().strip()))
+                .orElse(setting.defaultValue());
+    }
+
+    private Optional<Assignment> assigned(String component, Setting<?> setting) {
+        return assigned(setting.variable(component)).or(() -> assigned(setting.variable()));
+    }
+
+    private Optional<Assignment> assigned(String variable) {
+        return lookUp(variable).filter(it -> !it.text().isBlank());
+    }
+
+    private Optional<Assignment> lookUp(String variable) {
+        return Optional.ofNullable(code.get(variable))
+                .map(text -> new Assignment(variable + IN_CODE, text))
+                .or(() -> Stream.of(prefix + variable, variable)
+                        .flatMap(
+                                name -> Stream.ofNullable(environment.get(name)).map(it -> new Assignment(name, it)))
+                        .findFirst());
+    }
+}
