@@ -1,0 +1,62 @@
+package io.hintio.core.internal.layout;
+
+import java.util.function.LongConsumer;
+
+/** A stretch of another layout's bytes, moved further into the file. It shares that layout and copies nothing. */
+final class Part extends Layout {
+    static final long KIND = 4;
+
+    private final Layout whole;
+    private final long skipped;
+    private final long moved;
+
+    Part(Layout whole, long skipped, long length, long moved) {
+        super(
+                length,
+                whole.fileOffset(skipped) + moved,
+                whole.fileOffset(skipped + length - 1) + 1 + moved,
+                whole.depth + 1);
+        this.whole = whole;
+        this.skipped = skipped;
+        this.moved = moved;
+    }
+
+    @Override
+    public boolean isList() {
+        return whole.isList();
+    }
+
+    @Override
+    public long fileOffset(long index) {
+        return whole.fileOffset(skipped + index) + moved;
+    }
+
+    @Override
+    long bytesBeforeInner(long fileOffset) {
+        return whole.bytesBefore(fileOffset - moved) - skipped;
+    }
+
+    @Override
+    boolean visit(long from, long length, long shift, RunVisitor visitor) {
+        return whole.visit(skipped + from, length, shift + moved, visitor);
+    }
+
+    @Override
+    Layout part(long from, long length, long shift) {
+        return whole.part(skipped + from, length, moved + shift);
+    }
+
+    @Override
+    public void encode(LongConsumer words) {
+        words.accept(KIND);
+        whole.encode(words);
+        words.accept(skipped);
+        words.accept(size());
+        words.accept(moved);
+    }
+
+    @Override
+    public String toString() {
+        return size() + " bytes after the first " + skipped + " of (" + whole + "), moved by " + moved;
+    }
+}

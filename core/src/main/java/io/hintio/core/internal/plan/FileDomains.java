@@ -1,0 +1,70 @@
+package io.hintio.core.internal.plan;
+
+import io.hintio.core.Range;
+import io.hintio.core.internal.layout.Layout;
+
+/** Deals the span of a collective to the aggregators. The domains are disjoint and together cover the span. */
+@FunctionalInterface
+public interface FileDomains {
+    /** The bytes that belong to the aggregator at {@code index} in the list. There may be none. */
+    Layout domain(int index, Range span);
+
+    /**
+     * One stretch each, of equal length but at least {@code minBytes}. Each inner edge moves to the nearest multiple of
+     * {@code alignment}.
+     */
+    static FileDomains even(int aggregators, long minBytes, long alignment) {
+        return (index, span) -> {
+            long share = Math.max(Math.max(minBytes, 1), -Math.floorDiv(-span.length(), (long) aggregators));
+            long start = edge(span, index, share, alignment);
+            return Layout.block(start, edge(span, index + 1, share, alignment) - start);
+        };
+    }
+
+    /** Block number n of the file belongs to aggregator n modulo {@code owners}, whatever the span. */
+    static FileDomains roundRobin(int owners, long blockBytes) {
+        return (index, span) -> {
+            long lastBlock = (span.end() - 1) / blockBytes;
+            if (index >= owners || span.length() == 0 || index > lastBlock) {
+                return Layout.block(span.offset(), 0);
+            }
+            long first = index * blockBytes;
+            long blocks = (lastBlock - index) / owners + 1;
+            if (blocks == 1) {
+                return Layout.block(first, Math.min(blockBytes, span.end() - first))
+                        .within(span.offset(), span.end());
+            }
+            return Layout.block(first, blockBytes)
+                    .repeat(owners * blockBytes, blocks)
+                    .within(span.offset(), span.end());
+        };
+    }
+
+    /**
+     * How many aggregators to use on Lustre, so that with stripes dealt in turn each storage target hears from at most
+     * {@code clientsPerTarget} of them and their extent locks do not collide.
+     */
+    static int stripeOwners(int aggregators, long stripeCount, long clientsPerTarget) {
+        if (aggregators >= stripeCount) {
+            return (int) (stripeCount * Math.min(aggregators / stripeCount, clientsPerTarget));
+        }
+        int owners = aggregators;
+        while (stripeCount % owners != 0) {
+            owners--;
+        }
+        return owners;
+    }
+
+    private static long edge(Range span, int index, long share, long alignment) {
+        if (index == 0) {
+            return span.offset();
+        }
+        if (index > (span.length() - 1) / share) {
+            return span.end();
+        }
+        long edge = span.offset() + index * share;
+        long below = edge % alignment;
+        long above = alignment - below;
+        return below < above ? Math.max(span.offset(), edge - below) : edge + Math.min(above, span.end() - edge);
+    }
+}
