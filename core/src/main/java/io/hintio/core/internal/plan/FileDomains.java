@@ -28,14 +28,13 @@ public interface FileDomains {
             if (index >= owners || span.length() == 0 || index > lastBlock) {
                 return Layout.block(span.offset(), 0);
             }
-            long first = index * blockBytes;
-            long blocks = (lastBlock - index) / owners + 1;
-            if (blocks == 1) {
-                return Layout.block(first, Math.min(blockBytes, span.end() - first))
-                        .within(span.offset(), span.end());
+            if (span.end() > Long.MAX_VALUE - blockBytes) {
+                // The last block would end beyond the largest offset.
+                return even(owners, 0, blockBytes).domain(index, span);
             }
-            return Layout.block(first, blockBytes)
-                    .repeat(owners * blockBytes, blocks)
+            long blocks = (lastBlock - index) / owners + 1;
+            return Layout.block(index * blockBytes, blockBytes)
+                    .repeat(blocks == 1 ? blockBytes : owners * blockBytes, blocks)
                     .within(span.offset(), span.end());
         };
     }
