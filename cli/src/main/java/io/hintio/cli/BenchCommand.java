@@ -1,0 +1,11 @@
+package io.hintio.cli;
+
+import picocli.CommandLine.Command;
+
+/** The parent of the benchmarks. */
+@Command(
+        name = "bench",
+        description = "Measure the library on your own storage.",
+        synopsisSubcommandLabel = "BENCHMARK",
+        subcommands = {})
+final class BenchCommand {}

@@ -1,0 +1,48 @@
+package io.hintio.cli;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import java.io.PrintWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+import reactor.core.Exceptions;
+
+/** Tells the user what went wrong, without a stack trace. */
+final class ErrorReport {
+    private ErrorReport() {}
+
+    static int failure(Exception thrown, CommandLine command, ParseResult parsed) {
+        Throwable failure = Exceptions.unwrap(thrown);
+        print(command.getErr(), failure instanceof HintIOException ? failure.getMessage() : failure.toString());
+        LoggerFactory.getLogger(Main.class).debug("the command failed", failure);
+        return ExitCode.SOFTWARE;
+    }
+
+    static int wrongUsage(ParameterException failure, String[] args) {
+        CommandLine command = failure.getCommandLine();
+        List<String> near =
+                failure instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        print(command.getErr(), failure.getMessage() + (near.isEmpty() ? "" : " (did you mean " + near.get(0) + "?)"));
+        if (command.getSubcommands().isEmpty()) {
+            command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        } else {
+            command.usage(command.getErr());
+        }
+        return ExitCode.USAGE;
+    }
+
+    /** The text as one line that cannot act on a terminal, escaped as the library's own messages are. */
+    static String printable(String text) {
+        return String.valueOf(new HintIOException(ErrorClass.ARG, text).getMessage());
+    }
+
+    private static void print(PrintWriter err, @Nullable String message) {
+        err.println("hintio: " + printable(String.valueOf(message)));
+    }
+}
