@@ -1,0 +1,82 @@
+package io.hintio.core.internal.devices;
+
+import io.hintio.core.DeviceReport;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Settings;
+import io.hintio.core.internal.text.Printable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Checks both map files, and the directories that they name on this host, and goes on after a fault. */
+public final class DeviceSurvey {
+    private final HostName host;
+    private final Set<String> problems = new LinkedHashSet<>();
+
+    private DeviceSurvey(HostName host) {
+        this.host = host;
+    }
+
+    /** Reads the files afresh, so it waits for storage. */
+    public static DeviceReport of(Settings settings, HostName host, CoreChoice core) {
+        DeviceSurvey survey = new DeviceSurvey(host);
+        Optional<LocalMap> local = survey.attempt(() -> DeviceMaps.readLocal(settings));
+        PairMap pairs = survey.attempt(() -> DeviceMaps.readPairs(settings)).orElse(PairMap.EMPTY);
+        List<DeviceReport.Entry> devices =
+                local.map(map -> survey.describe(map, pairs, core.core())).orElse(List.of());
+        return new DeviceReport(host.text(), core.core(), core.origin(), devices, List.copyOf(survey.problems));
+    }
+
+    private List<DeviceReport.Entry> describe(LocalMap local, PairMap pairs, int core) {
+        Optional<LocalMap.Entry> chosen = attempt(() -> local.deviceOf(host, core));
+        List<DeviceReport.Entry> devices = new ArrayList<>();
+        for (LocalMap.Entry entry : attempt(() -> local.entriesOf(host)).orElse(List.of())) {
+            if (isOverridden(entry, local)) {
+                continue;
+            }
+            checkDirectory(entry.directory(), entry.place() + ": the device ");
+            List<Device> partners = attempt(() -> pairs.partnersOf(new Device(host, entry.directory())))
+                    .orElse(List.of());
+            partners.stream()
+                    .filter(partner -> partner.host().matches(host))
+                    .forEach(partner -> checkDirectory(partner.directory(), "the partner device "));
+            devices.add(new DeviceReport.Entry(
+                    entry.cores().toString(),
+                    entry.directory(),
+                    entry.place().file() + ":" + entry.place().line(),
+                    partners.stream().map(Device::toString).toList(),
+                    chosen.equals(Optional.of(entry))));
+        }
+        return devices;
+    }
+
+    /** A record for every host need not exist on a host whose own record covers all of its cores. */
+    private boolean isOverridden(LocalMap.Entry entry, LocalMap local) {
+        return entry.host().isAny()
+                && local.entriesOf(host).stream()
+                        .anyMatch(own -> !own.host().isAny()
+                                && own.cores().contains(entry.cores().first())
+                                && own.cores().contains(entry.cores().last()));
+    }
+
+    private void checkDirectory(Path directory, String subject) {
+        if (!Files.isDirectory(directory)) {
+            String fault = Files.exists(directory) ? " is not a directory" : " does not exist";
+            problems.add(Printable.of(subject + directory + fault));
+        }
+    }
+
+    private <T> Optional<T> attempt(Supplier<T> step) {
+        try {
+            return Optional.of(step.get());
+        } catch (HintIOException e) {
+            problems.add(Printable.of(e.reason()));
+            return Optional.empty();
+        }
+    }
+}
