@@ -24,6 +24,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- A module adds its tests' JVM options here. -->
     <argLine/>
+    <!-- Set to false to see every warning; the compiler otherwise stops at the first class that has one. -->
+    <lint.failOnWarning>true</lint.failOnWarning>
   </properties>
 
   <dependencyManagement>
@@ -280,12 +282,13 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.failOnWarning}</failOnWarning>
                   <compilerArgs>
                     <arg>-Xlint:all,-processing,-classfile,-path</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepExcludedPaths:.*/generated-sources/.*</arg>
+                    <!-- A callback added to a future returns another future, which nobody needs. -->
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:OnlyNullMarked=true -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>

@@ -1,7 +1,10 @@
 package io.hintio.core;
 
+import java.util.EnumSet;
+import java.util.Set;
+
 /** How a file is opened. Give exactly one of {@link #READ}, {@link #WRITE} and {@link #READ_WRITE}. */
-public enum Mode {
+public enum Mode implements Modes {
     /** Reading only ({@code MPI_MODE_RDONLY}). */
     READ,
     /** Writing only ({@code MPI_MODE_WRONLY}). */
@@ -27,5 +30,10 @@ public enum Mode {
      * leaves the old file as it was. Follows symbolic links and keeps permissions; a target that is not a
      * regular file is written in place.
      */
-    REPLACE
+    REPLACE;
+
+    @Override
+    public Set<Mode> toSet() {
+        return EnumSet.of(this);
+    }
 }
