@@ -1,0 +1,215 @@
+package io.hintio;
+
+import io.hintio.core.Hints;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.Modes;
+import io.hintio.core.Settings;
+import io.hintio.core.Stats;
+import io.hintio.core.spi.Component;
+import io.hintio.internal.engine.Counters;
+import io.hintio.internal.open.OpenCall;
+import io.hintio.internal.route.Router;
+import io.hintio.internal.thread.BlockingPool;
+import io.hintio.internal.thread.Failures;
+import io.hintio.internal.thread.Loop;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Opens files under the site's hints. Make one for the life of a program and share it between threads.
+ *
+ * <pre>{@code
+ * try (HintIO io = HintIO.create()) {
+ *     long bytes = io.withFile("/scratch/run.dat", Mode.READ,
+ *             file -> file.scan(ByteBuffer::remaining).reduce(0L, Long::sum)).block();
+ * }
+ * }</pre>
+ *
+ * <p>Every {@code Mono} and {@code Flux} here starts its work when it is subscribed to, anew each time, and fails with
+ * a {@link HintIOException}. A file belongs to the event loop that subscribed to its open, if that is one of this
+ * instance's, and otherwise to the next in turn. The open signals on that loop.
+ *
+ * <p>A path may start with a file system's name and a colon, as in {@code nfs:/data/a}. Any other colon is part of the
+ * file's name.
+ */
+public final class HintIO implements AutoCloseable {
+    private final CompletableFuture<Instance> instance;
+
+    private HintIO(CompletableFuture<Instance> instance) {
+        this.instance = instance;
+    }
+
+    /** An instance with event loops of its own, set up by the environment. See {@link Builder#build}. */
+    public static HintIO create() {
+        return builder().build();
+    }
+
+    /** An instance on an application's Vert.x, with any transport. Closing that Vert.x closes this too. */
+    public static HintIO create(Vertx vertx) {
+        return builder().vertx(vertx).build();
+    }
+
+    /** For settings or components that come from code. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** As {@link #withFile(String, Modes, Info, Function)}, with the site's hints alone. */
+    public <T> Mono<T> withFile(
+            String path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
+        return withFile(path, mode, Info.empty(), work);
+    }
+
+    /**
+     * Opens a file, does the work and closes the file, signalling the result after the close. If the work fails or is
+     * cancelled, the file is closed as by {@link ParallelFile#abort}.
+     *
+     * @param info the caller's hints, which beat every other source
+     */
+    public <T> Mono<T> withFile(
+            String path, Modes mode, Info info, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
+        return this.<T>withFileMany(path, mode, info, work).singleOrEmpty();
+    }
+
+    /** As {@link #withFile(String, Modes, Info, Function)} for work with many results, which are passed on as they come. */
+    public <T> Flux<T> withFileMany(
+            String path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        return Flux.defer(() -> new Opening(instance, path, mode.toSet(), info).use(work));
+    }
+
+    /** As {@link #open(String, Modes, Info)}, with the site's hints alone. */
+    public Mono<ParallelFile> open(String path, Modes mode) {
+        return open(path, mode, Info.empty());
+    }
+
+    /**
+     * Opens a file that the subscriber must close. If it cancels first, the open still runs and the file is closed.
+     *
+     * @param info the caller's hints, which beat every other source
+     */
+    public Mono<ParallelFile> open(String path, Modes mode, Info info) {
+        return Mono.defer(() -> new Opening(instance, path, mode.toSet(), info).handOver());
+    }
+
+    /** Removes a file. Signals on an event loop; cancel does not stop it. */
+    public Mono<Void> delete(String path) {
+        return onPath("delete", path, Info.empty(), Router::delete);
+    }
+
+    /**
+     * The driver, file system and hints that an open of this path would get. It neither opens nor creates the file.
+     * Signals on an event loop.
+     */
+    public Mono<Hints> hints(String path, Info info) {
+        return onPath("examine", path, info, Router::explain);
+    }
+
+    /** Reads the hint file again, for files opened afterwards. Signals on a thread of the blocking pool. */
+    public Mono<Void> reloadHints() {
+        return started().flatMap(ready -> Mono.fromFuture(ready.sessions.run(ready.site::reloadHints), true));
+    }
+
+    /** The totals over every file so far. */
+    public Stats stats() {
+        Instance ready = instance.getNow(null);
+        return ready != null ? ready.sessions.stats() : new Counters().snapshot(0, 0, 0, 0);
+    }
+
+    /**
+     * Closes the files that are still open, as {@link ParallelFile#abort} does, and then stops the threads. Signals on
+     * a thread that is about to end; cancel does not stop it.
+     */
+    public Mono<Void> closeAsync() {
+        return started().onErrorComplete().flatMap(ready -> Mono.fromFuture(ready.close(), true));
+    }
+
+    /**
+     * Waits for {@link #closeAsync}.
+     *
+     * @throws IllegalStateException on an event loop, which must not wait
+     */
+    @Override
+    public void close() {
+        if (Loop.mustNotBlock()) {
+            throw new IllegalStateException("HintIO.close() would block an event loop; use closeAsync()");
+        }
+        try {
+            closeAsync().toFuture().join();
+        } catch (CompletionException failure) {
+            throw Failures.of(failure);
+        }
+    }
+
+    private Mono<Instance> started() {
+        return Mono.fromFuture(instance, true);
+    }
+
+    private <T> Mono<T> onPath(String operation, String path, Info info, BiFunction<Router, OpenCall, Mono<T>> work) {
+        return Mono.defer(() -> {
+                    Context caller = Vertx.currentContext();
+                    return started().flatMap(ready -> {
+                        OpenCall call = ready.call(path, Set.of(Mode.READ), info, caller);
+                        return call.loop().signal(ready.sessions.run(() -> work.apply(ready.router, call)));
+                    });
+                })
+                .onErrorMap(failure -> Failures.during(operation, path, failure));
+    }
+
+    /** Sets up a {@link HintIO}. */
+    public static final class Builder {
+        private final List<Component> components = new ArrayList<>();
+        private Settings settings = Settings.fromEnvironment();
+        private @Nullable Vertx vertx;
+
+        private Builder() {}
+
+        /** Uses these settings in place of the environment's. */
+        public Builder settings(Settings settings) {
+            this.settings = settings;
+            return this;
+        }
+
+        /** Runs on an application's Vert.x. */
+        public Builder vertx(Vertx vertx) {
+            this.vertx = vertx;
+            return this;
+        }
+
+        /** Adds a driver or a file system, in place of any of the same name on the class path. */
+        public Builder component(Component component) {
+            components.add(component);
+            return this;
+        }
+
+        /**
+         * Checks the settings and starts the drivers. On an event loop this happens in the background, since it loads
+         * native libraries, and a failure is reported by each call instead.
+         *
+         * @throws HintIOException {@code CONFIGURATION} if a setting is wrong
+         */
+        public HintIO build() {
+            Settings chosenSettings = settings;
+            Vertx chosenVertx = vertx;
+            List<Component> given = List.copyOf(components);
+            Supplier<Instance> start = () -> new Instance(chosenSettings, chosenVertx, given);
+            return new HintIO(
+                    Loop.mustNotBlock()
+                            ? CompletableFuture.supplyAsync(
+                                    start, task -> BlockingPool.newThread(task).start())
+                            : CompletableFuture.completedFuture(start.get()));
+        }
+    }
+}

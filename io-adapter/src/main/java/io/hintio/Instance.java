@@ -1,0 +1,51 @@
+package io.hintio;
+
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.Settings;
+import io.hintio.core.spi.Component;
+import io.hintio.internal.open.OpenCall;
+import io.hintio.internal.open.Sessions;
+import io.hintio.internal.route.Router;
+import io.hintio.internal.site.Site;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A started {@link HintIO}: its site, its open files and the way to more. */
+final class Instance {
+    final Site site;
+    final Sessions sessions;
+    final Router router;
+
+    private final AtomicBoolean closeBegun = new AtomicBoolean();
+    private final CompletableFuture<Void> filesClosed = new CompletableFuture<>();
+    private final CompletableFuture<Void> closed;
+
+    /** Blocks. */
+    Instance(Settings settings, @Nullable Vertx vertx, List<Component> components) {
+        site = new Site(settings, vertx, components);
+        sessions = new Sessions(site.resources(), settings);
+        router = new Router(site);
+        closed = filesClosed
+                .handle((ignored, failure) -> site.close())
+                .thenCompose(stopped -> stopped)
+                .thenCompose(stopped -> filesClosed);
+        site.loops().beforeVertxCloses(this::close);
+    }
+
+    OpenCall call(String path, Set<Mode> modes, Info info, @Nullable Context caller) {
+        return new OpenCall(path, path, modes, info, site.loops().loopFor(caller));
+    }
+
+    CompletableFuture<Void> close() {
+        if (!closeBegun.getAndSet(true)) {
+            sessions.closeAll().subscribe(null, filesClosed::completeExceptionally, () -> filesClosed.complete(null));
+        }
+        return closed;
+    }
+}

@@ -1,0 +1,216 @@
+package io.hintio;
+
+import io.hintio.core.Hints;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.Segment;
+import io.hintio.core.Stats;
+import io.hintio.internal.engine.Controls;
+import io.hintio.internal.engine.OpenFile;
+import io.hintio.internal.engine.Operation;
+import io.hintio.internal.engine.OperationMono;
+import io.hintio.internal.engine.RangeOperation;
+import io.hintio.internal.memory.BufferMemory;
+import io.hintio.internal.memory.BytesMemory;
+import io.hintio.internal.open.Sessions;
+import io.hintio.internal.sieve.Batch;
+import io.hintio.internal.stream.ReadAhead;
+import io.hintio.internal.stream.WriteBehind;
+import io.hintio.spi.Platform;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import net.openhft.chronicle.bytes.Bytes;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * An open file. Any thread may call it, and many operations may be in flight at once.
+ *
+ * <p>Unless a method says otherwise:
+ *
+ * <ul>
+ *   <li><b>Work starts</b> at subscription, anew each time, with the buffer's position as it is then.
+ *   <li><b>Signals</b> come on the file's event loop, so a subscriber must not block. An error is a {@link
+ *       HintIOException}; only a refused argument may be signalled on the subscriber's own thread.
+ *   <li><b>A buffer is lent</b> until the signal. On success its position has moved past the bytes transferred.
+ *   <li><b>Cancel</b> stops the signals but not a call that the kernel has begun. The buffer stays lent until {@link
+ *       #settled} or {@link #close} completes. A cancelled or failed write leaves its own range undefined, and later
+ *       operations on that range wait for it.
+ * </ul>
+ *
+ * Operations that overlap and are in flight together are not ordered. Gaps that were never written read as zeros.
+ */
+public final class ParallelFile {
+    private final Sessions.Handle handle;
+    private final OpenFile file;
+
+    ParallelFile(Sessions.Handle handle) {
+        this.handle = handle;
+        this.file = handle.session().file();
+    }
+
+    /** The name that it was opened with. */
+    public String path() {
+        return file.spec().name();
+    }
+
+    /** Fills the buffer, heap or direct. The count is short only at the end of the file, and 0 past it. */
+    public Mono<Long> read(long offset, ByteBuffer target) {
+        return reading(() -> RangeOperation.read(file, offset, BufferMemory.target(target)));
+    }
+
+    /** Appends up to {@code length} bytes to the target, with no copy if it is off-heap. An elastic one is grown first. */
+    public Mono<Long> read(long offset, Bytes<?> target, long length) {
+        return reading(() -> RangeOperation.read(file, offset, BytesMemory.target(target, length, platform())));
+    }
+
+    /** Fills each segment's buffer, in any order, with one signal: the total. Each position tells its own count. */
+    public Mono<Long> read(List<Segment> segments) {
+        return reading(() -> Batch.of(file, false, segments));
+    }
+
+    /** As {@link #read(long, ByteBuffer)}, but fails with {@code END_OF_FILE} if the file ends first. */
+    public Mono<Long> readFully(long offset, ByteBuffer target) {
+        return reading(() -> RangeOperation.readFully(file, offset, BufferMemory.target(target)));
+    }
+
+    /** As {@link #read(long, Bytes, long)}, but fails with {@code END_OF_FILE} if the file ends first. */
+    public Mono<Long> readFully(long offset, Bytes<?> target, long length) {
+        return reading(() -> RangeOperation.readFully(file, offset, BytesMemory.target(target, length, platform())));
+    }
+
+    /** Writes all the remaining bytes of the buffer, heap or direct, and gives their count. */
+    public Mono<Long> write(long offset, ByteBuffer source) {
+        return writing(() -> RangeOperation.write(file, offset, BufferMemory.source(source)));
+    }
+
+    /** Writes all the readable bytes, with no copy if they are off-heap, and gives their count. */
+    public Mono<Long> write(long offset, Bytes<?> source) {
+        return writing(() -> RangeOperation.write(file, offset, BytesMemory.source(source, platform())));
+    }
+
+    /** Writes segments that do not overlap, in any order, with one signal: the total. */
+    public Mono<Long> write(List<Segment> segments) {
+        return writing(() -> Batch.of(file, true, segments));
+    }
+
+    /** As {@link #write(long, Publisher)}, from the start of the file or, in mode {@code APPEND}, from its end. */
+    public Mono<Long> write(Publisher<? extends ByteBuffer> source) {
+        return file.spec().has(Mode.APPEND) ? size().flatMap(end -> write(end, source)) : write(0, source);
+    }
+
+    /**
+     * Writes the source's buffers one after another, behind the producer, and gives the total once all are written.
+     * The source is subscribed to on the file's loop. A buffer is left untouched and is free again when {@code onNext}
+     * returns, so a producer may reuse it. An error of the source is passed on after the bytes before it are written.
+     */
+    public Mono<Long> write(long offset, Publisher<? extends ByteBuffer> source) {
+        return WriteBehind.write(file, offset, source);
+    }
+
+    /** The whole file; see {@link #stream(long, long)}. */
+    public Flux<ByteBuffer> stream() {
+        return stream(0, Long.MAX_VALUE);
+    }
+
+    /**
+     * A range, or as much of it as the file has, in heap buffers that the subscriber owns. It reads a few buffers
+     * ahead of demand, each of at most {@code ind_rd_buffer_size}.
+     */
+    public Flux<ByteBuffer> stream(long offset, long length) {
+        return scan(
+                offset,
+                length,
+                lent -> ByteBuffer.allocate(lent.remaining()).put(lent).flip());
+    }
+
+    /** The whole file; see {@link #scan(long, long, Function)}. */
+    public <T> Flux<T> scan(Function<? super ByteBuffer, ? extends T> function) {
+        return scan(0, Long.MAX_VALUE, function);
+    }
+
+    /**
+     * As {@link #stream(long, long)} without the copy: lends each pooled buffer to the function, in order, on the
+     * file's loop, and emits the results. The loan ends when the function and the {@code onNext} that follows it have
+     * returned, so {@code target.write(source.scan(buffer -> buffer))} is a safe copy.
+     */
+    public <T> Flux<T> scan(long offset, long length, Function<? super ByteBuffer, ? extends T> function) {
+        return ReadAhead.scan(file, offset, length, function);
+    }
+
+    /** The size in bytes, after the writes submitted so far. */
+    public Mono<Long> size() {
+        return Controls.size(file);
+    }
+
+    /** Shrinks the file or grows it with zeros, after the operations submitted so far and before later ones. */
+    public Mono<Void> setSize(long size) {
+        return Controls.setSize(file, size);
+    }
+
+    /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. */
+    public Mono<Void> preallocate(long size) {
+        return Controls.preallocate(file, size);
+    }
+
+    /**
+     * Makes every write submitted so far durable, and a new file's name too. After a failed sync every operation
+     * fails, because the kernel may have dropped the data.
+     */
+    public Mono<Void> sync() {
+        return handle.session().sync();
+    }
+
+    /** Completes once everything submitted so far has ended, so that the buffers of cancelled operations are free. */
+    public Mono<Void> settled() {
+        return Controls.settled(file);
+    }
+
+    /** The driver, the file system, and every hint with its source and what became of it. */
+    public Hints hints() {
+        return handle.session().hints();
+    }
+
+    /**
+     * Overwrites the named hints and keeps the rest, for operations submitted afterwards. If a value is invalid,
+     * nothing changes. A hint that is fixed at open stays, and the report says so.
+     */
+    public Mono<Hints> setInfo(Info info) {
+        return Controls.changeHints(file, hints -> hints.update(info)).then(Mono.fromSupplier(this::hints));
+    }
+
+    /** This file's counters. */
+    public Stats stats() {
+        return handle.stats();
+    }
+
+    /**
+     * Waits for what is in flight, ends unfinished streams with {@code CLOSED}, and frees the descriptor. It reports a
+     * write that failed meanwhile or after its cancel. It does not sync, except in mode {@code REPLACE}. Cancel does
+     * not stop it, and a second close gives the first one's outcome.
+     */
+    public Mono<Void> close() {
+        return handle.close(true);
+    }
+
+    /** As {@link #close}, but in mode {@code REPLACE} the old file stays. */
+    public Mono<Void> abort() {
+        return handle.close(false);
+    }
+
+    private Mono<Long> reading(Supplier<Operation> operation) {
+        return new OperationMono(file, "read", operation);
+    }
+
+    private Mono<Long> writing(Supplier<Operation> operation) {
+        return new OperationMono(file, "write", operation);
+    }
+
+    private @Nullable Platform platform() {
+        return file.resources().platform();
+    }
+}

@@ -1,0 +1,83 @@
+package io.hintio.internal.engine;
+
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.thread.Failures;
+import io.hintio.spi.DriverFile;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** Ends a file: waits for what is in flight, frees the descriptors whatever happens, and reports the first failure. */
+public final class Closing {
+    private final OpenFile file;
+    private final boolean durable;
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    private @Nullable HintIOException failure;
+
+    private Closing(OpenFile file, boolean durable) {
+        this.file = file;
+        this.durable = durable;
+    }
+
+    /**
+     * Closes the file at subscription, which must happen once. Cancel does not stop it. With {@code durable} it syncs
+     * first, and fails if any write failed or was cancelled and was not repeated.
+     */
+    public static Mono<Void> close(OpenFile file, boolean durable) {
+        return Mono.defer(() -> {
+            Closing closing = new Closing(file, durable);
+            file.inOrder(() -> {
+                file.beginClosing();
+                file.schedule.whenSettled(closing::settled);
+            });
+            return Mono.fromFuture(closing.closed, true);
+        });
+    }
+
+    private void settled() {
+        note(file.faults.atClose(durable));
+        if (!file.hasDescriptors()) {
+            finish();
+        } else if (durable && failure == null) {
+            Sync.flushToStorage(file, (ignored, failed) -> {
+                note(failed);
+                closeDescriptors();
+            });
+        } else {
+            closeDescriptors();
+        }
+    }
+
+    private void closeDescriptors() {
+        Descriptors descriptors = file.descriptors();
+        DriverFile direct = descriptors.direct();
+        close(descriptors.buffered(), direct == null ? this::finish : () -> close(direct, this::finish));
+    }
+
+    private void close(DriverFile descriptor, Runnable then) {
+        ControlCall.close(file, descriptor, (ignored, failed) -> {
+            // Linux has freed the descriptor when it reports an interrupted close.
+            note(failed == null || Failures.is(failed, Errno.EINTR) ? null : failed);
+            then.run();
+        });
+    }
+
+    private void note(@Nullable HintIOException failed) {
+        if (failed != null && failure == null) {
+            // A copy, since the original went to another subscriber, which may be adding to it.
+            HintIOException named = Failures.during("close", file.spec().name(), failed);
+            failure = named.withReason(named.reason());
+        } else if (failed != null && failure != null) {
+            failure.addSuppressed(failed);
+        }
+    }
+
+    private void finish() {
+        if (failure == null) {
+            closed.complete(null);
+        } else {
+            closed.completeExceptionally(failure);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.hintio.internal.engine;
+
+import io.hintio.core.Stats;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+
+/** The figures behind {@link Stats}. One thread writes them; others may read slightly old values. */
+public final class Counters {
+    private static final int SIZE_CLASSES = 32;
+
+    private final Direction reads = new Direction();
+    private final Direction writes = new Direction();
+    long syncs;
+    long locks;
+
+    /** Counts what a user asked for. */
+    public void requested(boolean write, long bytes) {
+        Direction direction = write ? writes : reads;
+        direction.requests++;
+        direction.requestedBytes += bytes;
+        int sizeClass = bytes <= 1 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(bytes - 1);
+        direction.requestSizes[Math.min(sizeClass, SIZE_CLASSES - 1)]++;
+    }
+
+    void called(boolean write, long bytes, long nanos) {
+        Direction direction = write ? writes : reads;
+        direction.calls++;
+        direction.movedBytes += bytes;
+        direction.nanos += nanos;
+    }
+
+    public void add(Counters other) {
+        reads.add(other.reads);
+        writes.add(other.writes);
+        syncs += other.syncs;
+        locks += other.locks;
+    }
+
+    public Stats snapshot(long opens, long openFiles, long pendingOperations, long lentBufferBytes) {
+        return new Stats(
+                reads.snapshot(),
+                writes.snapshot(),
+                syncs,
+                locks,
+                opens,
+                openFiles,
+                pendingOperations,
+                lentBufferBytes);
+    }
+
+    private static final class Direction {
+        final long[] requestSizes = new long[SIZE_CLASSES];
+        long requests;
+        long requestedBytes;
+        long calls;
+        long movedBytes;
+        long nanos;
+
+        void add(Direction other) {
+            for (int i = 0; i < SIZE_CLASSES; i++) {
+                requestSizes[i] += other.requestSizes[i];
+            }
+            requests += other.requests;
+            requestedBytes += other.requestedBytes;
+            calls += other.calls;
+            movedBytes += other.movedBytes;
+            nanos += other.nanos;
+        }
+
+        Stats.Transfers snapshot() {
+            List<Long> sizes = Arrays.stream(requestSizes).boxed().toList();
+            return new Stats.Transfers(requests, requestedBytes, sizes, calls, movedBytes, Duration.ofNanos(nanos));
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package io.hintio.internal.engine;
+
+import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.thread.BlockingPool;
+import io.hintio.spi.Platform;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What all files of one {@code HintIO} share. */
+public record Resources(
+        BlockingPool blocking, BufferPool buffers, @Nullable Platform platform, int maxQueued, Duration lockTimeout) {}

@@ -1,0 +1,32 @@
+package io.hintio.internal.engine;
+
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.thread.Failures;
+import io.hintio.spi.Backend;
+import io.hintio.spi.Capability;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A driver that is ready to serve, with its settings read. */
+public record StartedDriver(String name, Set<Capability> capabilities, int queueDepth, Backend backend) {
+    private static final Logger LOG = LoggerFactory.getLogger(StartedDriver.class);
+
+    /** Makes a directory's entries durable, where a directory can be synced at all. Blocks. */
+    public void syncDirectory(Path directory) throws IOException {
+        try {
+            backend.syncDirectory(directory);
+        } catch (IOException | HintIOException failure) {
+            // A directory that may be written but not read, or a file system that syncs none.
+            if (!Failures.is(failure, Errno.EACCES, Errno.EINVAL, Errno.EOPNOTSUPP)) {
+                throw failure;
+            }
+            LOG.warn(
+                    "{}: a new name there may not survive a power loss",
+                    Failures.during("sync", directory.toString(), failure).getMessage());
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package io.hintio.internal.nio;
+
+import io.hintio.spi.Backend;
+import io.hintio.spi.Capability;
+import io.hintio.spi.Driver;
+import io.hintio.spi.DriverContext;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** FileChannel on the blocking pool. It takes no locks: the JDK's are dropped when any channel of the file closes. */
+public final class NioDriver implements Driver {
+    /** For the ServiceLoader. */
+    public NioDriver() {}
+
+    @Override
+    public String name() {
+        return "nio";
+    }
+
+    @Override
+    public int priority() {
+        return 10;
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.DIRECT_IO);
+    }
+
+    @Override
+    public Backend start(DriverContext context) {
+        Executor pool = context.blockingPool();
+        return request -> () -> CompletableFuture.supplyAsync(() -> NioFile.open(request, pool), pool);
+    }
+}

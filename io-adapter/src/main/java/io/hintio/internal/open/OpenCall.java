@@ -1,0 +1,47 @@
+package io.hintio.internal.open;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.internal.thread.Loop;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a caller asked to open.
+ *
+ * @param name the name as given, for messages
+ * @param target the name to locate, which differs if a layer above has resolved it
+ * @param loop the loop that the file will belong to
+ */
+public record OpenCall(String name, String target, Set<Mode> modes, Info info, Loop loop) {
+    private static final List<Mode> ACCESS = List.of(Mode.READ, Mode.WRITE, Mode.READ_WRITE);
+    private static final Map<Mode, List<Mode>> CONFLICTS = new EnumMap<>(Map.of(
+            Mode.READ, List.of(Mode.CREATE, Mode.EXCLUSIVE, Mode.TRUNCATE, Mode.REPLACE),
+            Mode.READ_WRITE, List.of(Mode.SEQUENTIAL),
+            Mode.REPLACE, List.of(Mode.EXCLUSIVE, Mode.APPEND, Mode.DELETE_ON_CLOSE)));
+
+    public boolean has(Mode mode) {
+        return modes.contains(mode);
+    }
+
+    /** Throws {@code AMODE} if the modes contradict each other. */
+    public void checkModes() {
+        int accessModes = 0;
+        for (Mode mode : modes) {
+            accessModes += ACCESS.contains(mode) ? 1 : 0;
+            for (Mode other : CONFLICTS.getOrDefault(mode, List.of())) {
+                if (has(other)) {
+                    throw new HintIOException(
+                            ErrorClass.AMODE, "the mode " + mode + " cannot be combined with " + other);
+                }
+            }
+        }
+        if (accessModes != 1) {
+            throw new HintIOException(ErrorClass.AMODE, "the modes " + modes + " need exactly one of " + ACCESS);
+        }
+    }
+}

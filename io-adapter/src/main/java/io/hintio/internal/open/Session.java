@@ -1,0 +1,25 @@
+package io.hintio.internal.open;
+
+import io.hintio.core.Hints;
+import io.hintio.internal.engine.OpenFile;
+import io.hintio.internal.fs.Location;
+import reactor.core.publisher.Mono;
+
+/** An open file together with what its sync and close mean beyond one descriptor. Layers above may wrap one. */
+public interface Session {
+    OpenFile file();
+
+    Location location();
+
+    /** Every hint, with what became of it on this file. */
+    Hints hints();
+
+    Mono<Void> sync();
+
+    /**
+     * Subscribed once and never cancelled. Frees the descriptors whatever else fails.
+     *
+     * @param commit false if the work was given up, so that a replacement must not take effect
+     */
+    Mono<Void> close(boolean commit);
+}

@@ -1,0 +1,77 @@
+package io.hintio.internal.open;
+
+import io.hintio.core.Hints;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.internal.hints.FileFacts;
+import io.hintio.internal.engine.Closing;
+import io.hintio.internal.engine.Controls;
+import io.hintio.internal.engine.FileSpec;
+import io.hintio.internal.engine.OpenFile;
+import io.hintio.internal.engine.StartedDriver;
+import io.hintio.internal.fs.Location;
+import io.hintio.internal.thread.BlockingPool;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** A file that one rank opened alone. */
+final class SoloSession implements Session {
+    private final OpenFile file;
+    private final Location location;
+    private final Info layout;
+    private final @Nullable Replacement replacement;
+
+    SoloSession(OpenFile file, Location location, Info layout, @Nullable Replacement replacement) {
+        this.file = file;
+        this.location = location;
+        this.layout = layout;
+        this.replacement = replacement;
+    }
+
+    @Override
+    public OpenFile file() {
+        return file;
+    }
+
+    @Override
+    public Location location() {
+        return location;
+    }
+
+    @Override
+    public Hints hints() {
+        FileSpec spec = file.spec();
+        return file.hints()
+                .report(new FileFacts(
+                        spec.driver().name(),
+                        spec.fileSystem().name(),
+                        spec.volume().type(),
+                        spec.modes(),
+                        spec.ranks(),
+                        file.refused(),
+                        layout,
+                        List.of()));
+    }
+
+    @Override
+    public Mono<Void> sync() {
+        return Controls.sync(file);
+    }
+
+    @Override
+    public Mono<Void> close(boolean commit) {
+        BlockingPool pool = file.resources().blocking();
+        StartedDriver driver = file.spec().driver();
+        Mono<Void> closed = Closing.close(file, commit && replacement != null);
+        if (replacement != null) {
+            Mono<Void> discard = pool.run(() -> replacement.discard(driver));
+            return commit
+                    ? Cleanup.onError(closed.then(pool.run(() -> replacement.commit(driver))), discard)
+                    : Cleanup.always(closed, discard);
+        }
+        return file.spec().has(Mode.DELETE_ON_CLOSE)
+                ? Cleanup.always(closed, pool.run(() -> driver.backend().delete(location.path())))
+                : closed;
+    }
+}

@@ -1,0 +1,60 @@
+package io.hintio.internal.open;
+
+import io.hintio.core.Hint;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.internal.hints.HintKey;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.internal.thread.Failures;
+import io.hintio.spi.FileSystemType;
+import io.hintio.spi.OpenRequest;
+import io.hintio.spi.OpenRequest.Flag;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sets a new file's stripe layout before the driver opens it, and reads back what it really has. Blocks. */
+final class Striping {
+    private static final Logger LOG = LoggerFactory.getLogger(Striping.class);
+    private static final List<HintKey<? extends Number>> HINTS =
+            List.of(HintTable.STRIPING_UNIT, HintTable.STRIPING_FACTOR, HintTable.START_IODEVICE);
+
+    private Striping() {}
+
+    /** Creates the file if the request may and a hint asks for a layout. Returns what is left for the driver. */
+    static OpenRequest create(FileSystemType.Layouts layouts, OpenRequest request, MergedHints hints)
+            throws IOException {
+        Info striping = Info.empty();
+        for (HintKey<? extends Number> hint : HINTS) {
+            if (hints.source(hint) != Hint.Source.DEFAULT) {
+                striping = striping.with(hint.name(), hints.get(hint).toString());
+            }
+        }
+        if (striping.isEmpty()
+                || !request.has(Flag.CREATE)
+                || !layouts.create(request.path(), request.permissions(), striping)) {
+            return request;
+        }
+        Set<Flag> rest = EnumSet.copyOf(request.flags());
+        rest.removeAll(List.of(Flag.CREATE, Flag.EXCLUSIVE));
+        return new OpenRequest(request.path(), rest, request.permissions(), request.volume(), request.eventLoop());
+    }
+
+    /** The file's layout, or nothing if it cannot be read, which does not keep the file from being used. */
+    static Info read(FileSystemType.Layouts layouts, Path path) {
+        try {
+            return layouts.read(path);
+        } catch (IOException | HintIOException failure) {
+            LOG.warn(
+                    "{}",
+                    Failures.during("read the layout of", path.toString(), failure)
+                            .getMessage());
+            return Info.empty();
+        }
+    }
+}

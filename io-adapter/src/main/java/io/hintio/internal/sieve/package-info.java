@@ -1,0 +1,5 @@
+/** Independent access to many ranges at once. */
+@NullMarked
+package io.hintio.internal.sieve;
+
+import org.jspecify.annotations.NullMarked;

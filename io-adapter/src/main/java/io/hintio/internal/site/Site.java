@@ -1,0 +1,187 @@
+package io.hintio.internal.site;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.core.Settings;
+import io.hintio.core.internal.hints.HintSettings;
+import io.hintio.core.internal.hints.SiteHints;
+import io.hintio.core.internal.select.Selector;
+import io.hintio.core.internal.settings.SettingsAudit;
+import io.hintio.core.spi.Component;
+import io.hintio.core.spi.UnavailableException;
+import io.hintio.internal.engine.EngineSettings;
+import io.hintio.internal.engine.Resources;
+import io.hintio.internal.fs.Locator;
+import io.hintio.internal.fs.StandardFileSystem;
+import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.thread.BlockingPool;
+import io.hintio.internal.thread.Loops;
+import io.hintio.spi.Driver;
+import io.hintio.spi.DriverContext;
+import io.hintio.spi.FileSystemType;
+import io.hintio.spi.Platform;
+import io.vertx.core.Vertx;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Everything that one {@code HintIO} sets up once and its files share. */
+public final class Site {
+    private static final Logger LOG = LoggerFactory.getLogger(Site.class);
+
+    private final Settings settings;
+    private final SettingsAudit audit;
+    private final Selector<FileSystemType> fileSystems;
+    private final Resources resources;
+    private final Locator locator;
+    private final Loops loops;
+    private final Drivers drivers;
+    private final AtomicReference<@Nullable Mono<SiteHints>> hints = new AtomicReference<>();
+
+    /**
+     * Checks the settings, loads the components and starts the drivers. Blocks.
+     *
+     * @param vertx the application's, or null for one of hintio's own
+     * @param given components from code, beside those on the class path
+     */
+    public Site(Settings settings, @Nullable Vertx vertx, List<Component> given) {
+        this.settings = settings;
+        List<Driver> foundDrivers = find(Driver.class, given.stream());
+        List<FileSystemType> foundFileSystems =
+                find(FileSystemType.class, Stream.concat(given.stream(), StandardFileSystem.ALL.stream()));
+        audit = SettingsAudit.run(
+                settings,
+                Stream.of(HintSettings.ALL, EngineSettings.ALL)
+                        .flatMap(List::stream)
+                        .toList(),
+                Stream.<Component>concat(foundDrivers.stream(), foundFileSystems.stream())
+                        .toList());
+        Selector<Driver> driverSelector = Selector.of("driver", foundDrivers, EngineSettings.DRIVERS, settings);
+        fileSystems = Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings);
+
+        // The JVM's limit on direct memory defaults to its heap limit.
+        long poolBytes = Math.min(
+                settings.get(EngineSettings.POOL_SIZE), Runtime.getRuntime().maxMemory() / 2);
+        resources = new Resources(
+                new BlockingPool(settings.get(EngineSettings.THREADS)),
+                new BufferPool(poolBytes),
+                loadPlatform(),
+                settings.get(EngineSettings.MAX_QUEUED),
+                settings.get(EngineSettings.LOCK_TIMEOUT));
+        locator = new Locator(fileSystems, settings, resources.platform(), resources.blocking());
+
+        // Last, so that a bad setting leaves no thread or ring behind.
+        int loopCount = Math.min(
+                settings.get(EngineSettings.EVENT_LOOPS), Runtime.getRuntime().availableProcessors());
+        loops = vertx != null
+                ? Loops.borrow(vertx)
+                : Loops.create(loopCount, Drivers.preferredTransport(driverSelector));
+        drivers = new Drivers(driverSelector, new DriverContext(settings, resources.blocking(), loops.eventLoops()));
+    }
+
+    /** A component given in code takes the place of one of the same name on the class path. */
+    private static <C extends Component> List<C> find(Class<C> kind, Stream<? extends Component> given) {
+        Map<String, C> byName = new LinkedHashMap<>();
+        Stream.concat(given.filter(kind::isInstance).map(kind::cast), services(kind).stream())
+                .forEach(component -> byName.putIfAbsent(component.name(), component));
+        return List.copyOf(byName.values());
+    }
+
+    private static <S> List<S> services(Class<S> kind) {
+        List<S> found = new ArrayList<>();
+        for (Iterator<S> providers =
+                        ServiceLoader.load(kind, kind.getClassLoader()).iterator();
+                ; ) {
+            try {
+                if (!providers.hasNext()) {
+                    return found;
+                }
+                found.add(providers.next());
+            } catch (ServiceConfigurationError | LinkageError broken) {
+                LOG.warn("Skipping a {} that cannot be loaded: {}", kind.getSimpleName(), broken.toString());
+            }
+        }
+    }
+
+    private static @Nullable Platform loadPlatform() {
+        for (Platform platform : services(Platform.class)) {
+            try {
+                platform.load();
+                return platform;
+            } catch (UnavailableException refusal) {
+                // The drivers that need the same native code report this to the user.
+                LOG.debug("No native platform services: {}", refusal.reason());
+            }
+        }
+        return null;
+    }
+
+    /** The site's hints. The file is read at the first subscription only. */
+    public Mono<SiteHints> hints() {
+        Mono<SiteHints> known = hints.get();
+        return known != null ? known : requireNonNull(hints.updateAndGet(old -> old != null ? old : loadHints()));
+    }
+
+    /** Reads the hint file again. If that fails, as under {@code HINTIO_STRICT}, the old hints stay. */
+    public Mono<Void> reloadHints() {
+        return Mono.defer(this::loadHints)
+                .doOnNext(loaded -> hints.set(Mono.just(loaded)))
+                .then();
+    }
+
+    private Mono<SiteHints> loadHints() {
+        return SiteHints.load(settings, Schedulers.fromExecutor(resources.blocking()))
+                .cache();
+    }
+
+    /** Stops the drivers and threads, once every file is closed. */
+    public CompletionStage<Void> close() {
+        return CompletableFuture.runAsync(drivers::close, resources.blocking())
+                .thenCompose(stopped -> loops.close())
+                .whenComplete((stopped, failure) -> {
+                    resources.blocking().shutdown();
+                    resources.buffers().clear();
+                });
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public SettingsAudit audit() {
+        return audit;
+    }
+
+    public Selector<FileSystemType> fileSystems() {
+        return fileSystems;
+    }
+
+    public Resources resources() {
+        return resources;
+    }
+
+    public Locator locator() {
+        return locator;
+    }
+
+    public Loops loops() {
+        return loops;
+    }
+
+    public Drivers drivers() {
+        return drivers;
+    }
+}

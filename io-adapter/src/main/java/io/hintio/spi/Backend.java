@@ -1,0 +1,51 @@
+package io.hintio.spi;
+
+import io.hintio.core.spi.UnavailableException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.CompletionStage;
+
+/** A started {@link Driver}. */
+public interface Backend extends AutoCloseable {
+    /**
+     * Offers to open a file. Every candidate is asked, on any thread, so this must not block.
+     *
+     * @throws UnavailableException to decline this file
+     */
+    Offer offer(OpenRequest request) throws UnavailableException;
+
+    /** Makes a directory's entries durable. Called on the blocking pool. */
+    default void syncDirectory(Path directory) throws IOException {
+        try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
+            channel.force(true);
+        }
+    }
+
+    /** Renames atomically, replacing the target. Called on the blocking pool. */
+    default void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Removes a name. Called on the blocking pool. */
+    default void delete(Path path) throws IOException {
+        Files.delete(path);
+    }
+
+    /** Frees what {@link Driver#start} took. Called off the event loops, after the last file is closed. */
+    @Override
+    default void close() {}
+
+    /** A driver's offer for one file. Exactly one of its methods is called, on any thread; neither may block. */
+    @FunctionalInterface
+    interface Offer {
+        /** Opens the file, or fails with a {@code HintIOException}. A directory fails with {@code EISDIR}. */
+        CompletionStage<DriverFile> open();
+
+        /** Gives up whatever the offer holds, because it is not taken. */
+        default void release() {}
+    }
+}

@@ -1,0 +1,83 @@
+package io.hintio.spi;
+
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import java.nio.ByteBuffer;
+
+/**
+ * An open file of a driver. Its methods are called on the file's event loop and must not block. Calls may complete in
+ * any order; {@link #close} is called last, when no other call is in flight.
+ */
+public interface DriverFile {
+    /** The size when it was opened. */
+    long sizeAtOpen();
+
+    /** What kind of file it is. */
+    Kind kind();
+
+    /**
+     * Reads into a direct buffer, which is never empty and whose position is 0. The result is the count, which may be
+     * short, and is 0 only at the end of the file. The buffer's position and limit must stay as they are.
+     */
+    void read(long offset, ByteBuffer target, Completion completion);
+
+    /** Writes a buffer under the rules of {@link #read}. The result is the count, which may be short. */
+    void write(long offset, ByteBuffer source, Completion completion);
+
+    /** The result is the size in bytes. */
+    void size(Completion completion);
+
+    /** Shrinks the file, or grows it with zeros. */
+    void resize(long size, Completion completion);
+
+    /** Makes the completed writes and the size durable. */
+    void sync(Completion completion);
+
+    /** Frees the descriptor, even if it then fails. */
+    void close(Completion completion);
+
+    /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. */
+    default void allocate(long size, Completion completion) {
+        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /** Tells the kernel how the whole file will be used. */
+    default void advise(Advice advice, Completion completion) {
+        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /**
+     * Tries for a lock that excludes every other open of the file, in this process too, without waiting for it. The
+     * result is 1 if it was granted and 0 if another holder is in the way.
+     */
+    default void tryLock(long offset, long length, boolean exclusive, Completion completion) {
+        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /** Releases a range that {@link #tryLock} granted. */
+    default void unlock(long offset, long length, Completion completion) {
+        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /** The kinds of file that need different handling. */
+    enum Kind {
+        /** An ordinary file. */
+        REGULAR,
+        /** A device that takes offsets. */
+        DEVICE,
+        /** A pipe or terminal. It gets one transfer at a time, in order, and ignores their offsets. */
+        PIPE
+    }
+
+    /** The advice of {@code posix_fadvise}. */
+    enum Advice {
+        /** Withdraws earlier advice. */
+        NORMAL,
+        /** Read further ahead. */
+        SEQUENTIAL,
+        /** Do not read ahead. */
+        RANDOM,
+        /** The data will not be used again. */
+        NO_REUSE
+    }
+}

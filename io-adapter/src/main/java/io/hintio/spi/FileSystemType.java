@@ -1,0 +1,53 @@
+package io.hintio.spi;
+
+import io.hintio.core.Info;
+import io.hintio.core.spi.Component;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The rules for one kind of storage. Its name is also the {@code name:} prefix that forces it. */
+public interface FileSystemType extends Component {
+    /** Whether it serves this volume when no prefix names a file system. */
+    boolean recognises(Volume volume);
+
+    /** Hints that apply unless a stronger source sets them. */
+    default Info defaultHints() {
+        return Info.empty();
+    }
+
+    /** What direct transfers align their offset and length to: a power of two. */
+    default int alignmentBytes(Volume volume) {
+        return 4096;
+    }
+
+    /** How many bytes could be moved in the time that one more call costs. Sieving reads over smaller gaps. */
+    default long callCostBytes(Volume volume) {
+        return 1 << 20;
+    }
+
+    /** Whether clients see each other's bytes only if every read and write holds a lock, as on NFS. */
+    default boolean locksEveryAccess() {
+        return false;
+    }
+
+    /** How it places a file's bytes, if that can be chosen. */
+    default Optional<Layouts> layouts() {
+        return Optional.empty();
+    }
+
+    /** Sets and reads stripe layouts. Called on the blocking pool. */
+    interface Layouts {
+        /**
+         * Creates an empty file with the layout that the hints ask for.
+         *
+         * @param striping the values of {@code striping_unit}, {@code striping_factor} and {@code start_iodevice} that
+         *     were set; never empty
+         * @return false if the file already existed
+         */
+        boolean create(Path path, int permissions, Info striping) throws IOException;
+
+        /** The layout that the file really has, under the names of the same hints. */
+        Info read(Path path) throws IOException;
+    }
+}
