@@ -1,0 +1,86 @@
+package io.hintio.bridge.internal.libc;
+
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.spi.UnavailableException;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+
+/** The constants that differ by architecture, and the conversions between Java and C. Loads without JNA. */
+public final class Linux {
+    private static final String ARCHITECTURE = System.getProperty("os.arch");
+    private static final boolean ARM = ARCHITECTURE.equals("aarch64");
+
+    public static final int O_RDONLY = 0;
+    public static final int O_WRONLY = 1;
+    public static final int O_RDWR = 2;
+    public static final int O_CREAT = 0x40;
+    public static final int O_EXCL = 0x80;
+    public static final int O_NOCTTY = 0x100;
+    public static final int O_TRUNC = 0x200;
+    public static final int O_DIRECT = ARM ? 0x10000 : 0x4000;
+    public static final int O_NOFOLLOW = ARM ? 0x8000 : 0x20000;
+    public static final int O_CLOEXEC = 0x80000;
+
+    public static final long SYS_FSTAT = ARM ? 80 : 5;
+    public static final long SYS_PREADV2 = ARM ? 286 : 327;
+
+    static final int STAT_MODE_OFFSET = ARM ? 16 : 24;
+    static final int STAT_LINKS_OFFSET = ARM ? 20 : 16;
+
+    /** The JDK's own choice, so that a name means the same file on every driver. */
+    private static final Charset FILE_NAMES = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+
+    private Linux() {}
+
+    /** Loads JNA and the C library, or says why that cannot be done. Blocks. */
+    public static void require() throws UnavailableException {
+        String system = System.getProperty("os.name");
+        if (!system.equals("Linux") || !(ARM || ARCHITECTURE.equals("amd64"))) {
+            throw new UnavailableException(
+                    "it needs Linux on x86-64 or aarch64, not " + system + " on " + ARCHITECTURE, "use the nio driver");
+        }
+        try {
+            Scratch.get();
+            Libc.lseek(-1, 0, 0);
+        } catch (LinkageError missing) {
+            throw new UnavailableException(
+                    "JNA cannot be loaded: " + missing,
+                    "put JNA on the class path, and set -Djna.tmpdir to a directory that allows execution",
+                    missing);
+        }
+    }
+
+    /** A path as a C string. */
+    public static byte[] cString(Path path) {
+        return (path + "\0").getBytes(FILE_NAMES);
+    }
+
+    /** The address of a direct buffer's first byte. */
+    public static long addressOf(ByteBuffer direct) {
+        return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
+    }
+
+    /** The errno of this thread's last call. */
+    public static int lastError() {
+        return Native.getLastError();
+    }
+
+    /** The result of a call that has just returned, unless it failed. */
+    public static long check(long result) {
+        if (result < 0) {
+            throw failure(lastError());
+        }
+        return result;
+    }
+
+    public static HintIOException failure(int errno) {
+        return Errno.of(errno)
+                .map(HintIOException::new)
+                .orElseGet(() -> new HintIOException(ErrorClass.IO, "the system reports errno " + errno));
+    }
+}

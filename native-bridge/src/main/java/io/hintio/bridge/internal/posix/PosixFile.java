@@ -1,0 +1,200 @@
+package io.hintio.bridge.internal.posix;
+
+import io.hintio.bridge.internal.libc.Libc;
+import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.bridge.internal.libc.Scratch;
+import io.hintio.bridge.internal.libc.Stat;
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.thread.Failures;
+import io.hintio.spi.Completion;
+import io.hintio.spi.DriverFile;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+
+/** A descriptor served by the C library. The ring's files extend it, and fall back on it. */
+public class PosixFile implements DriverFile {
+    /** The most that is copied from the page cache on the loop in one call. */
+    protected static final int MAX_INLINE_BYTES = 4 << 20;
+
+    private static final int RWF_NOWAIT = 8;
+    private static final int F_OFD_SETLK = 37;
+    private static final short F_RDLCK = 0;
+    private static final short F_WRLCK = 1;
+    private static final short F_UNLCK = 2;
+    private static final short POLLIN = 1;
+    private static final short POLLOUT = 4;
+
+    protected final Descriptor descriptor;
+    private final int number;
+    private final Executor pool;
+
+    /** Loop only. Cleared if the kernel or the file system lacks RWF_NOWAIT. */
+    private boolean readsInline;
+
+    public PosixFile(Descriptor descriptor, Executor pool) {
+        this.descriptor = descriptor;
+        this.number = descriptor.number();
+        this.pool = pool;
+        this.readsInline = descriptor.local() && !descriptor.direct();
+    }
+
+    @Override
+    public final long sizeAtOpen() {
+        return descriptor.sizeAtOpen();
+    }
+
+    @Override
+    public final Kind kind() {
+        return descriptor.kind();
+    }
+
+    @Override
+    public void read(long offset, ByteBuffer target, Completion completion) {
+        long address = Linux.addressOf(target);
+        int length = target.remaining();
+        if (kind() == Kind.PIPE) {
+            onPool(completion, () -> await(POLLIN) < 0 ? -1 : Libc.read(number, address, length));
+        } else if (!(readsInline && length <= MAX_INLINE_BYTES && readCached(offset, address, length, completion))) {
+            onPool(completion, () -> Libc.pread(number, address, length, offset));
+        }
+    }
+
+    private boolean readCached(long offset, long address, int length, Completion completion) {
+        Scratch vector = Scratch.get();
+        vector.bytes().putLong(0, address).putLong(Long.BYTES, length);
+        long count = Libc.syscall(Linux.SYS_PREADV2, number, vector.address(), 1, offset, 0, RWF_NOWAIT);
+        if (count < 0 && Linux.lastError() != Errno.EAGAIN.number()) {
+            readsInline = false;
+        }
+        // Linux 5.9 and 5.10 may answer 0 before the end of the file, so only a blocking read is believed on that.
+        if (count > 0) {
+            completion.succeed(count);
+        }
+        return count > 0;
+    }
+
+    @Override
+    public void write(long offset, ByteBuffer source, Completion completion) {
+        long address = Linux.addressOf(source);
+        int length = source.remaining();
+        if (kind() == Kind.PIPE) {
+            onPool(completion, () -> await(POLLOUT) < 0 ? -1 : Libc.write(number, address, length));
+        } else {
+            onPool(completion, () -> Libc.pwrite(number, address, length, offset));
+        }
+    }
+
+    /** A FIFO that the ring opened has not waited for its writer, and a read would take that for the end. */
+    private int await(short event) {
+        Scratch request = Scratch.get();
+        request.bytes().putInt(0, number).putShort(Integer.BYTES, event);
+        return Libc.poll(request.address(), 1, -1);
+    }
+
+    @Override
+    public final void size(Completion completion) {
+        if (descriptor.local()) {
+            completion.succeed(Stat.of(number).size());
+        } else {
+            onPool(completion, () -> Stat.of(number).size());
+        }
+    }
+
+    @Override
+    public final void resize(long size, Completion completion) {
+        onPool(completion, () -> Libc.ftruncate(number, size));
+    }
+
+    @Override
+    public final void allocate(long size, Completion completion) {
+        onPool(completion, () -> Libc.fallocate(number, 0, 0, size));
+    }
+
+    @Override
+    public void sync(Completion completion) {
+        onPool(completion, () -> Libc.fsync(number));
+    }
+
+    @Override
+    public final void advise(Advice advice, Completion completion) {
+        int code = switch (advice) {
+            case NORMAL -> 0;
+            case RANDOM -> 1;
+            case SEQUENTIAL -> 2;
+            case NO_REUSE -> 5;
+        };
+        inlineIfLocal(completion, () -> {
+            int errno = Libc.posix_fadvise(number, 0, 0, code);
+            if (errno != 0) {
+                throw Linux.failure(errno);
+            }
+            return 0;
+        });
+    }
+
+    @Override
+    public final void tryLock(long offset, long length, boolean exclusive, Completion completion) {
+        inlineIfLocal(completion, () -> {
+            if (setLock(exclusive ? F_WRLCK : F_RDLCK, offset, length) == 0) {
+                return 1;
+            }
+            int errno = Linux.lastError();
+            return errno == Errno.EAGAIN.number() || errno == Errno.EACCES.number() ? 0 : -1;
+        });
+    }
+
+    @Override
+    public final void unlock(long offset, long length, Completion completion) {
+        inlineIfLocal(completion, () -> setLock(F_UNLCK, offset, length));
+    }
+
+    private int setLock(short type, long offset, long length) {
+        Scratch flock = Scratch.get();
+        flock.bytes().putLong(0, type).putLong(8, offset).putLong(16, length).putLong(24, 0);
+        return Libc.fcntl(number, F_OFD_SETLK, flock.address());
+    }
+
+    @Override
+    public final void close(Completion completion) {
+        // Closing can flush a written file, and frees the blocks of a deleted one.
+        if (descriptor.local() && !descriptor.writable() && isStillLinked()) {
+            report(completion, () -> Libc.close(number));
+        } else {
+            onPool(completion, () -> Libc.close(number));
+        }
+    }
+
+    private boolean isStillLinked() {
+        try {
+            return Stat.of(number).links() > 0;
+        } catch (HintIOException unknown) {
+            return false;
+        }
+    }
+
+    /** For calls that only touch the kernel's own tables when the file is local. */
+    private void inlineIfLocal(Completion completion, LongSupplier call) {
+        if (descriptor.local()) {
+            report(completion, call);
+        } else {
+            onPool(completion, call);
+        }
+    }
+
+    private void onPool(Completion completion, LongSupplier call) {
+        pool.execute(() -> report(completion, call));
+    }
+
+    private static void report(Completion completion, LongSupplier call) {
+        long result;
+        try {
+            result = Linux.check(call.getAsLong());
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            completion.fail(Failures.of(failure));
+            return;
+        }
+        completion.succeed(result);
+    }
+}

@@ -1,0 +1,89 @@
+package io.hintio.bridge.internal.uring;
+
+import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.core.Setting;
+import io.hintio.core.Settings;
+import io.hintio.core.spi.UnavailableException;
+import io.hintio.spi.Backend;
+import io.hintio.spi.Capability;
+import io.hintio.spi.Driver;
+import io.hintio.spi.DriverContext;
+import io.netty.channel.uring.IoUring;
+import io.vertx.core.transport.Transport;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** io_uring, on the file's own event loop if that has a ring, and otherwise on a loop of the driver's. */
+public final class UringDriver implements Driver {
+    private static final Setting<Integer> RING_DEPTH =
+            Setting.integer("RING_DEPTH", 2048, 1, 32_768, "The most file calls in flight on one ring.");
+    private static final Setting<Integer> WORKERS = Setting.integer(
+            "WORKERS", 256, 1, 4096, "The most kernel threads per ring for file calls that have to wait.");
+
+    /** For the ServiceLoader. */
+    public UringDriver() {}
+
+    @Override
+    public String name() {
+        return "uring";
+    }
+
+    @Override
+    public int priority() {
+        return 80;
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(RING_DEPTH, WORKERS);
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+        return EnumSet.allOf(Capability.class);
+    }
+
+    @Override
+    public Optional<Transport> transport() {
+        try {
+            require();
+            return Optional.ofNullable(Transport.IO_URING);
+        } catch (UnavailableException reportedByStart) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public Backend start(DriverContext context) throws UnavailableException {
+        require();
+        Settings settings = context.settings();
+        return new UringBackend(
+                context, new Ring.Limits(settings.get(name(), RING_DEPTH), settings.get(name(), WORKERS)));
+    }
+
+    private static void require() throws UnavailableException {
+        Linux.require();
+        Throwable cause;
+        try {
+            cause = IoUring.unavailabilityCause();
+        } catch (LinkageError missing) {
+            cause = missing;
+        }
+        if (cause != null) {
+            throw unavailable(cause);
+        }
+    }
+
+    static UnavailableException unavailable(Throwable cause) {
+        Throwable root = cause;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String remedy = cause instanceof LinkageError
+                ? "put netty-transport-native-io_uring on the class path, with a temporary directory that allows execution"
+                : "it needs Linux 5.14, kernel.io_uring_disabled=0, a seccomp profile that allows io_uring, and room under ulimit -l";
+        return new UnavailableException("io_uring cannot be set up: " + root, remedy, cause);
+    }
+}

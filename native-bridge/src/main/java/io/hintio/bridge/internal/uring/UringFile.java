@@ -1,0 +1,77 @@
+package io.hintio.bridge.internal.uring;
+
+import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.bridge.internal.posix.Descriptor;
+import io.hintio.bridge.internal.posix.PosixFile;
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import io.hintio.spi.Completion;
+import io.netty.channel.unix.Buffer;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Executor;
+
+/** Reads, writes and syncs on a ring. The calls that a ring lacks on some kernels stay with the C library. */
+final class UringFile extends PosixFile {
+    private final Ring ring;
+
+    /** Set by the ring's thread when the file system turns out to refuse it. */
+    private volatile boolean ringRefused;
+
+    UringFile(Descriptor descriptor, Executor pool, Ring ring) {
+        super(descriptor, pool);
+        this.ring = ring;
+        this.ringRefused = descriptor.kind() == Kind.PIPE;
+    }
+
+    @Override
+    public void read(long offset, ByteBuffer target, Completion completion) {
+        if (ringRefused) {
+            super.read(offset, target, completion);
+        } else {
+            transfer(Ring.READ, offset, target, completion);
+        }
+    }
+
+    @Override
+    public void write(long offset, ByteBuffer source, Completion completion) {
+        if (ringRefused) {
+            super.write(offset, source, completion);
+        } else {
+            transfer(Ring.WRITE, offset, source, completion);
+        }
+    }
+
+    @Override
+    public void sync(Completion completion) {
+        if (ringRefused) {
+            super.sync(completion);
+        } else {
+            ring.submit(Ring.FSYNC, true, descriptor.number(), 0, 0, 0, result -> report(result, completion));
+        }
+    }
+
+    private void transfer(byte opcode, long offset, ByteBuffer buffer, Completion completion) {
+        int length = buffer.remaining();
+        boolean offLoop = !descriptor.local() || length > MAX_INLINE_BYTES;
+        ring.submit(
+                opcode,
+                offLoop,
+                descriptor.number(),
+                offset,
+                Buffer.memoryAddress(buffer),
+                length,
+                result -> report(result, completion));
+    }
+
+    private void report(int result, Completion completion) {
+        if (result >= 0) {
+            completion.succeed(result);
+        } else if (result == -Errno.EOPNOTSUPP.number() || result == -Errno.ECANCELED.number()) {
+            // The layer above repeats an interrupted call, and the repeat goes to the pool.
+            ringRefused = true;
+            completion.fail(new HintIOException(Errno.EINTR));
+        } else {
+            completion.fail(Linux.failure(-result));
+        }
+    }
+}
