@@ -16,6 +16,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {"0:success", "1:a failure or a finding", "2:wrong usage"},
         subcommands = {
+            CopyCommand.class,
             BenchCommand.class,
             CommandLine.HelpCommand.class,
         })

@@ -1,0 +1,72 @@
+package io.hintio.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** A progress bar on stderr, if that is a terminal. It is drawn by a thread of its own, never by an event loop. */
+final class Progress implements AutoCloseable {
+    private static final long MIB = 1 << 20;
+    private static final long UNKNOWN = -1;
+    private static final int REDRAW_MILLIS = 200;
+
+    private final boolean shown = stderrIsTerminal();
+    private volatile @Nullable ProgressBar bar;
+
+    /** Starts the bar. A source with no size, such as a pipe, gets a bar with no end. */
+    Mono<Void> expect(Mono<Long> totalBytes) {
+        if (!shown) {
+            return Mono.empty();
+        }
+        return totalBytes
+                .filter(total -> total > 0)
+                .onErrorComplete()
+                .defaultIfEmpty(UNKNOWN)
+                .publishOn(Schedulers.boundedElastic())
+                .doOnNext(total -> bar = newBar(total))
+                .then();
+    }
+
+    void advance(long bytes) {
+        ProgressBar current = bar;
+        if (current != null) {
+            current.stepBy(bytes);
+        }
+    }
+
+    @Override
+    public void close() {
+        ProgressBar current = bar;
+        if (current != null) {
+            current.close();
+        }
+    }
+
+    private static ProgressBar newBar(long total) {
+        boolean small = total != UNKNOWN && total < 10 * MIB;
+        return new ProgressBarBuilder()
+                .setTaskName("copy")
+                .setInitialMax(total)
+                .setUnit(small ? " B" : " MiB", small ? 1 : MIB)
+                .showSpeed()
+                .setStyle(ProgressBarStyle.ASCII)
+                .setUpdateIntervalMillis(REDRAW_MILLIS)
+                .build();
+    }
+
+    /** {@link System#console} speaks only for stdin and stdout, so this asks Linux. */
+    private static boolean stderrIsTerminal() {
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException notLinux) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package io.hintio.cli;
+
+import static io.hintio.testing.Fixtures.randomBytes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.testing.Child;
+import io.hintio.testing.ChildJvm;
+import io.hintio.testing.Eventually;
+import io.hintio.testing.Machine;
+import io.hintio.testing.SlowFs;
+import io.hintio.testing.Tmpfs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CopyCommandTest {
+    private static final byte[] CONTENT = randomBytes(3_000_001, 1);
+
+    @TempDir
+    Path directory;
+
+    private Path source;
+    private Path target;
+
+    @BeforeEach
+    void makeSource() throws IOException {
+        source = Files.write(directory.resolve("source"), CONTENT);
+        target = Files.createDirectory(directory.resolve("out")).resolve("target");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 3_000_001})
+    void replacesTheTargetSilently(int length) throws IOException {
+        Files.write(source, randomBytes(length, 2));
+        Files.writeString(target, "old");
+        assertThat(Cli.run("copy", source, target, "--hint", "ind_rd_buffer_size=64k"))
+                .isEqualTo(new Child.Result(0, "", ""));
+        assertThat(target).hasSameBinaryContentAs(source);
+        assertThat(target.getParent().toFile().list()).containsExactly("target");
+    }
+
+    @Test
+    void refusesToCopyAFileOntoItselfByAnyName() throws IOException {
+        Path symbolic = Files.createSymbolicLink(directory.resolve("symbolic"), source);
+        Path hard = Files.createLink(directory.resolve("hard"), source);
+        for (Object name : new Object[] {source, symbolic, hard, directory + "/out/../source"}) {
+            assertThat(Cli.run("copy", source, name))
+                    .isEqualTo(new Child.Result(1, "", "hintio: " + source + " and " + name + " are the same file\n"));
+        }
+    }
+
+    @Test
+    void aBadSourceOrTargetIsOneLineThatNamesIt() {
+        assertThat(Cli.run("copy", directory.resolve("no\nfile"), target))
+                .isEqualTo(new Child.Result(
+                        1, "", "hintio: open " + directory + "/no\\nfile: No such file or directory (ENOENT)\n"));
+        assertThat(Cli.run("copy", directory, target).err()).contains(directory + ": Is a directory");
+        assertThat(Cli.run("copy", source, directory).err()).contains(directory + ": Is a directory");
+        assertThat(target.getParent()).isEmptyDirectory();
+    }
+
+    @Test
+    void aFullDiskLeavesTheTargetAsItWas() throws IOException {
+        try (Tmpfs small = Tmpfs.mount(directory, 1 << 20)) {
+            Path old = Files.writeString(small.resolve("target"), "old");
+            Child.Result result = Cli.run("copy", source, old);
+            assertThat(result.exitCode()).isOne();
+            assertThat(result.err()).hasLineCount(1).contains(old.toString(), "No space left on device");
+            assertThat(old).hasContent("old");
+            assertThat(small.path().toFile().list()).containsExactly("target");
+        }
+    }
+
+    @Test
+    void anUnreadableSourceLeavesTheTargetAsItWas() throws IOException {
+        Files.writeString(target, "old");
+        try (SlowFs slow = SlowFs.mount(directory, Duration.ZERO)) {
+            Files.write(slow.backing().resolve("fail-read"), CONTENT);
+            assertThat(Cli.run("copy", slow.resolve("fail-read"), target).err()).contains("fail-read", "EIO");
+        }
+        assertThat(target).hasContent("old");
+        assertThat(target.getParent().toFile().list()).containsExactly("target");
+    }
+
+    @Test
+    void aSignalLeavesTheTargetAsItWas() throws IOException {
+        Files.writeString(target, "old");
+        try (SlowFs slow = SlowFs.mount(directory, Duration.ofMillis(100))) {
+            Files.write(slow.backing().resolve("source"), CONTENT);
+            Child copy = Cli.child("copy", slow.resolve("source"), target, "--hint", "ind_rd_buffer_size=512");
+            try (Child.Running running = copy.start()) {
+                Eventually.until(
+                        "the copy has begun", () -> target.getParent().toFile().list().length == 2);
+                assertThat(running.terminate()).isEqualTo(new Child.Result(143, "", ""));
+            }
+        }
+        assertThat(target).hasContent("old");
+        assertThat(target.getParent().toFile().list()).containsExactly("target");
+    }
+
+    @Test
+    void aTerminalGetsAProgressBar() {
+        Machine.requireLinux();
+        Machine.requireProgram("script");
+        String command = ChildJvm.of(Main.class).command("copy", source, target).stream()
+                .map(word -> "'" + word + "'")
+                .collect(Collectors.joining(" "));
+        Child.Result result = Child.of("script", "--quiet", "--return", "--command", command, "/dev/null")
+                .run()
+                .succeeded();
+        assertThat(result.out()).contains("copy 100%", "3000001/3000001");
+    }
+
+    @Test
+    void wrongUsageExitsWithTwo() {
+        assertThat(Cli.run("copy", source))
+                .isEqualTo(new Child.Result(
+                        2, "", "hintio: Missing required parameter: 'DST'\nTry 'hintio copy --help'.\n"));
+        Child.Result badHint = Cli.run("copy", source, target, "--hint", "cb_nodes");
+        assertThat(badHint.exitCode()).isEqualTo(2);
+        assertThat(badHint.err()).contains("expected KEY=VALUE, not 'cb_nodes'");
+        assertThat(Cli.run("cpy").err()).contains("did you mean copy?");
+        assertThat(Cli.run().exitCode()).isEqualTo(2);
+        assertThat(Cli.run("copy", "--help").succeeded().out()).contains("SRC", "DST", "--hint");
+    }
+}
