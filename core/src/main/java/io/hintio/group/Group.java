@@ -1,0 +1,147 @@
+package io.hintio.group;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.Settings;
+import io.hintio.group.internal.GroupSettings;
+import io.hintio.group.internal.Member;
+import io.hintio.group.internal.MemberHandle;
+import io.hintio.group.internal.Members;
+import io.hintio.group.spi.Launcher;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import reactor.core.publisher.Mono;
+
+/**
+ * One rank's handle on the ranks that open files together, as an MPI communicator is.
+ *
+ * <p>Every rank makes the same collective calls in the same order, which is the order of subscription. All ranks get the
+ * same outcome, and ranks that call different things get {@code NOT_SAME}. If a rank cancels a collective call, or dies
+ * or stays away for {@code HINTIO_GROUP_TIMEOUT}, that call and all later ones fail with {@code GROUP_BROKEN}.
+ *
+ * <p>The factories other than {@link #solo} load libraries and block: call them at start-up, not on an event loop.
+ */
+public final class Group extends MemberHandle implements AutoCloseable {
+    private static final Executor SIGNALS = ForkJoinPool.commonPool();
+
+    private final Mono<Void> closing;
+
+    private Group(Member member, boolean closesTogether) {
+        super(member);
+        closing = Mono.defer(() -> member.close(closesTogether, SIGNALS)).cache();
+    }
+
+    /** A new group of this caller alone. It holds no resources. */
+    public static Group solo() {
+        return new Group(Members.solo(Settings::fromEnvironment), false);
+    }
+
+    /** The MPI group if {@code mpiexec} or {@code srun} started this process, and otherwise a solo group. */
+    public static Group world() {
+        return world(Settings.fromEnvironment());
+    }
+
+    /** {@link #world()} with other settings than the environment's. */
+    public static Group world(Settings settings) {
+        return Launcher.detect(System.getenv()).isPresent()
+                ? mpi(settings)
+                : new Group(Members.solo(() -> settings), false);
+    }
+
+    /**
+     * All ranks of this MPI job. MPI can start only once in a process, so call this once and share the result.
+     *
+     * @throws HintIOException {@code CONFIGURATION} if there is no MPI library, or it does not match the launcher
+     */
+    public static Group mpi() {
+        return mpi(Settings.fromEnvironment());
+    }
+
+    /** {@link #mpi()} with other settings than the environment's. */
+    public static Group mpi(Settings settings) {
+        return new Group(Members.mpi(Launcher.detect(System.getenv()), settings), true);
+    }
+
+    /** The handles of a group of this many ranks in this JVM, by rank. */
+    public static List<Group> inProcess(int ranks) {
+        Settings settings = Settings.fromEnvironment();
+        return inProcess(Collections.nCopies(checkSize(ranks), GroupSettings.hostName(settings)), settings);
+    }
+
+    /** The handles of a group in this JVM with one rank for each host name given. Names may repeat. */
+    public static List<Group> inProcess(List<String> hosts) {
+        return inProcess(hosts, Settings.fromEnvironment());
+    }
+
+    /** {@link #inProcess(List)} with other settings than the environment's. */
+    public static List<Group> inProcess(List<String> hosts, Settings settings) {
+        checkSize(hosts.size());
+        return Members.inProcess(hosts, settings).stream()
+                .map(member -> new Group(member, false))
+                .toList();
+    }
+
+    /** This rank, from 0. */
+    public int rank() {
+        return Member.of(this).rank();
+    }
+
+    /** The number of ranks. */
+    public int size() {
+        return Member.of(this).size();
+    }
+
+    /** Each rank's host name, by rank. */
+    public List<String> hosts() {
+        return Member.of(this).hosts().names();
+    }
+
+    /** This rank's number among those on its host, from 0. */
+    public int rankOnNode() {
+        return size() == 1 ? 0 : Member.of(this).hosts().rankOnNode(rank());
+    }
+
+    /** The hints that join the caller's for each file opened on this group. */
+    public Info info() {
+        return Member.of(this).info();
+    }
+
+    /**
+     * Completes once every rank has subscribed. Collective. Starts on subscription and signals on a thread of the common
+     * pool. A cancel breaks the group.
+     */
+    public Mono<Void> barrier() {
+        return Member.of(this).channel(SIGNALS).barrier("barrier");
+    }
+
+    /**
+     * Refuses new calls and lets those in flight end; close the group's files first. An MPI group then waits for the
+     * other ranks and finalizes MPI, unless it is broken. Starts on the first subscription, signals on any thread, and
+     * goes on after a cancel.
+     */
+    public Mono<Void> closeAsync() {
+        return closing;
+    }
+
+    /** Blocks for {@link #closeAsync}. */
+    @Override
+    public void close() {
+        closing.block();
+    }
+
+    @Override
+    public String toString() {
+        return "rank " + rank() + " of " + size();
+    }
+
+    private static int checkSize(int ranks) {
+        if (ranks < 1 || ranks > Members.MAX_IN_PROCESS) {
+            throw new HintIOException(
+                    ErrorClass.ARG, "a group in one JVM has 1 to " + Members.MAX_IN_PROCESS + " ranks, not " + ranks);
+        }
+        return ranks;
+    }
+}

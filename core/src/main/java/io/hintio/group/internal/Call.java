@@ -1,0 +1,209 @@
+package io.hintio.group.internal;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * The steps open to a rank inside {@link Channel#collective}. Each starts on subscription and signals on the loop.
+ *
+ * <p>All ranks take the same {@link #barrier}, {@link #broadcast}, {@link #allGather}, {@link #allReduce} and
+ * {@link #requireSame} steps in the same order. Each of these fails on all ranks if any rank has failed before it. The
+ * rank-to-rank steps concern only their two ends, and any number may be in flight.
+ */
+public final class Call {
+    private final Member member;
+    private final CallState state;
+    private final Executor loop;
+    private final List<Runnable> commits = new ArrayList<>();
+    private final List<Runnable> releases = new ArrayList<>();
+    private final Deque<Mono<Void>> undoings = new ArrayDeque<>();
+
+    Call(Member member, CallState state, Executor loop) {
+        this.member = member;
+        this.state = state;
+        this.loop = loop;
+    }
+
+    public int rank() {
+        return member.rank();
+    }
+
+    public int size() {
+        return member.size();
+    }
+
+    public Hosts hosts() {
+        return member.hosts();
+    }
+
+    /** Completes once every rank has come this far without failing. */
+    public Mono<Void> barrier() {
+        return size() == 1
+                ? Mono.empty()
+                : sweep("barrier", () -> Message.EMPTY, CallState.NO_VALUE).then();
+    }
+
+    /** The root's value, on every rank. The others pass null. */
+    public <T> Mono<T> broadcast(int root, @Nullable T value, Codec<T> codec) {
+        Optional<T> own = rank() == root ? Optional.ofNullable(value) : Optional.empty();
+        if (size() == 1) {
+            return Mono.justOrEmpty(own);
+        }
+        return sweep(
+                        "broadcast from " + root,
+                        () -> MessageWriter.encode(own, codec.optional()),
+                        (lower, upper) -> lower.remaining() >= upper.remaining() ? lower : upper)
+                .flatMap(bytes -> Mono.justOrEmpty(MessageReader.decode(bytes, codec.optional())));
+    }
+
+    /** Every rank's value, by rank. Each {@code get} decodes afresh, so a rank pays only for those it looks at. */
+    public <T> Mono<List<T>> allGather(T value, Codec<T> codec) {
+        if (size() == 1) {
+            return Mono.just(List.of(value));
+        }
+        return sweep("gather", () -> Gathered.single(MessageWriter.encode(value, codec)), Gathered::concat)
+                .map(table -> new Gathered<>(table, size(), codec));
+    }
+
+    /**
+     * The ranks' values combined in rank order, at a constant cost for each rank. The combiner must be pure, and runs on
+     * any thread; what it throws fails the call on all ranks.
+     */
+    public <T> Mono<T> allReduce(T value, Codec<T> codec, BinaryOperator<T> combiner) {
+        if (size() == 1) {
+            return Mono.just(value);
+        }
+        return sweep(
+                        "reduce",
+                        () -> MessageWriter.encode(value, codec),
+                        (lower, upper) -> MessageWriter.encode(
+                                combiner.apply(MessageReader.decode(lower, codec), MessageReader.decode(upper, codec)),
+                                codec))
+                .map(bytes -> MessageReader.decode(bytes, codec));
+    }
+
+    /** A barrier that fails with {@code NOT_SAME}, naming the key and two ranks, unless all ranks give equal maps. */
+    public Mono<Void> requireSame(Map<String, String> values) {
+        return allReduce(new Agreement(rank(), values), Agreement.CODEC, Agreement::with)
+                .then();
+    }
+
+    /**
+     * Sends the remaining bytes of a direct buffer, without a copy and without moving its position. Completes when the
+     * receiver has taken them, and the memory is then free again. After an error or a cancel it stays lent until
+     * {@link #onMemoryReturned}.
+     */
+    public Mono<Void> send(int to, long tag, ByteBuffer source) {
+        ByteBuffer lent = direct(source);
+        return parcel(to, (parcels, reply) -> parcels.send(to, tag, lent, reply));
+    }
+
+    /**
+     * Receives one {@link #send} at the position of a direct buffer, which is not moved, and gives its length. More bytes
+     * than remain are {@code NOT_SAME}. The memory is lent as for a send.
+     */
+    public Mono<Integer> receive(int from, long tag, ByteBuffer target) {
+        ByteBuffer lent = direct(target);
+        return parcel(from, (parcels, reply) -> parcels.receive(from, tag, lent, reply));
+    }
+
+    /** One round of an all-to-all exchange: a {@link #send} or {@link #receive} for each rank in the maps. */
+    public Mono<Void> exchange(long tag, Map<Integer, ByteBuffer> outgoing, Map<Integer, ByteBuffer> incoming) {
+        List<Mono<?>> transfers = new ArrayList<>();
+        incoming.forEach((from, target) -> transfers.add(receive(from, tag, target)));
+        outgoing.forEach((to, source) -> transfers.add(send(to, tag, source)));
+        // Transfers fail together, and Mono.when would log all but the first as dropped.
+        return Flux.fromIterable(transfers)
+                .flatMap(
+                        transfer -> transfer.then(Mono.<Throwable>empty()).onErrorResume(Mono::just), Integer.MAX_VALUE)
+                .reduce((first, later) -> first)
+                .flatMap(Mono::error);
+    }
+
+    /** Sends a value whose size the receiver need not know. Completes without waiting for it. */
+    public <T> Mono<Void> post(int to, long tag, T value, Codec<T> codec) {
+        return Mono.fromSupplier(() -> MessageWriter.checkLength(MessageWriter.encode(value, codec)))
+                .flatMap(bytes -> parcel(to, (parcels, reply) -> parcels.post(to, tag, bytes, reply)));
+    }
+
+    /** Receives one {@link #post}. */
+    public <T> Mono<T> take(int from, long tag, Codec<T> codec) {
+        return this.<ByteBuffer>parcel(from, (parcels, reply) -> parcels.take(from, tag, reply))
+                .map(bytes -> MessageReader.decode(bytes, codec));
+    }
+
+    /** A channel of its own for a file, usable once this call, which is on the group's channel, has succeeded. */
+    public Channel newChannel() {
+        ChannelState created = new ChannelState(member, state.sequence());
+        member.execute(() -> member.add(created));
+        Channel channel = new Channel(member, created, loop);
+        onFailure(Mono.fromRunnable(channel::close));
+        return channel;
+    }
+
+    /** Runs if the call succeeds on all ranks, before the next call starts. */
+    public void onSuccess(Runnable commit) {
+        commits.add(commit);
+    }
+
+    /** Runs if the call fails or is broken, before that is signalled. The last one given runs first. */
+    public void onFailure(Mono<Void> undo) {
+        undoings.push(undo);
+    }
+
+    /** Runs when the call has ended and the transport holds none of its memory: never, if a peer died holding some. */
+    public void onMemoryReturned(Runnable release) {
+        releases.add(release);
+    }
+
+    void conclude(boolean succeeded, boolean memoryReturned, Runnable then) {
+        List<Mono<Void>> actions = new ArrayList<>();
+        if (memoryReturned) {
+            releases.forEach(release -> actions.add(Mono.fromRunnable(release)));
+        }
+        if (succeeded) {
+            commits.forEach(commit -> actions.add(Mono.fromRunnable(commit)));
+        } else {
+            actions.addAll(undoings);
+        }
+        Flux.fromIterable(actions)
+                .concatMap(action -> action.doOnError(error -> LoggerFactory.getLogger(Call.class)
+                                .warn("cleaning up after {} failed", state.kind(), error))
+                        .onErrorComplete())
+                .subscribe(null, null, then);
+    }
+
+    private Mono<ByteBuffer> sweep(String step, Supplier<ByteBuffer> value, BinaryOperator<ByteBuffer> combiner) {
+        return Mono.fromSupplier(value)
+                .map(MessageWriter::checkLength)
+                .flatMap(bytes -> Reply.from(member, loop, reply -> state.sweep(step, bytes, combiner, reply)));
+    }
+
+    private <T> Mono<T> parcel(int peer, BiConsumer<Parcels, Reply<T>> action) {
+        Objects.checkIndex(peer, size());
+        return Reply.from(member, loop, reply -> state.withParcels(parcels -> action.accept(parcels, reply)));
+    }
+
+    private static ByteBuffer direct(ByteBuffer buffer) {
+        if (!buffer.isDirect()) {
+            throw new HintIOException(ErrorClass.ARG, "a transfer between ranks needs a direct buffer");
+        }
+        return buffer.slice();
+    }
+}

@@ -1,0 +1,211 @@
+package io.hintio.group.internal;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collective call on one rank, from its first message to its outcome. A call ends with a sweep in which each rank
+ * says how its part went; a rank that fails early brings its failure to whichever sweep the others are at.
+ */
+final class CallState {
+    /** Told the outcome once, when the rank's part has ended and its memory is back or given up. */
+    interface Ending {
+        void ended(@Nullable Throwable failure, boolean memoryReturned);
+    }
+
+    @SuppressWarnings("StaticAssignmentOfThrowable") // Every call needs one, and only a leftover step ever sees it.
+    private static final HintIOException ENDED =
+            new HintIOException(ErrorClass.CLOSED, "the collective call has ended");
+
+    static final BinaryOperator<ByteBuffer> NO_VALUE = (lower, upper) -> lower;
+
+    private final Member member;
+    private final long channel;
+    private final long sequence;
+    private final Parcels parcels;
+    private final Map<Long, Sweep> sweeps = new HashMap<>();
+    private final List<Runnable> afterSweep = new ArrayList<>();
+    private String kind = "";
+    private long sweepsDone;
+    private @Nullable Consumer<Tally> sweeping;
+    /** A failure that some rank has had, so that the call cannot succeed. */
+    private @Nullable HintIOException doom;
+    /** The failure that all ranks report. */
+    private @Nullable HintIOException verdict;
+    /** Set once only lent memory is left to wait for. */
+    private @Nullable Ending ending;
+
+    private boolean memoryAbandoned;
+
+    CallState(Member member, long channel, long sequence) {
+        this.member = member;
+        this.channel = channel;
+        this.sequence = sequence;
+        this.parcels = new Parcels(member, channel, sequence, this::endIfSettled);
+    }
+
+    void begin(String kind) {
+        this.kind = kind;
+    }
+
+    String kind() {
+        return kind;
+    }
+
+    long sequence() {
+        return sequence;
+    }
+
+    void sweep(String step, ByteBuffer value, BinaryOperator<ByteBuffer> combiner, Reply<ByteBuffer> reply) {
+        sweep(
+                step,
+                null,
+                value,
+                combiner,
+                all -> all.failure().ifPresentOrElse(reply::error, () -> reply.success(all.value())));
+    }
+
+    /** Parcels wait for a first sweep, which proves that all ranks are in the same call. */
+    void withParcels(Consumer<Parcels> action) {
+        if (sweepsDone > 0 || verdict != null || member.size() == 1) {
+            action.accept(parcels);
+        } else if (sweeping != null) {
+            afterSweep.add(() -> action.accept(parcels));
+        } else {
+            sweep("start", null, Message.EMPTY, NO_VALUE, all -> {});
+            withParcels(action);
+        }
+    }
+
+    /** This rank's part is over. */
+    void finish(@Nullable Throwable error, Ending ended) {
+        if (member.size() == 1) {
+            parcels.stop(ENDED);
+            ending = (none, memoryReturned) -> ended.ended(error, memoryReturned);
+            endIfSettled();
+            return;
+        }
+        if (error != null && doom == null && verdict == null) {
+            doom(Failure.onRank(member.rank(), error), member.rank());
+        }
+        sweep("end", doom, Message.EMPTY, NO_VALUE, all -> {
+            ending = ended;
+            endIfSettled();
+        });
+        parcels.stop(ENDED);
+    }
+
+    void received(int from, Message message, byte[] encoded) {
+        switch (message.type()) {
+            case UP, DOWN -> {
+                if (verdict == null) {
+                    if (message.step() != sweepsDone && message.step() != sweepsDone + 1) {
+                        throw MessageReader.malformed("sweep " + message.step() + " is not due");
+                    }
+                    sweepNumber(message.step()).received(from, message, encoded);
+                }
+            }
+            case DOOM -> {
+                if (doom == null) {
+                    doom(MessageReader.decode(message.payload(), Failure.CODEC), from);
+                }
+            }
+            default -> parcels.received(from, message);
+        }
+    }
+
+    void broken(HintIOException cause) {
+        if (verdict == null && ending == null) {
+            verdict = cause;
+            parcels.stop(cause);
+            if (sweeping != null) {
+                swept(failedTally(cause));
+            }
+        }
+    }
+
+    void abandonMemory(HintIOException cause) {
+        if (parcels.holdsMemory()) {
+            memoryAbandoned = true;
+            verdict = cause;
+            parcels.abandon(cause);
+            endIfSettled();
+        }
+    }
+
+    void addAwaited(Set<Integer> ranks) {
+        sweeps.values().forEach(sweep -> sweep.addAwaited(ranks));
+        parcels.addAwaited(ranks);
+    }
+
+    private void sweep(
+            String step,
+            @Nullable HintIOException failure,
+            ByteBuffer value,
+            BinaryOperator<ByteBuffer> combiner,
+            Consumer<Tally> done) {
+        if (verdict != null) {
+            done.accept(failedTally(verdict));
+        } else if (sweeping != null) {
+            afterSweep.add(() -> sweep(step, failure, value, combiner, done));
+        } else {
+            sweeping = done;
+            Tally own = new Tally(member.rank(), kind, step, Optional.ofNullable(failure), value);
+            sweepNumber(sweepsDone).enter(own, combiner, this::swept);
+        }
+    }
+
+    private void swept(Tally all) {
+        Consumer<Tally> done = sweeping;
+        sweeping = null;
+        sweeps.remove(sweepsDone++);
+        all.failure().ifPresent(failure -> {
+            verdict = failure;
+            parcels.stop(failure);
+        });
+        List<Runnable> waiting = List.copyOf(afterSweep);
+        afterSweep.clear();
+        if (done != null) {
+            done.accept(all);
+        }
+        waiting.forEach(Runnable::run);
+    }
+
+    /** Spreads a failure along the tree, since a rank that waits for a parcel would never reach the next sweep. */
+    private void doom(HintIOException cause, int heardFrom) {
+        doom = cause;
+        parcels.stop(cause);
+        if (sweepsDone == 0 && sweeping == null) {
+            return;
+        }
+        byte[] notice = new Message(Message.Type.DOOM, channel, sequence, 0, MessageWriter.encode(cause, Failure.CODEC))
+                .encode();
+        List<Integer> neighbours = new ArrayList<>(member.tree().children());
+        neighbours.add(member.tree().parent());
+        neighbours.stream().filter(rank -> rank != heardFrom).forEach(rank -> member.send(rank, notice));
+    }
+
+    private void endIfSettled() {
+        if (ending != null && !parcels.holdsMemory()) {
+            ending.ended(verdict, !memoryAbandoned);
+        }
+    }
+
+    private Sweep sweepNumber(long number) {
+        return sweeps.computeIfAbsent(number, key -> new Sweep(member, channel, sequence, number));
+    }
+
+    private Tally failedTally(HintIOException cause) {
+        return new Tally(member.rank(), kind, "", Optional.of(cause), Message.EMPTY);
+    }
+}

@@ -1,0 +1,84 @@
+package io.hintio.group.internal;
+
+import io.hintio.core.HintIOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+
+/** A line of collective calls that no other file's calls can cross. Everything signals on the channel's loop. */
+public final class Channel {
+    private final Member member;
+    private final ChannelState state;
+    private final Executor loop;
+
+    Channel(Member member, ChannelState state, Executor loop) {
+        this.member = member;
+        this.state = state;
+        this.loop = loop;
+    }
+
+    public int rank() {
+        return member.rank();
+    }
+
+    public int size() {
+        return member.size();
+    }
+
+    public Hosts hosts() {
+        return member.hosts();
+    }
+
+    /**
+     * Runs this rank's part of a collective call, on the loop, once the calls subscribed before it have ended.
+     *
+     * <p>All ranks get the same outcome. If the part fails on any rank, at any point, the steps of the others fail, and
+     * all end with that rank's error. Ranks that give different kinds get {@code NOT_SAME}, from their first step or
+     * else at the end, so a kind may include arguments that have to agree. A cancel breaks a group of several ranks; the
+     * part is never cancelled, but sees its steps fail.
+     */
+    public <T> Mono<T> collective(String kind, Function<Call, Mono<T>> part) {
+        return Mono.<Mono<T>>create(sink -> new Invocation<>(member, state, loop, kind, part, sink).submit())
+                .flatMap(Function.identity());
+    }
+
+    /** A collective call that only waits for all ranks. */
+    public Mono<Void> barrier(String kind) {
+        return collective(kind, call -> Mono.empty());
+    }
+
+    /** Answers the other ranks' {@link #ask}, on the loop. The server gets the asking rank and must give a value. */
+    public <Q, A> void serve(Codec<Q> questions, Codec<A> answers, BiFunction<Integer, Q, Mono<A>> server) {
+        member.execute(() -> state.requests()
+                .serve((from, bytes) -> Reply.<ByteBuffer>from(member, loop, reply -> reply.success(bytes))
+                        .flatMap(question -> server.apply(from, MessageReader.decode(question, questions)))
+                        .map(answer -> MessageWriter.encode(answer, answers))));
+    }
+
+    /** Asks one rank, which need not be in any call. Questions from one rank arrive in subscription order. */
+    public <Q, A> Mono<A> ask(int rank, Q question, Codec<Q> questions, Codec<A> answers) {
+        return Reply.<ByteBuffer>from(member, loop, reply -> {
+                    HintIOException refusal = member.refusal(state);
+                    if (refusal == null) {
+                        state.requests().ask(rank, MessageWriter.encode(question, questions), reply);
+                    } else {
+                        reply.error(refusal);
+                    }
+                })
+                .map(answer -> MessageReader.decode(answer, answers));
+    }
+
+    /** Until disposed, breaks the group if this rank dies: for a rank that holds something which others wait for. */
+    public Disposable watch(int rank) {
+        member.execute(() -> state.requests().watch(rank));
+        return () -> member.execute(() -> state.requests().unwatch(rank));
+    }
+
+    /** Frees this rank's end once the calls already subscribed have ended. Not collective. */
+    public void close() {
+        member.execute(state::close);
+    }
+}

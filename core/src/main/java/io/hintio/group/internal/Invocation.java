@@ -1,0 +1,76 @@
+package io.hintio.group.internal;
+
+import io.hintio.core.HintIOException;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+
+/** One subscription to {@link Channel#collective}: carries it between the caller's loop and the member's state. */
+final class Invocation<T> {
+    private final Member member;
+    private final ChannelState channel;
+    private final Executor loop;
+    private final String kind;
+    private final Function<Call, Mono<T>> part;
+    private final MonoSink<Mono<T>> sink;
+    /** Whether other ranks may still depend on this one. Belongs to the member's executor. */
+    private boolean owed;
+
+    Invocation(
+            Member member,
+            ChannelState channel,
+            Executor loop,
+            String kind,
+            Function<Call, Mono<T>> part,
+            MonoSink<Mono<T>> sink) {
+        this.member = member;
+        this.channel = channel;
+        this.loop = loop;
+        this.kind = kind;
+        this.part = part;
+        this.sink = sink;
+    }
+
+    void submit() {
+        member.execute(() -> {
+            HintIOException refusal = member.refusal(channel);
+            if (refusal == null) {
+                owed = member.size() > 1;
+                channel.enqueue(kind, state -> Reply.run(loop, () -> runPart(state)));
+            } else {
+                Reply.run(loop, () -> sink.success(Mono.error(refusal)));
+            }
+        });
+        sink.onCancel(() -> member.execute(() -> {
+            if (owed) {
+                member.breakGroup(member.describe(member.rank()) + " cancelled " + kind);
+            }
+        }));
+    }
+
+    private void runPart(CallState state) {
+        Call call = new Call(member, state, loop);
+        HintIOException broken = member.brokenBy();
+        Mono.defer(() -> broken == null ? part.apply(call) : Mono.error(broken))
+                .singleOptional()
+                .subscribe(
+                        result -> finish(state, call, result, null),
+                        error -> finish(state, call, Optional.empty(), error));
+    }
+
+    private void finish(CallState state, Call call, Optional<T> result, @Nullable Throwable error) {
+        member.execute(() -> state.finish(error, (failure, memoryReturned) -> {
+            owed = false;
+            Mono<T> outcome = failure == null ? Mono.justOrEmpty(result) : Mono.error(failure);
+            Reply.run(
+                    loop,
+                    () -> call.conclude(failure == null, memoryReturned, () -> {
+                        member.execute(channel::callEnded);
+                        sink.success(outcome);
+                    }));
+        }));
+    }
+}

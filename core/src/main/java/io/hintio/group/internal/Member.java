@@ -1,0 +1,262 @@
+package io.hintio.group.internal;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.group.spi.Transport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * One rank of a group: its channels and the messages between them and the transport. The public methods may be called
+ * from any thread. The others, and the classes that they serve, run only inside {@link #execute}.
+ */
+public final class Member {
+    static final long GROUP_CHANNEL = -1;
+    static final long CLOSING_CHANNEL = -2;
+
+    /** After a break, live ranks end their transfers at once. One that takes longer has a dead peer. */
+    private static final Duration TRANSFER_GRACE = Duration.ofSeconds(2);
+
+    private final Transport transport;
+    private final Executor state = new SerialExecutor(this::failed);
+    private final Tree tree;
+    private final BulkTransfers bulk;
+    private final Watchdog watchdog;
+    private final ChannelState groupChannel = new ChannelState(this, GROUP_CHANNEL);
+    private final ChannelState closingChannel = new ChannelState(this, CLOSING_CHANNEL);
+    private final Map<Long, ChannelState> channels = new HashMap<>();
+    private final List<Reply<Void>> awaitingRest = new ArrayList<>();
+    private volatile Supplier<Hosts> hosts;
+    private volatile Info info = Info.empty();
+    private volatile @Nullable HintIOException brokenBy;
+    private int work;
+    private boolean closed;
+
+    Member(Transport transport, Duration timeout, Supplier<Hosts> hosts) {
+        this.transport = transport;
+        this.hosts = hosts;
+        this.tree = Tree.of(transport.rank(), transport.size());
+        this.bulk = new BulkTransfers(transport, state);
+        this.watchdog = new Watchdog(this, timeout);
+        channels.put(GROUP_CHANNEL, groupChannel);
+        channels.put(CLOSING_CHANNEL, closingChannel);
+        transport.listen(new Transport.Listener() {
+            @Override
+            public void received(int from, byte[] message) {
+                execute(() -> Member.this.received(from, message));
+            }
+
+            @Override
+            public void failed(HintIOException cause) {
+                execute(() -> Member.this.failed(cause));
+            }
+        });
+    }
+
+    /** The rank behind a {@code Group}. */
+    public static Member of(MemberHandle group) {
+        return group.member;
+    }
+
+    public int rank() {
+        return transport.rank();
+    }
+
+    public int size() {
+        return transport.size();
+    }
+
+    public Hosts hosts() {
+        return hosts.get();
+    }
+
+    public Info info() {
+        return info;
+    }
+
+    /** The group's own channel, on which files are opened, signalling on this loop. */
+    public Channel channel(Executor loop) {
+        return new Channel(this, groupChannel, loop);
+    }
+
+    /**
+     * Refuses new calls, lets those in flight end and closes the transport.
+     *
+     * @param together whether to wait for the other ranks, as {@code MPI_Finalize} needs
+     */
+    public Mono<Void> close(boolean together, Executor loop) {
+        Mono<Void> rest = Reply.from(this, loop, reply -> {
+            closed = true;
+            awaitingRest.add(reply);
+            signalRest();
+        });
+        Mono<Void> meeting =
+                together ? new Channel(this, closingChannel, loop).barrier("close of the group") : Mono.empty();
+        return rest.then(meeting)
+                .thenReturn(together)
+                .onErrorReturn(false)
+                .flatMap(met -> Mono.fromFuture(transport.close(met)));
+    }
+
+    void setHosts(Hosts gathered) {
+        hosts = () -> gathered;
+    }
+
+    void setInfo(Info info) {
+        this.info = info;
+    }
+
+    void execute(Runnable task) {
+        state.execute(task);
+    }
+
+    void schedule(Duration delay, Runnable task) {
+        CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, state)
+                .execute(task);
+    }
+
+    Tree tree() {
+        return tree;
+    }
+
+    BulkTransfers bulk() {
+        return bulk;
+    }
+
+    List<ChannelState> channels() {
+        return List.copyOf(channels.values());
+    }
+
+    void add(ChannelState channel) {
+        channels.put(channel.id(), channel);
+    }
+
+    void remove(ChannelState channel) {
+        channels.remove(channel.id());
+    }
+
+    void send(int to, Message message) {
+        send(to, message.encode());
+    }
+
+    void send(int to, byte[] message) {
+        transport.send(to, message);
+    }
+
+    /** Why nothing new can start on the channel, if so. */
+    @Nullable
+    HintIOException refusal(ChannelState channel) {
+        if (brokenBy != null) {
+            return brokenBy;
+        }
+        if (closed && channel.id() != CLOSING_CHANNEL) {
+            return new HintIOException(ErrorClass.CLOSED, "the group is closed");
+        }
+        return channel.refusal();
+    }
+
+    void workStarted() {
+        if (work++ == 0 && size() > 1) {
+            transport.expecting(true);
+            watchdog.start();
+        }
+    }
+
+    void workEnded() {
+        if (--work == 0) {
+            transport.expecting(false);
+            signalRest();
+        }
+    }
+
+    boolean isWorking() {
+        return work > 0;
+    }
+
+    /** What broke the group, if anything has. */
+    public @Nullable HintIOException brokenBy() {
+        return brokenBy;
+    }
+
+    String describe(int rank) {
+        List<String> names = hosts().names();
+        return "rank " + rank + (rank < names.size() ? " on " + names.get(rank) : "");
+    }
+
+    /** Ends the group for good, here and on every rank that can still be told. */
+    void breakGroup(String reason) {
+        if (brokenBy == null) {
+            byte[] notice =
+                    new Message(Message.Type.BREAK, 0, 0, 0, MessageWriter.encode(reason, Codec.STRING)).encode();
+            for (int other = 0; other < size(); other++) {
+                if (other != rank()) {
+                    send(other, notice);
+                }
+            }
+            broken(reason);
+        }
+    }
+
+    private void broken(String reason) {
+        if (brokenBy == null) {
+            HintIOException cause = new HintIOException(ErrorClass.GROUP_BROKEN, reason);
+            brokenBy = cause;
+            channels().forEach(channel -> channel.broken(cause));
+            schedule(TRANSFER_GRACE, () -> channels().forEach(channel -> channel.abandonMemory(cause)));
+        }
+    }
+
+    private void failed(Throwable cause) {
+        breakGroup(Failure.onRank(rank(), cause).reason());
+    }
+
+    private void signalRest() {
+        if (work == 0) {
+            awaitingRest.forEach(reply -> reply.success(null));
+            awaitingRest.clear();
+        }
+    }
+
+    private void received(int from, byte[] encoded) {
+        try {
+            dispatch(from, Message.decode(encoded), encoded);
+        } catch (HintIOException e) {
+            breakGroup(describe(from) + " sent a " + e.reason());
+        }
+    }
+
+    private void dispatch(int from, Message message, byte[] encoded) {
+        ChannelState channel = channels.get(message.channel());
+        Message.Type type = message.type();
+        if (type == Message.Type.BREAK) {
+            broken(MessageReader.decode(message.payload(), Codec.STRING));
+        } else if (type == Message.Type.PROBE) {
+            Message.Type absent = closed ? Message.Type.CLOSED : Message.Type.IDLE;
+            Message.Type status = channel != null && channel.activity() != null ? Message.Type.BUSY : absent;
+            send(from, new Message(status, message.channel(), 0, 0, Message.EMPTY));
+        } else if (channel == null && type == Message.Type.REQUEST) {
+            new Requests(this, message.channel()).received(from, message);
+        } else if (channel == null) {
+            bulk.discard(from, message);
+        } else if (type == Message.Type.IDLE || type == Message.Type.CLOSED) {
+            watchdog.absent(channel, from, type == Message.Type.CLOSED);
+        } else {
+            watchdog.progressed(channel.id(), from);
+            switch (type) {
+                case BUSY -> {}
+                case REQUEST, ANSWER, REFUSAL -> channel.requests().received(from, message);
+                default -> channel.received(from, message, encoded);
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.hintio.group.internal;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Settings;
+import io.hintio.group.spi.Launcher;
+import io.hintio.group.spi.Transport;
+import io.hintio.group.spi.TransportProvider;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+
+/** Starts the members of each kind of group. */
+public final class Members {
+    /** The most ranks in one JVM. */
+    public static final int MAX_IN_PROCESS = 65_536;
+
+    private Members() {}
+
+    public static Member solo(Supplier<Settings> settings) {
+        return new Member(
+                InProcessTransport.create(1).get(0),
+                GroupSettings.TIMEOUT.defaultValue(),
+                () -> new Hosts(List.of(GroupSettings.hostName(settings.get()))));
+    }
+
+    public static List<Member> inProcess(List<String> hostNames, Settings settings) {
+        Duration timeout = GroupSettings.timeout(settings);
+        Hosts hosts = new Hosts(hostNames);
+        if (hostNames.size() > 1) {
+            loadChronicle();
+        }
+        return InProcessTransport.create(hostNames.size()).stream()
+                .map(transport -> new Member(transport, timeout, () -> hosts))
+                .toList();
+    }
+
+    /** Blocks until every rank of the job has joined. */
+    public static Member mpi(Optional<Launcher> launcher, Settings settings) {
+        GroupSettings.timeout(settings);
+        GroupSettings.hostName(settings);
+        TransportProvider provider = ServiceLoader.load(TransportProvider.class, Members.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new HintIOException(
+                        ErrorClass.CONFIGURATION, "an MPI group needs hintio-native-bridge on the class path"));
+        loadChronicle();
+        Optional<String> library =
+                Optional.of(settings.get(GroupSettings.MPI_LIBRARY)).filter(name -> !name.isEmpty());
+        return over(provider.connect(launcher, library), settings);
+    }
+
+    /** Blocks until the ranks on this transport know each other's hosts. */
+    public static Member over(Transport transport, Settings settings) {
+        String host = GroupSettings.hostName(settings);
+        Member member = new Member(transport, GroupSettings.timeout(settings), () -> new Hosts(List.of()));
+        List<String> names = member.channel(Runnable::run)
+                .collective("start of the group", call -> call.allGather(host, Codec.STRING))
+                .onErrorResume(error -> Mono.fromFuture(transport.close(false)).then(Mono.error(error)))
+                .block();
+        member.setHosts(new Hosts(Objects.requireNonNull(names)));
+        return member;
+    }
+
+    /** Its first use takes long and reads files, so it must not fall to an event loop. */
+    private static void loadChronicle() {
+        Message.decode(new Message(Message.Type.PROBE, 0, 0, 0, Message.EMPTY).encode());
+    }
+}

@@ -1,0 +1,118 @@
+package io.hintio.group.internal;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import net.openhft.chronicle.bytes.Bytes;
+
+/** Reads what {@link MessageWriter} wrote. No length is believed before it is checked against the bytes at hand. */
+public final class MessageReader {
+    private final byte[] array;
+    private final Bytes<byte[]> bytes;
+
+    @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
+    private MessageReader(ByteBuffer message) {
+        array = message.array();
+        bytes = Bytes.wrapForRead(array);
+        bytes.readPositionRemaining((long) message.arrayOffset() + message.position(), message.remaining());
+    }
+
+    /**
+     * The value that fills a heap buffer, whose position is left alone.
+     *
+     * @throws HintIOException {@code GROUP_BROKEN} if the bytes are anything else
+     */
+    public static <T> T decode(ByteBuffer message, Codec<T> codec) {
+        MessageReader reader = new MessageReader(message);
+        T value = codec.read(reader);
+        if (reader.bytes.readRemaining() != 0) {
+            throw malformed(reader.bytes.readRemaining() + " bytes are left over");
+        }
+        return value;
+    }
+
+    /** The error for a codec to throw at a value that no rank would have written. */
+    public static HintIOException malformed(String detail) {
+        return new HintIOException(ErrorClass.GROUP_BROKEN, "malformed message: " + detail);
+    }
+
+    public boolean readBoolean() {
+        need(1);
+        byte value = bytes.readByte();
+        if (value != 0 && value != 1) {
+            throw malformed(value + " is not a boolean");
+        }
+        return value == 1;
+    }
+
+    public int readInt() {
+        need(Integer.BYTES);
+        return bytes.readInt();
+    }
+
+    /** An int from {@code min} to {@code max}, both included. */
+    public int readInt(int min, int max) {
+        int value = readInt();
+        if (value < min || value > max) {
+            throw malformed(value + " is not between " + min + " and " + max);
+        }
+        return value;
+    }
+
+    public long readLong() {
+        need(Long.BYTES);
+        return bytes.readLong();
+    }
+
+    /** The number of the items that follow, each of which takes at least {@code itemBytes}. */
+    public int readCount(int itemBytes) {
+        int count = readInt(0, Integer.MAX_VALUE);
+        need((long) count * itemBytes);
+        return count;
+    }
+
+    /** One of an enum's {@code values()}. */
+    public <E extends Enum<E>> E readEnum(E[] values) {
+        return values[readInt(0, values.length - 1)];
+    }
+
+    public String readString() {
+        return StandardCharsets.UTF_8.decode(readBytes()).toString();
+    }
+
+    /** A window on the message, which ranks of one JVM share: do not write to it. */
+    public ByteBuffer readBytes() {
+        int length = readCount(1);
+        ByteBuffer window =
+                ByteBuffer.wrap(array, (int) bytes.readPosition(), length).slice();
+        bytes.readSkip(length);
+        return window;
+    }
+
+    public <T> List<T> readList(Codec<T> codec) {
+        List<T> values = new ArrayList<>();
+        for (int left = readCount(1); left > 0; left--) {
+            values.add(codec.read(this));
+        }
+        return values;
+    }
+
+    public Map<String, String> readMap() {
+        Map<String, String> entries = new LinkedHashMap<>();
+        for (int left = readCount(2 * Integer.BYTES); left > 0; left--) {
+            entries.put(readString(), readString());
+        }
+        return entries;
+    }
+
+    private void need(long count) {
+        if (count > bytes.readRemaining()) {
+            throw malformed(count + " bytes are needed and " + bytes.readRemaining() + " are left");
+        }
+    }
+}

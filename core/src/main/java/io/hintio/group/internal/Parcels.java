@@ -1,0 +1,186 @@
+package io.hintio.group.internal;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The rank-to-rank traffic of one collective call. Parcels with one peer and tag match in the order given. */
+final class Parcels {
+    private static final int MAX_UNCLAIMED = 1 << 20;
+
+    private record Address(Message.Type type, int peer, long tag) {}
+
+    private record Claim(Consumer<Message> take, Reply<?> reply) {}
+
+    /** Memory that the transport holds. Each is itself only, whatever its fields. */
+    private static final class Loan {
+        final int peer;
+        final Reply<?> reply;
+
+        Loan(int peer, Reply<?> reply) {
+            this.peer = peer;
+            this.reply = reply;
+        }
+    }
+
+    private final Member member;
+    private final long channel;
+    private final long sequence;
+    private final Runnable onReturn;
+    private final Map<Address, Queue<Message>> unclaimed = new HashMap<>();
+    private final Map<Address, Queue<Claim>> claims = new HashMap<>();
+    private final Set<Loan> loans = new HashSet<>();
+    private int unclaimedCount;
+    private @Nullable HintIOException stopped;
+
+    /** {@code onReturn} runs whenever the transport gives memory back. */
+    Parcels(Member member, long channel, long sequence, Runnable onReturn) {
+        this.member = member;
+        this.channel = channel;
+        this.sequence = sequence;
+        this.onReturn = onReturn;
+    }
+
+    void send(int to, long tag, ByteBuffer source, Reply<Void> reply) {
+        if (refused(reply)) {
+            return;
+        }
+        Loan loan = new Loan(to, reply);
+        Offer offer = member.bulk().send(to, source, () -> returned(loan, () -> reply.success(null)));
+        if (offer == null) {
+            reply.error(
+                    new HintIOException(ErrorClass.OVERLOADED, "too many transfers to rank " + to + " are in flight"));
+            return;
+        }
+        loans.add(loan);
+        member.send(
+                to, new Message(Message.Type.OFFER, channel, sequence, tag, MessageWriter.encode(offer, Offer.CODEC)));
+    }
+
+    void receive(int from, long tag, ByteBuffer target, Reply<Integer> reply) {
+        claim(
+                new Address(Message.Type.OFFER, from, tag),
+                new Claim(message -> accept(from, message, target, reply), reply));
+    }
+
+    void post(int to, long tag, ByteBuffer value, Reply<Void> reply) {
+        if (!refused(reply)) {
+            member.send(to, new Message(Message.Type.POST, channel, sequence, tag, value));
+            reply.success(null);
+        }
+    }
+
+    void take(int from, long tag, Reply<ByteBuffer> reply) {
+        claim(new Address(Message.Type.POST, from, tag), new Claim(message -> reply.success(message.payload()), reply));
+    }
+
+    void received(int from, Message message) {
+        Address address = new Address(message.type(), from, message.step());
+        Claim claim = poll(claims, address);
+        if (claim != null) {
+            claim.take.accept(message);
+        } else if (stopped != null) {
+            member.bulk().discard(from, message);
+        } else if (++unclaimedCount > MAX_UNCLAIMED) {
+            throw MessageReader.malformed("more than " + MAX_UNCLAIMED + " parcels wait to be claimed");
+        } else {
+            unclaimed.computeIfAbsent(address, key -> new ArrayDeque<>()).add(message);
+        }
+    }
+
+    /** Fails whatever waits for a peer and all that comes later. Transfers under way run to their end. */
+    void stop(HintIOException cause) {
+        if (stopped != null) {
+            return;
+        }
+        stopped = cause;
+        claims.values().forEach(queue -> queue.forEach(claim -> claim.reply.error(cause)));
+        claims.clear();
+        unclaimed.forEach(
+                (address, queue) -> queue.forEach(message -> member.bulk().discard(address.peer, message)));
+        unclaimed.clear();
+    }
+
+    boolean holdsMemory() {
+        return !loans.isEmpty();
+    }
+
+    /** Gives up on transfers with a dead peer. The transport keeps their memory. */
+    void abandon(HintIOException cause) {
+        List.copyOf(loans).forEach(loan -> loan.reply.error(cause));
+        loans.clear();
+    }
+
+    void addAwaited(Set<Integer> ranks) {
+        claims.keySet().forEach(address -> ranks.add(address.peer));
+        loans.forEach(loan -> ranks.add(loan.peer));
+    }
+
+    private void claim(Address address, Claim claim) {
+        if (refused(claim.reply)) {
+            return;
+        }
+        Message message = poll(unclaimed, address);
+        if (message == null) {
+            claims.computeIfAbsent(address, key -> new ArrayDeque<>()).add(claim);
+        } else {
+            unclaimedCount--;
+            claim.take.accept(message);
+        }
+    }
+
+    private void accept(int from, Message message, ByteBuffer target, Reply<Integer> reply) {
+        Offer offer;
+        try {
+            offer = MessageReader.decode(message.payload(), Offer.CODEC);
+        } catch (HintIOException e) {
+            reply.error(e);
+            throw e;
+        }
+        if (offer.length() > target.remaining()) {
+            member.bulk().discard(from, message);
+            reply.error(new HintIOException(
+                    ErrorClass.NOT_SAME,
+                    "rank " + from + " sent " + offer.length() + " bytes where at most " + target.remaining()
+                            + " were due"));
+            return;
+        }
+        Loan loan = new Loan(from, reply);
+        loans.add(loan);
+        member.bulk().receive(from, offer, target, () -> returned(loan, () -> reply.success(offer.length())));
+    }
+
+    private void returned(Loan loan, Runnable signal) {
+        if (loans.remove(loan)) {
+            signal.run();
+            onReturn.run();
+        }
+    }
+
+    private boolean refused(Reply<?> reply) {
+        if (stopped != null) {
+            reply.error(stopped);
+        }
+        return stopped != null;
+    }
+
+    private static <T> @Nullable T poll(Map<Address, Queue<T>> queues, Address address) {
+        Queue<T> queue = queues.get(address);
+        if (queue == null) {
+            return null;
+        }
+        if (queue.size() == 1) {
+            queues.remove(address);
+        }
+        return queue.remove();
+    }
+}

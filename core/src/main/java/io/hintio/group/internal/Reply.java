@@ -1,0 +1,44 @@
+package io.hintio.group.internal;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+
+/** The way from a member's state back to the loop that waits for it. */
+final class Reply<T> {
+    // An error travels as a value, so that one which races with a cancel is not logged as dropped.
+    private final MonoSink<Mono<T>> sink;
+    private final Executor loop;
+
+    private Reply(MonoSink<Mono<T>> sink, Executor loop) {
+        this.sink = sink;
+        this.loop = loop;
+    }
+
+    /** Runs the action on the member's executor for each subscription. */
+    static <T> Mono<T> from(Member member, Executor loop, Consumer<Reply<T>> action) {
+        return Mono.<Mono<T>>create(sink -> member.execute(() -> action.accept(new Reply<>(sink, loop))))
+                .flatMap(Function.identity());
+    }
+
+    /** Runs the task on the loop, or here if the loop has ended: the other ranks still wait for what it does. */
+    static void run(Executor loop, Runnable task) {
+        try {
+            loop.execute(task);
+        } catch (RejectedExecutionException e) {
+            task.run();
+        }
+    }
+
+    void success(@Nullable T value) {
+        run(loop, () -> sink.success(Mono.justOrEmpty(value)));
+    }
+
+    void error(Throwable error) {
+        run(loop, () -> sink.success(Mono.error(error)));
+    }
+}

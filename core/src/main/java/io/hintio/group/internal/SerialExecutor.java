@@ -1,0 +1,33 @@
+package io.hintio.group.internal;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** Runs tasks one at a time and in order, on whichever caller finds it idle. No lock, no thread and no recursion. */
+final class SerialExecutor implements Executor {
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger unfinished = new AtomicInteger();
+    private final Consumer<Throwable> onFailure;
+
+    SerialExecutor(Consumer<Throwable> onFailure) {
+        this.onFailure = onFailure;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        tasks.add(task);
+        if (unfinished.getAndIncrement() > 0) {
+            return;
+        }
+        do {
+            try {
+                tasks.remove().run();
+            } catch (RuntimeException | OutOfMemoryError e) {
+                execute(() -> onFailure.accept(e));
+            }
+        } while (unfinished.decrementAndGet() > 0);
+    }
+}
