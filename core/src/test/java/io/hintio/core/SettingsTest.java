@@ -107,7 +107,8 @@ class SettingsTest {
 
     @Test
     void anErrorNamesThePrefixedVariableThatHoldsTheValue() {
-        Settings settings = Settings.of(Map.of("APP_HINTIO_URING_DEPTH", "x\n\u001b[2J")).withPrefix("APP");
+        Settings settings =
+                Settings.of(Map.of("APP_HINTIO_URING_DEPTH", "x\n\u001b[2J")).withPrefix("APP");
 
         assertThatThrownBy(() -> settings.get("uring", DEPTH))
                 .hasMessageStartingWith("APP_HINTIO_URING_DEPTH=x\\n\\u001b[2J is not valid");

@@ -6,6 +6,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.internal.hints.HintKey.Trait;
+import io.hintio.core.internal.text.Printable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -164,6 +165,18 @@ public final class MergedHints {
     /** What these hints do for one file. */
     public Hints report(FileFacts facts) {
         return new HintReport(this, facts).build();
+    }
+
+    /** Logs that a file cannot honour a hint, once however many files say the same, and returns the warning. */
+    public String warnRefused(String hint, String reason) {
+        String warning = Printable.of(hint + " is not applied: " + reason);
+        policy.log(warning);
+        return warning;
+    }
+
+    /** Whether {@code HINTIO_STRICT} is set. */
+    public boolean isStrict() {
+        return policy.isStrict();
     }
 
     Entry entry(HintKey<?> key) {

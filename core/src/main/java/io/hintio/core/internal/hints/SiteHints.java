@@ -65,6 +65,15 @@ public final class SiteHints {
         return new SiteHints(file, settings);
     }
 
+    /**
+     * Logs what is wrong with the site's hints now, and not at the next merge.
+     *
+     * @throws io.hintio.core.HintIOException {@code INFO_VALUE} in place of a warning, under {@code HINTIO_STRICT}
+     */
+    public void announceWarnings() {
+        policy.enforce(warnings);
+    }
+
     /** The file that these hints were parsed from. */
     public HintFile file() {
         return file;

@@ -33,6 +33,10 @@ final class WarningPolicy {
         return List.copyOf(first);
     }
 
+    boolean isStrict() {
+        return strict;
+    }
+
     void enforce(List<String> warnings) {
         if (strict && !warnings.isEmpty()) {
             String more = warnings.size() > 1 ? ", and further warnings" : "";

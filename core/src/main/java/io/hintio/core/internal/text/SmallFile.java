@@ -31,15 +31,15 @@ public final class SmallFile {
         // Opening a FIFO waits for a writer, so the kind is checked before the open.
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
         if (attributes.isDirectory()) {
-            throw new RefusedException(file, "it is a directory");
+            throw new IOException("it is a directory");
         }
         if (!attributes.isRegularFile()) {
-            throw new RefusedException(file, "it is a FIFO, device or socket, not a regular file");
+            throw new IOException("it is a FIFO, device or socket, not a regular file");
         }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] content = in.readNBytes(MAX_BYTES + 1);
             if (content.length > MAX_BYTES) {
-                throw new RefusedException(file, "it is larger than the limit of 1 MiB");
+                throw new IOException("it is larger than the limit of 1 MiB");
             }
             return content;
         }
@@ -54,14 +54,5 @@ public final class SmallFile {
             return "permission denied";
         }
         return String.valueOf(failure instanceof FileSystemException e ? e.getReason() : failure.getMessage());
-    }
-
-    /** The file exists, but is too large or not a regular file. */
-    public static final class RefusedException extends FileSystemException {
-        private static final long serialVersionUID = 1L;
-
-        private RefusedException(Path file, String reason) {
-            super(file.toString(), null, reason);
-        }
     }
 }

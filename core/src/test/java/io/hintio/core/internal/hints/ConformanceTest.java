@@ -68,10 +68,14 @@ class ConformanceTest {
         given.get("expect").properties().forEach(expected -> {
             Hint hint = hint(report, expected.getKey());
             if (expected.getValue().isNull()) {
-                assertThat(hint.value()).isEqualTo(HintTable.find(hint.key()).get(0).defaultText());
-                assertThat(hint).matches(it -> it.source() == Hint.Source.DEFAULT || it.status() == Hint.Status.INVALID);
+                assertThat(hint.value())
+                        .isEqualTo(HintTable.find(hint.key()).get(0).defaultText());
+                assertThat(hint)
+                        .matches(it -> it.source() == Hint.Source.DEFAULT || it.status() == Hint.Status.INVALID);
             } else {
-                assertThat(hint.value()).as(hint.key()).isEqualTo(expected.getValue().asText());
+                assertThat(hint.value())
+                        .as(hint.key())
+                        .isEqualTo(expected.getValue().asText());
             }
         });
         if (given.has("warns")) {
@@ -106,15 +110,17 @@ class ConformanceTest {
                     ? key.defaultText()
                     : key.canonical(actedOn(key, echoed.asText())).orElse(key.defaultText());
             assertThat(hint(report, key.name()).value()).as(key.name()).isEqualTo(expected);
-            if (!expected.equals(hint(own, key.name()).value())) {
-                assertThat(report.warnings()).anyMatch(warning -> warning.contains(key.name()));
+            Hint ours = hint(own, key.name());
+            if (!expected.equals(ours.value())) {
+                assertThat(report.warnings()).anyMatch(warning -> warning.startsWith(ours.where() + ": "));
             }
         }
     }
 
     @Test
     void theExampleFileIsClean() {
-        assertThat(HintFileCheck.of(Path.of("../examples/site.hints"), NO_SETTINGS).isClean())
+        assertThat(HintFileCheck.of(Path.of("../examples/site.hints"), NO_SETTINGS)
+                        .isClean())
                 .isTrue();
     }
 
@@ -125,7 +131,9 @@ class ConformanceTest {
 
     private static Hints report(JsonNode given, Settings settings) {
         Map<String, String> caller = new LinkedHashMap<>();
-        given.get("caller").properties().forEach(it -> caller.put(it.getKey(), it.getValue().asText()));
+        given.get("caller")
+                .properties()
+                .forEach(it -> caller.put(it.getKey(), it.getValue().asText()));
         String file = CASES.resolve(given.get("file").asText()).toString();
         return SiteHints.load(settings.with("ROMIO_HINTS", file), Schedulers.boundedElastic())
                 .block()

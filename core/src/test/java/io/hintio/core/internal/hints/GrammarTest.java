@@ -93,14 +93,17 @@ class GrammarTest {
 
     @Test
     void pathLinesAndKeysThatRomioLacksAreOnlyNotes() {
-        assertThat(Site.of("*.h5 cb_nodes 4\naccess_style random\nsite_colour blue").review())
+        assertThat(Site.of("*.h5 cb_nodes 4\naccess_style random\nsite_colour blue")
+                        .review())
                 .hasSize(3)
                 .noneMatch(review -> review.bad() || review.differs());
     }
 
     @Test
     void utf16IsNamedOnce() {
-        assertThat(Site.of("cb_nodes 4\r\nstriping_factor 2\r\n".getBytes(UTF_16)).report().warnings())
+        assertThat(Site.of("cb_nodes 4\r\nstriping_factor 2\r\n".getBytes(UTF_16))
+                        .report()
+                        .warnings())
                 .singleElement()
                 .asString()
                 .contains("save it as UTF-8");
@@ -167,8 +170,9 @@ class GrammarTest {
     void aPatternBuiltToBacktrackStillEnds() {
         String pattern = "*a".repeat(2000) + "*b*";
 
-        MergedHints hints =
-                Site.of(pattern + " cb_nodes 4").hints().merge("/" + "a".repeat(4000), Info.empty(), Info.empty(), Info.empty());
+        MergedHints hints = Site.of(pattern + " cb_nodes 4")
+                .hints()
+                .merge("/" + "a".repeat(4000), Info.empty(), Info.empty(), Info.empty());
 
         assertThat(hints.get(HintTable.CB_NODES)).isZero();
     }

@@ -73,7 +73,8 @@ class HintFileTest {
     @DisabledOnOs(OS.WINDOWS)
     void aFifoOrAnEndlessDeviceIsRefusedWithoutBeingOpened() throws Exception {
         Path fifo = directory.resolve("fifo");
-        assertThat(new ProcessBuilder("mkfifo", fifo.toString()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("mkfifo", fifo.toString()).start().waitFor())
+                .isZero();
 
         assertRefused(fifo, "not a regular file");
         assertRefused("/dev/zero", "not a regular file");

@@ -19,7 +19,8 @@ class HintFuzzTest {
     static List<byte[]> files() throws IOException {
         List<byte[]> seeds = new ArrayList<>(List.of(Files.readAllBytes(Path.of("../examples/site.hints"))));
         try (Stream<Path> files = Files.list(Path.of("src/test/resources/conformance/hints"))) {
-            for (Path file : files.filter(it -> it.toString().endsWith(".hints")).toList()) {
+            for (Path file :
+                    files.filter(it -> it.toString().endsWith(".hints")).toList()) {
                 seeds.add(Files.readAllBytes(file));
             }
         }

@@ -51,7 +51,8 @@ class HintPropertiesTest {
                         .filter(i -> sources.get(i).containsKey(key))
                         .findFirst()
                         .orElse(-1);
-                String fallback = sources.get(6).getOrDefault(key, HintTable.find(key).get(0).defaultText());
+                String fallback = sources.get(6)
+                        .getOrDefault(key, HintTable.find(key).get(0).defaultText());
                 String set = winner < 0 ? "bad" : sources.get(winner).get(key);
                 assertThat(hint(report, key))
                         .as("seed %d", seed)
@@ -69,7 +70,8 @@ class HintPropertiesTest {
             Random random = new Random(seed);
             Map<String, String> sizes = someSizes(random, false);
             String lineEnd = pick(random, "\n", "\r\n", "\r");
-            Hints typed = Site.of(pick(random, "", "\uFEFF") + typed(random, sizes, lineEnd)).report();
+            Hints typed = Site.of(pick(random, "", "\uFEFF") + typed(random, sizes, lineEnd))
+                    .report();
 
             assertThat(typed.toInfo())
                     .as("seed %d", seed)

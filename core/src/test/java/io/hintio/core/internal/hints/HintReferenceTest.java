@@ -18,7 +18,8 @@ class HintReferenceTest {
 
     @Test
     void theReferencePageHoldsExactlyTheTablesRows() throws IOException {
-        List<String> expected = HintTable.rows().stream().map(HintReferenceTest::row).toList();
+        List<String> expected =
+                HintTable.rows().stream().map(HintReferenceTest::row).toList();
         Path generated = Files.write(Path.of("target/hint-rows.md"), expected);
 
         assertThat(Files.readAllLines(Path.of("../docs/hint-reference.md")))
@@ -39,9 +40,11 @@ class HintReferenceTest {
             return cells(name, key.help);
         }
         String byDefault = key.defaultText().isEmpty() ? "" : "`" + key.defaultText() + "`";
-        List<Hint> reported = REPORTS.stream().map(report -> Site.hint(report, key.name())).toList();
+        List<Hint> reported =
+                REPORTS.stream().map(report -> Site.hint(report, key.name())).toList();
         if (reported.stream().allMatch(hint -> hint.status() == Hint.Status.UNUSED)) {
-            return cells(name, key.type.name(), byDefault, key.help, reported.get(0).reason());
+            return cells(
+                    name, key.type.name(), byDefault, key.help, reported.get(0).reason());
         }
         String agree = key.is(Trait.AGREED) ? "yes" : "no";
         String changes = key.is(Trait.FIXED) ? "no" : "yes";

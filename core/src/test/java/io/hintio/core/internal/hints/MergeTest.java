@@ -39,7 +39,8 @@ class MergeTest {
 
         assertThat(hint(report, "cb_buffer_size"))
                 .isEqualTo(new Hint("cb_buffer_size", "4194304", Source.FILE, "site.hints:3", Status.APPLIED, ""));
-        assertThat(hint(report, "cb_nodes")).isEqualTo(new Hint("cb_nodes", "3", Source.CALLER, "", Status.APPLIED, ""));
+        assertThat(hint(report, "cb_nodes"))
+                .isEqualTo(new Hint("cb_nodes", "3", Source.CALLER, "", Status.APPLIED, ""));
     }
 
     @Test
@@ -57,7 +58,8 @@ class MergeTest {
 
     @Test
     void couplingFillsOnlyWhatNoEqualOrStrongerSourceSet() {
-        MergedHints same = Site.of("romio_no_indep_rw true\nromio_cb_read disable").merge();
+        MergedHints same =
+                Site.of("romio_no_indep_rw true\nromio_cb_read disable").merge();
         MergedHints stronger = Site.of("romio_cb_read disable").merge("romio_no_indep_rw", "true");
 
         assertThat(same.get(ROMIO_CB_READ)).isEqualTo(Toggle.DISABLE);
@@ -79,7 +81,8 @@ class MergeTest {
 
         assertThat(site.merge().get(CB_BUFFER_SIZE)).isEqualTo(1 << 20);
         assertThat(site.report().warnings()).isEmpty();
-        assertThat(site.merge("ind_rd_buffer_size", "1T").get(IND_RD_BUFFER_SIZE)).isEqualTo(1 << 20);
+        assertThat(site.merge("ind_rd_buffer_size", "1T").get(IND_RD_BUFFER_SIZE))
+                .isEqualTo(1 << 20);
         assertThat(site.report("ind_rd_buffer_size", "1T").warnings())
                 .singleElement()
                 .asString()
@@ -95,7 +98,10 @@ class MergeTest {
                     .hasMessageStartingWith("site.hints:1: cb_nodes cannot be \"many\"")
                     .hasMessageContaining("HINTIO_STRICT");
         }
-        assertThat(Site.of("cb_nodes 2\nmy_key 1").with("HINTIO_STRICT", "y").merge().get(CB_NODES))
+        assertThat(Site.of("cb_nodes 2\nmy_key 1")
+                        .with("HINTIO_STRICT", "y")
+                        .merge()
+                        .get(CB_NODES))
                 .isEqualTo(2);
     }
 
@@ -122,12 +128,14 @@ class MergeTest {
         MergedHints first = site.merge("/a.h5", Info.of("k", "v"), NONE, NONE);
 
         assertThat(site.merge("/b.h5", Info.of("k", "v"), NONE, NONE)).isSameAs(first);
-        assertThat(site.merge("/b.nc", Info.of("k", "v"), NONE, NONE).get(CB_NODES)).isZero();
+        assertThat(site.merge("/b.nc", Info.of("k", "v"), NONE, NONE).get(CB_NODES))
+                .isZero();
     }
 
     @Test
     void anUpdateOverwritesTheNamedKeysAndKeepsTheRest() {
-        MergedHints before = Site.of("ind_rd_buffer_size 1k\nind_wr_buffer_size 2k").merge();
+        MergedHints before =
+                Site.of("ind_rd_buffer_size 1k\nind_wr_buffer_size 2k").merge();
         MergedHints after = before.update(Info.of("IND_RD_BUFFER_SIZE", "3k", "mine", "x"));
 
         assertThat(after.get(IND_RD_BUFFER_SIZE)).isEqualTo(3072);
@@ -147,7 +155,8 @@ class MergeTest {
 
     @Test
     void aHintFixedAtOpenIsReportedAsUnchanged() {
-        Hints report = Site.of("cb_nodes 2").merge().update(Info.of("cb_nodes", "3")).report(EXPLAINED);
+        Hints report =
+                Site.of("cb_nodes 2").merge().update(Info.of("cb_nodes", "3")).report(EXPLAINED);
 
         assertThat(hint(report, "cb_nodes").value()).isEqualTo("2");
         assertThat(hint(report, "cb_nodes").reason()).startsWith("unchanged");
@@ -183,6 +192,8 @@ class MergeTest {
             striping_factor     | 4           | ufs    | CREATE     | 1 | (Lustre); this file is on ext4
             striping_factor     | 4           | lustre | CREATE     | 1 |
             striping_factor     | 4           | lustre | READ       | 1 | only when the file is created
+            striping_factor     | 8           | lustre | CREATE     | 1 | the file has another layout; 8 was asked for
+            start_iodevice      | 3           | lustre | CREATE     | 1 | really on ext4
             striping_unit       | 1M          | ufs    | WRITE      | 1 | not open on a group
             striping_unit       | 1M          | ufs    | WRITE      | 2 |
             cb_buffer_size      | 1M          | ufs    | READ       | 1 | not open on a group
@@ -201,7 +212,8 @@ class MergeTest {
     void aHintIsAppliedOnlyWhereItChangesWhatTheFileDoes(
             String key, String value, String fileSystem, Mode mode, int ranks, String reason) {
         Map<String, String> refused = Map.of("direct_read", "O_DIRECT is refused");
-        FileFacts facts = new FileFacts("nio", fileSystem, "ext4", Set.of(mode), ranks, refused, NONE, List.of());
+        Info actual = fileSystem.equals("lustre") ? Info.of("striping_factor", "4") : NONE;
+        FileFacts facts = new FileFacts("nio", fileSystem, "ext4", Set.of(mode), ranks, refused, actual, List.of());
 
         Hint hint = hint(Site.of("").merge(key, value).report(facts), key);
 

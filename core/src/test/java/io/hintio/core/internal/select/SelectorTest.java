@@ -53,7 +53,10 @@ class SelectorTest {
         "HINTIO_POSIX_PRIORITY, 80, posix"
     })
     void listsFilterPrioritiesReorderAndTiesGoByName(String variable, String value, String winner) {
-        assertThat(selector(Map.of(variable, value)).select(Part::name, released::add).component().name())
+        assertThat(selector(Map.of(variable, value))
+                        .select(Part::name, released::add)
+                        .component()
+                        .name())
                 .isEqualTo(winner);
     }
 
