@@ -17,6 +17,8 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {"0:success", "1:a failure or a finding", "2:wrong usage"},
         subcommands = {
             CopyCommand.class,
+            HintsCommand.class,
+            CheckCommand.class,
             BenchCommand.class,
             CommandLine.HelpCommand.class,
         })

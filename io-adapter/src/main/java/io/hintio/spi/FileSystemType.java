@@ -43,7 +43,7 @@ public interface FileSystemType extends Component {
          *
          * @param striping the values of {@code striping_unit}, {@code striping_factor} and {@code start_iodevice} that
          *     were set; never empty
-         * @return false if the file already existed
+         * @return false if it did not create the file, as when that already exists; the driver then opens it as usual
          */
         boolean create(Path path, int permissions, Info striping) throws IOException;
 

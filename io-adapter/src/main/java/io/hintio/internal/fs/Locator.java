@@ -132,7 +132,8 @@ public final class Locator {
         return new Volume(store.type().replaceFirst("^nfs4$", "nfs"), store.getBlockSize(), -1);
     }
 
-    private FileSystemType detect(Volume volume) {
+    /** The file system that serves a volume when nothing forces one. */
+    public FileSystemType detect(Volume volume) {
         Query<FileSystemType, FileSystemType> recognising = type -> {
             if (!type.recognises(volume)) {
                 throw new UnavailableException("it does not serve " + volume.type(), "force it with its prefix");

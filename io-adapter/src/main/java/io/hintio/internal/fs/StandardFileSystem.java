@@ -31,6 +31,13 @@ public record StandardFileSystem(String name, int priority, Info defaultHints, b
         return name.equals(ANY) || name.equals(volume.type());
     }
 
+    /** XFS runs direct writes side by side only if they cover whole blocks, which may be larger than a page. */
+    @Override
+    public int alignmentBytes(Volume volume) {
+        int page = FileSystemType.super.alignmentBytes(volume);
+        return name.equals("xfs") && recognises(volume) ? (int) Math.max(page, volume.blockSize()) : page;
+    }
+
     @Override
     public long callCostBytes(Volume volume) {
         return NEARBY.contains(volume.type()) && !locksEveryAccess

@@ -80,7 +80,7 @@ public final class Drivers {
                 return choice(selector.selectNamed(wanted, ask), refused);
             } catch (HintIOException cannot) {
                 // One hint file serves machines of many kinds; a name given for this very job is a demand.
-                if (hints.source(HintTable.HINTIO_DRIVER) != Hint.Source.FILE) {
+                if (hints.source(HintTable.HINTIO_DRIVER) != Hint.Source.FILE || hints.isStrict()) {
                     throw cannot;
                 }
                 refused = Map.of(HintTable.HINTIO_DRIVER.name(), cannot.reason());

@@ -2,8 +2,8 @@ package io.hintio.internal.site;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.core.ComponentInfo;
 import io.hintio.core.Settings;
-import io.hintio.core.internal.hints.HintSettings;
 import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.settings.SettingsAudit;
@@ -62,13 +62,7 @@ public final class Site {
         List<Driver> foundDrivers = find(Driver.class, given.stream());
         List<FileSystemType> foundFileSystems =
                 find(FileSystemType.class, Stream.concat(given.stream(), StandardFileSystem.ALL.stream()));
-        audit = SettingsAudit.run(
-                settings,
-                Stream.of(HintSettings.ALL, EngineSettings.ALL)
-                        .flatMap(List::stream)
-                        .toList(),
-                Stream.<Component>concat(foundDrivers.stream(), foundFileSystems.stream())
-                        .toList());
+        audit = AllSettings.audit(settings, foundDrivers, foundFileSystems);
         Selector<Driver> driverSelector = Selector.of("driver", foundDrivers, EngineSettings.DRIVERS, settings);
         fileSystems = Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings);
 
@@ -138,6 +132,7 @@ public final class Site {
     /** Reads the hint file again. If that fails, as under {@code HINTIO_STRICT}, the old hints stay. */
     public Mono<Void> reloadHints() {
         return Mono.defer(this::loadHints)
+                .doOnNext(SiteHints::announceWarnings)
                 .doOnNext(loaded -> hints.set(Mono.just(loaded)))
                 .then();
     }
@@ -155,6 +150,11 @@ public final class Site {
                     resources.blocking().shutdown();
                     resources.buffers().clear();
                 });
+    }
+
+    /** The drivers and then the file systems, each best first. */
+    public List<ComponentInfo> components() {
+        return new Catalogue(drivers, fileSystems, locator, resources.blocking()).all();
     }
 
     public Settings settings() {
