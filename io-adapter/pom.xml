@@ -43,6 +43,8 @@
               <skip>false</skip>
               <includes>
                 <include>io/hintio/testing/**</include>
+                <include>junit-platform.properties</include>
+                <include>META-INF/services/org.junit.*</include>
               </includes>
             </configuration>
           </execution>

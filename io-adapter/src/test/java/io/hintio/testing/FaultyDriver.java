@@ -146,6 +146,7 @@ public final class FaultyDriver implements Driver {
     void require(boolean rule, String breach) {
         if (!rule) {
             breaches.add(breach);
+            LeakCheck.noteBreach(breach);
             throw new IllegalStateException(breach);
         }
     }

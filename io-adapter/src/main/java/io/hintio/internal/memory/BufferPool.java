@@ -71,8 +71,9 @@ public final class BufferPool {
         return lentBytes;
     }
 
-    /** Leaves the idle buffers to the garbage collector. */
+    /** Leaves the idle buffers to the garbage collector, once every file is closed. */
     public synchronized void clear() {
+        assert lentBytes == 0 : lentBytes + " bytes of pooled memory were never given back";
         idleBySize.forEach(Deque::clear);
         idleBytes = 0;
     }
