@@ -16,6 +16,7 @@
     <module>native-bridge</module>
     <module>cli</module>
     <module>bench</module>
+    <module>examples</module>
   </modules>
 
   <properties>
