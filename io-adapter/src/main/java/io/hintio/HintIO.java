@@ -1,12 +1,15 @@
 package io.hintio;
 
+import io.hintio.core.ComponentInfo;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import io.hintio.core.SettingValue;
 import io.hintio.core.Settings;
 import io.hintio.core.Stats;
 import io.hintio.core.spi.Component;
+import io.hintio.group.Group;
 import io.hintio.internal.engine.Counters;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.route.Router;
@@ -46,10 +49,16 @@ import reactor.core.publisher.Mono;
  * file's name.
  */
 public final class HintIO implements AutoCloseable {
+    /** Stands for "no group". Nobody else can reach it, so its info stays empty. */
+    private static final Group ALONE = Group.solo();
+
     private final CompletableFuture<Instance> instance;
+    /** The instance, once the group opens so far have begun. Guarded by this. */
+    private CompletableFuture<Instance> turn;
 
     private HintIO(CompletableFuture<Instance> instance) {
         this.instance = instance;
+        this.turn = instance;
     }
 
     /** An instance with event loops of its own, set up by the environment. See {@link Builder#build}. */
@@ -87,7 +96,36 @@ public final class HintIO implements AutoCloseable {
     /** As {@link #withFile(String, Modes, Info, Function)} for work with many results, which are passed on as they come. */
     public <T> Flux<T> withFileMany(
             String path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return Flux.defer(() -> new Opening(instance, path, mode.toSet(), info).use(work));
+        return withFileMany(ALONE, path, mode, info, work);
+    }
+
+    /** As {@link #withFile(Group, String, Modes, Info, Function)}, with the group's and the site's hints alone. */
+    public <T> Mono<T> withFile(
+            Group group, String path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
+        return withFile(group, path, mode, Info.empty(), work);
+    }
+
+    /**
+     * As {@link #withFile(String, Modes, Info, Function)} for a file that all ranks of a group share; see {@link
+     * #open(Group, String, Modes, Info)}. If one rank's work fails, the others' next collective call fails too.
+     */
+    public <T> Mono<T> withFile(
+            Group group,
+            String path,
+            Modes mode,
+            Info info,
+            Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
+        return this.<T>withFileMany(group, path, mode, info, work).singleOrEmpty();
+    }
+
+    /** As {@link #withFile(Group, String, Modes, Info, Function)} for work with many results. */
+    public <T> Flux<T> withFileMany(
+            Group group,
+            String path,
+            Modes mode,
+            Info info,
+            Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        return Flux.defer(() -> opening(group, path, mode, info).use(work));
     }
 
     /** As {@link #open(String, Modes, Info)}, with the site's hints alone. */
@@ -101,7 +139,21 @@ public final class HintIO implements AutoCloseable {
      * @param info the caller's hints, which beat every other source
      */
     public Mono<ParallelFile> open(String path, Modes mode, Info info) {
-        return Mono.defer(() -> new Opening(instance, path, mode.toSet(), info).handOver());
+        return open(ALONE, path, mode, info);
+    }
+
+    /** As {@link #open(Group, String, Modes, Info)}, with the group's and the site's hints alone. */
+    public Mono<ParallelFile> open(Group group, String path, Modes mode) {
+        return open(group, path, mode, Info.empty());
+    }
+
+    /**
+     * Opens one file on all ranks of a group. Collective: if it fails on one rank it fails on all, with {@code NOT_SAME}
+     * if they disagree on the file's name, the modes or a hint that must agree. Only rank 0 reads the hint file. If the
+     * subscriber cancels, the open still runs and this rank gives the file up, as by {@link ParallelFile#abort}.
+     */
+    public Mono<ParallelFile> open(Group group, String path, Modes mode, Info info) {
+        return Mono.defer(() -> opening(group, path, mode, info).handOver());
     }
 
     /** Removes a file. Signals on an event loop; cancel does not stop it. */
@@ -120,6 +172,16 @@ public final class HintIO implements AutoCloseable {
     /** Reads the hint file again, for files opened afterwards. Signals on a thread of the blocking pool. */
     public Mono<Void> reloadHints() {
         return started().flatMap(ready -> Mono.fromFuture(ready.sessions.run(ready.site::reloadHints), true));
+    }
+
+    /** The drivers and then the file systems, each best first. Signals at once, or when a background start ends. */
+    public Mono<List<ComponentInfo>> components() {
+        return started().map(ready -> ready.site.components());
+    }
+
+    /** Every setting in force, with its help. Signals as {@link #components} does. */
+    public Mono<List<SettingValue>> settings() {
+        return started().map(ready -> ready.site.audit().values());
     }
 
     /** The totals over every file so far. */
@@ -153,6 +215,18 @@ public final class HintIO implements AutoCloseable {
         }
     }
 
+    private Opening opening(Group group, String path, Modes mode, Info info) {
+        if (group.size() == 1) {
+            return new Opening(instance, group, path, mode.toSet(), info);
+        }
+        // A future runs its dependants in no set order, and ranks must open their files in the same one.
+        synchronized (this) {
+            Opening opening = new Opening(turn, group, path, mode.toSet(), info);
+            turn = opening.begun().handle((begun, failure) -> instance).thenCompose(Function.identity());
+            return opening;
+        }
+    }
+
     private Mono<Instance> started() {
         return Mono.fromFuture(instance, true);
     }
@@ -161,7 +235,7 @@ public final class HintIO implements AutoCloseable {
         return Mono.defer(() -> {
                     Context caller = Vertx.currentContext();
                     return started().flatMap(ready -> {
-                        OpenCall call = ready.call(path, Set.of(Mode.READ), info, caller);
+                        OpenCall call = ready.call(ALONE, path, Set.of(Mode.READ), info, caller);
                         return call.loop().signal(ready.sessions.run(() -> work.apply(ready.router, call)));
                     });
                 })

@@ -4,6 +4,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Settings;
 import io.hintio.core.spi.Component;
+import io.hintio.group.Group;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.route.Router;
@@ -38,8 +39,8 @@ final class Instance {
         site.loops().beforeVertxCloses(this::close);
     }
 
-    OpenCall call(String path, Set<Mode> modes, Info info, @Nullable Context caller) {
-        return new OpenCall(path, path, modes, info, site.loops().loopFor(caller));
+    OpenCall call(Group group, String path, Set<Mode> modes, Info info, @Nullable Context caller) {
+        return new OpenCall(path, path, modes, info, site.loops().loopFor(caller), group);
     }
 
     CompletableFuture<Void> close() {

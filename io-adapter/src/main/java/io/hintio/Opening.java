@@ -2,6 +2,7 @@ package io.hintio;
 
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.group.Group;
 import io.hintio.internal.open.Cleanup;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Sessions;
@@ -20,19 +21,25 @@ import reactor.core.publisher.Mono;
 /** One open under way. It always runs to its end, and its file is closed unless a subscriber takes it. */
 final class Opening {
     private final String path;
+    private final CompletableFuture<Started> started;
     private final CompletableFuture<Sessions.Handle> handle;
     private final AtomicBoolean settled = new AtomicBoolean();
     private final Mono<Sessions.Handle> signal;
 
-    Opening(CompletableFuture<Instance> instance, String path, Set<Mode> modes, Info info) {
+    Opening(CompletableFuture<Instance> instance, Group group, String path, Set<Mode> modes, Info info) {
         Context caller = Vertx.currentContext();
-        CompletableFuture<Started> started = instance.thenApply(ready -> {
-            OpenCall call = ready.call(path, modes, info, caller);
+        this.started = instance.thenApply(ready -> {
+            OpenCall call = ready.call(group, path, modes, info, caller);
             return new Started(call.loop(), ready.sessions.open(() -> ready.router.open(call)));
         });
         this.path = path;
         this.handle = started.thenCompose(Started::handle);
         this.signal = Mono.fromFuture(started, true).flatMap(open -> open.loop.signal(open.handle));
+    }
+
+    /** Completes once this open has taken its place among its group's calls, or failed to. */
+    CompletableFuture<?> begun() {
+        return started;
     }
 
     /** The file, for a subscriber who will close it. */

@@ -110,6 +110,15 @@ public final class Group extends MemberHandle implements AutoCloseable {
     }
 
     /**
+     * Overwrites the named hints of {@link #info} and keeps the rest, as {@code MPI_Comm_set_info} does. If a value is
+     * invalid on any rank, all fail with {@code INFO_VALUE} and nothing changes. Ranks may give different hints; those
+     * that must agree are compared when a file is opened. Collective, and otherwise like {@link #barrier}.
+     */
+    public Mono<Void> setInfo(Info info) {
+        return Member.of(this).setInfo(info, SIGNALS);
+    }
+
+    /**
      * Completes once every rank has subscribed. Collective. Starts on subscription and signals on a thread of the common
      * pool. A cancel breaks the group.
      */

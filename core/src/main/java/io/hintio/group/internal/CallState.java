@@ -36,6 +36,7 @@ final class CallState {
     private final Map<Long, Sweep> sweeps = new HashMap<>();
     private final List<Runnable> afterSweep = new ArrayList<>();
     private String kind = "";
+    private boolean last;
     private long sweepsDone;
     private @Nullable Consumer<Tally> sweeping;
     /** A failure that some rank has had, so that the call cannot succeed. */
@@ -54,8 +55,21 @@ final class CallState {
         this.parcels = new Parcels(member, channel, sequence, this::endIfSettled);
     }
 
-    void begin(String kind) {
+    void begin(String kind, boolean last) {
         this.kind = kind;
+        this.last = last;
+    }
+
+    /** The failure of this call, if some rank has left the channel with it. */
+    @Nullable
+    HintIOException finalFailure() {
+        return last ? verdict : null;
+    }
+
+    /** Why the call has failed, if that is already known. */
+    @Nullable
+    HintIOException verdict() {
+        return verdict;
     }
 
     String kind() {
@@ -160,7 +174,7 @@ final class CallState {
             afterSweep.add(() -> sweep(step, failure, value, combiner, done));
         } else {
             sweeping = done;
-            Tally own = new Tally(member.rank(), kind, step, Optional.ofNullable(failure), value);
+            Tally own = new Tally(member.rank(), kind, step, last, Optional.ofNullable(failure), value);
             sweepNumber(sweepsDone).enter(own, combiner, this::swept);
         }
     }
@@ -169,6 +183,7 @@ final class CallState {
         Consumer<Tally> done = sweeping;
         sweeping = null;
         sweeps.remove(sweepsDone++);
+        last |= all.last();
         all.failure().ifPresent(failure -> {
             verdict = failure;
             parcels.stop(failure);
@@ -206,6 +221,6 @@ final class CallState {
     }
 
     private Tally failedTally(HintIOException cause) {
-        return new Tally(member.rank(), kind, "", Optional.of(cause), Message.EMPTY);
+        return new Tally(member.rank(), kind, "", last, Optional.of(cause), Message.EMPTY);
     }
 }

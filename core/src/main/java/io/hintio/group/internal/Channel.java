@@ -1,11 +1,11 @@
 package io.hintio.group.internal;
 
+import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 
 /** A line of collective calls that no other file's calls can cross. Everything signals on the channel's loop. */
@@ -41,8 +41,31 @@ public final class Channel {
      * part is never cancelled, but sees its steps fail.
      */
     public <T> Mono<T> collective(String kind, Function<Call, Mono<T>> part) {
-        return Mono.<Mono<T>>create(sink -> new Invocation<>(member, state, loop, kind, part, sink).submit())
-                .flatMap(Function.identity());
+        return invoke(kind, false, part);
+    }
+
+    /**
+     * A {@link #collective} after which this rank's end of the channel is closed. If it fails, so do all later calls of
+     * ranks that were calling something else.
+     */
+    public <T> Mono<T> lastCall(String kind, Function<Call, Mono<T>> part) {
+        return invoke(kind, true, part);
+    }
+
+    /**
+     * Leaves the channel without waiting for anybody. The other ranks' next call on it, and all later ones, fail naming
+     * this rank. If a call of this rank is unfinished, that counts as a cancel.
+     */
+    public void abandon() {
+        member.execute(() -> {
+            if (state.activity() != null && size() > 1) {
+                member.breakGroup(member.describe(rank()) + " gave up its file during " + state.activity());
+            }
+        });
+        lastCall("close", call -> Mono.error(new HintIOException(ErrorClass.CLOSED, "the file was given up")))
+                .onErrorComplete()
+                .doFinally(signal -> close())
+                .subscribe();
     }
 
     /** A collective call that only waits for all ranks. */
@@ -71,14 +94,13 @@ public final class Channel {
                 .map(answer -> MessageReader.decode(answer, answers));
     }
 
-    /** Until disposed, breaks the group if this rank dies: for a rank that holds something which others wait for. */
-    public Disposable watch(int rank) {
-        member.execute(() -> state.requests().watch(rank));
-        return () -> member.execute(() -> state.requests().unwatch(rank));
-    }
-
     /** Frees this rank's end once the calls already subscribed have ended. Not collective. */
     public void close() {
         member.execute(state::close);
+    }
+
+    private <T> Mono<T> invoke(String kind, boolean last, Function<Call, Mono<T>> part) {
+        return Mono.<Mono<T>>create(sink -> new Invocation<>(member, state, loop, kind, last, part, sink).submit())
+                .flatMap(Function.identity());
     }
 }

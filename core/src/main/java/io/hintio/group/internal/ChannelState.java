@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ChannelState {
     static final int MAX_QUEUED_CALLS = 4096;
 
-    private record Queued(String kind, Consumer<CallState> start) {}
+    private record Queued(String kind, boolean last, Consumer<CallState> start) {}
 
     private final Member member;
     private final long id;
@@ -28,6 +28,8 @@ final class ChannelState {
     private long callsEnded;
     private @Nullable CallState running;
     private boolean closed;
+    /** Set once some rank has left the channel for good. */
+    private @Nullable HintIOException deserted;
 
     ChannelState(Member member, long id) {
         this.member = member;
@@ -56,13 +58,18 @@ final class ChannelState {
         return null;
     }
 
-    void enqueue(String kind, Consumer<CallState> start) {
-        queue.add(new Queued(kind, start));
+    void enqueue(String kind, boolean last, Consumer<CallState> start) {
+        queue.add(new Queued(kind, last, start));
+        closed |= last;
         member.workStarted();
         startNext();
     }
 
-    void callEnded() {
+    void callEnded(CallState call) {
+        if (deserted == null) {
+            deserted = call.finalFailure();
+        }
+
         calls.remove(callsEnded++);
         running = null;
         member.workEnded();
@@ -117,7 +124,7 @@ final class ChannelState {
         if (next != null) {
             CallState call = call(callsEnded);
             running = call;
-            call.begin(next.kind);
+            call.begin(next.kind, next.last);
             next.start.accept(call);
         } else if (closed) {
             requests.fail(new HintIOException(ErrorClass.CLOSED, "the file is closed"));
@@ -128,7 +135,7 @@ final class ChannelState {
     private CallState call(long sequence) {
         return calls.computeIfAbsent(sequence, key -> {
             CallState call = new CallState(member, id, sequence);
-            HintIOException broken = member.brokenBy();
+            HintIOException broken = deserted != null ? deserted : member.brokenBy();
             if (broken != null) {
                 call.broken(broken);
             }

@@ -34,7 +34,7 @@ final class InProcessTransport implements Transport {
 
         // The ranks' calls in flight, which are bounded, bound the queue.
         private static Executor create(int number) {
-            return new ThreadPoolExecutor(0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+            return new ThreadPoolExecutor(0, 1, 200, TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>(), task -> {
                 Thread thread = new Thread(task, "hintio-group-" + number);
                 thread.setDaemon(true);
                 return thread;

@@ -14,6 +14,7 @@ final class Invocation<T> {
     private final ChannelState channel;
     private final Executor loop;
     private final String kind;
+    private final boolean last;
     private final Function<Call, Mono<T>> part;
     private final MonoSink<Mono<T>> sink;
     /** Whether other ranks may still depend on this one. Belongs to the member's executor. */
@@ -24,12 +25,14 @@ final class Invocation<T> {
             ChannelState channel,
             Executor loop,
             String kind,
+            boolean last,
             Function<Call, Mono<T>> part,
             MonoSink<Mono<T>> sink) {
         this.member = member;
         this.channel = channel;
         this.loop = loop;
         this.kind = kind;
+        this.last = last;
         this.part = part;
         this.sink = sink;
     }
@@ -39,7 +42,10 @@ final class Invocation<T> {
             HintIOException refusal = member.refusal(channel);
             if (refusal == null) {
                 owed = member.size() > 1;
-                channel.enqueue(kind, state -> Reply.run(loop, () -> runPart(state)));
+                channel.enqueue(kind, last, state -> {
+                    HintIOException failed = state.verdict();
+                    Reply.run(loop, () -> runPart(state, failed));
+                });
             } else {
                 Reply.run(loop, () -> sink.success(Mono.error(refusal)));
             }
@@ -51,10 +57,9 @@ final class Invocation<T> {
         }));
     }
 
-    private void runPart(CallState state) {
+    private void runPart(CallState state, @Nullable HintIOException failed) {
         Call call = new Call(member, state, loop);
-        HintIOException broken = member.brokenBy();
-        Mono.defer(() -> broken == null ? part.apply(call) : Mono.error(broken))
+        Mono.defer(() -> failed == null ? part.apply(call) : Mono.error(failed))
                 .singleOptional()
                 .subscribe(
                         result -> finish(state, call, result, null),
@@ -68,7 +73,7 @@ final class Invocation<T> {
             Reply.run(
                     loop,
                     () -> call.conclude(failure == null, memoryReturned, () -> {
-                        member.execute(channel::callEnded);
+                        member.execute(() -> channel.callEnded(state));
                         sink.success(outcome);
                     }));
         }));

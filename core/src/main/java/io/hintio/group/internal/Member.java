@@ -3,6 +3,7 @@ package io.hintio.group.internal;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.group.spi.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -84,6 +85,16 @@ public final class Member {
         return info;
     }
 
+    /** Overwrites the named hints, on all ranks or on none. */
+    public Mono<Void> setInfo(Info changes, Executor loop) {
+        return channel(loop).collective("setInfo on the group", call -> {
+            MergedHints.validate(changes);
+            Info next = MergedHints.overwrite(info, changes);
+            call.onSuccess(() -> info = next);
+            return Mono.empty();
+        });
+    }
+
     /** The group's own channel, on which files are opened, signalling on this loop. */
     public Channel channel(Executor loop) {
         return new Channel(this, groupChannel, loop);
@@ -110,10 +121,6 @@ public final class Member {
 
     void setHosts(Hosts gathered) {
         hosts = () -> gathered;
-    }
-
-    void setInfo(Info info) {
-        this.info = info;
     }
 
     void execute(Runnable task) {

@@ -3,9 +3,7 @@ package io.hintio.group.internal;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,7 +19,7 @@ final class Requests {
     private final Member member;
     private final long channel;
     private final Map<Long, Pending> pending = new HashMap<>();
-    private final List<Integer> watched = new ArrayList<>();
+
     private long nextNumber;
     private BiFunction<Integer, ByteBuffer, Mono<ByteBuffer>> server =
             (from, question) -> Mono.error(new HintIOException(ErrorClass.CLOSED, "the file is closed"));
@@ -44,17 +42,6 @@ final class Requests {
         pending.put(nextNumber, new Pending(to, reply));
         member.workStarted();
         member.send(to, new Message(Message.Type.REQUEST, channel, nextNumber++, 0, question));
-    }
-
-    void watch(int rank) {
-        watched.add(rank);
-        member.workStarted();
-    }
-
-    void unwatch(int rank) {
-        if (watched.remove(Integer.valueOf(rank))) {
-            member.workEnded();
-        }
     }
 
     void received(int from, Message message) {
@@ -84,13 +71,13 @@ final class Requests {
 
     /** The ranks that must stay alive for the requests to end. */
     Set<Integer> awaited() {
-        Set<Integer> ranks = new TreeSet<>(watched);
+        Set<Integer> ranks = new TreeSet<>();
         pending.values().forEach(asked -> ranks.add(asked.to));
         return ranks;
     }
 
     void fail(HintIOException cause) {
-        List.copyOf(watched).forEach(this::unwatch);
+
         for (Pending asked : pending.values()) {
             member.workEnded();
             asked.reply.error(cause);

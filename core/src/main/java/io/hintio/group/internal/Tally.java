@@ -12,11 +12,15 @@ import java.util.function.BinaryOperator;
  * @param rank the first of them
  * @param kind the collective call that they are in
  * @param step which of its steps they are at
+ * @param last whether any of them will make no further call on the channel
  */
-record Tally(int rank, String kind, String step, Optional<HintIOException> failure, ByteBuffer value) {
+record Tally(int rank, String kind, String step, boolean last, Optional<HintIOException> failure, ByteBuffer value) {
     static final Codec<Tally> CODEC = Codec.of(
             (out, tally) -> {
-                out.writeInt(tally.rank).writeString(tally.kind).writeString(tally.step);
+                out.writeInt(tally.rank)
+                        .writeString(tally.kind)
+                        .writeString(tally.step)
+                        .writeBoolean(tally.last);
                 Failure.CODEC.optional().write(out, tally.failure);
                 out.writeBytes(tally.value);
             },
@@ -24,37 +28,34 @@ record Tally(int rank, String kind, String step, Optional<HintIOException> failu
                     in.readInt(0, Integer.MAX_VALUE),
                     in.readString(),
                     in.readString(),
+                    in.readBoolean(),
                     Failure.CODEC.optional().read(in),
                     in.readBytes()));
 
     /** Joins this run with the one above it. Values meet only if both runs are in the same step of the same call. */
     Tally join(Tally upper, BinaryOperator<ByteBuffer> combiner) {
-        if (failure.isPresent()) {
-            return this;
+        Optional<HintIOException> failed = failure.or(upper::failure).or(() -> difference(upper));
+        ByteBuffer combined = Message.EMPTY;
+        if (failed.isEmpty()) {
+            try {
+                combined = MessageWriter.checkLength(combiner.apply(value, upper.value));
+            } catch (RuntimeException e) {
+                failed = Optional.of(Failure.of(e));
+            }
         }
-        if (!kind.equals(upper.kind)) {
-            return differing(kind, upper.rank, upper.kind);
-        }
-        if (upper.failure.isPresent()) {
-            return failed(upper.failure.get());
-        }
-        if (!step.equals(upper.step)) {
-            return differing(kind + " (" + step + ")", upper.rank, kind + " (" + upper.step + ")");
-        }
-        try {
-            return new Tally(rank, kind, step, failure, MessageWriter.checkLength(combiner.apply(value, upper.value)));
-        } catch (RuntimeException e) {
-            return failed(Failure.of(e));
-        }
+        return new Tally(rank, kind, step, last || upper.last, failed, combined);
     }
 
-    private Tally differing(String ours, int otherRank, String theirs) {
-        return failed(new HintIOException(
-                ErrorClass.NOT_SAME,
-                "rank " + rank + " called " + ours + " but rank " + otherRank + " called " + theirs));
+    private Optional<HintIOException> difference(Tally upper) {
+        boolean sameKind = kind.equals(upper.kind);
+        if (sameKind && step.equals(upper.step)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new HintIOException(ErrorClass.NOT_SAME, describe(sameKind) + " but " + upper.describe(sameKind)));
     }
 
-    private Tally failed(HintIOException error) {
-        return new Tally(rank, kind, step, Optional.of(error), Message.EMPTY);
+    private String describe(boolean withStep) {
+        return "rank " + rank + " called " + kind + (withStep ? " (" + step + ")" : "");
     }
 }

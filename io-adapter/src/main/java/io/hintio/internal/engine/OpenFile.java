@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.text.Printable;
@@ -40,6 +41,7 @@ public final class OpenFile {
     private volatile MergedHints hints;
     private volatile Map<String, String> refused = Map.of();
     private volatile @Nullable Descriptors descriptors;
+    private volatile Info layout = Info.empty();
     private volatile boolean closing;
     private volatile boolean atomic;
 
@@ -286,6 +288,15 @@ public final class OpenFile {
 
     public MergedHints hints() {
         return hints;
+    }
+
+    /** The striping that a shared file really has, under the hints' names. It may differ from what they asked for. */
+    public Info layout() {
+        return layout;
+    }
+
+    public void setLayout(Info layout) {
+        this.layout = layout;
     }
 
     /** The hints that this file cannot honour, each with the reason. */

@@ -30,7 +30,7 @@ final class DescriptorOpener {
     private final boolean readsOnlyToSieve;
     private final Map<String, String> refused;
 
-    /** {@code request} is what the caller needs. After this, {@link #open} must be called. */
+    /** {@code request} is what the caller needs. After this, {@link #open} or {@link #openLater} must be called. */
     DescriptorOpener(Drivers drivers, OpenRequest request, MergedHints hints, boolean uniqueOpen) {
         Toggle sieving = hints.get(HintTable.ROMIO_DS_WRITE);
         this.readsOnlyToSieve =
@@ -47,7 +47,17 @@ final class DescriptorOpener {
 
     /** Must not be cancelled, or a descriptor would be lost. */
     Mono<Descriptors> open() {
-        Mono<Descriptors> opened = take(choice.offer()).map(file -> new Descriptors(file, null, readable(), refused));
+        return finish(take(choice.offer()));
+    }
+
+    /** Gives the driver's offer back at once, and asks the same driver again if the result is ever subscribed to. */
+    Mono<Descriptors> openLater() {
+        choice.offer().release();
+        return finish(reopen(readsOnlyToSieve ? with(request, Flag.READ) : request));
+    }
+
+    private Mono<Descriptors> finish(Mono<DriverFile> first) {
+        Mono<Descriptors> opened = first.map(file -> new Descriptors(file, null, readable(), refused));
         if (readsOnlyToSieve) {
             opened = opened.onErrorResume(failure -> Failures.is(failure, Errno.EACCES), failure -> openWriteOnly());
         }

@@ -4,6 +4,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.group.Group;
 import io.hintio.internal.thread.Loop;
 import java.util.EnumMap;
 import java.util.List;
@@ -16,8 +17,9 @@ import java.util.Set;
  * @param name the name as given, for messages
  * @param target the name to locate, which differs if a layer above has resolved it
  * @param loop the loop that the file will belong to
+ * @param group the ranks that open it, whose info joins the caller's
  */
-public record OpenCall(String name, String target, Set<Mode> modes, Info info, Loop loop) {
+public record OpenCall(String name, String target, Set<Mode> modes, Info info, Loop loop, Group group) {
     private static final List<Mode> ACCESS = List.of(Mode.READ, Mode.WRITE, Mode.READ_WRITE);
     private static final Map<Mode, List<Mode>> CONFLICTS = new EnumMap<>(Map.of(
             Mode.READ, List.of(Mode.CREATE, Mode.EXCLUSIVE, Mode.TRUNCATE, Mode.REPLACE),

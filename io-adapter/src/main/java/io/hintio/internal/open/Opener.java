@@ -65,48 +65,59 @@ public final class Opener {
     }
 
     private Mono<Session> openAt(OpenCall call, SiteHints siteHints, Location location) {
-        MergedHints hints = merge(siteHints, location, call.info());
+        return openFirst(call, location, merge(siteHints, location, call), 1).cast(Session.class);
+    }
+
+    /** Opens the file as the first of its ranks, which is the one to create, truncate or replace it. */
+    Mono<SoloSession> openFirst(OpenCall call, Location location, MergedHints hints, int ranks) {
         if (!call.has(Mode.REPLACE)) {
-            return openFile(call, location, hints, null);
+            return openFile(call, location, hints, ranks, null);
         }
         return pool.call(() -> Optional.ofNullable(Replacement.plan(location)))
-                .flatMap(replacement -> openFile(call, location, hints, replacement.orElse(null)));
+                .flatMap(replacement -> openFile(call, location, hints, ranks, replacement.orElse(null)));
     }
 
-    private Mono<Session> openFile(
-            OpenCall call, Location location, MergedHints hints, @Nullable Replacement replacement) {
+    /** Opens a file that the first rank has prepared at {@code path}, now or when an operation first needs it. */
+    Mono<OpenFile> openPrepared(OpenCall call, Location location, MergedHints hints, Path path, boolean deferred) {
+        OpenRequest whole = request(call, location, hints, null);
+        Set<Flag> flags = EnumSet.copyOf(whole.flags());
+        flags.removeAll(List.of(Flag.CREATE, Flag.EXCLUSIVE, Flag.TRUNCATE));
+        OpenRequest request = new OpenRequest(path, flags, whole.permissions(), whole.volume(), whole.eventLoop());
+        DescriptorOpener opener = new DescriptorOpener(site.drivers(), request, hints, call.has(Mode.UNIQUE_OPEN));
+        FileSpec spec = spec(call, location, call.group().size(), opener, null);
+        if (deferred) {
+            return Mono.just(OpenFile.deferred(spec, site.resources(), hints, opener.openLater()));
+        }
+        return opener.open()
+                .map(opened -> OpenFile.of(spec, site.resources(), hints, opened))
+                .delayUntil(file -> Cleanup.onError(Controls.advise(file), abandon(file, null)));
+    }
+
+    private Mono<SoloSession> openFile(
+            OpenCall call, Location location, MergedHints hints, int ranks, @Nullable Replacement replacement) {
         OpenRequest request = request(call, location, hints, replacement);
         Optional<FileSystemType.Layouts> layouts = location.fileSystem().layouts();
-        return layouts.isEmpty()
-                ? openRequest(call, location, hints, request, replacement, Mono.just(Info.empty()))
-                : pool.call(() -> Striping.create(layouts.get(), request, hints))
-                        .flatMap(rest -> openRequest(
-                                call,
-                                location,
-                                hints,
-                                rest,
-                                replacement,
-                                pool.call(() -> Striping.read(layouts.get(), rest.path()))));
+        if (layouts.isEmpty()) {
+            return openRequest(call, location, hints, ranks, request, replacement, Mono.just(Info.empty()));
+        }
+        // Setting a layout creates the file, so a driver that would refuse it must say so first.
+        probe(call, location, hints);
+        Mono<Info> layout = pool.call(() -> Striping.read(layouts.get(), request.path()));
+        return pool.call(() -> Striping.create(layouts.get(), request, hints))
+                .flatMap(rest -> openRequest(call, location, hints, ranks, rest, replacement, layout));
     }
 
-    private Mono<Session> openRequest(
+    private Mono<SoloSession> openRequest(
             OpenCall call,
             Location location,
             MergedHints hints,
+            int ranks,
             OpenRequest request,
             @Nullable Replacement replacement,
             Mono<Info> layout) {
         DescriptorOpener opener = new DescriptorOpener(site.drivers(), request, hints, call.has(Mode.UNIQUE_OPEN));
         Path newEntryIn = call.has(Mode.CREATE) && !call.has(Mode.REPLACE) ? location.directory() : null;
-        FileSpec spec = new FileSpec(
-                call.name(),
-                call.modes(),
-                1,
-                location.fileSystem(),
-                location.volume(),
-                opener.driver(),
-                call.loop(),
-                newEntryIn);
+        FileSpec spec = spec(call, location, ranks, opener, newEntryIn);
         Mono<Descriptors> descriptors = replacement == null
                 ? opener.open()
                 : Cleanup.onError(opener.open(), pool.run(() -> replacement.discard(opener.driver())));
@@ -116,12 +127,26 @@ public final class Opener {
                     ? Controls.advise(file)
                     : pool.run(replacement::inherit).then(Controls.advise(file));
             return prepared.then(layout)
-                    .<Session>map(actual -> new SoloSession(file, location, actual, replacement))
+                    .map(actual -> new SoloSession(file, location, actual, replacement))
                     .onErrorResume(failure -> Cleanup.thenFail(abandon(file, replacement), failure));
         });
     }
 
-    private Mono<Void> abandon(OpenFile file, @Nullable Replacement replacement) {
+    private static FileSpec spec(
+            OpenCall call, Location location, int ranks, DescriptorOpener opener, @Nullable Path newEntryIn) {
+        return new FileSpec(
+                call.name(),
+                call.modes(),
+                ranks,
+                location.fileSystem(),
+                location.volume(),
+                opener.driver(),
+                call.loop(),
+                newEntryIn);
+    }
+
+    /** Undoes an open that has failed later on. It never removes the file itself. */
+    Mono<Void> abandon(OpenFile file, @Nullable Replacement replacement) {
         Mono<Void> closed = Closing.close(file, false);
         return replacement == null
                 ? closed
@@ -129,12 +154,18 @@ public final class Opener {
                         closed, pool.run(() -> replacement.discard(file.spec().driver())));
     }
 
+    /** The driver that would serve the file, with its offer already given back. */
+    Drivers.Choice probe(OpenCall call, Location location, MergedHints hints) {
+        Drivers.Choice choice = site.drivers().choose(request(call, location, hints, null), hints);
+        choice.offer().release();
+        return choice;
+    }
+
     /** The report that an open of this name would give, without touching the file. */
     public Mono<Hints> explain(OpenCall call) {
         return site.hints().zipWith(site.locator().examine(call.target(), false), (siteHints, location) -> {
-            MergedHints hints = merge(siteHints, location, call.info());
-            Drivers.Choice choice = site.drivers().choose(request(call, location, hints, null), hints);
-            choice.offer().release();
+            MergedHints hints = merge(siteHints, location, call);
+            Drivers.Choice choice = probe(call, location, hints);
             return hints.report(new FileFacts(
                     choice.driver().name(),
                     location.fileSystem().name(),
@@ -151,9 +182,8 @@ public final class Opener {
     public Mono<Void> delete(OpenCall call) {
         return site.hints().zipWith(site.locator().locate(call.target())).flatMap(found -> {
             Location location = found.getT2();
-            MergedHints hints = merge(found.getT1(), location, call.info());
-            Drivers.Choice choice = site.drivers().choose(request(call, location, hints, null), hints);
-            choice.offer().release();
+            MergedHints hints = merge(found.getT1(), location, call);
+            Drivers.Choice choice = probe(call, location, hints);
             return pool.run(() -> {
                 if (Files.isDirectory(location.path(), LinkOption.NOFOLLOW_LINKS)) {
                     throw new HintIOException(Errno.EISDIR);
@@ -163,11 +193,11 @@ public final class Opener {
         });
     }
 
-    private static MergedHints merge(SiteHints siteHints, Location location, Info info) {
+    static MergedHints merge(SiteHints siteHints, Location location, OpenCall call) {
         return siteHints.merge(
                 location.path().normalize().toString(),
-                info,
-                Info.empty(),
+                call.info(),
+                call.group().info(),
                 location.fileSystem().defaultHints());
     }
 

@@ -3,6 +3,8 @@ package io.hintio.internal.open;
 import io.hintio.core.Hints;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.fs.Location;
+import io.hintio.internal.team.Team;
+import java.util.Optional;
 import reactor.core.publisher.Mono;
 
 /** An open file together with what its sync and close mean beyond one descriptor. Layers above may wrap one. */
@@ -13,6 +15,11 @@ public interface Session {
 
     /** Every hint, with what became of it on this file. */
     Hints hints();
+
+    /** The ranks that share the file, unless this one opened it alone. */
+    default Optional<Team> team() {
+        return Optional.empty();
+    }
 
     Mono<Void> sync();
 

@@ -45,7 +45,9 @@ public final class Sessions {
 
     /** Runs an open to its end. The caller must close the handle. */
     public CompletableFuture<Handle> open(Supplier<Mono<Session>> opening) {
-        return run(() -> opening.get().map(this::adopt));
+        return run(() -> printsHints
+                ? opening.get().map(this::adopt).delayUntil(this::printHints)
+                : opening.get().map(this::adopt));
     }
 
     /** Runs work that closing must wait for, unless too much is waiting or closing has begun. */
@@ -87,12 +89,19 @@ public final class Sessions {
             open.add(handle);
             opens++;
         }
-        if (printsHints) {
-            // A full pipe on standard output would block the loop.
-            String text = RomioPrint.format(session.hints());
-            resources.blocking().execute(() -> System.out.print(text));
-        }
         return handle;
+    }
+
+    private Mono<Void> printHints(Handle handle) {
+        Session session = handle.session;
+        if (session.team().filter(team -> team.rank() != 0).isPresent()) {
+            return Mono.empty();
+        }
+        // A full pipe on standard output would block the loop.
+        return resources
+                .blocking()
+                .run(() -> System.out.print(RomioPrint.format(session.hints())))
+                .onErrorComplete();
     }
 
     /** Refuses new work, waits for opens under way, and closes every file without committing it. */

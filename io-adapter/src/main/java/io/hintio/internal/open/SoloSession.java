@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A file that one rank opened alone. */
+/** A file that one rank opened as if it were alone. In a group, that rank is the one which looks after the name. */
 final class SoloSession implements Session {
     private final OpenFile file;
     private final Location location;
@@ -41,6 +41,10 @@ final class SoloSession implements Session {
 
     @Override
     public Hints hints() {
+        return report(file, layout, List.of());
+    }
+
+    static Hints report(OpenFile file, Info actual, List<String> warnings) {
         FileSpec spec = file.spec();
         return file.hints()
                 .report(new FileFacts(
@@ -50,8 +54,17 @@ final class SoloSession implements Session {
                         spec.modes(),
                         spec.ranks(),
                         file.refused(),
-                        layout,
-                        List.of()));
+                        spec.name().length() > Info.MAX_VALUE_LENGTH ? actual : actual.with("filename", spec.name()),
+                        warnings));
+    }
+
+    Info layout() {
+        return layout;
+    }
+
+    @Nullable
+    Replacement replacement() {
+        return replacement;
     }
 
     @Override

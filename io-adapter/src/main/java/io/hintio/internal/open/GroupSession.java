@@ -1,0 +1,102 @@
+package io.hintio.internal.open;
+
+import io.hintio.core.Hints;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.plan.Aggregators;
+import io.hintio.internal.engine.Closing;
+import io.hintio.internal.engine.OpenFile;
+import io.hintio.internal.fs.Location;
+import io.hintio.internal.team.Team;
+import io.hintio.internal.thread.Failures;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** One rank's part in a file that several opened together. */
+final class GroupSession implements Session {
+    private static final String CUT_SHORT = " ...";
+
+    private final OpenFile file;
+    private final Location location;
+    private final Team team;
+    private final Aggregators aggregators;
+
+    private final @Nullable SoloSession first;
+    private final AtomicBoolean ownCloseBegun = new AtomicBoolean();
+
+    /** {@code first} is given on the one rank that renames or deletes the file at the end. */
+    GroupSession(OpenFile file, Location location, Team team, Aggregators aggregators, @Nullable SoloSession first) {
+        this.file = file;
+        this.location = location;
+        this.team = team;
+        this.aggregators = aggregators;
+
+        this.first = first;
+    }
+
+    @Override
+    public OpenFile file() {
+        return file;
+    }
+
+    @Override
+    public Location location() {
+        return location;
+    }
+
+    @Override
+    public Optional<Team> team() {
+        return Optional.of(team);
+    }
+
+    @Override
+    public Hints hints() {
+        String ranks = aggregators.ranks().stream().map(String::valueOf).collect(Collectors.joining(" "));
+        if (ranks.length() > Info.MAX_VALUE_LENGTH) {
+            ranks = ranks.substring(0, ranks.lastIndexOf(' ', Info.MAX_VALUE_LENGTH - CUT_SHORT.length())) + CUT_SHORT;
+        }
+        Info actual = file.layout()
+                .with(
+                        HintTable.CB_NODES.name(),
+                        String.valueOf(aggregators.ranks().size()))
+                .with(HintTable.ROMIO_AGGREGATOR_LIST.name(), ranks);
+        return SoloSession.report(file, actual, aggregators.warning().stream().toList());
+    }
+
+    @Override
+    public Mono<Void> sync() {
+        return team.sync();
+    }
+
+    @Override
+    public Mono<Void> close(boolean commit) {
+        if (!commit) {
+            team.abandon();
+            return closeOwn(false);
+        }
+        boolean nameChanges = file.spec().has(Mode.REPLACE) || file.spec().has(Mode.DELETE_ON_CLOSE);
+        Mono<Void> together = team.close(call -> {
+            Mono<Void> own = closeOwn(true).onErrorMap(Failures::of);
+            if (!nameChanges) {
+                return own;
+            }
+            return first == null ? own.then(call.barrier()) : call.barrier().then(own);
+        });
+        return Cleanup.onError(together, closeOwn(false));
+    }
+
+    private Mono<Void> closeOwn(boolean commit) {
+        return Mono.defer(() -> {
+            if (ownCloseBegun.getAndSet(true)) {
+                return Mono.empty();
+            }
+            return first != null
+                    ? first.close(commit)
+                    : Closing.close(file, commit && file.spec().has(Mode.REPLACE));
+        });
+    }
+}
