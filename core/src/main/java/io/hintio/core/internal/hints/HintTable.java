@@ -183,9 +183,8 @@ public final class HintTable {
             TOGGLE,
             Toggle.DISABLE,
             RomioType.FLUSH,
-            inGroup().and(writing()),
-            "With enable, a sync ends only when it has ended on every rank.",
-            AGREED);
+            never("a sync on a group always ends only when it has ended on every rank"),
+            "A barrier after each sync.");
 
     public static final HintKey<Long> STRIPING_UNIT = row(
             "striping_unit",
