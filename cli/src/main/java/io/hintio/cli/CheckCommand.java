@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "check",
         description =
-                "Lists a hint file's bad lines and those that ROMIO reads differently, with what to write instead.")
+                "List a hint file's bad lines and those that ROMIO reads differently, with what to write instead.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class CheckCommand implements Callable<Integer> {
     @Spec

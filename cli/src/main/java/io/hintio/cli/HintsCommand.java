@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code hintio hints}. */
-@Command(name = "hints", description = "Shows the driver, file system and hints that an open of PATH would get.")
+@Command(name = "hints", description = "Show the driver, file system and hints that an open of PATH would get.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class HintsCommand implements Callable<Integer> {
     @Spec

@@ -19,6 +19,8 @@ import picocli.CommandLine.ScopeType;
             CopyCommand.class,
             HintsCommand.class,
             CheckCommand.class,
+            DriversCommand.class,
+            ConfigCommand.class,
             BenchCommand.class,
             CommandLine.HelpCommand.class,
         })

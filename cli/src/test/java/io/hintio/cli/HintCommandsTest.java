@@ -1,0 +1,97 @@
+package io.hintio.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.testing.Child;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code hints} and {@code check}. */
+class HintCommandsTest {
+    @TempDir
+    Path directory;
+
+    private Path hintFile(String text) throws IOException {
+        return Files.writeString(directory.resolve("site.hints"), text);
+    }
+
+    @Test
+    void hintsGivesEachValueWithItsSourceAndDoesNotCreateTheFile() throws IOException {
+        hintFile("ind_rd_buffer_size 1M\nstriping_factor 4\ncb_buffer_size 4M\n\ncb_nodez 2\n");
+
+        Child.Result result = Cli.child("hints", "out.dat", "--hint", "ind_rd_buffer_size=8k", "--json")
+                .directory(directory)
+                .env("ROMIO_HINTS", "site.hints")
+                .run()
+                .succeeded();
+
+        JsonObject report = new JsonObject(result.out());
+        JsonObject hints = report.getJsonObject("hints");
+        String warning = "site.hints:5: cb_nodez is not a known hint (did you mean cb_nodes?)";
+        assertThat(hints.getJsonObject("ind_rd_buffer_size").getMap())
+                .containsEntry("value", "8192")
+                .containsEntry("source", "caller");
+        assertThat(hints.getJsonObject("cb_buffer_size").getMap())
+                .containsEntry("value", "4194304")
+                .containsEntry("source", "file")
+                .containsEntry("where", "site.hints:3")
+                .containsEntry("status", "applied");
+        assertThat(hints.getJsonObject("striping_factor").getString("status")).isEqualTo("unused");
+        assertThat(hints.getJsonObject("striping_factor").getString("reason")).contains("Lustre");
+        assertThat(report.getJsonArray("warnings")).containsExactly(warning);
+        assertThat(result.err()).containsOnlyOnce(warning);
+        assertThat(directory.resolve("out.dat")).doesNotExist();
+    }
+
+    @Test
+    void hintsPrintsWhatWasSetFirstAndEscapesIt() {
+        Child.Result result = Cli.run("hints", "gpfs:" + directory.resolve("a"), "--hint", "mine=\u001b[2J")
+                .succeeded();
+
+        assertThat(result.out().lines().skip(1).limit(4))
+                .satisfiesExactly(
+                        line -> assertThat(line).isEqualTo("filesystem: gpfs"),
+                        line -> assertThat(line).isEmpty(),
+                        line -> assertThat(line).matches("HINT +VALUE +SOURCE +STATUS +NOTE"),
+                        line -> assertThat(line).matches("mine +\\\\u001b\\[2J +caller +unused +not a known hint"));
+    }
+
+    @Test
+    void checkListsEachFaultWithTheLineToWrite() throws IOException {
+        Path file = hintFile("cb_buffer_size 4M\n*.h5 cb_nodes 2\nstriping_unit 1 MiB\n");
+
+        Child.Result result = Cli.run("check", file);
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.out().replace(file.toString(), "F")).isEqualToNormalizingNewlines("""
+                F:1: differs: ROMIO reads cb_buffer_size as 4; hintio reads 4194304
+                    found: cb_buffer_size 4M
+                    write: cb_buffer_size 4194304
+                F:2: note: a path line, which ROMIO skips
+                F:3: bad: striping_unit has more than one value: 1 MiB; the line is skipped
+                    found: striping_unit 1 MiB
+                    write: striping_unit 1048576
+                F: 2 lines need a change
+                """);
+    }
+
+    @Test
+    void checkPassesAFileWithOnlyNotes() throws IOException {
+        assertThat(Cli.run("check", hintFile("access_style random\n"))
+                        .succeeded()
+                        .out())
+                .contains("note: ROMIO does not have access_style");
+    }
+
+    @Test
+    void checkOfAMissingFileIsOneLine() {
+        Child.Result result = Cli.run("check", directory.resolve("absent"));
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.err()).hasLineCount(1).contains("absent: no such file");
+    }
+}
