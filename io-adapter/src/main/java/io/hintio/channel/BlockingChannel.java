@@ -1,0 +1,197 @@
+package io.hintio.channel;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.HintIO;
+import io.hintio.ParallelFile;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.Modes;
+import io.hintio.internal.open.Cleanup;
+import io.hintio.internal.thread.Failures;
+import io.hintio.internal.thread.Loop;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.NonReadableChannelException;
+import java.nio.channels.NonWritableChannelException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.function.LongFunction;
+import reactor.core.publisher.Mono;
+
+/**
+ * A file for callers that block. It does not buffer, so give it large reads and writes.
+ *
+ * <p>On an event loop, every call that would wait throws {@link IllegalStateException} and does nothing. An interrupt
+ * neither ends a call nor closes the channel: the call finishes, so its buffer is free, and the flag stays set. A
+ * failure of storage is an {@link IOException} whose cause is the {@link HintIOException}.
+ */
+public final class BlockingChannel implements SeekableByteChannel {
+    private final ParallelFile file;
+    private final Set<Mode> modes;
+    private volatile boolean open = true;
+
+    // Guarded by this.
+    private long position;
+
+    private BlockingChannel(ParallelFile file, Set<Mode> modes) {
+        this.file = file;
+        this.modes = modes;
+    }
+
+    /** As {@link #open(HintIO, String, Modes, Info)}, with the site's hints alone. */
+    public static BlockingChannel open(HintIO io, String path, Modes mode) throws IOException {
+        return open(io, path, mode, Info.empty());
+    }
+
+    /** Opens a file, positioned at its start or, in mode {@code APPEND}, at its end. */
+    public static BlockingChannel open(HintIO io, String path, Modes mode, Info info) throws IOException {
+        refuseLoop();
+        BlockingChannel channel = new BlockingChannel(await(io.open(path, mode, info)), mode.toSet());
+        ParallelFile file = channel.file;
+        return channel.modes.contains(Mode.APPEND)
+                ? channel.position(await(Cleanup.onError(file.size(), file.abort())))
+                : channel;
+    }
+
+    /** The file behind the channel, for its hints and counters, or to abort a {@code REPLACE}. */
+    public ParallelFile file() {
+        return file;
+    }
+
+    @Override
+    public int read(ByteBuffer target) throws IOException {
+        checkUsable();
+        if (modes.contains(Mode.WRITE)) {
+            throw new NonReadableChannelException();
+        }
+        if (!target.hasRemaining()) {
+            return 0;
+        }
+        int count = advance(offset -> file.read(offset, target));
+        return count == 0 ? -1 : count;
+    }
+
+    @Override
+    public int write(ByteBuffer source) throws IOException {
+        checkWritable();
+        return advance(offset -> file.write(offset, source));
+    }
+
+    private synchronized int advance(LongFunction<Mono<Long>> transfer) throws IOException {
+        int count = await(transfer.apply(position)).intValue();
+        position += count;
+        return count;
+    }
+
+    @Override
+    public long position() throws IOException {
+        checkUsable();
+        synchronized (this) {
+            return position;
+        }
+    }
+
+    @Override
+    public BlockingChannel position(long newPosition) throws IOException {
+        checkUsable();
+        checkNotNegative("position", newPosition);
+        synchronized (this) {
+            position = newPosition;
+        }
+        return this;
+    }
+
+    @Override
+    public long size() throws IOException {
+        checkUsable();
+        return await(file.size());
+    }
+
+    @Override
+    public BlockingChannel truncate(long size) throws IOException {
+        checkWritable();
+        checkNotNegative("size", size);
+        synchronized (this) {
+            if (size < size()) {
+                await(file.setSize(size).thenReturn(this));
+            }
+            position = Math.min(position, size);
+        }
+        return this;
+    }
+
+    /** Makes every write so far durable. */
+    public void sync() throws IOException {
+        checkUsable();
+        await(file.sync().thenReturn(this));
+    }
+
+    @Override
+    public boolean isOpen() {
+        return open;
+    }
+
+    /** Closes the file as {@link ParallelFile#close} does, which commits a {@code REPLACE}. */
+    @Override
+    public void close() throws IOException {
+        refuseLoop();
+        synchronized (this) {
+            if (open) {
+                open = false;
+                await(file.close().thenReturn(this));
+            }
+        }
+    }
+
+    private void checkWritable() throws ClosedChannelException {
+        checkUsable();
+        if (modes.contains(Mode.READ)) {
+            throw new NonWritableChannelException();
+        }
+    }
+
+    /** Comes before the lock, which another thread may hold while it waits for this very loop. */
+    private void checkUsable() throws ClosedChannelException {
+        refuseLoop();
+        if (!open) {
+            throw new ClosedChannelException();
+        }
+    }
+
+    private static void checkNotNegative(String name, long value) {
+        if (value < 0) {
+            throw new IllegalArgumentException("the " + name + " " + value + " is negative");
+        }
+    }
+
+    private static void refuseLoop() {
+        if (Loop.mustNotBlock()) {
+            throw new IllegalStateException("a BlockingChannel would block an event loop; use ParallelFile there");
+        }
+    }
+
+    private static <T> T await(Mono<T> work) throws IOException {
+        try {
+            return requireNonNull(work.toFuture().join());
+        } catch (CompletionException wrapped) {
+            HintIOException failure = Failures.of(wrapped);
+            String path = failure.path().orElse(null);
+            IOException checked = switch (failure.errorClass()) {
+                case NO_SUCH_FILE -> new NoSuchFileException(path, null, failure.reason());
+                case FILE_EXISTS -> new FileAlreadyExistsException(path, null, failure.reason());
+                case ACCESS -> new AccessDeniedException(path, null, failure.reason());
+                case CLOSED -> new ClosedChannelException();
+                default -> new IOException(failure.getMessage());
+            };
+            checked.initCause(failure);
+            throw checked;
+        }
+    }
+}

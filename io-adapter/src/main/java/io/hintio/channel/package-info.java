@@ -1,0 +1,5 @@
+/** Files for callers that block. */
+@NullMarked
+package io.hintio.channel;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,196 @@
+package io.hintio.vertx;
+
+import io.hintio.ParallelFile;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.vertx.core.Context;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.streams.ReadStream;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Operators;
+
+/**
+ * A file, or a range of it, as a Vert.x stream.
+ *
+ * <p>Reading starts when a handler is set and runs a few buffers ahead of demand, each of at most {@code
+ * ind_rd_buffer_size}. Handlers run on the context that made the stream and own the buffers that they get. Removing the
+ * handler, as a failed pipe does, stops the reading and frees the buffers. The stream does not close the file.
+ */
+public final class FileReadStream implements ReadStream<Buffer> {
+    private static final Logger LOG = LoggerFactory.getLogger(FileReadStream.class);
+
+    private final Context context;
+    private final ParallelFile file;
+
+    // Guarded by this.
+    private long position;
+    private long remaining;
+    private long demand = Long.MAX_VALUE;
+    private boolean finished;
+    private @Nullable Reading reading;
+    private @Nullable Handler<Buffer> handler;
+    private @Nullable Handler<Void> endHandler;
+    private @Nullable Handler<Throwable> exceptionHandler;
+
+    private FileReadStream(Context context, ParallelFile file, long offset, long length) {
+        this.context = context;
+        this.file = file;
+        this.position = offset;
+        this.remaining = length;
+    }
+
+    /** The whole file. */
+    public static FileReadStream of(Vertx vertx, ParallelFile file) {
+        return of(vertx, file, 0, Long.MAX_VALUE);
+    }
+
+    /** A range, or as much of it as the file has. */
+    public static FileReadStream of(Vertx vertx, ParallelFile file, long offset, long length) {
+        if (offset < 0 || length < 0) {
+            throw new HintIOException(ErrorClass.ARG, "the offset " + offset + " or length " + length + " is negative")
+                    .during("read", file.path());
+        }
+        return new FileReadStream(vertx.getOrCreateContext(), file, offset, length);
+    }
+
+    @Override
+    public synchronized FileReadStream handler(@Nullable Handler<Buffer> handler) {
+        this.handler = handler;
+        if (handler == null && reading != null) {
+            reading.cancel();
+            reading = null;
+        }
+        return wake();
+    }
+
+    @Override
+    public synchronized FileReadStream endHandler(@Nullable Handler<Void> handler) {
+        endHandler = handler;
+        return this;
+    }
+
+    @Override
+    public synchronized FileReadStream exceptionHandler(@Nullable Handler<Throwable> handler) {
+        exceptionHandler = handler;
+        return this;
+    }
+
+    @Override
+    public synchronized FileReadStream pause() {
+        demand = 0;
+        return this;
+    }
+
+    @Override
+    public FileReadStream resume() {
+        return fetch(Long.MAX_VALUE);
+    }
+
+    @Override
+    public synchronized FileReadStream fetch(long amount) {
+        if (amount < 0) {
+            throw new IllegalArgumentException("the amount " + amount + " is negative");
+        }
+        demand = Operators.addCap(demand, amount);
+        return wake();
+    }
+
+    private FileReadStream wake() {
+        context.runOnContext(ignored -> {
+            Runnable step = nextStep();
+            if (step != null) {
+                // First, so that a handler that throws does not stall the stream.
+                wake();
+                step.run();
+            }
+        });
+        return this;
+    }
+
+    /** What to do next, which must be done outside the lock; null if the stream has to wait. */
+    private synchronized @Nullable Runnable nextStep() {
+        Handler<Buffer> receiver = handler;
+        if (finished || receiver == null) {
+            return null;
+        }
+        Reading current = reading;
+        if (current == null) {
+            Reading started = new Reading();
+            reading = started;
+            Flux<Buffer> buffers = file.scan(position, remaining, FileReadStream::copyOf);
+            return () -> buffers.subscribe(started);
+        }
+        Buffer buffer = current.arrived;
+        if (buffer != null) {
+            return demand == 0 ? null : deliver(current, buffer, receiver);
+        }
+        Throwable failure = current.failure;
+        if (failure != null) {
+            finished = true;
+            Handler<Throwable> told = exceptionHandler;
+            return told != null ? () -> told.handle(failure) : () -> LOG.error("A read stream failed", failure);
+        }
+        finished = current.complete && demand > 0;
+        Handler<Void> told = endHandler;
+        return finished && told != null ? () -> told.handle(null) : null;
+    }
+
+    private Runnable deliver(Reading from, Buffer buffer, Handler<Buffer> receiver) {
+        from.arrived = null;
+        position += buffer.length();
+        remaining -= buffer.length();
+        if (demand != Long.MAX_VALUE) {
+            demand--;
+        }
+        return () -> {
+            from.request(1);
+            receiver.handle(buffer);
+        };
+    }
+
+    private static Buffer copyOf(ByteBuffer lent) {
+        return Buffer.buffer(lent.remaining()).setBytes(0, lent);
+    }
+
+    /** One subscription to the file, which holds at most one buffer. Its fields are guarded by the stream. */
+    private final class Reading extends BaseSubscriber<Buffer> {
+        private @Nullable Buffer arrived;
+        private @Nullable Throwable failure;
+        private boolean complete;
+
+        @Override
+        protected void hookOnSubscribe(Subscription subscription) {
+            request(1);
+        }
+
+        @Override
+        protected void hookOnNext(Buffer buffer) {
+            note(() -> arrived = buffer);
+        }
+
+        @Override
+        protected void hookOnError(Throwable error) {
+            note(() -> failure = error);
+        }
+
+        @Override
+        protected void hookOnComplete() {
+            note(() -> complete = true);
+        }
+
+        private void note(Runnable change) {
+            synchronized (FileReadStream.this) {
+                change.run();
+            }
+            wake();
+        }
+    }
+}

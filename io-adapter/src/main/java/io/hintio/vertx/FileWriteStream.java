@@ -1,0 +1,196 @@
+package io.hintio.vertx;
+
+import io.hintio.ParallelFile;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.streams.WriteStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * A Vert.x stream that writes to a file, front to back.
+ *
+ * <p>A write copies its buffer and starts at once, or is merged with the others that wait behind the one in flight.
+ * Futures complete and handlers run on the context that made the stream. After a failure every call fails with it.
+ *
+ * <p>{@link #end} does not close the file. A pipe ends its target even when the source fails, and a close would then
+ * commit half an upload in mode {@code REPLACE}.
+ */
+public final class FileWriteStream implements WriteStream<Buffer> {
+    private static final int DEFAULT_QUEUE_BYTES = 1 << 20;
+
+    /** How far past a full queue a producer may run before it is refused. */
+    private static final long OVERRUN_BYTES = 64L << 20;
+
+    private final Context context;
+    private final ParallelFile file;
+
+    // Guarded by this.
+    private long position;
+    private long queuedBytes;
+    private int maxQueuedBytes = DEFAULT_QUEUE_BYTES;
+    private boolean full;
+    private boolean writing;
+    private boolean ended;
+    private @Nullable Batch waiting;
+    private Future<Void> lastBatch = Future.succeededFuture();
+    private @Nullable Throwable failure;
+    private @Nullable Handler<Void> drainHandler;
+    private @Nullable Handler<Throwable> exceptionHandler;
+
+    private record Batch(List<ByteBuffer> buffers, Promise<Void> written) {}
+
+    private FileWriteStream(Context context, ParallelFile file, long offset) {
+        this.context = context;
+        this.file = file;
+        this.position = offset;
+    }
+
+    /** Writes from the start of the file. */
+    public static FileWriteStream of(Vertx vertx, ParallelFile file) {
+        return of(vertx, file, 0);
+    }
+
+    /** Writes from an offset. */
+    public static FileWriteStream of(Vertx vertx, ParallelFile file, long offset) {
+        if (offset < 0) {
+            throw refusal(file, ErrorClass.ARG, "the offset " + offset + " is negative");
+        }
+        return new FileWriteStream(vertx.getOrCreateContext(), file, offset);
+    }
+
+    /** Completes when the bytes are in the file. Fails with {@code OVERLOADED} at 64 MiB past a full queue. */
+    @Override
+    public synchronized Future<Void> write(Buffer data) {
+        if (ended) {
+            return Future.failedFuture(refusal(file, ErrorClass.CLOSED, "the stream has ended"));
+        }
+        if (queuedBytes > maxQueuedBytes + OVERRUN_BYTES) {
+            fail(refusal(file, ErrorClass.OVERLOADED, queuedBytes + " bytes wait; heed writeQueueFull()"));
+        }
+        if (failure != null) {
+            return Future.failedFuture(failure);
+        }
+        if (data.length() == 0) {
+            return lastBatch;
+        }
+        Batch batch = waiting != null ? waiting : new Batch(new ArrayList<>(), Promise.promise());
+        batch.buffers.add(ByteBuffer.wrap(data.getBytes()));
+        waiting = batch;
+        lastBatch = batch.written.future();
+        queuedBytes += data.length();
+        full |= queuedBytes >= maxQueuedBytes;
+        if (!writing) {
+            startWaiting();
+        }
+        return batch.written.future();
+    }
+
+    /** Completes when every byte is in the file, and fails if any is not. */
+    @Override
+    public synchronized Future<Void> end() {
+        ended = true;
+        return allWritten();
+    }
+
+    /** Makes the bytes of every write so far durable. {@link ParallelFile#sync} would miss those that wait here. */
+    public synchronized Future<Void> sync() {
+        return allWritten()
+                .compose(written -> Future.fromCompletionStage(file.sync().toFuture(), context));
+    }
+
+    /** Sets the bytes at which the queue is full, 1 MiB at first. It drains at half of that. */
+    @Override
+    public synchronized FileWriteStream setWriteQueueMaxSize(int maxSize) {
+        if (maxSize < 1) {
+            throw new IllegalArgumentException("the queue's size " + maxSize + " is not positive");
+        }
+        maxQueuedBytes = maxSize;
+        full |= queuedBytes >= maxSize;
+        return this;
+    }
+
+    @Override
+    public synchronized boolean writeQueueFull() {
+        return full;
+    }
+
+    @Override
+    public synchronized FileWriteStream drainHandler(@Nullable Handler<Void> handler) {
+        drainHandler = handler;
+        return this;
+    }
+
+    @Override
+    public synchronized FileWriteStream exceptionHandler(@Nullable Handler<Throwable> handler) {
+        exceptionHandler = handler;
+        return this;
+    }
+
+    private Future<Void> allWritten() {
+        Throwable known = failure;
+        return known == null ? lastBatch : lastBatch.transform(ignored -> Future.failedFuture(known));
+    }
+
+    private void startWaiting() {
+        Batch batch = waiting;
+        waiting = null;
+        writing = batch != null;
+        if (batch != null) {
+            Mono<Long> write =
+                    failure != null ? Mono.error(failure) : file.write(position, Flux.fromIterable(batch.buffers));
+            write.subscribe(
+                    count -> context.runOnContext(ignored -> batchEnded(batch, null)),
+                    error -> context.runOnContext(ignored -> batchEnded(batch, error)));
+        }
+    }
+
+    private void batchEnded(Batch batch, @Nullable Throwable error) {
+        Handler<Void> drained = null;
+        synchronized (this) {
+            long bytes = batch.buffers.stream().mapToLong(ByteBuffer::capacity).sum();
+            position += bytes;
+            queuedBytes -= bytes;
+            if (error != null) {
+                fail(error);
+            }
+            startWaiting();
+            // Also after a failure, so that a producer that waits for the drain goes on and learns of it.
+            if (full && queuedBytes <= maxQueuedBytes / 2) {
+                full = false;
+                drained = drainHandler;
+            }
+        }
+        try {
+            batch.written.complete(null, error);
+        } finally {
+            if (drained != null) {
+                drained.handle(null);
+            }
+        }
+    }
+
+    private void fail(Throwable error) {
+        if (failure == null) {
+            failure = error;
+            Handler<Throwable> told = exceptionHandler;
+            if (told != null) {
+                context.runOnContext(ignored -> told.handle(error));
+            }
+        }
+    }
+
+    private static HintIOException refusal(ParallelFile file, ErrorClass errorClass, String reason) {
+        return new HintIOException(errorClass, reason).during("write", file.path());
+    }
+}
