@@ -61,7 +61,7 @@ final class Progress implements AutoCloseable {
     }
 
     /** {@link System#console} speaks only for stdin and stdout, so this asks Linux. */
-    private static boolean stderrIsTerminal() {
+    static boolean stderrIsTerminal() {
         try {
             String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");

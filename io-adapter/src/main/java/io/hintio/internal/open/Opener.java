@@ -163,7 +163,12 @@ public final class Opener {
 
     /** The report that an open of this name would give, without touching the file. */
     public Mono<Hints> explain(OpenCall call) {
-        return site.hints().zipWith(site.locator().examine(call.target(), false), (siteHints, location) -> {
+        return site.locator().examine(call.target(), false).flatMap(location -> explain(call, location));
+    }
+
+    /** The same for a name that is already located. */
+    public Mono<Hints> explain(OpenCall call, Location location) {
+        return site.hints().map(siteHints -> {
             MergedHints hints = merge(siteHints, location, call);
             Drivers.Choice choice = probe(call, location, hints);
             return hints.report(new FileFacts(

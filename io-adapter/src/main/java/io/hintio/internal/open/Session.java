@@ -5,6 +5,8 @@ import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.fs.Location;
 import io.hintio.internal.team.Team;
 import java.util.Optional;
+import java.nio.file.Path;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
 /** An open file together with what its sync and close mean beyond one descriptor. Layers above may wrap one. */
@@ -29,4 +31,9 @@ public interface Session {
      * @param commit false if the work was given up, so that a replacement must not take effect
      */
     Mono<Void> close(boolean commit);
+
+    /** As {@code close(true)}, with a step on the closed content whose failure keeps a replacement from taking effect. */
+    default Mono<Void> closeAndCommitAfter(Function<Path, Mono<Void>> step) {
+        return close(true).then(Mono.defer(() -> step.apply(location().path())));
+    }
 }

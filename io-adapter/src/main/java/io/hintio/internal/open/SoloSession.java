@@ -11,7 +11,9 @@ import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.engine.StartedDriver;
 import io.hintio.internal.fs.Location;
 import io.hintio.internal.thread.BlockingPool;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -74,13 +76,25 @@ final class SoloSession implements Session {
 
     @Override
     public Mono<Void> close(boolean commit) {
+        return close(commit, Mono.empty());
+    }
+
+    @Override
+    public Mono<Void> closeAndCommitAfter(Function<Path, Mono<Void>> step) {
+        return replacement == null
+                ? Session.super.closeAndCommitAfter(step)
+                : close(true, Mono.just(replacement.temporary()).flatMap(step));
+    }
+
+    private Mono<Void> close(boolean commit, Mono<Void> beforeCommit) {
         BlockingPool pool = file.resources().blocking();
         StartedDriver driver = file.spec().driver();
         Mono<Void> closed = Closing.close(file, commit && replacement != null);
         if (replacement != null) {
             Mono<Void> discard = pool.run(() -> replacement.discard(driver));
             return commit
-                    ? Cleanup.onError(closed.then(pool.run(() -> replacement.commit(driver))), discard)
+                    ? Cleanup.onError(
+                            closed.then(beforeCommit).then(pool.run(() -> replacement.commit(driver))), discard)
                     : Cleanup.always(closed, discard);
         }
         return file.spec().has(Mode.DELETE_ON_CLOSE)
