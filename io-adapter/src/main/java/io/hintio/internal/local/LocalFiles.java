@@ -46,7 +46,8 @@ public final class LocalFiles {
 
     private record Target(Node node, Primary primary) {
         OpenCall in(OpenCall call) {
-            return new OpenCall(call.name(), PREFIX + primary.path(), call.modes(), call.info(), call.loop(), call.group());
+            return new OpenCall(
+                    call.name(), PREFIX + primary.path(), call.modes(), call.info(), call.loop(), call.group());
         }
     }
 
@@ -116,7 +117,11 @@ public final class LocalFiles {
         return find(call, shared, true).zipWhen(target -> site.hints()).flatMap(found -> {
             Target target = found.getT1();
             boolean hinted = found.getT2()
-                    .merge(target.primary.path().toString(), call.info(), call.group().info(), Info.empty())
+                    .merge(
+                            target.primary.path().toString(),
+                            call.info(),
+                            call.group().info(),
+                            Info.empty())
                     .get(HintTable.HINTIO_PARTNER_COPY);
             target.node.serve(channel);
             return step.requireSame(Map.of(HintTable.HINTIO_PARTNER_COPY.name(), Boolean.toString(hinted)))

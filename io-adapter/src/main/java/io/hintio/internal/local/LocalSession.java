@@ -1,12 +1,9 @@
 package io.hintio.internal.local;
 
-import io.hintio.core.ErrorClass;
-import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
 import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Channel;
-import io.hintio.group.internal.Codec;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.fs.Location;
 import io.hintio.internal.open.Cleanup;
@@ -62,7 +59,11 @@ final class LocalSession implements Session {
             channel.abandon();
             return Cleanup.always(drop(false), free);
         }
-        return Cleanup.always(channel.lastCall("close", call -> named("close", close(call, commit))), free);
+        // Not the channel's last call, since that could no longer ask a partner.
+        Mono<Void> together = channel.collective("close", call -> named("close", close(call, commit)))
+                .doOnSuccess(closed -> channel.close())
+                .doOnError(failure -> channel.abandon());
+        return Cleanup.always(together, free);
     }
 
     private Mono<Void> sync(Call call) {
@@ -106,6 +107,7 @@ final class LocalSession implements Session {
 
     /** Ranks have different files, so a failure takes its file's name along to the others. */
     private Mono<Void> named(String operation, Mono<Void> work) {
-        return work.onErrorMap(failure -> Failures.during(operation, file().spec().name(), failure));
+        return work.onErrorMap(
+                failure -> Failures.during(operation, file().spec().name(), failure));
     }
 }

@@ -4,8 +4,8 @@ import io.hintio.core.Hints;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.fs.Location;
 import io.hintio.internal.team.Team;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
 

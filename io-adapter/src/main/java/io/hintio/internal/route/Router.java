@@ -2,8 +2,8 @@ package io.hintio.internal.route;
 
 import io.hintio.core.DeviceReport;
 import io.hintio.core.Hints;
-import io.hintio.internal.open.GroupOpener;
 import io.hintio.internal.local.LocalFiles;
+import io.hintio.internal.open.GroupOpener;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Session;
