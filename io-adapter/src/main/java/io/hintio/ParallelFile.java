@@ -13,7 +13,7 @@ import io.hintio.internal.engine.RangeOperation;
 import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.memory.BytesMemory;
 import io.hintio.internal.open.Sessions;
-import io.hintio.internal.sieve.Batch;
+import io.hintio.internal.sieve.Sieving;
 import io.hintio.internal.stream.ReadAhead;
 import io.hintio.internal.stream.WriteBehind;
 import io.hintio.spi.Platform;
@@ -70,7 +70,7 @@ public final class ParallelFile {
 
     /** Fills each segment's buffer, in any order, with one signal: the total. Each position tells its own count. */
     public Mono<Long> read(List<Segment> segments) {
-        return reading(() -> Batch.of(file, false, segments));
+        return reading(() -> Sieving.read(file, segments));
     }
 
     /** As {@link #read(long, ByteBuffer)}, but fails with {@code END_OF_FILE} if the file ends first. */
@@ -95,7 +95,7 @@ public final class ParallelFile {
 
     /** Writes segments that do not overlap, in any order, with one signal: the total. */
     public Mono<Long> write(List<Segment> segments) {
-        return writing(() -> Batch.of(file, true, segments));
+        return writing(() -> Sieving.write(file, segments));
     }
 
     /** As {@link #write(long, Publisher)}, from the start of the file or, in mode {@code APPEND}, from its end. */

@@ -63,22 +63,22 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part {
         return box.shift(corner);
     }
 
-    /** Reads what {@link #encode} wrote, with the checks of the factories, taking at most {@code maxWords} words. */
-    public static Layout decode(LongSupplier words, long maxWords) {
-        return decode(words, maxWords, MAX_DEPTH);
+    /** Reads what {@link #encode} wrote, with the checks of the factories. */
+    public static Layout decode(LongSupplier words) {
+        return decode(words, MAX_DEPTH);
     }
 
-    private static Layout decode(LongSupplier words, long maxWords, int depthLeft) {
+    private static Layout decode(LongSupplier words, int depthLeft) {
         require(depthLeft > 0, "the view is nested too deep");
         long kind = words.getAsLong();
         if (kind == Block.KIND) {
             return block(words.getAsLong(), words.getAsLong());
         }
         if (kind == Pieces.KIND) {
-            return Pieces.read(words, maxWords);
+            return Pieces.read(words);
         }
         require(kind == Repeat.KIND || kind == Part.KIND, "the kind of view is unknown");
-        Layout inner = decode(words, maxWords, depthLeft - 1);
+        Layout inner = decode(words, depthLeft - 1);
         return kind == Repeat.KIND
                 ? inner.repeat(words.getAsLong(), words.getAsLong())
                 : inner.slice(words.getAsLong(), words.getAsLong()).shift(words.getAsLong());

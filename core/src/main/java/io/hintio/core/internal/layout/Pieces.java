@@ -3,6 +3,7 @@ package io.hintio.core.internal.layout;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
 
 /** Two or more pieces with a gap between each and the next. */
 final class Pieces extends Layout {
@@ -45,16 +46,15 @@ final class Pieces extends Layout {
                 : new Pieces(Arrays.copyOf(kept, count), Arrays.copyOf(before, count + 1), end);
     }
 
-    static Layout read(LongSupplier words, long maxWords) {
-        long count = words.getAsLong();
-        require(count >= 0 && count <= maxWords / 2, "the list of ranges is longer than its message");
-        long[] offsets = new long[Math.toIntExact(count)];
-        long[] lengths = new long[offsets.length];
-        for (int i = 0; i < offsets.length; i++) {
-            offsets[i] = words.getAsLong();
-            lengths[i] = words.getAsLong();
+    /** Memory grows only as words arrive, so a false count cannot exhaust it. */
+    static Layout read(LongSupplier words) {
+        LongStream.Builder offsets = LongStream.builder();
+        LongStream.Builder lengths = LongStream.builder();
+        for (long left = words.getAsLong(); left > 0; left--) {
+            offsets.add(words.getAsLong());
+            lengths.add(words.getAsLong());
         }
-        return from(offsets, lengths);
+        return from(offsets.build().toArray(), lengths.build().toArray());
     }
 
     @Override

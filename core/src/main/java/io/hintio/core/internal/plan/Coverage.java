@@ -41,6 +41,15 @@ public final class Coverage {
         return overlaps;
     }
 
+    /** The window's length over its number of covered stretches: what writing it whole costs for each call saved. */
+    public long bytesPerExtent() {
+        long extents = 0;
+        for (int at = covered.nextSetBit(0); at >= 0; at = covered.nextSetBit(covered.nextClearBit(at))) {
+            extents++;
+        }
+        return window.length() / extents;
+    }
+
     /** The covered stretches in ascending order, lazily, joined across holes of up to {@code largestHole} bytes. */
     public Iterator<Range> extents(long largestHole) {
         return new Iterator<>() {

@@ -1,29 +1,17 @@
 package io.hintio.core.internal.plan;
 
-import io.hintio.core.ErrorClass;
-import io.hintio.core.HintIOException;
 import io.hintio.core.internal.layout.Layout;
+import io.hintio.group.internal.Codec;
+import io.hintio.group.internal.MessageReader;
 import java.util.stream.LongStream;
-import net.openhft.chronicle.bytes.BytesIn;
-import net.openhft.chronicle.bytes.BytesOut;
 
 /** The form in which a rank tells an aggregator which bytes it wants. */
 public final class LayoutCodec {
+    /** A regular layout takes a few words, however many pieces it has. Reading checks as a view's factories do. */
+    public static final Codec<Layout> CODEC =
+            Codec.of((out, layout) -> layout.encode(out::writeLong), LayoutCodec::read);
+
     private LayoutCodec() {}
-
-    /** Appends a layout. A regular one takes a few words, however many pieces it has. */
-    public static void write(Layout layout, BytesOut<?> message) {
-        layout.encode(message::writeLong);
-    }
-
-    /** Reads one layout, checking it as a view's factories would. */
-    public static Layout read(BytesIn<?> message) {
-        try {
-            return Layout.decode(() -> word(message), message.readRemaining() / Long.BYTES);
-        } catch (IllegalArgumentException | ArithmeticException e) {
-            throw new HintIOException(ErrorClass.NOT_SAME, "a rank sent a malformed view: " + e.getMessage(), null, e);
-        }
-    }
 
     /**
      * What the owner of a domain needs to know: a layout with the same bytes inside that domain. Of a list, only the
@@ -58,10 +46,11 @@ public final class LayoutCodec {
         return Layout.pieces(offsets.build().toArray(), lengths.build().toArray());
     }
 
-    private static long word(BytesIn<?> message) {
-        if (message.readRemaining() < Long.BYTES) {
-            throw new IllegalArgumentException("the message ends too soon");
+    private static Layout read(MessageReader message) {
+        try {
+            return Layout.decode(message::readLong);
+        } catch (IllegalArgumentException | ArithmeticException e) {
+            throw MessageReader.malformed("in a view, " + e.getMessage());
         }
-        return message.readLong();
     }
 }

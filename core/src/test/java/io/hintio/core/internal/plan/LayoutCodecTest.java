@@ -8,10 +8,13 @@ import io.hintio.core.RandomViews;
 import io.hintio.core.Range;
 import io.hintio.core.View;
 import io.hintio.core.internal.layout.Layout;
+import io.hintio.group.internal.Codec;
+import io.hintio.group.internal.MessageReader;
+import io.hintio.group.internal.MessageWriter;
+import java.nio.ByteBuffer;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import net.openhft.chronicle.bytes.Bytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -21,16 +24,15 @@ class LayoutCodecTest {
     void aDecodedViewHasTheSameBytes() {
         for (int seed = 0; seed < 500; seed++) {
             RandomViews.Modelled shape = RandomViews.next(new Random(seed));
-            Bytes<?> message = encoded(Layout.of(shape.view()));
+            ByteBuffer message = encoded(Layout.of(shape.view()));
 
-            Layout decoded = LayoutCodec.read(message);
+            Layout decoded = MessageReader.decode(message, LayoutCodec.CODEC);
 
             assertThat(LongStream.range(0, decoded.size())
                             .map(decoded::fileOffset)
                             .toArray())
                     .as("seed %d", seed)
                     .isEqualTo(shape.offsets());
-            assertThat(message.readRemaining()).isZero();
         }
     }
 
@@ -40,7 +42,7 @@ class LayoutCodecTest {
         Layout box = Layout.of(View.subarray(sizes, new long[] {9999, 9999, 9999}, new long[] {1, 2, 3}, 8));
         Layout domain = FileDomains.roundRobin(4, 1 << 20).domain(1, new Range(0, box.end()));
 
-        assertThat(encoded(LayoutCodec.neededIn(domain, box)).readRemaining()).isLessThan(128);
+        assertThat(encoded(LayoutCodec.neededIn(domain, box)).remaining()).isLessThan(128);
     }
 
     @Test
@@ -49,8 +51,8 @@ class LayoutCodecTest {
         Range span = new Range(0, 100_000);
 
         for (FileDomains domains : new FileDomains[] {FileDomains.even(4, 0, 1), FileDomains.roundRobin(4, 500)}) {
-            Bytes<?> message = encoded(LayoutCodec.neededIn(domains.domain(2, span), list));
-            assertThat(message.readRemaining()).isEqualTo(16 + 250 * 16);
+            ByteBuffer message = encoded(LayoutCodec.neededIn(domains.domain(2, span), list));
+            assertThat(message.remaining()).isEqualTo(16 + 250 * 16);
         }
     }
 
@@ -70,17 +72,15 @@ class LayoutCodecTest {
     @ParameterizedTest(name = "{index}")
     @MethodSource("malformed")
     void aMalformedMessageIsRefused(long[] words) {
-        Bytes<?> message = Bytes.allocateElasticOnHeap();
-        LongStream.of(words).forEach(message::writeLong);
+        ByteBuffer message = MessageWriter.encode(
+                words, Codec.of((out, all) -> LongStream.of(all).forEach(out::writeLong), in -> words));
 
-        assertThatThrownBy(() -> LayoutCodec.read(message))
+        assertThatThrownBy(() -> MessageReader.decode(message, LayoutCodec.CODEC))
                 .isInstanceOf(HintIOException.class)
-                .hasMessageContaining("malformed view");
+                .hasMessageContaining("malformed message");
     }
 
-    private static Bytes<?> encoded(Layout layout) {
-        Bytes<?> message = Bytes.allocateElasticOnHeap();
-        LayoutCodec.write(layout, message);
-        return message;
+    private static ByteBuffer encoded(Layout layout) {
+        return MessageWriter.encode(layout, LayoutCodec.CODEC);
     }
 }
