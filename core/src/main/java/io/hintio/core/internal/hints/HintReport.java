@@ -80,8 +80,11 @@ final class HintReport {
                 .or(() -> unusedByValue(key))
                 .or(() -> layoutNotTaken(key, entry));
         boolean replaced = !value.equals(entry.text()) && hints.source(key) != Source.DEFAULT;
+        boolean alignsOnly = key.equals(STRIPING_UNIT) && !file.fileSystem().equals(LUSTRE);
         List<String> reasons = Stream.of(
-                        unused.orElse(""), replaced ? entry.text() + " was asked for" : "", entry.remark())
+                        unused.orElse(alignsOnly ? "here it only aligns the ranges of a group's aggregators" : ""),
+                        replaced ? entry.text() + " was asked for" : "",
+                        entry.remark())
                 .filter(reason -> !reason.isEmpty())
                 .toList();
         return hint(entry, value, unused.isPresent() ? Status.UNUSED : Status.APPLIED, String.join("; ", reasons));

@@ -1,5 +1,6 @@
 package io.hintio.core.internal.hints;
 
+import io.hintio.core.internal.plan.Aggregators;
 import io.hintio.core.internal.text.Printable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * All that there is to say about one line of a hint file. Its text is safe to print.
@@ -20,7 +22,8 @@ public record HintReview(
     /** Reviews a whole file, and returns the lines that call for a word, in order. */
     public static List<HintReview> of(String name, byte[] content, long maxBuffer) {
         HintSheet sheet = HintSheet.parse(name, content, maxBuffer);
-        Map<Integer, List<Problem>> bad = byLine(sheet.problems());
+        Map<Integer, List<Problem>> bad = byLine(Stream.concat(sheet.problems().stream(), faultyAggregatorLists(sheet))
+                .toList());
         Map<Integer, List<Problem>> differing = byLine(new RomioReading(name, content).differences(sheet));
         List<String> lines = HintSheet.lines(content);
         Map<Integer, HintReview> reviews = new TreeMap<>();
@@ -50,6 +53,15 @@ public record HintReview(
             }
         }
         return List.copyOf(reviews.values());
+    }
+
+    /** A list's syntax shows only at a group's open, and the entries before a fault still count, so it is not invalid. */
+    private static Stream<Problem> faultyAggregatorLists(HintSheet sheet) {
+        return Stream.concat(sheet.plain().stream(), sheet.rules().stream().flatMap(rule -> rule.entries().stream()))
+                .filter(entry -> entry.name().equals(HintTable.CB_CONFIG_LIST.name()))
+                // With a first entry that picks someone, only a fault of syntax can warn.
+                .flatMap(entry -> Aggregators.choose(List.of("host"), "host," + entry.text(), 0).warning().stream()
+                        .map(warning -> new Problem(entry.origin(), warning, "")));
     }
 
     private static Map<Integer, String> notes(HintSheet sheet) {

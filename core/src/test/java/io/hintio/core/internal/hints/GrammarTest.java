@@ -100,6 +100,14 @@ class GrammarTest {
     }
 
     @Test
+    void checkKnowsTheSyntaxOfAnAggregatorList() {
+        assertThat(Site.of("cb_config_list n01:2,n02,*:0").review()).isEmpty();
+        assertThat(Site.of("cb_config_list n01,node*:2").review())
+                .singleElement()
+                .matches(review -> review.bad() && review.messages().get(0).contains("node*:2"));
+    }
+
+    @Test
     void utf16IsNamedOnce() {
         assertThat(Site.of("cb_nodes 4\r\nstriping_factor 2\r\n".getBytes(UTF_16))
                         .report()
