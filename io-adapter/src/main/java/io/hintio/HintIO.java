@@ -1,6 +1,7 @@
 package io.hintio;
 
 import io.hintio.core.ComponentInfo;
+import io.hintio.core.DeviceReport;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
@@ -18,6 +19,7 @@ import io.hintio.internal.thread.Failures;
 import io.hintio.internal.thread.Loop;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +48,8 @@ import reactor.core.publisher.Mono;
  * instance's, and otherwise to the next in turn. The open signals on that loop.
  *
  * <p>A path may start with a file system's name and a colon, as in {@code nfs:/data/a}. Any other colon is part of the
- * file's name.
+ * file's name. A {@code local:} name is on a drive of this node, by the device maps; on a group, each rank then names
+ * and gets a file of its own.
  */
 public final class HintIO implements AutoCloseable {
     /** Stands for "no group". Nobody else can reach it, so its info stays empty. */
@@ -167,6 +170,19 @@ public final class HintIO implements AutoCloseable {
      */
     public Mono<Hints> hints(String path, Info info) {
         return onPath("examine", path, info, Router::explain);
+    }
+
+    /**
+     * The absolute path that a name leads to: without its prefix or, for {@code local:}, under this process's device.
+     * The file need not exist. Signals on an event loop.
+     */
+    public Mono<Path> resolve(String path) {
+        return onPath("resolve", path, Info.empty(), Router::resolve);
+    }
+
+    /** Reads both device maps afresh, checks them, and tells what they mean for this process. Signals on an event loop. */
+    public Mono<DeviceReport> devices() {
+        return onPath("examine", "the device maps", Info.empty(), (router, call) -> router.devices());
     }
 
     /** Reads the hint file again, for files opened afterwards. Signals on a thread of the blocking pool. */

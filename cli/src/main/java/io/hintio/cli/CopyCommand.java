@@ -9,6 +9,7 @@ import io.hintio.core.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -36,7 +37,7 @@ final class CopyCommand implements Runnable {
         Info info = hints.info();
         try (HintIO io = HintIO.create();
                 Progress progress = new Progress()) {
-            refuseCopyOntoItself();
+            refuseCopyOntoItself(io);
             Mono<Long> copy = io.withFile(
                     source,
                     Mode.READ,
@@ -54,8 +55,11 @@ final class CopyCommand implements Runnable {
         })));
     }
 
-    private void refuseCopyOntoItself() {
-        if (isSameFile(Path.of(source), Path.of(target))) {
+    private void refuseCopyOntoItself(HintIO io) {
+        // A name that cannot be resolved is for its open to report.
+        Optional<Path> from = io.resolve(source).onErrorComplete().blockOptional();
+        Optional<Path> to = io.resolve(target).onErrorComplete().blockOptional();
+        if (from.isPresent() && to.isPresent() && isSameFile(from.get(), to.get())) {
             throw new HintIOException(ErrorClass.ARG, source + " and " + target + " are the same file");
         }
     }

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             CheckCommand.class,
             DriversCommand.class,
             ConfigCommand.class,
+            DevicesCommand.class,
             BenchCommand.class,
             CommandLine.HelpCommand.class,
         })

@@ -50,7 +50,7 @@ class CopyCommandTest {
     void refusesToCopyAFileOntoItselfByAnyName() throws IOException {
         Path symbolic = Files.createSymbolicLink(directory.resolve("symbolic"), source);
         Path hard = Files.createLink(directory.resolve("hard"), source);
-        for (Object name : new Object[] {source, symbolic, hard, directory + "/out/../source"}) {
+        for (Object name : new Object[] {source, symbolic, hard, "ufs:" + source, directory + "/out/../source"}) {
             assertThat(Cli.run("copy", source, name))
                     .isEqualTo(new Child.Result(1, "", "hintio: " + source + " and " + name + " are the same file\n"));
         }

@@ -1,0 +1,139 @@
+package io.hintio.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.testing.Child;
+import io.hintio.testing.ChildJvm;
+import io.hintio.testing.Machine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The packaged jar, and the script that builds and runs it. The script runs in a small copy of the checkout, where a
+ * stand-in for Maven counts the builds and delivers the real jar.
+ */
+class LauncherIT {
+    private static final Path JAR = Path.of("target/hintio.jar").toAbsolutePath();
+
+    @TempDir
+    Path directory;
+
+    private Path checkout;
+    private Path source;
+    private Path builds;
+
+    @BeforeEach
+    void makeCheckout() throws IOException {
+        Machine.requireProgram("flock");
+        checkout = Files.createDirectory(directory.resolve("a checkout"));
+        builds = Files.createFile(directory.resolve("builds"));
+        Files.copy(Path.of("../hintio"), checkout.resolve("hintio"), StandardCopyOption.COPY_ATTRIBUTES);
+        Files.createFile(checkout.resolve("pom.xml"));
+        Files.createDirectory(checkout.resolve(".mvn"));
+        for (String module : List.of("core", "io-adapter", "native-bridge", "cli")) {
+            source = Files.createDirectories(checkout.resolve(module + "/src/main"))
+                    .resolve("A.java");
+            Files.writeString(source, "sound");
+            Files.createFile(checkout.resolve(module + "/pom.xml"));
+        }
+        script("bin/mvn", """
+                echo build >>'%s'
+                echo 'build output'
+                cat >/dev/null
+                grep -q sound cli/src/main/A.java
+                sleep 1
+                mkdir cli/target
+                cp '%s' cli/target/hintio.jar
+                """.formatted(builds, JAR));
+        Files.createSymbolicLink(directory.resolve("link"), checkout.resolve("hintio"));
+    }
+
+    @Test
+    void theJarRunsAloneWithEveryDriverAndNoWarning() throws IOException {
+        Machine.requireLinux();
+        Path jar = Files.copy(JAR, directory.resolve("elsewhere.jar"));
+        Child.Result copied = Child.of(ChildJvm.JAVA, "-jar", jar.toString(), "copy", "elsewhere.jar", "twin")
+                .env("HINTIO_DRIVERS", "posix")
+                .directory(directory)
+                .run();
+        assertThat(copied).isEqualTo(new Child.Result(0, "", ""));
+        assertThat(directory.resolve("twin")).hasSameBinaryContentAs(jar);
+        assertThat(Child.of(ChildJvm.JAVA, "-jar", jar.toString(), "drivers")
+                        .run()
+                        .succeeded()
+                        .out())
+                .contains("uring", "posix", "nio", "lustre", "local");
+    }
+
+    @Test
+    void ranksThatStartTogetherShareOneBuildWhoseOutputAvoidsStdout() {
+        List<Child.Running> ranks = IntStream.range(0, 4)
+                .mapToObj(rank -> launch("--version").start())
+                .toList();
+        for (Child.Running rank : ranks) {
+            try (rank) {
+                assertThat(rank.await().succeeded().out()).matches("hintio \\d[^\n]*\n");
+            }
+        }
+        assertThat(builds).content().hasLineCount(1);
+    }
+
+    @Test
+    void onlyAChangeOfContentRebuildsAndAFailedBuildRunsNothing() throws IOException {
+        assertThat(launch("--version").run().succeeded().err()).contains("build output");
+        Files.writeString(source, "sound");
+        assertThat(launch("--version").run().succeeded().err()).isEmpty();
+
+        Files.writeString(source, "broken");
+        Child.Result failed = launch("--version").run();
+        assertThat(failed.exitCode()).isOne();
+        assertThat(failed.out()).isEmpty();
+        assertThat(failed.err()).endsWith("hintio: the build failed\n");
+
+        Files.writeString(source, "sound again");
+        launch("--version").run().succeeded();
+        assertThat(builds).content().hasLineCount(3);
+        assertThat(checkout.resolve("target/launcher").toFile().list((parent, name) -> name.endsWith(".jar")))
+                .as("a running job keeps its jar")
+                .hasSize(2);
+    }
+
+    @Test
+    void theJvmTakesOverTheProcessWithItsInputDescriptorsAndArguments() throws IOException {
+        script("jdk/bin/java", "echo $$; cat; cat <&9; printf '[%s]' \"$@\"\n");
+        Files.writeString(directory.resolve("nine"), "inherited\n");
+        try (Child.Running running = inDirectory(Child.of("bash", "-c", "exec ./link 'a b' '' '*' 9<nine <<<typed"))
+                .env("JAVA_HOME", directory.resolve("jdk").toString())
+                .env("JAVA_OPTS", "-Xmx1g -Dglob=*")
+                .start()) {
+            assertThat(running.await().succeeded().out())
+                    .startsWith(running.pid() + "\ntyped\ninherited\n[-Xmx1g][-Dglob=*][-jar]")
+                    .endsWith(".jar][a b][][*]");
+        }
+    }
+
+    private Child launch(String argument) {
+        return inDirectory(Child.of(directory.resolve("link").toString(), argument))
+                .env("JAVA_HOME", System.getProperty("java.home"))
+                .env("JAVA_OPTS", "");
+    }
+
+    private Child inDirectory(Child child) {
+        return child.directory(directory).env("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
+    }
+
+    private void script(String name, String body) throws IOException {
+        Path file = directory.resolve(name);
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, "#!/bin/sh -e\n" + body);
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+}
