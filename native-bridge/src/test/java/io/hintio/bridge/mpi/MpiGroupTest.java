@@ -1,0 +1,115 @@
+package io.hintio.bridge.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.hintio.testing.Child;
+import io.hintio.testing.ChildJvm;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MpiGroupTest {
+    @ParameterizedTest
+    @EnumSource
+    void ranksFindTheLaunchersLibraryAndWorkTogether(Launch launch) {
+        assertHealthy(launch.of(3, GroupProgram.class, "healthy"));
+    }
+
+    /** No Debian package has this ABI yet. {@code -Dmpich5=DIR} names an installation of MPICH 5. */
+    @ParameterizedTest
+    @ValueSource(strings = {"libmpi_abi.so.1", "libmpi.so.12"})
+    void bothLibrariesOfMpich5Serve(String library) {
+        String home = System.getProperty("mpich5", "");
+        assumeTrue(!home.isEmpty(), "-Dmpich5 is not given");
+        assertHealthy(ChildJvm.of(GroupProgram.class)
+                .launcher(Path.of(home, "bin", "mpiexec").toString(), "-n", "3")
+                .args("healthy")
+                .env("HINTIO_MPI_LIBRARY", Path.of(home, "lib", library).toString()));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRankThatNeverArrivesIsNamedOnEveryRank(Launch launch) {
+        Child.Result result = launch.of(2, GroupProgram.class, "absent")
+                .env("HINTIO_GROUP_TIMEOUT", "3s")
+                .env("HINTIO_HOSTNAME", "n1")
+                .run();
+        assertThat(result.out())
+                .contains("0: GROUP_BROKEN rank 1 on n1 has not joined barrier for 3 s")
+                .contains("1: GROUP_BROKEN rank 1 on n1 has not joined barrier for 3 s");
+    }
+
+    @Test
+    void openMpisLibraryUnderMpichsLauncherIsReported() {
+        assertThat(Launch.MPICH
+                        .of(2, GroupProgram.class, "join")
+                        .env("HINTIO_MPI_LIBRARY", "libmpi.so.40")
+                        .run()
+                        .out())
+                .contains("CONFIGURATION this job was started by MPICH's mpiexec (Hydra), but libmpi.so.40 is Open MPI")
+                .doesNotContain("joined");
+    }
+
+    @Test
+    void mpichsLibraryUnderOpenMpisLauncherIsReported() {
+        assertThat(Launch.OPEN_MPI
+                        .of(2, GroupProgram.class, "join")
+                        .env("HINTIO_MPI_LIBRARY", "libmpich.so.12")
+                        .run()
+                        .out())
+                .contains("CONFIGURATION this job was started by Open MPI's mpiexec, but libmpich.so.12 is MPICH")
+                .contains("it sees 1 of 2 ranks")
+                .doesNotContain("joined");
+    }
+
+    @Test
+    void aLibraryThatIsMissingOrNotMpiIsReported() {
+        assertThat(Launch.MPICH
+                        .of(1, GroupProgram.class, "join")
+                        .env("HINTIO_MPI_LIBRARY", "/nowhere/libmpi.so")
+                        .run()
+                        .out())
+                .contains("CONFIGURATION no MPI library could be loaded from /nowhere/libmpi.so", "No such file");
+        assertThat(Launch.MPICH
+                        .of(1, GroupProgram.class, "join")
+                        .env("HINTIO_MPI_LIBRARY", "libm.so.6")
+                        .run()
+                        .out())
+                .contains("CONFIGURATION libm.so.6 is not a library of MPI");
+    }
+
+    @Test
+    void withoutALauncherTheWorldIsOneRankAndNeedsNoMpi() {
+        assertThat(ChildJvm.of(GroupProgram.class)
+                        .args("join")
+                        .env("HINTIO_MPI_LIBRARY", "/nowhere/libmpi.so")
+                        .run()
+                        .succeeded()
+                        .out())
+                .isEqualTo("0: joined\n");
+    }
+
+    private static void assertHealthy(Child job) {
+        Child.Result result = job.env("HINTIO_HOSTNAME", "n1").run().succeeded();
+        for (int rank = 0; rank < 3; rank++) {
+            String prefix = rank + ": ";
+            assertThat(result.out()
+                            .lines()
+                            .filter(line -> line.startsWith(prefix))
+                            .map(line -> line.substring(3)))
+                    .containsExactly(
+                            "hosts [n1, n1, n1], on node " + rank,
+                            "survived 1000 null accesses",
+                            "gathered [0, 1, 2]",
+                            "rounds intact 100",
+                            "NOT_SAME",
+                            "MPI can be started only once in a process: share the first group",
+                            "sleeps while idle true");
+        }
+        assertThat(result.out().lines()).hasSize(21);
+        assertThat(result.err()).isEmpty();
+    }
+}
