@@ -5,6 +5,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Segment;
 import io.hintio.core.Stats;
+import io.hintio.core.View;
 import io.hintio.internal.engine.Controls;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.engine.Operation;
@@ -16,9 +17,11 @@ import io.hintio.internal.open.Sessions;
 import io.hintio.internal.sieve.Sieving;
 import io.hintio.internal.stream.ReadAhead;
 import io.hintio.internal.stream.WriteBehind;
+import io.hintio.internal.team.Team;
 import io.hintio.spi.Platform;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import net.openhft.chronicle.bytes.Bytes;
@@ -43,14 +46,23 @@ import reactor.core.publisher.Mono;
  * </ul>
  *
  * Operations that overlap and are in flight together are not ordered. Gaps that were never written read as zeros.
+ *
+ * <p>On a file that a group opened, the methods marked <b>collective</b> are called by every rank, in the same order.
+ * They run one at a time and give all ranks the same outcome. Cancelling one breaks the group. On a file opened alone
+ * they are ordinary calls.
  */
 public final class ParallelFile {
     private final Sessions.Handle handle;
     private final OpenFile file;
+    private final boolean shared;
+    /** A file opened alone gets one only when a call needs it. */
+    private volatile @Nullable Team team;
 
     ParallelFile(Sessions.Handle handle) {
         this.handle = handle;
         this.file = handle.session().file();
+        this.team = handle.session().team().orElse(null);
+        this.shared = team != null;
     }
 
     /** The name that it was opened with. */
@@ -71,6 +83,29 @@ public final class ParallelFile {
     /** Fills each segment's buffer, in any order, with one signal: the total. Each position tells its own count. */
     public Mono<Long> read(List<Segment> segments) {
         return reading(() -> Sieving.read(file, segments));
+    }
+
+    /** Fills the buffer with the view's first bytes, sieving as the hints allow. The view must hold that many. */
+    public Mono<Long> read(View view, ByteBuffer target) {
+        return reading(() -> Sieving.read(file, view, BufferMemory.target(target)));
+    }
+
+    /** As {@link #read(View, ByteBuffer)}, appending up to {@code length} bytes to the target. */
+    public Mono<Long> read(View view, Bytes<?> target, long length) {
+        return reading(() -> Sieving.read(file, view, BytesMemory.target(target, length, platform())));
+    }
+
+    /**
+     * The collective form of {@link #read(View, ByteBuffer)}: aggregators make a few large reads and deal the pieces
+     * out. Each rank gives its own view, and its buffer may be empty.
+     */
+    public Mono<Long> readAll(View view, ByteBuffer target) {
+        return team().together(false, () -> view, () -> BufferMemory.target(target));
+    }
+
+    /** As {@link #readAll(View, ByteBuffer)}, appending up to {@code length} bytes to the target. */
+    public Mono<Long> readAll(View view, Bytes<?> target, long length) {
+        return team().together(false, () -> view, () -> BytesMemory.target(target, length, platform()));
     }
 
     /** As {@link #read(long, ByteBuffer)}, but fails with {@code END_OF_FILE} if the file ends first. */
@@ -96,6 +131,29 @@ public final class ParallelFile {
     /** Writes segments that do not overlap, in any order, with one signal: the total. */
     public Mono<Long> write(List<Segment> segments) {
         return writing(() -> Sieving.write(file, segments));
+    }
+
+    /** Writes the buffer to the view's first bytes, sieving as the hints allow. The view must hold that many. */
+    public Mono<Long> write(View view, ByteBuffer source) {
+        return writing(() -> Sieving.write(file, view, BufferMemory.source(source)));
+    }
+
+    /** As {@link #write(View, ByteBuffer)}, for all the readable bytes. */
+    public Mono<Long> write(View view, Bytes<?> source) {
+        return writing(() -> Sieving.write(file, view, BytesMemory.source(source, platform())));
+    }
+
+    /**
+     * The collective form of {@link #write(View, ByteBuffer)}: aggregators gather the pieces into a few large writes.
+     * Each rank gives its own view, and its buffer may be empty.
+     */
+    public Mono<Long> writeAll(View view, ByteBuffer source) {
+        return team().together(true, () -> view, () -> BufferMemory.source(source));
+    }
+
+    /** As {@link #writeAll(View, ByteBuffer)}, for all the readable bytes. */
+    public Mono<Long> writeAll(View view, Bytes<?> source) {
+        return team().together(true, () -> view, () -> BytesMemory.source(source, platform()));
     }
 
     /** As {@link #write(long, Publisher)}, from the start of the file or, in mode {@code APPEND}, from its end. */
@@ -142,32 +200,81 @@ public final class ParallelFile {
         return ReadAhead.scan(file, offset, length, function);
     }
 
+    /** This rank's position in its {@link #view}. */
+    public FilePointer pointer() {
+        return new FilePointer(team().ownPointer());
+    }
+
+    /** The position that all ranks have in common. */
+    public SharedPointer sharedPointer() {
+        return new SharedPointer(team().commonPointer());
+    }
+
+    /** The bytes that the two pointers move through: at first, the whole file. Other calls ignore it. */
+    public View view() {
+        return team().view();
+    }
+
+    /** As {@link #setView(View, Info)}, keeping the hints. */
+    public Mono<Void> setView(View view) {
+        return setView(view, Info.empty());
+    }
+
+    /**
+     * Gives this rank's pointers a view, moves both to its start and applies the info as {@link #setInfo} does, all when
+     * it completes. Collective; each rank gives its own view.
+     */
+    public Mono<Void> setView(View view, Info info) {
+        return team().setView(view, info, this::hintsInForce);
+    }
+
+    /** Whether atomic mode is on. */
+    public boolean isAtomic() {
+        return file.isAtomic();
+    }
+
+    /**
+     * In atomic mode a read sees all of an overlapping write or none of it, whichever rank makes it, at the cost of a
+     * lock for each. Collective, with the same argument on all ranks.
+     */
+    public Mono<Void> setAtomic(boolean atomic) {
+        return team().setAtomic(atomic);
+    }
+
+    /** The size that the file had when it was opened, known without a call; 0 while this rank has put off its open. */
+    public long sizeAtOpen() {
+        return file.hasDescriptors() ? file.descriptors().buffered().sizeAtOpen() : 0;
+    }
+
     /** The size in bytes, after the writes submitted so far. */
     public Mono<Long> size() {
-        return Controls.size(file);
+        return afterBacklog(Controls.size(file));
     }
 
-    /** Shrinks the file or grows it with zeros, after the operations submitted so far and before later ones. */
+    /**
+     * Shrinks the file or grows it with zeros, after the operations submitted so far. Collective, with the same size on
+     * all ranks. On a file opened alone, later operations also wait for it.
+     */
     public Mono<Void> setSize(long size) {
-        return Controls.setSize(file, size);
+        return shared ? team().setSize(size) : afterBacklog(Controls.setSize(file, size));
     }
 
-    /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. */
+    /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. Collective. */
     public Mono<Void> preallocate(long size) {
-        return Controls.preallocate(file, size);
+        return shared ? team().preallocate(size) : afterBacklog(Controls.preallocate(file, size));
     }
 
     /**
      * Makes every write submitted so far durable, and a new file's name too. After a failed sync every operation
-     * fails, because the kernel may have dropped the data.
+     * fails, because the kernel may have dropped the data. Collective: it ends when it has ended on every rank.
      */
     public Mono<Void> sync() {
-        return handle.session().sync();
+        return shared ? handle.session().sync() : afterBacklog(handle.session().sync());
     }
 
     /** Completes once everything submitted so far has ended, so that the buffers of cancelled operations are free. */
     public Mono<Void> settled() {
-        return Controls.settled(file);
+        return afterBacklog(Controls.settled(file));
     }
 
     /** The driver, the file system, and every hint with its source and what became of it. */
@@ -177,10 +284,14 @@ public final class ParallelFile {
 
     /**
      * Overwrites the named hints and keeps the rest, for operations submitted afterwards. If a value is invalid,
-     * nothing changes. A hint that is fixed at open stays, and the report says so.
+     * nothing changes. A hint that is fixed at open stays, and the report says so. Collective: all ranks
+     * change or none does, and a hint that must agree and does not is {@code NOT_SAME}.
      */
     public Mono<Hints> setInfo(Info info) {
-        return Controls.changeHints(file, hints -> hints.update(info)).then(Mono.fromSupplier(this::hints));
+        Mono<Void> change = shared
+                ? team().setInfo(info, this::hintsInForce)
+                : Controls.changeHints(file, hints -> hints.update(info, hintsInForce()));
+        return change.then(Mono.fromSupplier(this::hints));
     }
 
     /** This file's counters. */
@@ -191,15 +302,41 @@ public final class ParallelFile {
     /**
      * Waits for what is in flight, ends unfinished streams with {@code CLOSED}, and frees the descriptor. It reports a
      * write that failed meanwhile or after its cancel. It does not sync, except in mode {@code REPLACE}. Cancel does
-     * not stop it, and a second close gives the first one's outcome.
+     * not stop it, and a second close gives the first one's outcome. Collective.
      */
     public Mono<Void> close() {
-        return handle.close(true);
+        // Through a future, so that a cancel does not stop it while it waits.
+        return Mono.defer(() -> shared || team == null
+                ? handle.close(true)
+                : file.loop().signal(afterBacklog(handle.close(true)).toFuture()));
     }
 
-    /** As {@link #close}, but in mode {@code REPLACE} the old file stays. */
+    /**
+     * As {@link #close}, but in mode {@code REPLACE} the old file stays. It does not wait for other ranks: their next
+     * collective call on the file fails with {@code CLOSED}.
+     */
     public Mono<Void> abort() {
         return handle.close(false);
+    }
+
+    private Team team() {
+        Team known = team;
+        if (known != null) {
+            return known;
+        }
+        synchronized (handle) {
+            known = Objects.requireNonNullElseGet(team, () -> Team.alone(file));
+            team = known;
+            return known;
+        }
+    }
+
+    private <T> Mono<T> afterBacklog(Mono<T> work) {
+        return Mono.defer(() -> team == null ? work : team().afterBacklog(work));
+    }
+
+    private Info hintsInForce() {
+        return hints().toInfo();
     }
 
     private Mono<Long> reading(Supplier<Operation> operation) {

@@ -5,6 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.group.spi.Transport;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import net.openhft.chronicle.bytes.Bytes;
@@ -13,7 +14,8 @@ import net.openhft.chronicle.bytes.Bytes;
 public final class MessageWriter {
     private static final int HEADER_ALLOWANCE = 1 << 20;
 
-    private final Bytes<byte[]> bytes = Bytes.allocateElasticOnHeap(128);
+    private byte[] array = new byte[128];
+    private Bytes<byte[]> bytes = Bytes.wrapForWrite(array);
 
     private MessageWriter() {}
 
@@ -21,7 +23,7 @@ public final class MessageWriter {
     public static <T> ByteBuffer encode(T value, Codec<T> codec) {
         MessageWriter writer = new MessageWriter();
         codec.write(writer, value);
-        return ByteBuffer.wrap(writer.bytes.toByteArray());
+        return ByteBuffer.wrap(Arrays.copyOf(writer.array, (int) writer.bytes.writePosition()));
     }
 
     /** Refuses a value that, with the headers around it, would be too long for a message. */
@@ -36,17 +38,17 @@ public final class MessageWriter {
     }
 
     public MessageWriter writeBoolean(boolean value) {
-        bytes.writeByte((byte) (value ? 1 : 0));
+        room(1).writeByte((byte) (value ? 1 : 0));
         return this;
     }
 
     public MessageWriter writeInt(int value) {
-        bytes.writeInt(value);
+        room(Integer.BYTES).writeInt(value);
         return this;
     }
 
     public MessageWriter writeLong(long value) {
-        bytes.writeLong(value);
+        room(Long.BYTES).writeLong(value);
         return this;
     }
 
@@ -63,7 +65,7 @@ public final class MessageWriter {
     @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
     public MessageWriter writeBytes(ByteBuffer value) {
         writeInt(value.remaining());
-        bytes.write(value.array(), value.arrayOffset() + value.position(), value.remaining());
+        room(value.remaining()).write(value.array(), value.arrayOffset() + value.position(), value.remaining());
         return this;
     }
 
@@ -77,5 +79,15 @@ public final class MessageWriter {
         writeInt(entries.size());
         entries.forEach((key, value) -> writeString(key).writeString(value));
         return this;
+    }
+
+    /** An elastic Bytes would log each time it grows past 128 KiB. */
+    private Bytes<byte[]> room(int count) {
+        long written = bytes.writePosition();
+        if (written + count > array.length) {
+            array = Arrays.copyOf(array, Math.toIntExact(Math.max(written + count, written + written / 2)));
+            bytes = Bytes.wrapForWrite(array).writePosition(written);
+        }
+        return bytes;
     }
 }

@@ -8,6 +8,7 @@ import io.hintio.core.internal.hints.RomioPrint;
 import io.hintio.internal.engine.Counters;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.engine.Resources;
+import io.hintio.internal.stats.StatsSummary;
 import io.hintio.internal.thread.Failures;
 import java.util.Collections;
 import java.util.HashSet;
@@ -30,6 +31,7 @@ public final class Sessions {
 
     private final Resources resources;
     private final boolean printsHints;
+    private final @Nullable StatsSummary summary;
 
     // Guarded by this.
     private final Set<Handle> open = new HashSet<>();
@@ -41,6 +43,7 @@ public final class Sessions {
     public Sessions(Resources resources, Settings settings) {
         this.resources = resources;
         this.printsHints = settings.variable(RomioPrint.VARIABLE).isPresent();
+        this.summary = settings.get(StatsSummary.STATS) ? new StatsSummary() : null;
     }
 
     /** Runs an open to its end. The caller must close the handle. */
@@ -106,13 +109,19 @@ public final class Sessions {
 
     /** Refuses new work, waits for opens under way, and closes every file without committing it. */
     public Mono<Void> closeAll() {
-        return Mono.defer(() -> Flux.fromIterable(beginClosing())
+        Mono<Void> closed = Mono.defer(() -> Flux.fromIterable(beginClosing())
                 .concatMap(work -> Mono.fromFuture(work, true).onErrorComplete())
                 .thenMany(Flux.defer(() -> Flux.fromIterable(stillOpen())))
                 .flatMapDelayError(handle -> handle.close(false), Integer.MAX_VALUE, 1)
                 .onErrorMap(failure ->
                         Exceptions.unwrapMultipleExcludingTracebacks(failure).get(0))
                 .then());
+        return Cleanup.always(closed, Mono.defer(this::printSummary));
+    }
+
+    private Mono<Void> printSummary() {
+        StatsSummary kept = summary;
+        return kept == null ? Mono.empty() : resources.blocking().run(() -> System.err.print(kept.text(stats())));
     }
 
     private synchronized List<CompletableFuture<?>> beginClosing() {
@@ -186,6 +195,9 @@ public final class Sessions {
 
         private void end(@Nullable Throwable failure) {
             retire(this);
+            if (summary != null) {
+                summary.fileClosed(session.file().spec().name(), stats(), session.hints());
+            }
             if (failure == null) {
                 closed.complete(null);
             } else {

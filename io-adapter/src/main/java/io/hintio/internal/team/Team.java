@@ -17,8 +17,13 @@ import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.engine.Operation;
 import io.hintio.internal.engine.OperationMono;
 import io.hintio.internal.engine.StartedDriver;
+import io.hintio.internal.memory.BufferMemory;
+import io.hintio.internal.memory.Memory;
+import io.hintio.internal.sieve.Sieving;
 import io.hintio.internal.thread.Failures;
+import io.hintio.internal.twophase.TwoPhase;
 import io.hintio.spi.Capability;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +39,17 @@ public final class Team {
     final List<Integer> aggregators;
     final Backlog backlog = new Backlog();
 
+    private final OwnPointer ownPointer;
+    private final CommonPointer commonPointer;
     private volatile View view = View.contiguous(0);
 
     public Team(Channel channel, OpenFile file, List<Integer> aggregators, long sizeAtOpen) {
         this.channel = channel;
         this.file = file;
         this.aggregators = aggregators;
+        long start = file.spec().has(Mode.APPEND) ? sizeAtOpen : 0;
+        this.ownPointer = new OwnPointer(this, start);
+        this.commonPointer = new CommonPointer(this, start);
     }
 
     /** The team of a file that one rank opened. */
@@ -72,9 +82,45 @@ public final class Team {
         return view;
     }
 
+    public OwnPointer ownPointer() {
+        return ownPointer;
+    }
+
+    public CommonPointer commonPointer() {
+        return commonPointer;
+    }
+
     /** Runs an independent call after the collective transfers and shared-pointer work submitted so far. */
     public <T> Mono<T> afterBacklog(Mono<T> work) {
         return Mono.defer(() -> backlog.snapshot().then(work));
+    }
+
+    /** A collective transfer, which for one rank is a plain one. A range that cannot be had fails the call on all ranks, like any other error. */
+    public Mono<Long> together(boolean write, Supplier<View> range, Supplier<Memory> memory) {
+        String name = write ? "writeAll" : "readAll";
+        return size() == 1
+                ? independently(name, write, range, memory)
+                : collective(
+                        name,
+                        name,
+                        call -> TwoPhase.transfer(call, file, aggregators, write, range.get(), memory.get()));
+    }
+
+    Mono<Long> independently(boolean write, Supplier<View> range, ByteBuffer buffer) {
+        return independently(write ? "write" : "read", write, range, () -> memory(write, buffer));
+    }
+
+    private Mono<Long> independently(String name, boolean write, Supplier<View> range, Supplier<Memory> memory) {
+        return new OperationMono(
+                file,
+                name,
+                () -> write
+                        ? Sieving.write(file, range.get(), memory.get())
+                        : Sieving.read(file, range.get(), memory.get()));
+    }
+
+    static Memory memory(boolean write, ByteBuffer buffer) {
+        return write ? BufferMemory.source(buffer) : BufferMemory.target(buffer);
     }
 
     /** Aggregators hold other ranks' bytes, so no rank may go on before all have synced. */
@@ -107,6 +153,16 @@ public final class Team {
     /** {@code actual} gives the values that the file really has, which an info may repeat without a warning. */
     public Mono<Void> setInfo(Info info, Supplier<Info> actual) {
         return collective("setInfo", "setInfo", call -> changeHints(call, info, actual));
+    }
+
+    public Mono<Void> setView(View next, Info info, Supplier<Info> actual) {
+        return collective("setView", "setView", call -> {
+            call.onSuccess(() -> {
+                view = next;
+                ownPointer.reset();
+            });
+            return changeHints(call, info, actual).then(Mono.fromRunnable(() -> commonPointer.moveTo(call, 0)));
+        });
     }
 
     /** The last call, in which each rank closes its descriptors. */

@@ -34,7 +34,7 @@ record Abi(
     static Abi of(NativeLibrary library) {
         if (address(library, "MPI_Get_library_version").isEmpty()) {
             throw new HintIOException(
-                    ErrorClass.CONFIGURATION, library.getName() + " is not a library of MPI 3 or later");
+                    ErrorClass.CONFIGURATION, library.getFile() + " is not a library of MPI 3 or later");
         }
         byte[] text = new byte[MAX_VERSION_STRING + 1];
         library.getFunction("MPI_Get_library_version").invokeInt(new Object[] {text, new int[1]});
@@ -59,7 +59,7 @@ record Abi(
         }
         throw new HintIOException(
                 ErrorClass.CONFIGURATION,
-                library.getName() + " (" + version
+                library.getFile() + " (" + version
                         + ") has neither MPICH's, Open MPI's nor the MPI 5 binary interface");
     }
 

@@ -99,7 +99,7 @@ record World(NativeLibrary library, Abi abi, long communicator, int rank, int si
     private static HintIOException mismatch(NativeLibrary library, Abi abi, Launcher launcher, String evidence) {
         return new HintIOException(
                 ErrorClass.CONFIGURATION,
-                "this job was started by " + launcher.kind().title() + ", but " + library.getName() + " is "
+                "this job was started by " + launcher.kind().title() + ", but " + library.getFile() + " is "
                         + abi.version() + evidence + REMEDY);
     }
 

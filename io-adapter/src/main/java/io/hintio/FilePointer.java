@@ -1,0 +1,60 @@
+package io.hintio;
+
+import io.hintio.core.HintIOException;
+import io.hintio.internal.team.OwnPointer;
+import java.nio.ByteBuffer;
+import reactor.core.publisher.Mono;
+
+/**
+ * One rank's position in its {@linkplain ParallelFile#setView view} of a file: MPI's individual file pointer. It starts
+ * at 0, or in mode {@code APPEND} at the end of the file. Mode {@code SEQUENTIAL} refuses it.
+ *
+ * <p>A transfer takes its range when it is subscribed to, so several may be in flight. One that is short or fails gives
+ * back what it did not use, unless a later one has begun. Signals, buffers and cancel are as in {@link ParallelFile}.
+ */
+public final class FilePointer {
+    private final OwnPointer pointer;
+
+    FilePointer(OwnPointer pointer) {
+        this.pointer = pointer;
+    }
+
+    /** How many bytes of the view lie before the pointer. */
+    public long position() {
+        return pointer.position();
+    }
+
+    /**
+     * Moves the pointer.
+     *
+     * @throws HintIOException {@code ARG} if the position is outside the view
+     */
+    public void seek(long position) {
+        pointer.seek(position);
+    }
+
+    /** Moves the pointer to the first byte of the view that the file does not have, and gives that position. */
+    public Mono<Long> seekToEnd() {
+        return pointer.seekToEnd();
+    }
+
+    /** Fills the buffer from the pointer on. The count is short only at the end of the file. */
+    public Mono<Long> read(ByteBuffer target) {
+        return pointer.transfer(false, target);
+    }
+
+    /** Writes the buffer at the pointer. */
+    public Mono<Long> write(ByteBuffer source) {
+        return pointer.transfer(true, source);
+    }
+
+    /** The collective form of {@link #read}, each rank at its own pointer. */
+    public Mono<Long> readAll(ByteBuffer target) {
+        return pointer.transferAll(false, target);
+    }
+
+    /** The collective form of {@link #write}, each rank at its own pointer. */
+    public Mono<Long> writeAll(ByteBuffer source) {
+        return pointer.transferAll(true, source);
+    }
+}
