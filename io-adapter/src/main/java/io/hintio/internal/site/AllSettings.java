@@ -8,6 +8,7 @@ import io.hintio.core.internal.settings.SettingsAudit;
 import io.hintio.core.spi.Component;
 import io.hintio.group.internal.GroupSettings;
 import io.hintio.internal.engine.EngineSettings;
+import io.hintio.internal.stats.StatsSummary;
 import io.hintio.spi.Driver;
 import io.hintio.spi.FileSystemType;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 /** Every table of settings. One that is missing here is reported to users as a variable that nothing reads. */
 final class AllSettings {
     private static final List<Setting<?>> GENERAL = Stream.of(
-                    HintSettings.ALL, EngineSettings.ALL, GroupSettings.ALL, DeviceSettings.ALL)
+                    HintSettings.ALL, EngineSettings.ALL, GroupSettings.ALL, DeviceSettings.ALL, StatsSummary.SETTINGS)
             .flatMap(List::stream)
             .toList();
 

@@ -19,6 +19,8 @@ public final class StatsSummary {
     public static final Setting<Boolean> STATS = Setting.bool(
             "STATS", false, "Print the counters to standard error at close, with a hint if the numbers call for one.");
 
+    public static final List<Setting<?>> SETTINGS = List.of(STATS);
+
     private static final int MAX_FILES = 10;
 
     // Guarded by this. The busiest first.

@@ -84,6 +84,13 @@ class StatsSummaryTest {
         assertThat(summary.text(io.stats())).contains("try the hint \"romio_ds_read enable\"");
     }
 
+    @Test
+    void suggestsLessSievingWhenItMovesMostlyHoles() {
+        use("data", Info.of("romio_ds_read", "enable"), file -> readScattered(file, 300, 100_000));
+
+        assertThat(summary.text(io.stats())).contains("try the hint \"romio_ds_read automatic\"", "for 3000 asked for");
+    }
+
     private static Mono<?> readScattered(ParallelFile file, int pieces, long stride) {
         List<Segment> segments = IntStream.range(0, pieces)
                 .mapToObj(i -> new Segment(i * stride, ByteBuffer.allocate(10)))
