@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
             CopyCommand.class,
             HintsCommand.class,
             CheckCommand.class,
+            TuneCommand.class,
             DriversCommand.class,
             ConfigCommand.class,
             DevicesCommand.class,

@@ -15,13 +15,16 @@ import java.util.stream.Stream;
  */
 public final class Settings {
     private static final String DEFAULT_ORIGIN = "default";
-    private static final String IN_CODE = " in code";
 
     private final Map<String, String> environment;
     private final Map<String, String> code;
     private final String prefix;
 
-    private record Assignment(String origin, String text) {}
+    private record Assignment(String variable, String text, boolean inCode) {
+        String origin() {
+            return inCode ? variable + " in code" : variable;
+        }
+    }
 
     private Settings(Map<String, String> environment, Map<String, String> code, String prefix) {
         this.environment = environment;
@@ -107,9 +110,7 @@ public final class Settings {
     }
 
     private static <T> T parse(Setting<T> setting, Optional<Assignment> found) {
-        return found.map(it -> setting.parse(
-                        it.origin().replace(IN_CODE, ""), it.text().strip()))
-                .orElse(setting.defaultValue());
+        return found.map(it -> setting.parse(it.variable(), it.text().strip())).orElse(setting.defaultValue());
     }
 
     private Optional<Assignment> assigned(String component, Setting<?> setting) {
@@ -122,10 +123,10 @@ public final class Settings {
 
     private Optional<Assignment> lookUp(String variable) {
         return Optional.ofNullable(code.get(variable))
-                .map(text -> new Assignment(variable + IN_CODE, text))
+                .map(text -> new Assignment(variable, text, true))
                 .or(() -> Stream.of(prefix + variable, variable)
-                        .flatMap(
-                                name -> Stream.ofNullable(environment.get(name)).map(it -> new Assignment(name, it)))
+                        .flatMap(name ->
+                                Stream.ofNullable(environment.get(name)).map(it -> new Assignment(name, it, false)))
                         .findFirst());
     }
 }

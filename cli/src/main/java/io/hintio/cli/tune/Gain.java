@@ -1,0 +1,42 @@
+package io.hintio.cli.tune;
+
+import java.util.List;
+
+/**
+ * How much faster a candidate was, from trials made in pairs with the baseline.
+ *
+ * @param median the median ratio of their speeds
+ * @param floor a ratio that the true median exceeds with 99% confidence; 0 if there are too few pairs to say
+ */
+record Gain(double median, double floor, int pairs) {
+    /** With fewer, even a clean sweep is luck more than once in a hundred. */
+    static final int FEWEST_PAIRS = 7;
+
+    private static final double RISK = 0.01;
+    private static final double WORTHWHILE = 1.03;
+
+    /** The sign test's bound, which assumes nothing about the noise: storage has long tails. */
+    static Gain of(List<Double> ratios) {
+        List<Double> sorted = ratios.stream().sorted().toList();
+        int pairs = sorted.size();
+        double floor = 0;
+        double term = Math.pow(0.5, pairs);
+        double tail = term;
+        for (int below = 0; tail <= RISK; below++) {
+            floor = sorted.get(below);
+            term *= (double) (pairs - below) / (below + 1);
+            tail += term;
+        }
+        return new Gain(median(sorted), floor, pairs);
+    }
+
+    static double median(List<Double> values) {
+        List<Double> sorted = values.stream().sorted().toList();
+        int size = sorted.size();
+        return size == 0 ? 0 : (sorted.get((size - 1) / 2) + sorted.get(size / 2)) / 2;
+    }
+
+    boolean isBeyondNoise() {
+        return floor > WORTHWHILE;
+    }
+}

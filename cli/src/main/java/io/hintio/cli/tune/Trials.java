@@ -1,0 +1,128 @@
+package io.hintio.cli.tune;
+
+import io.hintio.HintIO;
+import io.hintio.ParallelFile;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import java.nio.ByteBuffer;
+import java.util.SplittableRandom;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Times workloads on a scratch file. */
+final class Trials {
+    static final long SMALLEST_FILE = 1 << 20;
+
+    private static final int CHUNK = 64 << 10;
+    private static final int BLOCK = 4 << 10;
+    private static final int DEPTH = 32;
+
+    private final HintIO io;
+    private final String path;
+    private final boolean directWrites;
+    private final ByteBuffer data = ByteBuffer.allocateDirect((int) SMALLEST_FILE);
+    private final SplittableRandom random = new SplittableRandom(1);
+    private long fileBytes = SMALLEST_FILE;
+
+    Trials(HintIO io, String path) {
+        this.io = io;
+        this.path = path;
+        while (data.hasRemaining()) {
+            data.putLong(random.nextLong());
+        }
+        Info direct = Info.of("direct_write", "true");
+        Mono<Boolean> probe = io.withFile(
+                path,
+                Mode.WRITE.and(Mode.CREATE),
+                direct,
+                file -> Mono.just(file.hints().warnings().isEmpty()));
+        directWrites = Boolean.TRUE.equals(probe.block());
+    }
+
+    /** Whether the storage takes O_DIRECT. If not, a file cannot be kept out of the cache before it is read. */
+    boolean hasDirectIo() {
+        return directWrites;
+    }
+
+    long fileBytes() {
+        return fileBytes;
+    }
+
+    /** Doubles the file until writing and reading it takes about this long. That also warms the JVM up. */
+    void calibrate(double seconds, long mostBytes) {
+        while (2 * fileBytes <= mostBytes && Math.min(roundTrip(), roundTrip()) < seconds / 2) {
+            fileBytes *= 2;
+        }
+    }
+
+    private double roundTrip() {
+        return write(Info.empty()) + read(Info.empty());
+    }
+
+    double seconds(Workload workload, Info hints) {
+        return switch (workload) {
+            case WRITE -> write(hints);
+            case READ -> {
+                write(hints.with("direct_write", String.valueOf(directWrites)));
+                yield read(hints);
+            }
+            case MIXED -> write(hints) + read(hints) + readAtRandom(hints);
+        };
+    }
+
+    /** Each write makes a new file, as a layout is chosen only then. */
+    private double write(Info hints) {
+        io.delete(path).block();
+        Flux<ByteBuffer> chunks = Flux.range(0, (int) (fileBytes / CHUNK))
+                .map(chunk -> data.slice(chunk % (data.capacity() / CHUNK) * CHUNK, CHUNK));
+        return time(
+                fileBytes,
+                io.withFile(
+                        path,
+                        Mode.WRITE.and(Mode.CREATE),
+                        hints,
+                        file -> file.write(chunks)
+                                .flatMap(written -> file.sync().thenReturn(written))));
+    }
+
+    private double read(Info hints) {
+        return time(
+                fileBytes,
+                io.withFile(
+                        path,
+                        Mode.READ,
+                        hints,
+                        file -> file.scan(ByteBuffer::remaining).reduce(0L, Long::sum)));
+    }
+
+    private double readAtRandom(Info hints) {
+        int each = (int) Math.max(1, fileBytes / CHUNK / DEPTH);
+        return time(
+                (long) each * DEPTH * BLOCK,
+                io.withFile(
+                        path,
+                        Mode.READ,
+                        hints,
+                        file -> Flux.range(0, DEPTH)
+                                .flatMap(reader -> reader(file, each))
+                                .reduce(0L, Long::sum)));
+    }
+
+    private Flux<Long> reader(ParallelFile file, int reads) {
+        ByteBuffer block = ByteBuffer.allocate(BLOCK);
+        return Flux.range(0, reads)
+                .concatMap(read -> file.read(random.nextLong(fileBytes / BLOCK) * BLOCK, block.clear()));
+    }
+
+    private double time(long expectedBytes, Mono<Long> work) {
+        long start = System.nanoTime();
+        long moved = work.blockOptional().orElse(0L);
+        if (moved != expectedBytes) {
+            throw new HintIOException(ErrorClass.IO, moved + " of " + expectedBytes + " bytes were moved")
+                    .during("tune", path);
+        }
+        return (System.nanoTime() - start) / 1e9;
+    }
+}
