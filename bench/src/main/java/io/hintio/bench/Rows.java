@@ -1,0 +1,172 @@
+package io.hintio.bench;
+
+import static io.hintio.bench.Row.Measure.BYTES;
+import static io.hintio.bench.Row.Measure.CPU;
+import static io.hintio.bench.Row.Measure.KIB;
+import static io.hintio.bench.Row.Measure.MIB;
+import static io.hintio.bench.Row.Measure.MILLIS;
+import static io.hintio.bench.Row.Measure.P99;
+import static io.hintio.bench.Row.Measure.PASSES;
+import static io.hintio.bench.Row.Measure.THOUSANDS;
+
+import io.hintio.bench.jmh.OpenClose;
+import io.hintio.bench.jmh.RandomRead;
+import io.hintio.bench.jmh.Scaling;
+import io.hintio.bench.jmh.Sequential;
+import io.hintio.bench.jmh.StridedRead;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Every comparison, with its target. */
+final class Rows {
+    private static final String ASYNC_FILE = "AsyncFile";
+    private static final int WARM_UP_SECONDS = 3;
+
+    private final Contenders contenders;
+    private final List<Row> rows = new ArrayList<>();
+    private String topic = "";
+
+    private Rows(Contenders contenders) {
+        this.contenders = contenders;
+    }
+
+    static List<Row> all(Contenders contenders) {
+        Rows table = new Rows(contenders);
+        table.random();
+        table.sequential();
+        table.open();
+        table.collective();
+        table.strided();
+        table.scaling();
+        return table.rows;
+    }
+
+    private void random() {
+        topic = "random";
+        Trial command = contenders.benchRandom(false);
+        Trial asyncFile = jmh(RandomRead.class, "asyncFile");
+        Trial mono = jmh(RandomRead.class, "hintio");
+        Trial direct = contenders.benchRandom(true);
+        add("Cached random reads, bench random", command, "fio", contenders.fioRandom(false), THOUSANDS, 0.9);
+        add("Cached random reads, bench random", command, ASYNC_FILE, asyncFile, THOUSANDS, 3);
+        add("Cached random reads, a Mono each", mono, ASYNC_FILE, asyncFile, THOUSANDS, 2.5);
+        add(
+                "Cached random reads, a Mono each",
+                mono,
+                "AsynchronousFileChannel",
+                jmh(RandomRead.class, "asynchronousFileChannel"),
+                THOUSANDS,
+                0);
+        add("CPU time per read", mono, ASYNC_FILE, asyncFile, CPU, 1 / 3.0);
+        add("p99 latency of a read", mono, ASYNC_FILE, asyncFile, P99, 0);
+        add("Allocation per read", mono, ASYNC_FILE, asyncFile, BYTES, 0);
+        add(
+                "Cached random reads without io_uring",
+                jmh(RandomRead.class, "hintio", "variable=HINTIO_DRIVERS=^uring"),
+                ASYNC_FILE,
+                asyncFile,
+                THOUSANDS,
+                1.5);
+        add("O_DIRECT random reads", direct, "fio", contenders.fioRandom(true), THOUSANDS, 0.9);
+        add(
+                "O_DIRECT random reads",
+                direct,
+                "AsynchronousFileChannel",
+                jmh(RandomRead.class, "asynchronousFileChannel", "direct=true"),
+                THOUSANDS,
+                1.7);
+    }
+
+    private void sequential() {
+        topic = "sequential";
+        Trial scan = jmh(Sequential.class, "hintioScan");
+        Trial stream = jmh(Sequential.class, "asyncFileStream");
+        add("Scan of 1 GiB", scan, "fio", contenders.fioScan(), MIB, 0.9);
+        add("Scan of 1 GiB", scan, ASYNC_FILE, stream, MIB, 5);
+        add("Allocation per MiB scanned", scan, ASYNC_FILE, stream, BYTES, 0);
+        add("Write of 1 GiB", jmh(Sequential.class, "hintioWrite"), "fio", contenders.fioWrite(), MIB, 0.9);
+    }
+
+    private void open() {
+        topic = "open";
+        Trial hintio = jmh(OpenClose.class, "hintio");
+        Trial vertx = jmh(OpenClose.class, "vertx");
+        add("Open under a 20-line hint file, and close", hintio, "Vert.x", vertx, THOUSANDS, 3);
+        add("Allocation per open and close", hintio, "Vert.x", vertx, BYTES, 0);
+        add(
+                "JVM start to first byte",
+                contenders.firstByte("hintio"),
+                "FileChannel",
+                contenders.firstByte("jdk"),
+                MILLIS,
+                0);
+    }
+
+    private void collective() {
+        topic = "collective";
+        for (String direction : List.of("write", "read")) {
+            interleaved(
+                    "Collective " + direction + ", 64-byte blocks",
+                    contenders.local(),
+                    direction,
+                    "collective",
+                    64,
+                    1.5);
+            interleaved(
+                    "Collective " + direction + ", 4 KiB blocks", contenders.local(), direction, "collective", 4096, 1);
+            interleaved(
+                    "Collective " + direction + ", 4 KiB blocks, slowfs",
+                    contenders.slow(),
+                    direction,
+                    "collective",
+                    4096,
+                    1.5);
+        }
+        interleaved("Independent read, 4 KiB blocks, slowfs", contenders.slow(), "read", "independent", 4096, 1);
+    }
+
+    private void interleaved(
+            String work, Path directory, String direction, String access, int blockBytes, double target) {
+        Trial romio = contenders.interleaved(false, directory, direction, access, blockBytes);
+        add(work, contenders.interleaved(true, directory, direction, access, blockBytes), "ROMIO", romio, MIB, target);
+    }
+
+    private void strided() {
+        topic = "strided";
+        for (boolean slow : List.of(false, true)) {
+            for (boolean dense : List.of(true, false)) {
+                Function<String, Trial> with = sieving -> contenders.jmh(
+                        slow ? contenders.slow() : contenders.local(),
+                        slow ? 1 : WARM_UP_SECONDS,
+                        StridedRead.class,
+                        "hintio",
+                        "stride=" + (dense ? 8192 : 2 << 20),
+                        "sieving=" + sieving);
+                String work = "Strided read, " + (dense ? "dense" : "sparse") + (slow ? ", slowfs" : "");
+                List<Trial> forced = List.of(with.apply("enable"), with.apply("disable"));
+                rows.add(new Row(
+                        topic, work, with.apply("automatic"), "the better forced setting", forced, PASSES, 0.85));
+            }
+        }
+    }
+
+    private void scaling() {
+        topic = "scaling";
+        for (String what : List.of("ranges", "ranks", "files")) {
+            Trial large = jmh(Scaling.class, what, "times=10");
+            Trial small = jmh(Scaling.class, what, "times=1");
+            add("Time for ten times the " + what, large, "a tenth of them", small, MILLIS, 10);
+            add("Allocation for ten times the " + what, large, "a tenth of them", small, KIB, 10);
+        }
+    }
+
+    private Trial jmh(Class<?> type, String method, String... parameters) {
+        return contenders.jmh(contenders.local(), WARM_UP_SECONDS, type, method, parameters);
+    }
+
+    private void add(String work, Trial ours, String peerName, Trial peer, Row.Measure measure, double target) {
+        rows.add(new Row(topic, work, ours, peerName, List.of(peer), measure, target));
+    }
+}

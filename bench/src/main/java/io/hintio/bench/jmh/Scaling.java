@@ -1,0 +1,96 @@
+package io.hintio.bench.jmh;
+
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.Modes;
+import io.hintio.core.Segment;
+import io.hintio.core.View;
+import io.hintio.group.Group;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import reactor.core.publisher.Flux;
+
+/** The same work per range, rank or file, at one size and at ten times that. An operation is the whole job. */
+@State(Scope.Benchmark)
+public class Scaling {
+    private static final int RANGES = 10_000;
+    private static final int RANKS = 8;
+    private static final int FILES = 500;
+    private static final int BLOCK = 512;
+    private static final int BLOCKS_PER_RANK = 1024;
+
+    @Param({"1", "10"})
+    public int times;
+
+    private String source = "";
+    private Path target = Path.of("");
+    private List<Segment> segments = List.of();
+    private ByteBuffer content = DataFiles.aligned(BLOCK * BLOCKS_PER_RANK);
+
+    @Setup
+    public void prepare() throws IOException {
+        source = DataFiles.big(DataFiles.directory()).toString();
+        target = DataFiles.directory().resolve("ranks.dat");
+        ByteBuffer memory = DataFiles.aligned(times * RANGES * BLOCK);
+        segments = new ArrayList<>(IntStream.range(0, times * RANGES)
+                .mapToObj(i -> new Segment(i * 10_000L, memory.slice(i * BLOCK, BLOCK)))
+                .toList());
+        Collections.shuffle(segments, new Random(1));
+    }
+
+    @Benchmark
+    public @Nullable Long ranges(Library library) {
+        segments.forEach(segment -> segment.buffer().clear());
+        return library.io()
+                .withFile(source, Mode.READ, file -> file.read(segments))
+                .block();
+    }
+
+    @Benchmark
+    public @Nullable Long ranks(Library library) {
+        int ranks = times * RANKS;
+        List<Group> groups = Group.inProcess(ranks);
+        Modes mode = Mode.WRITE.and(Mode.CREATE, Mode.DELETE_ON_CLOSE);
+        Long written = Flux.fromIterable(groups)
+                .flatMap(
+                        group -> {
+                            View view = View.strided(
+                                    (long) group.rank() * BLOCK, BLOCK, (long) ranks * BLOCK, BLOCKS_PER_RANK);
+                            return library.io()
+                                    .withFile(
+                                            group,
+                                            target.toString(),
+                                            mode,
+                                            Info.empty(),
+                                            file -> file.writeAll(view, content.duplicate()));
+                        },
+                        ranks)
+                .reduce(Long::sum)
+                .block();
+        groups.forEach(Group::close);
+        return written;
+    }
+
+    /** All are open at once, and each is read. */
+    @Benchmark
+    public void files(Library library) {
+        Flux.range(0, times * FILES)
+                .flatMap(i -> library.io().open(source, Mode.READ))
+                .collectList()
+                .flatMapIterable(open -> open)
+                .flatMap(file -> file.read(0, ByteBuffer.allocate(BLOCK)).then(file.close()))
+                .blockLast();
+    }
+}

@@ -1,0 +1,47 @@
+package io.hintio.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RowTest {
+    private static final Trial OURS = new Trial("ours", null);
+    private static final Trial ONE = new Trial("one", null);
+    private static final Trial OTHER = new Trial("other", null);
+    private static final List<Map<Trial, Trial.Figures>> ROUNDS =
+            List.of(round(100, 50, 10), round(300, 20, 100), round(200, 400, 40));
+
+    @Test
+    void theRatioIsTheMedianOfEachRoundsRatioToItsBestPeer() {
+        Row.Result result = row(Row.Measure.MIB, 2.5).result(ROUNDS);
+
+        assertThat(Table.of(List.of(result)))
+                .endsWith("| work | 200 MiB/s | peer | 100 MiB/s | **2** | 0.5–3 | ≥ 2.5, **missed** |\n");
+    }
+
+    @Test
+    void aCostMeetsItsTargetFromBelow() {
+        assertThat(row(Row.Measure.MILLIS, 0.5).result(ROUNDS).meetsTarget()).isTrue();
+        assertThat(row(Row.Measure.MILLIS, 0.4).result(ROUNDS).meetsTarget()).isFalse();
+    }
+
+    @Test
+    void theChartShowsSpeedsAndLeavesCostsOut() {
+        String chart = Chart.of(List.of(
+                row(Row.Measure.MIB, 1).result(ROUNDS),
+                row(Row.Measure.MILLIS, 1).result(ROUNDS)));
+
+        assertThat(chart).containsOnlyOnce("work / peer").contains(">2</text>");
+    }
+
+    private static Row row(Row.Measure measure, double target) {
+        return new Row("topic", "work", OURS, "peer", List.of(ONE, OTHER), measure, target);
+    }
+
+    private static Map<Trial, Trial.Figures> round(double ours, double one, double other) {
+        return Map.of(
+                OURS, Trial.Figures.ofRate(ours), ONE, Trial.Figures.ofRate(one), OTHER, Trial.Figures.ofRate(other));
+    }
+}
