@@ -14,6 +14,7 @@
     <module>core</module>
     <module>io-adapter</module>
     <module>native-bridge</module>
+    <module>hadoop</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>

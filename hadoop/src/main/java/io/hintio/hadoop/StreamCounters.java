@@ -1,0 +1,42 @@
+package io.hintio.hadoop;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.fs.statistics.IOStatistics;
+import org.apache.hadoop.fs.statistics.IOStatisticsAggregator;
+import org.apache.hadoop.fs.statistics.IOStatisticsContext;
+import org.apache.hadoop.fs.statistics.StreamStatisticNames;
+import org.apache.hadoop.fs.statistics.impl.IOStatisticsBinding;
+import org.apache.hadoop.fs.statistics.impl.IOStatisticsStore;
+
+/** One stream's {@link IOStatistics}, which go to the opening thread's context at close. */
+final class StreamCounters {
+    private final IOStatisticsStore store;
+    private final IOStatisticsAggregator context =
+            IOStatisticsContext.getCurrentIOStatisticsContext().getAggregator();
+    private final AtomicLong bytes;
+
+    private StreamCounters(String... names) {
+        store = IOStatisticsBinding.iostatisticsStore().withCounters(names).build();
+        bytes = store.getCounterReference(names[0]);
+    }
+
+    static StreamCounters forReading() {
+        return new StreamCounters(StreamStatisticNames.STREAM_READ_BYTES);
+    }
+
+    static StreamCounters forWriting() {
+        return new StreamCounters(StreamStatisticNames.STREAM_WRITE_BYTES);
+    }
+
+    void moved(long count) {
+        bytes.addAndGet(count);
+    }
+
+    IOStatistics statistics() {
+        return store;
+    }
+
+    void close() {
+        context.aggregate(store);
+    }
+}
