@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.hintio.testing.ChildJvm;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,6 +39,21 @@ class ExamplesTest {
         String program = Files.readString(EXAMPLES.resolve("CountBytes.java"));
         assertThat(Files.readString(EXAMPLES.resolveSibling("README.md")))
                 .contains(program.substring(program.indexOf("public class")));
+    }
+
+    @Test
+    void distributedArrayLeavesTheArrayInRowMajorOrder() throws IOException {
+        Path file = directory.resolve("array");
+
+        String out =
+                example("DistributedArray").args(file, 12).run().succeeded().out();
+
+        assertThat(out).isEqualTo("12 rank(s) wrote and read back [48, 50, 64]\n");
+        ByteBuffer expected = ByteBuffer.allocate(48 * 50 * 64 * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        for (int index = 0; expected.hasRemaining(); index++) {
+            expected.putDouble(index);
+        }
+        assertThat(file).hasBinaryContent(expected.array());
     }
 
     @Test

@@ -1,0 +1,192 @@
+package io.hintio.cli;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.hintio.HintIO;
+import io.hintio.ParallelFile;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.Modes;
+import io.hintio.group.Group;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** {@code hintio bench interleaved}: the pattern, content, check and timing of {@code interleaved.c}. */
+@Command(
+        name = "interleaved",
+        description = {
+            "Write or read one shared file in which rank r of P owns every P-th block.",
+            "Each 8-byte little-endian word holds its own offset, and a read checks that. The result is the median"
+                    + " of five runs from open to close, without sync. Under mpiexec or srun the ranks are the job's."
+        })
+final class InterleavedBenchCommand implements Callable<Integer> {
+    private static final int RUNS = 5;
+    private static final int MAX_RANKS = 4096;
+    private static final long MAX_MIB = 1L << 40;
+
+    @Parameters(index = "0", paramLabel = "FILE", description = "The shared file. A write replaces it.")
+    private String path = "";
+
+    @Parameters(index = "1", paramLabel = "write|read", description = "The direction.")
+    private String direction = "";
+
+    @Parameters(index = "2", paramLabel = "independent|collective", description = "Each rank alone, or all together.")
+    private String manner = "";
+
+    @Parameters(
+            index = "3",
+            paramLabel = "BLOCK_BYTES",
+            converter = RandomBenchCommand.Size.class,
+            description = "A multiple of 8.")
+    private int blockBytes;
+
+    @Parameters(index = "4", paramLabel = "TOTAL_MIB", description = "For all ranks together, held in native memory.")
+    private long totalMib;
+
+    @Option(names = "--ranks", paramLabel = "N", description = "Ranks in this JVM, without a launcher (default: 1).")
+    private @Nullable Integer ranks;
+
+    @Option(names = "--warm-ups", paramLabel = "N", description = "Runs that are not timed (default: 1).")
+    private int warmUps = 1;
+
+    @Mixin
+    private HintOption hints = new HintOption();
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    private boolean writing;
+    private boolean collective;
+    private volatile String driver = "";
+
+    @Override
+    public Integer call() {
+        writing = isFirst(direction, "write", "read");
+        collective = isFirst(manner, "collective", "independent");
+        require(blockBytes % Long.BYTES == 0, "BLOCK_BYTES is a multiple of 8");
+        require(totalMib >= 1 && totalMib <= MAX_MIB, "TOTAL_MIB is from 1 to " + MAX_MIB);
+        require(ranks == null || (ranks >= 1 && ranks <= MAX_RANKS), "--ranks is from 1 to " + MAX_RANKS);
+        require(warmUps >= 0, "--warm-ups is not negative");
+        Info info = hints.info();
+        try (Group world = Group.world()) {
+            if (ranks == null || ranks == world.size()) {
+                measure(List.of(world), info);
+                return 0;
+            }
+            require(world.size() == 1, "--ranks is " + ranks + ", but the launcher started " + world.size());
+            List<Group> groups = Group.inProcess(ranks);
+            try {
+                measure(groups, info);
+            } finally {
+                onAll(groups, group -> group.closeAsync().onErrorComplete());
+            }
+            return 0;
+        }
+    }
+
+    private void measure(List<Group> groups, Info info) {
+        int size = groups.get(0).size();
+        long bytesEach = (totalMib << 20) / blockBytes / size * blockBytes;
+        require(bytesEach > 0, "TOTAL_MIB is less than one block for each of the " + size + " ranks");
+        long memory =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        require(
+                bytesEach * groups.size() < memory,
+                "TOTAL_MIB needs more than this machine's " + (memory >> 20) + " MiB");
+        List<InterleavedShare> shares = new ArrayList<>();
+        double[] seconds = new double[RUNS];
+        try (HintIO io = HintIO.create()) {
+            groups.forEach(group -> shares.add(new InterleavedShare(group, blockBytes, bytesEach, writing)));
+            for (int run = -warmUps; run < RUNS; run++) {
+                seconds[Math.max(run, 0)] = runOnce(io, groups, shares, info);
+            }
+        } finally {
+            shares.forEach(InterleavedShare::free);
+        }
+        if (groups.get(0).rank() == 0) {
+            Arrays.sort(seconds);
+            double rate = (double) bytesEach * size / (1 << 20) / seconds[RUNS / 2];
+            spec.commandLine()
+                    .getOut()
+                    .println(String.format(
+                            Locale.ROOT,
+                            "%s driver, %d rank%s, %d-byte blocks%n%.1f MiB/s",
+                            driver,
+                            size,
+                            size == 1 ? "" : "s",
+                            blockBytes,
+                            rate));
+        }
+    }
+
+    private double runOnce(HintIO io, List<Group> groups, List<InterleavedShare> shares, Info info) {
+        shares.forEach(InterleavedShare::reset);
+        if (writing && groups.get(0).rank() == 0) {
+            // A device such as /dev/null is written in place.
+            io.resolve(path)
+                    .publishOn(Schedulers.boundedElastic())
+                    .filter(Files::isRegularFile)
+                    .flatMap(file -> io.delete(path))
+                    .block();
+        }
+        Modes mode = writing ? Mode.READ_WRITE.and(Mode.CREATE) : Mode.READ;
+        onAll(groups, Group::barrier);
+        long start = System.nanoTime();
+        onAll(shares, share -> io.withFile(share.group(), path, mode, info, file -> transfer(file, share)));
+        onAll(groups, Group::barrier);
+        double seconds = (System.nanoTime() - start) / 1e9;
+        shares.forEach(share -> share.check(path));
+        // A rank that read wrong data does not arrive, so no rate is printed.
+        onAll(groups, Group::barrier);
+        return seconds;
+    }
+
+    private Mono<Long> transfer(ParallelFile file, InterleavedShare share) {
+        if (driver.isEmpty()) {
+            driver = file.hints().driver();
+        }
+        return share.transfer(file, collective);
+    }
+
+    /** Waits for every rank, since a cancel would break the group and hide the first error. */
+    private static <T> void onAll(List<T> ranks, Function<T, Mono<?>> work) {
+        List<Throwable> failures = Collections.synchronizedList(new ArrayList<>());
+        Mono.when(ranks.stream()
+                        .map(rank -> work.apply(rank).doOnError(failures::add).onErrorComplete())
+                        .toList())
+                .block();
+        if (!failures.isEmpty()) {
+            throw Exceptions.propagate(failures.get(0));
+        }
+    }
+
+    private boolean isFirst(String word, String first, String second) {
+        require(
+                word.equalsIgnoreCase(first) || word.equalsIgnoreCase(second),
+                "expected " + first + " or " + second + ", not '" + word + "'");
+        return word.equalsIgnoreCase(first);
+    }
+
+    private void require(boolean holds, String rule) {
+        if (!holds) {
+            throw new ParameterException(spec.commandLine(), rule);
+        }
+    }
+}

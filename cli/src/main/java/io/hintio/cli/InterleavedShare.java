@@ -1,0 +1,87 @@
+package io.hintio.cli;
+
+import io.hintio.ParallelFile;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.View;
+import io.hintio.group.Group;
+import java.nio.ByteOrder;
+import net.openhft.chronicle.bytes.Bytes;
+import reactor.core.publisher.Mono;
+
+/** One rank's blocks of the interleaved benchmark. They are in Chronicle Bytes, which may pass 2 GiB and the heap. */
+final class InterleavedShare {
+    private final Group group;
+    private final long blockBytes;
+    private final long length;
+    private final boolean writing;
+    private final View view;
+    private final Bytes<?> data;
+
+    InterleavedShare(Group group, long blockBytes, long length, boolean writing) {
+        this.group = group;
+        this.blockBytes = blockBytes;
+        this.length = length;
+        this.writing = writing;
+        this.view = View.strided(group.rank() * blockBytes, blockBytes, group.size() * blockBytes);
+        this.data = Bytes.allocateDirect(length);
+        if (writing) {
+            for (long block = 0; block < length; block += blockBytes) {
+                long offset = view.fileOffset(block);
+                for (long word = 0; word < blockBytes; word += Long.BYTES) {
+                    data.writeLong(block + word, littleEndian(offset + word));
+                }
+            }
+        }
+    }
+
+    Group group() {
+        return group;
+    }
+
+    /** Before each run. */
+    void reset() {
+        data.clear();
+        if (writing) {
+            data.writePosition(length);
+        } else {
+            data.zeroOut(0, length);
+        }
+    }
+
+    Mono<Long> transfer(ParallelFile file, boolean collective) {
+        if (writing) {
+            return collective ? file.writeAll(view, data) : file.write(view, data);
+        }
+        return collective ? file.readAll(view, data, length) : file.read(view, data, length);
+    }
+
+    /** Fails unless a read gave every word. */
+    void check(String path) {
+        if (writing) {
+            return;
+        }
+        if (data.readRemaining() < length) {
+            String reason =
+                    "rank " + group.rank() + " found only " + data.readRemaining() + " of its " + length + " bytes";
+            throw new HintIOException(ErrorClass.END_OF_FILE, reason).during("read", path);
+        }
+        for (long block = 0; block < length; block += blockBytes) {
+            long offset = view.fileOffset(block);
+            for (long word = 0; word < blockBytes; word += Long.BYTES) {
+                if (data.readLong(block + word) != littleEndian(offset + word)) {
+                    throw new HintIOException(ErrorClass.IO, "rank " + group.rank() + " read wrong data")
+                            .during("read", path, offset + word);
+                }
+            }
+        }
+    }
+
+    void free() {
+        data.releaseLast();
+    }
+
+    private static long littleEndian(long word) {
+        return ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? word : Long.reverseBytes(word);
+    }
+}
