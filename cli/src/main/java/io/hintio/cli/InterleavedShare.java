@@ -25,6 +25,8 @@ final class InterleavedShare {
         this.writing = writing;
         this.view = View.strided(group.rank() * blockBytes, blockBytes, group.size() * blockBytes);
         this.data = Bytes.allocateDirect(length);
+        // The main thread and the file's loop take turns with it.
+        data.singleThreadedCheckDisabled(true);
         if (writing) {
             for (long block = 0; block < length; block += blockBytes) {
                 long offset = view.fileOffset(block);

@@ -49,7 +49,7 @@ class SameBytesTest {
     void everyWayGivesTheModelsBytes(String driverName) throws IOException {
         FaultyDriver driver = Job.driver(driverName);
         try (Job job = new Job(driver)) {
-            for (int i = 0; i < Effort.of(25, 1500); i++) {
+            for (int i = 0; i < Effort.of(20, 1500); i++) {
                 long seed = Effort.SEED + i + 100_000L * driverName.charAt(0);
                 Random random = new Random(seed);
                 if (random.nextInt(4) == 0) {

@@ -155,7 +155,7 @@ class TwoPhaseTest {
     void ranksWithNothingTakePart(int idle) throws IOException {
         IntFunction<View> views = rank -> rank < idle ? View.of(List.of()) : SHUFFLED.apply(rank);
 
-        assertThat(writes(views, "romio_cb_write", "enable")).hasSize(idle == 4 ? 0 : 25);
+        assertThat(writes(views, "romio_cb_write", "enable", "cb_nodes", "1")).hasSize(idle == 4 ? 0 : 25);
         assertThat(reads(views, "romio_cb_read", "enable")).hasSize(idle == 4 ? 0 : 4);
     }
 

@@ -69,7 +69,7 @@ final class Policy {
 
     /** Whether this rank should fill a window's holes from the file and write it whole. */
     boolean fillsHoles(Coverage coverage) {
-        if (!file.locks().allowsWriteSieving()
+        if (!Sieving.allowsWriteSieving(file)
                 || (lustreWrite && hints.get(HintTable.ROMIO_LUSTRE_DS_IN_COLL) == Toggle.DISABLE)) {
             return false;
         }
