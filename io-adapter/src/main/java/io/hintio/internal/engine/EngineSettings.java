@@ -11,8 +11,8 @@ public final class EngineSettings {
             Setting.allowList("DRIVERS", "The drivers that may serve: a,b for only these, ^a,b for all but these.");
     public static final Setting<AllowList> FILESYSTEMS =
             Setting.allowList("FILESYSTEMS", "The file systems that may serve, in the same form.");
-    public static final Setting<Integer> QUEUE_DEPTH =
-            Setting.integer("QUEUE_DEPTH", 64, 1, 4096, "The most calls that one file has in flight.");
+    public static final Setting<Integer> QUEUE_DEPTH = Setting.integer(
+            "QUEUE_DEPTH", 64, 1, 4096, "The most calls in flight for one file, and opens for one volume.");
     public static final Setting<Integer> MAX_QUEUED = Setting.integer(
             "MAX_QUEUED",
             131_072,

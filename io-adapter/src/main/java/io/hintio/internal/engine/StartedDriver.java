@@ -15,6 +15,10 @@ import org.slf4j.LoggerFactory;
 public record StartedDriver(String name, Set<Capability> capabilities, int queueDepth, Backend backend) {
     private static final Logger LOG = LoggerFactory.getLogger(StartedDriver.class);
 
+    public StartedDriver {
+        backend = new PacedBackend(backend, queueDepth);
+    }
+
     /** Makes a directory's entries durable, where a directory can be synced at all. Blocks. */
     public void syncDirectory(Path directory) throws IOException {
         try {
