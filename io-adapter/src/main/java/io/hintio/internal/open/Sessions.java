@@ -2,10 +2,12 @@ package io.hintio.internal.open;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.core.Settings;
 import io.hintio.core.Stats;
 import io.hintio.core.internal.hints.RomioPrint;
 import io.hintio.internal.engine.Counters;
+import io.hintio.internal.engine.FileSpec;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.engine.Resources;
 import io.hintio.internal.stats.StatsSummary;
@@ -16,7 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -153,7 +155,9 @@ public final class Sessions {
     /** The right and the duty to close one session. */
     public final class Handle {
         private final Session session;
-        private final AtomicBoolean closeBegun = new AtomicBoolean();
+        /** Whether the first close was to commit; null until then. */
+        private final AtomicReference<@Nullable Boolean> commits = new AtomicReference<>();
+
         private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
         private Handle(Session session) {
@@ -168,7 +172,14 @@ public final class Sessions {
         public Mono<Void> close(boolean commit) {
             return Mono.defer(() -> {
                 begin(commit);
-                return session.file().loop().signal(closed);
+                FileSpec spec = session.file().spec();
+                Mono<Void> outcome = spec.loop().signal(closed);
+                if (commit && spec.has(Mode.REPLACE) && Boolean.FALSE.equals(commits.get())) {
+                    String reason = "the file was aborted first, so it replaced nothing";
+                    return outcome.then(
+                            Mono.error(new HintIOException(ErrorClass.CLOSED, reason).during("close", spec.name())));
+                }
+                return outcome;
             });
         }
 
@@ -186,7 +197,7 @@ public final class Sessions {
         }
 
         private boolean begin(boolean commit) {
-            if (closeBegun.getAndSet(true)) {
+            if (!commits.compareAndSet(null, commit)) {
                 return false;
             }
             Mono.defer(() -> session.close(commit)).subscribe(null, this::end, () -> end(null));
