@@ -19,6 +19,7 @@ import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
@@ -40,6 +41,7 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
     // Loop only.
     private boolean running;
     private boolean submitting;
+    private boolean writeFailed;
     private long written;
     private @Nullable HintIOException failure;
 
@@ -74,18 +76,21 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
         running = true;
         try {
             source.subscribe(this);
-        } catch (RuntimeException thrown) {
-            onError(thrown);
+        } catch (Throwable thrown) {
+            sourceThrew(thrown);
         }
     }
 
     @Override
     public void onSubscribe(Subscription subscription) {
+        if (!Operators.validate(upstream, subscription)) {
+            return;
+        }
         upstream = subscription;
         if (stopping) {
             subscription.cancel();
         } else {
-            subscription.request(1);
+            requestNext();
         }
     }
 
@@ -96,7 +101,7 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
             filled = staging.add(
                     buffer, file.hints().get(HintTable.IND_WR_BUFFER_SIZE).intValue());
         } catch (RuntimeException | OutOfMemoryError thrown) {
-            file.loop().runUnlessEnded(() -> stop(Failures.of(thrown)));
+            sourceThrew(Failures.during("write", file.spec().name(), thrown));
             return;
         }
         if (filled > 0) {
@@ -108,14 +113,36 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
 
     /** Both the producer and the loop get here; the flag lets one of them ask. */
     private void resume() {
-        if (!stopping && staging.unwritten() < MAX_UNWRITTEN_CHUNKS && paused.compareAndSet(true, false)) {
+        if (!stopping
+                && !isCancelled()
+                && staging.unwritten() < MAX_UNWRITTEN_CHUNKS
+                && paused.compareAndSet(true, false)) {
+            requestNext();
+        }
+    }
+
+    private void requestNext() {
+        try {
             requireNonNull(upstream).request(1);
+        } catch (Throwable thrown) {
+            // Reactor's operators throw an Error on, where they would signal an exception.
+            sourceThrew(thrown);
+        }
+    }
+
+    private void sourceThrew(Throwable thrown) {
+        Subscription subscription = upstream;
+        onError(thrown);
+        if (subscription != null) {
+            Loop.guarded(subscription::cancel);
         }
     }
 
     @Override
     public void onComplete() {
-        file.loop().runUnlessEnded(() -> stop(null));
+        if (sourceFailure == null) {
+            file.loop().runUnlessEnded(() -> stop(null));
+        }
     }
 
     @Override
@@ -179,7 +206,9 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
             staging.release(chunk);
             written += count;
             if (failed != null) {
-                failure = failure == null ? failed : failure;
+                // It outranks the source's error, which would imply that the bytes before it are written.
+                failure = writeFailed ? failure : failed;
+                writeFailed = true;
                 stop(failed);
             }
             resume();
