@@ -82,7 +82,8 @@ final class UringBackend implements Backend {
     }
 
     private CompletionStage<DriverFile> openOnPool(OpenRequest request, Ring ring) {
-        return CompletableFuture.supplyAsync(() -> new UringFile(Descriptor.open(request), pool, ring), pool);
+        return CompletableFuture.supplyAsync(
+                () -> new UringFile(Descriptor.open(request), pool, ring, request.volume()), pool);
     }
 
     private CompletionStage<DriverFile> openOnRing(OpenRequest request, Ring ring) {
@@ -90,7 +91,8 @@ final class UringBackend implements Backend {
         ring.open(Linux.cString(request.path()), Descriptor.flagsOf(request), opened::complete);
         return opened.thenCompose(result -> {
             if (result >= 0) {
-                return CompletableFuture.completedFuture(new UringFile(Descriptor.adopt(result, request), pool, ring));
+                return CompletableFuture.completedFuture(
+                        new UringFile(Descriptor.adopt(result, request), pool, ring, request.volume()));
             }
             // A link on the way, or any other doubt, is settled by an ordinary open.
             return result == -Errno.ENOENT.number()

@@ -6,6 +6,7 @@ import io.hintio.bridge.internal.posix.PosixFile;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.spi.Completion;
+import io.hintio.spi.Volume;
 import io.netty.channel.unix.Buffer;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
@@ -13,13 +14,15 @@ import java.util.concurrent.Executor;
 /** Reads, writes and syncs on a ring. The calls that a ring lacks on some kernels stay with the C library. */
 final class UringFile extends PosixFile {
     private final Ring ring;
+    private final boolean onFuse;
 
     /** Set by the ring's thread when the file system turns out to refuse it. */
     private volatile boolean ringRefused;
 
-    UringFile(Descriptor descriptor, Executor pool, Ring ring) {
+    UringFile(Descriptor descriptor, Executor pool, Ring ring, Volume volume) {
         super(descriptor, pool);
         this.ring = ring;
+        this.onFuse = volume.type().equals("fuse");
         this.ringRefused = descriptor.kind() == Kind.PIPE;
     }
 
@@ -60,7 +63,12 @@ final class UringFile extends PosixFile {
                 offset,
                 Buffer.memoryAddress(buffer),
                 length,
-                result -> report(result, completion));
+                result -> report(mayBeShortWrite(opcode, result) ? -Errno.EOPNOTSUPP.number() : result, completion));
+    }
+
+    /** FUSE turns a server's short answer to an asynchronous write into EIO. Only a blocking write can tell. */
+    private boolean mayBeShortWrite(byte opcode, int result) {
+        return result == -Errno.EIO.number() && opcode == Ring.WRITE && onFuse;
     }
 
     private void report(int result, Completion completion) {
