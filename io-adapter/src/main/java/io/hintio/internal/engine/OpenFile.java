@@ -8,7 +8,6 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.thread.Failures;
 import io.hintio.internal.thread.Loop;
 import io.hintio.spi.DriverFile;
@@ -17,8 +16,6 @@ import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
 /**
@@ -26,8 +23,6 @@ import reactor.core.publisher.Mono;
  * belongs to the file's loop.
  */
 public final class OpenFile {
-    private static final Logger LOG = LoggerFactory.getLogger(OpenFile.class);
-
     final Schedule schedule;
     final CallQueue calls;
     final Faults faults = new Faults();
@@ -196,7 +191,7 @@ public final class OpenFile {
             Map<String, String> more = new LinkedHashMap<>(refused);
             more.put(hint, reason);
             refused = more;
-            LOG.warn("{}: {} is not applied: {}", Printable.of(spec.name()), hint, reason);
+            hints.warnRefused(hint, reason);
         }
     }
 
