@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
 /** Waits for what another thread is about to do. */
 public final class Eventually {
     /** Long enough for a loaded machine: whatever takes longer is taken for a hang. */
-    public static final Duration PATIENCE = Duration.ofSeconds(60);
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
 
     private Eventually() {}
 

@@ -50,6 +50,12 @@ public final class LeakCheck implements BeforeAllCallback, BeforeEachCallback, A
         return descriptors().stream().filter(entry -> !entry.endsWith(RING)).collect(Collectors.toSet());
     }
 
+    /** For a child JVM: whatever it still holds once things have had time to end. */
+    public static Set<String> remaining() {
+        Eventually.within(GRACE, () -> held(true).isEmpty());
+        return held(true);
+    }
+
     static void noteBreach(String breach) {
         BREACHES.add(breach);
     }
@@ -136,7 +142,8 @@ public final class LeakCheck implements BeforeAllCallback, BeforeEachCallback, A
             } catch (IOException closedMeanwhile) {
                 continue;
             }
-            if (target.equals(RING) || TESTED_FILE.matcher(target).matches()) {
+            if (target.equals(RING)
+                    || (!target.endsWith(".jar") && TESTED_FILE.matcher(target).matches())) {
                 found.add("descriptor " + link.getName() + " " + target);
             }
         }

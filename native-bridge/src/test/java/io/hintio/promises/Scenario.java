@@ -1,0 +1,159 @@
+package io.hintio.promises;
+
+import static io.hintio.core.Mode.CREATE;
+import static io.hintio.core.Mode.READ;
+import static io.hintio.core.Mode.READ_WRITE;
+import static io.hintio.core.Mode.REPLACE;
+import static io.hintio.core.Mode.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.ParallelFile;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.Modes;
+import io.hintio.core.Range;
+import io.hintio.core.Segment;
+import io.hintio.core.View;
+import io.hintio.testing.Fixtures;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * A use of one file, from open to close, for a sweep to disturb. The file starts as {@link #OLD}, and whatever is
+ * written comes from the same offset of {@link #NEW}.
+ *
+ * @param written the ranges that it changes
+ * @param work what each rank does, given the file and its rank
+ */
+record Scenario(
+        String name,
+        int ranks,
+        Modes mode,
+        Info hints,
+        List<Range> written,
+        BiFunction<ParallelFile, Integer, Mono<?>> work) {
+    static final int SIZE = 40_000;
+    static final byte[] OLD = Fixtures.randomBytes(SIZE, 1);
+    static final byte[] NEW = Fixtures.randomBytes(SIZE, 2);
+
+    private static final Range MIDDLE = new Range(1001, 30_000);
+    private static final List<Range> COMB =
+            View.strided(300, 700, 2000, 18).ranges().toList();
+    private static final Info SMALL_BUFFERS = Info.of("ind_rd_buffer_size", "8k", "ind_wr_buffer_size", "8k");
+    private static final Info SIEVING = Info.of(
+            "ind_rd_buffer_size",
+            "16k",
+            "ind_wr_buffer_size",
+            "16k",
+            "romio_ds_read",
+            "enable",
+            "romio_ds_write",
+            "enable");
+
+    static List<Scenario> all() {
+        return List.of(
+                solo(
+                        "read stream",
+                        READ,
+                        Info.of("ind_rd_buffer_size", "8k", "access_style", "sequential"),
+                        List.of(),
+                        file -> file.stream()
+                                .reduce(ByteBuffer.allocate(SIZE), ByteBuffer::put)
+                                .doOnNext(
+                                        all -> assertThat(Fixtures.filled(all)).isEqualTo(OLD))),
+                solo(
+                        "write stream and sync",
+                        WRITE.and(CREATE),
+                        SMALL_BUFFERS,
+                        List.of(MIDDLE),
+                        file -> writeStream(file, MIDDLE).then(file.sync())),
+                solo(
+                        "writes in flight, size and sync",
+                        READ_WRITE,
+                        Info.empty(),
+                        COMB.subList(0, 4),
+                        file -> Flux.fromIterable(COMB.subList(0, 4))
+                                .flatMap(range -> file.write(range.offset(), newBytes(range))
+                                        .then())
+                                .mergeWith(file.size().then(file.sync()))
+                                .then()),
+                solo(
+                        "resize",
+                        READ_WRITE,
+                        Info.empty(),
+                        List.of(),
+                        file -> file.preallocate(SIZE).then(file.setSize(SIZE))),
+                solo(
+                        "direct",
+                        READ_WRITE,
+                        Info.of("direct_read", "true", "direct_write", "true"),
+                        List.of(MIDDLE),
+                        file -> read(file, List.of(MIDDLE)).then(file.write(MIDDLE.offset(), newBytes(MIDDLE)))),
+                solo("sieved read", READ, SIEVING, List.of(), file -> read(file, COMB)),
+                solo(
+                        "sieved write",
+                        READ_WRITE,
+                        SIEVING,
+                        COMB,
+                        file -> file.write(COMB.stream()
+                                .map(range -> new Segment(range.offset(), newBytes(range)))
+                                .toList())),
+                solo(
+                        "replace",
+                        WRITE.and(REPLACE),
+                        SMALL_BUFFERS,
+                        List.of(new Range(0, SIZE)),
+                        file -> writeStream(file, new Range(0, SIZE))));
+    }
+
+    boolean replaces() {
+        return mode.toSet().contains(Mode.REPLACE);
+    }
+
+    /** The content with its own ranges as they are after a success. */
+    byte[] completed(byte[] content) {
+        byte[] patched = content.clone();
+        written.forEach(range -> newBytes(range).get(patched, (int) range.offset(), (int) range.length()));
+        return patched;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private static Scenario solo(
+            String name, Modes mode, Info hints, List<Range> written, Function<ParallelFile, Mono<?>> work) {
+        return new Scenario(name, 1, mode, hints, written, (file, rank) -> work.apply(file));
+    }
+
+    private static ByteBuffer newBytes(Range range) {
+        return ByteBuffer.wrap(NEW).slice((int) range.offset(), (int) range.length());
+    }
+
+    private static Mono<Long> writeStream(ParallelFile file, Range range) {
+        int piece = 5000;
+        return file.write(
+                range.offset(),
+                Flux.range(0, (int) range.length() / piece)
+                        .map(i -> newBytes(new Range(range.offset() + (long) i * piece, piece))));
+    }
+
+    private static Mono<Long> read(ParallelFile file, List<Range> ranges) {
+        List<Segment> segments = ranges.stream()
+                .map(range -> new Segment(range.offset(), ByteBuffer.allocate((int) range.length())))
+                .toList();
+        return file.read(segments)
+                .doOnNext(count -> segments.forEach(segment -> {
+                    int from = (int) segment.offset();
+                    assertThat(Fixtures.filled(segment.buffer()))
+                            .isEqualTo(Arrays.copyOfRange(
+                                    OLD, from, from + segment.buffer().capacity()));
+                }));
+    }
+}

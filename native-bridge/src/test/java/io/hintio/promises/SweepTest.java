@@ -1,0 +1,230 @@
+package io.hintio.promises;
+
+import static io.hintio.testing.DriverCall.Kind.ADVISE;
+import static io.hintio.testing.DriverCall.Kind.DELETE;
+import static io.hintio.testing.DriverCall.Kind.OPEN;
+import static io.hintio.testing.DriverCall.Kind.RENAME;
+import static io.hintio.testing.DriverCall.Kind.SYNC_DIRECTORY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.thread.Failures;
+import io.hintio.spi.OpenRequest;
+import io.hintio.testing.DriverCall;
+import io.hintio.testing.Effort;
+import io.hintio.testing.Fault;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import reactor.core.publisher.Hooks;
+
+/** Disturbs each {@link Scenario} at its first call to the driver, then at its second, and so on to its last. */
+@ParameterizedClass(name = "{1} on {0}")
+@MethodSource("driversAndScenarios")
+class SweepTest {
+    private static final List<Errno> ERRNOS = List.of(Errno.EIO, Errno.ENOSPC, Errno.EDQUOT, Errno.EMFILE);
+
+    @TempDir
+    Path directory;
+
+    private final String driver;
+    private final Scenario scenario;
+    private final List<Throwable> dropped = new CopyOnWriteArrayList<>();
+    private Rig rig;
+
+    SweepTest(String driver, Scenario scenario) {
+        this.driver = driver;
+        this.scenario = scenario;
+    }
+
+    static Stream<Arguments> driversAndScenarios() {
+        return Rig.DRIVERS.stream()
+                .flatMap(driver -> Scenario.all().stream().map(scenario -> Arguments.of(driver, scenario)));
+    }
+
+    @BeforeEach
+    void start() {
+        rig = new Rig(driver);
+        Hooks.onErrorDropped(dropped::add);
+    }
+
+    @AfterEach
+    void stop() {
+        Hooks.resetOnErrorDropped();
+        if (rig != null) {
+            rig.close();
+        }
+    }
+
+    @Test
+    void aCallThatFailsOnceGivesOneErrorWithItsCause() throws IOException {
+        sweepErrnos(n -> rig.driver.on().nth(n));
+    }
+
+    @Test
+    void callsThatKeepFailingGiveOneErrorWithTheirCause() throws IOException {
+        sweepErrnos(n -> rig.driver.on().from(n));
+    }
+
+    @Test
+    void anInterruptedCallIsRepeated() throws IOException {
+        // The drivers themselves repeat the calls that take a name.
+        Set<DriverCall.Kind> byName = Set.of(OPEN, RENAME, DELETE, SYNC_DIRECTORY);
+        sweep(n -> expectSuccess(rig.driver
+                .on()
+                .where(call -> !byName.contains(call.kind()))
+                .from(n)
+                .times(3)
+                .fail(Errno.EINTR)));
+    }
+
+    @Test
+    void aShortTransferIsContinued() throws IOException {
+        sweep(n -> expectSuccess(rig.driver.on().nth(n).shorten(call -> (int) call.length() / 2 + 1)));
+    }
+
+    @Test
+    void aCancelLeavesNothingBehind() throws IOException {
+        sweep(n -> whileHeld(n, (trial, hold) -> {
+            trial.cancel();
+            hold.release();
+            trial.verify(false);
+        }));
+    }
+
+    @Test
+    void aCloseEndsEverything() throws IOException {
+        sweep(n -> whileHeld(n, (trial, hold) -> {
+            // A close would commit whatever part of a replacement had been asked for.
+            List<CompletableFuture<Void>> closes = trial.openedFiles().stream()
+                    .map(file -> (scenario.replaces() ? file.abort() : file.close()).toFuture())
+                    .toList();
+            hold.release();
+            closes.forEach(Rig::outcomeOf);
+            expectSuccessOrClosed(trial);
+        }));
+    }
+
+    @Test
+    void closingTheInstanceEndsEverything() throws IOException {
+        sweep(n -> whileHeld(n, (trial, hold) -> {
+            CompletableFuture<Void> closed = rig.io.closeAsync().toFuture();
+            assertThat(closed).as("the close, with a call in flight").isNotDone();
+            hold.release();
+            Throwable failure = Rig.outcomeOf(closed);
+            assertThat(failure == null || isClosed(failure))
+                    .as("the close gave " + failure)
+                    .isTrue();
+            expectSuccessOrClosed(trial);
+            rig = new Rig(driver);
+        }));
+    }
+
+    /** Each pass gives the calls the errnos in turn; the long run makes enough passes to give each call all of them. */
+    private void sweepErrnos(IntFunction<Fault> fault) throws IOException {
+        for (int pass = 0; pass < Effort.of(1, ERRNOS.size()); pass++) {
+            int shift = pass + Rig.DRIVERS.indexOf(driver);
+            sweep(n -> {
+                Errno errno = ERRNOS.get((n + shift) % ERRNOS.size());
+                return expectFailure(fault.apply(n).fail(errno), errno);
+            });
+        }
+    }
+
+    private boolean expectFailure(Fault fault, Errno errno) throws IOException {
+        Trial trial = new Trial(rig, scenario, directory);
+        List<Throwable> failures = trial.failures();
+        trial.verify(failures.isEmpty());
+        if (failures.isEmpty()) {
+            assertThat(rig.driver.calls())
+                    .as("calls whose failure went unreported")
+                    .noneMatch(
+                            call -> call.failure() != null && Failures.is(call.failure(), errno) && !isOptional(call));
+        } else {
+            assertThat(failures)
+                    .hasSize(scenario.ranks())
+                    .allSatisfy(failure -> assertThat(failure).isInstanceOfSatisfying(HintIOException.class, typed -> {
+                        assertThat(typed.errorClass()).isEqualTo(errno.errorClass());
+                        assertThat(typed.errno()).contains(errno);
+                        assertThat(typed.operation()).isPresent();
+                        assertThat(typed.path().orElse("")).endsWith("/data");
+                    }));
+        }
+        return fault.hits() > 0;
+    }
+
+    /** Advice and direct I/O are only hints, so the file goes on without them. */
+    private static boolean isOptional(DriverCall call) {
+        return call.kind() == ADVISE
+                || (call.kind() == OPEN && ((OpenRequest) call.detail()).has(OpenRequest.Flag.DIRECT));
+    }
+
+    private boolean expectSuccess(Fault fault) throws IOException {
+        Trial trial = new Trial(rig, scenario, directory);
+        assertThat(trial.failures()).isEmpty();
+        trial.verify(true);
+        return fault.hits() > 0;
+    }
+
+    private static void expectSuccessOrClosed(Trial trial) throws IOException {
+        List<Throwable> failures = trial.failures();
+        assertThat(failures).allMatch(SweepTest::isClosed);
+        trial.verify(failures.isEmpty());
+    }
+
+    private static boolean isClosed(Throwable failure) {
+        return failure instanceof HintIOException typed && typed.errorClass() == ErrorClass.CLOSED;
+    }
+
+    private boolean whileHeld(int n, Disturbance disturbance) throws IOException {
+        Fault hold = rig.driver.on().nth(n).hold();
+        Trial trial = new Trial(rig, scenario, directory);
+        if (!trial.reaches(hold)) {
+            assertThat(trial.failures()).isEmpty();
+            trial.verify(true);
+            return false;
+        }
+        disturbance.apply(trial, hold);
+        return true;
+    }
+
+    private void sweep(Step step) throws IOException {
+        int n = 0;
+        for (boolean reached = true; reached; ) {
+            rig.driver.heal();
+            rig.driver.forgetCalls();
+            try {
+                reached = step.reachesCall(++n);
+                assertThat(dropped).as("errors that no subscriber took").isEmpty();
+            } catch (AssertionError failure) {
+                throw new AssertionError(
+                        scenario + " on " + driver + ", at call " + n + " of " + rig.driver.calls() + ": "
+                                + failure.getMessage(),
+                        failure);
+            }
+        }
+        assertThat(n).as("the calls swept").isGreaterThan(2);
+    }
+
+    private interface Step {
+        boolean reachesCall(int n) throws IOException;
+    }
+
+    private interface Disturbance {
+        void apply(Trial trial, Fault hold) throws IOException;
+    }
+}
