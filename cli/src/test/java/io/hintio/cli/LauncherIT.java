@@ -90,7 +90,13 @@ class LauncherIT {
     void onlyAChangeOfContentRebuildsAndAFailedBuildRunsNothing() throws IOException {
         assertThat(launch("--version").run().succeeded().err()).contains("build output");
         Files.writeString(source, "sound");
-        assertThat(launch("--version").run().succeeded().err()).isEmpty();
+        // A moved checkout also invalidates the JVM's class archive, which must pass in silence.
+        checkout = Files.move(checkout, directory.resolve("moved"));
+        source = checkout.resolve("cli/src/main/A.java");
+        Files.delete(directory.resolve("link"));
+        Files.createSymbolicLink(directory.resolve("link"), checkout.resolve("hintio"));
+        Child.Result again = launch("--version").run().succeeded();
+        assertThat(again.err() + again.out()).matches("hintio \\d[^\n]*\n");
 
         Files.writeString(source, "broken");
         Child.Result failed = launch("--version").run();

@@ -3,16 +3,21 @@ package io.hintio.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
+import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
+import io.hintio.testing.Machine;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs each example as a user would, in a JVM of its own. */
 class ExamplesTest {
@@ -31,6 +36,43 @@ class ExamplesTest {
                         .succeeded()
                         .out())
                 .isEqualTo("12345678 bytes\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"MPICH", "Open MPI"})
+    void aNewJobReadsEveryCheckpointAfterOneHostIsWiped(String mpi) throws IOException {
+        for (String device : List.of("alpha/0", "alpha/1", "beta/0", "beta/1")) {
+            Files.createDirectories(directory.resolve(device));
+        }
+        Files.writeString(
+                directory.resolve("local.map"), "alpha:0 alpha/0\nalpha:1 alpha/1\nbeta:0 beta/0\nbeta:1 beta/1\n");
+        Files.writeString(directory.resolve("pairs.map"), "alpha:alpha/0 beta:beta/1\nalpha:alpha/1 beta:beta/0\n");
+        List<String> launcher = mpi.equals("MPICH") ? Machine.requireMpich(2) : Machine.requireOpenMpi(2);
+
+        checkpointJob(launcher, "save").run().succeeded();
+        assertThat(directory.resolve("beta/1/ckpt/3")).exists();
+        Child.of("rm", "-r", directory.resolve("beta").toString()).run().succeeded();
+
+        assertThat(checkpointJob(launcher, "load").run().succeeded().out().lines())
+                .containsExactlyInAnyOrder(
+                        "local:ckpt/0 is as it was saved",
+                        "local:ckpt/1 is as it was saved",
+                        "local:ckpt/2 is as it was saved",
+                        "local:ckpt/3 is as it was saved");
+    }
+
+    /** Two ranks on a host named alpha and two on one named beta. */
+    private Child checkpointJob(List<String> twoRanks, String action) {
+        List<String> command = new ArrayList<>(twoRanks);
+        command.addAll(
+                example("Checkpoint").launcher("env", "HINTIO_HOSTNAME=alpha").command(action));
+        command.addAll(example("Checkpoint")
+                .launcher(":", "-n", "2", "env", "HINTIO_HOSTNAME=beta")
+                .command(action));
+        return Child.of(command)
+                .directory(directory)
+                .env("HINTIO_LOCAL_DEVICES", "local.map")
+                .env("HINTIO_REMOTE_DEVICES", "pairs.map");
     }
 
     @Test

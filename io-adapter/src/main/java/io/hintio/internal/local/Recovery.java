@@ -54,10 +54,19 @@ final class Recovery {
             return Mono.empty();
         }
         if (!finding.sealIs(CopyState.CURRENT)) {
-            return pool.run(() -> warn("is not checked: it was not closed with hintio_partner_copy when last written"));
+            return pool.run(() -> warn("is not checked: it was not closed with hintio_partner_copy when last written"))
+                    .then(passOnMark());
         }
         Digest due = finding.seal().orElseThrow().digest();
         return pool.call(() -> primary.holds(due)).flatMap(intact -> intact ? checkCopies() : restoreDamaged());
+    }
+
+    /** The writer may not have reached the partners. One that is lost holds nothing that could mislead. */
+    private Mono<Void> passOnMark() {
+        return Flux.fromIterable(finding.sealIs(CopyState.SUPERSEDED) ? partners : List.of())
+                .concatMap(partner ->
+                        partner.mark(primary.name(), CopyState.SUPERSEDED).onErrorComplete())
+                .then();
     }
 
     private Mono<Void> checkCopies() {

@@ -49,15 +49,16 @@ record Retirement(Primary primary, List<Partner> partners, BlockingPool pool) {
         }
         return pool.call(this::retiredNames)
                 .flatMapIterable(names -> names)
-                .concatMap(this::retire)
+                // A file that was written again meanwhile has lost its tombstone, and its copy is new.
+                .concatMap(name -> pool.call(() -> Files.exists(primary.shelf().tombstone(name)))
+                        .filter(pending -> pending)
+                        .flatMap(pending -> retire(name)))
                 .then();
     }
 
     private Set<String> retiredNames() throws IOException {
         Set<String> names = new LinkedHashSet<>();
-        if (Files.exists(primary.shelf().tombstone(primary.name()))) {
-            names.add(primary.name());
-        }
+        names.add(primary.name());
         for (Path tombstone : primary.shelf().tombstones(MAX_TOMBSTONES_PER_OPEN)) {
             try {
                 CopyHeader.read(tombstone).ifPresent(header -> names.add(header.name()));

@@ -10,12 +10,12 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +28,6 @@ record Shelf(Path device) {
     private static final String RETIRED = "retired";
     private static final String WORK = "work";
     private static final int MAX_STEM = 48;
-    private static final Pattern WORK_FILE = Pattern.compile(".*\\.pid([0-9]{1,10})\\.[0-9]+");
 
     /** A process may hold a file's lock only once, and closing any other channel on the file would drop it. */
     private static final Map<Path, Object> LOCK_TURNS = new ConcurrentHashMap<>();
@@ -77,26 +76,20 @@ record Shelf(Path device) {
     /** A new, empty and private file, which lasts no longer than this process. Clears away those of dead ones. */
     Path newWorkFile(String prefix) throws IOException {
         create();
-        for (Path file : list(WORK, Integer.MAX_VALUE)) {
-            if (!isInUse(file)) {
-                discard(file);
-            }
-        }
-        return Files.createTempFile(
-                part(WORK), prefix + ".pid" + ProcessHandle.current().pid() + ".", "");
+        sweep();
+        return Files.createTempFile(part(WORK), prefix + Maker.SELF.infix(), "");
     }
 
     /** The work file of this name, which may have come from another rank. */
     Path workFile(String fileName) {
-        if (fileName.contains("/") || !WORK_FILE.matcher(fileName).matches()) {
+        if (Maker.of(fileName).isEmpty()) {
             throw new HintIOException(ErrorClass.ARG, fileName + " is not the name of a work file");
         }
         return part(WORK).resolve(fileName);
     }
 
     boolean hasWorkFile(String prefix) throws IOException {
-        return list(WORK, Integer.MAX_VALUE).stream()
-                .anyMatch(file -> file.getFileName().toString().startsWith(prefix + ".pid") && isInUse(file));
+        return sweep().stream().anyMatch(name -> name.startsWith(prefix + "."));
     }
 
     /** Removes a work file if it can. One that stays is only litter, and goes once its process has ended. */
@@ -138,10 +131,21 @@ record Shelf(Path device) {
         Disk.setMode(path, Disk.mode(device) & mask);
     }
 
-    private static boolean isInUse(Path workFile) {
-        Matcher name = WORK_FILE.matcher(workFile.getFileName().toString());
-        return !name.matches()
-                || ProcessHandle.of(Long.parseLong(name.group(1))).isPresent();
+    /** Removes the work files of dead processes, and gives the names of the rest. */
+    private List<String> sweep() throws IOException {
+        Map<Maker, Boolean> alive = new HashMap<>();
+        List<String> inUse = new ArrayList<>();
+        for (Path file : list(WORK, Integer.MAX_VALUE)) {
+            String name = file.getFileName().toString();
+            if (Maker.of(name)
+                    .map(maker -> alive.computeIfAbsent(maker, Maker::isAlive))
+                    .orElse(true)) {
+                inUse.add(name);
+            } else {
+                discard(file);
+            }
+        }
+        return inUse;
     }
 
     private List<Path> list(String part, int atMost) throws IOException {

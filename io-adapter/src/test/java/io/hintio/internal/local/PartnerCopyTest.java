@@ -10,12 +10,14 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.testing.Fixtures;
+import io.hintio.testing.SlowFs;
 import io.hintio.testing.Tmpfs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
@@ -139,6 +141,29 @@ class PartnerCopyTest extends PairedDevices {
         assertThat(warnings()).contains("is intact, but unprotected", partner + " does not exist");
         assertThat(failureOf(io.open("local:a", REWRITE, COPY))).hasMessageContaining(partner + " does not exist");
         assertThat(own.resolve("a")).hasBinaryContent(OLD);
+    }
+
+    @Test
+    void aCopyThatCannotBeSyncedNeverBecomesVisible() throws IOException {
+        try (SlowFs slow = SlowFs.mount(root, Duration.ZERO)) {
+            Path failing = Files.createDirectory(slow.resolve("fail-sync"));
+            useMaps("*:* own", "*:own *:" + failing);
+            assertThat(failureOf(io.withFile("local:a", REWRITE, COPY, file -> file.write(0, ByteBuffer.wrap(NEW)))))
+                    .hasMessageContainingAll("close local:a", failing.toString(), "EIO");
+            assertThat(shelved(failing, "copies")).isEmpty();
+            assertThat(shelved(failing, "work")).isEmpty();
+            assertThat(read("local:a", COPY)).isEqualTo(NEW);
+        }
+    }
+
+    @Test
+    void aWriterFromBeforeARebootDoesNotKeepTheFileUnchecked() throws IOException {
+        write("local:a", REPLACE, COPY, OLD);
+        Maker sameIdLongAgo = new Maker(ProcessHandle.current().pid(), 1_000_000);
+        Files.createFile(own.resolve(".hintio/work/" + Shelf.key("", "a") + ".writer" + sameIdLongAgo.infix() + 1));
+        write("local:a", REPLACE, COPY, NEW);
+        flipByte(own.resolve("a"), 0);
+        assertThat(read("local:a", COPY)).isEqualTo(NEW);
     }
 
     @Test

@@ -100,10 +100,13 @@ class PartnerGroupTest extends PairedDevices {
     }
 
     @Test
-    void aLoneWriterThatCannotReachThePartnerIsKept() {
+    void aLoneWriterThatCannotReachThePartnerIsKept() throws IOException {
         save(REPLACE, COPY, 1);
         write("local:ckpt/0", REWRITE, PLAIN, NEW);
         assertThat(onAll(this::load).block().get(0)).isEqualTo(NEW);
+        // That group has told the partner.
+        wipe(own);
+        assertAllFail(this::load, ErrorClass.NO_SUCH_FILE, "local:ckpt/0", "superseded");
     }
 
     @Test
