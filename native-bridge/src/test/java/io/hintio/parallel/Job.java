@@ -30,6 +30,7 @@ import reactor.core.publisher.Signal;
 final class Job implements AutoCloseable {
     final FaultyDriver driver;
     final HintIO io;
+    IntFunction<String> hostOf = rank -> "host" + rank;
     private List<Group> groups = List.of();
 
     Job(FaultyDriver driver) {
@@ -76,8 +77,7 @@ final class Job implements AutoCloseable {
     private <T> List<Signal<T>> outcomes(
             int ranks, Object path, Modes mode, Info info, BiFunction<Integer, ParallelFile, Mono<T>> work) {
         closeGroups();
-        groups = Group.inProcess(
-                IntStream.range(0, ranks).mapToObj(rank -> "host" + rank).toList());
+        groups = Group.inProcess(IntStream.range(0, ranks).mapToObj(hostOf).toList());
         return Flux.fromIterable(groups)
                 .flatMapSequential(group -> io.withFile(
                                 group, path.toString(), mode, info, file -> work.apply(group.rank(), file))

@@ -6,6 +6,7 @@ import static io.hintio.core.Mode.WRITE;
 import static io.hintio.parallel.Job.interleaved;
 import static io.hintio.parallel.Job.ranges;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
@@ -19,10 +20,12 @@ import io.hintio.testing.DriverCall.Kind;
 import io.hintio.testing.Fault;
 import io.hintio.testing.FaultyDriver;
 import io.hintio.testing.Fixtures;
+import io.hintio.testing.SlowFs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -79,6 +82,41 @@ class TwoPhaseTest {
                 .hasSize(1);
         assertThat(writes(SIDE_BY_SIDE, "cb_nodes", "1", "collective_buffering", "true"))
                 .hasSize(1);
+    }
+
+    @Test
+    void aFewRanksOfOneHostReadALocalDiskForThemselves() throws IOException {
+        String type = Files.getFileStore(path.getParent()).type();
+        assumeTrue(new Volume(type, 4096, -1).isLocal(), "the temporary directory is on " + type);
+        job.hostOf = rank -> "host";
+
+        assertThat(reads(SHUFFLED)).hasSize(4);
+        assertThat(reads(SHUFFLED, "romio_cb_read", "enable")).hasSize(1);
+        assertThat(reads(SHUFFLED, "romio_ds_read", "disable")).hasSize(1);
+        assertThat(writes(SHUFFLED)).hasSize(1);
+    }
+
+    @Test
+    void overANetworkARoundIsReadInSeveralCalls(@TempDir Path mount) throws IOException {
+        try (SlowFs slow = SlowFs.mount(mount, Duration.ZERO)) {
+            path = slow.resolve("data");
+
+            assertThat(reads(SHUFFLED, "cb_nodes", "1", "ind_rd_buffer_size", "400"))
+                    .isEqualTo(ranges(0, 400, 400, 400, 800, 200));
+        }
+    }
+
+    @Test
+    void inAtomicModeEachRankLocksItsWholeSpan() {
+        job.run(
+                4,
+                path,
+                WRITE.and(CREATE),
+                Info.of("romio_cb_write", "enable"),
+                (rank, file) ->
+                        file.setAtomic(true).then(file.writeAll(SHUFFLED.apply(rank), ByteBuffer.allocate(250))));
+
+        assertThat(job.takeCalls(Kind.UNLOCK)).isEqualTo(ranges(0, 970, 10, 970, 20, 970, 30, 970));
     }
 
     @Test

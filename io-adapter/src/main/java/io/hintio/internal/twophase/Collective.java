@@ -70,7 +70,7 @@ final class Collective extends Operation implements Steps.Owner {
             if (policy.isIndependent()) {
                 transferAlone();
             } else {
-                Survey own = Survey.of(layout, policy.needsPieceCount());
+                Survey own = Survey.of(layout, policy.readsFromSharedCache(call.hosts()), policy.needsPieceCount());
                 steps.await(call.allReduce(own, Survey.CODEC, Survey::then), this::plan);
             }
         });

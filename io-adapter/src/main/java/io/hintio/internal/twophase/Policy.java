@@ -6,11 +6,14 @@ import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.hints.Toggle;
 import io.hintio.core.internal.plan.Coverage;
 import io.hintio.core.internal.plan.FileDomains;
+import io.hintio.group.internal.Hosts;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.sieve.Sieving;
 
 /** What a file's hints mean for one collective. On the plan, every rank comes to the same answers. */
 final class Policy {
+    private static final int FEW_RANKS = 4;
+
     private final OpenFile file;
     private final MergedHints hints;
     private final boolean write;
@@ -23,9 +26,23 @@ final class Policy {
         this.lustreWrite = write && file.spec().fileSystem().name().equals("lustre");
     }
 
-    /** Whether the ranks need not even compare their views. */
+    /** Whether the ranks need not even compare their views. Rounds would make an atomic transfer visible in parts. */
     boolean isIndependent() {
-        return toggle() == Toggle.DISABLE;
+        return toggle() == Toggle.DISABLE || file.isAtomic();
+    }
+
+    /**
+     * Whether this rank would rather sieve for itself. A few ranks that share a page cache each copy the span out of it
+     * sooner than one of them reads, packs and sends it.
+     */
+    boolean readsFromSharedCache(Hosts hosts) {
+        int ranks = hosts.names().size();
+        return !write
+                && ranks <= FEW_RANKS
+                && hosts.rankOnNode(ranks - 1) == ranks - 1
+                && file.spec().volume().isLocal()
+                && !hints.get(HintTable.DIRECT_READ)
+                && hints.get(HintTable.ROMIO_DS_READ) != Toggle.DISABLE;
     }
 
     boolean needsPieceCount() {
@@ -36,7 +53,7 @@ final class Policy {
         if (all.bytes() == 0) {
             return false;
         }
-        if (toggle() == Toggle.ENABLE || all.interleaved()) {
+        if (toggle() == Toggle.ENABLE || (all.interleaved() && !all.sharedCache())) {
             return true;
         }
         // On Lustre even ranks that keep apart share stripes and storage targets, and so contend for locks.

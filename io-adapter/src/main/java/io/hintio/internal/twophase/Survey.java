@@ -8,18 +8,21 @@ import io.hintio.group.internal.Codec;
  * What some neighbouring ranks want, in a size that does not grow with their number.
  *
  * @param interleaved whether one of them starts before the end of a lower one
+ * @param sharedCache whether each would rather read for itself
  * @param pieces how many pieces they have, if a hint needs that
  */
-record Survey(long start, long end, boolean interleaved, long bytes, long pieces) {
+record Survey(long start, long end, boolean interleaved, boolean sharedCache, long bytes, long pieces) {
     static final Codec<Survey> CODEC = Codec.of(
             (out, survey) -> out.writeLong(survey.start)
                     .writeLong(survey.end)
                     .writeBoolean(survey.interleaved)
+                    .writeBoolean(survey.sharedCache)
                     .writeLong(survey.bytes)
                     .writeLong(survey.pieces),
-            in -> new Survey(in.readLong(), in.readLong(), in.readBoolean(), in.readLong(), in.readLong()));
+            in -> new Survey(
+                    in.readLong(), in.readLong(), in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong()));
 
-    static Survey of(Layout layout, boolean countPieces) {
+    static Survey of(Layout layout, boolean sharedCache, boolean countPieces) {
         long[] pieces = {0};
         if (countPieces) {
             layout.forEachRun((offset, length, stride, count) -> {
@@ -27,7 +30,7 @@ record Survey(long start, long end, boolean interleaved, long bytes, long pieces
                 return true;
             });
         }
-        return new Survey(layout.start(), layout.end(), false, layout.size(), pieces[0]);
+        return new Survey(layout.start(), layout.end(), false, sharedCache, layout.size(), pieces[0]);
     }
 
     /** These ranks together with the ones just above them. */
@@ -39,6 +42,7 @@ record Survey(long start, long end, boolean interleaved, long bytes, long pieces
                 Math.min(start, higher.start),
                 Math.max(end, higher.end),
                 interleaved || higher.interleaved || higher.start < end,
+                sharedCache && higher.sharedCache,
                 bytes + higher.bytes,
                 pieces + higher.pieces);
     }

@@ -1,6 +1,7 @@
 package io.hintio.internal.twophase;
 
 import io.hintio.core.Range;
+import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.plan.Coverage;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.engine.Operation;
@@ -24,6 +25,7 @@ final class WindowIo extends Operation {
     private final @Nullable Coverage coverage;
     private final @Nullable ByteBuffer scratch;
     private long existing;
+    private Range rest = new Range(0, 0);
 
     /**
      * @param coverage null to move the whole window
@@ -69,11 +71,17 @@ final class WindowIo extends Operation {
 
     private void moveEach(Iterator<Range> extents, Outcome done) {
         Memory memory = BufferMemory.target(buffer);
+        // A server answers one call's requests one after another, but several calls side by side.
+        long longestCall = write || file.spec().volume().isLocal()
+                ? Long.MAX_VALUE
+                : file.hints().get(HintTable.IND_RD_BUFFER_SIZE);
         Pump.Source source = extentDone -> {
-            if (!extents.hasNext() || existing < window.length()) {
+            if ((rest.length() == 0 && !extents.hasNext()) || existing < window.length()) {
                 return false;
             }
-            Range extent = extents.next();
+            Range whole = rest.length() == 0 ? extents.next() : rest;
+            Range extent = new Range(whole.offset(), Math.min(whole.length(), longestCall));
+            rest = new Range(extent.end(), whole.length() - extent.length());
             long at = extent.offset() - window.offset();
             Transfer.start(this, write, extent.offset(), memory, at, extent.length(), (count, failure) -> {
                 if (count < extent.length()) {
