@@ -3,8 +3,8 @@ package io.hintio.cli.tune;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
@@ -25,7 +25,8 @@ final class ScratchFile implements AutoCloseable {
         try {
             directory = Files.createTempDirectory(parent.toAbsolutePath(), ".hintio-tune-");
         } catch (IOException e) {
-            String cause = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+            String reason = e instanceof FileSystemException refusal ? refusal.getReason() : e.getMessage();
+            String cause = reason != null ? reason : "not permitted here";
             throw new HintIOException(ErrorClass.ACCESS, "cannot make scratch files: " + cause, null, e)
                     .during("tune", parent.toString());
         }

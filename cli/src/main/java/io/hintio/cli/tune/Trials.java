@@ -18,6 +18,7 @@ final class Trials {
     private static final int CHUNK = 64 << 10;
     private static final int BLOCK = 4 << 10;
     private static final int DEPTH = 32;
+    private static final int WARM_UP_TRIPS = 10;
 
     private final HintIO io;
     private final String path;
@@ -50,8 +51,12 @@ final class Trials {
         return fileBytes;
     }
 
-    /** Doubles the file until writing and reading it takes about this long. That also warms the JVM up. */
+    /** Doubles the file until writing and reading it takes about this long. */
     void calibrate(double seconds, long mostBytes) {
+        // A cold JVM would pass for slow storage, and leave the file too small to tell buffer sizes apart.
+        for (double warmed = 0; warmed < WARM_UP_TRIPS * seconds; ) {
+            warmed += roundTrip();
+        }
         while (2 * fileBytes <= mostBytes && Math.min(roundTrip(), roundTrip()) < seconds / 2) {
             fileBytes *= 2;
         }

@@ -20,7 +20,7 @@ public final class Tuner {
     private static final long LARGEST_FILE = 256L << 20;
 
     /** About as many writes and reads of the file as all knobs need for a verdict, with some to spare. */
-    private static final int ROUND_TRIPS = 250;
+    private static final int ROUND_TRIPS = 150;
 
     private Tuner() {}
 
