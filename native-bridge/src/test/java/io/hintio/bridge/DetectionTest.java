@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is remembered about a local directory must save calls, and must never put a slow open on the loop. */
 class DetectionTest {
-    private static final Duration SERVER_DELAY = Duration.ofSeconds(1);
+    private static final Duration SERVER_DELAY = Duration.ofSeconds(2);
 
     @TempDir
     Path directory;
