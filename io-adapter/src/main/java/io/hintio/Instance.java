@@ -5,6 +5,7 @@ import io.hintio.core.Mode;
 import io.hintio.core.Settings;
 import io.hintio.core.spi.Component;
 import io.hintio.group.Group;
+import io.hintio.group.internal.Member;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.route.Router;
@@ -12,8 +13,10 @@ import io.hintio.internal.site.Site;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class Instance {
     final Sessions sessions;
     final Router router;
 
+    private final Queue<Member> openingTogether = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean closeBegun = new AtomicBoolean();
     private final CompletableFuture<Void> filesClosed = new CompletableFuture<>();
     private final CompletableFuture<Void> closed;
@@ -43,8 +47,19 @@ final class Instance {
         return new OpenCall(path, path, modes, info, site.loops().loopFor(caller), group);
     }
 
+    CompletableFuture<Sessions.Handle> open(OpenCall call) {
+        if (call.group().size() == 1) {
+            return sessions.open(() -> router.open(call));
+        }
+        Member member = Member.of(call.group());
+        openingTogether.add(member);
+        return sessions.open(() -> router.open(call)).whenComplete((handle, failure) -> openingTogether.remove(member));
+    }
+
     CompletableFuture<Void> close() {
         if (!closeBegun.getAndSet(true)) {
+            // Closing waits for the opens under way, and these would wait for ranks that may never come.
+            openingTogether.forEach(member -> member.giveUp("closed its HintIO during open"));
             sessions.closeAll().subscribe(null, filesClosed::completeExceptionally, () -> filesClosed.complete(null));
         }
         return closed;

@@ -30,7 +30,7 @@ final class Opening {
         Context caller = Vertx.currentContext();
         this.started = instance.thenApply(ready -> {
             OpenCall call = ready.call(group, path, modes, info, caller);
-            return new Started(call.loop(), ready.sessions.open(() -> ready.router.open(call)));
+            return new Started(call.loop(), ready.open(call));
         });
         this.path = path;
         this.handle = started.thenCompose(Started::handle);

@@ -12,8 +12,8 @@ import io.hintio.group.spi.Launcher;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * One rank's handle on the ranks that open files together, as an MPI communicator is.
@@ -25,7 +25,7 @@ import reactor.core.publisher.Mono;
  * <p>The factories other than {@link #solo} load libraries and block: call them at start-up, not on an event loop.
  */
 public final class Group extends MemberHandle implements AutoCloseable {
-    private static final Executor SIGNALS = ForkJoinPool.commonPool();
+    private static final Executor SIGNALS = task -> Schedulers.parallel().schedule(task);
 
     private final Mono<Void> closing;
 
@@ -119,16 +119,16 @@ public final class Group extends MemberHandle implements AutoCloseable {
     }
 
     /**
-     * Completes once every rank has subscribed. Collective. Starts on subscription and signals on a thread of the common
-     * pool. A cancel breaks the group.
+     * Completes once every rank has subscribed. Collective. Starts on subscription and signals on Reactor's parallel
+     * scheduler. A cancel breaks the group.
      */
     public Mono<Void> barrier() {
         return Member.of(this).channel(SIGNALS).barrier("barrier");
     }
 
     /**
-     * Refuses new calls and lets those in flight end; close the group's files first. An MPI group then waits for the
-     * other ranks and finalizes MPI, unless it is broken. Starts on the first subscription, signals on any thread, and
+     * Refuses new calls, so close the group's files first. An MPI group then waits for the calls in flight and for
+     * the other ranks, and finalizes MPI, unless it is broken. Starts on the first subscription, signals on any thread, and
      * goes on after a cancel.
      */
     public Mono<Void> closeAsync() {

@@ -46,6 +46,7 @@ final class CallState {
     /** Set once only lent memory is left to wait for. */
     private @Nullable Ending ending;
 
+    private boolean partEnded;
     private boolean memoryAbandoned;
 
     CallState(Member member, long channel, long sequence) {
@@ -96,13 +97,14 @@ final class CallState {
         } else if (sweeping != null) {
             afterSweep.add(() -> action.accept(parcels));
         } else {
-            sweep("start", null, Message.EMPTY, NO_VALUE, all -> {});
+            sweep("barrier", null, Message.EMPTY, NO_VALUE, all -> {});
             withParcels(action);
         }
     }
 
     /** This rank's part is over. */
     void finish(@Nullable Throwable error, Ending ended) {
+        partEnded = true;
         if (member.size() == 1) {
             parcels.stop(ENDED);
             ending = (none, memoryReturned) -> ended.ended(error, memoryReturned);
@@ -117,6 +119,10 @@ final class CallState {
             endIfSettled();
         });
         parcels.stop(ENDED);
+    }
+
+    boolean partEnded() {
+        return partEnded;
     }
 
     void received(int from, Message message, byte[] encoded) {
@@ -134,6 +140,7 @@ final class CallState {
                     doom(MessageReader.decode(message.payload(), Failure.CODEC), from);
                 }
             }
+            case FINISHED -> parcels.nothingMoreFrom(from);
             default -> parcels.received(from, message);
         }
     }
@@ -200,7 +207,8 @@ final class CallState {
     private void doom(HintIOException cause, int heardFrom) {
         doom = cause;
         parcels.stop(cause);
-        if (sweepsDone == 0 && sweeping == null) {
+        // No parcel moves before the first sweep, and this rank will bring its own failure to that one.
+        if (heardFrom == member.rank() && sweepsDone == 0 && sweeping == null) {
             return;
         }
         byte[] notice = new Message(Message.Type.DOOM, channel, sequence, 0, MessageWriter.encode(cause, Failure.CODEC))

@@ -97,6 +97,16 @@ final class ChannelState {
         return running == null ? null : running.kind();
     }
 
+    /** The answer to a probe, if this rank is in a call. */
+    @Nullable
+    Message progress() {
+        if (running == null) {
+            return null;
+        }
+        return new Message(
+                running.partEnded() ? Message.Type.FINISHED : Message.Type.BUSY, id, callsEnded, 0, Message.EMPTY);
+    }
+
     Set<Integer> awaitedByCall() {
         Set<Integer> ranks = new TreeSet<>();
         if (running != null) {

@@ -101,15 +101,19 @@ public final class Member {
     }
 
     /**
-     * Refuses new calls, lets those in flight end and closes the transport.
+     * Refuses new calls and closes the transport.
      *
-     * @param together whether to wait for the other ranks, as {@code MPI_Finalize} needs
+     * @param together whether to wait for the calls in flight and for the other ranks, as {@code MPI_Finalize} needs
      */
     public Mono<Void> close(boolean together, Executor loop) {
         Mono<Void> rest = Reply.from(this, loop, reply -> {
             closed = true;
-            awaitingRest.add(reply);
-            signalRest();
+            if (together) {
+                awaitingRest.add(reply);
+                signalRest();
+            } else {
+                reply.success(null);
+            }
         });
         Mono<Void> meeting =
                 together ? new Channel(this, closingChannel, loop).barrier("close of the group") : Mono.empty();
@@ -117,6 +121,11 @@ public final class Member {
                 .thenReturn(together)
                 .onErrorReturn(false)
                 .flatMap(met -> Mono.fromFuture(transport.close(met)));
+    }
+
+    /** Breaks the group because this rank, as the words say, will not finish a call. */
+    public void giveUp(String what) {
+        execute(() -> breakGroup(describe(rank()) + " " + what));
     }
 
     void setHosts(Hosts gathered) {
@@ -249,8 +258,8 @@ public final class Member {
             broken(MessageReader.decode(message.payload(), Codec.STRING));
         } else if (type == Message.Type.PROBE) {
             Message.Type absent = closed ? Message.Type.CLOSED : Message.Type.IDLE;
-            Message.Type status = channel != null && channel.activity() != null ? Message.Type.BUSY : absent;
-            send(from, new Message(status, message.channel(), 0, 0, Message.EMPTY));
+            Message progress = channel == null ? null : channel.progress();
+            send(from, progress != null ? progress : new Message(absent, message.channel(), 0, 0, Message.EMPTY));
         } else if (channel == null && type == Message.Type.REQUEST) {
             new Requests(this, message.channel()).received(from, message);
         } else if (channel == null) {

@@ -54,7 +54,7 @@ public final class Members {
     }
 
     /** Blocks until the ranks on this transport know each other's hosts. */
-    public static Member over(Transport transport, Settings settings) {
+    private static Member over(Transport transport, Settings settings) {
         String host = GroupSettings.hostName(settings);
         Member member = new Member(transport, GroupSettings.timeout(settings), () -> new Hosts(List.of()));
         List<String> names = member.channel(Runnable::run)

@@ -44,9 +44,11 @@ record Message(Type type, long channel, long sequence, long step, ByteBuffer pay
         REQUEST,
         ANSWER,
         REFUSAL,
-        /** Asks a silent rank what it is doing on the channel. The next three are the answers. */
+        /** Asks a silent rank what it is doing on the channel. The next four are the answers. */
         PROBE,
         BUSY,
+        /** It has done its part of the call, and waits for the outcome. */
+        FINISHED,
         IDLE,
         CLOSED,
         /** The group is broken, for the reason given. */

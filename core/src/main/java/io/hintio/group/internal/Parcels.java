@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -108,6 +109,17 @@ final class Parcels {
         unclaimed.forEach(
                 (address, queue) -> queue.forEach(message -> member.bulk().discard(address.peer, message)));
         unclaimed.clear();
+    }
+
+    /** A peer has ended its part, and all that it sent has arrived. Whoever still waits for it would wait for ever. */
+    void nothingMoreFrom(int peer) {
+        for (Address address : List.copyOf(claims.keySet())) {
+            if (address.peer == peer) {
+                HintIOException cause = new HintIOException(
+                        ErrorClass.NOT_SAME, "rank " + peer + " ended its part without sending what was due");
+                Objects.requireNonNull(claims.remove(address)).forEach(claim -> claim.reply.error(cause));
+            }
+        }
     }
 
     boolean holdsMemory() {

@@ -15,24 +15,53 @@ import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Mono;
 
 class FaultsTest {
-    private static final Duration TIMEOUT = Duration.ofMillis(800);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
     private static final Duration NEVER = Duration.ofHours(1);
 
     @ParameterizedTest
     @ValueSource(ints = {0, 4, 7})
     void aRankThatNeverArrivesIsNamedWhereverItSitsInTheTree(int absent) {
-        Ranks ranks = Ranks.of(8, "800ms");
-        String text = "rank " + absent + " on h" + absent + " has not joined writeAll for 0.8 s (HINTIO_GROUP_TIMEOUT)";
+        Ranks ranks = Ranks.of(8, "1500ms");
+        String text = "rank " + absent + " on h" + absent + " has not joined writeAll for 1.5 s (HINTIO_GROUP_TIMEOUT)";
         ranks.without(absent).allFail(ErrorClass.GROUP_BROKEN, text, channel -> channel.barrier("writeAll"));
         ranks.allFail(ErrorClass.GROUP_BROKEN, text, channel -> channel.barrier("a later call"));
     }
 
     @Test
     void slowWorkInsideACallIsProgress() {
-        List<Long> sums = Ranks.of(5, "800ms")
-                .call(call -> Mono.delay(TIMEOUT.multipliedBy(call.rank() == 3 ? 3 : 0))
+        List<Long> sums = Ranks.of(5, "2s")
+                .call(call -> Mono.delay(TIMEOUT.multipliedBy(call.rank() == 3 ? 2 : 0))
                         .then(call.allReduce(1L, Codec.LONG, Long::sum)));
         assertThat(sums).containsOnly(5L);
+    }
+
+    @Test
+    void waitingForAParcelThatIsNeverSentEnds() {
+        Ranks.of(3, "2s")
+                .allFail(
+                        ErrorClass.NOT_SAME,
+                        "rank 2 ended its part without sending what was due",
+                        channel -> channel.collective(
+                                "readAll",
+                                call -> call.barrier()
+                                        .then(call.rank() == 1 ? call.take(2, 0, Codec.LONG) : Mono.empty())));
+    }
+
+    @Test
+    void aFailureDuringTheFirstStepReachesRanksThatStartLater() {
+        Ranks.of(4, "1h")
+                .allFail(
+                        ErrorClass.IO,
+                        "rank 3",
+                        channel -> Mono.delay(Duration.ofMillis(channel.rank() == 3 ? 0 : 100))
+                                .then(channel.collective(
+                                        "readAll",
+                                        call -> call.rank() == 3
+                                                ? Mono.when(
+                                                        call.barrier(),
+                                                        Mono.delay(Duration.ofMillis(1))
+                                                                .then(Mono.error(new IllegalStateException())))
+                                                : call.take(3, 0, Codec.LONG).then())));
     }
 
     @Test

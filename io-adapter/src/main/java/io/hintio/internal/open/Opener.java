@@ -168,7 +168,11 @@ public final class Opener {
 
     /** The same for a name that is already located. */
     public Mono<Hints> explain(OpenCall call, Location location) {
-        return site.hints().map(siteHints -> {
+        Mono<Info> layout = Mono.justOrEmpty(location.fileSystem().layouts())
+                .flatMap(layouts -> pool.call(() ->
+                        Files.isRegularFile(location.path()) ? Striping.read(layouts, location.path()) : Info.empty()))
+                .defaultIfEmpty(Info.empty());
+        return site.hints().zipWith(layout, (siteHints, actual) -> {
             MergedHints hints = merge(siteHints, location, call);
             Drivers.Choice choice = probe(call, location, hints);
             return hints.report(new FileFacts(
@@ -178,7 +182,7 @@ public final class Opener {
                     Set.of(),
                     0,
                     choice.refused(),
-                    Info.empty(),
+                    actual,
                     List.of()));
         });
     }

@@ -22,6 +22,7 @@ public final class CommonPointer {
 
     private final Team team;
     private final AtomicLong kept;
+    private volatile long viewSize = Long.MAX_VALUE;
 
     CommonPointer(Team team, long start) {
         this.team = team;
@@ -81,8 +82,15 @@ public final class CommonPointer {
         });
     }
 
+    void restart(Call call, View next) {
+        long before = viewSize;
+        viewSize = next.size();
+        call.onFailure(Mono.fromRunnable(() -> viewSize = before));
+        moveTo(call, 0);
+    }
+
     /** Within a call, and not when it ends: a rank that hears the outcome first may ask at once. */
-    void moveTo(Call call, long position) {
+    private void moveTo(Call call, long position) {
         long before = kept.getAndSet(position);
         call.onFailure(Mono.fromRunnable(() -> kept.compareAndSet(position, before)));
     }
@@ -121,7 +129,7 @@ public final class CommonPointer {
 
     private long take(long length) {
         return kept.getAndUpdate(at -> {
-            if (length > team.view().size() - at) {
+            if (length > viewSize - at) {
                 throw new HintIOException(
                         ErrorClass.ARG, length + " bytes at position " + at + " reach beyond the view");
             }

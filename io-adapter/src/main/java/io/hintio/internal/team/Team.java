@@ -161,7 +161,7 @@ public final class Team {
                 view = next;
                 ownPointer.reset();
             });
-            return changeHints(call, info, actual).then(Mono.fromRunnable(() -> commonPointer.moveTo(call, 0)));
+            return changeHints(call, info, actual).then(Mono.fromRunnable(() -> commonPointer.restart(call, next)));
         });
     }
 

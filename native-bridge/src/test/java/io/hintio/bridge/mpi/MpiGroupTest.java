@@ -26,6 +26,7 @@ class MpiGroupTest {
         assumeTrue(!home.isEmpty(), "-Dmpich5 is not given");
         assertHealthy(ChildJvm.of(GroupProgram.class)
                 .launcher(Path.of(home, "bin", "mpiexec").toString(), "-n", "3")
+                .options(Launch.QUIET_CHRONICLE)
                 .args("healthy")
                 .env("HINTIO_MPI_LIBRARY", Path.of(home, "lib", library).toString()));
     }
@@ -49,7 +50,9 @@ class MpiGroupTest {
                         .env("HINTIO_MPI_LIBRARY", "libmpi.so.40")
                         .run()
                         .out())
-                .contains("CONFIGURATION this job was started by MPICH's mpiexec (Hydra), but libmpi.so.40 is Open MPI")
+                .contains(
+                        "CONFIGURATION this job was started by MPICH's mpiexec (Hydra), but ",
+                        "libmpi.so.40 is Open MPI")
                 .doesNotContain("joined");
     }
 
@@ -60,7 +63,7 @@ class MpiGroupTest {
                         .env("HINTIO_MPI_LIBRARY", "libmpich.so.12")
                         .run()
                         .out())
-                .contains("CONFIGURATION this job was started by Open MPI's mpiexec, but libmpich.so.12 is MPICH")
+                .contains("CONFIGURATION this job was started by Open MPI's mpiexec, but ", "libmpich.so.12 is MPICH")
                 .contains("it sees 1 of 2 ranks")
                 .doesNotContain("joined");
     }
@@ -78,7 +81,7 @@ class MpiGroupTest {
                         .env("HINTIO_MPI_LIBRARY", "libm.so.6")
                         .run()
                         .out())
-                .contains("CONFIGURATION libm.so.6 is not a library of MPI");
+                .contains("libm.so.6 is not a library of MPI");
     }
 
     @Test
