@@ -1,7 +1,6 @@
 package io.hintio.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
@@ -77,7 +76,6 @@ class ExamplesTest {
 
     @Test
     void theReadmeShowsCountBytesAsItIs() throws IOException {
-        assumeThat(EXAMPLES.resolveSibling("README.md")).exists();
         String program = Files.readString(EXAMPLES.resolve("CountBytes.java"));
         assertThat(Files.readString(EXAMPLES.resolveSibling("README.md")))
                 .contains(program.substring(program.indexOf("public class")));
