@@ -36,7 +36,7 @@ public record Stats(
      *     2<sup>i</sup> bytes; the last element also counts all larger ones
      * @param calls calls made to the driver
      * @param movedBytes the bytes that those calls moved
-     * @param time the duration of those calls, summed, so more than the elapsed time when they overlap
+     * @param time how long at least one of those calls was in flight; in a total, the sum over the files
      */
     public record Transfers(
             long requests, long requestedBytes, List<Long> requestSizes, long calls, long movedBytes, Duration time) {

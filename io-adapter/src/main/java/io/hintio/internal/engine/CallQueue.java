@@ -13,7 +13,6 @@ final class CallQueue {
     // Loop only.
     private final Queue<Call> waiting = new ArrayDeque<>(1);
     private int inFlight;
-    private boolean issuing;
 
     CallQueue(Loop loop, int depth) {
         this.loop = loop;
@@ -21,31 +20,39 @@ final class CallQueue {
     }
 
     void submit(Call call) {
-        waiting.add(call);
-        advance();
+        if (waiting.isEmpty() && hasRoom()) {
+            issue(call);
+        } else {
+            waiting.add(call);
+        }
     }
 
     void advance() {
-        while (!issuing && inFlight < depth && !waiting.isEmpty()) {
-            Call call = waiting.remove();
-            inFlight++;
-            issuing = true;
-            try {
-                call.issue();
-            } catch (RuntimeException | LinkageError | OutOfMemoryError thrown) {
-                call.fail(Failures.of(thrown));
-            } finally {
-                issuing = false;
-            }
+        while (!waiting.isEmpty() && hasRoom()) {
+            issue(waiting.remove());
+        }
+    }
+
+    private boolean hasRoom() {
+        return inFlight < depth;
+    }
+
+    private void issue(Call call) {
+        inFlight++;
+        try {
+            call.issue();
+        } catch (RuntimeException | LinkageError | OutOfMemoryError thrown) {
+            call.fail(Failures.of(thrown));
         }
     }
 
     /** From any thread. */
     void deliver(Call completed) {
-        if (loop.inLoop() && issuing) {
+        if (loop.inLoop()) {
+            // Never from inside the driver, and a ring's completions then share one entry into the Vert.x context.
             loop.defer(completed);
         } else {
-            loop.run(completed);
+            loop.execute(completed);
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 /** The figures behind {@link Stats}. One thread writes them; others may read slightly old values. */
 public final class Counters {
     private static final int SIZE_CLASSES = 32;
+    private static final int CALLS_PER_CLOCK = 64;
 
     private final Direction reads = new Direction();
     private final Direction writes = new Direction();
@@ -23,11 +24,24 @@ public final class Counters {
         direction.requestSizes[Math.min(sizeClass, SIZE_CLASSES - 1)]++;
     }
 
-    void called(boolean write, long bytes, long nanos) {
+    /** The clock is read only when the file turns busy or idle, so a deep queue hardly reads it. */
+    void callBegan(boolean write) {
+        Direction direction = write ? writes : reads;
+        if (direction.inFlight++ == 0) {
+            direction.busySince = System.nanoTime();
+        }
+    }
+
+    void callEnded(boolean write, long bytes) {
         Direction direction = write ? writes : reads;
         direction.calls++;
         direction.movedBytes += bytes;
-        direction.nanos += nanos;
+        // A file that is never idle still shows its time, a little late.
+        if (--direction.inFlight == 0 || direction.calls % CALLS_PER_CLOCK == 0) {
+            long now = System.nanoTime();
+            direction.nanos += now - direction.busySince;
+            direction.busySince = now;
+        }
     }
 
     public void add(Counters other) {
@@ -56,6 +70,8 @@ public final class Counters {
         long calls;
         long movedBytes;
         long nanos;
+        int inFlight;
+        long busySince;
 
         void add(Direction other) {
             for (int i = 0; i < SIZE_CLASSES; i++) {

@@ -74,6 +74,10 @@ public final class OpenFile {
     public void submit(Operation operation, Outcome outcome) {
         operation.outcome = outcome;
         boolean overloaded = pending.incrementAndGet() > resources.maxQueued();
+        if (hasTurn()) {
+            admit(operation, overloaded);
+            return;
+        }
         try {
             inOrder(() -> admit(operation, overloaded));
         } catch (RejectedExecutionException ended) {
@@ -89,7 +93,7 @@ public final class OpenFile {
 
     /** Runs the task on the loop, after every call that any thread made before this one. */
     public void inOrder(Runnable task) {
-        if (loop().inLoop() && hopping.get() == 0) {
+        if (hasTurn()) {
             task.run();
             return;
         }
@@ -98,6 +102,10 @@ public final class OpenFile {
             hopping.decrementAndGet();
             task.run();
         });
+    }
+
+    private boolean hasTurn() {
+        return loop().inLoop() && hopping.get() == 0;
     }
 
     private void admit(Operation operation, boolean overloaded) {

@@ -39,7 +39,6 @@ public final class Transfer extends Call {
     private boolean gated;
     private int wanted;
     private int lead;
-    private long issuedAt;
     private BufferPool.@Nullable Lease staging;
 
     /** Keeps the memory reachable while only the kernel knows its address. */
@@ -109,7 +108,7 @@ public final class Transfer extends Call {
         ByteBuffer buffer = directIo == null ? plainBuffer() : alignedBuffer(directIo.alignment);
         DriverFile target = directIo == null ? file.descriptors().buffered() : directIo.descriptor;
         window = buffer;
-        issuedAt = System.nanoTime();
+        file.counters().callBegan(write);
         if (write) {
             target.write(position, buffer, this);
         } else {
@@ -145,7 +144,7 @@ public final class Transfer extends Call {
     @Override
     void completed(long result, @Nullable HintIOException failure) {
         if (window != null) {
-            file.counters().called(write, result, System.nanoTime() - issuedAt);
+            file.counters().callEnded(write, result);
         }
         int moved = (int) Math.max(0, Math.min(result - lead, wanted));
         HintIOException problem = unstage(moved);

@@ -18,6 +18,7 @@ import reactor.core.scheduler.Schedulers;
 public final class Loop implements Executor {
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
     private static final long TURN_NANOS = 1_000_000;
+    private static final int TASKS_PER_CLOCK = 16;
 
     private final ContextInternal context;
     private final EventLoop eventLoop;
@@ -99,9 +100,13 @@ public final class Loop implements Executor {
 
     private void drain() {
         long began = System.nanoTime();
+        int count = 0;
         for (Runnable task = deferred.poll(); task != null; task = deferred.poll()) {
             guarded(task);
-            if (System.nanoTime() - began > TURN_NANOS) {
+            // The clock costs as much as a small task, so it is read less often once the tasks prove small.
+            count++;
+            boolean check = Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0;
+            if (check && System.nanoTime() - began > TURN_NANOS) {
                 // Netty runs queued tasks for up to a second before it polls; a timer waits for the next poll.
                 schedule(this::drain, 0);
                 return;

@@ -68,10 +68,12 @@ final class Ring implements IoUringIoHandle {
     void submit(
             byte opcode, boolean offLoop, int descriptor, long offset, long address, int length, IntConsumer callback) {
         Entry entry = new Entry(opcode, offLoop, descriptor, offset, address, length, callback);
-        if (loop.inEventLoop()) {
-            enqueue(entry);
-        } else {
+        if (!loop.inEventLoop()) {
             loop.execute(() -> enqueue(entry));
+        } else if (waiting.isEmpty() && hasRoom()) {
+            push(entry);
+        } else {
+            enqueue(entry);
         }
     }
 
