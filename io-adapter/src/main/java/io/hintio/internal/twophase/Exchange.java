@@ -71,6 +71,7 @@ final class Exchange {
         boolean fillsHoles = coverage.hasHoles() && collective.policy.fillsHoles(coverage);
         borrowStaging(ordered, fillsHoles ? round.window().length() : 0);
         List<Runnable> copies = new ArrayList<>();
+        List<Runnable> meanwhile = new ArrayList<>();
         Runnable arrived = () -> {
             if (--travelling == 0) {
                 copies.forEach(Runnable::run);
@@ -81,7 +82,7 @@ final class Exchange {
         for (Share share : round.shares()) {
             Layout pieces = share.layout();
             if (!isRemote(share)) {
-                copies.add(() -> copyOwn(pieces));
+                (ordered ? copies : meanwhile).add(() -> copyOwn(pieces));
                 continue;
             }
             boolean packed = ordered || !pieces.isContiguous();
@@ -92,6 +93,7 @@ final class Exchange {
             travelling++;
             steps.after(collective.call.receive(share.rank(), pieces.start(), target), arrived);
         }
+        meanwhile.forEach(Runnable::run);
         arrived.run();
     }
 

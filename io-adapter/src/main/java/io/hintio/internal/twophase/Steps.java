@@ -61,6 +61,10 @@ final class Steps {
     }
 
     void perform(Operation child, LongConsumer then) {
+        if (failure != null) {
+            // Once the failure is announced, the buffers may be returned.
+            return;
+        }
         outstanding++;
         operations++;
         owner.submit(child, (count, failed) -> {

@@ -52,21 +52,9 @@ public final class Sieve {
 
     /** The window that starts at byte number {@code from} of the layout, which must have such a byte. */
     public Window window(Layout layout, long from) {
-        long offset = layout.fileOffset(from);
-        long piece = layout.pieceLength(from);
-        if (piece >= largestWindow || !bridges(0, piece)) {
-            return new Window(offset, piece, from, piece);
-        }
-        long limit = offset + Math.min(largestWindow, Long.MAX_VALUE - offset);
-        Growth growth = new Growth(offset + piece, piece);
-        layout.forEachRun(from + piece, layout.bytesBefore(limit) - from - piece, growth);
-        return new Window(offset, growth.end - offset, from, growth.wanted);
-    }
-
-    /** Whether a piece should join a window across a gap. */
-    public boolean bridges(long gap, long pieceLength) {
-        // A sieved piece is copied once more. From a warm buffer that costs about half as much as reading it.
-        return gap <= largestGap - (copyingCounts ? pieceLength / 2 : 0);
+        Growth growth = new Growth();
+        layout.forEachRun(from, layout.size() - from, growth);
+        return new Window(growth.start, growth.end - growth.start, from, growth.wanted);
     }
 
     /** The most bytes in a window that has gaps. */
@@ -74,24 +62,44 @@ public final class Sieve {
         return largestWindow;
     }
 
+    /** Whether a piece should join a window across a gap. */
+    private boolean bridges(long gap, long pieceLength) {
+        // A sieved piece is copied once more. From a warm buffer that costs about half as much as reading it.
+        return gap <= largestGap - (copyingCounts ? pieceLength / 2 : 0);
+    }
+
     private final class Growth implements RunVisitor {
+        long start;
         long end;
         long wanted;
 
-        Growth(long end, long wanted) {
-            this.end = end;
-            this.wanted = wanted;
-        }
-
         @Override
         public boolean visit(long offset, long length, long stride, long count) {
-            if (offset > end && !bridges(offset - end, length)) {
+            if (wanted == 0) {
+                start = offset;
+                end = offset;
+            }
+            if (offset > end || wanted < end - start) {
+                return join(offset, length, stride, count);
+            }
+            // The first piece is taken whole, however long.
+            end += length;
+            wanted += length;
+            return count == 1 || join(offset + stride, length, stride, count - 1);
+        }
+
+        private boolean join(long offset, long length, long stride, long count) {
+            long room = largestWindow - (offset - start);
+            boolean firstGap = wanted == end - start;
+            if (room <= 0 || (offset > end && !bridges(offset - end, length)) || (firstGap && !bridges(0, wanted))) {
                 return false;
             }
-            long taken = bridges(stride - length, length) ? count : 1;
-            end = offset + (taken - 1) * stride + length;
-            wanted += taken * length;
-            return taken == count;
+            long taken = bridges(stride - length, length) ? Math.min(count, (room - 1) / stride + 1) : 1;
+            long toLast = (taken - 1) * stride;
+            long ofLast = Math.min(length, room - toLast);
+            end = offset + toLast + ofLast;
+            wanted += (taken - 1) * length + ofLast;
+            return taken == count && ofLast == length;
         }
     }
 }
