@@ -17,6 +17,7 @@ import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.SignalType;
 
 /** One open under way. It always runs to its end, and its file is closed unless a subscriber takes it. */
 final class Opening {
@@ -56,7 +57,12 @@ final class Opening {
         return file().<T>flatMapMany(file -> Flux.<T>defer(() -> Flux.from(work.apply(file)))
                         .onErrorResume(failure -> Cleanup.thenFail(file.abort(), failure))
                         .concatWith(file.close().then(Mono.empty())))
-                .doOnCancel(this::abandon);
+                // After the work is cancelled, or the close would end it with an error that nobody takes.
+                .doFinally(end -> {
+                    if (end == SignalType.CANCEL) {
+                        abandon();
+                    }
+                });
     }
 
     private Mono<ParallelFile> file() {
