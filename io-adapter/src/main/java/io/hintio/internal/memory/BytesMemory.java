@@ -51,7 +51,10 @@ public final class BytesMemory implements Memory {
                         ErrorClass.ARG,
                         "cannot read " + length + " bytes into Bytes with room for " + bytes.writeRemaining());
             }
+            // The subscription may come from another thread than the one that filled the Bytes; see advance.
+            bytes.singleThreadedCheckReset();
             bytes.ensureCapacity(bytes.writePosition() + length);
+            bytes.singleThreadedCheckReset();
             return new BytesMemory(bytes, bytes.writePosition(), length, bytes::writePosition, platform);
         } catch (IllegalStateException released) {
             throw unusable(released);

@@ -96,6 +96,7 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
 
     @Override
     public void onNext(ByteBuffer buffer) {
+        requireNonNull(buffer, "the source gave a null buffer");
         int filled;
         try {
             filled = staging.add(
@@ -147,7 +148,7 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
 
     @Override
     public void onError(Throwable error) {
-        sourceFailure = error;
+        sourceFailure = requireNonNull(error);
         file.loop()
                 .runUnlessEnded(
                         () -> stop(new HintIOException(ErrorClass.IO, "the source failed: " + error, null, error)));
