@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import net.openhft.chronicle.bytes.Bytes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -190,6 +191,16 @@ class OrderTest {
         Flux<ByteBuffer> source = Flux.just(text("abc")).concatWith(Flux.error(new IllegalStateException()));
 
         assertThat(failureOf(file.write(source)).errno()).contains(Errno.ENOSPC);
+    }
+
+    @Test
+    void bytesThatAnotherThreadUsedCanBeReadInto() {
+        Bytes<?> bytes = Bytes.allocateElasticDirect().writeByte((byte) 1);
+
+        file.write(0, text("abc")).then(file.read(0, bytes, 3)).block();
+
+        assertThat(bytes.toByteArray()).containsExactly(1, 'a', 'b', 'c');
+        bytes.releaseLast();
     }
 
     @Test

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -44,6 +45,13 @@ record Scenario(
     private static final Range MIDDLE = new Range(1001, 30_000);
     private static final List<Range> COMB =
             View.strided(300, 700, 2000, 18).ranges().toList();
+    private static final int RANKS = 3;
+    private static final int BLOCK = 1000;
+    /** Dealt to the ranks in turn. */
+    private static final List<Range> BLOCKS = IntStream.range(0, 27)
+            .mapToObj(i -> new Range(500 + i * BLOCK, BLOCK))
+            .toList();
+
     private static final Info SMALL_BUFFERS = Info.of("ind_rd_buffer_size", "8k", "ind_wr_buffer_size", "8k");
     private static final Info SIEVING = Info.of(
             "ind_rd_buffer_size",
@@ -54,6 +62,18 @@ record Scenario(
             "enable",
             "romio_ds_write",
             "enable");
+
+    private static final Info TWO_PHASE = Info.of(
+            "romio_cb_write",
+            "enable",
+            "romio_cb_read",
+            "enable",
+            "cb_config_list",
+            "*:*",
+            "cb_nodes",
+            "2",
+            "cb_buffer_size",
+            "8k");
 
     static List<Scenario> all() {
         return List.of(
@@ -108,7 +128,16 @@ record Scenario(
                         WRITE.and(REPLACE),
                         SMALL_BUFFERS,
                         List.of(new Range(0, SIZE)),
-                        file -> writeStream(file, new Range(0, SIZE))));
+                        file -> writeStream(file, new Range(0, SIZE))),
+                new Scenario(
+                        "collective write and sync",
+                        RANKS,
+                        WRITE.and(CREATE),
+                        TWO_PHASE,
+                        BLOCKS,
+                        (file, rank) -> file.writeAll(View.of(blocksOf(rank)), packed(NEW, rank))
+                                .then(file.sync())),
+                new Scenario("collective read", RANKS, READ, TWO_PHASE, List.of(), Scenario::readTogether));
     }
 
     boolean replaces() {
@@ -130,6 +159,26 @@ record Scenario(
     private static Scenario solo(
             String name, Modes mode, Info hints, List<Range> written, Function<ParallelFile, Mono<?>> work) {
         return new Scenario(name, 1, mode, hints, written, (file, rank) -> work.apply(file));
+    }
+
+    private static List<Range> blocksOf(int rank) {
+        return IntStream.range(0, BLOCKS.size())
+                .filter(i -> i % RANKS == rank)
+                .mapToObj(BLOCKS::get)
+                .toList();
+    }
+
+    private static ByteBuffer packed(byte[] content, int rank) {
+        ByteBuffer packed = ByteBuffer.allocate(BLOCKS.size() / RANKS * BLOCK);
+        blocksOf(rank).forEach(block -> packed.put(content, (int) block.offset(), BLOCK));
+        return packed.flip();
+    }
+
+    private static Mono<Long> readTogether(ParallelFile file, int rank) {
+        ByteBuffer due = packed(OLD, rank);
+        ByteBuffer target = ByteBuffer.allocate(due.capacity());
+        return file.readAll(View.of(blocksOf(rank)), target)
+                .doOnNext(count -> assertThat(target.flip()).isEqualTo(due));
     }
 
     private static ByteBuffer newBytes(Range range) {

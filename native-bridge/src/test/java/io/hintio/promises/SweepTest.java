@@ -102,6 +102,7 @@ class SweepTest {
         sweep(n -> whileHeld(n, (trial, hold) -> {
             trial.cancel();
             hold.release();
+            assertThat(trial.failures()).allMatch(this::isClosed);
             trial.verify(false);
         }));
     }
@@ -180,14 +181,19 @@ class SweepTest {
         return fault.hits() > 0;
     }
 
-    private static void expectSuccessOrClosed(Trial trial) throws IOException {
+    private void expectSuccessOrClosed(Trial trial) throws IOException {
         List<Throwable> failures = trial.failures();
-        assertThat(failures).allMatch(SweepTest::isClosed);
+        assertThat(failures).allMatch(this::isClosed);
         trial.verify(failures.isEmpty());
     }
 
-    private static boolean isClosed(Throwable failure) {
-        return failure instanceof HintIOException typed && typed.errorClass() == ErrorClass.CLOSED;
+    /** A rank may first hear of it from another that has left, or that called close in place of what is due. */
+    private boolean isClosed(Throwable failure) {
+        return failure instanceof HintIOException typed
+                && (typed.errorClass() == ErrorClass.CLOSED
+                        || (scenario.ranks() > 1
+                                && Set.of(ErrorClass.GROUP_BROKEN, ErrorClass.NOT_SAME)
+                                        .contains(typed.errorClass())));
     }
 
     private boolean whileHeld(int n, Disturbance disturbance) throws IOException {

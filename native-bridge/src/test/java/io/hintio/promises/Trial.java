@@ -3,6 +3,7 @@ package io.hintio.promises;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.ParallelFile;
+import io.hintio.group.Group;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Fault;
@@ -16,6 +17,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
@@ -34,12 +36,17 @@ final class Trial {
         this.rig = rig;
         this.scenario = scenario;
         this.path = Files.write(Files.createTempDirectory(directory, "trial").resolve("data"), Scenario.OLD);
+        List<Group> groups = scenario.ranks() == 1 ? List.of() : Group.inProcess(scenario.ranks());
         for (int i = 0; i < scenario.ranks(); i++) {
             int rank = i;
-            Mono<?> use = rig.io.withFile(path.toString(), scenario.mode(), scenario.hints(), file -> {
+            Function<ParallelFile, Mono<?>> work = file -> {
                 opened.add(file);
                 return scenario.work().apply(file, rank);
-            });
+            };
+            Mono<?> use = groups.isEmpty()
+                    ? rig.io.withFile(path.toString(), scenario.mode(), scenario.hints(), work::apply)
+                    : rig.io.withFile(
+                            groups.get(rank), path.toString(), scenario.mode(), scenario.hints(), work::apply);
             ranks.add(use.subscribeWith(new Rank()));
         }
     }
@@ -52,8 +59,10 @@ final class Trial {
         return fault.hits() > 0;
     }
 
+    /** Cancels the first rank. The others must end by themselves. */
     void cancel() {
-        ranks.forEach(rank -> rank.subscription.cancel());
+        ranks.get(0).subscription.cancel();
+        ranks.get(0).outcome.complete(null);
     }
 
     List<ParallelFile> openedFiles() {
