@@ -154,6 +154,10 @@
                   <pattern>net.openhft</pattern>
                   <shadedPattern>${shaded}.net.openhft</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.apache.commons</pattern>
+                  <shadedPattern>${shaded}.org.apache.commons</shadedPattern>
+                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -166,8 +170,10 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/services/io.micrometer.*</exclude>
                     <exclude>**/module-info.class</exclude>
                   </excludes>
                 </filter>

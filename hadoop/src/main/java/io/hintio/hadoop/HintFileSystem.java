@@ -163,7 +163,9 @@ public final class HintFileSystem extends LocalFileSystem {
     @Override
     public boolean rename(Path source, Path target) throws IOException {
         Path renamed = raw.move(source, target);
-        removeChecksum(source);
+        if (!checksumOf(source).equals(pathToFile(renamed))) {
+            removeChecksum(source);
+        }
         removeChecksum(renamed);
         return true;
     }
@@ -178,11 +180,15 @@ public final class HintFileSystem extends LocalFileSystem {
     }
 
     private void removeChecksum(Path path) throws IOException {
-        File file = pathToFile(path);
-        File checksum = new File(file.getParentFile(), "." + file.getName() + ".crc");
+        File checksum = checksumOf(path);
         if (checksum.exists() && !checksum.delete() && checksum.exists()) {
             throw new PathIOException(checksum.getPath(), "cannot remove this outdated checksum file");
         }
+    }
+
+    private File checksumOf(Path path) {
+        File file = pathToFile(path);
+        return new File(file.getParentFile(), "." + file.getName() + ".crc");
     }
 
     @Override

@@ -49,9 +49,9 @@ final class HintInputStream extends FSInputStream
      */
     private boolean justReachedEnd;
 
-    HintInputStream(ParallelFile file, FileSystem.Statistics totals, BackgroundCloses closes) {
-        this.file = file;
-        this.buffers = new ReadBuffers(file);
+    HintInputStream(ReadBuffers buffers, FileSystem.Statistics totals, BackgroundCloses closes) {
+        this.file = buffers.file();
+        this.buffers = buffers;
         this.totals = totals;
         this.closes = closes;
         this.abandoned = new Abandoned(this, file);

@@ -32,6 +32,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.LambdaUtils;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** The file system under {@link HintFileSystem}, for which a {@code .crc} file is a file like any other. */
 final class RawHintFileSystem extends UnixFileSystem {
@@ -82,15 +83,16 @@ final class RawHintFileSystem extends UnixFileSystem {
     }
 
     private FSDataInputStream read(Path path, Info info) throws IOException {
-        return new FSDataInputStream(new HintInputStream(open(path, Mode.READ, info), statistics, closes));
+        ReadBuffers buffers = Blocking.await(opening(path, Mode.READ, info).map(ReadBuffers::new));
+        return new FSDataInputStream(new HintInputStream(buffers, statistics, closes));
     }
 
     /**
      * Hadoop's files have one writer, and their bytes never change once written. That is all that UNIQUE_OPEN is relied
      * on for, and it spares NFS a lock around every call.
      */
-    private ParallelFile open(Path path, Modes modes, Info info) throws IOException {
-        return Blocking.await(io().open(pathToFile(path).getPath(), modes.and(Mode.UNIQUE_OPEN), info));
+    private Mono<ParallelFile> opening(Path path, Modes modes, Info info) throws IOException {
+        return io().open(pathToFile(path).getPath(), modes.and(Mode.UNIQUE_OPEN), info);
     }
 
     @Override
@@ -147,7 +149,7 @@ final class RawHintFileSystem extends UnixFileSystem {
     FSDataOutputStream write(Path path, Creation creation) throws IOException {
         Info info = hints.with(creation.hints());
         if (creation.appendsTo(pathToFile(path))) {
-            ParallelFile file = open(path, Mode.WRITE, info);
+            ParallelFile file = Blocking.await(opening(path, Mode.WRITE, info));
             return stream(file, file.sizeAtOpen(), creation);
         }
         ParallelFile file = openNew(path, creation, info);
@@ -170,7 +172,7 @@ final class RawHintFileSystem extends UnixFileSystem {
     /** Looks at the directories only after the open has failed, which it seldom does. */
     private ParallelFile openNew(Path path, Creation creation, Info info) throws IOException {
         try {
-            return open(path, creation.creatingModes(), info);
+            return Blocking.await(opening(path, creation.creatingModes(), info));
         } catch (FileNotFoundException failure) {
             if (pathToFile(path).isDirectory()) {
                 throw new FileAlreadyExistsException(path + " is a directory");
@@ -179,7 +181,7 @@ final class RawHintFileSystem extends UnixFileSystem {
                 throw failure;
             }
             mkdirs(makeQualified(path).getParent());
-            return open(path, creation.creatingModes(), info);
+            return Blocking.await(opening(path, creation.creatingModes(), info));
         }
     }
 

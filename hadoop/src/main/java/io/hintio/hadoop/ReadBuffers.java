@@ -40,6 +40,7 @@ final class ReadBuffers {
 
     private record Fetch(long offset, int length, ByteBuffer buffer, CompletableFuture<Long> done) {}
 
+    /** Starts to fetch a small file. Made on the file's loop, this costs no second hop to it. */
     ReadBuffers(ParallelFile file) {
         Hints hints = file.hints();
         List<String> styles =
@@ -51,6 +52,13 @@ final class ReadBuffers {
         this.readsAhead = !styles.contains("random") && !styles.contains("reverse_sequential");
         this.firstBytes = Math.min(maxBytes, styles.contains("sequential") ? SMALL_FILE_BYTES : FIRST_BYTES);
         this.small = file.sizeAtOpen() <= Math.min(maxBytes, SMALL_FILE_BYTES);
+        if (small && file.sizeAtOpen() > 0) {
+            ahead = fetch(0, (int) file.sizeAtOpen());
+        }
+    }
+
+    ParallelFile file() {
+        return file;
     }
 
     /** Whether reads of any kind should come through {@link #read}, since the first one brings the whole file. */
@@ -128,7 +136,7 @@ final class ReadBuffers {
             spare = fetch.buffer;
             return false;
         }
-        install(fetch, true);
+        install(fetch, !small);
         return holds(offset);
     }
 
@@ -152,7 +160,7 @@ final class ReadBuffers {
         int length = clamp(offset, wanted);
         ByteBuffer buffer = spare.capacity() >= length ? spare.clear().limit(length) : ByteBuffer.allocate(length);
         spare = NOTHING;
-        return new Fetch(offset, length, buffer, Blocking.start(file.read(offset, buffer)));
+        return new Fetch(offset, length, buffer, file.read(offset, buffer).toFuture());
     }
 
     private int grown() {

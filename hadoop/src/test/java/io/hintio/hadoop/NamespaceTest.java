@@ -102,6 +102,15 @@ class NamespaceTest extends FileSystemFixture {
     }
 
     @Test
+    void aFileSurvivesARenameToTheNameOfItsOwnChecksum() throws IOException {
+        write(fs, path("file"), "kept");
+
+        fs.rename(path("file"), path(".file.crc"));
+
+        assertThat(text(fs, path(".file.crc"))).isEqualTo("kept");
+    }
+
+    @Test
     void aStatusIsTheStockOne() throws IOException {
         write(fs, path("a/file"), "12345");
         fs.setPermission(path("a"), new FsPermission((short) 01750));

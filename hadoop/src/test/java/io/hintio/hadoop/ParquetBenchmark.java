@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -20,6 +21,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -33,16 +35,13 @@ class ParquetBenchmark {
     private static final int SMALL_FILES = 500;
 
     private final List<FileSystem> contenders = new ArrayList<>();
-    private final StringBuilder table = new StringBuilder("""
-            | Median ms | hintio | `LocalFileSystem` | ratio | `RawLocalFileSystem` | ratio |
-            |---|---|---|---|---|---|
-            """);
 
     private interface Work {
         void on(FileSystem fs) throws IOException;
     }
 
     @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
     void besideHadoopsOwn(@TempDir java.nio.file.Path scratch) throws IOException {
         try (SlowFs slow = SlowFs.mount(scratch, Duration.ofMillis(1));
                 HintIO io = HintIO.create();
@@ -52,10 +51,12 @@ class ParquetBenchmark {
             }
             Path disk = new Path(slow.backing().toString());
             prepare(disk);
+            System.out.println("Driver: " + hintio.hints(disk).driver());
+            System.out.println("| Median ms | hintio | `LocalFileSystem` | ratio | `RawLocalFileSystem` | ratio |");
+            System.out.println("|---|---|---|---|---|---|");
             // The turns on the disk also warm the JVM for the few that the slow storage leaves time for.
             measureAll("disk", disk, 3, 9, 9);
             measureAll("slowfs at 1 ms", new Path(slow.path().toString()), 0, 3, 7);
-            System.out.println("\nDriver: " + hintio.hints(disk).driver() + "\n" + table);
         }
     }
 
@@ -109,14 +110,14 @@ class ParquetBenchmark {
                 }
             }
         }
-        table.append(String.format(Locale.ROOT, "| %s | %.0f |", name, median(millis[0])));
+        StringBuilder row = new StringBuilder(String.format(Locale.ROOT, "| %s | %.0f |", name, median(millis[0])));
         for (double[] other : List.of(millis[1], millis[2])) {
             double[] ratios = IntStream.range(0, rounds)
                     .mapToDouble(round -> other[round] / millis[0][round])
                     .toArray();
-            table.append(String.format(Locale.ROOT, " %.0f | %.2f |", median(other), median(ratios)));
+            row.append(String.format(Locale.ROOT, " %.0f | %.2f |", median(other), median(ratios)));
         }
-        table.append('\n');
+        System.out.println(row);
     }
 
     private static double median(double[] values) {
