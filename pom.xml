@@ -15,6 +15,7 @@
     <module>io-adapter</module>
     <module>native-bridge</module>
     <module>hadoop</module>
+    <module>hadoop-it</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
