@@ -6,11 +6,20 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.View;
 import io.hintio.group.Group;
 import java.nio.ByteOrder;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import net.openhft.chronicle.bytes.Bytes;
 import reactor.core.publisher.Mono;
 
 /** One rank's blocks of the interleaved benchmark. They are in Chronicle Bytes, which may pass 2 GiB and the heap. */
 final class InterleavedShare {
+    /** Chronicle asks here for a JVM flag that these Bytes do not need. The field keeps the level from being forgotten. */
+    private static final Logger CHRONICLE = Logger.getLogger("net.openhft");
+
+    static {
+        CHRONICLE.setLevel(Level.SEVERE);
+    }
+
     private final Group group;
     private final long blockBytes;
     private final long length;

@@ -7,6 +7,7 @@ import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Machine;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,7 +52,11 @@ class RomioExchangeTest {
                 .succeeded();
         List<String> romio = new ArrayList<>(launcher);
         romio.add(program.toString());
-        List<String> hintio = ChildJvm.of(Main.class).launcher(launcher).command("bench", "interleaved");
+        List<String> hintio = ChildJvm.of(Main.class)
+                .launcher(launcher)
+                .options("-XX:TieredStopAtLevel=1")
+                // On one host, a read would otherwise not exchange any data.
+                .command("bench", "interleaved", "--hint", "romio_cb_read=enable", "--warm-ups", 0);
         Path ours = directory.resolve("ours");
         Path theirs = directory.resolve("theirs");
 
@@ -70,6 +75,7 @@ class RomioExchangeTest {
         String out = Child.of(Stream.concat(program.stream(), arguments).toList())
                 // Open MPI's own MPI-IO is the default there; this leaves its copy of ROMIO.
                 .env("OMPI_MCA_io", "^ompio")
+                .deadline(Duration.ofMinutes(3))
                 .run()
                 .succeeded()
                 .out();
