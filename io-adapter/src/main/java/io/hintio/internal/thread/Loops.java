@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.Exceptions;
+import reactor.core.publisher.Flux;
 import reactor.core.scheduler.NonBlocking;
 
 /** The Vert.x whose loops serve the files. With {@link Loop}, the only user of Vert.x's internal API. */
@@ -42,6 +43,8 @@ public final class Loops {
     private Loops(Vertx vertx, boolean owned) {
         this.vertx = (VertxInternal) vertx;
         this.owned = owned;
+        // Linking Flux and Mono loads hundreds of classes, which would otherwise stall the first loop to use them.
+        Flux.empty().then().subscribe();
         this.vertx
                 .nettyEventLoopGroup()
                 .forEach(loop -> contexts.add(this.vertx
