@@ -25,8 +25,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
@@ -35,6 +37,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /** A cancel, whenever it comes, leaks nothing and frees nothing that the kernel still uses. */
+@Timeout(value = 2, unit = TimeUnit.HOURS)
 class CancelTest {
     private static final int RACES = Effort.of(10_000, 100_000);
     private static final int CHUNK = 16 << 10;

@@ -18,15 +18,19 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Mono;
 
 /** A hundred thousand requests at once queue within their bound, or are refused with its name. */
+@Timeout(value = 2, unit = TimeUnit.HOURS)
 class OverloadTest {
     private static final int FLOOD = 100_000;
     private static final byte[] BYTES = Fixtures.randomBytes(FLOOD, 1);
@@ -78,6 +82,7 @@ class OverloadTest {
                 .launcher("prlimit", "--nofile=2048")
                 .args(path, "opens", opens)
                 .env("HINTIO_DRIVERS", driver)
+                .deadline(Duration.ofMinutes(10))
                 .run()
                 .succeeded()
                 .out();

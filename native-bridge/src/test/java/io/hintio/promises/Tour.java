@@ -8,6 +8,7 @@ import static io.hintio.core.Mode.REPLACE;
 
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
+import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
@@ -40,9 +41,13 @@ final class Tour {
     private final Path storage;
     private final Path links;
     private final Context loop;
+    /** Making a group blocks, so it is done beforehand. */
+    private final List<Group> ranks = Group.inProcess(2);
 
     /** Takes the arguments that {@link #prepare} gave. */
     Tour(String[] args) {
+        // The application's own first use of Reactor is no operation of hintio's.
+        Flux.empty().then().block();
         storage = Path.of(args[0]);
         links = Path.of(args[1]);
         loop = Vertx.builder()
@@ -88,16 +93,9 @@ final class Tour {
     void take() {
         HintIO io = onLoop(() -> Mono.just(HintIO.create(loop.owner())));
         // The plain file leaves its directory known as local, which the links in it then belie.
-        String source = onLoop(() -> io.withFile(
-                links.resolve("plain").toString(),
-                READ,
-                file -> file.stream()
-                        .then(Mono.just(file.hints()
-                                .get("access_style")
-                                .orElseThrow()
-                                .source()
-                                .name()))));
-        if (!source.equals("FILE")) {
+        ParallelFile first = onLoop(() -> io.open(links.resolve("plain").toString(), READ));
+        onLoop(() -> first.stream().then(first.close()));
+        if (first.hints().get("access_style").orElseThrow().source() != Hint.Source.FILE) {
             throw new IllegalStateException("the hint file was not read");
         }
         // In steps, since the first use of each kind loads classes, and together they would add up in one turn.
@@ -160,7 +158,7 @@ final class Tour {
     }
 
     private Mono<?> collectively(HintIO io) {
-        return Flux.fromIterable(Group.inProcess(List.of("a", "b")))
+        return Flux.fromIterable(ranks)
                 .index()
                 .flatMap(rank -> io.withFile(
                         rank.getT2(),
