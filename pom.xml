@@ -19,6 +19,7 @@
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
+    <module>architecture</module>
   </modules>
 
   <properties>
