@@ -78,7 +78,7 @@ class BlockHoundTest {
             hound.install();
             Tour tour = new Tour(args);
 
-            tour.take();
+            tour.take(false);
             found.forEach(System.out::println);
             System.out.println("the tour is over");
             found.clear();

@@ -32,8 +32,13 @@ class LoopStallTest {
     void slowStorageStallsNoLoop(String driver, String transport, @TempDir Path directory) throws IOException {
         Machine.require(Files.exists(Path.of("/proc/thread-self/schedstat")), "the scheduler's statistics in /proc");
         try (SlowFs slow = SlowFs.mount(directory, Duration.ofMillis(DELAY_MILLIS))) {
-            Child child =
-                    Tour.prepare(ChildJvm.of(Pulse.class), driver, transport, slow.path(), slow.backing(), directory);
+            Child child = Tour.prepare(
+                    ChildJvm.of(Pulse.class).options("-Dstrict=" + STRICT),
+                    driver,
+                    transport,
+                    slow.path(),
+                    slow.backing(),
+                    directory);
 
             List<Gap> gaps =
                     child.run().succeeded().out().lines().map(Gap::parse).toList();
@@ -72,7 +77,7 @@ class LoopStallTest {
                 return Mono.just(started);
             });
             pulse.report(tour);
-            tour.take();
+            tour.take(STRICT);
             System.out.println(pulse.report(tour));
             tour.onLoop(() -> Mono.fromCallable(() -> Files.readAllBytes(Path.of(args[0], "site.hints"))));
             System.out.println(pulse.report(tour));

@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -90,7 +91,8 @@ final class Tour {
         return started.join().join();
     }
 
-    void take() {
+    /** Together the legs take less time, but the classes that each loads add up in one turn of the loop. */
+    void take(boolean oneAtATime) {
         HintIO io = onLoop(() -> Mono.just(HintIO.create(loop.owner())));
         // The plain file leaves its directory known as local, which the links in it then belie.
         ParallelFile first = onLoop(() -> io.open(links.resolve("plain").toString(), READ));
@@ -98,7 +100,6 @@ final class Tour {
         if (first.hints().get("access_style").orElseThrow().source() != Hint.Source.FILE) {
             throw new IllegalStateException("the hint file was not read");
         }
-        // In steps, since the first use of each kind loads classes, and together they would add up in one turn.
         List<Supplier<Mono<?>>> legs = List.of(
                 () -> use(
                         io,
@@ -150,10 +151,14 @@ final class Tour {
                 () -> io.open(storage.resolve("missing").toString(), READ).onErrorComplete(HintIOException.class),
                 () -> io.reloadHints().then(io.hints(storage.resolve("data").toString(), Info.empty())),
                 () -> collectively(io));
-        legs.stream()
-                .map(leg -> onLoop(() -> Mono.just(leg.get().toFuture())))
-                .toList()
-                .forEach(CompletableFuture::join);
+        List<CompletableFuture<?>> begun = new ArrayList<>();
+        for (Supplier<Mono<?>> leg : legs) {
+            begun.add(onLoop(() -> Mono.just(leg.get().toFuture())));
+            if (oneAtATime) {
+                begun.forEach(CompletableFuture::join);
+            }
+        }
+        begun.forEach(CompletableFuture::join);
         onLoop(io::closeAsync);
     }
 
