@@ -4,6 +4,7 @@ import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.plan.Rounds.Share;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -80,6 +81,10 @@ public final class Coverage {
         int bit = (int) ((offset - window.offset()) >> grainShift);
         int bits = (int) (length >> grainShift);
         int step = (int) (stride >> grainShift);
+        if (count >= Long.SIZE && step > bits && Long.SIZE % step == 0 && bit <= count * step) {
+            covered.or(repeating(bit, bits, step, bit + ((int) count - 1) * step + bits));
+            return true;
+        }
         for (int left = (int) count; left > 0; left--, bit += step) {
             if (bits == 1) {
                 covered.set(bit);
@@ -88,6 +93,19 @@ public final class Coverage {
             }
         }
         return true;
+    }
+
+    /** A run whose step divides a word looks the same in every word, so it is marked a word at a time. */
+    private static BitSet repeating(int first, int bits, int step, int end) {
+        long pattern = 0;
+        for (int at = 0; at < Long.SIZE; at += step) {
+            pattern |= ((1L << bits) - 1) << at;
+        }
+        long[] words = new long[(end - 1) / Long.SIZE + 1];
+        Arrays.fill(words, first / Long.SIZE, words.length, Long.rotateLeft(pattern, first));
+        words[first / Long.SIZE] &= -1L << first;
+        words[words.length - 1] &= -1L >>> -end;
+        return BitSet.valueOf(words);
     }
 
     private static int grainShift(Round round) {
