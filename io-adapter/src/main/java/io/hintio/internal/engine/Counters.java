@@ -21,7 +21,7 @@ public final class Counters {
         direction.requests++;
         direction.requestedBytes += bytes;
         int sizeClass = bytes <= 1 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(bytes - 1);
-        direction.requestSizes[Math.min(sizeClass, SIZE_CLASSES - 1)]++;
+        direction.ownSizes()[Math.min(sizeClass, SIZE_CLASSES - 1)]++;
     }
 
     /** The clock is read only when the file turns busy or idle, so a deep queue hardly reads it. */
@@ -64,7 +64,10 @@ public final class Counters {
     }
 
     private static final class Direction {
-        final long[] requestSizes = new long[SIZE_CLASSES];
+        /** Shared until there is something to count, since many files are only read, or only written. */
+        private static final long[] NO_SIZES = new long[SIZE_CLASSES];
+
+        long[] requestSizes = NO_SIZES;
         long requests;
         long requestedBytes;
         long calls;
@@ -73,9 +76,16 @@ public final class Counters {
         int inFlight;
         long busySince;
 
+        long[] ownSizes() {
+            if (requestSizes == NO_SIZES) {
+                requestSizes = new long[SIZE_CLASSES];
+            }
+            return requestSizes;
+        }
+
         void add(Direction other) {
-            for (int i = 0; i < SIZE_CLASSES; i++) {
-                requestSizes[i] += other.requestSizes[i];
+            for (int i = 0; other.requests > 0 && i < SIZE_CLASSES; i++) {
+                ownSizes()[i] += other.requestSizes[i];
             }
             requests += other.requests;
             requestedBytes += other.requestedBytes;

@@ -1,6 +1,5 @@
 package io.hintio.internal.nio;
 
-import com.sun.nio.file.ExtendedOpenOption;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -71,7 +70,7 @@ final class NioFile implements DriverFile {
                 case CREATE -> options.add(StandardOpenOption.CREATE);
                 case EXCLUSIVE -> options.add(StandardOpenOption.CREATE_NEW);
                 case TRUNCATE -> options.add(StandardOpenOption.TRUNCATE_EXISTING);
-                case DIRECT -> options.add(ExtendedOpenOption.DIRECT);
+                case DIRECT -> options.add(directOption());
                 case NO_FOLLOW -> options.add(LinkOption.NOFOLLOW_LINKS);
                 case LINK_FREE -> {}
             }
@@ -89,6 +88,17 @@ final class NioFile implements DriverFile {
             bit >>= 1;
         }
         return FileChannel.open(request.path(), options, PosixFilePermissions.asFileAttribute(permissions));
+    }
+
+    /** Found by name, because it is in a module that a trimmed runtime may lack, and newer compilers warn of it. */
+    private static OpenOption directOption() {
+        try {
+            return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                    .getField("DIRECT")
+                    .get(null);
+        } catch (ReflectiveOperationException missing) {
+            throw new UnsupportedOperationException("this Java runtime has no direct I/O", missing);
+        }
     }
 
     private static boolean takesOffsets(FileChannel channel) {
