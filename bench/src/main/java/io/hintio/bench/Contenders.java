@@ -157,26 +157,22 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
     }
 
     /** Two ranks and 64 MiB. A read follows the write that makes its file. */
-    Trial interleaved(boolean hintio, Path directory, String direction, String access, int blockBytes) {
-        String who = hintio ? "hintio" : "ROMIO";
-        return new Trial(
-                String.join(" ", who, access, direction, Integer.toString(blockBytes), where(directory)), () -> {
-                    String file = directory.resolve("interleaved.dat").toString();
-                    List<String> launch = List.of("mpiexec.mpich", "-n", "2");
-                    if (direction.equals("read")) {
-                        lastFigure(launch, interleaved.toString(), file, "write", "collective", "1048576", "64");
-                    }
-                    List<String> program = hintio
-                            ? List.of(command.toString(), "bench", "interleaved")
-                            : List.of(interleaved.toString());
-                    return lastFigure(
-                            Stream.concat(launch.stream(), program.stream()).toList(),
-                            file,
-                            direction,
-                            access,
-                            Integer.toString(blockBytes),
-                            "64");
-                });
+    Trial interleaved(
+            boolean hintio, Path directory, String direction, String access, int blockBytes, List<String> hints) {
+        String file = directory.resolve("interleaved.dat").toString();
+        List<String> launch = List.of("mpiexec.mpich", "-n", "2");
+        List<String> words = new ArrayList<>(launch);
+        words.addAll(hintio ? List.of(command.toString(), "bench", "interleaved") : List.of(interleaved.toString()));
+        Collections.addAll(words, file, direction, access, Integer.toString(blockBytes), "64");
+        hints.forEach(hint -> words.add(hintio ? "--hint=" + hint : hint));
+        String name = String.join(
+                " ", hintio ? "hintio" : "ROMIO", access, direction, blockBytes + " " + hints, where(directory));
+        return new Trial(name, () -> {
+            if (direction.equals("read")) {
+                lastFigure(launch, interleaved.toString(), file, "write", "collective", "1048576", "64");
+            }
+            return lastFigure(words);
+        });
     }
 
     /** The rate is runs per second. */

@@ -124,13 +124,34 @@ final class Rows {
                     4096,
                     1.5);
         }
+        // By default, few ranks that share a page cache each read for themselves.
+        interleaved(
+                "Collective read, 64-byte blocks, two phases forced",
+                contenders.local(),
+                "read",
+                "collective",
+                64,
+                0,
+                "romio_cb_read=enable");
         interleaved("Independent read, 4 KiB blocks, slowfs", contenders.slow(), "read", "independent", 4096, 1);
     }
 
     private void interleaved(
-            String work, Path directory, String direction, String access, int blockBytes, double target) {
-        Trial romio = contenders.interleaved(false, directory, direction, access, blockBytes);
-        add(work, contenders.interleaved(true, directory, direction, access, blockBytes), "ROMIO", romio, MIB, target);
+            String work,
+            Path directory,
+            String direction,
+            String access,
+            int blockBytes,
+            double target,
+            String... hints) {
+        Trial romio = contenders.interleaved(false, directory, direction, access, blockBytes, List.of(hints));
+        add(
+                work,
+                contenders.interleaved(true, directory, direction, access, blockBytes, List.of(hints)),
+                "ROMIO",
+                romio,
+                MIB,
+                target);
     }
 
     private void strided() {

@@ -2,7 +2,6 @@ package io.hintio.bench.jmh;
 
 import static java.util.Objects.requireNonNull;
 
-import com.sun.nio.file.ExtendedOpenOption;
 import io.hintio.ParallelFile;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
@@ -68,8 +67,13 @@ public class RandomRead {
     }
 
     @Benchmark
-    public void asynchronousFileChannel(Source source) throws IOException {
-        OpenOption mode = source.direct ? ExtendedOpenOption.DIRECT : StandardOpenOption.READ;
+    public void asynchronousFileChannel(Source source) throws IOException, ReflectiveOperationException {
+        // By name, since newer compilers warn of the class.
+        OpenOption mode = source.direct
+                ? (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                        .getField("DIRECT")
+                        .get(null)
+                : StandardOpenOption.READ;
         CompletionHandler<Integer, Lanes.Lane> handler = new CompletionHandler<>() {
             @Override
             public void completed(Integer count, Lanes.Lane lane) {
