@@ -113,6 +113,7 @@ class MpiGroupTest {
                             "sleeps while idle true");
         }
         assertThat(result.out().lines()).hasSize(21);
-        assertThat(result.err()).isEmpty();
+        // From Java 24 on, the JVM itself warns of Chronicle's use of Unsafe.
+        assertThat(result.err().lines().filter(line -> !line.matches(".*(sun\\.misc\\.Unsafe|UnsafeMemory).*"))).isEmpty();
     }
 }

@@ -6,6 +6,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.spi.UnavailableException;
+import io.netty.util.internal.PlatformDependent;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -62,7 +63,10 @@ public final class Linux {
 
     /** The address of a direct buffer's first byte. */
     public static long addressOf(ByteBuffer direct) {
-        return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
+        // Reading the field spares a native call on every transfer.
+        return PlatformDependent.hasUnsafe()
+                ? PlatformDependent.directBufferAddress(direct)
+                : Pointer.nativeValue(Native.getDirectBufferPointer(direct));
     }
 
     /** The errno of this thread's last call. */
