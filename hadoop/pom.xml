@@ -150,6 +150,11 @@
                   <pattern>com.fasterxml</pattern>
                   <shadedPattern>${shaded}.com.fasterxml</shadedPattern>
                 </relocation>
+                <!-- Vert.x brings this too when the build runs on Java 21 or later. -->
+                <relocation>
+                  <pattern>tools.jackson</pattern>
+                  <shadedPattern>${shaded}.tools.jackson</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>net.openhft</pattern>
                   <shadedPattern>${shaded}.net.openhft</shadedPattern>

@@ -23,6 +23,9 @@ final class Cli {
 
     /** In a JVM of its own, as a user runs it. */
     static Child child(Object... args) {
-        return ChildJvm.of(Main.class).args(args);
+        // As the jar's manifest does.
+        return ChildJvm.of(Main.class)
+                .options("--enable-native-access=ALL-UNNAMED")
+                .args(args);
     }
 }

@@ -1,10 +1,12 @@
 package io.hintio.hadoop;
 
 import io.hintio.HintIO;
+import io.hintio.testing.Eventually;
 import io.hintio.testing.LeakCheck;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSMainOperationsBaseTest;
@@ -32,6 +34,7 @@ import org.apache.hadoop.fs.contract.AbstractFSContract;
 import org.apache.hadoop.fs.contract.ContractOptions;
 import org.apache.hadoop.fs.statistics.StreamStatisticNames;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
@@ -55,6 +58,18 @@ class HadoopContractTest {
     @AfterAll
     static void stop() {
         io.close();
+    }
+
+    /** Some of Hadoop's tests drop a stream without closing it, which leaves it to the garbage collector. */
+    @AfterEach
+    void collectDroppedStreams() {
+        Eventually.within(Duration.ofSeconds(5), () -> {
+            if (LeakCheck.openFiles().isEmpty()) {
+                return true;
+            }
+            System.gc();
+            return false;
+        });
     }
 
     private static FileSystem fileSystem(Configuration conf) throws IOException {

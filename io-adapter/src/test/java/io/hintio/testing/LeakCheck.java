@@ -98,7 +98,9 @@ public final class LeakCheck implements BeforeAllCallback, BeforeEachCallback, A
         if (before != null
                 && !Eventually.within(
                         GRACE, () -> leakedSince(before, instances).isEmpty())) {
-            assertThat(leakedSince(before, instances)).as("left behind").isEmpty();
+            assertThat(List.copyOf(leakedSince(before, instances)))
+                    .as("left behind")
+                    .isEmpty();
         }
         assertThat(breaches).as("breaches of the driver interface").isEmpty();
     }

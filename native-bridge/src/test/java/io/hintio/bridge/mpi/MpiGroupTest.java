@@ -113,7 +113,8 @@ class MpiGroupTest {
                             "sleeps while idle true");
         }
         assertThat(result.out().lines()).hasSize(21);
-        // From Java 24 on, the JVM itself warns of Chronicle's use of Unsafe.
-        assertThat(result.err().lines().filter(line -> !line.matches(".*(sun\\.misc\\.Unsafe|UnsafeMemory).*"))).isEmpty();
+        // From Java 24 on, the JVM itself warns of native access and of Chronicle's use of Unsafe.
+        assertThat(result.err().lines().filter(line -> !line.isEmpty() && !line.startsWith("WARNING: ")))
+                .isEmpty();
     }
 }
