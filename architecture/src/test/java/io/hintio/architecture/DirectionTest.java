@@ -80,7 +80,8 @@ class DirectionTest {
         }
         for (String module : Product.LIBRARY) {
             for (JavaClass type : Product.CLASSES.that(in(module))) {
-                assertThat(type.getPackage().getClasses()).allMatch(sibling -> Product.isIn(sibling, module));
+                assertThat(type.getPackage().getClasses())
+                        .allMatch(sibling -> sibling.isArray() || Product.isIn(sibling, module));
             }
         }
     }

@@ -34,7 +34,7 @@ final class Product {
 
     static boolean isIn(JavaClass type, String module) {
         return type.getSource()
-                .filter(source -> source.getUri().getPath().contains("/" + module + "/target/classes/"))
+                .filter(source -> source.getUri().toString().contains("/" + module + "/target/classes/"))
                 .isPresent();
     }
 

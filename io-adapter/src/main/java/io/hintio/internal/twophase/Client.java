@@ -1,7 +1,7 @@
 package io.hintio.internal.twophase;
 
 import io.hintio.core.internal.layout.Layout;
-import io.hintio.core.internal.plan.LayoutCodec;
+import io.hintio.core.internal.wire.LayoutCodec;
 import io.hintio.group.internal.Call;
 import io.hintio.internal.memory.BufferPool.Lease;
 import io.hintio.internal.memory.Memory;

@@ -8,6 +8,7 @@ import io.hintio.core.RandomViews;
 import io.hintio.core.Range;
 import io.hintio.core.View;
 import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.wire.LayoutCodec;
 import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.MessageReader;
 import io.hintio.group.internal.MessageWriter;

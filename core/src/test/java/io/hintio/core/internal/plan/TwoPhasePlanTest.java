@@ -9,6 +9,7 @@ import io.hintio.core.View;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.core.internal.wire.LayoutCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

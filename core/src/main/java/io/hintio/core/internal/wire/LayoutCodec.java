@@ -1,4 +1,4 @@
-package io.hintio.core.internal.plan;
+package io.hintio.core.internal.wire;
 
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.group.internal.Codec;
