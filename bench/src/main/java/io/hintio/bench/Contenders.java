@@ -31,7 +31,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 record Contenders(Path local, Path slow, Path command, Path interleaved) {
     private static final int SECONDS = 2;
 
-    /** {@code parameters} are JMH's, as {@code name=value}. */
+    /** Measures for half the warm-up, and at least a second. {@code parameters} are JMH's, as {@code name=value}. */
     Trial jmh(Path directory, int warmUpSeconds, Class<?> type, String method, String... parameters) {
         String name =
                 String.join(" ", type.getSimpleName() + "." + method, String.join(" ", parameters), where(directory));
@@ -42,7 +42,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                     .warmupIterations(1)
                     .warmupTime(TimeValue.seconds(warmUpSeconds))
                     .measurementIterations(1)
-                    .measurementTime(TimeValue.seconds(SECONDS))
+                    .measurementTime(TimeValue.milliseconds(Math.max(1000, 500 * warmUpSeconds)))
                     .jvmArgs("-D" + DataFiles.DIRECTORY + "=" + directory)
                     .addProfiler(CostProfiler.class)
                     .addProfiler(GCProfiler.class)

@@ -22,7 +22,10 @@ import java.util.function.Function;
 /** Every comparison, with its target. */
 final class Rows {
     private static final String ASYNC_FILE = "AsyncFile";
-    private static final int WARM_UP_SECONDS = 3;
+    private static final int WARM_UP_SECONDS = 4;
+
+    /** For work whose time goes into copying, not into code that the JVM has yet to compile. */
+    private static final int SHORT_WARM_UP_SECONDS = 2;
 
     private final Contenders contenders;
     private final List<Row> rows = new ArrayList<>();
@@ -160,7 +163,7 @@ final class Rows {
             for (boolean dense : List.of(true, false)) {
                 Function<String, Trial> with = sieving -> contenders.jmh(
                         slow ? contenders.slow() : contenders.local(),
-                        slow ? 1 : WARM_UP_SECONDS,
+                        slow ? 1 : SHORT_WARM_UP_SECONDS,
                         StridedRead.class,
                         "hintio",
                         "stride=" + (dense ? 8192 : 2 << 20),
@@ -184,7 +187,12 @@ final class Rows {
     }
 
     private Trial jmh(Class<?> type, String method, String... parameters) {
-        return contenders.jmh(contenders.local(), WARM_UP_SECONDS, type, method, parameters);
+        return contenders.jmh(
+                contenders.local(),
+                type == Sequential.class ? SHORT_WARM_UP_SECONDS : WARM_UP_SECONDS,
+                type,
+                method,
+                parameters);
     }
 
     private void add(String work, Trial ours, String peerName, Trial peer, Row.Measure measure, double target) {
