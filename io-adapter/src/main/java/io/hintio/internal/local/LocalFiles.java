@@ -73,7 +73,7 @@ public final class LocalFiles {
     public Mono<Session> open(OpenCall call) {
         // Opens that involve no other rank need not take turns on their group.
         Member member = call.group().size() > 1 ? Member.of(call.group()) : Members.solo(() -> settings);
-        return member.channel(call.loop())
+        return member.channel(call.loop()::executeFairly)
                 .collective("open of local: files", step -> named(call, prepare(call, step)))
                 .flatMap(prepared -> prepared.channel
                         .collective("open", step -> named(call, open(call, prepared, step)))

@@ -94,7 +94,7 @@ public final class GroupOpener {
     }
 
     public Mono<Session> open(OpenCall open) {
-        return Member.of(open.group()).channel(open.loop()).collective("open", call -> {
+        return Member.of(open.group()).channel(open.loop()::executeFairly).collective("open", call -> {
             open.checkModes();
             Mono<Optional<HintFile>> hintFile = call.rank() == 0
                     ? site.hints().map(hints -> Optional.of(hints.file()))

@@ -54,7 +54,7 @@ public final class Team {
 
     /** The team of a file that one rank opened. */
     public static Team alone(OpenFile file) {
-        Channel channel = Member.of(Group.solo()).channel(file.loop());
+        Channel channel = Member.of(Group.solo()).channel(file.loop()::executeFairly);
         return new Team(channel, file, List.of(0), file.descriptors().buffered().sizeAtOpen());
     }
 

@@ -84,6 +84,14 @@ public final class Loop implements Executor {
     }
 
     /**
+     * From any thread: queues the task, and lets timers and sockets run if such tasks take long. A JVM's first
+     * collective call is a chain of them that links over a hundred lambdas.
+     */
+    public void executeFairly(Runnable task) {
+        eventLoop.execute(() -> defer(task));
+    }
+
+    /**
      * The future's outcome, signalled on this loop or, once the loop has ended, wherever it is known. Cancel leaves
      * the future alone.
      */
