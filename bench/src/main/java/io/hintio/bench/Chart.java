@@ -11,6 +11,9 @@ final class Chart {
     private static final int LINE_HEIGHT = 22;
     private static final int TOP = 44;
 
+    /** Larger ratios are cut off, or one of them would flatten the rest. */
+    private static final double LONGEST_BAR = 3.5;
+
     private Chart() {}
 
     static String of(List<Row.Result> results) {
@@ -19,11 +22,7 @@ final class Chart {
                 .filter(result -> Set.of(Row.Measure.THOUSANDS, Row.Measure.MIB)
                         .contains(result.row().measure()))
                 .toList();
-        double scale = BARS_WIDTH
-                / bars.stream()
-                        .mapToDouble(bar -> Math.max(bar.ratio(), bar.row().target()))
-                        .max()
-                        .orElse(1);
+        double scale = BARS_WIDTH / LONGEST_BAR;
         int height = TOP + LINE_HEIGHT * bars.size() + 8;
         StringBuilder svg = new StringBuilder(String.format(Locale.ROOT, """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
@@ -44,6 +43,7 @@ final class Chart {
 
     private static String bar(Row.Result result, int y, double scale) {
         Row row = result.row();
+        double length = Math.min(result.ratio(), LONGEST_BAR);
         return String.format(
                 Locale.ROOT,
                 """
@@ -58,11 +58,11 @@ final class Chart {
                 row.peerName(),
                 LABEL_WIDTH,
                 y,
-                result.ratio() * scale,
+                length * scale,
                 result.meetsTarget() ? "#2b7bba" : "#e08a1e",
                 LABEL_WIDTH + row.target() * scale,
                 y - 2,
-                LABEL_WIDTH + Math.max(Math.max(result.ratio(), row.target()), 1) * scale + 6,
+                LABEL_WIDTH + Math.max(Math.max(length, row.target()), 1) * scale + 6,
                 y + 12,
                 Table.digits(result.ratio(), 3));
     }

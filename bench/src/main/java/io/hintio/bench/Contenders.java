@@ -31,6 +31,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 record Contenders(Path local, Path slow, Path command, Path interleaved) {
     private static final int SECONDS = 2;
 
+    /** Left unaligned, fio's buffers make the kernel's large copies several times slower on some processors. */
+    private static final String ALIGNED = "--iomem_align=4k";
+
     /** Measures for half the warm-up, and at least a second. {@code parameters} are JMH's, as {@code name=value}. */
     Trial jmh(Path directory, int warmUpSeconds, Class<?> type, String method, String... parameters) {
         String name =
@@ -94,6 +97,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                                 DataFiles.big(local),
                                 "--rw=read",
                                 "--bs=4m",
+                                ALIGNED,
                                 "--iodepth=4",
                                 "--time_based",
                                 "--ramp_time=1",
@@ -112,6 +116,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                         file,
                         "--rw=write",
                         "--bs=512k",
+                        ALIGNED,
                         "--iodepth=8",
                         "--size=1g",
                         "--fallocate=none",
