@@ -1,5 +1,6 @@
 package io.hintio.cli;
 
+import java.nio.ByteBuffer;
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
@@ -27,7 +28,7 @@ final class RandomBenchCommand implements Callable<Integer> {
     private static final int MAX_DEPTH = 4096;
     private static final long MAX_MEMORY_BYTES = 1 << 30;
     private static final double MAX_SECONDS = 86_400;
-    private static final double MAX_WARM_UP_SECONDS = 3;
+    private static final double MAX_WARM_UP_SECONDS = 4;
 
     @Parameters(paramLabel = "FILE", description = "An existing file of at least one block. It is only read.")
     private String path = "";
@@ -57,24 +58,24 @@ final class RandomBenchCommand implements Callable<Integer> {
         require(seconds > 0 && seconds <= MAX_SECONDS, "--seconds is above 0 and at most a day");
         require((long) depth * blockBytes <= MAX_MEMORY_BYTES, "--block times --depth is at most 1g");
         Settings settings = Settings.fromEnvironment().with("HINTIO_QUEUE_DEPTH", Integer.toString(depth));
-        RandomReads reads = new RandomReads(blockBytes, depth);
+        ByteBuffer memory = RandomReads.memoryFor(depth, blockBytes);
         try (HintIO io = HintIO.builder().settings(settings).build()) {
             spec.commandLine()
                     .getOut()
-                    .println(io.withFile(path, Mode.READ, hints.info(), file -> measure(file, reads))
+                    .println(io.withFile(path, Mode.READ, hints.info(), file -> measure(file, memory))
                             .block());
         }
         return 0;
     }
 
-    private Mono<String> measure(ParallelFile file, RandomReads reads) {
+    private Mono<String> measure(ParallelFile file, ByteBuffer memory) {
         return file.size().flatMap(size -> {
             if (size < blockBytes) {
                 String reason = "the file has " + size + " bytes, less than one block of " + blockBytes;
                 return Mono.error(new HintIOException(ErrorClass.ARG, reason).during("read", path));
             }
-            return reads.perSecond(file, size, Math.min(seconds, MAX_WARM_UP_SECONDS))
-                    .then(reads.perSecond(file, size, seconds))
+            return new RandomReads(file, size, blockBytes)
+                    .perSecond(memory, Math.min(seconds, MAX_WARM_UP_SECONDS), seconds)
                     .map(rate -> String.format(
                             Locale.ROOT,
                             "%s driver, %d-byte blocks, %d in flight, %.1f MiB/s%n%.0f IOPS",

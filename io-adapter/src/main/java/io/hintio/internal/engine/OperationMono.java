@@ -2,7 +2,7 @@ package io.hintio.internal.engine;
 
 import io.hintio.core.HintIOException;
 import io.hintio.internal.thread.Failures;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
@@ -29,8 +29,11 @@ public final class OperationMono extends Mono<Long> {
     }
 
     private final class Run implements Subscription, Outcome {
+        private static final AtomicIntegerFieldUpdater<Run> REQUESTS =
+                AtomicIntegerFieldUpdater.newUpdater(Run.class, "requests");
+
         private final CoreSubscriber<? super Long> subscriber;
-        private final AtomicBoolean requested = new AtomicBoolean();
+        private volatile int requests;
         private volatile @Nullable Operation operation;
         private volatile boolean cancelled;
 
@@ -40,7 +43,7 @@ public final class OperationMono extends Mono<Long> {
 
         @Override
         public void request(long count) {
-            if (!Operators.validate(count) || requested.getAndSet(true) || cancelled) {
+            if (!Operators.validate(count) || REQUESTS.getAndSet(this, 1) == 1 || cancelled) {
                 return;
             }
             Operation made;
@@ -68,7 +71,6 @@ public final class OperationMono extends Mono<Long> {
 
         @Override
         public void ended(long result, @Nullable HintIOException failure) {
-            operation = null;
             if (cancelled) {
                 return;
             }

@@ -47,10 +47,34 @@ final class Schedule {
         if (operation.kind.isParent()) {
             parents.add(operation);
             start(operation);
+        } else if (operation.kind == Operation.Kind.READ && isClear()) {
+            startAtOnce(operation);
         } else {
             waiting.add(operation);
             advance();
         }
+    }
+
+    /** Whether a read would start at once, so that it need not pass through the queue. */
+    private boolean isClear() {
+        return !advancing
+                && waiting.isEmpty()
+                && ordering.isEmpty()
+                && !fenced
+                && running < maxRunning
+                && file.hasDescriptors()
+                && !file.isPipe();
+    }
+
+    private void startAtOnce(Operation read) {
+        running++;
+        advancing = true;
+        try {
+            start(read);
+        } finally {
+            advancing = false;
+        }
+        advance();
     }
 
     /** Runs the task once everything submitted so far has ended. */
@@ -70,7 +94,7 @@ final class Schedule {
 
     /** Starts whatever may start. A loop and not recursion, since an operation can end as it starts. */
     void advance() {
-        if (advancing) {
+        if (advancing || (waiting.isEmpty() && !recheckHeld)) {
             return;
         }
         advancing = true;
@@ -152,9 +176,13 @@ final class Schedule {
             recheckHeld |= operation.kind != Operation.Kind.READ && ordering.remove(operation);
         }
         unfinished--;
-        List<Runnable> settled = watches.isEmpty() ? List.of() : settledBy(operation);
-        file.finish(operation, result, failure);
-        settled.forEach(Runnable::run);
+        if (watches.isEmpty()) {
+            file.finish(operation, result, failure);
+        } else {
+            List<Runnable> settled = settledBy(operation);
+            file.finish(operation, result, failure);
+            settled.forEach(Runnable::run);
+        }
         advance();
     }
 

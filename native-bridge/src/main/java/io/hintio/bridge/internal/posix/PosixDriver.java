@@ -36,6 +36,6 @@ public final class PosixDriver implements Driver {
         Linux.require();
         Executor pool = context.blockingPool();
         return request ->
-                () -> CompletableFuture.supplyAsync(() -> new PosixFile(Descriptor.open(request), pool), pool);
+                () -> CompletableFuture.supplyAsync(() -> new PosixFile(Descriptor.open(request), request.eventLoop(), pool), pool);
     }
 }

@@ -1,5 +1,6 @@
 package io.hintio.bridge.internal.posix;
 
+import org.jspecify.annotations.Nullable;
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
@@ -9,6 +10,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.internal.thread.Failures;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
+import io.netty.channel.EventLoop;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
@@ -18,6 +20,7 @@ public class PosixFile implements DriverFile {
     /** The most that is copied from the page cache on the loop in one call. */
     protected static final int MAX_INLINE_BYTES = 4 << 20;
 
+    private static final int MAX_SHARED_BYTES = 64 << 10;
     private static final int RWF_NOWAIT = 8;
     private static final int F_OFD_SETLK = 37;
     private static final short F_RDLCK = 0;
@@ -30,10 +33,14 @@ public class PosixFile implements DriverFile {
     private final int number;
     private final Executor pool;
 
-    /** Loop only. Cleared if the kernel or the file system lacks RWF_NOWAIT. */
-    private boolean readsInline;
+    private final EventLoop loop;
+    private @Nullable SharedWork smallReads;
 
-    public PosixFile(Descriptor descriptor, Executor pool) {
+    /** Cleared if the kernel or the file system lacks RWF_NOWAIT. */
+    private volatile boolean readsInline;
+
+    public PosixFile(Descriptor descriptor, EventLoop loop, Executor pool) {
+        this.loop = loop;
         this.descriptor = descriptor;
         this.number = descriptor.number();
         this.pool = pool;
@@ -56,23 +63,44 @@ public class PosixFile implements DriverFile {
         int length = target.remaining();
         if (kind() == Kind.PIPE) {
             onPool(completion, () -> await(POLLIN) < 0 ? -1 : Libc.read(number, address, length));
-        } else if (!(readsInline && length <= MAX_INLINE_BYTES && readCached(offset, address, length, completion))) {
-            onPool(completion, () -> Libc.pread(number, address, length, offset));
+        } else if (!readsInline || length > MAX_INLINE_BYTES) {
+            readOnPool(offset, address, length, completion);
+        } else if (length > MAX_SHARED_BYTES) {
+            readCachedFirst(offset, address, length, completion);
+        } else {
+            smallReads = smallReads != null ? smallReads : new SharedWork(loop, pool);
+            smallReads.add(() -> readCachedFirst(offset, address, length, completion));
         }
     }
 
-    private boolean readCached(long offset, long address, int length, Completion completion) {
+    private void readOnPool(long offset, long address, int length, Completion completion) {
+        onPool(completion, () -> Libc.pread(number, address, length, offset));
+    }
+
+    private void readCachedFirst(long offset, long address, int length, Completion completion) {
+        long count;
+        try {
+            count = readCached(offset, address, length);
+            // Linux 5.9 and 5.10 may answer 0 before the end of the file, so only a blocking read is believed on that.
+            if (count <= 0) {
+                readOnPool(offset, address, length, completion);
+                return;
+            }
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            completion.fail(Failures.of(failure));
+            return;
+        }
+        completion.succeed(count);
+    }
+
+    private long readCached(long offset, long address, int length) {
         Scratch vector = Scratch.get();
         vector.bytes().putLong(0, address).putLong(Long.BYTES, length);
         long count = Libc.syscall(Linux.SYS_PREADV2, number, vector.address(), 1, offset, 0, RWF_NOWAIT);
         if (count < 0 && Linux.lastError() != Errno.EAGAIN.number()) {
             readsInline = false;
         }
-        // Linux 5.9 and 5.10 may answer 0 before the end of the file, so only a blocking read is believed on that.
-        if (count > 0) {
-            completion.succeed(count);
-        }
-        return count > 0;
+        return count;
     }
 
     @Override

@@ -32,6 +32,7 @@ final class Ring implements IoUringIoHandle {
     private static final Logger LOG = LoggerFactory.getLogger(Ring.class);
     private static final byte OPENAT2 = 28;
     private static final byte IOSQE_ASYNC = 16;
+    private static final short NONE = 0;
     private static final int AT_FDCWD = -100;
     private static final int OPEN_HOW_BYTES = 24;
     private static final int PATH_MAX = 4096;
@@ -46,9 +47,12 @@ final class Ring implements IoUringIoHandle {
 
     private static final int CALL_COST_BYTES = 8 << 10;
 
+    /** The kernel tells a device of a submission's calls only after the last. In small ones, it starts on the first. */
+    private static final int DEVICE_CALLS_PER_TURN = 4;
+
     private final IoEventLoop loop;
     private final Limits limits;
-    private final Queue<Entry> waiting = new ArrayDeque<>();
+    private final Queue<Runnable> waiting = new ArrayDeque<>();
     private final Deque<Scratch> idlePaths = new ArrayDeque<>();
     private final @Nullable IntConsumer[] callbacks;
     private final int[] freeSlots;
@@ -64,43 +68,38 @@ final class Ring implements IoUringIoHandle {
         this.freeCount = limits.depth;
     }
 
-    /** With {@code offLoop} the kernel hands the call to a worker at once, where it would first try it inline. */
     void submit(
-            byte opcode, boolean offLoop, int descriptor, long offset, long address, int length, IntConsumer callback) {
-        Entry entry = new Entry(opcode, offLoop, descriptor, offset, address, length, callback);
-        if (!loop.inEventLoop()) {
-            loop.execute(() -> enqueue(entry));
-        } else if (waiting.isEmpty() && hasRoom()) {
-            push(entry);
+            byte opcode, Start start, int descriptor, long offset, long address, int length, IntConsumer callback) {
+        if (loop.inEventLoop() && waiting.isEmpty() && hasRoom()) {
+            push(opcode, start, descriptor, offset, address, length, callback);
         } else {
-            enqueue(entry);
+            enqueue(() -> push(opcode, start, descriptor, offset, address, length, callback));
         }
     }
 
     /** Opens a path that must have no symbolic link in it. */
     void open(byte[] path, int flags, IntConsumer callback) {
-        if (!loop.inEventLoop()) {
-            loop.execute(() -> open(path, flags, callback));
-            return;
-        }
         if (path.length > PATH_MAX) {
             callback.accept(-Errno.ENAMETOOLONG.number());
-            return;
+        } else if (loop.inEventLoop() && waiting.isEmpty() && hasRoom()) {
+            pushOpen(path, flags, callback);
+        } else {
+            enqueue(() -> pushOpen(path, flags, callback));
         }
-        // The entry's memory is filled only when it is pushed, so that waiting opens hold none.
-        Entry entry = new Entry(OPENAT2, false, AT_FDCWD, flags, 0, OPEN_HOW_BYTES, callback);
-        entry.path = path;
-        enqueue(entry);
     }
 
-    private void enqueue(Entry entry) {
-        waiting.add(entry);
-        pushWaiting();
+    private void enqueue(Runnable push) {
+        if (loop.inEventLoop()) {
+            waiting.add(push);
+            pushWaiting();
+        } else {
+            loop.execute(() -> enqueue(push));
+        }
     }
 
     private void pushWaiting() {
         while (!waiting.isEmpty() && hasRoom()) {
-            push(waiting.remove());
+            waiting.remove().run();
         }
     }
 
@@ -108,17 +107,43 @@ final class Ring implements IoUringIoHandle {
         return freeCount > 0 && turnBytes < TURN_BYTES;
     }
 
-    private void push(Entry entry) {
-        int slot = freeSlots[--freeCount];
-        callbacks[slot] = entry.callback;
+    private void pushOpen(byte[] path, int flags, IntConsumer callback) {
+        Scratch memory;
         try {
-            registration().submit(entry.path == null ? transferOps(entry, slot) : openOps(entry, entry.path, slot));
+            memory = idlePaths.isEmpty() ? Scratch.allocate(OPEN_HOW_BYTES + PATH_MAX) : idlePaths.removeLast();
+        } catch (OutOfMemoryError full) {
+            callback.accept(-Errno.EOPNOTSUPP.number());
+            return;
+        }
+        memory.bytes().putLong(0, flags).putLong(16, RESOLVE_NO_SYMLINKS).put(OPEN_HOW_BYTES, path);
+        long how = memory.address();
+        push(OPENAT2, Start.FROM_CACHE, AT_FDCWD, how, how + OPEN_HOW_BYTES, OPEN_HOW_BYTES, result -> {
+            if (idlePaths.size() < MAX_IDLE_PATHS) {
+                idlePaths.addLast(memory);
+            }
+            callback.accept(result);
+        });
+    }
+
+    private void push(
+            byte opcode, Start start, int descriptor, long offset, long address, int length, IntConsumer callback) {
+        int slot = freeSlots[--freeCount];
+        callbacks[slot] = callback;
+        byte flags = start == Start.ON_WORKER ? IOSQE_ASYNC : 0;
+        try {
+            registration()
+                    .submit(new IoUringIoOps(
+                            opcode, flags, NONE, descriptor, offset, address, length, 0, (long) slot, NONE, NONE, 0, 0));
         } catch (RuntimeException | OutOfMemoryError refused) {
             LOG.debug("The ring took no submission", refused);
             complete(slot, -Errno.EOPNOTSUPP.number());
             return;
         }
-        turnBytes += CALL_COST_BYTES + (entry.offLoop ? 0 : entry.length);
+        turnBytes += switch (start) {
+            case FROM_CACHE -> CALL_COST_BYTES + length;
+            case ON_DEVICE -> TURN_BYTES / DEVICE_CALLS_PER_TURN;
+            case ON_WORKER -> CALL_COST_BYTES;
+        };
         if (turnBytes >= TURN_BYTES) {
             // A timer and not a task, so that timers which are due get their turn as well.
             loop.schedule(this::nextTurn, 0, TimeUnit.NANOSECONDS);
@@ -128,40 +153,6 @@ final class Ring implements IoUringIoHandle {
     private void nextTurn() {
         turnBytes = 0;
         pushWaiting();
-    }
-
-    private static IoUringIoOps transferOps(Entry entry, int slot) {
-        return ops(entry, entry.offset, entry.address, slot);
-    }
-
-    private IoUringIoOps openOps(Entry entry, byte[] path, int slot) {
-        Scratch memory = idlePaths.isEmpty() ? Scratch.allocate(OPEN_HOW_BYTES + PATH_MAX) : idlePaths.removeLast();
-        memory.bytes().putLong(0, entry.offset).putLong(16, RESOLVE_NO_SYMLINKS).put(OPEN_HOW_BYTES, path);
-        callbacks[slot] = result -> {
-            if (idlePaths.size() < MAX_IDLE_PATHS) {
-                idlePaths.addLast(memory);
-            }
-            entry.callback.accept(result);
-        };
-        return ops(entry, memory.address(), memory.address() + OPEN_HOW_BYTES, slot);
-    }
-
-    private static IoUringIoOps ops(Entry entry, long offset, long address, long slot) {
-        byte flags = entry.offLoop ? IOSQE_ASYNC : 0;
-        return new IoUringIoOps(
-                entry.opcode,
-                flags,
-                (short) 0,
-                entry.descriptor,
-                offset,
-                address,
-                entry.length,
-                0,
-                slot,
-                (short) 0,
-                (short) 0,
-                0,
-                0);
     }
 
     private IoRegistration registration() {
@@ -205,35 +196,16 @@ final class Ring implements IoUringIoHandle {
         }
     }
 
+    /** How the kernel begins a call. */
+    enum Start {
+        /** During the submission, which also ends it if the caches have the answer. */
+        FROM_CACHE,
+        /** During the submission, by queueing it for a device. */
+        ON_DEVICE,
+        /** On a kernel thread, since it could hold up the loop. */
+        ON_WORKER
+    }
+
     /** The most calls in flight, and the most kernel threads to wait in them. */
     record Limits(int depth, int workers) {}
-
-    /** A submission. An open has a path, and its flags in place of the offset. */
-    private static final class Entry {
-        final byte opcode;
-        final boolean offLoop;
-        final int descriptor;
-        final long offset;
-        final long address;
-        final int length;
-        final IntConsumer callback;
-        byte @Nullable [] path;
-
-        Entry(
-                byte opcode,
-                boolean offLoop,
-                int descriptor,
-                long offset,
-                long address,
-                int length,
-                IntConsumer callback) {
-            this.opcode = opcode;
-            this.offLoop = offLoop;
-            this.descriptor = descriptor;
-            this.offset = offset;
-            this.address = address;
-            this.length = length;
-            this.callback = callback;
-        }
-    }
 }

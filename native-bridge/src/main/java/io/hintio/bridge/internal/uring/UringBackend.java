@@ -83,7 +83,7 @@ final class UringBackend implements Backend {
 
     private CompletionStage<DriverFile> openOnPool(OpenRequest request, Ring ring) {
         return CompletableFuture.supplyAsync(
-                () -> new UringFile(Descriptor.open(request), pool, ring, request.volume()), pool);
+                () -> new UringFile(Descriptor.open(request), pool, ring, request), pool);
     }
 
     private CompletionStage<DriverFile> openOnRing(OpenRequest request, Ring ring) {
@@ -92,7 +92,7 @@ final class UringBackend implements Backend {
         return opened.thenCompose(result -> {
             if (result >= 0) {
                 return CompletableFuture.completedFuture(
-                        new UringFile(Descriptor.adopt(result, request), pool, ring, request.volume()));
+                        new UringFile(Descriptor.adopt(result, request), pool, ring, request));
             }
             // A link on the way, or any other doubt, is settled by an ordinary open.
             return result == -Errno.ENOENT.number()

@@ -3,10 +3,11 @@ package io.hintio.bridge.internal.uring;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.posix.Descriptor;
 import io.hintio.bridge.internal.posix.PosixFile;
+import io.hintio.bridge.internal.uring.Ring.Start;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.spi.Completion;
-import io.hintio.spi.Volume;
+import io.hintio.spi.OpenRequest;
 import io.netty.channel.unix.Buffer;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
@@ -19,10 +20,10 @@ final class UringFile extends PosixFile {
     /** Set by the ring's thread when the file system turns out to refuse it. */
     private volatile boolean ringRefused;
 
-    UringFile(Descriptor descriptor, Executor pool, Ring ring, Volume volume) {
-        super(descriptor, pool);
+    UringFile(Descriptor descriptor, Executor pool, Ring ring, OpenRequest request) {
+        super(descriptor, request.eventLoop(), pool);
         this.ring = ring;
-        this.onFuse = volume.type().equals("fuse");
+        this.onFuse = request.volume().type().equals("fuse");
         this.ringRefused = descriptor.kind() == Kind.PIPE;
     }
 
@@ -49,21 +50,27 @@ final class UringFile extends PosixFile {
         if (ringRefused) {
             super.sync(completion);
         } else {
-            ring.submit(Ring.FSYNC, true, descriptor.number(), 0, 0, 0, result -> report(result, completion));
+            ring.submit(Ring.FSYNC, Start.ON_WORKER, descriptor.number(), 0, 0, 0, result -> report(result, completion));
         }
     }
 
     private void transfer(byte opcode, long offset, ByteBuffer buffer, Completion completion) {
         int length = buffer.remaining();
-        boolean offLoop = !descriptor.local() || length > MAX_INLINE_BYTES;
         ring.submit(
                 opcode,
-                offLoop,
+                startOf(length),
                 descriptor.number(),
                 offset,
                 Buffer.memoryAddress(buffer),
                 length,
                 result -> report(mayBeShortWrite(opcode, result) ? -Errno.EOPNOTSUPP.number() : result, completion));
+    }
+
+    private Start startOf(int length) {
+        if (!descriptor.local() || length > MAX_INLINE_BYTES) {
+            return Start.ON_WORKER;
+        }
+        return descriptor.direct() ? Start.ON_DEVICE : Start.FROM_CACHE;
     }
 
     /** FUSE turns a server's short answer to an asynchronous write into EIO. Only a blocking write can tell. */

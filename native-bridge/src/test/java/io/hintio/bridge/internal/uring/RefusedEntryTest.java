@@ -66,7 +66,7 @@ class RefusedEntryTest {
             return request -> {
                 Ring ring = new Ring((IoEventLoop) request.eventLoop(), new Ring.Limits(1, 1));
                 return () -> CompletableFuture.supplyAsync(
-                        () -> new UringFile(Descriptor.open(request), pool, ring, request.volume()), pool);
+                        () -> new UringFile(Descriptor.open(request), pool, ring, request), pool);
             };
         }
     }
