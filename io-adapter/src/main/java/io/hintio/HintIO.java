@@ -1,5 +1,6 @@
 package io.hintio;
 
+import java.util.function.BiConsumer;
 import io.hintio.core.ComponentInfo;
 import io.hintio.core.DeviceReport;
 import io.hintio.core.Hints;
@@ -156,7 +157,7 @@ public final class HintIO implements AutoCloseable {
      * subscriber cancels, the open still runs and this rank gives the file up, as by {@link ParallelFile#abort}.
      */
     public Mono<ParallelFile> open(Group group, String path, Modes mode, Info info) {
-        return Mono.defer(() -> opening(group, path, mode, info).handOver());
+        return Mono.defer(() -> opening(group, path, mode, info));
     }
 
     /** Removes a file. Signals on an event loop; cancel does not stop it. */
@@ -232,14 +233,27 @@ public final class HintIO implements AutoCloseable {
     }
 
     private Opening opening(Group group, String path, Modes mode, Info info) {
+        Set<Mode> modes = mode.toSet();
+        return new Opening(path, opening -> {
+            Context caller = Vertx.currentContext();
+            whenReady(group, (ready, failure) -> {
+                if (ready == null) {
+                    opening.ended(null, failure);
+                } else {
+                    ready.open(ready.call(group, path, modes, info, caller), opening);
+                }
+            });
+        });
+    }
+
+    private void whenReady(Group group, BiConsumer<@Nullable Instance, @Nullable Throwable> open) {
         if (group.size() == 1) {
-            return new Opening(instance, group, path, mode.toSet(), info);
+            instance.whenComplete(open);
+            return;
         }
         // A future runs its dependants in no set order, and ranks must open their files in the same one.
         synchronized (this) {
-            Opening opening = new Opening(turn, group, path, mode.toSet(), info);
-            turn = opening.begun().handle((begun, failure) -> instance).thenCompose(Function.identity());
-            return opening;
+            turn = turn.whenComplete(open);
         }
     }
 

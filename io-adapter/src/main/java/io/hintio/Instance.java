@@ -47,13 +47,18 @@ final class Instance {
         return new OpenCall(path, path, modes, info, site.loops().loopFor(caller), group);
     }
 
-    CompletableFuture<Sessions.Handle> open(OpenCall call) {
-        if (call.group().size() == 1) {
-            return sessions.open(() -> router.open(call));
+    /** Tells the opening on the call's loop. */
+    void open(OpenCall call, Opening opening) {
+        Member member = call.group().size() == 1 ? null : Member.of(call.group());
+        if (member != null) {
+            openingTogether.add(member);
         }
-        Member member = Member.of(call.group());
-        openingTogether.add(member);
-        return sessions.open(() -> router.open(call)).whenComplete((handle, failure) -> openingTogether.remove(member));
+        sessions.open(() -> router.open(call), (handle, failure) -> {
+            if (member != null) {
+                openingTogether.remove(member);
+            }
+            call.loop().signal(() -> opening.ended(handle, failure));
+        });
     }
 
     CompletableFuture<Void> close() {

@@ -1,60 +1,49 @@
 package io.hintio;
 
-import io.hintio.core.Info;
-import io.hintio.core.Mode;
-import io.hintio.group.Group;
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.internal.open.Cleanup;
-import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.thread.Failures;
-import io.hintio.internal.thread.Loop;
-import io.vertx.core.Context;
-import io.vertx.core.Vertx;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 import reactor.core.publisher.SignalType;
 
-/** One open under way. It always runs to its end, and its file is closed unless a subscriber takes it. */
-final class Opening {
+/**
+ * One open, for one subscriber. It always runs to its end, and its file is closed unless the subscriber takes it.
+ * Written out, since operators cannot tell whether a value or a cancel won their race.
+ */
+final class Opening extends Mono<ParallelFile> implements Subscription {
+    private static final int REQUESTED = 1;
+    private static final int ARRIVED = 2;
+    private static final int ABANDONED = 4;
+    private static final int HANDED_OVER = REQUESTED | ARRIVED;
+
     private final String path;
-    private final CompletableFuture<Started> started;
-    private final CompletableFuture<Sessions.Handle> handle;
-    private final AtomicBoolean settled = new AtomicBoolean();
-    private final Mono<Sessions.Handle> signal;
+    private final Consumer<Opening> start;
+    private final AtomicInteger state = new AtomicInteger();
 
-    Opening(CompletableFuture<Instance> instance, Group group, String path, Set<Mode> modes, Info info) {
-        Context caller = Vertx.currentContext();
-        this.started = instance.thenApply(ready -> {
-            OpenCall call = ready.call(group, path, modes, info, caller);
-            return new Started(call.loop(), ready.open(call));
-        });
+    // Each is written before the change of state that lets others read it.
+    private @Nullable CoreSubscriber<? super ParallelFile> subscriber;
+    private Sessions.@Nullable Handle handle;
+
+    /** {@code start} must lead to one call of {@link #ended}. */
+    Opening(String path, Consumer<Opening> start) {
         this.path = path;
-        this.handle = started.thenCompose(Started::handle);
-        this.signal = Mono.fromFuture(started, true).flatMap(open -> open.loop.signal(open.handle));
-    }
-
-    /** Completes once this open has taken its place among its group's calls, or failed to. */
-    CompletableFuture<?> begun() {
-        return started;
-    }
-
-    /** The file, for a subscriber who will close it. */
-    Mono<ParallelFile> handOver() {
-        return file().filter(file -> !settled.getAndSet(true)).doOnCancel(() -> {
-            if (!settled.getAndSet(true)) {
-                abandon();
-            }
-        });
+        this.start = start;
     }
 
     /** The results of the work, followed by the close. */
     <T> Flux<T> use(Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return file().<T>flatMapMany(file -> Flux.<T>defer(() -> Flux.from(work.apply(file)))
+        return this.<T>flatMapMany(file -> Flux.<T>defer(() -> Flux.from(work.apply(file)))
                         .onErrorResume(failure -> Cleanup.thenFail(file.abort(), failure))
                         .concatWith(file.close().then(Mono.empty())))
                 // After the work is cancelled, or the close would end it with an error that nobody takes.
@@ -65,13 +54,59 @@ final class Opening {
                 });
     }
 
-    private Mono<ParallelFile> file() {
-        return signal.map(ParallelFile::new).onErrorMap(failure -> Failures.during("open", path, failure));
+    @Override
+    public void subscribe(CoreSubscriber<? super ParallelFile> actual) {
+        subscriber = actual;
+        actual.onSubscribe(this);
+        start.accept(this);
     }
 
+    @Override
+    public void request(long count) {
+        if (Operators.validate(count) && raise(REQUESTED) == ARRIVED) {
+            handOver();
+        }
+    }
+
+    @Override
+    public void cancel() {
+        if (state.getAndUpdate(flags -> flags == HANDED_OVER ? flags : flags | ABANDONED) == ARRIVED) {
+            requireNonNull(handle).abandon();
+        }
+    }
+
+    /** Takes the file or, if there is none, the failure. */
+    void ended(Sessions.@Nullable Handle opened, @Nullable Throwable failure) {
+        if (opened == null) {
+            if ((state.get() & ABANDONED) == 0) {
+                requireNonNull(subscriber).onError(Failures.during("open", path, requireNonNull(failure)));
+            }
+            return;
+        }
+        handle = opened;
+        int before = raise(ARRIVED);
+        if (before == REQUESTED) {
+            handOver();
+        } else if ((before & ABANDONED) != 0) {
+            opened.abandon();
+        }
+    }
+
+    private void handOver() {
+        CoreSubscriber<? super ParallelFile> actual = requireNonNull(subscriber);
+        actual.onNext(new ParallelFile(requireNonNull(handle)));
+        actual.onComplete();
+    }
+
+    /** As a cancel, but also if the file was handed over. */
     private void abandon() {
-        handle.thenAccept(Sessions.Handle::abandon);
+        if ((raise(ABANDONED) & ARRIVED) != 0) {
+            requireNonNull(handle).abandon();
+        }
     }
 
-    private record Started(Loop loop, CompletableFuture<Sessions.Handle> handle) {}
+    /** Returns the flags as they were. */
+    private int raise(int flag) {
+        return state.getAndAccumulate(flag, (flags, more) -> flags | more);
+    }
 }

@@ -21,9 +21,12 @@ public final class Info {
     private static final Info EMPTY = new Info(new LinkedHashMap<>());
 
     private final Map<String, String> entries;
+    /** Each open looks its infos up in a cache. */
+    private final int hash;
 
     private Info(Map<String, String> entries) {
         this.entries = Collections.unmodifiableMap(entries);
+        this.hash = entries.hashCode();
     }
 
     /** An info with no keys. */
@@ -110,7 +113,7 @@ public final class Info {
 
     @Override
     public int hashCode() {
-        return entries.hashCode();
+        return hash;
     }
 
     @Override

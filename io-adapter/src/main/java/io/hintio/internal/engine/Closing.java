@@ -7,16 +7,18 @@ import io.hintio.spi.DriverFile;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
 
 /** Ends a file: waits for what is in flight, frees the descriptors whatever happens, and reports the first failure. */
 public final class Closing {
     private final OpenFile file;
     private final boolean durable;
-    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    private final MonoSink<Void> closed;
     private @Nullable HintIOException failure;
 
-    private Closing(OpenFile file, boolean durable) {
+    private Closing(OpenFile file, boolean durable, MonoSink<Void> closed) {
         this.file = file;
+        this.closed = closed;
         this.durable = durable;
     }
 
@@ -25,14 +27,12 @@ public final class Closing {
      * first, and fails if any write failed or was cancelled and was not repeated.
      */
     public static Mono<Void> close(OpenFile file, boolean durable) {
-        return Mono.defer(() -> {
-            Closing closing = new Closing(file, durable);
-            file.inOrder(() -> {
-                file.beginClosing();
-                file.schedule.whenSettled(closing::settled);
-            });
-            return Mono.fromFuture(closing.closed, true);
-        });
+        return Mono.create(sink -> file.inOrder(new Closing(file, durable, sink)::begin));
+    }
+
+    private void begin() {
+        file.beginClosing();
+        file.schedule.whenSettled(this::settled);
     }
 
     private void settled() {
@@ -75,9 +75,9 @@ public final class Closing {
 
     private void finish() {
         if (failure == null) {
-            closed.complete(null);
+            closed.success();
         } else {
-            closed.completeExceptionally(failure);
+            closed.error(failure);
         }
     }
 }

@@ -66,16 +66,19 @@ public final class Locator {
         return selector.selectNamed(name, type -> type).component();
     }
 
-    /** Locates a name from what is cached if it can, without looking whether the file itself is a link. */
-    public Mono<Location> locate(String name) {
+    /** Locates a name from what is cached, without looking whether the file itself is a link; null if too little is. */
+    public @Nullable Location recall(String name) {
         Name parsed = parse(name);
-        Link link = links.get(parsed.path);
+        Link link = links.isEmpty() ? null : links.get(parsed.path);
         Path target = link != null && isFresh(link.seenAt) ? link.target : null;
         Directory directory = directories.get(directoryOf(target != null ? target : parsed.path));
-        if (directory != null && isFresh(directory.seenAt)) {
-            return Mono.just(directory.locate(parsed, target));
-        }
-        return pool.call(() -> examine(parsed));
+        return directory != null && isFresh(directory.seenAt) ? directory.locate(parsed, target) : null;
+    }
+
+    /** As {@link #recall} if it can be, and otherwise as {@link #examine}. */
+    public Mono<Location> locate(String name) {
+        Location known = recall(name);
+        return known != null ? Mono.just(known) : examine(name, false);
     }
 
     /** Locates a name by looking at it now. With {@code afresh}, its directory is examined again too. */

@@ -43,29 +43,26 @@ public final class Opener {
     }
 
     public Mono<Session> open(OpenCall call) {
-        return site.hints().flatMap(siteHints -> {
-            // A replacement needs to know the link's target, and a layout is set before the driver could object.
-            if (call.has(Mode.REPLACE)) {
-                return openExamined(call, siteHints, false);
-            }
-            return site.locator().locate(call.target()).flatMap(location -> {
-                if (location.fileSystem().layouts().isPresent() && call.has(Mode.CREATE) && !location.examined()) {
-                    return openExamined(call, siteHints, false);
-                }
-                return openAt(call, siteHints, location)
-                        .onErrorResume(
-                                failure -> Failures.is(failure, Errno.ELOOP),
-                                link -> openExamined(call, siteHints, true));
-            });
-        });
+        SiteHints known = site.hintsIfRead();
+        return known != null ? open(call, known) : site.hints().flatMap(siteHints -> open(call, siteHints));
     }
 
-    private Mono<Session> openExamined(OpenCall call, SiteHints siteHints, boolean afresh) {
-        return site.locator().examine(call.target(), afresh).flatMap(location -> openAt(call, siteHints, location));
+    private Mono<Session> open(OpenCall call, SiteHints siteHints) {
+        // A replacement needs to know the link's target, and a layout is set before the driver could object.
+        Location known = call.has(Mode.REPLACE) ? null : site.locator().recall(call.target());
+        if (known == null || (known.fileSystem().layouts().isPresent() && call.has(Mode.CREATE) && !known.examined())) {
+            return site.locator().examine(call.target(), false).flatMap(found -> openAt(call, siteHints, found));
+        }
+        return openAt(call, siteHints, known)
+                .onErrorResume(failure -> Failures.is(failure, Errno.ELOOP)
+                        ? site.locator().examine(call.target(), true).flatMap(found -> openAt(call, siteHints, found))
+                        : Mono.error(failure));
     }
 
+    @SuppressWarnings("unchecked") // A Mono only gives values out, and Mono.cast would cost an operator.
     private Mono<Session> openAt(OpenCall call, SiteHints siteHints, Location location) {
-        return openFirst(call, location, merge(siteHints, location, call), 1).cast(Session.class);
+        Mono<? extends Session> session = openFirst(call, location, merge(siteHints, location, call), 1);
+        return (Mono<Session>) session;
     }
 
     /** Opens the file as the first of its ranks, which is the one to create, truncate or replace it. */
@@ -98,7 +95,7 @@ public final class Opener {
         OpenRequest request = request(call, location, hints, replacement);
         Optional<FileSystemType.Layouts> layouts = location.fileSystem().layouts();
         if (layouts.isEmpty()) {
-            return openRequest(call, location, hints, ranks, request, replacement, Mono.just(Info.empty()));
+            return openRequest(call, location, hints, ranks, request, replacement, null);
         }
         // Setting a layout creates the file, so a driver that would refuse it must say so first.
         probe(call, location, hints);
@@ -114,10 +111,17 @@ public final class Opener {
             int ranks,
             OpenRequest request,
             @Nullable Replacement replacement,
-            Mono<Info> layout) {
+            @Nullable Mono<Info> layout) {
         DescriptorOpener opener = new DescriptorOpener(site.drivers(), request, hints, call.has(Mode.UNIQUE_OPEN));
         Path newEntryIn = call.has(Mode.CREATE) && !call.has(Mode.REPLACE) ? location.directory() : null;
         FileSpec spec = spec(call, location, ranks, opener, newEntryIn);
+        if (replacement == null
+                && layout == null
+                && hints.get(HintTable.ACCESS_STYLE).isEmpty()) {
+            return opener.open()
+                    .map(opened -> new SoloSession(
+                            OpenFile.of(spec, site.resources(), hints, opened), location, Info.empty(), null));
+        }
         Mono<Descriptors> descriptors = replacement == null
                 ? opener.open()
                 : Cleanup.onError(opener.open(), pool.run(() -> replacement.discard(opener.driver())));
@@ -126,7 +130,7 @@ public final class Opener {
             Mono<Void> prepared = replacement == null
                     ? Controls.advise(file)
                     : pool.run(replacement::inherit).then(Controls.advise(file));
-            return prepared.then(layout)
+            return prepared.then(layout == null ? Mono.just(Info.empty()) : layout)
                     .map(actual -> new SoloSession(file, location, actual, replacement))
                     .onErrorResume(failure -> Cleanup.thenFail(abandon(file, replacement), failure));
         });

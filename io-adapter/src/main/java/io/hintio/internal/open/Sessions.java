@@ -1,5 +1,9 @@
 package io.hintio.internal.open;
 
+import java.util.function.Function;
+import java.util.function.BiConsumer;
+import java.util.HashMap;
+import java.util.Map;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
@@ -35,10 +39,13 @@ public final class Sessions {
     private final boolean printsHints;
     private final @Nullable StatsSummary summary;
 
+    /** Completes once closing has begun and no open is under way. */
+    private final CompletableFuture<Void> noneStarting = new CompletableFuture<>();
+
     // Guarded by this.
-    private final Set<Handle> open = new HashSet<>();
-    private final Set<CompletableFuture<?>> starting = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Map<Long, Handle> open = new HashMap<>();
     private final Counters ofClosedFiles = new Counters();
+    private int starting;
     private long opens;
     private boolean closing;
 
@@ -48,25 +55,16 @@ public final class Sessions {
         this.summary = settings.get(StatsSummary.STATS) ? new StatsSummary() : null;
     }
 
-    /** Runs an open to its end. The caller must close the handle. */
-    public CompletableFuture<Handle> open(Supplier<Mono<Session>> opening) {
-        return run(() -> printsHints
-                ? opening.get().map(this::adopt).delayUntil(this::printHints)
-                : opening.get().map(this::adopt));
+    /** Runs an open to its end, and passes on the handle, which must be closed, or the failure. */
+    public void open(Supplier<Mono<Session>> opening, BiConsumer<@Nullable Handle, @Nullable Throwable> then) {
+        Supplier<Mono<Session>> work = printsHints ? () -> opening.get().delayUntil(this::printHints) : opening;
+        run(work, this::adopt, then);
     }
 
     /** Runs work that closing must wait for, unless too much is waiting or closing has begun. */
-    @SuppressWarnings("CollectionUndefinedEquality") // the set compares by identity
     public <T> CompletableFuture<T> run(Supplier<Mono<T>> work) {
         CompletableFuture<T> outcome = new CompletableFuture<>();
-        HintIOException refusal = admit(outcome);
-        if (refusal != null) {
-            return CompletableFuture.failedFuture(refusal);
-        }
-        Mono.defer(work).toFuture().whenComplete((value, failure) -> {
-            synchronized (this) {
-                starting.remove(outcome);
-            }
+        run(work, value -> value, (value, failure) -> {
             if (failure == null) {
                 outcome.complete(value);
             } else {
@@ -76,29 +74,47 @@ public final class Sessions {
         return outcome;
     }
 
-    private synchronized @Nullable HintIOException admit(CompletableFuture<?> outcome) {
+    /** {@code keep} takes the value before closing can go on. */
+    private <T, R> void run(
+            Supplier<Mono<T>> work, Function<T, R> keep, BiConsumer<@Nullable R, @Nullable Throwable> then) {
+        HintIOException refusal = admit();
+        if (refusal != null) {
+            then.accept(null, refusal);
+            return;
+        }
+        Ending.of(work, (value, failure) -> {
+            R kept;
+            boolean last;
+            synchronized (this) {
+                kept = value == null ? null : keep.apply(value);
+                last = --starting == 0 && closing;
+            }
+            then.accept(kept, failure);
+            if (last) {
+                noneStarting.complete(null);
+            }
+        });
+    }
+
+    private synchronized @Nullable HintIOException admit() {
         if (closing) {
             return new HintIOException(ErrorClass.CLOSED, "this HintIO is closed");
         }
-        if (starting.size() >= resources.maxQueued()) {
+        if (starting >= resources.maxQueued()) {
             return new HintIOException(
                     ErrorClass.OVERLOADED, resources.maxQueued() + " opens are unfinished (HINTIO_MAX_QUEUED)");
         }
-        starting.add(outcome);
+        starting++;
         return null;
     }
 
-    private Handle adopt(Session session) {
-        Handle handle = new Handle(session);
-        synchronized (this) {
-            open.add(handle);
-            opens++;
-        }
+    private synchronized Handle adopt(Session session) {
+        Handle handle = new Handle(session, ++opens);
+        open.put(handle.number, handle);
         return handle;
     }
 
-    private Mono<Void> printHints(Handle handle) {
-        Session session = handle.session;
+    private Mono<Void> printHints(Session session) {
         if (session.team().filter(team -> team.rank() != 0).isPresent()) {
             return Mono.empty();
         }
@@ -111,8 +127,7 @@ public final class Sessions {
 
     /** Refuses new work, waits for opens under way, and closes every file without committing it. */
     public Mono<Void> closeAll() {
-        Mono<Void> closed = Mono.defer(() -> Flux.fromIterable(beginClosing())
-                .concatMap(work -> Mono.fromFuture(work, true).onErrorComplete())
+        Mono<Void> closed = Mono.defer(() -> Mono.fromFuture(beginClosing(), true)
                 .thenMany(Flux.defer(() -> Flux.fromIterable(stillOpen())))
                 .flatMapDelayError(handle -> handle.close(false), Integer.MAX_VALUE, 1)
                 .onErrorMap(failure ->
@@ -126,17 +141,17 @@ public final class Sessions {
         return kept == null ? Mono.empty() : resources.blocking().run(() -> System.err.print(kept.text(stats())));
     }
 
-    private synchronized List<CompletableFuture<?>> beginClosing() {
+    private synchronized CompletableFuture<Void> beginClosing() {
         closing = true;
-        return List.copyOf(starting);
+        return starting == 0 ? CompletableFuture.completedFuture(null) : noneStarting;
     }
 
     private synchronized List<Handle> stillOpen() {
-        return List.copyOf(open);
+        return List.copyOf(open.values());
     }
 
     private synchronized void retire(Handle handle) {
-        open.remove(handle);
+        open.remove(handle.number);
         ofClosedFiles.add(handle.session.file().counters());
     }
 
@@ -144,8 +159,8 @@ public final class Sessions {
     public synchronized Stats stats() {
         Counters total = new Counters();
         total.add(ofClosedFiles);
-        long pending = starting.size();
-        for (Handle handle : open) {
+        long pending = starting;
+        for (Handle handle : open.values()) {
             total.add(handle.session.file().counters());
             pending += handle.session.file().pendingOperations();
         }
@@ -155,12 +170,14 @@ public final class Sessions {
     /** The right and the duty to close one session. */
     public final class Handle {
         private final Session session;
+        private final Long number;
         /** Whether the first close was to commit; null until then. */
         private final AtomicReference<@Nullable Boolean> commits = new AtomicReference<>();
 
         private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
-        private Handle(Session session) {
+        private Handle(Session session, long number) {
+            this.number = number;
             this.session = session;
         }
 
@@ -170,17 +187,19 @@ public final class Sessions {
 
         /** Closes at the first subscription. Every subscriber gets that close's outcome, and cancel stops nothing. */
         public Mono<Void> close(boolean commit) {
-            return Mono.defer(() -> {
+            FileSpec spec = session.file().spec();
+            Mono<Void> outcome = Mono.create(sink -> {
                 begin(commit);
-                FileSpec spec = session.file().spec();
-                Mono<Void> outcome = spec.loop().signal(closed);
-                if (commit && spec.has(Mode.REPLACE) && Boolean.FALSE.equals(commits.get())) {
-                    String reason = "the file was aborted first, so it replaced nothing";
-                    return outcome.then(
-                            Mono.error(new HintIOException(ErrorClass.CLOSED, reason).during("close", spec.name())));
-                }
-                return outcome;
+                spec.loop().signal(closed, sink);
             });
+            return commit && spec.has(Mode.REPLACE) ? outcome.then(Mono.fromRunnable(this::requireCommitted)) : outcome;
+        }
+
+        private void requireCommitted() {
+            if (Boolean.FALSE.equals(commits.get())) {
+                throw new HintIOException(ErrorClass.CLOSED, "the file was aborted first, so it replaced nothing")
+                        .during("close", session.file().spec().name());
+            }
         }
 
         /** Closes without committing, for a caller who no longer listens. */
@@ -200,7 +219,7 @@ public final class Sessions {
             if (!commits.compareAndSet(null, commit)) {
                 return false;
             }
-            Mono.defer(() -> session.close(commit)).subscribe(null, this::end, () -> end(null));
+            Ending.of(() -> session.close(commit), (nothing, failure) -> end(failure));
             return true;
         }
 

@@ -49,7 +49,8 @@ public final class Site {
     private final Locator locator;
     private final Loops loops;
     private final Drivers drivers;
-    private final AtomicReference<@Nullable Mono<SiteHints>> hints = new AtomicReference<>();
+    private final AtomicReference<@Nullable Mono<SiteHints>> firstReading = new AtomicReference<>();
+    private final AtomicReference<@Nullable SiteHints> hintsRead = new AtomicReference<>();
 
     /**
      * Checks the settings, loads the components and starts the drivers. Blocks.
@@ -125,21 +126,34 @@ public final class Site {
 
     /** The site's hints. The file is read at the first subscription only. */
     public Mono<SiteHints> hints() {
-        Mono<SiteHints> known = hints.get();
-        return known != null ? known : requireNonNull(hints.updateAndGet(old -> old != null ? old : loadHints()));
+        SiteHints known = hintsIfRead();
+        return known != null
+                ? Mono.just(known)
+                : requireNonNull(firstReading.updateAndGet(old -> old != null ? old : readFirst()));
+    }
+
+    /** The same without waiting: null until the file has been read. */
+    public @Nullable SiteHints hintsIfRead() {
+        return hintsRead.get();
     }
 
     /** Reads the hint file again. If that fails, as under {@code HINTIO_STRICT}, the old hints stay. */
     public Mono<Void> reloadHints() {
         return Mono.defer(this::loadHints)
                 .doOnNext(SiteHints::announceWarnings)
-                .doOnNext(loaded -> hints.set(Mono.just(loaded)))
+                .doOnNext(hintsRead::set)
                 .then();
     }
 
-    private Mono<SiteHints> loadHints() {
-        return SiteHints.load(settings, Schedulers.fromExecutor(resources.blocking()))
+    private Mono<SiteHints> readFirst() {
+        // A reload may have overtaken it.
+        return loadHints()
+                .doOnNext(loaded -> hintsRead.compareAndSet(null, loaded))
                 .cache();
+    }
+
+    private Mono<SiteHints> loadHints() {
+        return SiteHints.load(settings, Schedulers.fromExecutor(resources.blocking()));
     }
 
     /** Stops the drivers and threads, once every file is closed. */

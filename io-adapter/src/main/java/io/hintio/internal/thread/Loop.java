@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
 import reactor.core.scheduler.Schedulers;
 
 /** A file's event loop, with the Vert.x context that its signals run on. */
@@ -91,19 +92,24 @@ public final class Loop implements Executor {
         eventLoop.execute(() -> defer(task));
     }
 
-    /**
-     * The future's outcome, signalled on this loop or, once the loop has ended, wherever it is known. Cancel leaves
-     * the future alone.
-     */
+    /** Gives a subscriber its signal: as {@link #run} does or, once the loop has ended, on the calling thread. */
+    public void signal(Runnable signal) {
+        try {
+            run(signal);
+        } catch (RejectedExecutionException ended) {
+            signal.run();
+        }
+    }
+
+    /** The future's outcome, by {@link #signal(Runnable)}. Cancel leaves the future alone. */
     public <T> Mono<T> signal(CompletionStage<T> future) {
-        return Mono.create(sink -> future.whenComplete((value, failure) -> {
-            Runnable signal = failure == null ? () -> sink.success(value) : () -> sink.error(Failures.of(failure));
-            try {
-                run(signal);
-            } catch (RejectedExecutionException ended) {
-                signal.run();
-            }
-        }));
+        return Mono.create(sink -> signal(future, sink));
+    }
+
+    /** The same, for a sink. */
+    public <T> void signal(CompletionStage<T> future, MonoSink<T> sink) {
+        future.whenComplete((value, failure) ->
+                signal(failure == null ? () -> sink.success(value) : () -> sink.error(Failures.of(failure))));
     }
 
     private void drain() {

@@ -47,4 +47,7 @@ public final class Libc {
 
     /** For calls that older C libraries have no function for. */
     public static native long syscall(long number, long a, long b, long c, long d, long e, long f);
+
+    /** The same with two arguments, since each costs JNA time. */
+    public static native long syscall(long number, long a, long b);
 }

@@ -1,5 +1,6 @@
 package io.hintio.bridge.internal.libc;
 
+import java.util.Arrays;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import io.hintio.core.Errno;
@@ -58,7 +59,8 @@ public final class Linux {
 
     /** A path as a C string. */
     public static byte[] cString(Path path) {
-        return (path + "\0").getBytes(FILE_NAMES);
+        byte[] name = path.toString().getBytes(FILE_NAMES);
+        return Arrays.copyOf(name, name.length + 1);
     }
 
     /** The address of a direct buffer's first byte. */

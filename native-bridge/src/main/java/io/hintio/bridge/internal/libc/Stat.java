@@ -11,7 +11,7 @@ public record Stat(long device, int mode, int links, long size) {
 
     public static Stat of(int descriptor) {
         Scratch scratch = Scratch.get();
-        Linux.check(Libc.syscall(Linux.SYS_FSTAT, descriptor, scratch.address(), 0, 0, 0, 0));
+        Linux.check(Libc.syscall(Linux.SYS_FSTAT, descriptor, scratch.address()));
         ByteBuffer stat = scratch.bytes();
         return new Stat(
                 stat.getLong(0),

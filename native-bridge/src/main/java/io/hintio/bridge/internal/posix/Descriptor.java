@@ -57,18 +57,14 @@ public record Descriptor(
 
     /** The flags of {@code open(2)}. */
     public static int flagsOf(OpenRequest request) {
-        int flags = Linux.O_CLOEXEC | Linux.O_NOCTTY;
-        for (Flag flag : request.flags()) {
-            flags |= switch (flag) {
-                case READ, LINK_FREE -> 0;
-                case WRITE -> request.has(Flag.READ) ? Linux.O_RDWR : Linux.O_WRONLY;
-                case CREATE -> Linux.O_CREAT;
-                case EXCLUSIVE -> Linux.O_EXCL;
-                case TRUNCATE -> Linux.O_TRUNC;
-                case DIRECT -> Linux.O_DIRECT;
-                case NO_FOLLOW -> Linux.O_NOFOLLOW;
-            };
-        }
-        return flags;
+        int access = request.has(Flag.READ) ? Linux.O_RDWR : Linux.O_WRONLY;
+        return Linux.O_CLOEXEC
+                | Linux.O_NOCTTY
+                | (request.has(Flag.WRITE) ? access : Linux.O_RDONLY)
+                | (request.has(Flag.CREATE) ? Linux.O_CREAT : 0)
+                | (request.has(Flag.EXCLUSIVE) ? Linux.O_EXCL : 0)
+                | (request.has(Flag.TRUNCATE) ? Linux.O_TRUNC : 0)
+                | (request.has(Flag.DIRECT) ? Linux.O_DIRECT : 0)
+                | (request.has(Flag.NO_FOLLOW) ? Linux.O_NOFOLLOW : 0);
     }
 }

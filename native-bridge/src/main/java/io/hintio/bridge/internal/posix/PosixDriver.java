@@ -1,11 +1,13 @@
 package io.hintio.bridge.internal.posix;
 
+import java.util.function.Function;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
+import io.netty.channel.EventLoop;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +37,8 @@ public final class PosixDriver implements Driver {
     public Backend start(DriverContext context) throws UnavailableException {
         Linux.require();
         Executor pool = context.blockingPool();
-        return request ->
-                () -> CompletableFuture.supplyAsync(() -> new PosixFile(Descriptor.open(request), request.eventLoop(), pool), pool);
+        Function<EventLoop, SharedWork> work = SharedWork.perLoop(context.eventLoops(), pool);
+        return request -> () -> CompletableFuture.supplyAsync(
+                () -> new PosixFile(Descriptor.open(request), work.apply(request.eventLoop())), pool);
     }
 }

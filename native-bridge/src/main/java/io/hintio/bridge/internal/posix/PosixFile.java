@@ -31,19 +31,16 @@ public class PosixFile implements DriverFile {
 
     protected final Descriptor descriptor;
     private final int number;
-    private final Executor pool;
 
-    private final EventLoop loop;
-    private @Nullable SharedWork smallReads;
+    private final SharedWork work;
 
     /** Cleared if the kernel or the file system lacks RWF_NOWAIT. */
     private volatile boolean readsInline;
 
-    public PosixFile(Descriptor descriptor, EventLoop loop, Executor pool) {
-        this.loop = loop;
+    public PosixFile(Descriptor descriptor, SharedWork work) {
         this.descriptor = descriptor;
         this.number = descriptor.number();
-        this.pool = pool;
+        this.work = work;
         this.readsInline = descriptor.local() && !descriptor.direct();
     }
 
@@ -68,8 +65,7 @@ public class PosixFile implements DriverFile {
         } else if (length > MAX_SHARED_BYTES) {
             readCachedFirst(offset, address, length, completion);
         } else {
-            smallReads = smallReads != null ? smallReads : new SharedWork(loop, pool);
-            smallReads.add(() -> readCachedFirst(offset, address, length, completion));
+            work.add(() -> readCachedFirst(offset, address, length, completion));
         }
     }
 
@@ -81,16 +77,15 @@ public class PosixFile implements DriverFile {
         long count;
         try {
             count = readCached(offset, address, length);
-            // Linux 5.9 and 5.10 may answer 0 before the end of the file, so only a blocking read is believed on that.
-            if (count <= 0) {
-                readOnPool(offset, address, length, completion);
-                return;
-            }
-        } catch (RuntimeException | OutOfMemoryError failure) {
-            completion.fail(Failures.of(failure));
-            return;
+        } catch (OutOfMemoryError noScratch) {
+            count = -1;
         }
-        completion.succeed(count);
+        // Linux 5.9 and 5.10 may answer 0 before the end of the file, so only a blocking read is believed on that.
+        if (count > 0) {
+            completion.succeed(count);
+        } else {
+            readOnPool(offset, address, length, completion);
+        }
     }
 
     private long readCached(long offset, long address, int length) {
@@ -187,7 +182,15 @@ public class PosixFile implements DriverFile {
     @Override
     public final void close(Completion completion) {
         // Closing can flush a written file, and frees the blocks of a deleted one.
-        if (descriptor.local() && !descriptor.writable() && isStillLinked()) {
+        if (descriptor.local() && !descriptor.writable()) {
+            work.add(() -> closeUnwritten(completion));
+        } else {
+            onPool(completion, () -> Libc.close(number));
+        }
+    }
+
+    private void closeUnwritten(Completion completion) {
+        if (!work.isLoopThread() || isStillLinked()) {
             report(completion, () -> Libc.close(number));
         } else {
             onPool(completion, () -> Libc.close(number));
@@ -212,7 +215,11 @@ public class PosixFile implements DriverFile {
     }
 
     private void onPool(Completion completion, LongSupplier call) {
-        pool.execute(() -> report(completion, call));
+        try {
+            work.pool().execute(() -> report(completion, call));
+        } catch (RuntimeException | OutOfMemoryError noThread) {
+            completion.fail(Failures.of(noThread));
+        }
     }
 
     private static void report(Completion completion, LongSupplier call) {

@@ -1,5 +1,10 @@
 package io.hintio.bridge.internal.posix;
 
+import java.util.function.Function;
+import java.util.IdentityHashMap;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import io.netty.channel.EventLoop;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -7,17 +12,17 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Short calls that never wait, done by a file's loop and, when they pile up, by one pool thread as well. Both take from
- * one queue, so no call waits for a thread to wake. The file's queue depth bounds it.
+ * Short calls that never wait, made by an event loop and, when they pile up, by one pool thread as well. Both take from
+ * one queue, so no call waits for a thread to wake. The files' queue depths bound it.
  */
-final class SharedWork {
+public final class SharedWork {
     /** Fewer calls are over before a sleeping thread has woken. */
-    private static final int WORTH_A_HELPER = 16;
+    private static final int WORTH_A_HELPER = 12;
 
     /** Long enough for the loop to turn a batch of results into new calls. */
     private static final long HELPER_PATIENCE_NANOS = 30_000;
 
-    /** Netty runs queued tasks for up to a second before it polls, so after this many a timer carries on. */
+    /** Netty runs queued tasks for up to a second before it polls, so after this many calls a timer carries on. */
     private static final int CALLS_PER_TURN = 256;
 
     private static final boolean SEVERAL_CORES = Runtime.getRuntime().availableProcessors() > 1;
@@ -28,36 +33,59 @@ final class SharedWork {
     private volatile boolean helped;
 
     // Loop only.
-    private int added;
+    private int addedSinceWork;
     private int callsThisTurn;
+    private boolean workPlanned;
 
-    SharedWork(EventLoop loop, Executor pool) {
+    private SharedWork(EventLoop loop, Executor pool) {
         this.loop = loop;
         this.pool = pool;
     }
 
-    /** From the loop. The call must not throw. */
-    void add(Runnable call) {
+    /** One for each loop, to be looked up by any thread. */
+    public static Function<EventLoop, SharedWork> perLoop(List<EventLoop> loops, Executor pool) {
+        IdentityHashMap<EventLoop, SharedWork> all = new IdentityHashMap<>();
+        loops.forEach(loop -> all.put(loop, new SharedWork(loop, pool)));
+        return loop -> requireNonNull(all.get(loop));
+    }
+
+    /** Makes the call, which must not throw: soon if this is the loop's thread, and otherwise at once. */
+    public void add(Runnable call) {
+        if (!isLoopThread()) {
+            call.run();
+            return;
+        }
         calls.add(call);
-        added++;
-        if (added == 1 && callsThisTurn < CALLS_PER_TURN) {
+        if (++addedSinceWork == WORTH_A_HELPER && SEVERAL_CORES && !helped) {
+            callHelper();
+        }
+        if (!workPlanned) {
+            workPlanned = true;
             loop.execute(this::work);
-        } else if (added == 1) {
-            callsThisTurn = 0;
-            loop.schedule(this::work, 0, TimeUnit.NANOSECONDS);
         }
     }
 
+    boolean isLoopThread() {
+        return loop.inEventLoop();
+    }
+
+    /** The threads for calls that may wait. */
+    public Executor pool() {
+        return pool;
+    }
+
     private void work() {
-        boolean wantsHelp = added >= WORTH_A_HELPER && SEVERAL_CORES && !helped;
-        callsThisTurn += added;
-        added = 0;
-        if (wantsHelp) {
-            callHelper();
-        }
-        for (Runnable call = calls.poll(); call != null; call = calls.poll()) {
+        addedSinceWork = 0;
+        for (; callsThisTurn < CALLS_PER_TURN; callsThisTurn++) {
+            Runnable call = calls.poll();
+            if (call == null) {
+                workPlanned = false;
+                return;
+            }
             call.run();
         }
+        callsThisTurn = 0;
+        loop.schedule(this::work, 0, TimeUnit.NANOSECONDS);
     }
 
     private void callHelper() {

@@ -1,5 +1,7 @@
 package io.hintio.bridge.internal.uring;
 
+import java.util.function.Function;
+import io.hintio.bridge.internal.posix.SharedWork;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.bridge.internal.libc.Linux;
@@ -34,12 +36,12 @@ final class UringBackend implements Backend {
     private static final Logger LOG = LoggerFactory.getLogger(UringBackend.class);
     private static final int MAX_OWN_LOOPS = 2;
 
-    private final Executor pool;
+    private final Function<EventLoop, SharedWork> workOfLoop;
     private final IdentityHashMap<EventLoop, Ring> rings = new IdentityHashMap<>();
     private final List<IoEventLoopGroup> ownLoops = new ArrayList<>();
 
     UringBackend(DriverContext context, Ring.Limits limits) throws UnavailableException {
-        pool = context.blockingPool();
+        workOfLoop = SharedWork.perLoop(context.eventLoops(), context.blockingPool());
         List<EventLoop> ringless = new ArrayList<>();
         for (EventLoop loop : context.eventLoops()) {
             if (loop instanceof IoEventLoop io && io.isCompatible(IoUringIoHandle.class)) {
@@ -75,30 +77,8 @@ final class UringBackend implements Backend {
 
     @Override
     public Offer offer(OpenRequest request) {
-        Ring ring = requireNonNull(rings.get(request.eventLoop()));
-        // The kernel tries a ring's open on the submitting thread, which a server's round trip would stall.
-        boolean inline = request.volume().isLocal() && request.has(Flag.LINK_FREE) && !request.has(Flag.WRITE);
-        return inline ? () -> openOnRing(request, ring) : () -> openOnPool(request, ring);
-    }
-
-    private CompletionStage<DriverFile> openOnPool(OpenRequest request, Ring ring) {
-        return CompletableFuture.supplyAsync(
-                () -> new UringFile(Descriptor.open(request), pool, ring, request), pool);
-    }
-
-    private CompletionStage<DriverFile> openOnRing(OpenRequest request, Ring ring) {
-        CompletableFuture<Integer> opened = new CompletableFuture<>();
-        ring.open(Linux.cString(request.path()), Descriptor.flagsOf(request), opened::complete);
-        return opened.thenCompose(result -> {
-            if (result >= 0) {
-                return CompletableFuture.completedFuture(
-                        new UringFile(Descriptor.adopt(result, request), pool, ring, request));
-            }
-            // A link on the way, or any other doubt, is settled by an ordinary open.
-            return result == -Errno.ENOENT.number()
-                    ? CompletableFuture.failedFuture(new HintIOException(Errno.ENOENT))
-                    : openOnPool(request, ring);
-        });
+        EventLoop loop = request.eventLoop();
+        return new UringOpen(request, requireNonNull(rings.get(loop)), workOfLoop.apply(loop));
     }
 
     @Override

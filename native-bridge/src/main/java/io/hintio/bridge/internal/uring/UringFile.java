@@ -1,5 +1,6 @@
 package io.hintio.bridge.internal.uring;
 
+import io.hintio.bridge.internal.posix.SharedWork;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.posix.Descriptor;
 import io.hintio.bridge.internal.posix.PosixFile;
@@ -7,7 +8,7 @@ import io.hintio.bridge.internal.uring.Ring.Start;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.spi.Completion;
-import io.hintio.spi.OpenRequest;
+import io.hintio.spi.Volume;
 import io.netty.channel.unix.Buffer;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
@@ -20,10 +21,10 @@ final class UringFile extends PosixFile {
     /** Set by the ring's thread when the file system turns out to refuse it. */
     private volatile boolean ringRefused;
 
-    UringFile(Descriptor descriptor, Executor pool, Ring ring, OpenRequest request) {
-        super(descriptor, request.eventLoop(), pool);
+    UringFile(Descriptor descriptor, SharedWork work, Ring ring, Volume volume) {
+        super(descriptor, work);
         this.ring = ring;
-        this.onFuse = request.volume().type().equals("fuse");
+        this.onFuse = volume.type().equals("fuse");
         this.ringRefused = descriptor.kind() == Kind.PIPE;
     }
 

@@ -1,0 +1,50 @@
+package io.hintio.internal.open;
+
+import java.util.function.BiConsumer;
+import reactor.core.publisher.Mono;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+
+/** Runs a {@code Mono} that nobody cancels. Every open and close passes here, so it does without operators. */
+final class Ending<T> implements CoreSubscriber<T> {
+    private final BiConsumer<@Nullable T, @Nullable Throwable> then;
+    private @Nullable T value;
+
+    private Ending(BiConsumer<@Nullable T, @Nullable Throwable> then) {
+        this.then = then;
+    }
+
+    /** Passes on the value, if there is one, or the failure, which may be one that the supplier threw. */
+    static <T> void of(Supplier<Mono<T>> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
+        Mono<T> made;
+        try {
+            made = work.get();
+        } catch (RuntimeException failure) {
+            then.accept(null, failure);
+            return;
+        }
+        made.subscribe(new Ending<>(then));
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+        subscription.request(Long.MAX_VALUE);
+    }
+
+    @Override
+    public void onNext(T result) {
+        value = result;
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        then.accept(null, failure);
+    }
+
+    @Override
+    public void onComplete() {
+        then.accept(value, null);
+    }
+}
