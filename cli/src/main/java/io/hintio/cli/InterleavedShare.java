@@ -78,12 +78,17 @@ final class InterleavedShare {
             throw new HintIOException(ErrorClass.END_OF_FILE, reason).during("read", path);
         }
         for (long block = 0; block < length; block += blockBytes) {
-            long offset = view.fileOffset(block);
-            for (long word = 0; word < blockBytes; word += Long.BYTES) {
-                if (data.readLong(block + word) != littleEndian(offset + word)) {
-                    throw new HintIOException(ErrorClass.IO, "rank " + group.rank() + " read wrong data")
-                            .during("read", path, offset + word);
-                }
+            checkBlock(block, path);
+        }
+    }
+
+    /** On its own, so that the JVM compiles it during the first check and not during the timed runs. */
+    private void checkBlock(long block, String path) {
+        long offset = block * group.size() + group.rank() * blockBytes;
+        for (long word = 0; word < blockBytes; word += Long.BYTES) {
+            if (data.readLong(block + word) != littleEndian(offset + word)) {
+                throw new HintIOException(ErrorClass.IO, "rank " + group.rank() + " read wrong data")
+                        .during("read", path, offset + word);
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.hintio.group.internal;
 
+import java.nio.ByteBuffer;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.util.LinkedHashSet;
@@ -12,6 +13,18 @@ public record Agreement(int rank, Map<String, String> values) {
     public static final Codec<Agreement> CODEC = Codec.of(
             (out, agreement) -> out.writeInt(agreement.rank).writeMap(agreement.values),
             in -> new Agreement(in.readInt(0, Integer.MAX_VALUE), in.readMap()));
+
+    /** As {@link #with}, on encoded agreements. Those that differ only in their rank need no decoding. */
+    static ByteBuffer join(ByteBuffer lower, ByteBuffer upper) {
+        if (!afterRank(lower).equals(afterRank(upper))) {
+            MessageReader.decode(lower, CODEC).with(MessageReader.decode(upper, CODEC));
+        }
+        return lower;
+    }
+
+    private static ByteBuffer afterRank(ByteBuffer encoded) {
+        return encoded.duplicate().position(encoded.position() + Math.min(Integer.BYTES, encoded.remaining()));
+    }
 
     /**
      * This agreement, if the other ranks hold the same values.

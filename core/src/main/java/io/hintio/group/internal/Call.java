@@ -100,8 +100,10 @@ public final class Call {
 
     /** A barrier that fails with {@code NOT_SAME}, naming the key and two ranks, unless all ranks give equal maps. */
     public Mono<Void> requireSame(Map<String, String> values) {
-        return allReduce(new Agreement(rank(), values), Agreement.CODEC, Agreement::with)
-                .then();
+        return size() == 1
+                ? Mono.empty()
+                : sweep("reduce", () -> MessageWriter.encode(new Agreement(rank(), values), Agreement.CODEC), Agreement::join)
+                        .then();
     }
 
     /**

@@ -137,7 +137,9 @@ final class ChannelState {
             call.begin(next.kind, next.last);
             next.start.accept(call);
         } else if (closed) {
-            requests.fail(new HintIOException(ErrorClass.CLOSED, "the file is closed"));
+            if (!requests.awaited().isEmpty()) {
+                requests.fail(new HintIOException(ErrorClass.CLOSED, "the file is closed"));
+            }
             member.remove(this);
         }
     }

@@ -8,18 +8,21 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.bytes.BytesStore;
 
 /** Reads what {@link MessageWriter} wrote. No length is believed before it is checked against the bytes at hand. */
 public final class MessageReader {
     private final byte[] array;
-    private final Bytes<byte[]> bytes;
+    private final BytesStore<?, byte[]> bytes;
+    private final int end;
+    private int position;
 
     @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
     private MessageReader(ByteBuffer message) {
         array = message.array();
-        bytes = Bytes.wrapForRead(array);
-        bytes.readPositionRemaining((long) message.arrayOffset() + message.position(), message.remaining());
+        bytes = BytesStore.wrap(array);
+        position = message.arrayOffset() + message.position();
+        end = position + message.remaining();
     }
 
     /**
@@ -30,8 +33,8 @@ public final class MessageReader {
     public static <T> T decode(ByteBuffer message, Codec<T> codec) {
         MessageReader reader = new MessageReader(message);
         T value = codec.read(reader);
-        if (reader.bytes.readRemaining() != 0) {
-            throw malformed(reader.bytes.readRemaining() + " bytes are left over");
+        if (reader.position != reader.end) {
+            throw malformed((reader.end - reader.position) + " bytes are left over");
         }
         return value;
     }
@@ -42,8 +45,7 @@ public final class MessageReader {
     }
 
     public boolean readBoolean() {
-        need(1);
-        byte value = bytes.readByte();
+        byte value = bytes.readByte(take(1));
         if (value != 0 && value != 1) {
             throw malformed(value + " is not a boolean");
         }
@@ -51,8 +53,7 @@ public final class MessageReader {
     }
 
     public int readInt() {
-        need(Integer.BYTES);
-        return bytes.readInt();
+        return bytes.readInt(take(Integer.BYTES));
     }
 
     /** An int from {@code min} to {@code max}, both included. */
@@ -65,8 +66,7 @@ public final class MessageReader {
     }
 
     public long readLong() {
-        need(Long.BYTES);
-        return bytes.readLong();
+        return bytes.readLong(take(Long.BYTES));
     }
 
     /** The number of the items that follow, each of which takes at least {@code itemBytes}. */
@@ -82,16 +82,14 @@ public final class MessageReader {
     }
 
     public String readString() {
-        return StandardCharsets.UTF_8.decode(readBytes()).toString();
+        int length = readCount(1);
+        return new String(array, take(length), length, StandardCharsets.UTF_8);
     }
 
     /** A window on the message, which ranks of one JVM share: do not write to it. */
     public ByteBuffer readBytes() {
         int length = readCount(1);
-        ByteBuffer window =
-                ByteBuffer.wrap(array, (int) bytes.readPosition(), length).slice();
-        bytes.readSkip(length);
-        return window;
+        return ByteBuffer.wrap(array, take(length), length).slice();
     }
 
     public <T> List<T> readList(Codec<T> codec) {
@@ -110,9 +108,16 @@ public final class MessageReader {
         return entries;
     }
 
+    /** Moves past some bytes, and returns where they start. */
+    private int take(int count) {
+        need(count);
+        position += count;
+        return position - count;
+    }
+
     private void need(long count) {
-        if (count > bytes.readRemaining()) {
-            throw malformed(count + " bytes are needed and " + bytes.readRemaining() + " are left");
+        if (count > end - position) {
+            throw malformed(count + " bytes are needed and " + (end - position) + " are left");
         }
     }
 }

@@ -8,14 +8,18 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
-import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.bytes.BytesStore;
 
-/** Builds a message in Chronicle {@link Bytes}, whose own string methods are avoided because they print to stderr. */
+/**
+ * Builds a message in Chronicle Bytes. It uses the store without a cursor, which costs a JVM that is still interpreting
+ * far less, and avoids the string methods, which print to stderr.
+ */
 public final class MessageWriter {
     private static final int HEADER_ALLOWANCE = 1 << 20;
 
     private byte[] array = new byte[128];
-    private Bytes<byte[]> bytes = Bytes.wrapForWrite(array);
+    private BytesStore<?, byte[]> bytes = BytesStore.wrap(array);
+    private int length;
 
     private MessageWriter() {}
 
@@ -23,7 +27,7 @@ public final class MessageWriter {
     public static <T> ByteBuffer encode(T value, Codec<T> codec) {
         MessageWriter writer = new MessageWriter();
         codec.write(writer, value);
-        return ByteBuffer.wrap(Arrays.copyOf(writer.array, (int) writer.bytes.writePosition()));
+        return ByteBuffer.wrap(Arrays.copyOf(writer.array, writer.length));
     }
 
     /** Refuses a value that, with the headers around it, would be too long for a message. */
@@ -38,17 +42,20 @@ public final class MessageWriter {
     }
 
     public MessageWriter writeBoolean(boolean value) {
-        room(1).writeByte((byte) (value ? 1 : 0));
+        int at = reserve(1);
+        bytes.writeByte(at, (byte) (value ? 1 : 0));
         return this;
     }
 
     public MessageWriter writeInt(int value) {
-        room(Integer.BYTES).writeInt(value);
+        int at = reserve(Integer.BYTES);
+        bytes.writeInt(at, value);
         return this;
     }
 
     public MessageWriter writeLong(long value) {
-        room(Long.BYTES).writeLong(value);
+        int at = reserve(Long.BYTES);
+        bytes.writeLong(at, value);
         return this;
     }
 
@@ -58,14 +65,20 @@ public final class MessageWriter {
     }
 
     public MessageWriter writeString(String value) {
-        return writeBytes(ByteBuffer.wrap(value.getBytes(StandardCharsets.UTF_8)));
+        byte[] text = value.getBytes(StandardCharsets.UTF_8);
+        return writeBytes(text, 0, text.length);
     }
 
     /** Writes the remaining bytes of a heap buffer, with their length, and leaves its position alone. */
     @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
     public MessageWriter writeBytes(ByteBuffer value) {
-        writeInt(value.remaining());
-        room(value.remaining()).write(value.array(), value.arrayOffset() + value.position(), value.remaining());
+        return writeBytes(value.array(), value.arrayOffset() + value.position(), value.remaining());
+    }
+
+    private MessageWriter writeBytes(byte[] source, int from, int count) {
+        writeInt(count);
+        int at = reserve(count);
+        System.arraycopy(source, from, array, at, count);
         return this;
     }
 
@@ -81,13 +94,14 @@ public final class MessageWriter {
         return this;
     }
 
-    /** An elastic Bytes would log each time it grows past 128 KiB. */
-    private Bytes<byte[]> room(int count) {
-        long written = bytes.writePosition();
-        if (written + count > array.length) {
-            array = Arrays.copyOf(array, Math.toIntExact(Math.max(written + count, written + written / 2)));
-            bytes = Bytes.wrapForWrite(array).writePosition(written);
+    /** Makes room, and returns where it starts. An elastic Bytes would log each time it grows past 128 KiB. */
+    private int reserve(int count) {
+        int at = length;
+        length = Math.addExact(at, count);
+        if (length > array.length) {
+            array = Arrays.copyOf(array, Math.max(length, at + at / 2));
+            bytes = BytesStore.wrap(array);
         }
-        return bytes;
+        return at;
     }
 }
