@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
@@ -29,13 +30,13 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * @param interleaved {@code interleaved.c}, built with MPICH
  */
 record Contenders(Path local, Path slow, Path command, Path interleaved) {
-    private static final int SECONDS = 2;
+    private static final int SECONDS = 3;
 
     /** Left unaligned, fio's buffers make the kernel's large copies several times slower on some processors. */
     private static final String ALIGNED = "--iomem_align=4k";
 
-    /** Measures for half the warm-up, and at least a second. {@code parameters} are JMH's, as {@code name=value}. */
-    Trial jmh(Path directory, int warmUpSeconds, Class<?> type, String method, String... parameters) {
+    /** {@code parameters} are JMH's, as {@code name=value}. */
+    Trial jmh(Path directory, Pace pace, Class<?> type, String method, String... parameters) {
         String name =
                 String.join(" ", type.getSimpleName() + "." + method, String.join(" ", parameters), where(directory));
         return new Trial(name, () -> {
@@ -43,9 +44,9 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                     .include(type.getName() + "\\." + method + "$")
                     .forks(1)
                     .warmupIterations(1)
-                    .warmupTime(TimeValue.seconds(warmUpSeconds))
-                    .measurementIterations(1)
-                    .measurementTime(TimeValue.milliseconds(Math.max(1000, 500 * warmUpSeconds)))
+                    .warmupTime(TimeValue.milliseconds(pace.warmUpMillis))
+                    .measurementIterations(pace.stretches)
+                    .measurementTime(TimeValue.milliseconds(pace.stretchMillis))
                     .jvmArgs("-D" + DataFiles.DIRECTORY + "=" + directory)
                     .addProfiler(CostProfiler.class)
                     .addProfiler(GCProfiler.class)
@@ -57,7 +58,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
             }
             RunResult result = new Runner(options.build()).runSingle();
             return new Trial.Figures(
-                    result.getPrimaryResult().getScore(),
+                    median(result.getPrimaryResult()),
                     secondary(result, CostProfiler.CPU),
                     secondary(result, "gc.alloc.rate.norm"),
                     secondary(result, CostProfiler.P99));
@@ -65,20 +66,25 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
     }
 
     private static double secondary(RunResult result, String label) {
-        return requireNonNull(result.getSecondaryResults().get(label)).getScore();
+        return median(requireNonNull(result.getSecondaryResults().get(label)));
     }
 
-    /** With fio's own bookkeeping turned down, and its submissions batched as ours are. */
-    Trial fioRandom(boolean direct) {
+    private static double median(Result<?> stretches) {
+        return stretches.getStatistics().getPercentile(50);
+    }
+
+    /** With fio's own bookkeeping turned down, submitting up to {@code batch} reads at once. */
+    Trial fioRandom(boolean direct, int batch) {
         return new Trial(
-                "fio random direct=" + direct,
+                "fio random direct=" + direct + " batch=" + batch,
                 () -> Trial.Figures.ofRate(fio(
                                 DataFiles.big(local),
                                 "--rw=randread",
                                 "--bs=4k",
                                 "--iodepth=32",
                                 "--direct=" + (direct ? 1 : 0),
-                                "--iodepth_batch_submit=32",
+                                ALIGNED,
+"--iodepth_batch_submit=" + batch,
                                 "--iodepth_batch_complete_max=32",
                                 "--norandommap",
                                 "--randrepeat=0",
@@ -109,9 +115,8 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
     Trial fioWrite() {
         return new Trial("fio write", () -> {
             Path file = local.resolve("written.dat");
-            double seconds = 0;
-            int runs = 3;
-            for (int run = 0; run <= runs; run++) {
+            double[] rates = new double[Pace.ONE_BY_ONE.stretches];
+            for (int run = -1; run < rates.length; run++) {
                 JsonObject job = fio(
                         file,
                         "--rw=write",
@@ -121,12 +126,10 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                         "--size=1g",
                         "--fallocate=none",
                         "--create_on_open=1");
-                seconds += run == 0
-                        ? 0
-                        : 1024 / mibPerSecond(job.getJsonObject("write")).rate();
+                rates[Math.max(run, 0)] = mibPerSecond(job.getJsonObject("write")).rate();
                 Files.delete(file);
             }
-            return Trial.Figures.ofRate(runs * 1024 / seconds);
+            return Trial.Figures.ofRate(Row.median(rates));
         });
     }
 
@@ -155,26 +158,22 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                         "bench",
                         "random",
                         DataFiles.big(local).toString(),
-                        "--seconds",
-                        "3",
                         "--hint",
                         "direct_read=" + direct));
     }
 
-    /** Two ranks and 64 MiB. A read follows the write that makes its file. */
-    Trial interleaved(
-            boolean hintio, Path directory, String direction, String access, int blockBytes, List<String> hints) {
+    /** Two ranks. A read follows the write that makes its file. */
+    Trial interleaved(boolean hintio, Path directory, Interleaving work) {
         String file = directory.resolve("interleaved.dat").toString();
+        String mib = Integer.toString(work.mib());
         List<String> launch = List.of("mpiexec.mpich", "-n", "2");
         List<String> words = new ArrayList<>(launch);
         words.addAll(hintio ? List.of(command.toString(), "bench", "interleaved") : List.of(interleaved.toString()));
-        Collections.addAll(words, file, direction, access, Integer.toString(blockBytes), "64");
-        hints.forEach(hint -> words.add(hintio ? "--hint=" + hint : hint));
-        String name = String.join(
-                " ", hintio ? "hintio" : "ROMIO", access, direction, blockBytes + " " + hints, where(directory));
-        return new Trial(name, () -> {
-            if (direction.equals("read")) {
-                lastFigure(launch, interleaved.toString(), file, "write", "collective", "1048576", "64");
+        Collections.addAll(words, file, work.direction(), work.access(), Integer.toString(work.blockBytes()), mib);
+        work.hints().forEach(hint -> words.add(hintio ? "--hint=" + hint : hint));
+        return new Trial((hintio ? "hintio " : "ROMIO ") + work + " " + where(directory), () -> {
+            if (work.direction().equals("read")) {
+                lastFigure(launch, interleaved.toString(), file, "write", "collective", "1048576", mib);
             }
             return lastFigure(words);
         });
@@ -208,5 +207,12 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
 
     private String where(Path directory) {
         return directory.equals(slow) ? "slowfs" : "disk";
+    }
+
+    /** The arguments of {@code interleaved.c}. */
+    record Interleaving(String direction, String access, int blockBytes, int mib, List<String> hints) {
+        static Interleaving collective(String direction, int blockBytes, int mib, String... hints) {
+            return new Interleaving(direction, "collective", blockBytes, mib, List.of(hints));
+        }
     }
 }

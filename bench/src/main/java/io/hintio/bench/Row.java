@@ -66,7 +66,7 @@ record Row(String topic, String work, Trial ours, String peerName, List<Trial> p
         return measure.of.applyAsDouble(requireNonNull(round.get(trial)));
     }
 
-    private static double median(double[] values) {
+    static double median(double[] values) {
         double[] sorted = Arrays.stream(values).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }

@@ -15,6 +15,7 @@ import io.hintio.bench.jmh.Scaling;
 import io.hintio.bench.jmh.Sequential;
 import io.hintio.bench.jmh.StridedRead;
 import java.nio.file.Path;
+import io.hintio.bench.Contenders.Interleaving;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -22,10 +23,6 @@ import java.util.function.Function;
 /** Every comparison, with its target. */
 final class Rows {
     private static final String ASYNC_FILE = "AsyncFile";
-    private static final int WARM_UP_SECONDS = 4;
-
-    /** For work whose time goes into copying, not into code that the JVM has yet to compile. */
-    private static final int SHORT_WARM_UP_SECONDS = 2;
 
     private final Contenders contenders;
     private final List<Row> rows = new ArrayList<>();
@@ -52,7 +49,9 @@ final class Rows {
         Trial asyncFile = jmh(RandomRead.class, "asyncFile");
         Trial mono = jmh(RandomRead.class, "hintio");
         Trial direct = contenders.benchRandom(true);
-        add("Cached random reads, bench random", command, "fio", contenders.fioRandom(false), THOUSANDS, 0.9);
+        Trial fio = contenders.fioRandom(false, 32);
+        Trial ringless = jmh(RandomRead.class, "hintio", "variable=HINTIO_DRIVERS=^uring");
+        add("Cached random reads, bench random", command, "fio", fio, THOUSANDS, 0.9);
         add("Cached random reads, bench random", command, ASYNC_FILE, asyncFile, THOUSANDS, 3);
         add("Cached random reads, a Mono each", mono, ASYNC_FILE, asyncFile, THOUSANDS, 2.5);
         add(
@@ -65,14 +64,10 @@ final class Rows {
         add("CPU time per read", mono, ASYNC_FILE, asyncFile, CPU, 1 / 3.0);
         add("p99 latency of a read", mono, ASYNC_FILE, asyncFile, P99, 0);
         add("Allocation per read", mono, ASYNC_FILE, asyncFile, BYTES, 0);
-        add(
-                "Cached random reads without io_uring",
-                jmh(RandomRead.class, "hintio", "variable=HINTIO_DRIVERS=^uring"),
-                ASYNC_FILE,
-                asyncFile,
-                THOUSANDS,
-                1.5);
-        add("O_DIRECT random reads", direct, "fio", contenders.fioRandom(true), THOUSANDS, 0.9);
+        add("Cached random reads without io_uring", ringless, ASYNC_FILE, asyncFile, THOUSANDS, 1.5);
+        add("CPU time per read without io_uring", ringless, ASYNC_FILE, asyncFile, CPU, 0);
+        List<Trial> fioDirect = List.of(contenders.fioRandom(true, 4), contenders.fioRandom(true, 32));
+        rows.add(new Row(topic, "O_DIRECT random reads", direct, "fio", fioDirect, THOUSANDS, 0.9));
         add(
                 "O_DIRECT random reads",
                 direct,
@@ -89,7 +84,8 @@ final class Rows {
         add("Scan of 1 GiB", scan, "fio", contenders.fioScan(), MIB, 0.9);
         add("Scan of 1 GiB", scan, ASYNC_FILE, stream, MIB, 5);
         add("Allocation per MiB scanned", scan, ASYNC_FILE, stream, BYTES, 0);
-        add("Write of 1 GiB", jmh(Sequential.class, "hintioWrite"), "fio", contenders.fioWrite(), MIB, 0.9);
+        Trial write = contenders.jmh(contenders.local(), Pace.ONE_BY_ONE, Sequential.class, "hintioWrite");
+        add("Write of 1 GiB", write, "fio", contenders.fioWrite(), MIB, 0.9);
     }
 
     private void open() {
@@ -97,6 +93,7 @@ final class Rows {
         Trial hintio = jmh(OpenClose.class, "hintio");
         Trial vertx = jmh(OpenClose.class, "vertx");
         add("Open under a 20-line hint file, and close", hintio, "Vert.x", vertx, THOUSANDS, 3);
+        add("Open under a 20-line hint file, and close", hintio, "blocking FileChannel", jmh(OpenClose.class, "fileChannel"), THOUSANDS, 0);
         add("Allocation per open and close", hintio, "Vert.x", vertx, BYTES, 0);
         add(
                 "JVM start to first byte",
@@ -109,52 +106,25 @@ final class Rows {
 
     private void collective() {
         topic = "collective";
-        for (String direction : List.of("write", "read")) {
-            interleaved(
-                    "Collective " + direction + ", 64-byte blocks",
-                    contenders.local(),
-                    direction,
-                    "collective",
-                    64,
-                    1.5);
-            interleaved(
-                    "Collective " + direction + ", 4 KiB blocks", contenders.local(), direction, "collective", 4096, 1);
-            interleaved(
-                    "Collective " + direction + ", 4 KiB blocks, slowfs",
-                    contenders.slow(),
-                    direction,
-                    "collective",
-                    4096,
-                    1.5);
+        Path local = contenders.local();
+        Path slow = contenders.slow();
+        for (String way : List.of("write", "read")) {
+            String work = "Collective " + way;
+            interleaved(work + ", 64-byte blocks", local, Interleaving.collective(way, 64, 64), 1.5);
+            interleaved(work + ", 4 KiB blocks", local, Interleaving.collective(way, 4096, 64), 1);
+            interleaved(work + ", 4 KiB blocks, 512 MiB", local, Interleaving.collective(way, 4096, 512), 1);
+            interleaved(work + ", 4 KiB blocks, slowfs", slow, Interleaving.collective(way, 4096, 64), 1.5);
         }
         // By default, few ranks that share a page cache each read for themselves.
-        interleaved(
-                "Collective read, 64-byte blocks, two phases forced",
-                contenders.local(),
-                "read",
-                "collective",
-                64,
-                0,
-                "romio_cb_read=enable");
-        interleaved("Independent read, 4 KiB blocks, slowfs", contenders.slow(), "read", "independent", 4096, 1);
+        Interleaving forced = Interleaving.collective("read", 64, 64, "romio_cb_read=enable");
+        interleaved("Collective read, 64-byte blocks, two phases forced", local, forced, 0);
+        Interleaving independent = new Interleaving("read", "independent", 4096, 64, List.of());
+        interleaved("Independent read, 4 KiB blocks, slowfs", slow, independent, 1);
     }
 
-    private void interleaved(
-            String work,
-            Path directory,
-            String direction,
-            String access,
-            int blockBytes,
-            double target,
-            String... hints) {
-        Trial romio = contenders.interleaved(false, directory, direction, access, blockBytes, List.of(hints));
-        add(
-                work,
-                contenders.interleaved(true, directory, direction, access, blockBytes, List.of(hints)),
-                "ROMIO",
-                romio,
-                MIB,
-                target);
+    private void interleaved(String work, Path directory, Interleaving job, double target) {
+        Trial romio = contenders.interleaved(false, directory, job);
+        add(work, contenders.interleaved(true, directory, job), "ROMIO", romio, MIB, target);
     }
 
     private void strided() {
@@ -163,7 +133,7 @@ final class Rows {
             for (boolean dense : List.of(true, false)) {
                 Function<String, Trial> with = sieving -> contenders.jmh(
                         slow ? contenders.slow() : contenders.local(),
-                        slow ? 1 : SHORT_WARM_UP_SECONDS,
+                        slow || dense ? Pace.COPYING : Pace.COMPILING,
                         StridedRead.class,
                         "hintio",
                         "stride=" + (dense ? 8192 : 2 << 20),
@@ -189,7 +159,7 @@ final class Rows {
     private Trial jmh(Class<?> type, String method, String... parameters) {
         return contenders.jmh(
                 contenders.local(),
-                type == Sequential.class ? SHORT_WARM_UP_SECONDS : WARM_UP_SECONDS,
+                Pace.COMPILING,
                 type,
                 method,
                 parameters);

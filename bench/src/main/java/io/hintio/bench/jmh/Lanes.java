@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 /** Keeps 32 chains of an asynchronous call going, the same way for every contender, and samples their latency. */
 final class Lanes {
     static final int DEPTH = 32;
-    static final int CALLS_PER_LANE = 512;
+    static final int CALLS_PER_LANE = 2048;
     static final int CALLS = DEPTH * CALLS_PER_LANE;
 
     private static final int SAMPLE_EVERY = 16;

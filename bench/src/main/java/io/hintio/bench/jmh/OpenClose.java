@@ -1,5 +1,6 @@
 package io.hintio.bench.jmh;
 
+import java.nio.channels.FileChannel;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.HintIO;
@@ -73,6 +74,14 @@ public class OpenClose {
                         .open(path, readOnly)
                         .compose(file -> file.close())
                         .onComplete(closed -> lane.next(), lane::fail));
+    }
+
+    /** The floor for one thread: the two system calls and little else. */
+    @Benchmark
+    public void fileChannel() throws IOException {
+        for (int call = 0; call < Lanes.CALLS; call++) {
+            FileChannel.open(Path.of(path)).close();
+        }
     }
 
     /** A {@link HintIO} under the hint file. */

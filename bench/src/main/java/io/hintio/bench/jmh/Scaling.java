@@ -1,5 +1,7 @@
 package io.hintio.bench.jmh;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
@@ -26,6 +28,7 @@ import reactor.core.publisher.Flux;
 @State(Scope.Benchmark)
 public class Scaling {
     private static final int RANGES = 10_000;
+    private static final int MOST_TIMES = 10;
     private static final int RANKS = 8;
     private static final int FILES = 500;
     private static final int BLOCK = 512;
@@ -36,22 +39,28 @@ public class Scaling {
 
     private String source = "";
     private Path target = Path.of("");
-    private List<Segment> segments = List.of();
+    private final Queue<List<Segment>> batches = new ArrayDeque<>();
     private ByteBuffer content = DataFiles.aligned(BLOCK * BLOCKS_PER_RANK);
 
     @Setup
     public void prepare() throws IOException {
         source = DataFiles.big(DataFiles.directory()).toString();
         target = DataFiles.directory().resolve("ranks.dat");
-        ByteBuffer memory = DataFiles.aligned(times * RANGES * BLOCK);
-        segments = new ArrayList<>(IntStream.range(0, times * RANGES)
-                .mapToObj(i -> new Segment(i * 10_000L, memory.slice(i * BLOCK, BLOCK)))
-                .toList());
-        Collections.shuffle(segments, new Random(1));
+        // Small batches take turns over the large one's bytes, or they alone would stay in the processor's cache.
+        ByteBuffer memory = DataFiles.aligned(MOST_TIMES * RANGES * BLOCK);
+        for (int first = 0; first < MOST_TIMES * RANGES; first += times * RANGES) {
+            List<Segment> batch = new ArrayList<>(IntStream.range(first, first + times * RANGES)
+                    .mapToObj(i -> new Segment(i * 10_000L, memory.slice(i * BLOCK, BLOCK)))
+                    .toList());
+            Collections.shuffle(batch, new Random(1));
+            batches.add(batch);
+        }
     }
 
     @Benchmark
     public @Nullable Long ranges(Library library) {
+        List<Segment> segments = batches.remove();
+        batches.add(segments);
         segments.forEach(segment -> segment.buffer().clear());
         return library.io()
                 .withFile(source, Mode.READ, file -> file.read(segments))
@@ -87,10 +96,10 @@ public class Scaling {
     @Benchmark
     public void files(Library library) {
         Flux.range(0, times * FILES)
-                .flatMap(i -> library.io().open(source, Mode.READ))
+                .flatMap(i -> library.io().open(source, Mode.READ), Lanes.DEPTH)
                 .collectList()
                 .flatMapIterable(open -> open)
-                .flatMap(file -> file.read(0, ByteBuffer.allocate(BLOCK)).then(file.close()))
+                .flatMap(file -> file.read(0, ByteBuffer.allocate(BLOCK)).then(file.close()), Lanes.DEPTH)
                 .blockLast();
     }
 }

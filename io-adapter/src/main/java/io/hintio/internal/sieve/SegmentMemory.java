@@ -22,46 +22,44 @@ final class SegmentMemory implements Memory {
     private final Memory[] parts;
     private final long[] starts;
 
-    private record Placed(Range range, Memory memory) {}
+    /** Transfers move forward, so the part that they want is nearly always this one or the next. */
+    private int lastPart;
 
-    private SegmentMemory(List<Placed> ascending) {
-        parts = new Memory[ascending.size()];
+    private SegmentMemory(List<Memory> ascending) {
+        parts = ascending.toArray(Memory[]::new);
         starts = new long[parts.length + 1];
         for (int i = 0; i < parts.length; i++) {
-            parts[i] = ascending.get(i).memory();
             starts[i + 1] = starts[i] + parts[i].length();
         }
     }
 
     /** A batch in any order. A read may overlap another, and is then made on its own; writes may not. */
     static List<Access> accesses(List<Segment> segments, boolean write) {
-        List<Placed> all = new ArrayList<>(segments.size());
-        for (Segment segment : segments) {
-            Memory memory = write ? BufferMemory.source(segment.buffer()) : BufferMemory.target(segment.buffer());
-            Range range = new Range(segment.offset(), memory.length());
-            if (range.length() > 0) {
-                all.add(new Placed(range, memory));
-            }
-        }
-        all.sort(Comparator.comparingLong(placed -> placed.range().offset()));
-        List<Placed> disjoint = new ArrayList<>(all.size());
+        Segment[] ascending = segments.toArray(Segment[]::new);
+        Arrays.sort(ascending, (one, other) -> Long.compare(one.offset(), other.offset()));
+        List<Memory> disjoint = new ArrayList<>(ascending.length);
+        long[] offsets = new long[ascending.length];
+        long[] lengths = new long[ascending.length];
         List<Access> accesses = new ArrayList<>();
         long end = 0;
-        for (Placed placed : all) {
-            Range range = placed.range();
+        for (Segment segment : ascending) {
+            Memory memory = write ? BufferMemory.source(segment.buffer()) : BufferMemory.target(segment.buffer());
+            Range range = new Range(segment.offset(), memory.length());
+            if (range.length() == 0) {
+                continue;
+            }
             if (range.offset() >= end) {
-                disjoint.add(placed);
+                offsets[disjoint.size()] = range.offset();
+                lengths[disjoint.size()] = range.length();
+                disjoint.add(memory);
                 end = range.end();
             } else if (write) {
                 throw new HintIOException(ErrorClass.ARG, "two segments both write the byte at " + range.offset());
             } else {
-                accesses.add(new Access(Layout.block(range.offset(), range.length()), placed.memory()));
+                accesses.add(new Access(Layout.block(range.offset(), range.length()), memory));
             }
         }
-        long[] offsets = new long[disjoint.size()];
-        long[] lengths = new long[offsets.length];
-        Arrays.setAll(offsets, i -> disjoint.get(i).range().offset());
-        Arrays.setAll(lengths, i -> disjoint.get(i).range().length());
+        // The unused places have length 0, which a layout skips.
         accesses.add(0, new Access(Layout.pieces(offsets, lengths), new SegmentMemory(disjoint)));
         return accesses;
     }
@@ -110,7 +108,16 @@ final class SegmentMemory implements Memory {
     }
 
     private int partAt(long at) {
-        int found = Arrays.binarySearch(starts, at);
-        return found >= 0 ? found : -found - 2;
+        if (holds(lastPart + 1, at)) {
+            lastPart++;
+        } else if (!holds(lastPart, at)) {
+            int found = Arrays.binarySearch(starts, at);
+            lastPart = found >= 0 ? found : -found - 2;
+        }
+        return lastPart;
+    }
+
+    private boolean holds(int part, long at) {
+        return part < parts.length && starts[part] <= at && at < starts[part + 1];
     }
 }

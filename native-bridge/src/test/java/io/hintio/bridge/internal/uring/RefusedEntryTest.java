@@ -1,5 +1,6 @@
 package io.hintio.bridge.internal.uring;
 
+import io.hintio.bridge.internal.posix.SharedWork;
 import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.READ_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,8 +66,9 @@ class RefusedEntryTest {
             Executor pool = context.blockingPool();
             return request -> {
                 Ring ring = new Ring((IoEventLoop) request.eventLoop(), new Ring.Limits(1, 1));
+                SharedWork work = SharedWork.perLoop(context.eventLoops(), pool).apply(request.eventLoop());
                 return () -> CompletableFuture.supplyAsync(
-                        () -> new UringFile(Descriptor.open(request), pool, ring, request), pool);
+                        () -> new UringFile(Descriptor.open(request), work, ring, request.volume()), pool);
             };
         }
     }
