@@ -233,8 +233,7 @@ class TwoPhaseTest {
             return write ? file.writeAll(same, buffer) : file.readAll(same, buffer);
         });
 
-        // The bound is on the sizes asked for; the pool counts each rounded up to a power of two.
-        assertThat(lent.get()).isBetween(1L, 2 * 4L * bufferBytes);
+        assertThat(lent.get()).isBetween(1L, 4L * bufferBytes);
     }
 
     @Test

@@ -110,7 +110,8 @@ public final class BufferPool {
         return idleBySize.get(Integer.numberOfTrailingZeros(capacity));
     }
 
-    private static int capacityFor(int size) {
+    /** The memory that a buffer of this size really takes. */
+    public static int capacityFor(int size) {
         return size <= PAGE_BYTES ? PAGE_BYTES : Integer.highestOneBit(size - 1) << 1;
     }
 

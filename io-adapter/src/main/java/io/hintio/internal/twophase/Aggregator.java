@@ -1,5 +1,6 @@
 package io.hintio.internal.twophase;
 
+import io.hintio.internal.memory.BufferPool;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds;
 import io.hintio.core.internal.plan.Rounds.Share;
@@ -13,7 +14,7 @@ import java.util.List;
 /**
  * Does the I/O of one file domain. Several rounds are under way at once, so that one's exchange overlaps another's
  * I/O. A round holds at most two windows' worth of memory, and starts only while the others hold no more than that, so
- * the total stays within four times {@code cb_buffer_size}. Loop only.
+ * the total stays within four of the pool's buffers for {@code cb_buffer_size}. Loop only.
  */
 final class Aggregator {
     /** Reached when stripes make the windows small. */
@@ -78,7 +79,7 @@ final class Aggregator {
     }
 
     private boolean hasRoom() {
-        return running < MAX_ROUNDS && heldBytes <= 2 * collective.policy.windowBytes();
+        return running < MAX_ROUNDS && heldBytes <= 2 * pooledSize(collective.policy.windowBytes());
     }
 
     void tell(int rank, Notice notice) {
@@ -86,13 +87,17 @@ final class Aggregator {
     }
 
     Lease borrow(long bytes) {
-        heldBytes += bytes;
+        heldBytes += pooledSize(bytes);
         return collective.steps.borrow(bytes);
     }
 
     void giveBack(Lease lease) {
-        heldBytes -= lease.buffer().capacity();
+        heldBytes -= pooledSize(lease.buffer().capacity());
         collective.steps.giveBack(lease);
+    }
+
+    private static long pooledSize(long bytes) {
+        return BufferPool.capacityFor(Math.toIntExact(bytes));
     }
 
     /** Starts further rounds if memory that was given back has made room. */

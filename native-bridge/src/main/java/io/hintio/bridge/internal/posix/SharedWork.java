@@ -36,6 +36,7 @@ public final class SharedWork {
     private int addedSinceWork;
     private int callsThisTurn;
     private boolean workPlanned;
+    private boolean yielding;
 
     private SharedWork(EventLoop loop, Executor pool) {
         this.loop = loop;
@@ -56,7 +57,8 @@ public final class SharedWork {
             return;
         }
         calls.add(call);
-        if (++addedSinceWork == WORTH_A_HELPER && SEVERAL_CORES && !helped) {
+        // While the loop waits for its timer, other tasks may go on adding calls, such as the closes of a flood of files.
+        if (++addedSinceWork % WORTH_A_HELPER == 0 && (SEVERAL_CORES || yielding) && !helped) {
             callHelper();
         }
         if (!workPlanned) {
@@ -76,6 +78,7 @@ public final class SharedWork {
 
     private void work() {
         addedSinceWork = 0;
+        yielding = false;
         for (; callsThisTurn < CALLS_PER_TURN; callsThisTurn++) {
             Runnable call = calls.poll();
             if (call == null) {
@@ -85,6 +88,7 @@ public final class SharedWork {
             call.run();
         }
         callsThisTurn = 0;
+        yielding = true;
         loop.schedule(this::work, 0, TimeUnit.NANOSECONDS);
     }
 
