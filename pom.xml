@@ -240,6 +240,41 @@
 
   <profiles>
     <profile>
+      <!-- For the jars that programs depend on: a name on the module path, and sources so that an IDE shows the Javadoc. -->
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/io/hintio</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- On unless -Dquick is given. -->
       <id>lint</id>
       <activation>
@@ -295,6 +330,7 @@
                   <failOnWarning>${lint.failOnWarning}</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing,-classfile,-path</arg>
+                    <arg>-Xdoclint:reference,syntax,html/protected</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- A callback added to a future returns another future, which nobody needs. -->

@@ -12,6 +12,10 @@
   <artifactId>hintio-bench</artifactId>
   <description>Benchmarks beside the peers.</description>
 
+  <properties>
+    <module.name>io.hintio.bench</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hintio</groupId>

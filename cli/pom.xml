@@ -12,6 +12,10 @@
   <artifactId>hintio-cli</artifactId>
   <description>The hintio command.</description>
 
+  <properties>
+    <module.name>io.hintio.cli</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hintio</groupId>

@@ -12,6 +12,10 @@
     <property name="checks" value="MissingJavadoc.*"/>
     <property name="files" value="[/\\]src[/\\]test[/\\]"/>
   </module>
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="MissingJavadocMethod"/>
+    <property name="files" value="io[/\\]hintio[/\\](.*internal|cli|bench)[/\\]|examples[/\\]\w+\.java"/>
+  </module>
   <module name="TreeWalker">
     <module name="SuppressWarningsHolder"/>
     <module name="AvoidStarImport"/>
@@ -37,6 +41,7 @@
       <property name="max" value="80"/>
     </module>
     <module name="MissingJavadocType"/>
+    <module name="MissingJavadocMethod"/>
     <module name="TodoComment">
       <property name="format" value="TODO|FIXME"/>
     </module>

@@ -12,6 +12,10 @@
   <artifactId>hintio-core</artifactId>
   <description>Hints, settings, component selection, views, planners and groups.</description>
 
+  <properties>
+    <module.name>io.hintio.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.projectreactor</groupId>

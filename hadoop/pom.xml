@@ -13,6 +13,7 @@
   <description>A Hadoop FileSystem that takes the place of file://, and the bundle for Spark's class path.</description>
 
   <properties>
+    <module.name>io.hintio.hadoop</module.name>
     <hadoop.version>3.5.0</hadoop.version>
     <shaded>io.hintio.shaded</shaded>
   </properties>

@@ -12,6 +12,10 @@
   <artifactId>hintio-io-adapter</artifactId>
   <description>HintIO, ParallelFile, the driver interfaces and the portable nio driver.</description>
 
+  <properties>
+    <module.name>io.hintio.adapter</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hintio</groupId>

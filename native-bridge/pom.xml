@@ -12,6 +12,10 @@
   <artifactId>hintio-native-bridge</artifactId>
   <description>The uring and posix drivers, Lustre layouts and the MPI group. Brings the whole library.</description>
 
+  <properties>
+    <module.name>io.hintio.bridge</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hintio</groupId>

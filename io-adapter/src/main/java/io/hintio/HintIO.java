@@ -1,8 +1,8 @@
 package io.hintio;
 
-import java.util.function.BiConsumer;
 import io.hintio.core.ComponentInfo;
 import io.hintio.core.DeviceReport;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -44,13 +45,14 @@ import reactor.core.publisher.Mono;
  * }
  * }</pre>
  *
- * <p>Every {@code Mono} and {@code Flux} here starts its work when it is subscribed to, anew each time, and fails with
- * a {@link HintIOException}. A file belongs to the event loop that subscribed to its open, if that is one of this
- * instance's, and otherwise to the next in turn. The open signals on that loop.
+ * <p>Every {@code Mono} and {@code Flux} here starts its work when it is subscribed to, anew each time. It fails with a
+ * {@link HintIOException}, or with what a function of the caller's threw. Unless a method says otherwise, it signals on
+ * an event loop, and a cancel stops the signals but not the work. That loop is the subscriber's own, with its Vert.x
+ * context, if it is one of this instance's, and otherwise the next in turn. A file belongs to the loop of its open.
  *
- * <p>A path may start with a file system's name and a colon, as in {@code nfs:/data/a}. Any other colon is part of the
- * file's name. A {@code local:} name is on a drive of this node, by the device maps; on a group, each rank then names
- * and gets a file of its own.
+ * <p>A path is a string because it may start with a file system's name and a colon, as in {@code nfs:/data/a}. Any other
+ * colon is part of the file's name, so it is no URI. A {@code local:} name is on a drive of this node, by the device
+ * maps; on a group, each rank then names and gets a file of its own.
  */
 public final class HintIO implements AutoCloseable {
     /** Stands for "no group". Nobody else can reach it, so its info stays empty. */
@@ -87,7 +89,8 @@ public final class HintIO implements AutoCloseable {
     }
 
     /**
-     * Opens a file, does the work and closes the file, signalling the result after the close. If the work fails or is
+     * Opens a file, does the work and closes the file, signalling the result after the close. The function is called
+     * on the file's loop, so it must not block. If the work fails or is
      * cancelled, the file is closed as by {@link ParallelFile#abort}.
      *
      * @param info the caller's hints, which beat every other source
@@ -97,7 +100,17 @@ public final class HintIO implements AutoCloseable {
         return this.<T>withFileMany(path, mode, info, work).singleOrEmpty();
     }
 
-    /** As {@link #withFile(String, Modes, Info, Function)} for work with many results, which are passed on as they come. */
+    /** As {@link #withFileMany(String, Modes, Info, Function)}, with the site's hints alone. */
+    public <T> Flux<T> withFileMany(
+            String path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        return withFileMany(path, mode, Info.empty(), work);
+    }
+
+    /**
+     * As {@link #withFile(String, Modes, Info, Function)} for work with many results, which are passed on as they come,
+     * on the work's thread. Only the completion follows the close. Operators such as {@code next} and {@code take}
+     * cancel, so in mode {@code REPLACE} they leave the old file.
+     */
     public <T> Flux<T> withFileMany(
             String path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
         return withFileMany(ALONE, path, mode, info, work);
@@ -111,7 +124,8 @@ public final class HintIO implements AutoCloseable {
 
     /**
      * As {@link #withFile(String, Modes, Info, Function)} for a file that all ranks of a group share; see {@link
-     * #open(Group, String, Modes, Info)}. If one rank's work fails, the others' next collective call fails too.
+     * #open(Group, String, Modes, Info)}. If one rank's work fails or is cancelled, the others' next collective call on
+     * the file fails. A cancel that meets a collective call other than the open or the close breaks the group.
      */
     public <T> Mono<T> withFile(
             Group group,
@@ -122,7 +136,19 @@ public final class HintIO implements AutoCloseable {
         return this.<T>withFileMany(group, path, mode, info, work).singleOrEmpty();
     }
 
-    /** As {@link #withFile(Group, String, Modes, Info, Function)} for work with many results. */
+    /** As {@link #withFileMany(Group, String, Modes, Info, Function)}, with the group's and the site's hints alone. */
+    public <T> Flux<T> withFileMany(
+            Group group,
+            String path,
+            Modes mode,
+            Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        return withFileMany(group, path, mode, Info.empty(), work);
+    }
+
+    /**
+     * As {@link #withFile(Group, String, Modes, Info, Function)}, with results as from {@link #withFileMany(String,
+     * Modes, Info, Function)}.
+     */
     public <T> Flux<T> withFileMany(
             Group group,
             String path,
@@ -160,28 +186,30 @@ public final class HintIO implements AutoCloseable {
         return Mono.defer(() -> opening(group, path, mode, info));
     }
 
-    /** Removes a file. Signals on an event loop; cancel does not stop it. */
+    /** Removes a file. */
     public Mono<Void> delete(String path) {
         return onPath("delete", path, Info.empty(), Router::delete);
     }
 
-    /**
-     * The driver, file system and hints that an open of this path would get. It neither opens nor creates the file.
-     * Signals on an event loop.
-     */
+    /** As {@link #hints(String, Info)}, with the site's hints alone. */
+    public Mono<Hints> hints(String path) {
+        return hints(path, Info.empty());
+    }
+
+    /** The driver, file system and hints that an open of this path would get. It neither opens nor creates the file. */
     public Mono<Hints> hints(String path, Info info) {
         return onPath("examine", path, info, Router::explain);
     }
 
     /**
      * The absolute path that a name leads to: without its prefix or, for {@code local:}, under this process's device.
-     * The file need not exist. Signals on an event loop.
+     * The file need not exist.
      */
     public Mono<Path> resolve(String path) {
         return onPath("resolve", path, Info.empty(), Router::resolve);
     }
 
-    /** Reads both device maps afresh, checks them, and tells what they mean for this process. Signals on an event loop. */
+    /** Reads both device maps afresh, checks them, and tells what they mean for this process. */
     public Mono<DeviceReport> devices() {
         return onPath("examine", "the device maps", Info.empty(), (router, call) -> router.devices());
     }
@@ -191,7 +219,10 @@ public final class HintIO implements AutoCloseable {
         return started().flatMap(ready -> Mono.fromFuture(ready.sessions.run(ready.site::reloadHints), true));
     }
 
-    /** The drivers and then the file systems, each best first. Signals at once, or when a background start ends. */
+    /**
+     * The drivers and then the file systems, each best first. Signals on the subscriber's thread or, during a start in
+     * the background, on the thread of that start.
+     */
     public Mono<List<ComponentInfo>> components() {
         return started().map(ready -> ready.site.components());
     }

@@ -1,5 +1,7 @@
 package io.hintio;
 
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
@@ -14,11 +16,11 @@ import io.hintio.internal.engine.RangeOperation;
 import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.memory.BytesMemory;
 import io.hintio.internal.open.Sessions;
+import io.hintio.internal.platform.Platform;
 import io.hintio.internal.sieve.Sieving;
 import io.hintio.internal.stream.ReadAhead;
 import io.hintio.internal.stream.WriteBehind;
 import io.hintio.internal.team.Team;
-import io.hintio.spi.Platform;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -57,6 +59,8 @@ public final class ParallelFile {
     private final boolean shared;
     /** A file opened alone gets one only when a call needs it. */
     private volatile @Nullable Team team;
+
+    private volatile long streamedTo;
 
     ParallelFile(Sessions.Handle handle) {
         this.handle = handle;
@@ -118,6 +122,21 @@ public final class ParallelFile {
         return reading(() -> RangeOperation.readFully(file, offset, BytesMemory.target(target, length, platform())));
     }
 
+    /**
+     * As {@link #read(List)}, but fails with {@code END_OF_FILE} if the file ends first. The positions then show what
+     * was read.
+     */
+    public Mono<Long> readFully(List<Segment> segments) {
+        return read(segments).doOnNext(count -> {
+            for (Segment segment : segments) {
+                if (segment.buffer().hasRemaining()) {
+                    throw new HintIOException(ErrorClass.END_OF_FILE, "the file ends before this segment does")
+                            .during("read", path(), segment.offset());
+                }
+            }
+        });
+    }
+
     /** Writes all the remaining bytes of the buffer, heap or direct, and gives their count. */
     public Mono<Long> write(long offset, ByteBuffer source) {
         return writing(() -> RangeOperation.write(file, offset, BufferMemory.source(source)));
@@ -156,9 +175,13 @@ public final class ParallelFile {
         return team().together(true, () -> view, () -> BytesMemory.source(source, platform()));
     }
 
-    /** As {@link #write(long, Publisher)}, from the start of the file or, in mode {@code APPEND}, from its end. */
+    /**
+     * As {@link #write(long, Publisher)}, from where the last successful call of this method ended: at first, the start
+     * of the file. In mode {@code APPEND}, always from its end. Let one call end before the next starts.
+     */
     public Mono<Long> write(Publisher<? extends ByteBuffer> source) {
-        return file.spec().has(Mode.APPEND) ? size().flatMap(end -> write(end, source)) : write(0, source);
+        Mono<Long> start = file.spec().has(Mode.APPEND) ? size() : Mono.fromSupplier(() -> streamedTo);
+        return start.flatMap(offset -> write(offset, source).doOnNext(count -> streamedTo = offset + count));
     }
 
     /**
@@ -194,7 +217,9 @@ public final class ParallelFile {
     /**
      * As {@link #stream(long, long)} without the copy: lends each pooled buffer to the function, in order, on the
      * file's loop, and emits the results. The loan ends when the function and the {@code onNext} that follows it have
-     * returned, so {@code target.write(source.scan(buffer -> buffer))} is a safe copy.
+     * returned, so {@code target.write(source.scan(buffer -> buffer))} is a safe copy. A result that still
+     * refers to the buffer must not pass an operator that holds values back, such as {@code publishOn}, {@code buffer}
+     * or {@code delayElements}: by then the buffer has other bytes. Use {@link #stream()} there.
      */
     public <T> Flux<T> scan(long offset, long length, Function<? super ByteBuffer, ? extends T> function) {
         return ReadAhead.scan(file, offset, length, function);
@@ -302,7 +327,8 @@ public final class ParallelFile {
     /**
      * Waits for what is in flight, ends unfinished streams with {@code CLOSED}, and frees the descriptor. It reports a
      * write that failed meanwhile or after its cancel. It does not sync, except in mode {@code REPLACE}. Cancel does
-     * not stop it, and a second close gives the first one's outcome. Collective.
+     * not stop it, and a second close gives the first one's outcome. Collective. Like every call, it does nothing until
+     * it is subscribed to.
      */
     public Mono<Void> close() {
         // Through a future, so that a cancel does not stop it while it waits.

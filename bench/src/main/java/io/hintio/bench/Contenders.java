@@ -84,7 +84,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                                 "--iodepth=32",
                                 "--direct=" + (direct ? 1 : 0),
                                 ALIGNED,
-"--iodepth_batch_submit=" + batch,
+                                "--iodepth_batch_submit=" + batch,
                                 "--iodepth_batch_complete_max=32",
                                 "--norandommap",
                                 "--randrepeat=0",
@@ -126,7 +126,8 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                         "--size=1g",
                         "--fallocate=none",
                         "--create_on_open=1");
-                rates[Math.max(run, 0)] = mibPerSecond(job.getJsonObject("write")).rate();
+                rates[Math.max(run, 0)] =
+                        mibPerSecond(job.getJsonObject("write")).rate();
                 Files.delete(file);
             }
             return Trial.Figures.ofRate(Row.median(rates));

@@ -9,13 +9,13 @@ import static io.hintio.bench.Row.Measure.P99;
 import static io.hintio.bench.Row.Measure.PASSES;
 import static io.hintio.bench.Row.Measure.THOUSANDS;
 
+import io.hintio.bench.Contenders.Interleaving;
 import io.hintio.bench.jmh.OpenClose;
 import io.hintio.bench.jmh.RandomRead;
 import io.hintio.bench.jmh.Scaling;
 import io.hintio.bench.jmh.Sequential;
 import io.hintio.bench.jmh.StridedRead;
 import java.nio.file.Path;
-import io.hintio.bench.Contenders.Interleaving;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -93,7 +93,13 @@ final class Rows {
         Trial hintio = jmh(OpenClose.class, "hintio");
         Trial vertx = jmh(OpenClose.class, "vertx");
         add("Open under a 20-line hint file, and close", hintio, "Vert.x", vertx, THOUSANDS, 3);
-        add("Open under a 20-line hint file, and close", hintio, "blocking FileChannel", jmh(OpenClose.class, "fileChannel"), THOUSANDS, 0);
+        add(
+                "Open under a 20-line hint file, and close",
+                hintio,
+                "blocking FileChannel",
+                jmh(OpenClose.class, "fileChannel"),
+                THOUSANDS,
+                0);
         add("Allocation per open and close", hintio, "Vert.x", vertx, BYTES, 0);
         add(
                 "JVM start to first byte",
@@ -157,12 +163,7 @@ final class Rows {
     }
 
     private Trial jmh(Class<?> type, String method, String... parameters) {
-        return contenders.jmh(
-                contenders.local(),
-                Pace.COMPILING,
-                type,
-                method,
-                parameters);
+        return contenders.jmh(contenders.local(), Pace.COMPILING, type, method, parameters);
     }
 
     private void add(String work, Trial ours, String peerName, Trial peer, Row.Measure measure, double target) {

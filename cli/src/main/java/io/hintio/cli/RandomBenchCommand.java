@@ -1,6 +1,5 @@
 package io.hintio.cli;
 
-import java.nio.ByteBuffer;
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
@@ -8,6 +7,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.Setting;
 import io.hintio.core.Settings;
+import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;

@@ -62,6 +62,11 @@ public final class Info {
         return withAll(of(key, value));
     }
 
+    /** As {@link #with(String, String)}, for a size or a count. */
+    public Info with(String key, long value) {
+        return with(key, Long.toString(value));
+    }
+
     /** This info with every key of the other one set, overwriting as {@link #with} does. */
     public Info withAll(Info other) {
         Map<String, String> merged = new LinkedHashMap<>(entries);

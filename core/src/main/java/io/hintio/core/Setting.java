@@ -84,11 +84,20 @@ public final class Setting<T> {
                 new Syntax<>("choice", accepted, text -> Scalars.choice(text, type), Scalars::word));
     }
 
-    /** A filter on components, which by default allows all. */
-    public static Setting<AllowList> allowList(String name, String help) {
-        String accepted = "all, a,b for only these, or ^a,b for all but these";
-        return new Setting<>(
-                name, AllowList.ALL, help, new Syntax<>("allow-list", accepted, AllowList::parse, AllowList::toString));
+    /**
+     * A type of the component's own, whose {@code toString} gives text that the parser takes.
+     *
+     * @param type a word for the type, in listings
+     * @param accepted completes the sentence "expected ..." when the parser gives nothing
+     */
+    public static <T> Setting<T> of(
+            String name,
+            T defaultValue,
+            String type,
+            String accepted,
+            Function<String, Optional<T>> parser,
+            String help) {
+        return new Setting<>(name, defaultValue, help, new Syntax<>(type, accepted, parser, String::valueOf));
     }
 
     /** Any text, by default empty. */

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * Which bytes of a file are visible, in ascending order. A transfer through a view moves consecutive bytes of a buffer
  * to or from the visible bytes; a <em>view offset</em> counts only those.
  *
- * <p>A view is immutable. A regular one takes a few words of memory however many pieces it has. Blocks of length zero
+ * <p>A view is immutable, and equal only to itself. A regular one takes a few words of memory however many pieces it has. Blocks of length zero
  * and empty views are allowed. Pieces that are negative, out of order or overlapping, or that end beyond {@link
  * Long#MAX_VALUE}, are refused with {@link ErrorClass#ARG}.
  */
@@ -49,6 +49,11 @@ public final class View extends LayoutOwner {
         long[] offsets = ranges.stream().mapToLong(Range::offset).toArray();
         long[] lengths = ranges.stream().mapToLong(Range::length).toArray();
         return checked(false, () -> Layout.pieces(offsets, lengths));
+    }
+
+    /** As {@link #of(List)}. */
+    public static View of(Range... ranges) {
+        return of(List.of(ranges));
     }
 
     /**

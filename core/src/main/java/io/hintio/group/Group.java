@@ -8,7 +8,7 @@ import io.hintio.group.internal.GroupSettings;
 import io.hintio.group.internal.Member;
 import io.hintio.group.internal.MemberHandle;
 import io.hintio.group.internal.Members;
-import io.hintio.group.spi.Launcher;
+import io.hintio.group.internal.transport.Launcher;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -67,7 +67,11 @@ public final class Group extends MemberHandle implements AutoCloseable {
 
     /** The handles of a group of this many ranks in this JVM, by rank. */
     public static List<Group> inProcess(int ranks) {
-        Settings settings = Settings.fromEnvironment();
+        return inProcess(ranks, Settings.fromEnvironment());
+    }
+
+    /** {@link #inProcess(int)} with other settings than the environment's. */
+    public static List<Group> inProcess(int ranks, Settings settings) {
         return inProcess(Collections.nCopies(checkSize(ranks), GroupSettings.hostName(settings)), settings);
     }
 

@@ -3,6 +3,7 @@ package io.hintio.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hintio.core.internal.select.AllowList;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -17,7 +18,7 @@ class SettingsTest {
             "duration", Setting.duration("X", Duration.ZERO, ""),
             "integer", Setting.integer("X", 0, -5, 100, ""),
             "choice", Setting.choice("X", Mode.READ, ""),
-            "allow-list", Setting.allowList("X", ""));
+            "allow-list", AllowList.setting("X", ""));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -7,7 +7,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Settings;
-import io.hintio.group.spi.Launcher;
+import io.hintio.group.internal.transport.Launcher;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +37,25 @@ class ExamplesTest {
                         .succeeded()
                         .out())
                 .isEqualTo("12345678 bytes\n");
+    }
+
+    @Test
+    void aProgramWithoutALoggerIsStillToldOfBadHintsAndSettings() throws IOException {
+        Path hints = Files.writeString(directory.resolve("bad.hints"), "ind_wr_buffer_size large\n");
+        String withoutProvider = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> !entry.contains("slf4j-simple"))
+                .collect(Collectors.joining(File.pathSeparator));
+
+        String err = example("CountBytes")
+                .classPath(withoutProvider)
+                .args(hints)
+                .env("ROMIO_HINTS", hints.toString())
+                .env("HINTIO_THREDS", "4")
+                .run()
+                .succeeded()
+                .err();
+
+        assertThat(err).contains("hintio: " + hints + ":1: ind_wr_buffer_size", "hintio: HINTIO_THREDS is set");
     }
 
     @ParameterizedTest

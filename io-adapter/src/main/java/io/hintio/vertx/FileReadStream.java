@@ -3,6 +3,7 @@ package io.hintio.vertx;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import io.vertx.core.Context;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -12,7 +13,6 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Operators;
@@ -25,7 +25,7 @@ import reactor.core.publisher.Operators;
  * handler, as a failed pipe does, stops the reading and frees the buffers. The stream does not close the file.
  */
 public final class FileReadStream implements ReadStream<Buffer> {
-    private static final Logger LOG = LoggerFactory.getLogger(FileReadStream.class);
+    private static final Logger LOG = Logs.of(FileReadStream.class);
 
     private final Context context;
     private final ParallelFile file;

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -34,6 +35,7 @@ public final class FileWriteStream implements WriteStream<Buffer> {
 
     private final Context context;
     private final ParallelFile file;
+    private final boolean positioned;
 
     // Guarded by this.
     private long position;
@@ -50,15 +52,16 @@ public final class FileWriteStream implements WriteStream<Buffer> {
 
     private record Batch(List<ByteBuffer> buffers, Promise<Void> written) {}
 
-    private FileWriteStream(Context context, ParallelFile file, long offset) {
+    private FileWriteStream(Context context, ParallelFile file, boolean positioned, long offset) {
+        this.positioned = positioned;
         this.context = context;
         this.file = file;
         this.position = offset;
     }
 
-    /** Writes from the start of the file. */
+    /** Writes where {@link ParallelFile#write(Publisher)} would: from the start or, in mode {@code APPEND}, the end. */
     public static FileWriteStream of(Vertx vertx, ParallelFile file) {
-        return of(vertx, file, 0);
+        return new FileWriteStream(vertx.getOrCreateContext(), file, false, 0);
     }
 
     /** Writes from an offset. */
@@ -66,7 +69,7 @@ public final class FileWriteStream implements WriteStream<Buffer> {
         if (offset < 0) {
             throw refusal(file, ErrorClass.ARG, "the offset " + offset + " is negative");
         }
-        return new FileWriteStream(vertx.getOrCreateContext(), file, offset);
+        return new FileWriteStream(vertx.getOrCreateContext(), file, true, offset);
     }
 
     /** Completes when the bytes are in the file. Fails with {@code OVERLOADED} at 64 MiB past a full queue. */
@@ -147,12 +150,15 @@ public final class FileWriteStream implements WriteStream<Buffer> {
         waiting = null;
         writing = batch != null;
         if (batch != null) {
-            Mono<Long> write =
-                    failure != null ? Mono.error(failure) : file.write(position, Flux.fromIterable(batch.buffers));
+            Mono<Long> write = failure != null ? Mono.error(failure) : write(Flux.fromIterable(batch.buffers));
             write.subscribe(
                     count -> context.runOnContext(ignored -> batchEnded(batch, null)),
                     error -> context.runOnContext(ignored -> batchEnded(batch, error)));
         }
+    }
+
+    private Mono<Long> write(Publisher<ByteBuffer> buffers) {
+        return positioned ? file.write(position, buffers) : file.write(buffers);
     }
 
     private void batchEnded(Batch batch, @Nullable Throwable error) {

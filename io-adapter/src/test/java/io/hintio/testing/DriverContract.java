@@ -138,6 +138,19 @@ public abstract class DriverContract extends TransferContract {
     }
 
     @Test
+    void aSecondStreamFollowsTheFirstAndARetryTakesItsFailedAttemptsPlace() throws IOException {
+        ParallelFile file = open("a", WRITE.and(CREATE));
+        Mono<ByteBuffer> body = Mono.just(ByteBuffer.wrap(new byte[] {3}));
+
+        file.write(Mono.just(ByteBuffer.wrap(new byte[] {1, 2})))
+                .then(file.write(body.concatWith(Mono.error(new IOException("lost")))))
+                .onErrorResume(lost -> file.write(body))
+                .block();
+
+        assertThat(content("a")).containsExactly(1, 2, 3);
+    }
+
+    @Test
     void aStreamInAppendModeStartsAtTheEnd() throws IOException {
         byte[] old = given("a", 2);
 

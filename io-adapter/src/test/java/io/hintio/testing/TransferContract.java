@@ -130,6 +130,20 @@ abstract class TransferContract extends OpenContract {
     }
 
     @Test
+    void readFullyNamesTheSegmentOfABatchThatMeetsTheEnd() throws IOException {
+        given("a", 10);
+        ParallelFile file = open("a", READ);
+        Segment whole = new Segment(0, ByteBuffer.allocate(10));
+
+        assertThat(file.readFully(List.of(whole)).block()).isEqualTo(10);
+        whole.buffer().clear();
+        HintIOException failure = failureOf(file.readFully(List.of(whole, new Segment(8, ByteBuffer.allocate(3)))));
+
+        assertThat(failure.errorClass()).isEqualTo(ErrorClass.END_OF_FILE);
+        assertThat(failure.offset()).hasValue(8);
+    }
+
+    @Test
     void badArgumentsAreTypedErrorsThatNameThePath() {
         ParallelFile file = open("a", READ_WRITE.and(CREATE));
 

@@ -222,6 +222,18 @@ class FileStreamsTest {
         slow.await();
     }
 
+    @Test
+    void aStreamInAppendModeKeepsTheOldBytes() throws IOException {
+        Path path = Files.writeString(directory.resolve("log"), "old-");
+        FileWriteStream stream = FileWriteStream.of(
+                vertx, io.open(path.toString(), Mode.WRITE.and(Mode.APPEND)).block());
+
+        stream.write(Buffer.buffer("one-")).await();
+        stream.end(Buffer.buffer("two")).await();
+
+        assertThat(path).hasContent("old-one-two");
+    }
+
     private ParallelFile reading(byte[] content) throws IOException {
         Path path = Files.write(directory.resolve("in"), content);
         return io.open(path.toString(), Mode.READ, Info.of("ind_rd_buffer_size", "4k"))

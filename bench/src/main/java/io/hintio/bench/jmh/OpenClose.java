@@ -1,6 +1,5 @@
 package io.hintio.bench.jmh;
 
-import java.nio.channels.FileChannel;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.HintIO;
@@ -10,6 +9,7 @@ import io.hintio.core.Mode;
 import io.hintio.core.Settings;
 import io.vertx.core.file.OpenOptions;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

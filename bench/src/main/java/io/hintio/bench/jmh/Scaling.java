@@ -1,7 +1,5 @@
 package io.hintio.bench.jmh;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
@@ -11,9 +9,11 @@ import io.hintio.group.Group;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.hintio.group.internal;
 
-import java.nio.ByteBuffer;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;

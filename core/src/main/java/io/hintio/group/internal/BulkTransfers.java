@@ -1,6 +1,6 @@
 package io.hintio.group.internal;
 
-import io.hintio.group.spi.Transport;
+import io.hintio.group.internal.transport.Transport;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;

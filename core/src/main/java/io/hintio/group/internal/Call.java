@@ -2,6 +2,7 @@ package io.hintio.group.internal;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -102,7 +102,10 @@ public final class Call {
     public Mono<Void> requireSame(Map<String, String> values) {
         return size() == 1
                 ? Mono.empty()
-                : sweep("reduce", () -> MessageWriter.encode(new Agreement(rank(), values), Agreement.CODEC), Agreement::join)
+                : sweep(
+                                "reduce",
+                                () -> MessageWriter.encode(new Agreement(rank(), values), Agreement.CODEC),
+                                Agreement::join)
                         .then();
     }
 
@@ -185,8 +188,8 @@ public final class Call {
             actions.addAll(undoings);
         }
         Flux.fromIterable(actions)
-                .concatMap(action -> action.doOnError(error -> LoggerFactory.getLogger(Call.class)
-                                .warn("cleaning up after {} failed", state.kind(), error))
+                .concatMap(action -> action.doOnError(
+                                error -> Logs.of(Call.class).warn("cleaning up after {} failed", state.kind(), error))
                         .onErrorComplete())
                 .subscribe(null, null, then);
     }

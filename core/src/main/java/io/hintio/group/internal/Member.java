@@ -4,7 +4,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.group.spi.Transport;
+import io.hintio.group.internal.transport.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package io.hintio.group.internal;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.group.spi.Transport;
+import io.hintio.group.internal.transport.Transport;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

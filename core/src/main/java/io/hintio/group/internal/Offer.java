@@ -1,6 +1,6 @@
 package io.hintio.group.internal;
 
-import io.hintio.group.spi.Transport;
+import io.hintio.group.internal.transport.Transport;
 
 /**
  * Announces a bulk transfer that its sender has started. A receive is only ever posted for an offer, and every offer is

@@ -1,7 +1,7 @@
 package io.hintio.group.internal;
 
 import io.hintio.core.HintIOException;
-import io.hintio.group.spi.Transport;
+import io.hintio.group.internal.transport.Transport;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;

@@ -4,7 +4,6 @@ import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.thread.Failures;
 import io.hintio.spi.DriverFile;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;

@@ -1,16 +1,16 @@
 package io.hintio.internal.engine;
 
-import io.hintio.core.AllowList;
 import io.hintio.core.Setting;
+import io.hintio.core.internal.select.AllowList;
 import java.time.Duration;
 import java.util.List;
 
 /** The general settings of the adapter layer. */
 public final class EngineSettings {
     public static final Setting<AllowList> DRIVERS =
-            Setting.allowList("DRIVERS", "The drivers that may serve: a,b for only these, ^a,b for all but these.");
+            AllowList.setting("DRIVERS", "The drivers that may serve: a,b for only these, ^a,b for all but these.");
     public static final Setting<AllowList> FILESYSTEMS =
-            Setting.allowList("FILESYSTEMS", "The file systems that may serve, in the same form.");
+            AllowList.setting("FILESYSTEMS", "The file systems that may serve, in the same form.");
     public static final Setting<Integer> QUEUE_DEPTH = Setting.integer(
             "QUEUE_DEPTH", 64, 1, 4096, "The most calls in flight for one file, and opens for one volume.");
     public static final Setting<Integer> MAX_QUEUED = Setting.integer(

@@ -33,7 +33,10 @@ public final class OperationMono extends Mono<Long> {
                 AtomicIntegerFieldUpdater.newUpdater(Run.class, "requests");
 
         private final CoreSubscriber<? super Long> subscriber;
+
+        @SuppressWarnings("UnusedVariable") // Read through the updater, which spares each operation an object.
         private volatile int requests;
+
         private volatile @Nullable Operation operation;
         private volatile boolean cancelled;
 

@@ -1,8 +1,8 @@
 package io.hintio.internal.engine;
 
 import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.platform.Platform;
 import io.hintio.internal.thread.BlockingPool;
-import io.hintio.spi.Platform;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package io.hintio.internal.engine;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.thread.Failures;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
@@ -9,11 +10,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A driver that is ready to serve, with its settings read. */
 public record StartedDriver(String name, Set<Capability> capabilities, int queueDepth, Backend backend) {
-    private static final Logger LOG = LoggerFactory.getLogger(StartedDriver.class);
+    private static final Logger LOG = Logs.of(StartedDriver.class);
 
     public StartedDriver {
         backend = new PacedBackend(backend, queueDepth);

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.thread.Failures;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A file on its own device, with its seal: the header of its latest copy. Only a current seal can condemn the file,
@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  * not reach the partner. Everything here blocks.
  */
 record Primary(Shelf shelf, Path path, String name) {
-    private static final Logger LOG = LoggerFactory.getLogger(Primary.class);
+    private static final Logger LOG = Logs.of(Primary.class);
 
     /** How the file stood at one moment. */
     record Finding(Optional<Stamp> stamp, Optional<CopyHeader> seal, boolean retired) {

@@ -5,6 +5,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.devices.DeviceSettings;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.thread.BlockingPool;
 import io.hintio.internal.thread.Failures;
@@ -15,13 +16,12 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** What one open of a {@code local:} file owes to the file's copies, whether or not it makes any itself. */
 final class Protection {
-    private static final Logger LOG = LoggerFactory.getLogger(Protection.class);
+    private static final Logger LOG = Logs.of(Protection.class);
 
     private final Primary primary;
     private final List<Partner> partners;

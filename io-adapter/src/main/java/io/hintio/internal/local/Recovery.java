@@ -3,6 +3,7 @@ package io.hintio.internal.local;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.open.Cleanup;
 import io.hintio.internal.thread.BlockingPool;
@@ -15,13 +16,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Checks a primary before it is opened, and restores it from a partner if it is missing or damaged. */
 final class Recovery {
-    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+    private static final Logger LOG = Logs.of(Recovery.class);
 
     private final Primary primary;
     private final List<Partner> partners;

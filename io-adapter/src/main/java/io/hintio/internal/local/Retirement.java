@@ -2,6 +2,7 @@ package io.hintio.internal.local;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.thread.BlockingPool;
 import io.hintio.internal.thread.Failures;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -20,7 +20,7 @@ import reactor.core.publisher.Mono;
  * copy from being restored, and a later open that can reach the partner finishes the job.
  */
 record Retirement(Primary primary, List<Partner> partners, BlockingPool pool) {
-    private static final Logger LOG = LoggerFactory.getLogger(Retirement.class);
+    private static final Logger LOG = Logs.of(Retirement.class);
 
     /** Bounds the time that one open spends on other files. */
     private static final int MAX_TOMBSTONES_PER_OPEN = 256;

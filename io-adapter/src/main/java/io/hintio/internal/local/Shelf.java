@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
 
 /** The directory of a device in which hintio keeps its own files. Whatever touches it blocks. */
 record Shelf(Path device) {
@@ -97,7 +97,7 @@ record Shelf(Path device) {
         try {
             Files.deleteIfExists(workFile);
         } catch (IOException e) {
-            LoggerFactory.getLogger(Shelf.class).debug("cannot remove {}", workFile, e);
+            Logs.of(Shelf.class).debug("cannot remove {}", workFile, e);
         }
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.spi.Platform;
+import io.hintio.internal.platform.Platform;
 import java.nio.ByteBuffer;
 import java.util.function.LongConsumer;
 import net.openhft.chronicle.bytes.Bytes;

@@ -1,11 +1,11 @@
 package io.hintio.internal.open;
 
 import java.util.function.BiConsumer;
-import reactor.core.publisher.Mono;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
 
 /** Runs a {@code Mono} that nobody cancels. Every open and close passes here, so it does without operators. */
 final class Ending<T> implements CoreSubscriber<T> {

@@ -7,6 +7,7 @@ import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.plan.Aggregators;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Codec;
@@ -26,7 +27,6 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
 /**
@@ -34,7 +34,7 @@ import reactor.core.publisher.Mono;
  * only then does the first aggregator touch the file. The others follow once it exists.
  */
 public final class GroupOpener {
-    private static final Logger LOG = LoggerFactory.getLogger(GroupOpener.class);
+    private static final Logger LOG = Logs.of(GroupOpener.class);
 
     private final Site site;
     private final Opener opener;

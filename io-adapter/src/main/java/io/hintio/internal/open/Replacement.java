@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.engine.StartedDriver;
 import io.hintio.internal.fs.Location;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The temporary sibling of mode {@code REPLACE}. Its methods block.
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * @param previous the attributes of the file being replaced, if there is one and it has POSIX ones
  */
 record Replacement(Path temporary, Path target, @Nullable PosixFileAttributes previous) {
-    private static final Logger LOG = LoggerFactory.getLogger(Replacement.class);
+    private static final Logger LOG = Logs.of(Replacement.class);
 
     /** At four bytes a character this leaves room for the suffix within the usual limit of 255 bytes. */
     private static final int MAX_STEM_CHARACTERS = 50;

@@ -1,39 +1,35 @@
 package io.hintio.internal.open;
 
-import java.util.function.Function;
-import java.util.function.BiConsumer;
-import java.util.HashMap;
-import java.util.Map;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.Settings;
 import io.hintio.core.Stats;
 import io.hintio.core.internal.hints.RomioPrint;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.engine.Counters;
 import io.hintio.internal.engine.FileSpec;
 import io.hintio.internal.engine.OpenFile;
 import io.hintio.internal.engine.Resources;
 import io.hintio.internal.stats.StatsSummary;
 import io.hintio.internal.thread.Failures;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** The open files of one {@code HintIO}. Sees that each is closed once, whoever cancels what, and sums their counters. */
 public final class Sessions {
-    private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
+    private static final Logger LOG = Logs.of(Sessions.class);
 
     private final Resources resources;
     private final boolean printsHints;

@@ -6,6 +6,7 @@ import io.hintio.core.Info;
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.thread.Failures;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.OpenRequest;
@@ -16,11 +17,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Sets a new file's stripe layout before the driver opens it, and reads back what it really has. Blocks. */
 final class Striping {
-    private static final Logger LOG = LoggerFactory.getLogger(Striping.class);
+    private static final Logger LOG = Logs.of(Striping.class);
     private static final List<HintKey<? extends Number>> HINTS =
             List.of(HintTable.STRIPING_UNIT, HintTable.STRIPING_FACTOR, HintTable.START_IODEVICE);
 

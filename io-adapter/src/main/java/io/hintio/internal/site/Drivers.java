@@ -9,6 +9,7 @@ import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.select.Query;
 import io.hintio.core.internal.select.Selection;
 import io.hintio.core.internal.select.Selector;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.engine.EngineSettings;
 import io.hintio.internal.engine.StartedDriver;
@@ -21,11 +22,10 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The drivers of one {@code HintIO}: which started, why the others did not, and which serves a file. */
 public final class Drivers {
-    private static final Logger LOG = LoggerFactory.getLogger(Drivers.class);
+    private static final Logger LOG = Logs.of(Drivers.class);
 
     private final Selector<Driver> selector;
     private final IdentityHashMap<Driver, StartedDriver> started = new IdentityHashMap<>();

@@ -7,6 +7,7 @@ import io.hintio.core.Settings;
 import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.settings.SettingsAudit;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.Component;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.engine.EngineSettings;
@@ -14,12 +15,12 @@ import io.hintio.internal.engine.Resources;
 import io.hintio.internal.fs.Locator;
 import io.hintio.internal.fs.StandardFileSystem;
 import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.platform.Platform;
 import io.hintio.internal.thread.BlockingPool;
 import io.hintio.internal.thread.Loops;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
 import io.hintio.spi.FileSystemType;
-import io.hintio.spi.Platform;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -34,13 +35,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** Everything that one {@code HintIO} sets up once and its files share. */
 public final class Site {
-    private static final Logger LOG = LoggerFactory.getLogger(Site.class);
+    private static final Logger LOG = Logs.of(Site.class);
 
     private final Settings settings;
     private final SettingsAudit audit;

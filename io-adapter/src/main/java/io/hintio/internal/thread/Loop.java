@@ -1,5 +1,6 @@
 package io.hintio.internal.thread;
 
+import io.hintio.core.internal.text.Logs;
 import io.netty.channel.EventLoop;
 import io.vertx.core.Context;
 import io.vertx.core.internal.ContextInternal;
@@ -10,14 +11,13 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 import reactor.core.scheduler.Schedulers;
 
 /** A file's event loop, with the Vert.x context that its signals run on. */
 public final class Loop implements Executor {
-    private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+    private static final Logger LOG = Logs.of(Loop.class);
     private static final long TURN_NANOS = 1_000_000;
     private static final int TASKS_PER_CLOCK = 16;
 

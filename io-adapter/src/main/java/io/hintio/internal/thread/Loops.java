@@ -1,5 +1,6 @@
 package io.hintio.internal.thread;
 
+import io.hintio.core.internal.text.Logs;
 import io.netty.channel.EventLoop;
 import io.vertx.core.Closeable;
 import io.vertx.core.Context;
@@ -23,14 +24,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.NonBlocking;
 
 /** The Vert.x whose loops serve the files. With {@link Loop}, the only user of Vert.x's internal API. */
 public final class Loops {
-    private static final Logger LOG = LoggerFactory.getLogger(Loops.class);
+    private static final Logger LOG = Logs.of(Loops.class);
 
     private final VertxInternal vertx;
     private final boolean owned;

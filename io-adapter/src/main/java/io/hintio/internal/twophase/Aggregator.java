@@ -1,11 +1,11 @@
 package io.hintio.internal.twophase;
 
-import io.hintio.internal.memory.BufferPool;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds;
 import io.hintio.core.internal.plan.Rounds.Share;
 import io.hintio.core.internal.wire.LayoutCodec;
 import io.hintio.group.internal.Call;
+import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.BufferPool.Lease;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,16 +2,16 @@ package io.hintio.core.internal.hints;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What happens to warnings about hints: each is logged once or, under {@code HINTIO_STRICT}, fails the call. */
 final class WarningPolicy {
-    private static final Logger LOG = LoggerFactory.getLogger("io.hintio.hints");
+    private static final Logger LOG = Logs.named("io.hintio.hints");
     private static final int MOST_LISTED = 100;
     private static final int MOST_REMEMBERED = 4096;
 

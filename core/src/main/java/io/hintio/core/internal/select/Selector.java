@@ -1,10 +1,10 @@
 package io.hintio.core.internal.select;
 
-import io.hintio.core.AllowList;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Setting;
 import io.hintio.core.Settings;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.core.internal.text.Spelling;
 import io.hintio.core.spi.Component;
@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The components of one kind, filtered and ranked once, to be asked for each file. Immutable. Ties go by name, so that
@@ -30,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * @param <C> the kind of component
  */
 public final class Selector<C extends Component> {
-    private static final Logger LOG = LoggerFactory.getLogger(Selector.class);
+    private static final Logger LOG = Logs.of(Selector.class);
 
     private final String kind;
     private final String filterText;

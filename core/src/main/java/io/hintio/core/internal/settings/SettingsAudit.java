@@ -4,6 +4,7 @@ import io.hintio.core.Setting;
 import io.hintio.core.SettingValue;
 import io.hintio.core.Settings;
 import io.hintio.core.internal.select.Selector;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.core.internal.text.Spelling;
 import io.hintio.core.spi.Component;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The result of reading every declared setting once, so that a mistake shows at start-up and not in the middle of a job.
@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * @param warnings one for each variable that nothing reads
  */
 public record SettingsAudit(List<SettingValue> values, List<String> warnings) {
-    private static final Logger LOG = LoggerFactory.getLogger(SettingsAudit.class);
+    private static final Logger LOG = Logs.of(SettingsAudit.class);
 
     /**
      * Reads all settings and logs the warnings.

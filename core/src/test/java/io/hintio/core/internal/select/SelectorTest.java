@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.hintio.core.Setting;
 import io.hintio.core.Settings;
 import io.hintio.core.spi.Component;
 import io.hintio.core.spi.UnavailableException;
@@ -23,7 +22,7 @@ class SelectorTest {
     private final List<String> released = new ArrayList<>();
 
     private static Selector<Part> selector(Map<String, String> environment) {
-        return Selector.of("driver", FOUND, Setting.allowList("DRIVERS", ""), Settings.of(environment));
+        return Selector.of("driver", FOUND, AllowList.setting("DRIVERS", ""), Settings.of(environment));
     }
 
     private static String decline(Part part) throws UnavailableException {
@@ -122,7 +121,7 @@ class SelectorTest {
     void twoComponentsCannotShareAName() {
         List<Part> twins = List.of(new Part("nio", 1), new Part("nio", 2));
 
-        assertThatThrownBy(() -> Selector.of("driver", twins, Setting.allowList("D", ""), Settings.of(Map.of())))
+        assertThatThrownBy(() -> Selector.of("driver", twins, AllowList.setting("D", ""), Settings.of(Map.of())))
                 .hasMessage("two drivers on the class path are named nio");
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.hintio.core.Setting;
 import io.hintio.core.SettingValue;
 import io.hintio.core.Settings;
+import io.hintio.core.internal.select.AllowList;
 import io.hintio.core.spi.Component;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ class SettingsAuditTest {
     private static SettingsAudit audit(Settings settings) {
         Setting<Integer> depth = Setting.integer("QUEUE_DEPTH", 64, 1, 999, "");
         return SettingsAudit.run(
-                settings, List.of(Setting.allowList("DRIVERS", "")), List.of(new Part("uring", 80, List.of(depth))));
+                settings, List.of(AllowList.setting("DRIVERS", "")), List.of(new Part("uring", 80, List.of(depth))));
     }
 
     @Test

@@ -1,6 +1,5 @@
 package io.hintio.bridge.internal.libc;
 
-import java.util.Arrays;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import io.hintio.core.Errno;
@@ -11,6 +10,7 @@ import io.netty.util.internal.PlatformDependent;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** The constants that differ by architecture, and the conversions between Java and C. Loads without JNA. */
 public final class Linux {

@@ -4,6 +4,7 @@ import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.spi.FileSystemType;
 import java.io.IOException;
@@ -11,11 +12,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Sets and reads layouts by the calls that ROMIO makes. A layout that cannot be set never costs the open. */
 final class LustreLayouts implements FileSystemType.Layouts {
-    private static final Logger LOG = LoggerFactory.getLogger(LustreLayouts.class);
+    private static final Logger LOG = Logs.of(LustreLayouts.class);
 
     /** Without it a create assigns the directory's layout at once, and a layout cannot be changed. */
     private static final int O_LOV_DELAY_CREATE = 0x1002100;

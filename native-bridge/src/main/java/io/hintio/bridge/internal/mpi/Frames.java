@@ -4,7 +4,7 @@ import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.group.spi.Transport;
+import io.hintio.group.internal.transport.Transport;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;

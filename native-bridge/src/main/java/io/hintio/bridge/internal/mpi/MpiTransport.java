@@ -2,7 +2,7 @@ package io.hintio.bridge.internal.mpi;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.group.spi.Transport;
+import io.hintio.group.internal.transport.Transport;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.Queue;

@@ -4,7 +4,7 @@ import com.sun.jna.Library;
 import com.sun.jna.NativeLibrary;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.group.spi.Launcher;
+import io.hintio.group.internal.transport.Launcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.hintio.bridge.internal.posix;
 
-import java.util.function.Function;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.spi.Backend;
@@ -12,6 +11,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 
 /** The C library's calls on the blocking pool. Reads that the page cache can answer are made on the loop. */
 public final class PosixDriver implements Driver {

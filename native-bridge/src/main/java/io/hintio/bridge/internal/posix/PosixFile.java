@@ -1,6 +1,5 @@
 package io.hintio.bridge.internal.posix;
 
-import org.jspecify.annotations.Nullable;
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
@@ -10,9 +9,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.internal.thread.Failures;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
-import io.netty.channel.EventLoop;
 import java.nio.ByteBuffer;
-import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 
 /** A descriptor served by the C library. The ring's files extend it, and fall back on it. */

@@ -1,15 +1,15 @@
 package io.hintio.bridge.internal.posix;
 
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.EventLoop;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /**
  * Short calls that never wait, made by an event loop and, when they pile up, by one pool thread as well. Both take from
@@ -57,7 +57,8 @@ public final class SharedWork {
             return;
         }
         calls.add(call);
-        // While the loop waits for its timer, other tasks may go on adding calls, such as the closes of a flood of files.
+        // While the loop waits for its timer, other tasks may go on adding calls, such as the closes of a flood of
+        // files.
         if (++addedSinceWork % WORTH_A_HELPER == 0 && (SEVERAL_CORES || yielding) && !helped) {
             callHelper();
         }

@@ -3,15 +3,15 @@ package io.hintio.bridge.internal.uring;
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
+import io.hintio.core.internal.text.Logs;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The kernel threads that wait in a ring's file calls. Linux allows four per processor, so one stalled file could hold
  * them all. The limit belongs to the submitting thread, which lets a throwaway ring raise it for Netty's.
  */
 final class KernelWorkers {
-    private static final Logger LOG = LoggerFactory.getLogger(KernelWorkers.class);
+    private static final Logger LOG = Logs.of(KernelWorkers.class);
     private static final long SYS_IO_URING_SETUP = 425;
     private static final long SYS_IO_URING_REGISTER = 427;
     private static final long REGISTER_IOWQ_MAX_WORKERS = 19;

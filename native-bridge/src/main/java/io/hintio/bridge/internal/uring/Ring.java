@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.core.Errno;
+import io.hintio.core.internal.text.Logs;
 import io.netty.channel.IoEvent;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoRegistration;
@@ -18,7 +19,6 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * hintio's share of one event loop's ring. Any thread may submit; the state belongs to the loop, which also runs the
@@ -29,7 +29,7 @@ final class Ring implements IoUringIoHandle {
     static final byte READ = 22;
     static final byte WRITE = 23;
 
-    private static final Logger LOG = LoggerFactory.getLogger(Ring.class);
+    private static final Logger LOG = Logs.of(Ring.class);
     private static final byte OPENAT2 = 28;
     private static final byte IOSQE_ASYNC = 16;
     private static final short NONE = 0;
@@ -68,8 +68,7 @@ final class Ring implements IoUringIoHandle {
         this.freeCount = limits.depth;
     }
 
-    void submit(
-            byte opcode, Start start, int descriptor, long offset, long address, int length, IntConsumer callback) {
+    void submit(byte opcode, Start start, int descriptor, long offset, long address, int length, IntConsumer callback) {
         if (loop.inEventLoop() && waiting.isEmpty() && hasRoom()) {
             push(opcode, start, descriptor, offset, address, length, callback);
         } else {
@@ -133,7 +132,19 @@ final class Ring implements IoUringIoHandle {
         try {
             registration()
                     .submit(new IoUringIoOps(
-                            opcode, flags, NONE, descriptor, offset, address, length, 0, (long) slot, NONE, NONE, 0, 0));
+                            opcode,
+                            flags,
+                            NONE,
+                            descriptor,
+                            offset,
+                            address,
+                            length,
+                            0,
+                            (long) slot,
+                            NONE,
+                            NONE,
+                            0,
+                            0));
         } catch (RuntimeException | OutOfMemoryError refused) {
             LOG.debug("The ring took no submission", refused);
             complete(slot, -Errno.EOPNOTSUPP.number());

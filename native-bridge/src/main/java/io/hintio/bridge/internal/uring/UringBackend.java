@@ -1,19 +1,13 @@
 package io.hintio.bridge.internal.uring;
 
-import java.util.function.Function;
-import io.hintio.bridge.internal.posix.SharedWork;
 import static java.util.Objects.requireNonNull;
 
-import io.hintio.bridge.internal.libc.Linux;
-import io.hintio.bridge.internal.posix.Descriptor;
-import io.hintio.core.Errno;
-import io.hintio.core.HintIOException;
+import io.hintio.bridge.internal.posix.SharedWork;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.spi.Backend;
 import io.hintio.spi.DriverContext;
-import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;
-import io.hintio.spi.OpenRequest.Flag;
 import io.netty.channel.EventLoop;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoEventLoopGroup;
@@ -24,16 +18,13 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Finds a ring for each event loop, and opens files for it. */
 final class UringBackend implements Backend {
-    private static final Logger LOG = LoggerFactory.getLogger(UringBackend.class);
+    private static final Logger LOG = Logs.of(UringBackend.class);
     private static final int MAX_OWN_LOOPS = 2;
 
     private final Function<EventLoop, SharedWork> workOfLoop;

@@ -1,9 +1,9 @@
 package io.hintio.bridge.internal.uring;
 
-import io.hintio.bridge.internal.posix.SharedWork;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.posix.Descriptor;
 import io.hintio.bridge.internal.posix.PosixFile;
+import io.hintio.bridge.internal.posix.SharedWork;
 import io.hintio.bridge.internal.uring.Ring.Start;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
@@ -11,7 +11,6 @@ import io.hintio.spi.Completion;
 import io.hintio.spi.Volume;
 import io.netty.channel.unix.Buffer;
 import java.nio.ByteBuffer;
-import java.util.concurrent.Executor;
 
 /** Reads, writes and syncs on a ring. The calls that a ring lacks on some kernels stay with the C library. */
 final class UringFile extends PosixFile {
@@ -51,7 +50,8 @@ final class UringFile extends PosixFile {
         if (ringRefused) {
             super.sync(completion);
         } else {
-            ring.submit(Ring.FSYNC, Start.ON_WORKER, descriptor.number(), 0, 0, 0, result -> report(result, completion));
+            ring.submit(
+                    Ring.FSYNC, Start.ON_WORKER, descriptor.number(), 0, 0, 0, result -> report(result, completion));
         }
     }
 

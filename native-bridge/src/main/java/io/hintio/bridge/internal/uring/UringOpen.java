@@ -1,17 +1,17 @@
 package io.hintio.bridge.internal.uring;
 
-import io.hintio.spi.Backend;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
+import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.posix.Descriptor;
-import io.hintio.spi.DriverFile;
+import io.hintio.bridge.internal.posix.SharedWork;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
-import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.spi.Backend;
+import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;
-import io.hintio.bridge.internal.posix.SharedWork;
-import java.util.function.Supplier;
 import io.hintio.spi.OpenRequest.Flag;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 
 /** Opens one file: on the ring where that cannot wait, and otherwise on the pool. */
 record UringOpen(OpenRequest request, Ring ring, SharedWork work) implements Backend.Offer {

@@ -1,12 +1,12 @@
 package io.hintio.bridge.internal.uring;
 
-import io.hintio.bridge.internal.posix.SharedWork;
 import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.READ_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
 import io.hintio.bridge.internal.posix.Descriptor;
+import io.hintio.bridge.internal.posix.SharedWork;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;

@@ -1,5 +1,6 @@
-package io.hintio.core;
+package io.hintio.core.internal.select;
 
+import io.hintio.core.Setting;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +22,14 @@ public record AllowList(boolean excludes, List<String> names) {
         names = List.copyOf(names);
     }
 
+    /** A setting that by default allows all. */
+    public static Setting<AllowList> setting(String name, String help) {
+        String accepted = "all, a,b for only these, or ^a,b for all but these";
+        return Setting.of(name, ALL, "allow-list", accepted, AllowList::parse, help);
+    }
+
     /** Refuses {@code a,^b} and {@code ^all}, which UCX accepts and reads in a way that nobody means. */
-    static Optional<AllowList> parse(String text) {
+    private static Optional<AllowList> parse(String text) {
         if (text.equalsIgnoreCase("all")) {
             return Optional.of(ALL);
         }

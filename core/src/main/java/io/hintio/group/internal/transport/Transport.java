@@ -1,4 +1,4 @@
-package io.hintio.group.spi;
+package io.hintio.group.internal.transport;
 
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;

@@ -1,6 +1,7 @@
-package io.hintio.spi;
+package io.hintio.internal.platform;
 
 import io.hintio.core.spi.UnavailableException;
+import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
