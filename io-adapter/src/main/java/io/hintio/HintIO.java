@@ -49,6 +49,7 @@ import reactor.core.publisher.Mono;
  * {@link HintIOException}, or with what a function of the caller's threw. Unless a method says otherwise, it signals on
  * an event loop, and a cancel stops the signals but not the work. That loop is the subscriber's own, with its Vert.x
  * context, if it is one of this instance's, and otherwise the next in turn. A file belongs to the loop of its open.
+ * Only a failed start, and a value that is requested after it has arrived, are signalled on the thread at hand.
  *
  * <p>A path is a string because it may start with a file system's name and a colon, as in {@code nfs:/data/a}. Any other
  * colon is part of the file's name, so it is no URI. A {@code local:} name is on a drive of this node, by the device
@@ -284,7 +285,7 @@ public final class HintIO implements AutoCloseable {
         }
         // A future runs its dependants in no set order, and ranks must open their files in the same one.
         synchronized (this) {
-            turn = turn.whenComplete(open);
+            turn = turn.whenComplete(open).exceptionallyCompose(failure -> instance);
         }
     }
 

@@ -21,6 +21,7 @@ import io.hintio.internal.sieve.Sieving;
 import io.hintio.internal.stream.ReadAhead;
 import io.hintio.internal.stream.WriteBehind;
 import io.hintio.internal.team.Team;
+import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -180,7 +181,10 @@ public final class ParallelFile {
      * of the file. In mode {@code APPEND}, always from its end. Let one call end before the next starts.
      */
     public Mono<Long> write(Publisher<? extends ByteBuffer> source) {
-        Mono<Long> start = file.spec().has(Mode.APPEND) ? size() : Mono.fromSupplier(() -> streamedTo);
+        // A pipe or a device has no size to append at.
+        Mono<Long> start = file.spec().has(Mode.APPEND)
+                ? size().map(end -> file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR ? end : streamedTo)
+                : Mono.fromSupplier(() -> streamedTo);
         return start.flatMap(offset -> write(offset, source).doOnNext(count -> streamedTo = offset + count));
     }
 

@@ -61,7 +61,7 @@ class PublicApiTest {
         Stream<JavaType> supertypes = Stream.concat(
                 type.getSuperclass().stream(),
                 type.getInterfaces().stream().sorted(Comparator.comparing(JavaType::getName)));
-        return type.getName() + " is " + modifiers(type.getModifiers()) + names(supertypes);
+        return (type.getName() + (type.isInterface() ? " is an interface " : " is ") + names(supertypes)).strip();
     }
 
     private static String describe(JavaMember member) {

@@ -21,10 +21,10 @@ import reactor.core.publisher.Mono;
 /**
  * A Vert.x stream that writes to a file, front to back.
  *
- * <p>A write copies its buffer and starts at once, or is merged with the others that wait behind the one in flight.
+ * <p>A write copies its buffer, and is merged with any others that wait behind the one in flight.
  * Futures complete and handlers run on the context that made the stream. After a failure every call fails with it.
  *
- * <p>{@link #end} does not close the file. A pipe ends its target even when the source fails, and a close would then
+ * <p>Wait for {@link #end} before the file is closed; it does not close it. A pipe ends its target even when the source fails, and a close would then
  * commit half an upload in mode {@code REPLACE}.
  */
 public final class FileWriteStream implements WriteStream<Buffer> {
@@ -59,7 +59,7 @@ public final class FileWriteStream implements WriteStream<Buffer> {
         this.position = offset;
     }
 
-    /** Writes where {@link ParallelFile#write(Publisher)} would: from the start or, in mode {@code APPEND}, the end. */
+    /** Writes where {@link ParallelFile#write(Publisher)} would: after the last such stream, or at the end in mode {@code APPEND}. */
     public static FileWriteStream of(Vertx vertx, ParallelFile file) {
         return new FileWriteStream(vertx.getOrCreateContext(), file, false, 0);
     }

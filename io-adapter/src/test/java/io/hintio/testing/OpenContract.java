@@ -18,6 +18,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -229,6 +230,24 @@ abstract class OpenContract extends DriverFixture {
         assertThat(Fixtures.joined(io.withFileMany(path("fifo"), READ, small, ParallelFile::stream)))
                 .isEqualTo(bytes);
         assertThat(written.join()).isEqualTo(bytes.length);
+    }
+
+    @Test
+    void streamsAppendedToAFifoFollowEachOther() {
+        Machine.requireProgram("mkfifo");
+        Child.of("mkfifo", path("fifo")).run().succeeded();
+        Mono<ByteBuffer> bytes = Mono.just(ByteBuffer.wrap(new byte[] {1, 2}));
+
+        CompletableFuture<Long> written = io.withFile(
+                        path("fifo"),
+                        WRITE.and(Mode.APPEND),
+                        file -> file.write(bytes).then(file.write(bytes)))
+                .delaySubscription(Duration.ofMillis(100))
+                .toFuture();
+
+        assertThat(Fixtures.joined(io.withFileMany(path("fifo"), READ, ParallelFile::stream)))
+                .containsExactly(1, 2, 1, 2);
+        assertThat(written.join()).isEqualTo(2);
     }
 
     @Test

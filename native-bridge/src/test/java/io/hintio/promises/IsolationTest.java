@@ -12,6 +12,7 @@ import io.hintio.testing.Eventually;
 import io.hintio.testing.Fault;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.SlowFs;
+import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** What goes wrong with one file, its storage or its subscriber leaves the other files of the same loop alone. */
 class IsolationTest {
@@ -60,6 +62,33 @@ class IsolationTest {
             // A write that queued behind the stalled file's calls would see a whole round of them end.
             assertThat(slowCalls.get()).isLessThan(writes * depth / 2);
             flood.cancel(false);
+        }
+    }
+
+    @OnEveryDriver
+    void endlessReadsWithABusySubscriberLetTheLoopsTimersRun(String driver) throws IOException {
+        int warmUp = 2000;
+        int limit = 20_000;
+        try (HintIO io = Rig.plain(driver, ONE_LOOP)) {
+            ParallelFile file = Rig.open(io, Files.write(directory.resolve("data"), BYTES), READ);
+            AtomicInteger reads = new AtomicInteger();
+            CompletableFuture<Integer> readsAtTheTimer = new CompletableFuture<>();
+            Mono<Long> read = Mono.defer(() -> file.read(0, ByteBuffer.allocate(1)))
+                    .doOnNext(count -> {
+                        if (reads.incrementAndGet() == warmUp) {
+                            Vertx.currentContext().owner().setTimer(1, id -> readsAtTheTimer.complete(reads.get()));
+                        }
+                        // Slower than the reads, so that the loop's queue is never empty of itself.
+                        for (long began = System.nanoTime(); System.nanoTime() - began < 30_000; ) {
+                            Thread.onSpinWait();
+                        }
+                    });
+
+            Flux.range(0, 64)
+                    .flatMap(lane -> read.repeat(() -> !readsAtTheTimer.isDone() && reads.get() < limit))
+                    .blockLast();
+
+            assertThat(Rig.await(readsAtTheTimer)).isLessThan(warmUp + 1000);
         }
     }
 

@@ -52,7 +52,7 @@ final class CallQueue {
             // Never from inside the driver, and a ring's completions then share one entry into the Vert.x context.
             loop.defer(completed);
         } else {
-            loop.execute(completed);
+            loop.executeFairly(completed);
         }
     }
 

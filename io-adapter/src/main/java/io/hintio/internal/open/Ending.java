@@ -1,5 +1,6 @@
 package io.hintio.internal.open;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import reactor.core.publisher.Mono;
 /** Runs a {@code Mono} that nobody cancels. Every open and close passes here, so it does without operators. */
 final class Ending<T> implements CoreSubscriber<T> {
     private final BiConsumer<@Nullable T, @Nullable Throwable> then;
+    private final AtomicBoolean ended = new AtomicBoolean();
     private @Nullable T value;
 
     private Ending(BiConsumer<@Nullable T, @Nullable Throwable> then) {
@@ -18,14 +20,13 @@ final class Ending<T> implements CoreSubscriber<T> {
 
     /** Passes on the value, if there is one, or the failure, which may be one that the supplier threw. */
     static <T> void of(Supplier<Mono<T>> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
-        Mono<T> made;
+        Ending<T> ending = new Ending<>(then);
         try {
-            made = work.get();
-        } catch (RuntimeException failure) {
-            then.accept(null, failure);
-            return;
+            work.get().subscribe(ending);
+        } catch (Throwable thrown) {
+            // Reactor throws an Error on, such as that for a thread which cannot be started.
+            ending.onError(thrown);
         }
-        made.subscribe(new Ending<>(then));
     }
 
     @Override
@@ -40,11 +41,15 @@ final class Ending<T> implements CoreSubscriber<T> {
 
     @Override
     public void onError(Throwable failure) {
-        then.accept(null, failure);
+        if (!ended.getAndSet(true)) {
+            then.accept(null, failure);
+        }
     }
 
     @Override
     public void onComplete() {
-        then.accept(value, null);
+        if (!ended.getAndSet(true)) {
+            then.accept(value, null);
+        }
     }
 }

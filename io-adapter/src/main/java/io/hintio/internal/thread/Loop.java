@@ -27,6 +27,7 @@ public final class Loop implements Executor {
     // Loop thread only.
     private final Queue<Runnable> deferred = new ArrayDeque<>(1);
     private boolean draining;
+    private long nanosThisTurn;
 
     Loop(ContextInternal context) {
         this.context = context;
@@ -85,8 +86,8 @@ public final class Loop implements Executor {
     }
 
     /**
-     * From any thread: queues the task, and lets timers and sockets run if such tasks take long. A JVM's first
-     * collective call is a chain of them that links over a hundred lambdas.
+     * From any thread: queues the task, and lets timers and sockets run if such tasks add up to a long time. Other
+     * threads could otherwise keep the loop's queue from ever being empty.
      */
     public void executeFairly(Runnable task) {
         eventLoop.execute(() -> defer(task));
@@ -113,7 +114,7 @@ public final class Loop implements Executor {
     }
 
     private void drain() {
-        long began = System.nanoTime();
+        long began = System.nanoTime() - nanosThisTurn;
         int count = 0;
         for (Runnable task = deferred.poll(); task != null; task = deferred.poll()) {
             guarded(task);
@@ -122,10 +123,12 @@ public final class Loop implements Executor {
             boolean check = Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0;
             if (check && System.nanoTime() - began > TURN_NANOS) {
                 // Netty runs queued tasks for up to a second before it polls; a timer waits for the next poll.
+                nanosThisTurn = 0;
                 schedule(this::drain, 0);
                 return;
             }
         }
+        nanosThisTurn = System.nanoTime() - began;
         draining = false;
     }
 

@@ -49,7 +49,7 @@ public record Descriptor(
                     && request.volume().isLocal()
                     && stat.device() == request.volume().device();
             return new Descriptor(number, kind, stat.size(), local, request.has(Flag.WRITE), request.has(Flag.DIRECT));
-        } catch (RuntimeException useless) {
+        } catch (RuntimeException | OutOfMemoryError useless) {
             Libc.close(number);
             throw useless;
         }

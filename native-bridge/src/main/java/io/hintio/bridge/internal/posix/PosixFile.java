@@ -197,7 +197,7 @@ public class PosixFile implements DriverFile {
     private boolean isStillLinked() {
         try {
             return Stat.of(number).links() > 0;
-        } catch (HintIOException unknown) {
+        } catch (HintIOException | OutOfMemoryError unknown) {
             return false;
         }
     }

@@ -2,6 +2,7 @@ package io.hintio.bridge.internal.posix;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.internal.thread.Loop;
 import io.netty.channel.EventLoop;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -50,7 +51,7 @@ public final class SharedWork {
         return loop -> requireNonNull(all.get(loop));
     }
 
-    /** Makes the call, which must not throw: soon if this is the loop's thread, and otherwise at once. */
+    /** Makes the call: soon if this is the loop's thread, and otherwise at once. */
     public void add(Runnable call) {
         if (!isLoopThread()) {
             call.run();
@@ -86,7 +87,7 @@ public final class SharedWork {
                 workPlanned = false;
                 return;
             }
-            call.run();
+            Loop.guarded(call);
         }
         callsThisTurn = 0;
         yielding = true;
@@ -108,7 +109,7 @@ public final class SharedWork {
             if (call == null) {
                 Thread.onSpinWait();
             } else {
-                call.run();
+                Loop.guarded(call);
                 lastCall = System.nanoTime();
             }
         }
