@@ -91,8 +91,8 @@ public final class HintIO implements AutoCloseable {
 
     /**
      * Opens a file, does the work and closes the file, signalling the result after the close. The function is called
-     * on the file's loop, so it must not block. If the work fails or is
-     * cancelled, the file is closed as by {@link ParallelFile#abort}.
+     * on the file's loop, so it must not block. If the work fails or is cancelled, the file is closed as by {@link
+     * ParallelFile#abort}.
      *
      * @param info the caller's hints, which beat every other source
      */

@@ -11,9 +11,9 @@ import java.util.stream.Stream;
  * Which bytes of a file are visible, in ascending order. A transfer through a view moves consecutive bytes of a buffer
  * to or from the visible bytes; a <em>view offset</em> counts only those.
  *
- * <p>A view is immutable, and equal only to itself. A regular one takes a few words of memory however many pieces it has. Blocks of length zero
- * and empty views are allowed. Pieces that are negative, out of order or overlapping, or that end beyond {@link
- * Long#MAX_VALUE}, are refused with {@link ErrorClass#ARG}.
+ * <p>A view is immutable, and equal only to itself. A regular one takes a few words of memory however many pieces it
+ * has. Blocks of length zero and empty views are allowed. Pieces that are negative, out of order or overlapping, or that
+ * end beyond {@link Long#MAX_VALUE}, are refused with {@link ErrorClass#ARG}.
  */
 public final class View extends LayoutOwner {
     private final boolean endless;

@@ -176,13 +176,9 @@ final class Schedule {
             recheckHeld |= operation.kind != Operation.Kind.READ && ordering.remove(operation);
         }
         unfinished--;
-        if (watches.isEmpty()) {
-            file.finish(operation, result, failure);
-        } else {
-            List<Runnable> settled = settledBy(operation);
-            file.finish(operation, result, failure);
-            settled.forEach(Runnable::run);
-        }
+        List<Runnable> settled = watches.isEmpty() ? List.of() : settledBy(operation);
+        file.finish(operation, result, failure);
+        settled.forEach(Runnable::run);
         advance();
     }
 

@@ -51,12 +51,15 @@ public final class Opener {
         // A replacement needs to know the link's target, and a layout is set before the driver could object.
         Location known = call.has(Mode.REPLACE) ? null : site.locator().recall(call.target());
         if (known == null || (known.fileSystem().layouts().isPresent() && call.has(Mode.CREATE) && !known.examined())) {
-            return site.locator().examine(call.target(), false).flatMap(found -> openAt(call, siteHints, found));
+            return openExamined(call, siteHints, false);
         }
         return openAt(call, siteHints, known)
-                .onErrorResume(failure -> Failures.is(failure, Errno.ELOOP)
-                        ? site.locator().examine(call.target(), true).flatMap(found -> openAt(call, siteHints, found))
-                        : Mono.error(failure));
+                .onErrorResume(failure ->
+                        Failures.is(failure, Errno.ELOOP) ? openExamined(call, siteHints, true) : Mono.error(failure));
+    }
+
+    private Mono<Session> openExamined(OpenCall call, SiteHints siteHints, boolean afresh) {
+        return site.locator().examine(call.target(), afresh).flatMap(found -> openAt(call, siteHints, found));
     }
 
     @SuppressWarnings("unchecked") // A Mono only gives values out, and Mono.cast would cost an operator.

@@ -166,6 +166,7 @@ public final class Sessions {
     /** The right and the duty to close one session. */
     public final class Handle {
         private final Session session;
+        /** Its key among the open files, since a first identity hash costs a call into the JVM. */
         private final Long number;
         /** Whether the first close was to commit; null until then. */
         private final AtomicReference<@Nullable Boolean> commits = new AtomicReference<>();

@@ -2,6 +2,7 @@ package io.hintio.bridge.internal.mpi;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.group.internal.transport.Transport;
@@ -24,7 +25,7 @@ final class Frames {
     private final Transport.Listener listener;
     private final ByteBuffer inbox =
             ByteBuffer.allocateDirect(HEADER_BYTES + PART_BYTES).order(ByteOrder.nativeOrder());
-    private final long inboxAddress = RequestTable.addressOf(inbox);
+    private final long inboxAddress = Linux.addressOf(inbox);
     private final Map<Integer, ByteBuffer> unfinished = new HashMap<>();
     private boolean stopped;
 

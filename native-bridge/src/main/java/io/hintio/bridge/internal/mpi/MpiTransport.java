@@ -1,5 +1,6 @@
 package io.hintio.bridge.internal.mpi;
 
+import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.group.internal.transport.Transport;
@@ -80,7 +81,7 @@ final class MpiTransport implements Transport {
                 source,
                 counted(done),
                 request -> Mpi.MPI_Issend(
-                        RequestTable.addressOf(source),
+                        Linux.addressOf(source),
                         source.remaining(),
                         world.abi().byteType(),
                         to,
@@ -96,7 +97,7 @@ final class MpiTransport implements Transport {
                 target,
                 counted(done),
                 request -> Mpi.MPI_Irecv(
-                        RequestTable.addressOf(target),
+                        Linux.addressOf(target),
                         target.remaining(),
                         world.abi().byteType(),
                         from,

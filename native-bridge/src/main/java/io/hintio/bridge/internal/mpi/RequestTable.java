@@ -1,7 +1,6 @@
 package io.hintio.bridge.internal.mpi;
 
-import com.sun.jna.Native;
-import com.sun.jna.Pointer;
+import io.hintio.bridge.internal.libc.Linux;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -28,10 +27,6 @@ final class RequestTable {
 
     RequestTable(Abi abi) {
         this.abi = abi;
-    }
-
-    static long addressOf(ByteBuffer direct) {
-        return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
     }
 
     int size() {
@@ -90,8 +85,8 @@ final class RequestTable {
         int slots = Math.max(64, 2 * pending.size());
         handles = allocate(slots * abi.handleBytes()).put(0, handles, 0, handles.capacity());
         ended = allocate((slots + 1) * Integer.BYTES);
-        handlesAddress = addressOf(handles);
-        endedAddress = addressOf(ended);
+        handlesAddress = Linux.addressOf(handles);
+        endedAddress = Linux.addressOf(ended);
     }
 
     private static ByteBuffer allocate(int bytes) {

@@ -80,9 +80,8 @@ final class Ring implements IoUringIoHandle {
     void open(byte[] path, int flags, IntConsumer callback) {
         if (path.length > PATH_MAX) {
             callback.accept(-Errno.ENAMETOOLONG.number());
-        } else if (loop.inEventLoop() && waiting.isEmpty() && hasRoom()) {
-            pushOpen(path, flags, callback);
         } else {
+            // The path's memory is taken only at the push, so that waiting opens hold none.
             enqueue(() -> pushOpen(path, flags, callback));
         }
     }
