@@ -250,13 +250,17 @@ class CollectiveCallsTest {
 
     @Test
     void closingTheInstanceDoesNotWaitForAnAbsentRank() {
-        try (Job job = new Job(2)) {
+        Job job = new Job(2);
+        try {
             ParallelFile waiting = open(job, NEW).get(0);
             Mono<Long> write = Mono.fromFuture(
                     waiting.writeAll(View.contiguous(0), text("x")).toFuture());
             job.rank(0).io().closeAsync().onErrorComplete().block(Eventually.PATIENCE);
             assertThat(Fixtures.failureOf(write))
                     .hasMessageContaining("rank 0 on node gave up its file during writeAll");
+        } finally {
+            // Rank 0's close reports the write if that had begun, and a second close would throw it again.
+            job.rank(1).io().close();
         }
     }
 
