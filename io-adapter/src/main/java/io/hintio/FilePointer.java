@@ -1,7 +1,7 @@
 package io.hintio;
 
 import io.hintio.core.HintIOException;
-import io.hintio.internal.team.OwnPointer;
+import io.hintio.internal.collective.OwnPointer;
 import java.nio.ByteBuffer;
 import reactor.core.publisher.Mono;
 

@@ -2,9 +2,9 @@ package io.hintio;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hintio.internal.open.Cleanup;
 import io.hintio.internal.open.Sessions;
-import io.hintio.internal.thread.Failures;
+import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.runtime.Failures;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package io.hintio;
 
-import io.hintio.internal.team.CommonPointer;
+import io.hintio.internal.collective.CommonPointer;
 import java.nio.ByteBuffer;
 import reactor.core.publisher.Mono;
 

@@ -62,7 +62,7 @@ class DirectionTest {
     void vertxInternalsStayInOnePackage() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.hintio.internal.thread")
+                .resideOutsideOfPackage("io.hintio.internal.runtime")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.vertx.core.internal..", "io.vertx.core.impl..")

@@ -1,7 +1,7 @@
 package io.hintio.testing;
 
 import io.hintio.core.HintIOException;
-import io.hintio.internal.thread.Failures;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hintio.HintIO;
 import io.hintio.core.Mode;
-import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.runtime.BufferPool;
 import java.nio.file.Path;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.internal.thread.Failures;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.OpenRequest;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.Effort;

@@ -5,7 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.group.Group;
-import io.hintio.internal.thread.Loop;
+import io.hintio.internal.runtime.Loop;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.hintio.internal.open;
 
 import io.hintio.core.Hints;
-import io.hintio.internal.engine.OpenFile;
-import io.hintio.internal.fs.Location;
-import io.hintio.internal.team.Team;
+import io.hintio.internal.collective.Team;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Location;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;

@@ -7,7 +7,7 @@ import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.internal.thread.Failures;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;

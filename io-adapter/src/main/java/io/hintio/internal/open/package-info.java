@@ -1,4 +1,4 @@
-/** A file's life: from a name and a mode to an open file, and on to its close. */
+/** The way from a name to an open file, for one rank or a group, and back to a closed one. */
 @NullMarked
 package io.hintio.internal.open;
 

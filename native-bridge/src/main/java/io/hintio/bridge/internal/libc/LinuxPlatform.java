@@ -3,7 +3,7 @@ package io.hintio.bridge.internal.libc;
 import com.sun.jna.Pointer;
 import io.hintio.core.Errno;
 import io.hintio.core.spi.UnavailableException;
-import io.hintio.internal.platform.Platform;
+import io.hintio.internal.runtime.Platform;
 import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -6,7 +6,7 @@ import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.bridge.internal.libc.Stat;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
-import io.hintio.internal.thread.Failures;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;

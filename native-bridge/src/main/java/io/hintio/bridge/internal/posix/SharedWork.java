@@ -2,7 +2,7 @@ package io.hintio.bridge.internal.posix;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hintio.internal.thread.Loop;
+import io.hintio.internal.runtime.Loop;
 import io.netty.channel.EventLoop;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,0 +1,143 @@
+package io.hintio.internal.collective;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.plan.FileDomains;
+import io.hintio.group.internal.Call;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.Operation;
+import io.hintio.internal.file.Outcome;
+import io.hintio.internal.file.Sieving;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Memory;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/**
+ * One rank's part in a collective transfer. The ranks meet once, to learn the span and whether they interleave. From
+ * then on each {@link Aggregator} works through its domain at its own pace with the {@link Client}s that have bytes
+ * there, so a slow one holds up no other. Loop only.
+ */
+final class Collective extends Operation implements Steps.Owner {
+    final Call call;
+    final boolean write;
+    final Layout layout;
+    final Memory memory;
+    final Policy policy;
+    final Steps steps;
+
+    private final List<Integer> aggregators;
+    private final Sinks.One<Long> result = Sinks.one();
+    private long endOfFile = Long.MAX_VALUE;
+    private long moved;
+
+    Collective(Call call, OpenFile file, List<Integer> aggregators, boolean write, Layout layout, Memory memory) {
+        super(file, write ? Kind.WRITING_PARENT : Kind.READING_PARENT, name(write), layout.start(), layout.end());
+        this.call = call;
+        this.aggregators = aggregators;
+        this.write = write;
+        this.layout = layout;
+        this.memory = memory;
+        this.policy = new Policy(file, write);
+        this.steps = new Steps(file.resources().buffers(), this);
+    }
+
+    static String name(boolean write) {
+        return write ? "writeAll" : "readAll";
+    }
+
+    Mono<Long> run() {
+        call.onMemoryReturned(steps::returnBuffers);
+        call.onMemoryReturned(memory::release);
+        file.submit(this, (count, failure) -> {
+            if (failure != null) {
+                result.tryEmitError(failure);
+            } else {
+                call.onSuccess(() -> memory.advance(count));
+                result.tryEmitValue(count);
+            }
+        });
+        return result.asMono();
+    }
+
+    @Override
+    protected void start() {
+        file.counters().requested(write, layout.size());
+        steps.begin(() -> {
+            if (policy.isIndependent()) {
+                transferAlone();
+            } else {
+                Survey own = Survey.of(layout, policy.readsFromSharedCache(call.hosts()), policy.needsPieceCount());
+                steps.await(call.allReduce(own, Survey.CODEC, Survey::then), this::plan);
+            }
+        });
+    }
+
+    OpenFile file() {
+        return file;
+    }
+
+    /** Counts bytes of this rank's memory that have reached their aggregator or come from it. */
+    void moved(long bytes) {
+        moved += bytes;
+    }
+
+    void fileEndsAt(long offset) {
+        endOfFile = Math.min(endOfFile, offset);
+    }
+
+    private void plan(Survey all) {
+        if (!policy.usesTwoPhases(all)) {
+            transferAlone();
+            return;
+        }
+        FileDomains domains = policy.domains(aggregators.size());
+        Client client = new Client(this);
+        for (int index = 0; index < aggregators.size(); index++) {
+            Layout domain = domains.domain(index, all.span());
+            if (domain.size() == 0) {
+                continue;
+            }
+            if (aggregators.get(index) == call.rank()) {
+                new Aggregator(this, domain).start();
+            } else {
+                client.join(aggregators.get(index), domain);
+            }
+        }
+    }
+
+    /** A rank with no bytes makes no call, so that it does not end a deferred open. */
+    private void transferAlone() {
+        if (layout.size() > 0) {
+            steps.perform(Sieving.part(file, write, layout, memory), count -> {
+                moved(count);
+                fileEndsAt(count < layout.size() ? layout.fileOffset(count) : Long.MAX_VALUE);
+            });
+        }
+    }
+
+    @Override
+    public void submit(Operation child, Outcome outcome) {
+        submitChild(child, outcome);
+    }
+
+    @Override
+    public void announce(HintIOException failure) {
+        result.tryEmitError(Failures.during(name(write), file.spec().name(), failure));
+    }
+
+    @Override
+    public void finish(@Nullable HintIOException failure) {
+        long count = layout.bytesBefore(endOfFile);
+        if (failure == null && moved < count) {
+            String reason =
+                    "only " + moved + " of " + count + " bytes were asked for: the ranks disagree on the file domains";
+            end(0, new HintIOException(ErrorClass.NOT_SAME, reason));
+        } else {
+            end(count, failure);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.hintio.internal.collective;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.View;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
+import reactor.core.publisher.Mono;
+
+/** A rank's individual file pointer. It moves at subscription, so transfers in flight together get successive ranges. */
+public final class OwnPointer {
+    private static final String USE = "the individual file pointer";
+
+    private final Team team;
+    private final AtomicLong position;
+
+    OwnPointer(Team team, long start) {
+        this.team = team;
+        this.position = new AtomicLong(start);
+    }
+
+    static void requireWithin(View view, long position) {
+        if (position < 0 || position > view.size()) {
+            throw new HintIOException(ErrorClass.ARG, "the position " + position + " is outside the view");
+        }
+    }
+
+    public long position() {
+        return position.get();
+    }
+
+    public void seek(long target) {
+        try {
+            team.refuseIfSequential(USE);
+            requireWithin(team.view(), target);
+        } catch (HintIOException refused) {
+            throw team.named("seek", refused);
+        }
+        position.set(target);
+    }
+
+    public Mono<Long> seekToEnd() {
+        return team.afterBacklog(team.end()).doOnNext(this::seek);
+    }
+
+    public Mono<Long> transfer(boolean write, ByteBuffer buffer) {
+        return advancing(buffer, at -> team.independently(write, () -> range(at, buffer), buffer));
+    }
+
+    public Mono<Long> transferAll(boolean write, ByteBuffer buffer) {
+        return advancing(buffer, at -> team.together(write, () -> range(at, buffer), () -> Team.memory(write, buffer)));
+    }
+
+    void reset() {
+        position.set(0);
+    }
+
+    private View range(long at, ByteBuffer buffer) {
+        team.refuseIfSequential(USE);
+        return team.view().slice(at, buffer.remaining());
+    }
+
+    /** What a short or failed transfer did not use is given back, unless a later one has moved the pointer on. */
+    private Mono<Long> advancing(ByteBuffer buffer, LongFunction<Mono<Long>> transfer) {
+        return Mono.defer(() -> {
+            int length = buffer.remaining();
+            long at = position.getAndAdd(length);
+            return transfer.apply(at)
+                    .doOnNext(count -> position.compareAndSet(at + length, at + count))
+                    .doOnError(failure -> position.compareAndSet(at + length, at));
+        });
+    }
+}

@@ -1,0 +1,111 @@
+package io.hintio.internal.collective;
+
+import io.hintio.core.HintIOException;
+import io.hintio.internal.file.Operation;
+import io.hintio.internal.file.Outcome;
+import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.runtime.BufferPool.Lease;
+import io.hintio.internal.runtime.Failures;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * The messages, file operations and buffers that one collective has outstanding. After the first failure no
+ * continuation runs. The failure is announced once the file operations have ended, which makes the group fail the
+ * messages that still wait; the collective is over when those have ended too. Loop only.
+ */
+final class Steps {
+    /** The collective that takes the steps. */
+    interface Owner {
+        void submit(Operation child, Outcome outcome);
+
+        /** Tells the other ranks. */
+        void announce(HintIOException failure);
+
+        /** Nothing is outstanding any more. */
+        void finish(@Nullable HintIOException failure);
+    }
+
+    private final BufferPool pool;
+    private final Owner owner;
+    private final Set<Lease> leases = new HashSet<>();
+    private int outstanding;
+    private int operations;
+    private boolean announced;
+    private @Nullable HintIOException failure;
+
+    Steps(BufferPool pool, Owner owner) {
+        this.pool = pool;
+        this.owner = owner;
+    }
+
+    void begin(Runnable first) {
+        outstanding++;
+        ended(null, first);
+    }
+
+    /** Goes on with the value that a message step gives. */
+    <T> void await(Mono<T> step, Consumer<T> then) {
+        outstanding++;
+        step.subscribe(value -> ended(null, () -> then.accept(value)), error -> ended(error, () -> {}));
+    }
+
+    /** Goes on once a message step has completed. */
+    void after(Mono<?> step, Runnable then) {
+        outstanding++;
+        step.subscribe(null, error -> ended(error, then), () -> ended(null, then));
+    }
+
+    void perform(Operation child, LongConsumer then) {
+        if (failure != null) {
+            // Once the failure is announced, the buffers may be returned.
+            return;
+        }
+        outstanding++;
+        operations++;
+        owner.submit(child, (count, failed) -> {
+            operations--;
+            ended(failed, () -> then.accept(count));
+        });
+    }
+
+    Lease borrow(long bytes) {
+        Lease lease = pool.take(Math.toIntExact(bytes));
+        leases.add(lease);
+        return lease;
+    }
+
+    void giveBack(Lease lease) {
+        leases.remove(lease);
+        lease.release();
+    }
+
+    /** Frees what a failure left behind, once neither the kernel nor the transport uses it. */
+    void returnBuffers() {
+        leases.forEach(Lease::release);
+        leases.clear();
+    }
+
+    private void ended(@Nullable Throwable error, Runnable then) {
+        if (failure == null && error != null) {
+            failure = Failures.of(error);
+        }
+        if (failure == null) {
+            try {
+                then.run();
+            } catch (RuntimeException thrown) {
+                failure = failure == null ? Failures.of(thrown) : failure;
+            }
+        }
+        if (--outstanding == 0) {
+            owner.finish(failure);
+        } else if (failure != null && operations == 0 && !announced) {
+            announced = true;
+            owner.announce(failure);
+        }
+    }
+}

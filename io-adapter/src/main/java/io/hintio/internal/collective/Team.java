@@ -1,0 +1,257 @@
+package io.hintio.internal.collective;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.View;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.core.internal.hints.Toggle;
+import io.hintio.group.Group;
+import io.hintio.group.internal.Call;
+import io.hintio.group.internal.Channel;
+import io.hintio.group.internal.Member;
+import io.hintio.internal.file.Controls;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.Operation;
+import io.hintio.internal.file.OperationMono;
+import io.hintio.internal.file.Sieving;
+import io.hintio.internal.mount.StartedDriver;
+import io.hintio.internal.runtime.BufferMemory;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Memory;
+import io.hintio.spi.Capability;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+
+/** One rank's means to act on a file together with the others. A file opened alone is a team of one. */
+public final class Team {
+    final Channel channel;
+    final OpenFile file;
+    final List<Integer> aggregators;
+    final Backlog backlog = new Backlog();
+
+    private final OwnPointer ownPointer;
+    private final CommonPointer commonPointer;
+    private volatile View view = View.contiguous(0);
+
+    public Team(Channel channel, OpenFile file, List<Integer> aggregators, long sizeAtOpen) {
+        this.channel = channel;
+        this.file = file;
+        this.aggregators = aggregators;
+        long start = file.spec().has(Mode.APPEND) ? sizeAtOpen : 0;
+        this.ownPointer = new OwnPointer(this, start);
+        this.commonPointer = new CommonPointer(this, start);
+    }
+
+    /** The team of a file that one rank opened. */
+    public static Team alone(OpenFile file) {
+        Channel channel = Member.of(Group.solo()).channel(file.loop()::executeFairly);
+        return new Team(channel, file, List.of(0), file.descriptors().buffered().sizeAtOpen());
+    }
+
+    /** What all ranks must have in common. A rank without locks would lose bytes to another's sieved write. */
+    public static Map<String, String> mustAgree(MergedHints hints, Set<Mode> modes, StartedDriver driver) {
+        Map<String, String> values = new LinkedHashMap<>(hints.mustAgree().asMap());
+        Toggle sieving = hints.get(HintTable.ROMIO_DS_WRITE);
+        boolean sieves = sieving == Toggle.ENABLE || (sieving == Toggle.AUTOMATIC && modes.contains(Mode.UNIQUE_OPEN));
+        if (sieves && !modes.contains(Mode.READ)) {
+            boolean locks = driver.capabilities().contains(Capability.RANGE_LOCKS);
+            values.put("byte-range locking, which sieved writes need,", locks ? "available" : "absent");
+        }
+        return values;
+    }
+
+    public int rank() {
+        return channel.rank();
+    }
+
+    public int size() {
+        return channel.size();
+    }
+
+    public View view() {
+        return view;
+    }
+
+    public OwnPointer ownPointer() {
+        return ownPointer;
+    }
+
+    public CommonPointer commonPointer() {
+        return commonPointer;
+    }
+
+    /** Runs an independent call after the collective transfers and shared-pointer work submitted so far. */
+    public <T> Mono<T> afterBacklog(Mono<T> work) {
+        return Mono.defer(() -> backlog.snapshot().then(work));
+    }
+
+    /** A collective transfer, which for one rank is a plain one. A range that cannot be had fails the call on all ranks, like any other error. */
+    public Mono<Long> together(boolean write, Supplier<View> range, Supplier<Memory> memory) {
+        String name = write ? "writeAll" : "readAll";
+        return size() == 1
+                ? independently(name, write, range, memory)
+                : collective(
+                        name,
+                        name,
+                        call -> TwoPhase.transfer(call, file, aggregators, write, range.get(), memory.get()));
+    }
+
+    Mono<Long> independently(boolean write, Supplier<View> range, ByteBuffer buffer) {
+        return independently(write ? "write" : "read", write, range, () -> memory(write, buffer));
+    }
+
+    private Mono<Long> independently(String name, boolean write, Supplier<View> range, Supplier<Memory> memory) {
+        return new OperationMono(
+                file,
+                name,
+                () -> write
+                        ? Sieving.write(file, range.get(), memory.get())
+                        : Sieving.read(file, range.get(), memory.get()));
+    }
+
+    static Memory memory(boolean write, ByteBuffer buffer) {
+        return write ? BufferMemory.source(buffer) : BufferMemory.target(buffer);
+    }
+
+    /** Aggregators hold other ranks' bytes, so no rank may go on before all have synced. */
+    public Mono<Void> sync() {
+        return collective("sync", "sync", call -> isDormant() ? Mono.empty() : Controls.sync(file));
+    }
+
+    public Mono<Void> setSize(long size) {
+        return onFirstRank("setSize", size, Controls.setSize(file, size));
+    }
+
+    public Mono<Void> preallocate(long size) {
+        return onFirstRank("preallocate", size, Controls.preallocate(file, size));
+    }
+
+    public Mono<Void> setAtomic(boolean atomic) {
+        return collective("setAtomic", "setAtomic(" + atomic + ")", call -> {
+            if (atomic && size() > 1 && !file.locks().available()) {
+                throw new HintIOException(
+                        ErrorClass.UNSUPPORTED_OPERATION,
+                        "atomic mode needs byte-range locks, which the "
+                                + file.spec().driver().name() + " driver does not have here");
+            }
+            boolean before = file.isAtomic();
+            call.onFailure(Controls.setAtomic(file, before).onErrorComplete());
+            return call.barrier().then(Controls.setAtomic(file, atomic));
+        });
+    }
+
+    /** {@code actual} gives the values that the file really has, which an info may repeat without a warning. */
+    public Mono<Void> setInfo(Info info, Supplier<Info> actual) {
+        return collective("setInfo", "setInfo", call -> changeHints(call, info, actual));
+    }
+
+    public Mono<Void> setView(View next, Info info, Supplier<Info> actual) {
+        return collective("setView", "setView", call -> {
+            call.onSuccess(() -> {
+                view = next;
+                ownPointer.reset();
+            });
+            return changeHints(call, info, actual).then(Mono.fromRunnable(() -> commonPointer.restart(call, next)));
+        });
+    }
+
+    /** The last call, in which each rank closes its descriptors. */
+    public Mono<Void> close(Function<Call, Mono<Void>> part) {
+        return Mono.defer(() -> {
+                    Mono<Void> earlier = backlog.snapshot();
+                    return channel.lastCall("close", call -> earlier.then(Mono.defer(() -> part.apply(call))));
+                })
+                .doOnError(refused -> channel.close());
+    }
+
+    /** Leaves without waiting for the other ranks, whose next collective call on the file fails. */
+    public void abandon() {
+        channel.abandon();
+    }
+
+    /** A collective call that follows the backlog. {@code kind} is the name with the arguments that must agree. */
+    <T> Mono<T> collective(String name, String kind, Function<Call, Mono<T>> part) {
+        return Mono.defer(() -> {
+                    Mono<Void> earlier = backlog.snapshot();
+                    return backlog.track(channel.collective(
+                            kind,
+                            call -> earlier.then(Mono.defer(() -> {
+                                requireOpen();
+                                return part.apply(call);
+                            }))));
+                })
+                .onErrorMap(failure -> named(name, failure));
+    }
+
+    /** Completes once this rank's operations have ended. Unlike {@code settled}, it does not wait for a paused stream. */
+    Mono<Void> fence(String name) {
+        return Mono.defer(() ->
+                isDormant() ? Mono.empty() : new OperationMono(file, name, () -> new Fence(file, name)).then());
+    }
+
+    /** Where the file ends, in bytes of the view. */
+    Mono<Long> end() {
+        return Controls.size(file).map(size -> view.bytesBefore(size));
+    }
+
+    void requireOpen() {
+        if (file.isClosing()) {
+            throw new HintIOException(ErrorClass.CLOSED, "the file is closed");
+        }
+    }
+
+    void refuseIfSequential(String what) {
+        if (file.spec().has(Mode.SEQUENTIAL)) {
+            throw new HintIOException(ErrorClass.UNSUPPORTED_OPERATION, "the mode SEQUENTIAL does not allow " + what);
+        }
+    }
+
+    HintIOException named(String operation, Throwable failure) {
+        return Failures.during(operation, file.spec().name(), failure);
+    }
+
+    private Mono<Void> changeHints(Call call, Info info, Supplier<Info> actual) {
+        MergedHints before = file.hints();
+        MergedHints after = info.isEmpty() ? before : before.update(info, actual.get());
+        Mono<Void> agreed = call.requireSame(
+                mustAgree(after, file.spec().modes(), file.spec().driver()));
+        return info.isEmpty()
+                ? agreed
+                : agreed.then(Mono.defer(() -> {
+                    call.onFailure(Controls.changeHints(file, changed -> before).onErrorComplete());
+                    return Controls.changeHints(file, old -> after);
+                }));
+    }
+
+    private Mono<Void> onFirstRank(String name, long size, Mono<Void> work) {
+        return collective(
+                name,
+                name + "(" + size + ")",
+                call -> fence(name).then(call.barrier()).then(rank() == aggregators.get(0) ? work : Mono.empty()));
+    }
+
+    /** Under a deferred open, a rank that has done no I/O of its own has nothing to wait for, and stays away. */
+    private boolean isDormant() {
+        return !file.hasDescriptors() && file.pendingOperations() == 0;
+    }
+
+    private static final class Fence extends Operation {
+        Fence(OpenFile file, String name) {
+            super(file, Kind.FENCE, name, 0, 0);
+        }
+
+        @Override
+        protected void start() {
+            end(0, null);
+        }
+    }
+}

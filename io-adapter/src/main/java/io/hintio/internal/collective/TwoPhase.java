@@ -1,0 +1,27 @@
+package io.hintio.internal.collective;
+
+import io.hintio.core.View;
+import io.hintio.group.internal.Call;
+import io.hintio.internal.file.Access;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.runtime.Memory;
+import java.util.List;
+import reactor.core.publisher.Mono;
+
+/** Collective transfers between each rank's memory and the first bytes of its view. */
+public final class TwoPhase {
+    private TwoPhase() {}
+
+    /**
+     * A transfer as one step of a call, which may have only one. It advances and releases the memory. Where writes
+     * overlap, two-phase I/O leaves the highest rank's bytes.
+     *
+     * @param aggregators the same on all ranks
+     * @return this rank's count, which is short only for a read that meets the end of the file
+     */
+    public static Mono<Long> transfer(
+            Call call, OpenFile file, List<Integer> aggregators, boolean write, View view, Memory memory) {
+        return Mono.defer(
+                () -> new Collective(call, file, aggregators, write, Access.piecesFor(view, memory), memory).run());
+    }
+}

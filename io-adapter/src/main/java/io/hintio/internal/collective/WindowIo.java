@@ -1,0 +1,96 @@
+package io.hintio.internal.collective;
+
+import io.hintio.core.Range;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.plan.Coverage;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.Operation;
+import io.hintio.internal.file.Outcome;
+import io.hintio.internal.file.Pump;
+import io.hintio.internal.file.RangeWork;
+import io.hintio.internal.file.Sieving;
+import io.hintio.internal.file.Transfer;
+import io.hintio.internal.runtime.BufferMemory;
+import io.hintio.internal.runtime.Memory;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Moves the wanted parts of a round's window. The result is how far into the window the file reaches. */
+final class WindowIo extends Operation {
+    private final boolean write;
+    private final Range window;
+    private final ByteBuffer buffer;
+    private final @Nullable Coverage coverage;
+    private final @Nullable ByteBuffer scratch;
+    private long existing;
+    private Range rest = new Range(0, 0);
+
+    /**
+     * @param coverage null to move the whole window
+     * @param scratch a second buffer, if holes should be filled from the file
+     */
+    WindowIo(
+            OpenFile file,
+            boolean write,
+            Range window,
+            ByteBuffer buffer,
+            @Nullable Coverage coverage,
+            @Nullable ByteBuffer scratch) {
+        super(file, write ? Kind.WRITE : Kind.READ, Collective.name(write), window.offset(), window.end());
+        this.write = write;
+        this.window = window;
+        this.buffer = buffer;
+        this.coverage = coverage;
+        this.scratch = scratch;
+        this.existing = window.length();
+    }
+
+    @Override
+    protected void start() {
+        RangeWork.locked(file, this, write, window, this::move, (ignored, failure) -> end(existing, failure));
+    }
+
+    private void move(boolean alone, Outcome done) {
+        if (coverage == null) {
+            moveEach(List.of(window).iterator(), done);
+        } else if (scratch != null && alone && file.locks().allowsWriteSieving()) {
+            Iterator<Range> extents = coverage.extents(0);
+            RangeWork.readPatchWrite(
+                    this, window, scratch, old -> extents.forEachRemaining(extent -> patch(old, extent)), done);
+        } else {
+            moveEach(coverage.extents(write ? 0 : Sieving.callCostBytes(file)), done);
+        }
+    }
+
+    private void patch(ByteBuffer old, Range extent) {
+        int index = (int) (extent.offset() - window.offset());
+        old.put(index, buffer, index, (int) extent.length());
+    }
+
+    private void moveEach(Iterator<Range> extents, Outcome done) {
+        Memory memory = BufferMemory.target(buffer);
+        // A server answers one call's requests one after another, but several calls side by side.
+        long longestCall = write || file.spec().volume().isLocal()
+                ? Long.MAX_VALUE
+                : file.hints().get(HintTable.IND_RD_BUFFER_SIZE);
+        Pump.Source source = extentDone -> {
+            if ((rest.length() == 0 && !extents.hasNext()) || existing < window.length()) {
+                return false;
+            }
+            Range whole = rest.length() == 0 ? extents.next() : rest;
+            Range extent = new Range(whole.offset(), Math.min(whole.length(), longestCall));
+            rest = new Range(extent.end(), whole.length() - extent.length());
+            long at = extent.offset() - window.offset();
+            Transfer.start(this, write, extent.offset(), memory, at, extent.length(), (count, failure) -> {
+                if (count < extent.length()) {
+                    existing = Math.min(existing, at + count);
+                }
+                extentDone.ended(count, failure);
+            });
+            return true;
+        };
+        Pump.run(file, this, source, done);
+    }
+}

@@ -1,0 +1,67 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.View;
+import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.plan.Sieve;
+import io.hintio.core.internal.plan.Sieve.Window;
+import io.hintio.internal.runtime.Memory;
+import java.nio.ByteBuffer;
+
+/** Pieces of a file, the memory that holds them one after another, and how far a transfer of them has got. */
+public final class Access {
+    private static final int MAX_LOOKAHEAD_BYTES = 1 << 30;
+
+    final Layout layout;
+    final Memory memory;
+    private long next;
+    private long existing;
+
+    Access(Layout layout, Memory memory) {
+        this.layout = layout;
+        this.memory = memory;
+        this.existing = layout.size();
+    }
+
+    /** As many of the view's first bytes as the memory has. If the view is too short, the memory is released. */
+    public static Layout piecesFor(View view, Memory memory) {
+        Layout whole = Layout.of(view);
+        if (memory.length() > whole.size()) {
+            memory.release();
+            throw new HintIOException(
+                    ErrorClass.ARG,
+                    "the buffer has " + memory.length() + " bytes, but the view has only " + whole.size());
+        }
+        return whole.slice(0, memory.length());
+    }
+
+    boolean hasNext() {
+        return next < existing;
+    }
+
+    /** The next window, which stays next until it is {@link #taken}. */
+    Window peek(Sieve sieve) {
+        Window window = sieve.window(layout, next);
+        if (window.hasGaps() || !(memory instanceof SegmentMemory)) {
+            return window;
+        }
+        // Large buffers that are neighbours in the file get a call each, and those run side by side.
+        ByteBuffer own = memory.window(next, (int) Math.min(window.length(), MAX_LOOKAHEAD_BYTES));
+        return own == null ? window : new Window(window.offset(), own.capacity(), next, own.capacity());
+    }
+
+    void taken(Window window) {
+        next += window.wanted();
+    }
+
+    /** Notes that the file has no byte at this offset. */
+    void endsAt(long fileOffset) {
+        existing = Math.min(existing, layout.bytesBefore(fileOffset));
+    }
+
+    /** The bytes that lie before the end of the file, as far as is known. */
+    long existing() {
+        return existing;
+    }
+}

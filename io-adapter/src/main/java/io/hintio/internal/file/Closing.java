@@ -1,0 +1,82 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.spi.DriverFile;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+
+/** Ends a file: waits for what is in flight, frees the descriptors whatever happens, and reports the first failure. */
+public final class Closing {
+    private final OpenFile file;
+    private final boolean durable;
+    private final MonoSink<Void> closed;
+    private @Nullable HintIOException failure;
+
+    private Closing(OpenFile file, boolean durable, MonoSink<Void> closed) {
+        this.file = file;
+        this.closed = closed;
+        this.durable = durable;
+    }
+
+    /**
+     * Closes the file at subscription, which must happen once. Cancel does not stop it. With {@code durable} it syncs
+     * first, and fails if any write failed or was cancelled and was not repeated.
+     */
+    public static Mono<Void> close(OpenFile file, boolean durable) {
+        return Mono.create(sink -> file.inOrder(new Closing(file, durable, sink)::begin));
+    }
+
+    private void begin() {
+        file.beginClosing();
+        file.schedule.whenSettled(this::settled);
+    }
+
+    private void settled() {
+        note(file.faults.atClose(durable));
+        if (!file.hasDescriptors()) {
+            finish();
+        } else if (durable && failure == null) {
+            Sync.flushToStorage(file, (ignored, failed) -> {
+                note(failed);
+                closeDescriptors();
+            });
+        } else {
+            closeDescriptors();
+        }
+    }
+
+    private void closeDescriptors() {
+        Descriptors descriptors = file.descriptors();
+        DriverFile direct = descriptors.direct();
+        close(descriptors.buffered(), direct == null ? this::finish : () -> close(direct, this::finish));
+    }
+
+    private void close(DriverFile descriptor, Runnable then) {
+        ControlCall.close(file, descriptor, (ignored, failed) -> {
+            // Linux has freed the descriptor when it reports an interrupted close.
+            note(failed == null || Failures.is(failed, Errno.EINTR) ? null : failed);
+            then.run();
+        });
+    }
+
+    private void note(@Nullable HintIOException failed) {
+        if (failed != null && failure == null) {
+            // A copy, since the original went to another subscriber, which may be adding to it.
+            HintIOException named = Failures.during("close", file.spec().name(), failed);
+            failure = named.withReason(named.reason());
+        } else if (failed != null && failure != null) {
+            failure.addSuppressed(failed);
+        }
+    }
+
+    private void finish() {
+        if (failure == null) {
+            closed.success();
+        } else {
+            closed.error(failure);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.Stats;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+
+/** The figures behind {@link Stats}. One thread writes them; others may read slightly old values. */
+public final class Counters {
+    private static final int SIZE_CLASSES = 32;
+    private static final int CALLS_PER_CLOCK = 64;
+
+    private final Direction reads = new Direction();
+    private final Direction writes = new Direction();
+    long syncs;
+    long locks;
+
+    /** Counts what a user asked for. */
+    public void requested(boolean write, long bytes) {
+        Direction direction = write ? writes : reads;
+        direction.requests++;
+        direction.requestedBytes += bytes;
+        int sizeClass = bytes <= 1 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(bytes - 1);
+        direction.ownSizes()[Math.min(sizeClass, SIZE_CLASSES - 1)]++;
+    }
+
+    /** The clock is read only when the file turns busy or idle, so a deep queue hardly reads it. */
+    void callBegan(boolean write) {
+        Direction direction = write ? writes : reads;
+        if (direction.inFlight++ == 0) {
+            direction.busySince = System.nanoTime();
+        }
+    }
+
+    void callEnded(boolean write, long bytes) {
+        Direction direction = write ? writes : reads;
+        direction.calls++;
+        direction.movedBytes += bytes;
+        // A file that is never idle still shows its time, a little late.
+        if (--direction.inFlight == 0 || direction.calls % CALLS_PER_CLOCK == 0) {
+            long now = System.nanoTime();
+            direction.nanos += now - direction.busySince;
+            direction.busySince = now;
+        }
+    }
+
+    public void add(Counters other) {
+        reads.add(other.reads);
+        writes.add(other.writes);
+        syncs += other.syncs;
+        locks += other.locks;
+    }
+
+    public Stats snapshot(long opens, long openFiles, long pendingOperations, long lentBufferBytes) {
+        return new Stats(
+                reads.snapshot(),
+                writes.snapshot(),
+                syncs,
+                locks,
+                opens,
+                openFiles,
+                pendingOperations,
+                lentBufferBytes);
+    }
+
+    private static final class Direction {
+        /** Shared until there is something to count, since many files are only read, or only written. */
+        private static final long[] NO_SIZES = new long[SIZE_CLASSES];
+
+        long[] requestSizes = NO_SIZES;
+        long requests;
+        long requestedBytes;
+        long calls;
+        long movedBytes;
+        long nanos;
+        int inFlight;
+        long busySince;
+
+        long[] ownSizes() {
+            if (requestSizes == NO_SIZES) {
+                requestSizes = new long[SIZE_CLASSES];
+            }
+            return requestSizes;
+        }
+
+        void add(Direction other) {
+            for (int i = 0; other.requests > 0 && i < SIZE_CLASSES; i++) {
+                ownSizes()[i] += other.requestSizes[i];
+            }
+            requests += other.requests;
+            requestedBytes += other.requestedBytes;
+            calls += other.calls;
+            movedBytes += other.movedBytes;
+            nanos += other.nanos;
+        }
+
+        Stats.Transfers snapshot() {
+            List<Long> sizes = Arrays.stream(requestSizes).boxed().toList();
+            return new Stats.Transfers(requests, requestedBytes, sizes, calls, movedBytes, Duration.ofNanos(nanos));
+        }
+    }
+}

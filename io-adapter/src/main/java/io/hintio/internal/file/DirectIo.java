@@ -1,0 +1,77 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.hints.HintKey;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.spi.DriverFile;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+
+/** A file's state for transfers that bypass the page cache. Loop only. */
+final class DirectIo {
+    final DriverFile descriptor;
+    final int alignment;
+
+    private final OpenFile file;
+    private final boolean reads;
+    private final boolean writes;
+    private boolean abandoned;
+
+    private final Queue<Waiter> waiting = new ArrayDeque<>();
+    private int writesInFlight;
+    private boolean directInFlight;
+
+    DirectIo(OpenFile file, DriverFile descriptor) {
+        this.file = file;
+        this.descriptor = descriptor;
+        this.alignment = file.spec().fileSystem().alignmentBytes(file.spec().volume());
+        this.reads = file.hints().get(HintTable.DIRECT_READ);
+        this.writes = file.hints().get(HintTable.DIRECT_WRITE);
+    }
+
+    boolean serves(boolean write) {
+        return !abandoned && (write ? writes : reads);
+    }
+
+    /** The storage took the open but refuses the transfers. */
+    void abandon(HintIOException failure) {
+        abandoned = true;
+        for (HintKey<Boolean> hint : List.of(HintTable.DIRECT_READ, HintTable.DIRECT_WRITE)) {
+            if (file.hints().get(hint)) {
+                file.refuse(hint.name(), "the storage refused a direct transfer: " + failure.reason());
+            }
+        }
+    }
+
+    boolean gatesWrites() {
+        return writes;
+    }
+
+    /**
+     * Submits a write once none of the other sort is in flight. One cached folio can span several blocks, and the
+     * kernel cannot keep it coherent if a buffered write dirties it during a direct write beside it.
+     */
+    void enter(boolean direct, Call call) {
+        waiting.add(new Waiter(direct, call));
+        admit();
+    }
+
+    void leave() {
+        writesInFlight--;
+        admit();
+    }
+
+    private void admit() {
+        for (Waiter next = waiting.peek();
+                next != null && (writesInFlight == 0 || next.direct == directInFlight);
+                next = waiting.peek()) {
+            waiting.remove();
+            writesInFlight++;
+            directInFlight = next.direct;
+            file.calls.submit(next.call);
+        }
+    }
+
+    private record Waiter(boolean direct, Call call) {}
+}

@@ -1,0 +1,116 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.runtime.Memory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that a file was asked to do. It is made on any thread, submitted with {@link OpenFile#submit}, and from
+ * then on lives on the file's loop. Once {@link #start} has run, it must call {@link #end} exactly once, and only when
+ * none of its calls is in flight.
+ */
+public abstract class Operation {
+    /** How it is ordered against the file's other operations. */
+    public enum Kind {
+        /** Waits only for cancelled writes that it overlaps. */
+        READ,
+        /** As {@link #READ}, and syncs wait for it. */
+        WRITE,
+        /** Waits for the writes and the other operations of this kind that were submitted before it. */
+        AFTER_WRITES,
+        /** Runs alone: after everything submitted before it, and before everything submitted later. */
+        FENCE,
+        /** Makes no call, so it runs at once. */
+        LOCAL,
+        /** A stream or a collective that reads. It takes no turn itself; its I/O is done by child operations. */
+        READING_PARENT,
+        /** The same, for writing. */
+        WRITING_PARENT;
+
+        boolean writes() {
+            return this == WRITE || this == WRITING_PARENT;
+        }
+
+        boolean isParent() {
+            return this == LOCAL || this == READING_PARENT || this == WRITING_PARENT;
+        }
+    }
+
+    protected final OpenFile file;
+    final Kind kind;
+    final String name;
+    final long start;
+    final long end;
+
+    // The schedule's own.
+    long sequence;
+
+    @Nullable
+    Outcome outcome;
+
+    private @Nullable Operation parent;
+    private volatile boolean cancelled;
+
+    /** {@code start} and {@code end} bound the bytes that it may touch. */
+    protected Operation(OpenFile file, Kind kind, String name, long start, long end) {
+        this.file = file;
+        this.kind = kind;
+        this.name = name;
+        this.start = start;
+        this.end = end;
+    }
+
+    /** Begins the work. If it throws, it must have nothing in flight. */
+    protected abstract void start();
+
+    /** Frees what it holds. Called once, before the outcome is told, even if it never started. */
+    protected void release() {}
+
+    /** For a parent: hands the bytes that it has accepted to child writes, since a sync or a fence follows. */
+    protected void flush() {}
+
+    /** For a parent: the file is closing, so it must end without waiting for its subscriber or its source. */
+    protected void fileClosing() {}
+
+    /** Stops it from making further calls. From any thread; calls in flight still finish. */
+    public void cancel() {
+        cancelled = true;
+    }
+
+    public final boolean isCancelled() {
+        return cancelled || (parent != null && parent.cancelled);
+    }
+
+    /**
+     * From a running parent: queues a part of its work, even if the file is closing. The child is cancelled with it,
+     * and must end before it does. The outcome may be told before this returns.
+     */
+    protected final void submitChild(Operation child, Outcome childOutcome) {
+        child.parent = this;
+        file.submitChild(child, childOutcome);
+    }
+
+    /** Reports how it ended. A failure gets this operation's name and the path, unless it has them. */
+    protected final void end(long result, @Nullable HintIOException failure) {
+        file.schedule.ended(this, result, failure);
+    }
+
+    /** Ends a successful transfer, after moving the caller's position past its bytes. */
+    protected final void endAdvancing(Memory memory, long count) {
+        HintIOException failure = null;
+        try {
+            memory.advance(count);
+        } catch (RuntimeException changed) {
+            failure = new HintIOException(ErrorClass.ARG, "the buffer was changed while it was lent", null, changed);
+        }
+        end(count, failure);
+    }
+
+    /** Called when it takes its place in the file's order. */
+    void queued() {}
+
+    final boolean overlaps(Operation other) {
+        return start < other.end && other.start < end;
+    }
+}

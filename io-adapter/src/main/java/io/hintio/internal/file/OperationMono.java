@@ -1,0 +1,88 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.HintIOException;
+import io.hintio.internal.runtime.Failures;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
+
+/** Runs a fresh operation for each subscription, from its first request. Written out because it is the hot path. */
+public final class OperationMono extends Mono<Long> {
+    private final OpenFile file;
+    private final String name;
+    private final Supplier<Operation> factory;
+
+    /** What the factory throws becomes the error, as part of the operation called {@code name}. */
+    public OperationMono(OpenFile file, String name, Supplier<Operation> factory) {
+        this.file = file;
+        this.name = name;
+        this.factory = factory;
+    }
+
+    @Override
+    public void subscribe(CoreSubscriber<? super Long> subscriber) {
+        subscriber.onSubscribe(new Run(subscriber));
+    }
+
+    private final class Run implements Subscription, Outcome {
+        private static final AtomicIntegerFieldUpdater<Run> REQUESTS =
+                AtomicIntegerFieldUpdater.newUpdater(Run.class, "requests");
+
+        private final CoreSubscriber<? super Long> subscriber;
+
+        @SuppressWarnings("UnusedVariable") // Read through the updater, which spares each operation an object.
+        private volatile int requests;
+
+        private volatile @Nullable Operation operation;
+        private volatile boolean cancelled;
+
+        Run(CoreSubscriber<? super Long> subscriber) {
+            this.subscriber = subscriber;
+        }
+
+        @Override
+        public void request(long count) {
+            if (!Operators.validate(count) || REQUESTS.getAndSet(this, 1) == 1 || cancelled) {
+                return;
+            }
+            Operation made;
+            try {
+                made = factory.get();
+            } catch (RuntimeException invalid) {
+                subscriber.onError(Failures.during(name, file.spec().name(), invalid));
+                return;
+            }
+            operation = made;
+            if (cancelled) {
+                made.cancel();
+            }
+            file.submit(made, this);
+        }
+
+        @Override
+        public void cancel() {
+            cancelled = true;
+            Operation running = operation;
+            if (running != null) {
+                running.cancel();
+            }
+        }
+
+        @Override
+        public void ended(long result, @Nullable HintIOException failure) {
+            if (cancelled) {
+                return;
+            }
+            if (failure != null) {
+                subscriber.onError(failure);
+            } else {
+                subscriber.onNext(result);
+                subscriber.onComplete();
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.HintIOException;
+import io.hintio.core.Range;
+import io.hintio.internal.file.RangeLocks.Scope;
+import io.hintio.internal.runtime.BufferMemory;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Memory;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that sieving and two-phase I/O take on one range of a file, for a running operation. Loop only. */
+public final class RangeWork {
+    private static final byte[] ZEROS = new byte[16 << 10];
+
+    private RangeWork() {}
+
+    /** What is done under a lock. If it throws, it has started nothing. */
+    @FunctionalInterface
+    public interface Locked {
+        /** {@code alone} says that no other writer can be in the range, so its gaps may be written back. */
+        void start(boolean alone, Outcome done);
+    }
+
+    /** Does the work under the lock, if any, that the file's rules ask for. */
+    public static void locked(
+            OpenFile file, Operation operation, boolean write, Range range, Locked work, Outcome outcome) {
+        Scope scope = file.locks().scopeOfPlainAccess(write);
+        if (scope == Scope.NOBODY) {
+            guarded(work, false, outcome);
+            return;
+        }
+        file.locks().acquire(operation, range.offset(), range.end(), write, scope, lock -> {
+            Outcome unlock = (result, failure) -> lock.release(result, failure, outcome);
+            if (lock.failure() != null) {
+                unlock.ended(0, lock.failure());
+            } else {
+                guarded(work, lock.excludesOtherHandles() || file.spec().isSoleHandle(), unlock);
+            }
+        });
+    }
+
+    /** Reads the range into the buffer, lets {@code patch} change it, and writes it back. Needs the range alone. */
+    public static void readPatchWrite(
+            Operation operation, Range range, ByteBuffer buffer, Consumer<ByteBuffer> patch, Outcome outcome) {
+        Memory memory = BufferMemory.target(buffer);
+        Transfer.start(operation, false, range.offset(), memory, 0, range.length(), (count, readFailure) -> {
+            HintIOException failure = readFailure;
+            if (failure == null && !operation.isCancelled()) {
+                // Gaps beyond the old end must read as zeros, not as what the pooled buffer held before.
+                for (int at = (int) count; at < range.length(); at += ZEROS.length) {
+                    buffer.put(at, ZEROS, 0, (int) Math.min(ZEROS.length, range.length() - at));
+                }
+                failure = failureOf(() -> patch.accept(buffer));
+            }
+            if (failure != null || operation.isCancelled()) {
+                outcome.ended(0, failure);
+            } else {
+                Transfer.start(operation, true, range.offset(), memory, 0, range.length(), outcome);
+            }
+        });
+    }
+
+    /** Runs a copy, which fails if the caller has freed the memory. */
+    static @Nullable HintIOException failureOf(Runnable copy) {
+        try {
+            copy.run();
+            return null;
+        } catch (RuntimeException unusable) {
+            return Failures.of(unusable);
+        }
+    }
+
+    private static void guarded(Locked work, boolean alone, Outcome outcome) {
+        try {
+            work.start(alone, outcome);
+        } catch (RuntimeException failure) {
+            outcome.ended(0, Failures.of(failure));
+        }
+    }
+}

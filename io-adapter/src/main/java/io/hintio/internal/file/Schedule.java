@@ -1,0 +1,208 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.HintIOException;
+import io.hintio.internal.runtime.Failures;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when each operation of a file runs. Operations start in the order of their submission. Loop only. */
+final class Schedule {
+    private final OpenFile file;
+    private final int maxRunning;
+    private final Queue<Operation> waiting = new ArrayDeque<>(1);
+
+    /** Those that others may have to wait for: running writes and syncs. */
+    private final List<Operation> ordering = new ArrayList<>();
+
+    /** Those that have their turn but wait for one of {@link #ordering}. */
+    private final List<Operation> held = new ArrayList<>();
+
+    private final Set<Operation> parents = new HashSet<>();
+    private final List<Watch> watches = new ArrayList<>();
+    private long nextSequence;
+    private int running;
+    private int unfinished;
+    private boolean fenced;
+    private boolean advancing;
+    private boolean recheckHeld;
+
+    Schedule(OpenFile file, int maxRunning) {
+        this.file = file;
+        this.maxRunning = maxRunning;
+    }
+
+    void add(Operation operation) {
+        if (operation.kind == Operation.Kind.AFTER_WRITES || operation.kind == Operation.Kind.FENCE) {
+            List.copyOf(parents).forEach(Operation::flush);
+        }
+        operation.sequence = nextSequence++;
+        operation.queued();
+        unfinished++;
+        if (operation.kind.isParent()) {
+            parents.add(operation);
+            start(operation);
+        } else if (operation.kind == Operation.Kind.READ && isClear()) {
+            startAtOnce(operation);
+        } else {
+            waiting.add(operation);
+            advance();
+        }
+    }
+
+    /** Whether a read would start at once, so that it need not pass through the queue. */
+    private boolean isClear() {
+        return !advancing
+                && waiting.isEmpty()
+                && ordering.isEmpty()
+                && !fenced
+                && running < maxRunning
+                && file.hasDescriptors()
+                && !file.isPipe();
+    }
+
+    private void startAtOnce(Operation read) {
+        running++;
+        advancing = true;
+        try {
+            start(read);
+        } finally {
+            advancing = false;
+        }
+        advance();
+    }
+
+    /** Runs the task once everything submitted so far has ended. */
+    void whenSettled(Runnable task) {
+        if (unfinished == 0) {
+            task.run();
+        } else {
+            watches.add(new Watch(nextSequence, unfinished, task));
+        }
+    }
+
+    void fileClosing() {
+        if (!parents.isEmpty()) {
+            List.copyOf(parents).forEach(Operation::fileClosing);
+        }
+    }
+
+    /** Starts whatever may start. A loop and not recursion, since an operation can end as it starts. */
+    void advance() {
+        if (advancing || (waiting.isEmpty() && !recheckHeld)) {
+            return;
+        }
+        advancing = true;
+        try {
+            boolean started = true;
+            while (started) {
+                started = startHeld() || startNext();
+            }
+        } finally {
+            advancing = false;
+        }
+    }
+
+    private boolean startHeld() {
+        for (int i = 0; recheckHeld && i < held.size(); i++) {
+            if (!mustWait(held.get(i))) {
+                start(held.remove(i));
+                return true;
+            }
+        }
+        recheckHeld = false;
+        return false;
+    }
+
+    private boolean startNext() {
+        Operation next = waiting.peek();
+        if (next == null || fenced || !file.readyForCalls()) {
+            return false;
+        }
+        boolean fence = next.kind == Operation.Kind.FENCE;
+        if (running >= (fence || file.isPipe() ? 1 : maxRunning)) {
+            return false;
+        }
+        waiting.remove();
+        running++;
+        fenced = fence;
+        boolean mustWait = mustWait(next);
+        if (next.kind == Operation.Kind.WRITE || next.kind == Operation.Kind.AFTER_WRITES) {
+            ordering.add(next);
+        }
+        if (mustWait) {
+            held.add(next);
+        } else {
+            start(next);
+        }
+        return true;
+    }
+
+    private boolean mustWait(Operation operation) {
+        for (int i = 0; i < ordering.size() && ordering.get(i).sequence < operation.sequence; i++) {
+            Operation earlier = ordering.get(i);
+            if (operation.kind == Operation.Kind.AFTER_WRITES
+                    || (earlier.isCancelled() && earlier.overlaps(operation))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void start(Operation operation) {
+        HintIOException broken = file.brokenBy();
+        if (operation.isCancelled() || broken != null) {
+            ended(operation, 0, operation.isCancelled() ? null : broken);
+            return;
+        }
+        try {
+            operation.start();
+        } catch (RuntimeException failure) {
+            ended(operation, 0, Failures.of(failure));
+        }
+    }
+
+    void ended(Operation operation, long result, @Nullable HintIOException failure) {
+        if (operation.kind.isParent()) {
+            parents.remove(operation);
+        } else {
+            running--;
+            fenced = false;
+            recheckHeld |= operation.kind != Operation.Kind.READ && ordering.remove(operation);
+        }
+        unfinished--;
+        List<Runnable> settled = watches.isEmpty() ? List.of() : settledBy(operation);
+        file.finish(operation, result, failure);
+        settled.forEach(Runnable::run);
+        advance();
+    }
+
+    private List<Runnable> settledBy(Operation operation) {
+        List<Runnable> settled = new ArrayList<>();
+        for (Iterator<Watch> all = watches.iterator(); all.hasNext(); ) {
+            Watch watch = all.next();
+            if (operation.sequence < watch.before && --watch.remaining == 0) {
+                all.remove();
+                settled.add(watch.task);
+            }
+        }
+        return settled;
+    }
+
+    private static final class Watch {
+        final long before;
+        final Runnable task;
+        int remaining;
+
+        Watch(long before, int remaining, Runnable task) {
+            this.before = before;
+            this.remaining = remaining;
+            this.task = task;
+        }
+    }
+}

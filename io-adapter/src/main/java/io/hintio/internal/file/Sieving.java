@@ -1,0 +1,58 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.Segment;
+import io.hintio.core.View;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.hints.Toggle;
+import io.hintio.core.internal.layout.Layout;
+import io.hintio.internal.runtime.Memory;
+import java.util.List;
+
+/** Makes the operations that move many pieces with one outcome: the number of bytes moved. */
+public final class Sieving {
+    private Sieving() {}
+
+    /** Fills the memory with the view's first bytes, or with as many as the file has. */
+    public static Operation read(OpenFile file, View view, Memory memory) {
+        return of(file, false, Access.piecesFor(view, memory), memory);
+    }
+
+    /** Writes the memory to the view's first bytes. */
+    public static Operation write(OpenFile file, View view, Memory memory) {
+        return of(file, true, Access.piecesFor(view, memory), memory);
+    }
+
+    /** Fills each segment as far as the file reaches. They may be in any order, and may overlap. */
+    public static Operation read(OpenFile file, List<Segment> segments) {
+        return new SieveOperation(file, false, SegmentMemory.accesses(segments, false), true);
+    }
+
+    /** Writes each segment. They may be in any order, but may not overlap. */
+    public static Operation write(OpenFile file, List<Segment> segments) {
+        return new SieveOperation(file, true, SegmentMemory.accesses(segments, true), true);
+    }
+
+    /** A part of a parent's work. The parent counts the request, and advances and releases the memory. */
+    public static Operation part(OpenFile file, boolean write, Layout pieces, Memory memory) {
+        return new SieveOperation(file, write, List.of(new Access(pieces, memory)), false);
+    }
+
+    /** How many bytes this file's storage moves in the time that one more call costs. */
+    public static long callCostBytes(OpenFile file) {
+        return file.spec().fileSystem().callCostBytes(file.spec().volume());
+    }
+
+    /** Whether writes may be sieved now. If a hint asks for that in vain, the file's report says so. */
+    public static boolean allowsWriteSieving(OpenFile file) {
+        boolean allowed = file.locks().allowsWriteSieving();
+        if (!allowed && !file.locks().available() && file.hints().get(HintTable.ROMIO_DS_WRITE) == Toggle.ENABLE) {
+            String driver = file.spec().driver().name();
+            file.refuse(HintTable.ROMIO_DS_WRITE.name(), "the " + driver + " driver has no byte-range locks");
+        }
+        return allowed;
+    }
+
+    private static Operation of(OpenFile file, boolean write, Layout pieces, Memory memory) {
+        return new SieveOperation(file, write, List.of(new Access(pieces, memory)), true);
+    }
+}

@@ -1,0 +1,211 @@
+package io.hintio.internal.file;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Memory;
+import io.hintio.spi.DriverFile;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves one contiguous range in as many calls as it takes. Short transfers, the end of the file, heap memory and the
+ * alignment of direct I/O are handled here and nowhere else. It takes no lock.
+ */
+public final class Transfer extends Call {
+    private static final int MAX_CALL_BYTES = 1 << 30;
+
+    /** Staged bytes are copied on the loop, which bounds how many go at once. */
+    private static final int MAX_STAGED_BYTES = 4 << 20;
+
+    private final Operation operation;
+    private final boolean write;
+    private final long offset;
+    private final Memory memory;
+    private final long memoryStart;
+    private final long length;
+    private final Outcome outcome;
+
+    private long done;
+    private int fruitlessCalls;
+    private boolean avoidDirect;
+
+    // The call in hand. A direct read starts `lead` bytes early, at an aligned offset.
+    private boolean direct;
+    private boolean gated;
+    private int wanted;
+    private int lead;
+    private BufferPool.@Nullable Lease staging;
+
+    /** Keeps the memory reachable while only the kernel knows its address. */
+    private @Nullable ByteBuffer window;
+
+    private Transfer(
+            Operation operation, boolean write, long offset, Memory memory, long at, long length, Outcome outcome) {
+        super(operation.file);
+        this.operation = operation;
+        this.write = write;
+        this.offset = offset;
+        this.memory = memory;
+        this.memoryStart = at;
+        this.length = length;
+        this.outcome = outcome;
+    }
+
+    /**
+     * Moves {@code length} bytes between the file at {@code offset} and the memory at {@code at}, for a running
+     * operation that is not a parent. The outcome is never told before this returns. Its count is short only at the
+     * end of the file, on a failure, or if the operation was cancelled.
+     */
+    public static void start(
+            Operation operation, boolean write, long offset, Memory memory, long at, long length, Outcome outcome) {
+        new Transfer(operation, write, offset, memory, at, length, outcome).next();
+    }
+
+    private void next() {
+        DirectIo directIo = file.directIo();
+        wanted = (int) Math.min(length - done, MAX_CALL_BYTES);
+        direct = directIo != null && directIo.serves(write) && !avoidDirect;
+        lead = 0;
+        if (directIo != null && direct) {
+            align(directIo.alignment);
+        }
+        gated = write && directIo != null && directIo.gatesWrites();
+        if (directIo != null && gated) {
+            directIo.enter(direct, this);
+        } else {
+            file.calls.submit(this);
+        }
+    }
+
+    /** A write's ragged edges go through the page cache: patching whole blocks would race with other writers. */
+    private void align(int alignment) {
+        int misalignment = (int) ((offset + done) & (alignment - 1));
+        if (!write) {
+            lead = misalignment;
+        } else if (misalignment == 0 && wanted >= alignment) {
+            wanted &= -alignment;
+        } else {
+            wanted = Math.min(wanted, alignment - misalignment);
+            direct = false;
+        }
+    }
+
+    @Override
+    void issue() {
+        window = null;
+        if (wanted == 0 || operation.isCancelled()) {
+            succeed(0);
+            return;
+        }
+        long position = offset + done - lead;
+        file.checkPipePosition(write, position);
+        DirectIo directIo = direct ? file.directIo() : null;
+        ByteBuffer buffer = directIo == null ? plainBuffer() : alignedBuffer(directIo.alignment);
+        DriverFile target = directIo == null ? file.descriptors().buffered() : directIo.descriptor;
+        window = buffer;
+        file.counters().callBegan(write);
+        if (write) {
+            target.write(position, buffer, this);
+        } else {
+            target.read(position, buffer, this);
+        }
+    }
+
+    private ByteBuffer plainBuffer() {
+        ByteBuffer own = memory.window(memoryStart + done, wanted);
+        return own != null && own.isDirect() ? own : stage(Math.min(wanted, MAX_STAGED_BYTES));
+    }
+
+    private ByteBuffer alignedBuffer(int alignment) {
+        ByteBuffer own = lead == 0 ? memory.window(memoryStart + done, wanted) : null;
+        if (own != null
+                && own.isDirect()
+                && own.capacity() >= alignment
+                && own.alignmentOffset(0, BufferPool.PAGE_BYTES) == 0) {
+            return own.slice(0, own.capacity() & -alignment);
+        }
+        return stage((Math.min(lead + wanted, MAX_STAGED_BYTES) + alignment - 1) & -alignment);
+    }
+
+    private ByteBuffer stage(int size) {
+        BufferPool.Lease lease = file.resources().buffers().takeUpTo(size);
+        staging = lease;
+        if (write) {
+            memory.copyTo(memoryStart + done, lease.buffer(), 0, lease.buffer().capacity());
+        }
+        return lease.buffer();
+    }
+
+    @Override
+    void completed(long result, @Nullable HintIOException failure) {
+        if (window != null) {
+            file.counters().callEnded(write, result);
+        }
+        int moved = (int) Math.max(0, Math.min(result - lead, wanted));
+        HintIOException problem = unstage(moved);
+        if (gated) {
+            requireNonNull(file.directIo()).leave();
+        }
+        done += moved;
+        if (moved > 0) {
+            fruitlessCalls = 0;
+            file.moved(write, offset + done);
+        }
+        avoidDirect = false;
+        if (problem != null) {
+            giveUp(problem);
+        } else if (failure != null) {
+            recover(failure);
+        } else if (done == length || operation.isCancelled() || (!write && result == 0)) {
+            outcome.ended(done, null);
+        } else if (moved == 0 && ++fruitlessCalls > MAX_RETRIES) {
+            giveUp(new HintIOException(ErrorClass.IO, "the storage keeps accepting no bytes"));
+        } else {
+            // A direct read that ended before our first byte may be short or at the end; a plain one can tell.
+            avoidDirect = moved == 0;
+            next();
+        }
+    }
+
+    private @Nullable HintIOException unstage(int moved) {
+        BufferPool.Lease lease = staging;
+        if (lease == null) {
+            return null;
+        }
+        staging = null;
+        try {
+            if (!write && moved > 0 && !operation.isCancelled()) {
+                memory.copyFrom(memoryStart + done, lease.buffer(), lead, moved);
+            }
+            return null;
+        } catch (RuntimeException unusable) {
+            return Failures.of(unusable);
+        } finally {
+            lease.release();
+        }
+    }
+
+    private void recover(HintIOException failure) {
+        if (direct && Failures.is(failure, Errno.EINVAL)) {
+            requireNonNull(file.directIo()).abandon(failure);
+            next();
+        } else if (isTransient(failure) && ++fruitlessCalls <= MAX_RETRIES) {
+            file.loop().schedule(this::next, (fruitlessCalls - 1) * 100_000L);
+        } else {
+            giveUp(failure);
+        }
+    }
+
+    private void giveUp(HintIOException failure) {
+        String reason = failure.reason() + " after " + done + " of " + length + " bytes ("
+                + file.spec().driver().name() + ")";
+        outcome.ended(
+                done,
+                failure.withReason(reason).during(operation.name, file.spec().name(), offset));
+    }
+}

@@ -1,0 +1,125 @@
+package io.hintio.internal.mount;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.core.Hint;
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.core.internal.select.Query;
+import io.hintio.core.internal.select.Selection;
+import io.hintio.core.internal.select.Selector;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.core.spi.UnavailableException;
+import io.hintio.internal.runtime.EngineSettings;
+import io.hintio.spi.Backend;
+import io.hintio.spi.Driver;
+import io.hintio.spi.DriverContext;
+import io.hintio.spi.OpenRequest;
+import io.vertx.core.transport.Transport;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+
+/** The drivers of one {@code HintIO}: which started, why the others did not, and which serves a file. */
+public final class Drivers {
+    private static final Logger LOG = Logs.of(Drivers.class);
+
+    private final Selector<Driver> selector;
+    private final IdentityHashMap<Driver, StartedDriver> started = new IdentityHashMap<>();
+    private final IdentityHashMap<Driver, UnavailableException> unavailable = new IdentityHashMap<>();
+
+    /** Starts every allowed driver. Blocks. */
+    public Drivers(Selector<Driver> selector, DriverContext context) {
+        this.selector = selector;
+        for (Driver driver : selector.allowed()) {
+            try {
+                int depth = context.settings().get(driver.name(), EngineSettings.QUEUE_DEPTH);
+                started.put(
+                        driver, new StartedDriver(driver.name(), driver.capabilities(), depth, driver.start(context)));
+            } catch (UnavailableException refusal) {
+                recordUnavailable(driver, refusal);
+            } catch (RuntimeException | LinkageError broken) {
+                recordUnavailable(
+                        driver,
+                        new UnavailableException(
+                                "it failed to start: " + broken, "check that its jars are on the class path", broken));
+            }
+        }
+    }
+
+    private void recordUnavailable(Driver driver, UnavailableException refusal) {
+        unavailable.put(driver, refusal);
+        LOG.info("The {} driver is unavailable: {}; {}", driver.name(), refusal.reason(), refusal.remedy());
+    }
+
+    /** The transport that the best driver with a preference would like. Blocks. */
+    public static Optional<Transport> preferredTransport(Selector<Driver> selector) {
+        for (Driver driver : selector.allowed()) {
+            try {
+                Optional<Transport> transport = driver.transport();
+                if (transport.isPresent()) {
+                    return transport;
+                }
+            } catch (RuntimeException | LinkageError broken) {
+                LOG.debug("The {} driver named no transport", driver.name(), broken);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The driver that {@code hintio_driver} names, else the best that offers. The caller opens or releases it. */
+    public Choice choose(OpenRequest request, MergedHints hints) {
+        Query<Driver, Backend.Offer> ask = driver -> start(driver).backend().offer(request);
+        String wanted = hints.get(HintTable.HINTIO_DRIVER);
+        Map<String, String> refused = Map.of();
+        if (!wanted.isEmpty()) {
+            try {
+                return choice(selector.selectNamed(wanted, ask), refused);
+            } catch (HintIOException cannot) {
+                // One hint file serves machines of many kinds; a name given for this very job is a demand.
+                if (hints.source(HintTable.HINTIO_DRIVER) != Hint.Source.FILE || hints.isStrict()) {
+                    throw cannot;
+                }
+                refused = Map.of(HintTable.HINTIO_DRIVER.name(), cannot.reason());
+            }
+        }
+        return choice(selector.select(ask, Backend.Offer::release), refused);
+    }
+
+    private Choice choice(Selection<Driver, Backend.Offer> selection, Map<String, String> refused) {
+        return new Choice(requireNonNull(started.get(selection.component())), selection.offer(), refused);
+    }
+
+    private StartedDriver start(Driver driver) throws UnavailableException {
+        StartedDriver ready = started.get(driver);
+        if (ready == null) {
+            throw requireNonNull(unavailable.get(driver));
+        }
+        return ready;
+    }
+
+    public Selector<Driver> selector() {
+        return selector;
+    }
+
+    /** Why an allowed driver did not start, if it did not. */
+    public Optional<UnavailableException> unavailability(Driver driver) {
+        return Optional.ofNullable(unavailable.get(driver));
+    }
+
+    /** Blocks. One that throws does not keep the others from closing. */
+    public void close() {
+        for (StartedDriver driver : started.values()) {
+            try {
+                driver.backend().close();
+            } catch (RuntimeException failure) {
+                LOG.warn("The {} driver failed to close", driver.name(), failure);
+            }
+        }
+    }
+
+    /** The driver for one file, with the hints that could not be honoured in choosing it. */
+    public record Choice(StartedDriver driver, Backend.Offer offer, Map<String, String> refused) {}
+}

@@ -1,0 +1,47 @@
+package io.hintio.internal.mount;
+
+import io.hintio.core.Info;
+import io.hintio.spi.FileSystemType;
+import io.hintio.spi.Volume;
+import java.util.List;
+import java.util.Set;
+
+/** A file system that is data alone. It serves volumes of its own name, or, as {@code ufs}, any. */
+public record StandardFileSystem(String name, int priority, Info defaultHints, boolean locksEveryAccess)
+        implements FileSystemType {
+    private static final String ANY = "ufs";
+
+    public static final List<FileSystemType> ALL = List.of(
+            new StandardFileSystem(ANY, 10, Info.empty(), false),
+            new StandardFileSystem("xfs", 50, Info.empty(), false),
+            new StandardFileSystem("nfs", 50, Info.empty(), true),
+            new StandardFileSystem(
+                    "gpfs",
+                    50,
+                    Info.of("romio_cb_read", "enable", "romio_cb_write", "enable", "ind_wr_buffer_size", "4194304"),
+                    false));
+
+    /** Types whose calls do not cross a network. */
+    private static final Set<String> NEARBY = Set.of("ext4", "xfs", "tmpfs", "btrfs", "zfs", "f2fs", "overlay");
+
+    private static final long NEARBY_CALL_COST_BYTES = 8 << 10;
+
+    @Override
+    public boolean recognises(Volume volume) {
+        return name.equals(ANY) || name.equals(volume.type());
+    }
+
+    /** XFS runs direct writes side by side only if they cover whole blocks, which may be larger than a page. */
+    @Override
+    public int alignmentBytes(Volume volume) {
+        int page = FileSystemType.super.alignmentBytes(volume);
+        return name.equals("xfs") && recognises(volume) ? (int) Math.max(page, volume.blockSize()) : page;
+    }
+
+    @Override
+    public long callCostBytes(Volume volume) {
+        return NEARBY.contains(volume.type()) && !locksEveryAccess
+                ? NEARBY_CALL_COST_BYTES
+                : FileSystemType.super.callCostBytes(volume);
+    }
+}

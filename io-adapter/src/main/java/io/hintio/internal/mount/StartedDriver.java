@@ -1,0 +1,36 @@
+package io.hintio.internal.mount;
+
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.spi.Backend;
+import io.hintio.spi.Capability;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import org.slf4j.Logger;
+
+/** A driver that is ready to serve, with its settings read. */
+public record StartedDriver(String name, Set<Capability> capabilities, int queueDepth, Backend backend) {
+    private static final Logger LOG = Logs.of(StartedDriver.class);
+
+    public StartedDriver {
+        backend = new PacedBackend(backend, queueDepth);
+    }
+
+    /** Makes a directory's entries durable, where a directory can be synced at all. Blocks. */
+    public void syncDirectory(Path directory) throws IOException {
+        try {
+            backend.syncDirectory(directory);
+        } catch (IOException | HintIOException failure) {
+            // A directory that may be written but not read, or a file system that syncs none.
+            if (!Failures.is(failure, Errno.EACCES, Errno.EINVAL, Errno.EOPNOTSUPP)) {
+                throw failure;
+            }
+            LOG.warn(
+                    "{}: a new name there may not survive a power loss",
+                    Failures.during("sync", directory.toString(), failure).getMessage());
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.hintio.internal.open;
+
+import io.hintio.core.Setting;
+import io.hintio.core.Settings;
+import io.hintio.core.internal.devices.DeviceSettings;
+import io.hintio.core.internal.hints.HintSettings;
+import io.hintio.core.internal.settings.SettingsAudit;
+import io.hintio.core.spi.Component;
+import io.hintio.group.internal.GroupSettings;
+import io.hintio.internal.runtime.EngineSettings;
+import io.hintio.internal.runtime.StatsSummary;
+import io.hintio.spi.Driver;
+import io.hintio.spi.FileSystemType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every table of settings. One that is missing here is reported to users as a variable that nothing reads. */
+final class AllSettings {
+    private static final List<Setting<?>> GENERAL = Stream.of(
+                    HintSettings.ALL, EngineSettings.ALL, GroupSettings.ALL, DeviceSettings.ALL, StatsSummary.SETTINGS)
+            .flatMap(List::stream)
+            .toList();
+
+    private AllSettings() {}
+
+    static SettingsAudit audit(Settings settings, List<Driver> drivers, List<FileSystemType> fileSystems) {
+        return SettingsAudit.run(
+                settings,
+                GENERAL,
+                Stream.concat(drivers.stream().map(AllSettings::withQueueDepth), fileSystems.stream())
+                        .toList());
+    }
+
+    /** The engine reads the queue depth on each driver's behalf. */
+    private static Component withQueueDepth(Driver driver) {
+        List<Setting<?>> table = Stream.concat(Stream.of(EngineSettings.QUEUE_DEPTH), driver.settings().stream())
+                .toList();
+        return new Table(driver.name(), driver.priority(), table);
+    }
+
+    private record Table(String name, int priority, List<Setting<?>> settings) implements Component {}
+}

@@ -1,0 +1,31 @@
+package io.hintio.internal.partner;
+
+import io.hintio.internal.mount.StandardFileSystem;
+import io.hintio.spi.FileSystemType;
+import io.hintio.spi.Volume;
+
+/** The rules for a file under a device. No volume is detected as one: only the prefix or the variable selects it. */
+public final class LocalFileSystem implements FileSystemType {
+    static final String NAME = "local";
+    static final String PREFIX = NAME + ":";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public int priority() {
+        return 0;
+    }
+
+    @Override
+    public boolean recognises(Volume volume) {
+        return false;
+    }
+
+    @Override
+    public long callCostBytes(Volume volume) {
+        return new StandardFileSystem(NAME, priority(), defaultHints(), locksEveryAccess()).callCostBytes(volume);
+    }
+}

@@ -1,0 +1,113 @@
+package io.hintio.internal.partner;
+
+import io.hintio.core.Hints;
+import io.hintio.core.Mode;
+import io.hintio.group.internal.Call;
+import io.hintio.group.internal.Channel;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Location;
+import io.hintio.internal.open.Session;
+import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.runtime.Failures;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+
+/**
+ * One rank's own file. Its sync and close are collective, because other ranks may hold its copies, and each rank takes
+ * the same steps in them whatever its modes.
+ */
+final class LocalSession implements Session {
+    private final Session inner;
+    private final Protection protection;
+    private final Channel channel;
+    private final AtomicBoolean closeBegun = new AtomicBoolean();
+
+    LocalSession(Session inner, Protection protection, Channel channel) {
+        this.inner = inner;
+        this.protection = protection;
+        this.channel = channel;
+    }
+
+    @Override
+    public OpenFile file() {
+        return inner.file();
+    }
+
+    @Override
+    public Location location() {
+        return inner.location();
+    }
+
+    @Override
+    public Hints hints() {
+        return inner.hints();
+    }
+
+    @Override
+    public Mono<Void> sync() {
+        return named("sync", channel.collective("sync", call -> named("sync", sync(call))));
+    }
+
+    @Override
+    public Mono<Void> close(boolean commit) {
+        // A broken group runs no part of the call, and the descriptor still has to go.
+        Mono<Void> free = Cleanup.always(once(() -> inner.close(false)), protection.release());
+        if (!commit && channel.size() > 1) {
+            channel.abandon();
+            return Cleanup.always(drop(false), free);
+        }
+        // Not the channel's last call, since that could no longer ask a partner.
+        Mono<Void> together = channel.collective("close", call -> named("close", close(call, commit)))
+                .doOnSuccess(closed -> channel.close())
+                .doOnError(failure -> channel.abandon());
+        return Cleanup.always(together, free);
+    }
+
+    private Mono<Void> sync(Call call) {
+        // An unfinished replacement is not the file yet, and must not displace the copy of the one that is.
+        boolean copies = protection.makesCopies() && !protection.has(Mode.REPLACE);
+        Backup backup = protection.newBackup();
+        return backup.discardedIfFailing(inner.sync()
+                .then(protection.supersedeAgain())
+                // Ranks of one device may share a file.
+                .then(call.barrier())
+                .then(copies ? backup.stage(location().path(), CopyState.OPEN) : Mono.empty())
+                .then(backup.publish()));
+    }
+
+    private Mono<Void> close(Call call, boolean commit) {
+        if (!commit || protection.has(Mode.DELETE_ON_CLOSE)) {
+            return drop(commit).then(call.barrier()).then(call.barrier());
+        }
+        Backup backup = protection.newBackup();
+        // No rank replaces its file before all are ready: half of a checkpoint is worth less than all of the last one.
+        Function<Path, Mono<Void>> stage = content -> call.barrier()
+                .then(protection.makesCopies() ? backup.stage(content, CopyState.CURRENT) : Mono.empty())
+                .then(call.barrier());
+        return backup.discardedIfFailing(once(() -> inner.closeAndCommitAfter(stage))
+                .then(protection.supersedeAgain())
+                .then(protection.release())
+                .then(backup.publish()));
+    }
+
+    /** Closes without making a copy. */
+    private Mono<Void> drop(boolean commit) {
+        Mono<Void> closed = once(() -> inner.close(commit));
+        return protection.has(Mode.DELETE_ON_CLOSE)
+                ? protection.retirement().around(closed)
+                : closed.then(protection.supersedeAgain());
+    }
+
+    private Mono<Void> once(Supplier<Mono<Void>> closing) {
+        return Mono.defer(() -> closeBegun.getAndSet(true) ? Mono.empty() : closing.get());
+    }
+
+    /** Ranks have different files, so a failure takes its file's name along to the others. */
+    private Mono<Void> named(String operation, Mono<Void> work) {
+        return work.onErrorMap(
+                failure -> Failures.during(operation, file().spec().name(), failure));
+    }
+}

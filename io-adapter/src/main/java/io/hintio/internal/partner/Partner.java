@@ -1,0 +1,98 @@
+package io.hintio.internal.partner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.devices.Device;
+import io.hintio.internal.partner.CopyRequest.Step;
+import io.hintio.internal.runtime.Failures;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+
+/**
+ * The owner's end of a {@link CopyRequest}: a paired device, and the way to it. Its errors name that device.
+ *
+ * @param reachable false if the way only gives the error that says why not
+ */
+record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequest, Mono<ByteBuffer>> way) {
+    /** A partner on a host where the group has no rank. */
+    static Partner outOfReach(Device owner, Device holder) {
+        return new Partner(owner, holder, false, request -> Mono.error(noRankOn(holder)));
+    }
+
+    void requireReachable() {
+        if (!reachable) {
+            throw noRankOn(holder);
+        }
+    }
+
+    /** Empty if there is no copy. */
+    Mono<CopyHeader> describe(String name) {
+        return ask(Step.DESCRIBE, name, "").filter(ByteBuffer::hasRemaining).map(CopyHeader::decode);
+    }
+
+    Mono<ByteBuffer> read(String name, long offset) {
+        return ask(Step.READ, name, "", offset, ByteBuffer.allocate(0));
+    }
+
+    Mono<Draft> begin(String name) {
+        return ask(Step.BEGIN, name, "")
+                .map(id -> new Draft(this, name, UTF_8.decode(id).toString()));
+    }
+
+    Mono<Void> mark(String name, CopyState state) {
+        return ask(Step.MARK, name, "", 0, ByteBuffer.wrap(state.bytes())).then();
+    }
+
+    /** Whether there was a copy. */
+    Mono<Boolean> retire(String name) {
+        return ask(Step.RETIRE, name, "").map(ByteBuffer::hasRemaining);
+    }
+
+    /** Where the copy is, for someone who wants it although hintio will not restore it. */
+    String locate(String name) {
+        Path copy = new Shelf(holder.directory()).copy(CopyStore.ownerName(owner, holder), name);
+        return holder.host() + ":" + copy;
+    }
+
+    private Mono<ByteBuffer> ask(Step step, String name, String draft) {
+        return ask(step, name, draft, 0, ByteBuffer.allocate(0));
+    }
+
+    private Mono<ByteBuffer> ask(Step step, String name, String draft, long offset, ByteBuffer bytes) {
+        return Mono.defer(() -> way.apply(new CopyRequest(step, owner, name, draft, offset, bytes)))
+                .onErrorMap(thrown -> {
+                    HintIOException failure = Failures.of(thrown);
+                    return failure.withReason("partner " + holder + ": " + failure.reason());
+                });
+    }
+
+    private static HintIOException noRankOn(Device holder) {
+        return new HintIOException(
+                ErrorClass.CONFIGURATION,
+                "the partner host " + holder.host() + " has no rank in the group; open the file with a group that has"
+                        + " one, or without hintio_partner_copy");
+    }
+
+    /** A copy in the making, which nothing reads before it is published. */
+    record Draft(Partner partner, String name, String id) {
+        Mono<Void> write(long offset, ByteBuffer chunk) {
+            return partner.ask(Step.WRITE, name, id, offset, chunk).then();
+        }
+
+        Mono<Void> finish(CopyHeader header) {
+            return partner.ask(Step.FINISH, name, id, 0, header.encode()).then();
+        }
+
+        Mono<Void> publish() {
+            return partner.ask(Step.PUBLISH, name, id).then();
+        }
+
+        Mono<Void> discard() {
+            return partner.ask(Step.DISCARD, name, id).then();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.hintio.internal.runtime;
+
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+
+/** Turns what the JDK throws into hintio's errors, so that one condition has one class on every driver. */
+public final class Failures {
+    private Failures() {}
+
+    /** The failure as a {@link HintIOException}, with the errno where the exception tells it. */
+    public static HintIOException of(Throwable failure) {
+        if (failure instanceof HintIOException typed) {
+            return typed;
+        }
+        Throwable cause = failure.getCause();
+        if (cause != null && (failure instanceof CompletionException || failure instanceof UncheckedIOException)) {
+            return of(cause);
+        }
+        if (failure instanceof InvalidPathException invalid) {
+            return new HintIOException(ErrorClass.BAD_FILE, invalid.getReason(), null, failure);
+        }
+        if (failure instanceof RejectedExecutionException) {
+            return new HintIOException(ErrorClass.CLOSED, "the event loop has shut down", null, failure);
+        }
+        return errnoOf(failure)
+                .map(errno ->
+                        new HintIOException(errno.errorClass(), new HintIOException(errno).reason(), errno, failure))
+                .orElseGet(() -> new HintIOException(ErrorClass.IO, failure.toString(), null, failure));
+    }
+
+    /** Whether a system call failed with one of these errors. */
+    public static boolean is(Throwable failure, Errno... errnos) {
+        return of(failure).errno().filter(List.of(errnos)::contains).isPresent();
+    }
+
+    /** The failure with its operation and path, unless it has them already. */
+    public static HintIOException during(String operation, String path, Throwable failure) {
+        HintIOException typed = of(failure);
+        return typed.operation().isPresent() ? typed : typed.during(operation, path);
+    }
+
+    private static Optional<Errno> errnoOf(Throwable failure) {
+        if (failure instanceof NoSuchFileException) {
+            return Optional.of(Errno.ENOENT);
+        } else if (failure instanceof AccessDeniedException) {
+            return Optional.of(Errno.EACCES);
+        } else if (failure instanceof FileAlreadyExistsException) {
+            return Optional.of(Errno.EEXIST);
+        } else if (failure instanceof NotDirectoryException) {
+            return Optional.of(Errno.ENOTDIR);
+        } else if (failure instanceof DirectoryNotEmptyException) {
+            return Optional.of(Errno.ENOTEMPTY);
+        }
+        // For the rest the JDK keeps only the text of strerror.
+        String text = failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
+        if (text == null || !(failure instanceof IOException)) {
+            return Optional.empty();
+        }
+        if (text.contains("NOFOLLOW_LINKS")) {
+            return Optional.of(Errno.ELOOP);
+        }
+        return Arrays.stream(Errno.values())
+                .filter(errno -> text.startsWith(errno.text()))
+                .findFirst();
+    }
+}

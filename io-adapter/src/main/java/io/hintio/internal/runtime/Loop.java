@@ -1,0 +1,152 @@
+package io.hintio.internal.runtime;
+
+import io.hintio.core.internal.text.Logs;
+import io.netty.channel.EventLoop;
+import io.vertx.core.Context;
+import io.vertx.core.internal.ContextInternal;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+import reactor.core.scheduler.Schedulers;
+
+/** A file's event loop, with the Vert.x context that its signals run on. */
+public final class Loop implements Executor {
+    private static final Logger LOG = Logs.of(Loop.class);
+    private static final long TURN_NANOS = 1_000_000;
+    private static final int TASKS_PER_CLOCK = 16;
+
+    private final ContextInternal context;
+    private final EventLoop eventLoop;
+
+    // Loop thread only.
+    private final Queue<Runnable> deferred = new ArrayDeque<>(1);
+    private boolean draining;
+    private long nanosThisTurn;
+
+    Loop(ContextInternal context) {
+        this.context = context;
+        this.eventLoop = context.nettyEventLoop();
+    }
+
+    /** Whether the calling thread is one that must never wait. */
+    public static boolean mustNotBlock() {
+        return Context.isOnEventLoopThread() || Schedulers.isInNonBlockingThread();
+    }
+
+    public EventLoop eventLoop() {
+        return eventLoop;
+    }
+
+    public boolean inLoop() {
+        return eventLoop.inEventLoop();
+    }
+
+    /** Queues the task, from any thread. */
+    @Override
+    public void execute(Runnable task) {
+        eventLoop.execute(() -> dispatch(task));
+    }
+
+    /** Runs the task at once if this is the loop's thread, and queues it otherwise. */
+    public void run(Runnable task) {
+        if (inLoop()) {
+            dispatch(task);
+        } else {
+            execute(task);
+        }
+    }
+
+    /** As {@link #run}, for a task that has no purpose once the loop has ended, since its file is closed by then. */
+    public void runUnlessEnded(Runnable task) {
+        try {
+            run(task);
+        } catch (RejectedExecutionException ended) {
+            LOG.debug("A signal arrived after its event loop ended", ended);
+        }
+    }
+
+    /** Runs the task on the loop after a delay. */
+    public void schedule(Runnable task, long delayNanos) {
+        eventLoop.schedule(() -> dispatch(task), delayNanos, TimeUnit.NANOSECONDS);
+    }
+
+    /** From the loop's thread: runs the task once the stack has unwound, without starving the loop's other work. */
+    public void defer(Runnable task) {
+        deferred.add(task);
+        if (!draining) {
+            draining = true;
+            execute(this::drain);
+        }
+    }
+
+    /**
+     * From any thread: queues the task, and lets timers and sockets run if such tasks add up to a long time. Other
+     * threads could otherwise keep the loop's queue from ever being empty.
+     */
+    public void executeFairly(Runnable task) {
+        eventLoop.execute(() -> defer(task));
+    }
+
+    /** Gives a subscriber its signal: as {@link #run} does or, once the loop has ended, on the calling thread. */
+    public void signal(Runnable signal) {
+        try {
+            run(signal);
+        } catch (RejectedExecutionException ended) {
+            signal.run();
+        }
+    }
+
+    /** The future's outcome, by {@link #signal(Runnable)}. Cancel leaves the future alone. */
+    public <T> Mono<T> signal(CompletionStage<T> future) {
+        return Mono.create(sink -> signal(future, sink));
+    }
+
+    /** The same, for a sink. */
+    public <T> void signal(CompletionStage<T> future, MonoSink<T> sink) {
+        future.whenComplete((value, failure) ->
+                signal(failure == null ? () -> sink.success(value) : () -> sink.error(Failures.of(failure))));
+    }
+
+    private void drain() {
+        long began = System.nanoTime() - nanosThisTurn;
+        int count = 0;
+        for (Runnable task = deferred.poll(); task != null; task = deferred.poll()) {
+            guarded(task);
+            // The clock costs as much as a small task, so it is read less often once the tasks prove small.
+            count++;
+            boolean check = Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0;
+            if (check && System.nanoTime() - began > TURN_NANOS) {
+                // Netty runs queued tasks for up to a second before it polls; a timer waits for the next poll.
+                nanosThisTurn = 0;
+                schedule(this::drain, 0);
+                return;
+            }
+        }
+        nanosThisTurn = System.nanoTime() - began;
+        draining = false;
+    }
+
+    private void dispatch(Runnable task) {
+        ContextInternal previous = context.beginDispatch();
+        try {
+            guarded(task);
+        } finally {
+            context.endDispatch(previous);
+        }
+    }
+
+    /** Runs users' code. What it throws must not reach the loop, where it would stall or break other files. */
+    public static void guarded(Runnable task) {
+        try {
+            task.run();
+        } catch (Throwable thrown) {
+            LOG.error("A task on the event loop threw", thrown);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package io.hintio.internal.runtime;
+
+import io.hintio.core.spi.UnavailableException;
+import io.hintio.spi.Volume;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+
+/** Native services that belong to no driver. Without one, hintio makes do with what the JDK offers. */
+public interface Platform {
+    /** Loads its native code. Called once, off the event loops. */
+    void load() throws UnavailableException;
+
+    /** The storage under an existing directory. Called on the blocking pool. */
+    Volume volumeOf(Path directory) throws IOException;
+
+    /** A buffer over native memory that the caller keeps alive. */
+    ByteBuffer wrap(long address, int length);
+}

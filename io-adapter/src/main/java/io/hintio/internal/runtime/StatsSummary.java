@@ -1,0 +1,97 @@
+package io.hintio.internal.runtime;
+
+import io.hintio.core.Hints;
+import io.hintio.core.Setting;
+import io.hintio.core.Stats;
+import io.hintio.core.internal.text.Printable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Keeps the busiest files of one {@code HintIO}, and words them and the totals for its close. */
+public final class StatsSummary {
+    public static final Setting<Boolean> STATS = Setting.bool(
+            "STATS", false, "Print the counters to standard error at close, with a hint if the numbers call for one.");
+
+    public static final List<Setting<?>> SETTINGS = List.of(STATS);
+
+    private static final int MAX_FILES = 10;
+
+    // Guarded by this. The busiest first.
+    private final List<ClosedFile> busiest = new ArrayList<>();
+
+    /** The first reason given for each hint-file line. There are only a few such lines. */
+    private final Map<String, String> suggestions = new LinkedHashMap<>();
+
+    private record ClosedFile(String name, String servedBy, Stats stats) {
+        Duration time() {
+            return stats.reads().time().plus(stats.writes().time());
+        }
+    }
+
+    public synchronized void fileClosed(String name, Stats stats, Hints hints) {
+        String printable = Printable.of(name);
+        busiest.add(new ClosedFile(printable, hints.driver() + ", " + hints.fileSystem(), stats));
+        busiest.sort(Comparator.comparing(ClosedFile::time).reversed());
+        if (busiest.size() > MAX_FILES) {
+            busiest.remove(MAX_FILES);
+        }
+        for (Suggestion suggestion : Suggestion.from(stats, hints)) {
+            suggestions.putIfAbsent(suggestion.line(), printable + ": " + suggestion.reason());
+        }
+    }
+
+    public synchronized String text(Stats total) {
+        List<String> lines = new ArrayList<>();
+        lines.add("hintio stats: opens " + total.opens() + ", syncs " + total.syncs() + ", locks " + total.locks());
+        describe(total, "  ", lines);
+        if (total.opens() > busiest.size()) {
+            lines.add("  the " + busiest.size() + " files with the most time in calls:");
+        }
+        for (ClosedFile file : busiest) {
+            lines.add("  file " + file.name + " (" + file.servedBy + ")");
+            describe(file.stats, "    ", lines);
+        }
+        suggestions.forEach((line, reason) -> lines.add("  try the hint \"" + line + "\" (" + reason + ")"));
+        return String.join("\n", lines) + "\n";
+    }
+
+    private static void describe(Stats stats, String indent, List<String> lines) {
+        describe(indent + "read:  ", stats.reads(), lines);
+        describe(indent + "write: ", stats.writes(), lines);
+    }
+
+    private static void describe(String label, Stats.Transfers transfers, List<String> lines) {
+        if (transfers.requests() == 0 && transfers.calls() == 0) {
+            return;
+        }
+        lines.add(String.format(
+                Locale.ROOT,
+                "%s%d requests for %d bytes; %d calls moved %d bytes in %.1f ms",
+                label,
+                transfers.requests(),
+                transfers.requestedBytes(),
+                transfers.calls(),
+                transfers.movedBytes(),
+                transfers.time().toNanos() / 1e6));
+        List<Long> sizes = transfers.requestSizes();
+        if (transfers.requests() > 0) {
+            lines.add(IntStream.range(0, sizes.size())
+                    .filter(i -> sizes.get(i) > 0)
+                    .mapToObj(
+                            i -> sizes.get(i) + (i == sizes.size() - 1 ? " over " + size(i - 1) : " up to " + size(i)))
+                    .collect(Collectors.joining(", ", " ".repeat(label.length()) + "sizes: ", "")));
+        }
+    }
+
+    private static String size(int powerOfTwo) {
+        return (1 << (powerOfTwo % 10)) + " "
+                + List.of("B", "KiB", "MiB", "GiB").get(powerOfTwo / 10);
+    }
+}
