@@ -33,6 +33,10 @@ interface Effect {
         return inMode("the file is not open for reading", Mode.READ, Mode.READ_WRITE);
     }
 
+    static Effect onlyReading() {
+        return inMode("the file is open for writing", Mode.READ);
+    }
+
     static Effect writing() {
         return inMode("the file is not open for writing", Mode.WRITE, Mode.READ_WRITE);
     }

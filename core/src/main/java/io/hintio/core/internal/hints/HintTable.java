@@ -22,6 +22,7 @@ import static io.hintio.core.internal.hints.RomioType.NONE;
 import static io.hintio.core.internal.hints.Toggle.AUTOMATIC;
 
 import io.hintio.core.internal.hints.HintKey.Trait;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -114,6 +115,15 @@ public final class HintTable {
             always(),
             "The driver for this file, in place of the one with the highest priority.",
             FIXED);
+    public static final HintKey<Duration> HINTIO_KEEP_OPEN = row(
+            "hintio_keep_open",
+            HintType.DURATION,
+            Duration.ZERO,
+            NONE,
+            Effect.onlyReading(),
+            "How long read-only opens of one name may share a descriptor, and so miss other programs' changes.",
+            FIXED);
+
     public static final HintKey<Boolean> HINTIO_PARTNER_COPY = row(
             "hintio_partner_copy",
             BOOLEAN,
@@ -242,6 +252,22 @@ public final class HintTable {
             row("romio_filesystem_type", TEXT, "", NONE, REPORTED, "The file system that was selected.", OUTPUT);
     public static final HintKey<String> ROMIO_AGGREGATOR_LIST =
             row("romio_aggregator_list", TEXT, "", NONE, REPORTED, "The ranks that aggregate.", OUTPUT);
+    public static final HintKey<String> HINTIO_TRANSFERS = row(
+            "hintio_transfers",
+            TEXT,
+            "",
+            NONE,
+            REPORTED,
+            "Where the driver makes its reads and writes: on a ring or on threads.",
+            OUTPUT);
+    public static final HintKey<String> HINTIO_LOCKS = row(
+            "hintio_locks",
+            TEXT,
+            "",
+            NONE,
+            REPORTED,
+            "Whom byte-range locks exclude. Sieved writes and atomic mode need them to exclude all hosts.",
+            OUTPUT);
 
     static {
         row("filename", TEXT, "", NONE, REPORTED, "The name that the file was opened by.", OUTPUT);

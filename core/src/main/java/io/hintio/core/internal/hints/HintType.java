@@ -1,6 +1,7 @@
 package io.hintio.core.internal.hints;
 
 import io.hintio.core.internal.text.Scalars;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -30,6 +31,12 @@ record HintType<T>(String name, String accepted, Function<String, Optional<T>> p
             "a size from 0 to 1T, such as 1048576 or 1M",
             text -> Scalars.size(text, 0, MAX_LENGTH),
             String::valueOf);
+
+    static final HintType<Duration> DURATION = new HintType<>(
+            "duration",
+            "a time in seconds or with ms, s, m or h, such as 30s",
+            Scalars::duration,
+            Scalars::formatDuration);
 
     static final HintType<Boolean> BOOLEAN = new HintType<>("boolean", "true or false", Scalars::bool, String::valueOf);
 
