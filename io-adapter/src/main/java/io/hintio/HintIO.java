@@ -13,6 +13,9 @@ import io.hintio.core.Stats;
 import io.hintio.core.spi.Component;
 import io.hintio.group.Group;
 import io.hintio.internal.file.Counters;
+import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.FileName;
+import io.hintio.internal.names.NameRequest;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
@@ -35,7 +38,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Opens files under the site's hints. Make one for the life of a program and share it between threads.
+ * Opens files under the site's hints, and makes the calls about {@link Names}. Make one for the life of a program and
+ * share it between threads.
  *
  * <pre>{@code
  * try (HintIO io = HintIO.create()) {
@@ -46,15 +50,16 @@ import reactor.core.publisher.Mono;
  *
  * <p>Every {@code Mono} and {@code Flux} here starts its work when it is subscribed to, anew each time. It fails with a
  * {@link HintIOException}, or with what a function of the caller's threw. Unless a method says otherwise, it signals on
- * an event loop, and a cancel stops the signals but not the work. That loop is the subscriber's own, with its Vert.x
+ * an event loop, and a cancel stops the signals and whatever the storage has not begun. That loop is the subscriber's own, with its Vert.x
  * context, if it is one of this instance's, and otherwise the next in turn. A file belongs to the loop of its open.
  * Only a failed start, and a value that is requested after it has arrived, are signalled on the thread at hand.
  *
- * <p>A path is a string because it may start with a file system's name and a colon, as in {@code nfs:/data/a}. Any other
- * colon is part of the file's name, so it is no URI. A {@code local:} name is on a drive of this node, by the device
+ * <p>A name is a {@code Path} or a string. A string may start with a file system's name and a colon, as in {@code
+ * nfs:/data/a}. Any other colon is part of the file's name, so it is no URI.
+ * A {@code local:} name is on a drive of this node, by the device
  * maps; on a group, each rank then names and gets a file of its own.
  */
-public final class HintIO implements AutoCloseable {
+public final class HintIO extends Names implements AutoCloseable {
     /** Stands for "no group". Nobody else can reach it, so its info stays empty. */
     private static final Group ALONE = Group.solo();
 
@@ -155,7 +160,7 @@ public final class HintIO implements AutoCloseable {
             Modes mode,
             Info info,
             Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return Flux.defer(() -> opening(group, path, mode, info).use(work));
+        return Flux.defer(() -> opening(group, FileName.of(path), mode, info).use(work));
     }
 
     /** As {@link #open(String, Modes, Info)}, with the site's hints alone. */
@@ -164,7 +169,7 @@ public final class HintIO implements AutoCloseable {
     }
 
     /**
-     * Opens a file that the subscriber must close. If it cancels first, the open still runs and the file is closed.
+     * Opens a file that the subscriber must close. If it cancels first, an open that has begun is undone.
      *
      * @param info the caller's hints, which beat every other source
      */
@@ -183,12 +188,93 @@ public final class HintIO implements AutoCloseable {
      * subscriber cancels, the open still runs and this rank gives the file up, as by {@link ParallelFile#abort}.
      */
     public Mono<ParallelFile> open(Group group, String path, Modes mode, Info info) {
-        return Mono.defer(() -> opening(group, path, mode, info));
+        return Mono.defer(() -> opening(group, FileName.of(path), mode, info));
     }
 
-    /** Removes a file. */
+    /** As {@link #withFile(String, Modes, Function)}. */
+    public <T> Mono<T> withFile(
+            Path path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
+        return withFile(ALONE, path, mode, Info.empty(), work);
+    }
+
+    /** As {@link #withFileMany(String, Modes, Function)}. */
+    public <T> Flux<T> withFileMany(
+            Path path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        return withFileMany(ALONE, path, mode, Info.empty(), work);
+    }
+
+    /** As {@link #open(String, Modes)}. */
+    public Mono<ParallelFile> open(Path path, Modes mode) {
+        return open(ALONE, path, mode, Info.empty());
+    }
+
+    /** As {@link #withFile(String, Modes, Info, Function)}. */
+    public <T> Mono<T> withFile(
+            Path path, Modes mode, Info info, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
+        return withFile(ALONE, path, mode, info, work);
+    }
+
+    /** As {@link #withFileMany(String, Modes, Info, Function)}. */
+    public <T> Flux<T> withFileMany(
+            Path path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        return withFileMany(ALONE, path, mode, info, work);
+    }
+
+    /** As {@link #open(String, Modes, Info)}. */
+    public Mono<ParallelFile> open(Path path, Modes mode, Info info) {
+        return open(ALONE, path, mode, info);
+    }
+
+    /** As {@link #withFile(Group, String, Modes, Function)}. */
+    public <T> Mono<T> withFile(
+            Group group, Path path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
+        return withFile(group, path, mode, Info.empty(), work);
+    }
+
+    /** As {@link #withFileMany(Group, String, Modes, Function)}. */
+    public <T> Flux<T> withFileMany(
+            Group group, Path path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        return withFileMany(group, path, mode, Info.empty(), work);
+    }
+
+    /** As {@link #open(Group, String, Modes)}. */
+    public Mono<ParallelFile> open(Group group, Path path, Modes mode) {
+        return open(group, path, mode, Info.empty());
+    }
+
+    /** As {@link #withFile(Group, String, Modes, Info, Function)}. */
+    public <T> Mono<T> withFile(
+            Group group,
+            Path path,
+            Modes mode,
+            Info info,
+            Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
+        return this.<T>withFileMany(group, path, mode, info, work).singleOrEmpty();
+    }
+
+    /** As {@link #withFileMany(Group, String, Modes, Info, Function)}. */
+    public <T> Flux<T> withFileMany(
+            Group group,
+            Path path,
+            Modes mode,
+            Info info,
+            Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        return Flux.defer(() -> opening(group, FileName.of(path), mode, info).use(work));
+    }
+
+    /** As {@link #open(Group, String, Modes, Info)}. */
+    public Mono<ParallelFile> open(Group group, Path path, Modes mode, Info info) {
+        return Mono.defer(() -> opening(group, FileName.of(path), mode, info));
+    }
+
+    /** Removes a file or a link. A directory is refused; see {@link #deleteTree(String)}. */
     public Mono<Void> delete(String path) {
-        return onPath("delete", path, Info.empty(), Router::delete);
+        return call("delete", FileName.of(path), Router::delete);
+    }
+
+    /** As {@link #delete(String)}. */
+    public Mono<Void> delete(Path path) {
+        return call("delete", FileName.of(path), Router::delete);
     }
 
     /** As {@link #hints(String, Info)}, with the site's hints alone. */
@@ -196,9 +282,19 @@ public final class HintIO implements AutoCloseable {
         return hints(path, Info.empty());
     }
 
-    /** The driver, file system and hints that an open of this path would get. It neither opens nor creates the file. */
+    /** The driver, file system and hints that an open of this path would get. The file and its directories need not exist. */
     public Mono<Hints> hints(String path, Info info) {
-        return onPath("examine", path, info, Router::explain);
+        return explain(FileName.of(path), info);
+    }
+
+    /** As {@link #hints(String)}. */
+    public Mono<Hints> hints(Path path) {
+        return hints(path, Info.empty());
+    }
+
+    /** As {@link #hints(String, Info)}. */
+    public Mono<Hints> hints(Path path, Info info) {
+        return explain(FileName.of(path), info);
     }
 
     /**
@@ -206,17 +302,22 @@ public final class HintIO implements AutoCloseable {
      * The file need not exist.
      */
     public Mono<Path> resolve(String path) {
-        return onPath("resolve", path, Info.empty(), Router::resolve);
+        return call("resolve", FileName.of(path), Router::resolve);
+    }
+
+    /** As {@link #resolve(String)}. */
+    public Mono<Path> resolve(Path path) {
+        return call("resolve", FileName.of(path), Router::resolve);
     }
 
     /** Reads both device maps afresh, checks them, and tells what they mean for this process. */
     public Mono<DeviceReport> devices() {
-        return onPath("examine", "the device maps", Info.empty(), (router, call) -> router.devices());
+        return call("examine", FileName.of("the device maps"), (router, request) -> router.devices());
     }
 
     /** Reads the hint file again, for files opened afterwards. Signals on a thread of the blocking pool. */
     public Mono<Void> reloadHints() {
-        return started().flatMap(ready -> Mono.fromFuture(ready.sessions.run(ready.site::reloadHints), true));
+        return started().flatMap(ready -> Mono.fromFuture(ready.sessions.run(ready.hints::reload), true));
     }
 
     /**
@@ -229,13 +330,21 @@ public final class HintIO implements AutoCloseable {
 
     /** Every setting in force, with its help. Signals as {@link #components} does. */
     public Mono<List<SettingValue>> settings() {
-        return started().map(ready -> ready.site.audit().values());
+        return started().map(ready -> ready.site.audit.values());
     }
 
     /** The totals over every file so far. */
     public Stats stats() {
         Instance ready = instance.getNow(null);
-        return ready != null ? ready.sessions.stats() : new Counters().snapshot(0, 0, 0, 0);
+        return ready != null ? ready.sessions.stats() : new Counters().snapshot(0, 0, 0, 0, List.of());
+    }
+
+    /**
+     * Each mount once, as it comes into use, starting with those in use already. It is for those who publish the
+     * mounts' figures in {@link #stats}. Signals on any thread, and completes when this instance is closed.
+     */
+    public Flux<Stats.Mount> mounts() {
+        return started().flatMapMany(ready -> ready.site.mounts.inUse());
     }
 
     /**
@@ -263,15 +372,16 @@ public final class HintIO implements AutoCloseable {
         }
     }
 
-    private Opening opening(Group group, String path, Modes mode, Info info) {
+    private Opening opening(Group group, FileName name, Modes mode, Info info) {
         Set<Mode> modes = mode.toSet();
-        return new Opening(path, opening -> {
+        return new Opening(name.text(), opening -> {
             Context caller = Vertx.currentContext();
             whenReady(group, (ready, failure) -> {
                 if (ready == null) {
                     opening.ended(null, failure);
                 } else {
-                    ready.open(ready.call(group, path, modes, info, caller), opening);
+                    Loop loop = ready.site.loops.loopFor(caller);
+                    ready.open(new OpenCall(name, modes, info, loop, group, opening.cancellation), opening);
                 }
             });
         });
@@ -292,15 +402,45 @@ public final class HintIO implements AutoCloseable {
         return Mono.fromFuture(instance, true);
     }
 
-    private <T> Mono<T> onPath(String operation, String path, Info info, BiFunction<Router, OpenCall, Mono<T>> work) {
+    private Mono<Hints> explain(FileName name, Info info) {
+        return call(
+                "examine",
+                name,
+                (router, request) -> router.explain(
+                        new OpenCall(name, Set.of(Mode.READ), info, request.loop(), ALONE, request.cancellation())));
+    }
+
+    @Override
+    <T> Mono<T> call(String operation, FileName name, BiFunction<Router, NameRequest, Mono<T>> work) {
         return Mono.defer(() -> {
                     Context caller = Vertx.currentContext();
                     return started().flatMap(ready -> {
-                        OpenCall call = ready.call(ALONE, path, Set.of(Mode.READ), info, caller);
-                        return call.loop().signal(ready.sessions.run(() -> work.apply(ready.router, call)));
+                        NameRequest request =
+                                new NameRequest(name, ready.site.loops.loopFor(caller), new Cancellation());
+                        return request.loop()
+                                .signal(ready.sessions.run(() -> work.apply(ready.router, request)))
+                                .doOnCancel(request.cancellation()::cancel);
                     });
                 })
-                .onErrorMap(failure -> Failures.during(operation, path, failure));
+                .onErrorMap(failure -> Failures.during(operation, name.text(), failure));
+    }
+
+    @Override
+    <T> Flux<T> stream(String operation, FileName name, BiFunction<Router, NameRequest, Flux<T>> work) {
+        return Flux.defer(() -> {
+                    Context caller = Vertx.currentContext();
+                    return started().flatMapMany(ready -> {
+                        ready.requireOpen();
+                        Loop loop = ready.site.loops.loopFor(caller);
+                        NameRequest request = new NameRequest(name, loop, new Cancellation());
+                        // The values come on the loop already, but the end may come from a mount's thread.
+                        return Flux.defer(() -> work.apply(ready.router, request))
+                                .onErrorResume(failure -> loop.signal(CompletableFuture.failedFuture(failure)))
+                                .concatWith(loop.signal(CompletableFuture.<T>completedFuture(null)))
+                                .doOnCancel(request.cancellation()::cancel);
+                    });
+                })
+                .onErrorMap(failure -> Failures.during(operation, name.text(), failure));
     }
 
     /** Sets up a {@link HintIO}. */

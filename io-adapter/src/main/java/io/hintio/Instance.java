@@ -1,30 +1,37 @@
 package io.hintio;
 
-import io.hintio.core.Info;
-import io.hintio.core.Mode;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Settings;
 import io.hintio.core.spi.Component;
-import io.hintio.group.Group;
 import io.hintio.group.internal.Member;
+import io.hintio.internal.mount.HintSource;
+import io.hintio.internal.mount.Locator;
+import io.hintio.internal.names.NameOperations;
+import io.hintio.internal.names.Trees;
+import io.hintio.internal.open.KeptFiles;
 import io.hintio.internal.open.OpenCall;
+import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Sessions;
-import io.hintio.internal.open.Site;
-import io.vertx.core.Context;
+import io.hintio.internal.partner.LocalFiles;
+import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.runtime.Resources;
 import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
-/** A started {@link HintIO}: its site, its open files and the way to more. */
+/** A started {@link HintIO}: its layers, wired from the bottom up, and its way to an end. */
 final class Instance {
     final Site site;
+    final HintSource hints;
     final Sessions sessions;
     final Router router;
-
+    private final Trees trees;
     private final Queue<Member> openingTogether = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean closeBegun = new AtomicBoolean();
     private final CompletableFuture<Void> filesClosed = new CompletableFuture<>();
@@ -33,17 +40,26 @@ final class Instance {
     /** Blocks. */
     Instance(Settings settings, @Nullable Vertx vertx, List<Component> components) {
         site = new Site(settings, vertx, components);
-        sessions = new Sessions(site.resources(), settings);
-        router = new Router(site);
+        Resources resources = site.resources;
+        Locator locator =
+                new Locator(site.fileSystems, site.mounts, site.drivers.kernelNamespace(site.fileSystems.selector()));
+        hints = new HintSource(settings, locator, resources.blocking());
+        KeptFiles kept = new KeptFiles(resources);
+        NameOperations names = new NameOperations(locator, site.drivers, hints, kept::nameChanged);
+        trees = new Trees(names, locator, site.mounts.nameCallsInFlight());
+        Opener opener = new Opener(locator, site.drivers, hints, resources, kept);
+        sessions = new Sessions(resources, site.mounts, kept, settings);
+        router = new Router(
+                opener,
+                names,
+                trees,
+                site.fileSystems,
+                new LocalFiles(opener, names, site.fileSystems, hints, resources.blocking(), settings));
         closed = filesClosed
                 .handle((ignored, failure) -> site.close())
                 .thenCompose(stopped -> stopped)
                 .thenCompose(stopped -> filesClosed);
-        site.loops().beforeVertxCloses(this::close);
-    }
-
-    OpenCall call(Group group, String path, Set<Mode> modes, Info info, @Nullable Context caller) {
-        return new OpenCall(path, path, modes, info, site.loops().loopFor(caller), group);
+        site.loops.beforeVertxCloses(this::close);
     }
 
     /** Tells the opening on the call's loop. */
@@ -60,11 +76,20 @@ final class Instance {
         });
     }
 
+    /** Work with many results is not among the sessions' work, since its subscriber may never ask for them all. */
+    void requireOpen() {
+        if (closeBegun.get()) {
+            throw new HintIOException(ErrorClass.CLOSED, "this HintIO is closed");
+        }
+    }
+
     CompletableFuture<Void> close() {
         if (!closeBegun.getAndSet(true)) {
             // Closing waits for the opens under way, and these would wait for ranks that may never come.
             openingTogether.forEach(member -> member.giveUp("closed its HintIO during open"));
-            sessions.closeAll().subscribe(null, filesClosed::completeExceptionally, () -> filesClosed.complete(null));
+            CompletableFuture<Void> walksEnded = trees.close().toFuture();
+            Cleanup.always(sessions.closeAll(), Mono.fromFuture(walksEnded))
+                    .subscribe(null, filesClosed::completeExceptionally, () -> filesClosed.complete(null));
         }
         return closed;
     }

@@ -2,6 +2,7 @@ package io.hintio;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
@@ -18,7 +19,7 @@ import reactor.core.publisher.Operators;
 import reactor.core.publisher.SignalType;
 
 /**
- * One open, for one subscriber. It always runs to its end, and its file is closed unless the subscriber takes it.
+ * One open, for one subscriber. Once the storage has begun it, it runs to its end, and its file is closed unless the subscriber takes it.
  * Written out, since operators cannot tell whether a value or a cancel won their race.
  */
 final class Opening extends Mono<ParallelFile> implements Subscription {
@@ -26,6 +27,8 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private static final int ARRIVED = 2;
     private static final int ABANDONED = 4;
     private static final int HANDED_OVER = REQUESTED | ARRIVED;
+
+    final Cancellation cancellation = new Cancellation();
 
     private final String path;
     private final Consumer<Opening> start;
@@ -70,8 +73,11 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     @Override
     public void cancel() {
-        if (state.getAndUpdate(flags -> flags == HANDED_OVER ? flags : flags | ABANDONED) == ARRIVED) {
+        int before = state.getAndUpdate(flags -> flags == HANDED_OVER ? flags : flags | ABANDONED);
+        if (before == ARRIVED) {
             requireNonNull(handle).abandon();
+        } else if ((before & ARRIVED) == 0) {
+            cancellation.cancel();
         }
     }
 

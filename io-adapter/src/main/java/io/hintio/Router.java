@@ -1,56 +1,141 @@
 package io.hintio;
 
 import io.hintio.core.DeviceReport;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
-import io.hintio.internal.open.GroupOpener;
+import io.hintio.internal.mount.FileName;
+import io.hintio.internal.mount.FileSystemTypes;
+import io.hintio.internal.names.NameOperations;
+import io.hintio.internal.names.NameRequest;
+import io.hintio.internal.names.Trees;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Session;
-import io.hintio.internal.open.Site;
 import io.hintio.internal.partner.LocalFiles;
+import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** The way in for every call that names a file. */
+/** Sends each call that names a file to the layer that serves it: a {@code local:} name goes to the node's devices. */
 final class Router {
-    private final Site site;
     private final Opener opener;
-    private final GroupOpener groupOpener;
+    private final NameOperations names;
+    private final Trees trees;
+    private final FileSystemTypes fileSystems;
     private final LocalFiles local;
 
-    Router(Site site) {
-        this.site = site;
-        this.opener = new Opener(site);
-        this.groupOpener = new GroupOpener(site, opener);
-        this.local = new LocalFiles(site, opener);
+    Router(Opener opener, NameOperations names, Trees trees, FileSystemTypes fileSystems, LocalFiles local) {
+        this.opener = opener;
+        this.names = names;
+        this.trees = trees;
+        this.fileSystems = fileSystems;
+        this.local = local;
     }
 
     Mono<Session> open(OpenCall call) {
-        if (local.claims(call.target())) {
-            return local.open(call);
+        if (local.claims(call.name())) {
+            return local.open(call.uncancellable());
         }
-        if (call.group().size() > 1) {
-            return groupOpener.open(call);
-        }
-        call.checkModes();
-        return opener.open(call);
+        return call.group().size() > 1 ? opener.openTogether(call) : opener.open(call);
     }
 
     Mono<Hints> explain(OpenCall call) {
-        return local.claims(call.target()) ? local.explain(call) : opener.explain(call);
+        return local.claims(call.name()) ? local.explain(call) : opener.explain(call);
     }
 
-    Mono<Void> delete(OpenCall call) {
-        return local.claims(call.target()) ? local.delete(call) : opener.delete(call);
-    }
-
-    Mono<Path> resolve(OpenCall call) {
-        return local.claims(call.target())
-                ? local.resolve(call)
-                : Mono.fromSupplier(() -> site.locator().pathOf(call.target()));
+    Mono<Path> resolve(NameRequest request) {
+        return resolved(request, true)
+                .map(found -> fileSystems.parse(found.name()).path());
     }
 
     Mono<DeviceReport> devices() {
         return local.survey();
+    }
+
+    Mono<FileInfo> stat(NameRequest request) {
+        return resolved(request, true).flatMap(names::stat);
+    }
+
+    Mono<FileInfo> lstat(NameRequest request) {
+        return resolved(request, false).flatMap(names::lstat);
+    }
+
+    Flux<FileInfo> list(NameRequest request) {
+        return resolved(request, true).flatMapMany(trees::list);
+    }
+
+    Flux<Path> names(NameRequest request) {
+        return resolved(request, true).flatMapMany(trees::names);
+    }
+
+    Flux<FileInfo> walk(NameRequest request, @Nullable Consumer<? super HintIOException> skipped) {
+        return resolved(request, true).flatMapMany(top -> trees.walk(top, skipped));
+    }
+
+    Mono<Void> createDirectories(NameRequest request, int permissions) {
+        return resolved(request, true).flatMap(found -> names.createDirectories(found, permissions));
+    }
+
+    Mono<Void> delete(NameRequest request) {
+        return local.claims(request.name()) ? local.delete(request) : names.delete(request);
+    }
+
+    Mono<Void> deleteDirectory(NameRequest request) {
+        return resolved(request, false).flatMap(names::deleteDirectory);
+    }
+
+    Flux<Void> deleteTree(NameRequest request) {
+        refuseLocal(request.name());
+        return trees.delete(request);
+    }
+
+    Mono<Void> rename(NameRequest request, FileName to, boolean onlyIfAbsent) {
+        refuseLocal(request.name(), to);
+        return names.rename(request, to, onlyIfAbsent)
+                .onErrorMap(failure -> Failures.during("rename", request.name().text() + " to " + to.text(), failure));
+    }
+
+    Mono<Void> createLink(NameRequest request, FileName existing) {
+        refuseLocal(request.name(), existing);
+        return names.createLink(request, existing)
+                .onErrorMap(
+                        failure -> Failures.during("link", request.name().text() + " to " + existing.text(), failure));
+    }
+
+    Mono<Void> createSymbolicLink(NameRequest request, Path target) {
+        return resolved(request, false).flatMap(link -> names.createSymbolicLink(link, target));
+    }
+
+    Mono<Path> readLink(NameRequest request) {
+        return resolved(request, false).flatMap(names::readLink);
+    }
+
+    Mono<Void> setPermissions(NameRequest request, int permissions) {
+        return resolved(request, true).flatMap(found -> names.setPermissions(found, permissions));
+    }
+
+    Mono<Void> setTimes(NameRequest request, Instant modified, Instant accessed) {
+        return resolved(request, false).flatMap(found -> names.setTimes(found, modified, accessed));
+    }
+
+    private Mono<NameRequest> resolved(NameRequest request, boolean followLastLink) {
+        return local.claims(request.name())
+                ? local.resolve(request.name(), followLastLink).map(request::about)
+                : Mono.just(request);
+    }
+
+    private void refuseLocal(FileName... involved) {
+        if (Stream.of(involved).anyMatch(local::claims)) {
+            throw new HintIOException(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    "a local: file keeps its one name, since its partner copies are filed under that");
+        }
     }
 }

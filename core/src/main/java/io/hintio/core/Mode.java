@@ -13,7 +13,8 @@ public enum Mode implements Modes {
     READ_WRITE,
     /** Creates the file if it is missing. Never truncates. */
     CREATE,
-    /** With {@link #CREATE}, fails if the file exists ({@code MPI_MODE_EXCL}). */
+    /** With {@link #CREATE}, fails if the file exists ({@code MPI_MODE_EXCL}). With {@link #REPLACE}, the close publishes the
+     * file only if the name is still free, and of several hosts that try, exactly one succeeds. */
     EXCLUSIVE,
     /** Starts the file pointers at the end of the file. Offsets that a call names are not affected. */
     APPEND,

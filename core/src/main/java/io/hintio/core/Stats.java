@@ -1,7 +1,10 @@
 package io.hintio.core;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a file, or every file of a {@code HintIO}, has done so far. A snapshot; the figures of I/O that is under way
@@ -15,6 +18,7 @@ import java.util.List;
  * @param openFiles files open now
  * @param pendingOperations operations queued or in flight now
  * @param lentBufferBytes pooled memory that operations hold now, in the whole {@code HintIO}
+ * @param mounts in the totals of a {@code HintIO}, each mount that it has used; for one file, none
  */
 public record Stats(
         Transfers reads,
@@ -24,7 +28,48 @@ public record Stats(
         long opens,
         long openFiles,
         long pendingOperations,
-        long lentBufferBytes) {
+        long lentBufferBytes,
+        List<Mount> mounts) {
+    /** Copies the list. */
+    public Stats {
+        mounts = List.copyOf(mounts);
+    }
+
+    /** Figures without those of the mounts. */
+    public Stats(
+            Transfers reads,
+            Transfers writes,
+            long syncs,
+            long locks,
+            long opens,
+            long openFiles,
+            long pendingOperations,
+            long lentBufferBytes) {
+        this(reads, writes, syncs, locks, opens, openFiles, pendingOperations, lentBufferBytes, List.of());
+    }
+
+    /**
+     * What went to one mount. On shared storage, each call about a name is at least one round trip.
+     *
+     * @param point the directory that it is mounted on
+     * @param type its type in the mount table, such as {@code nfs4}
+     * @param readBytes the bytes that the drivers read from it
+     * @param writtenBytes the bytes that they wrote to it
+     * @param nameCalls the number of calls about names by their kind, such as {@code open}, {@code stat} or {@code rename}
+     * @param stalled whether calls are in flight and none has ended for {@code HINTIO_STALL_TIMEOUT}
+     */
+    public record Mount(
+            String point,
+            String type,
+            long readBytes,
+            long writtenBytes,
+            Map<String, Long> nameCalls,
+            boolean stalled) {
+        /** Copies the map, in its order. */
+        public Mount {
+            nameCalls = Collections.unmodifiableMap(new LinkedHashMap<>(nameCalls));
+        }
+    }
 
     /**
      * The traffic in one direction. Sieving makes {@code movedBytes} exceed {@code requestedBytes}, and merging makes

@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.BaseUnits;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
@@ -38,6 +39,7 @@ public final class HintIOMetrics implements MeterBinder {
     public void bindTo(MeterRegistry registry) {
         bindDirection(registry, tags.and("direction", "read"), Stats::reads);
         bindDirection(registry, tags.and("direction", "write"), Stats::writes);
+        io.mounts().onErrorComplete().subscribe(mount -> bindMount(registry, mount));
         counter("syncs", "Sync calls made to the driver", Stats::syncs).register(registry);
         counter("locks", "Byte-range locks taken", Stats::locks).register(registry);
         counter("opens", "Files opened", Stats::opens).register(registry);
@@ -86,6 +88,36 @@ public final class HintIOMetrics implements MeterBinder {
                 .tags(direction)
                 .baseUnit("seconds")
                 .register(registry);
+    }
+
+    private void bindMount(MeterRegistry registry, Stats.Mount mount) {
+        Tags own = Tags.of("mount", mount.point(), "type", mount.type());
+        for (String kind : mount.nameCalls().keySet()) {
+            counter(
+                            "mount.names",
+                            "Calls about names",
+                            of(mount, now -> now.nameCalls().getOrDefault(kind, 0L)))
+                    .tags(own.and("call", kind))
+                    .register(registry);
+        }
+        Map.<String, ToLongFunction<Stats.Mount>>of("read", Stats.Mount::readBytes, "write", Stats.Mount::writtenBytes)
+                .forEach((direction, bytes) -> counter("mount.moved", "Bytes that the drivers moved", of(mount, bytes))
+                        .tags(own.and("direction", direction))
+                        .baseUnit(BaseUnits.BYTES)
+                        .register(registry));
+        gauge(
+                        "mount.stalled",
+                        "1 while no call has ended for HINTIO_STALL_TIMEOUT",
+                        of(mount, now -> now.stalled() ? 1 : 0))
+                .tags(own)
+                .register(registry);
+    }
+
+    private static ToLongFunction<Stats> of(Stats.Mount mount, ToLongFunction<Stats.Mount> figure) {
+        return stats -> stats.mounts().stream()
+                .filter(now -> now.point().equals(mount.point()) && now.type().equals(mount.type()))
+                .mapToLong(figure)
+                .sum();
     }
 
     private static long atMost(Stats.Transfers transfers, int sizeClass) {

@@ -35,6 +35,14 @@ public interface Backend extends AutoCloseable {
         Files.delete(path);
     }
 
+    /**
+     * The driver's calls about names. The default makes the JDK's calls, and renames, deletes and syncs through the
+     * three methods above. hintio asks once, after the start.
+     */
+    default Namespace namespace() {
+        return new JdkNamespace(this);
+    }
+
     /** Frees what {@link Driver#start} took. Called off the event loops, after the last file is closed. */
     @Override
     default void close() {}
@@ -47,5 +55,10 @@ public interface Backend extends AutoCloseable {
 
         /** Gives up whatever the offer holds, because it is not taken. */
         default void release() {}
+
+        /** Where this file's reads and writes would be made, in words for the report of its hints; empty if unsaid. */
+        default String transfers() {
+            return "";
+        }
     }
 }

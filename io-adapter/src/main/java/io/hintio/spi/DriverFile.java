@@ -1,8 +1,10 @@
 package io.hintio.spi;
 
 import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /**
  * An open file of a driver. Its methods are called on the file's event loop and must not block. Calls may complete in
@@ -57,6 +59,24 @@ public interface DriverFile {
     /** Releases a range that {@link #tryLock} granted. */
     default void unlock(long offset, long length, Completion completion) {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /** Which file it is, if the driver can tell. hintio uses it to see that two opens have reached the same file. */
+    default Optional<FileInfo.Identity> identity() {
+        return Optional.empty();
+    }
+
+    /**
+     * Drops the size and the unchanged bytes that this host has cached, so that later calls see what other hosts have
+     * written. hintio calls it only on storage that does not keep its clients' caches coherent.
+     */
+    default void refresh(Completion completion) {
+        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /** Whether a read or a write may hold a thread of the blocking pool. If not, they do not wait for the mount's. */
+    default boolean transfersOnThreads() {
+        return true;
     }
 
     /** The kinds of file that need different handling. */

@@ -11,6 +11,14 @@ public interface FileSystemType extends Component {
     /** Whether it serves this volume when no prefix names a file system. */
     boolean recognises(Volume volume);
 
+    /**
+     * For storage that the kernel has not mounted: the name of the one driver that reaches it. That driver gets every
+     * call for a name with this file system's prefix, and nothing else touches the path.
+     */
+    default Optional<String> onlyDriver() {
+        return Optional.empty();
+    }
+
     /** Hints that apply unless a stronger source sets them. */
     default Info defaultHints() {
         return Info.empty();

@@ -1,5 +1,6 @@
 package io.hintio.spi;
 
+import io.hintio.core.Info;
 import io.netty.channel.EventLoop;
 import java.nio.file.Path;
 import java.util.Set;
@@ -12,8 +13,13 @@ import java.util.Set;
  * @param permissions the mode bits of a file that this open creates, before the umask
  * @param volume the storage that the path was last seen on
  * @param eventLoop the loop that will call the file
+ * @param hints the value of every hint for this file, for a driver whose storage has a use for one
  */
-public record OpenRequest(Path path, Set<Flag> flags, int permissions, Volume volume, EventLoop eventLoop) {
+public record OpenRequest(Path path, Set<Flag> flags, int permissions, Volume volume, EventLoop eventLoop, Info hints) {
+    /** A request without hints. */
+    public OpenRequest(Path path, Set<Flag> flags, int permissions, Volume volume, EventLoop eventLoop) {
+        this(path, flags, permissions, volume, eventLoop, Info.empty());
+    }
 
     /** Whether the flag is set. */
     public boolean has(Flag flag) {

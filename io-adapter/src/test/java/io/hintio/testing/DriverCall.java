@@ -19,6 +19,7 @@ public final class DriverCall {
         LOCK,
         UNLOCK,
         SYNC,
+        REFRESH,
         CLOSE,
         SYNC_DIRECTORY,
         RENAME,

@@ -176,6 +176,11 @@ public final class FaultyDriver implements Driver {
                 public void release() {
                     offer.release();
                 }
+
+                @Override
+                public String transfers() {
+                    return offer.transfers();
+                }
             };
         }
 

@@ -1,5 +1,6 @@
 package io.hintio.testing;
 
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Completion;
@@ -7,6 +8,7 @@ import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;
 import io.hintio.testing.Fault.Effect;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 
@@ -32,6 +34,21 @@ final class FaultyFile implements DriverFile {
     @Override
     public Kind kind() {
         return real.kind();
+    }
+
+    @Override
+    public Optional<FileInfo.Identity> identity() {
+        return real.identity();
+    }
+
+    @Override
+    public boolean transfersOnThreads() {
+        return real.transfersOnThreads();
+    }
+
+    @Override
+    public void refresh(Completion completion) {
+        make(call(DriverCall.Kind.REFRESH, 0, 0, null), completion, (effect, done) -> real.refresh(done));
     }
 
     @Override

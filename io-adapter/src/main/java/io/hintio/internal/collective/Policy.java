@@ -9,6 +9,7 @@ import io.hintio.core.internal.plan.FileDomains;
 import io.hintio.group.internal.Hosts;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Sieving;
+import io.hintio.internal.file.WriteSieving;
 
 /** What a file's hints mean for one collective. On the plan, every rank comes to the same answers. */
 final class Policy {
@@ -86,7 +87,7 @@ final class Policy {
 
     /** Whether this rank should fill a window's holes from the file and write it whole. */
     boolean fillsHoles(Coverage coverage) {
-        if (!Sieving.allowsWriteSieving(file)
+        if (!WriteSieving.isAllowed(file)
                 || (lustreWrite && hints.get(HintTable.ROMIO_LUSTRE_DS_IN_COLL) == Toggle.DISABLE)) {
             return false;
         }

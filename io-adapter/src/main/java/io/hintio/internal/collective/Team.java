@@ -5,9 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.View;
-import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.core.internal.hints.Toggle;
 import io.hintio.group.Group;
 import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Channel;
@@ -17,6 +15,7 @@ import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.OperationMono;
 import io.hintio.internal.file.Sieving;
+import io.hintio.internal.file.WriteSieving;
 import io.hintio.internal.mount.StartedDriver;
 import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.Failures;
@@ -60,9 +59,7 @@ public final class Team {
     /** What all ranks must have in common. A rank without locks would lose bytes to another's sieved write. */
     public static Map<String, String> mustAgree(MergedHints hints, Set<Mode> modes, StartedDriver driver) {
         Map<String, String> values = new LinkedHashMap<>(hints.mustAgree().asMap());
-        Toggle sieving = hints.get(HintTable.ROMIO_DS_WRITE);
-        boolean sieves = sieving == Toggle.ENABLE || (sieving == Toggle.AUTOMATIC && modes.contains(Mode.UNIQUE_OPEN));
-        if (sieves && !modes.contains(Mode.READ)) {
+        if (WriteSieving.isWanted(hints, modes)) {
             boolean locks = driver.capabilities().contains(Capability.RANGE_LOCKS);
             values.put("byte-range locking, which sieved writes need,", locks ? "available" : "absent");
         }
@@ -137,11 +134,9 @@ public final class Team {
 
     public Mono<Void> setAtomic(boolean atomic) {
         return collective("setAtomic", "setAtomic(" + atomic + ")", call -> {
-            if (atomic && size() > 1 && !file.locks().available()) {
-                throw new HintIOException(
-                        ErrorClass.UNSUPPORTED_OPERATION,
-                        "atomic mode needs byte-range locks, which the "
-                                + file.spec().driver().name() + " driver does not have here");
+            HintIOException refusal = atomic ? file.locks().atomicRefusal() : null;
+            if (refusal != null) {
+                throw refusal;
             }
             boolean before = file.isAtomic();
             call.onFailure(Controls.setAtomic(file, before).onErrorComplete());

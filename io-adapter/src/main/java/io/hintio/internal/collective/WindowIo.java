@@ -10,6 +10,7 @@ import io.hintio.internal.file.Pump;
 import io.hintio.internal.file.RangeWork;
 import io.hintio.internal.file.Sieving;
 import io.hintio.internal.file.Transfer;
+import io.hintio.internal.file.WriteSieving;
 import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.Memory;
 import java.nio.ByteBuffer;
@@ -55,7 +56,7 @@ final class WindowIo extends Operation {
     private void move(boolean alone, Outcome done) {
         if (coverage == null) {
             moveEach(List.of(window).iterator(), done);
-        } else if (scratch != null && alone && file.locks().allowsWriteSieving()) {
+        } else if (scratch != null && alone && WriteSieving.isAllowed(file)) {
             Iterator<Range> extents = coverage.extents(0);
             RangeWork.readPatchWrite(
                     this, window, scratch, old -> extents.forEachRemaining(extent -> patch(old, extent)), done);

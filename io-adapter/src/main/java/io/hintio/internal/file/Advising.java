@@ -47,13 +47,14 @@ public final class Advising {
             outcome.ended(0, null);
             return;
         }
-        ControlCall.make(file, (driver, completion) -> driver.advise(next, completion), (ignored, failure) -> {
-            if (failure != null) {
-                outcome.ended(0, failure);
-            } else {
-                giveEach(file, advice, outcome);
-            }
-        });
+        ControlCall.make(
+                file, "advise", (driver, completion) -> driver.advise(next, completion), (ignored, failure) -> {
+                    if (failure != null) {
+                        outcome.ended(0, failure);
+                    } else {
+                        giveEach(file, advice, outcome);
+                    }
+                });
     }
 
     private static boolean jumps(Set<AccessStyle> style) {

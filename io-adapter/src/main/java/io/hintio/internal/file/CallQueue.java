@@ -1,53 +1,91 @@
 package io.hintio.internal.file;
 
+import io.hintio.core.HintIOException;
+import io.hintio.internal.mount.MountCall;
+import io.hintio.internal.mount.MountQueue;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
+import io.hintio.spi.DriverFile;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
-/** Holds a file's calls to its queue depth, so that one stalled file cannot take every thread or ring entry. */
+/**
+ * Holds a file's calls to its queue depth, so that one file cannot take all of its mount's threads or its ring's
+ * entries. A call that needs a thread then waits for its turn on the mount.
+ */
 final class CallQueue {
-    private final Loop loop;
+    private final FileSpec spec;
     private final int depth;
 
     // Loop only.
-    private final Queue<Call> waiting = new ArrayDeque<>(1);
+    private final Queue<DriverCall> waiting = new ArrayDeque<>(1);
+    private MountQueue mount;
+    private boolean transfersOnThreads = true;
     private int inFlight;
+    private final ThreadlessTransfers threadless = new ThreadlessTransfers();
 
-    CallQueue(Loop loop, int depth) {
-        this.loop = loop;
-        this.depth = depth;
+    CallQueue(FileSpec spec) {
+        this.spec = spec;
+        this.depth = spec.driver().queueDepth();
+        this.mount = spec.mount().queue();
     }
 
-    void submit(Call call) {
-        if (waiting.isEmpty() && hasRoom()) {
-            issue(call);
+    /** Learns what kind of file the calls go to, before the first is made. */
+    void serve(Descriptors descriptors) {
+        DriverFile direct = descriptors.direct();
+        transfersOnThreads =
+                descriptors.buffered().transfersOnThreads() || (direct != null && direct.transfersOnThreads());
+        if (descriptors.buffered().kind() == DriverFile.Kind.PIPE) {
+            mount = spec.mount().pipeQueue();
+        }
+    }
+
+    /** Why a new operation must fail at once, or null. */
+    @Nullable
+    HintIOException refusal() {
+        return mount.refusal();
+    }
+
+    void submit(DriverCall call) {
+        if (waiting.isEmpty() && inFlight < depth) {
+            enter(call);
         } else {
             waiting.add(call);
         }
     }
 
     void advance() {
-        while (!waiting.isEmpty() && hasRoom()) {
-            issue(waiting.remove());
+        while (!waiting.isEmpty() && inFlight < depth) {
+            enter(waiting.remove());
         }
     }
 
-    private boolean hasRoom() {
-        return inFlight < depth;
+    private void enter(DriverCall call) {
+        inFlight++;
+        if (transfersOnThreads || !(call instanceof Transfer)) {
+            call.turnOn = mount;
+            if (!mount.enter(call)) {
+                return;
+            }
+        } else if (threadless.count++ == 0) {
+            threadless.name = call.name;
+            mount.watch(threadless);
+        }
+        make(call);
     }
 
-    private void issue(Call call) {
-        inFlight++;
+    void make(DriverCall call) {
         try {
             call.issue();
-        } catch (RuntimeException | LinkageError | OutOfMemoryError thrown) {
+        } catch (Throwable thrown) {
             call.fail(Failures.of(thrown));
         }
     }
 
     /** From any thread. */
-    void deliver(Call completed) {
+    void deliver(DriverCall completed) {
+        Loop loop = spec.loop();
         if (loop.inLoop()) {
             // Never from inside the driver, and a ring's completions then share one entry into the Vert.x context.
             loop.defer(completed);
@@ -56,7 +94,31 @@ final class CallQueue {
         }
     }
 
-    void left() {
+    void left(DriverCall call) {
         inFlight--;
+        if (call.turnOn != null) {
+            call.turnOn.leave(call);
+            return;
+        }
+        mount.noteProgress();
+        if (--threadless.count == 0) {
+            mount.unwatch(threadless);
+        }
+    }
+
+    /** Stands for all of the file's transfers on a ring, so that the mount's lock is not taken for each of them. */
+    private final class ThreadlessTransfers extends MountCall {
+        int count;
+        String name = "";
+
+        @Override
+        protected void takeTurn() {
+            throw new IllegalStateException("transfers that hold no thread never wait for a turn");
+        }
+
+        @Override
+        protected String describe() {
+            return name + " " + spec.name();
+        }
     }
 }

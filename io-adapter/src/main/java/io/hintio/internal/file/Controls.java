@@ -1,5 +1,6 @@
 package io.hintio.internal.file;
 
+import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
@@ -7,6 +8,7 @@ import io.hintio.core.internal.hints.AccessStyle;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.internal.runtime.Loop;
+import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
@@ -24,17 +26,7 @@ public final class Controls {
     }
 
     public static Mono<Void> setSize(OpenFile file, long size) {
-        return resizing(
-                file,
-                "setSize",
-                size,
-                done -> ControlCall.make(
-                        file, (driver, completion) -> driver.resize(size, completion), (ignored, failure) -> {
-                            if (failure == null) {
-                                file.resized(size);
-                            }
-                            done.ended(0, failure);
-                        }));
+        return new OperationMono(file, "setSize", () -> new Resize(file, checkResize(file, size))).then();
     }
 
     public static Mono<Void> preallocate(OpenFile file, long size) {
@@ -75,6 +67,12 @@ public final class Controls {
                         .then();
     }
 
+    /** Drops what this host has cached of a file that was just opened, where that may be out of date. */
+    public static Mono<Void> refresh(OpenFile file) {
+        return operation(file, Operation.Kind.FENCE, "open", done -> CacheRefresh.ifNeeded(file, done))
+                .then();
+    }
+
     /** Completes once everything submitted so far has ended, cancelled operations included. */
     public static Mono<Void> settled(OpenFile file) {
         return Mono.<Void>create(
@@ -83,7 +81,7 @@ public final class Controls {
     }
 
     static void measure(OpenFile file, Outcome outcome) {
-        ControlCall.make(file, DriverFile::size, (size, failure) -> {
+        ControlCall.make(file, "size", DriverFile::size, (size, failure) -> {
             if (failure == null) {
                 file.resized(size);
             }
@@ -100,14 +98,6 @@ public final class Controls {
         });
     }
 
-    private static Mono<Void> resizing(OpenFile file, String name, long size, Consumer<Outcome> work) {
-        return new OperationMono(file, name, () -> {
-                    checkResize(file, size);
-                    return new Simple(file, Operation.Kind.FENCE, name, work);
-                })
-                .then();
-    }
-
     private static long checkResize(OpenFile file, long size) {
         if (size < 0) {
             throw new HintIOException(ErrorClass.ARG, "the size " + size + " is negative");
@@ -120,6 +110,34 @@ public final class Controls {
 
     private static Mono<Long> operation(OpenFile file, Operation.Kind kind, String name, Consumer<Outcome> work) {
         return new OperationMono(file, name, () -> new Simple(file, kind, name, work));
+    }
+
+    private static final class Resize extends Operation {
+        private final long size;
+
+        Resize(OpenFile file, long size) {
+            super(file, Kind.FENCE, "setSize", 0, 0);
+            this.size = size;
+        }
+
+        @Override
+        protected void start() {
+            ControlCall.make(file, name, this::resize, (ignored, failure) -> {
+                if (failure == null) {
+                    file.resized(size);
+                }
+                end(0, failure);
+            });
+        }
+
+        /** The call may have waited for its mount, and been cancelled meanwhile. */
+        private void resize(DriverFile driver, Completion completion) {
+            if (isCancelled()) {
+                completion.fail(new HintIOException(Errno.ECANCELED));
+            } else {
+                driver.resize(size, completion);
+            }
+        }
     }
 
     private static final class Simple extends Operation {

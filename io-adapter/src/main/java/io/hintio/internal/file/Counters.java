@@ -44,6 +44,10 @@ public final class Counters {
         }
     }
 
+    public long movedBytes(boolean write) {
+        return (write ? writes : reads).movedBytes;
+    }
+
     public void add(Counters other) {
         reads.add(other.reads);
         writes.add(other.writes);
@@ -51,7 +55,8 @@ public final class Counters {
         locks += other.locks;
     }
 
-    public Stats snapshot(long opens, long openFiles, long pendingOperations, long lentBufferBytes) {
+    public Stats snapshot(
+            long opens, long openFiles, long pendingOperations, long lentBufferBytes, List<Stats.Mount> mounts) {
         return new Stats(
                 reads.snapshot(),
                 writes.snapshot(),
@@ -60,7 +65,8 @@ public final class Counters {
                 opens,
                 openFiles,
                 pendingOperations,
-                lentBufferBytes);
+                lentBufferBytes,
+                mounts);
     }
 
     private static final class Direction {

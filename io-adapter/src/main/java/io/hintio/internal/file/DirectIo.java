@@ -52,7 +52,7 @@ final class DirectIo {
      * Submits a write once none of the other sort is in flight. One cached folio can span several blocks, and the
      * kernel cannot keep it coherent if a buffered write dirties it during a direct write beside it.
      */
-    void enter(boolean direct, Call call) {
+    void enter(boolean direct, DriverCall call) {
         waiting.add(new Waiter(direct, call));
         admit();
     }
@@ -73,5 +73,5 @@ final class DirectIo {
         }
     }
 
-    private record Waiter(boolean direct, Call call) {}
+    private record Waiter(boolean direct, DriverCall call) {}
 }

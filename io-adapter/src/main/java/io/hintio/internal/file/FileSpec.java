@@ -1,37 +1,63 @@
 package io.hintio.internal.file;
 
 import io.hintio.core.Mode;
+import io.hintio.internal.mount.Location;
+import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.StartedDriver;
 import io.hintio.internal.runtime.Loop;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
-import java.nio.file.Path;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What is fixed about a file from its open on.
  *
  * @param name the name as the caller gave it, for messages
  * @param ranks how many ranks opened it together
- * @param newEntryIn the directory that the first sync covers, if this open may have created the file
+ * @param transfers where the driver makes this file's reads and writes, in its own words
  */
 public record FileSpec(
         String name,
         Set<Mode> modes,
         int ranks,
-        FileSystemType fileSystem,
-        Volume volume,
+        Location location,
         StartedDriver driver,
-        Loop loop,
-        @Nullable Path newEntryIn) {
-
+        String transfers,
+        Locking locking,
+        Loop loop) {
     public boolean has(Mode mode) {
         return modes.contains(mode);
+    }
+
+    public FileSystemType fileSystem() {
+        return location.fileSystem();
+    }
+
+    public Mount mount() {
+        return location.mount();
+    }
+
+    public Volume volume() {
+        return location.volume();
     }
 
     /** Whether the caller promised that no other handle, in any process or rank, has the file open. */
     public boolean isSoleHandle() {
         return ranks == 1 && has(Mode.UNIQUE_OPEN);
+    }
+
+    /** Whether another host may write the file without this host's caches learning of it. */
+    public boolean cacheMayGoStale() {
+        return mount().coherence().cachesMayBeStale() && !isSoleHandle();
+    }
+
+    /** Whether this open may have made the file's entry in its directory, which the first sync must then cover. */
+    boolean mayHaveCreated() {
+        return has(Mode.CREATE) && !has(Mode.REPLACE);
+    }
+
+    /** The same file, now known to lie elsewhere. */
+    public FileSpec at(Location found, Locking lockingThere) {
+        return new FileSpec(name, modes, ranks, found, driver, transfers, lockingThere, loop);
     }
 }

@@ -30,7 +30,7 @@ public final class OpenFile {
 
     private final FileSpec spec;
     private final Resources resources;
-    private final RangeLocks locks = new RangeLocks(this);
+    private final RangeLocks locks;
     private final Counters counters = new Counters();
     private final AtomicInteger pending = new AtomicInteger();
     private final AtomicInteger hopping = new AtomicInteger();
@@ -54,7 +54,8 @@ public final class OpenFile {
         this.resources = resources;
         this.hints = hints;
         this.schedule = new Schedule(this, spec.driver().queueDepth());
-        this.calls = new CallQueue(spec.loop(), spec.driver().queueDepth());
+        this.calls = new CallQueue(spec);
+        this.locks = new RangeLocks(this, spec.locking());
     }
 
     /** A file whose descriptors are open. */
@@ -116,7 +117,8 @@ public final class OpenFile {
             return;
         }
         HintIOException failure = named(operation, refusal);
-        if (operation.kind.writes() && refusal.errorClass() == ErrorClass.OVERLOADED) {
+        boolean couldHaveRun = refusal.errorClass() == ErrorClass.OVERLOADED || Failures.is(refusal, Errno.ETIMEDOUT);
+        if (operation.kind.writes() && couldHaveRun) {
             faults.writeStopped(operation.start, operation.end, failure, false);
         }
         tell(operation, 0, failure);
@@ -138,7 +140,7 @@ public final class OpenFile {
             String reason = resources.maxQueued() + " operations are unfinished (HINTIO_MAX_QUEUED)";
             return new HintIOException(ErrorClass.OVERLOADED, reason);
         }
-        return null;
+        return calls.refusal();
     }
 
     static HintIOException readOnlyFailure() {
@@ -186,6 +188,7 @@ public final class OpenFile {
     }
 
     private void adopt(Descriptors opened) {
+        calls.serve(opened);
         DriverFile direct = opened.direct();
         directIo = direct == null ? null : new DirectIo(this, direct);
         pipe = opened.buffered().kind() == DriverFile.Kind.PIPE;
@@ -264,6 +267,11 @@ public final class OpenFile {
     /** The size as far as this handle has seen it. Others may have changed it. */
     public long knownSize() {
         return knownSize;
+    }
+
+    /** Why new work on this file must fail at once, or null. From any thread. */
+    public @Nullable HintIOException stall() {
+        return calls.refusal();
     }
 
     public boolean isPipe() {

@@ -27,13 +27,14 @@ final class Preallocation extends Operation {
             end(0, null);
             return;
         }
-        ControlCall.make(file, (driver, completion) -> driver.allocate(size, completion), (ignored, failure) -> {
-            if (failure != null && Failures.is(failure, Errno.EOPNOTSUPP, Errno.ENOSYS)) {
-                Controls.measure(file, this::fillFrom);
-            } else {
-                end(0, failure);
-            }
-        });
+        ControlCall.make(
+                file, "preallocate", (driver, completion) -> driver.allocate(size, completion), (ignored, failure) -> {
+                    if (failure != null && Failures.is(failure, Errno.EOPNOTSUPP, Errno.ENOSYS)) {
+                        Controls.measure(file, this::fillFrom);
+                    } else {
+                        end(0, failure);
+                    }
+                });
     }
 
     private void fillFrom(long offset, @Nullable HintIOException failure) {

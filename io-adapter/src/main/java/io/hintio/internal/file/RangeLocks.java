@@ -3,11 +3,8 @@ package io.hintio.internal.file;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
-import io.hintio.core.internal.hints.Toggle;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.spi.Capability;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -33,25 +30,27 @@ public final class RangeLocks {
     /** Held and wanted, in order of arrival. */
     private final List<Lock> locks = new ArrayList<>();
 
-    private boolean failed;
+    private volatile Locking locking;
 
-    RangeLocks(OpenFile file) {
+    RangeLocks(OpenFile file, Locking locking) {
         this.file = file;
+        this.locking = locking;
     }
 
-    /** Whether locks that exclude other handles are to be had, as far as is known. */
-    public boolean available() {
-        return !failed && file.spec().driver().capabilities().contains(Capability.RANGE_LOCKS);
+    /** What the system's locks are worth, as far as is known. From any thread. */
+    public Locking locking() {
+        return locking;
     }
 
-    /** Whether writes may read, patch and write back, given the hints and the means to do it safely. */
-    public boolean allowsWriteSieving() {
-        Toggle sieving = file.hints().get(HintTable.ROMIO_DS_WRITE);
+    /** Why atomic mode cannot be had, or null. A lone handle without locks keeps it among its own operations. */
+    public @Nullable HintIOException atomicRefusal() {
         FileSpec spec = file.spec();
-        if (sieving == Toggle.DISABLE || (sieving == Toggle.AUTOMATIC && !spec.has(Mode.UNIQUE_OPEN))) {
-            return false;
-        }
-        return file.canReadBack() && (spec.isSoleHandle() || available());
+        boolean reliesOnLocks = spec.ranks() > 1 || (locking.offered() && !spec.isSoleHandle());
+        return reliesOnLocks && !locking.excludesAllHosts()
+                ? new HintIOException(
+                        ErrorClass.UNSUPPORTED_OPERATION,
+                        "atomic mode needs byte-range locks, but " + locking.obstacle())
+                : null;
     }
 
     /** The lock that an access needs when it touches only its own bytes. */
@@ -60,11 +59,10 @@ public final class RangeLocks {
         if (file.isAtomic() || (spec.fileSystem().locksEveryAccess() && !spec.isSoleHandle())) {
             return Scope.EVERY_HANDLE;
         }
-        if (!write || !allowsWriteSieving()) {
+        if (!write || !WriteSieving.isAllowed(file)) {
             return Scope.NOBODY;
         }
-        boolean forced = file.hints().get(HintTable.ROMIO_DS_WRITE) == Toggle.ENABLE;
-        return forced || !spec.isSoleHandle() ? Scope.EVERY_HANDLE : Scope.THIS_HANDLE;
+        return WriteSieving.isDemanded(file.hints()) || !spec.isSoleHandle() ? Scope.EVERY_HANDLE : Scope.THIS_HANDLE;
     }
 
     /**
@@ -129,10 +127,11 @@ public final class RangeLocks {
                 outcome.ended(result, workFailure);
                 return;
             }
-            ControlCall.make(file, (driver, done) -> driver.unlock(start, end - start, done), (ignored, stuck) -> {
-                leave();
-                outcome.ended(result, workFailure != null ? workFailure : stuck);
-            });
+            ControlCall.make(
+                    file, "unlock", (driver, done) -> driver.unlock(start, end - start, done), (ignored, stuck) -> {
+                        leave();
+                        outcome.ended(result, workFailure != null ? workFailure : stuck);
+                    });
         }
 
         private void leave() {
@@ -156,23 +155,33 @@ public final class RangeLocks {
         }
 
         private void trySystem() {
-            if (scope != Scope.EVERY_HANDLE || !available() || operation.isCancelled()) {
+            if (scope != Scope.EVERY_HANDLE || !locking.offered() || operation.isCancelled()) {
                 grant();
             } else {
                 ControlCall.make(
-                        file, (driver, done) -> driver.tryLock(start, end - start, exclusive, done), this::tried);
+                        file,
+                        "lock",
+                        (driver, done) -> driver.tryLock(start, end - start, exclusive, done),
+                        this::tried);
             }
         }
 
         private void tried(long granted, @Nullable HintIOException refusal) {
             if (refusal != null && Failures.is(refusal, Errno.ENOLCK, Errno.ENOSYS, Errno.EOPNOTSUPP, Errno.EINVAL)) {
-                failed = true;
-                file.refuse(HintTable.ROMIO_DS_WRITE.name(), "byte-range locks fail here: " + refusal.reason());
+                locking = Locking.none("byte-range locks fail here: " + refusal.reason());
+                file.refuse(HintTable.ROMIO_DS_WRITE.name(), locking.obstacle());
             } else if (refusal != null) {
                 failure = refusal;
             } else if (granted != 0) {
                 system = true;
                 file.counters().locks++;
+                if (!file.spec().mount().coherence().locksRefreshBytes()) {
+                    CacheRefresh.ifNeeded(file, (ignored, stale) -> {
+                        failure = stale;
+                        grant();
+                    });
+                    return;
+                }
             } else if (System.nanoTime() - firstTry
                     > file.resources().lockTimeout().toNanos()) {
                 failure = new HintIOException(
@@ -186,9 +195,8 @@ public final class RangeLocks {
         }
 
         private void grant() {
-            if (failure == null && !system && file.isAtomic() && file.spec().ranks() > 1 && !operation.isCancelled()) {
-                failure = new HintIOException(
-                        ErrorClass.UNSUPPORTED_OPERATION, "atomic mode needs byte-range locks, which fail here");
+            if (failure == null && !system && file.isAtomic() && !operation.isCancelled()) {
+                failure = atomicRefusal();
             }
             then.accept(this);
         }

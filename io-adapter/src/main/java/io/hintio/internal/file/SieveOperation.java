@@ -78,7 +78,7 @@ final class SieveOperation extends Operation {
     private Sieve chooseSieve() {
         MergedHints hints = file.hints();
         Toggle toggle = hints.get(write ? HintTable.ROMIO_DS_WRITE : HintTable.ROMIO_DS_READ);
-        if (toggle == Toggle.DISABLE || file.isPipe() || (write && !Sieving.allowsWriteSieving(file))) {
+        if (toggle == Toggle.DISABLE || file.isPipe() || (write && !WriteSieving.isAllowed(file))) {
             return Sieve.NONE;
         }
         long windowBytes = hints.get(write ? HintTable.IND_WR_BUFFER_SIZE : HintTable.IND_RD_BUFFER_SIZE);

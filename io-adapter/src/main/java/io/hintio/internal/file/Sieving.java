@@ -2,8 +2,6 @@ package io.hintio.internal.file;
 
 import io.hintio.core.Segment;
 import io.hintio.core.View;
-import io.hintio.core.internal.hints.HintTable;
-import io.hintio.core.internal.hints.Toggle;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.internal.runtime.Memory;
 import java.util.List;
@@ -40,16 +38,6 @@ public final class Sieving {
     /** How many bytes this file's storage moves in the time that one more call costs. */
     public static long callCostBytes(OpenFile file) {
         return file.spec().fileSystem().callCostBytes(file.spec().volume());
-    }
-
-    /** Whether writes may be sieved now. If a hint asks for that in vain, the file's report says so. */
-    public static boolean allowsWriteSieving(OpenFile file) {
-        boolean allowed = file.locks().allowsWriteSieving();
-        if (!allowed && !file.locks().available() && file.hints().get(HintTable.ROMIO_DS_WRITE) == Toggle.ENABLE) {
-            String driver = file.spec().driver().name();
-            file.refuse(HintTable.ROMIO_DS_WRITE.name(), "the " + driver + " driver has no byte-range locks");
-        }
-        return allowed;
     }
 
     private static Operation of(OpenFile file, boolean write, Layout pieces, Memory memory) {

@@ -3,13 +3,16 @@ package io.hintio.internal.file;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
+import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a file durable, and the first time its directory entry too. */
+/**
+ * Makes a file durable, and the first time its directory entry too. As in MPI-IO, it also lets this host see what
+ * other hosts have synced.
+ */
 final class Sync extends Operation {
     private @Nullable HintIOException reportedBefore;
 
@@ -30,7 +33,13 @@ final class Sync extends Operation {
         }
         HintIOException latest = file.faults.lastWriteFailure();
         HintIOException covered = latest == reportedBefore ? null : latest;
-        flushToStorage(file, (ignored, failure) -> end(0, failure != null ? failure : covered));
+        flushToStorage(file, (ignored, failure) -> {
+            if (failure != null || covered != null) {
+                end(0, failure != null ? failure : covered);
+            } else {
+                CacheRefresh.ifNeeded(file, this::end);
+            }
+        });
     }
 
     static void flushToStorage(OpenFile file, Outcome outcome) {
@@ -44,23 +53,27 @@ final class Sync extends Operation {
         };
         boolean regular = file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR;
         file.counters().syncs++;
-        ControlCall.make(file, DriverFile::sync, (ignored, failure) -> {
-            Path directory = file.spec().newEntryIn();
+        ControlCall.make(file, "sync", DriverFile::sync, (ignored, failure) -> {
             if (!regular && failure != null && Failures.is(failure, Errno.EINVAL)) {
                 // A pipe or a device such as /dev/null has nothing to make durable.
                 outcome.ended(0, null);
-            } else if (failure != null || directory == null || file.directorySynced) {
+            } else if (failure != null || !file.spec().mayHaveCreated() || file.directorySynced) {
                 breaking.ended(0, failure);
             } else {
                 file.directorySynced = true;
-                ControlCall.make(file, (driver, completion) -> syncDirectory(file, directory, completion), breaking);
+                ControlCall.make(
+                        file,
+                        "sync the directory of",
+                        (driver, completion) -> syncDirectory(file, completion),
+                        breaking);
             }
         });
     }
 
-    private static void syncDirectory(OpenFile file, Path directory, Completion completion) {
+    private static void syncDirectory(OpenFile file, Completion completion) {
+        file.spec().mount().count(NameCall.SYNC_DIRECTORY, 1);
         file.resources().blocking().complete(completion, () -> {
-            file.spec().driver().syncDirectory(directory);
+            file.spec().driver().syncDirectory(file.spec().location().directory());
             return 0;
         });
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Moves one contiguous range in as many calls as it takes. Short transfers, the end of the file, heap memory and the
  * alignment of direct I/O are handled here and nowhere else. It takes no lock.
  */
-public final class Transfer extends Call {
+public final class Transfer extends DriverCall {
     private static final int MAX_CALL_BYTES = 1 << 30;
 
     /** Staged bytes are copied on the loop, which bounds how many go at once. */
@@ -46,7 +46,7 @@ public final class Transfer extends Call {
 
     private Transfer(
             Operation operation, boolean write, long offset, Memory memory, long at, long length, Outcome outcome) {
-        super(operation.file);
+        super(operation.file, write ? "write" : "read");
         this.operation = operation;
         this.write = write;
         this.offset = offset;
@@ -202,7 +202,7 @@ public final class Transfer extends Call {
     }
 
     private void giveUp(HintIOException failure) {
-        String reason = failure.reason() + " after " + done + " of " + length + " bytes ("
+        String reason = Failures.explained(failure).reason() + " after " + done + " of " + length + " bytes ("
                 + file.spec().driver().name() + ")";
         outcome.ended(
                 done,

@@ -15,9 +15,12 @@ import io.hintio.internal.runtime.EngineSettings;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
+import io.hintio.spi.FileSystemType;
+import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
 import io.vertx.core.transport.Transport;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -36,8 +39,10 @@ public final class Drivers {
         for (Driver driver : selector.allowed()) {
             try {
                 int depth = context.settings().get(driver.name(), EngineSettings.QUEUE_DEPTH);
+                Backend backend = driver.start(context);
                 started.put(
-                        driver, new StartedDriver(driver.name(), driver.capabilities(), depth, driver.start(context)));
+                        driver,
+                        new StartedDriver(driver.name(), driver.capabilities(), depth, backend, backend.namespace()));
             } catch (UnavailableException refusal) {
                 recordUnavailable(driver, refusal);
             } catch (RuntimeException | LinkageError broken) {
@@ -69,10 +74,46 @@ public final class Drivers {
         return Optional.empty();
     }
 
-    /** The driver that {@code hintio_driver} names, else the best that offers. The caller opens or releases it. */
-    public Choice choose(OpenRequest request, MergedHints hints) {
+    /** The calls for looking up mounted names: those of the best driver that is not tied to one file system. */
+    public Namespace kernelNamespace(Selector<FileSystemType> fileSystems) {
+        List<String> tied = fileSystems.all().stream()
+                .flatMap(type -> type.onlyDriver().stream())
+                .toList();
+        Backend none = request -> {
+            throw new UnavailableException("no driver serves mounted storage", "");
+        };
+        return selector.allowed().stream()
+                .filter(driver -> started.containsKey(driver) && !tied.contains(driver.name()))
+                .findFirst()
+                .map(driver -> requireNonNull(started.get(driver)).namespace())
+                .orElseGet(none::namespace);
+    }
+
+    /** The driver that {@link #choose} would give, with its offer already given back. */
+    public Choice probe(OpenRequest request, FileSystemType fileSystem, MergedHints hints) {
+        Choice choice = choose(request, fileSystem, hints);
+        choice.offer().release();
+        return choice;
+    }
+
+    /**
+     * The file system's own driver, else the one that {@code hintio_driver} names, else the best that offers. The
+     * caller takes or releases its offer.
+     */
+    public Choice choose(OpenRequest request, FileSystemType fileSystem, MergedHints hints) {
         Query<Driver, Backend.Offer> ask = driver -> start(driver).backend().offer(request);
         String wanted = hints.get(HintTable.HINTIO_DRIVER);
+        String only = fileSystem.onlyDriver().orElse("");
+        if (!only.isEmpty()) {
+            boolean fits = wanted.isEmpty() || wanted.equalsIgnoreCase(only);
+            return choice(
+                    selector.selectNamed(only, ask),
+                    fits
+                            ? Map.of()
+                            : Map.of(
+                                    HintTable.HINTIO_DRIVER.name(),
+                                    "only " + only + " reaches " + fileSystem.name() + ":"));
+        }
         Map<String, String> refused = Map.of();
         if (!wanted.isEmpty()) {
             try {
@@ -89,7 +130,11 @@ public final class Drivers {
     }
 
     private Choice choice(Selection<Driver, Backend.Offer> selection, Map<String, String> refused) {
-        return new Choice(requireNonNull(started.get(selection.component())), selection.offer(), refused);
+        return new Choice(
+                requireNonNull(started.get(selection.component())),
+                selection.offer(),
+                selection.offer().transfers(),
+                refused);
     }
 
     private StartedDriver start(Driver driver) throws UnavailableException {
@@ -121,5 +166,5 @@ public final class Drivers {
     }
 
     /** The driver for one file, with the hints that could not be honoured in choosing it. */
-    public record Choice(StartedDriver driver, Backend.Offer offer, Map<String, String> refused) {}
+    public record Choice(StartedDriver driver, Backend.Offer offer, String transfers, Map<String, String> refused) {}
 }

@@ -1,193 +1,287 @@
 package io.hintio.internal.mount;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hintio.core.Errno;
-import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
-import io.hintio.core.Settings;
-import io.hintio.core.internal.select.Query;
-import io.hintio.core.internal.select.Selector;
-import io.hintio.core.spi.UnavailableException;
-import io.hintio.internal.runtime.BlockingPool;
-import io.hintio.internal.runtime.Platform;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.spi.FileSystemType;
-import io.hintio.spi.Volume;
+import io.hintio.spi.Namespace;
 import java.io.IOException;
-import java.nio.file.FileStore;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import reactor.core.publisher.Mono;
 
 /**
- * Finds the file system of a name: by its prefix, else {@code ROMIO_FSTYPE_FORCE}, else the storage under it. What it
- * learns is kept per directory, so that opening a known directory's files costs no extra metadata call.
+ * Finds the mount and the file system of a name.
+ *
+ * <p>Any directory of a path may be a link to another mount, so each is looked up in turn, on the mount that holds it.
+ * The answers are kept, so that the files of a known directory cost no look-up. A look-up that fails ends the search
+ * at the mount reached so far, and leaves the error to the call that follows.
  */
 public final class Locator {
-    private static final String FORCE_VARIABLE = "ROMIO_FSTYPE_FORCE";
-    private static final int MAX_LINKS = 40;
-    private static final int MAX_CACHED = 4096;
+    /** The most links that Linux follows in one path. */
+    public static final int MAX_LINKS = 40;
 
-    /** Mounts come and go, so nothing is believed for ever. */
+    private static final Logger LOG = Logs.of(Locator.class);
+
+    private static final int MAX_KEPT = 4096;
+
+    /** Other programs may replace a directory with a link, so nothing is believed for ever. */
     private static final long TRUST_NANOS = TimeUnit.MINUTES.toNanos(1);
 
-    private final Selector<FileSystemType> selector;
-    private final @Nullable FileSystemType forced;
-    private final @Nullable Platform platform;
-    private final BlockingPool pool;
+    private final FileSystemTypes fileSystems;
+    private final Mounts mounts;
+    private final Namespace kernel;
     private final Map<Path, Directory> directories = new ConcurrentHashMap<>();
-    private final Map<Path, Link> links = new ConcurrentHashMap<>();
+    private volatile @Nullable Detected lastDetected;
 
-    public Locator(
-            Selector<FileSystemType> selector, Settings settings, @Nullable Platform platform, BlockingPool pool) {
-        this.selector = selector;
-        this.platform = platform;
-        this.pool = pool;
-        this.forced = settings.variable(FORCE_VARIABLE)
-                .filter(value -> !value.isBlank())
-                .map(this::forcedBy)
-                .orElse(null);
-    }
+    /** What a look-up found. {@code link} is the target, if it is a link. */
+    record Component(boolean exists, @Nullable Path link) {}
 
-    private FileSystemType forcedBy(String value) {
-        try {
-            return named(value.strip().replaceFirst(":$", "").toLowerCase(Locale.ROOT));
-        } catch (HintIOException unknown) {
-            throw unknown.withReason(FORCE_VARIABLE + "=" + value + ": " + unknown.reason());
+    /** {@code table} is the state of the mounts in which it was found, and null if it was not found. */
+    private record Directory(Path real, Mount mount, Mounts.@Nullable Table table, long seenAt) {
+        Directory missing(Path name) {
+            return new Directory(real.resolve(name), mount, null, seenAt);
         }
     }
 
-    /** The allowed file system of this name. */
-    public FileSystemType named(String name) {
-        return selector.selectNamed(name, type -> type).component();
+    private record Detected(Mount mount, FileSystemType type) {}
+
+    /** {@code kernel} makes the look-ups. */
+    public Locator(FileSystemTypes fileSystems, Mounts mounts, Namespace kernel) {
+        this.fileSystems = fileSystems;
+        this.mounts = mounts;
+        this.kernel = kernel;
     }
 
-    /** Locates a name from what is cached, without looking whether the file itself is a link; null if too little is. */
-    public @Nullable Location recall(String name) {
-        Name parsed = parse(name);
-        Link link = links.isEmpty() ? null : links.get(parsed.path);
-        Path target = link != null && isFresh(link.seenAt) ? link.target : null;
-        Directory directory = directories.get(directoryOf(target != null ? target : parsed.path));
-        return directory != null && isFresh(directory.seenAt) ? directory.locate(parsed, target) : null;
+    /** Locates a name without looking whether it is itself a link. It makes no call if the directory is known. */
+    public Mono<Location> locate(FileName name, Cancellation cancellation) {
+        FileSystemTypes.Parsed parsed = fileSystems.parse(name);
+        return locate(parsed, parsed.path(), false, cancellation);
     }
 
-    /** As {@link #recall} if it can be, and otherwise as {@link #examine}. */
-    public Mono<Location> locate(String name) {
-        Location known = recall(name);
-        return known != null ? Mono.just(known) : examine(name, false);
+    /** Locates a name, and follows it if it is a link. */
+    public Mono<Location> examine(FileName name, Cancellation cancellation) {
+        FileSystemTypes.Parsed parsed = fileSystems.parse(name);
+        return examine(parsed, parsed.path(), MAX_LINKS, cancellation);
     }
 
-    /** Locates a name by looking at it now. With {@code afresh}, its directory is examined again too. */
-    public Mono<Location> examine(String name, boolean afresh) {
-        return pool.call(() -> {
-            Name parsed = parse(name);
-            if (afresh) {
-                directories.remove(directoryOf(parsed.path));
+    /** As {@link #examine}, for a file that hintio reads for itself. No prefix or variable applies to it. */
+    public Mono<Location> examineConfiguration(Path path, Cancellation cancellation) {
+        Path absolute = path.toAbsolutePath();
+        return examine(
+                new FileSystemTypes.Parsed(absolute, StandardFileSystem.ALL.get(0), ""),
+                absolute,
+                MAX_LINKS,
+                cancellation);
+    }
+
+    private Mono<Location> examine(
+            FileSystemTypes.Parsed parsed, Path target, int linksLeft, Cancellation cancellation) {
+        return locate(parsed, target, true, cancellation).flatMap(found -> {
+            if (found.fileSystem().onlyDriver().isPresent()) {
+                return Mono.just(found);
             }
-            return examine(parsed);
+            // It is not shared, since an earlier look-up may have missed a change that this caller knows of.
+            return found.mount()
+                    .call(NameCall.LOOKUP, target, cancellation, () -> lookUp(found.mount(), target))
+                    .flatMap(last -> {
+                        if (last.link != null && linksLeft == 0) {
+                            return Mono.error(new HintIOException(Errno.ELOOP));
+                        }
+                        return last.link == null
+                                ? Mono.just(found)
+                                : examine(parsed, target.resolveSibling(last.link), linksLeft - 1, cancellation);
+                    });
         });
     }
 
-    /** The absolute path of a name, without its prefix. */
-    public Path pathOf(String name) {
-        return parse(name).path;
+    private Mono<Location> locate(
+            FileSystemTypes.Parsed parsed, Path target, boolean examined, Cancellation cancellation) {
+        FileSystemType named = parsed.type();
+        if (named != null && named.onlyDriver().isPresent()) {
+            return Mono.just(new Location(target, target, target, mounts.ofUnmounted(named), named, true, ""));
+        }
+        Path parent = requireNonNullElse(target.getParent(), target);
+        Directory known = recall(parent, mounts.tableIfCurrent());
+        return known != null
+                ? locateIn(known, parsed, target, examined, cancellation)
+                : findDirectory(parent, new AtomicInteger(MAX_LINKS), cancellation)
+                        .flatMap(found -> locateIn(found, parsed, target, examined, cancellation));
     }
 
-    private Location examine(Name name) throws IOException {
-        Path target = followLinks(name.path);
-        if (target.equals(name.path)) {
-            links.remove(name.path);
-        } else {
-            remember(links, name.path, new Link(target, System.nanoTime()));
-        }
-        Path parent = directoryOf(target);
-        Directory directory = directories.get(parent);
-        if (directory == null || !isFresh(directory.seenAt)) {
-            Volume volume = volumeOf(parent);
-            // Whether the path has links matters only where an open could otherwise run on the loop.
-            boolean linkFree = volume.isLocal() && parent.toRealPath().equals(parent.normalize());
-            directory = new Directory(volume, forced != null ? forced : detect(volume), linkFree, System.nanoTime());
-            remember(directories, parent, directory);
-        }
-        return directory.locate(name, target);
+    private Mono<Location> locateIn(
+            Directory parent, FileSystemTypes.Parsed parsed, Path target, boolean examined, Cancellation cancellation) {
+        Path name = target.getFileName();
+        Path real = name == null ? parent.real : step(parent.real, name);
+        Mount mount = name != null && name.toString().equals("..")
+                ? mountHolding(real)
+                : requireNonNullElse(mounts.at(real), parent.mount);
+        return mount.isMeasured()
+                ? Mono.just(location(parsed, target, real, mount, examined))
+                : mount.measure(cancellation).map(measured -> location(parsed, target, real, measured, examined));
     }
 
-    private static Path followLinks(Path path) throws IOException {
-        Path target = path;
-        for (int followed = 0; Files.isSymbolicLink(target); followed++) {
-            if (followed == MAX_LINKS) {
-                throw new HintIOException(Errno.ELOOP);
+    private Location location(FileSystemTypes.Parsed parsed, Path target, Path real, Mount mount, boolean examined) {
+        FileSystemType type = parsed.type() != null ? parsed.type() : detect(mount);
+        return new Location(parsed.path(), target, real, mount, type, examined, parsed.warning());
+    }
+
+    private FileSystemType detect(Mount mount) {
+        Detected detected = lastDetected;
+        if (detected == null || detected.mount != mount) {
+            detected = new Detected(mount, fileSystems.detect(mount.volume()));
+            lastDetected = detected;
+        }
+        return detected.type;
+    }
+
+    /** Locates an entry of a located directory, which takes no call. The entry may be another mount's point. */
+    public Location entryOf(Location directory, Path entry) {
+        Path real = directory.real().resolve(entry.getFileName());
+        Mount own = directory.fileSystem().onlyDriver().isPresent() ? null : mounts.at(real);
+        return new Location(
+                entry, entry, real, requireNonNullElse(own, directory.mount()), directory.fileSystem(), false, "");
+    }
+
+    /** Notes that a located name is a directory and no link, which spares its files a look-up. */
+    public void noteDirectory(Location directory) {
+        Mounts.Table table = mounts.tableIfCurrent();
+        if (table != null
+                && directory.fileSystem().onlyDriver().isEmpty()
+                && recall(directory.directory(), table) != null) {
+            keep(directory.target(), new Directory(directory.real(), directory.mount(), table, System.nanoTime()));
+        }
+    }
+
+    /** Notes that a name may lead elsewhere now. If it was a known directory, so may every name below it. */
+    public void forget(Location changed) {
+        if (directories.containsKey(changed.target()) || directories.containsKey(changed.real())) {
+            directories.clear();
+        }
+    }
+
+    /** Whether a file that was opened at this location has turned out to lie on another mount. */
+    public boolean isElsewhere(Location location, FileInfo.Identity opened) {
+        long expected = location.volume().device();
+        return expected >= 0 && opened.device() != expected && mounts.hasDevice(opened.device());
+    }
+
+    /** Believes nothing that was found so far. */
+    public void forgetAll() {
+        directories.clear();
+    }
+
+    public FileSystemTypes fileSystems() {
+        return fileSystems;
+    }
+
+    private Mono<Directory> findDirectory(Path path, AtomicInteger linksLeft, Cancellation cancellation) {
+        return mounts.currentTable(false).flatMap(table -> {
+            Path nearest = path;
+            Directory known = recall(nearest, table);
+            while (known == null && nearest.getParent() != null) {
+                nearest = nearest.getParent();
+                known = recall(nearest, table);
             }
-            target = target.resolveSibling(Files.readSymbolicLink(target));
-        }
-        return target;
-    }
-
-    private Volume volumeOf(Path directory) throws IOException {
-        if (platform != null) {
-            return platform.volumeOf(directory);
-        }
-        FileStore store = Files.getFileStore(directory);
-        return new Volume(store.type().replaceFirst("^nfs4$", "nfs"), store.getBlockSize(), -1);
-    }
-
-    /** The file system that serves a volume when nothing forces one. */
-    public FileSystemType detect(Volume volume) {
-        Query<FileSystemType, FileSystemType> recognising = type -> {
-            if (!type.recognises(volume)) {
-                throw new UnavailableException("it does not serve " + volume.type(), "force it with its prefix");
+            if (known == null) {
+                known = new Directory(nearest, mounts.ofPointOrRoot(nearest), table, System.nanoTime());
+                keep(nearest, known);
             }
-            return type;
+            return descend(nearest, known, path, linksLeft, cancellation);
+        });
+    }
+
+    /** Goes down from the directory {@code at} to {@code goal}, a component at a time. */
+    private Mono<Directory> descend(
+            Path at, Directory here, Path goal, AtomicInteger linksLeft, Cancellation cancellation) {
+        if (at.equals(goal)) {
+            return Mono.just(here);
+        }
+        if (here.table == null) {
+            return Mono.just(here.missing(goal.subpath(at.getNameCount(), goal.getNameCount())));
+        }
+        Path name = goal.getName(at.getNameCount());
+        return enter(here, name, linksLeft, cancellation).flatMap(next -> {
+            keep(at.resolve(name), next);
+            return descend(at.resolve(name), next, goal, linksLeft, cancellation);
+        });
+    }
+
+    private Mono<Directory> enter(Directory parent, Path name, AtomicInteger linksLeft, Cancellation cancellation) {
+        Path real = step(parent.real, name);
+        Mount mount = mountHolding(real);
+        boolean automounts = mount.entry().type().equals("autofs");
+        if (!automounts && (!real.endsWith(name) || mounts.at(real) != null)) {
+            // A dot, two dots and a mount point are no links.
+            return Mono.just(new Directory(real, mount, parent.table, parent.seenAt));
+        }
+        // Only a look inside has the automounter mount a directory.
+        Path asked = automounts ? real.resolve(".") : real;
+        return mount.lookUps
+                .call(asked, cancellation, () -> lookUp(mount, asked))
+                .flatMap(found -> {
+                    if (found.link != null && linksLeft.getAndDecrement() > 0) {
+                        return findDirectory(parent.real.resolve(found.link), linksLeft, cancellation);
+                    }
+                    if (!found.exists || found.link != null) {
+                        return Mono.just(parent.missing(name));
+                    }
+                    return automounts
+                            ? mounts.currentTable(true)
+                                    .map(table -> new Directory(real, mountHolding(real), table, System.nanoTime()))
+                            : Mono.just(new Directory(real, mount, parent.table, System.nanoTime()));
+                });
+    }
+
+    /** Blocks. */
+    private Component lookUp(Mount mount, Path path) {
+        try {
+            return new Component(
+                    true,
+                    StaleNames.call(mount, kernel, path, () -> kernel.readLink(path))
+                            .orElse(null));
+        } catch (IOException | HintIOException failure) {
+            LOG.debug("{} cannot be looked up", path, failure);
+            return new Component(false, null);
+        }
+    }
+
+    private Mount mountHolding(Path real) {
+        Path above = real;
+        for (Path parent; mounts.at(above) == null && (parent = above.getParent()) != null; ) {
+            above = parent;
+        }
+        return mounts.ofPointOrRoot(above);
+    }
+
+    private static Path step(Path real, Path name) {
+        return switch (name.toString()) {
+            case "." -> real;
+            case ".." -> requireNonNullElse(real.getParent(), real);
+            default -> real.resolve(name);
         };
-        return selector.select(recognising, loser -> {}).component();
     }
 
-    private Name parse(String name) {
-        int colon = name.indexOf(':');
-        String prefix = colon < 0 ? "" : name.substring(0, colon);
-        boolean prefixed = colon > 0
-                && selector.all().stream().anyMatch(type -> type.name().equals(prefix));
-        String rest = prefixed ? name.substring(colon + 1) : name;
-        if (rest.isEmpty()) {
-            throw new HintIOException(ErrorClass.NO_SUCH_FILE, "the file name is empty", Errno.ENOENT, null);
+    private @Nullable Directory recall(Path path, Mounts.@Nullable Table table) {
+        Directory known = directories.get(path);
+        return known != null && known.table == table && System.nanoTime() - known.seenAt < TRUST_NANOS ? known : null;
+    }
+
+    private void keep(Path path, Directory directory) {
+        if (directory.table == null) {
+            return;
         }
-        if (rest.endsWith("/")) {
-            // Path would drop the slash, and a file would be made where a directory was meant.
-            throw new HintIOException(Errno.EISDIR);
+        if (directories.size() >= MAX_KEPT) {
+            directories.clear();
         }
-        return new Name(Path.of(rest).toAbsolutePath(), prefixed ? named(prefix) : null);
-    }
-
-    static Path directoryOf(Path path) {
-        return Objects.requireNonNullElse(path.getParent(), path);
-    }
-
-    private static boolean isFresh(long seenAt) {
-        return System.nanoTime() - seenAt < TRUST_NANOS;
-    }
-
-    private static <V> void remember(Map<Path, V> cache, Path key, V value) {
-        if (cache.size() >= MAX_CACHED) {
-            cache.clear();
-        }
-        cache.put(key, value);
-    }
-
-    private record Name(Path path, @Nullable FileSystemType prefix) {}
-
-    private record Link(Path target, long seenAt) {}
-
-    private record Directory(Volume volume, FileSystemType fileSystem, boolean linkFree, long seenAt) {
-        /** {@code target} is null if the last component was not looked at. */
-        Location locate(Name name, @Nullable Path target) {
-            Path resolved = target != null ? target : name.path;
-            FileSystemType type = name.prefix != null ? name.prefix : fileSystem;
-            return new Location(
-                    name.path, resolved, type, volume, target != null, linkFree && resolved.equals(name.path));
-        }
+        directories.put(path, directory);
     }
 }

@@ -1,78 +1,195 @@
 package io.hintio.internal.mount;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.hintio.core.ComponentInfo.Resource;
-import io.hintio.core.internal.text.Printable;
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.runtime.Loop;
+import io.hintio.spi.Backend;
+import io.hintio.spi.DriverFile;
+import io.hintio.spi.OpenRequest;
 import io.hintio.spi.Volume;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.Callable;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import reactor.core.publisher.Mono;
 
 /**
- * A line of Linux's mount table. Nothing here touches the mounted storage, so a dead server cannot hang a listing.
- *
- * @param device the device's {@code major:minor}
+ * The storage under one path prefix. Every call that may wait for that storage goes through it, so a server that hangs
+ * holds up only its own mount's calls. Each {@code Mono} here signals on any thread.
  */
-public record Mount(String point, String type, String source, String device) {
-    private static final Path TABLE = Path.of("/proc/self/mountinfo");
-    private static final Path BLOCK_DEVICES = Path.of("/sys/dev/block");
-    private static final Pattern LINE = Pattern.compile("\\d+ \\d+ (\\d+:\\d+) \\S+ (\\S+) .*? - (\\S+) (\\S*) .*");
-    private static final Pattern KERNELS_OWN = Pattern.compile("/(proc|sys)(/.*)?");
-    private static final Set<String> WITHOUT_FILES =
-            Set.of("devtmpfs", "devpts", "mqueue", "hugetlbfs", "autofs", "nsfs", "rpc_pipefs", "cgroup", "cgroup2");
-    private static final int UNKNOWN = -1;
+public final class Mount {
+    private static final Logger LOG = Logs.of(Mount.class);
+    private static final int USUAL_BLOCK_BYTES = 4096;
 
-    /** The mounts that can hold data; none on another system than Linux. Blocks. */
-    public static List<Mount> all() throws IOException {
-        return Files.exists(TABLE) ? parse(new String(Files.readAllBytes(TABLE), UTF_8)) : List.of();
+    private final MountEntry entry;
+    private final Mounts mounts;
+    private final MountQueue queue;
+    private final MountCounters counters;
+    private final Coherence coherence;
+    private final SharedCalls<Volume> statfs = new SharedCalls<>(this, NameCall.STATFS);
+    final SharedCalls<Locator.Component> lookUps = new SharedCalls<>(this, NameCall.LOOKUP);
+    private volatile Volume volume;
+
+    Mount(MountEntry entry, Mounts mounts, Limits limits, MountCounters counters) {
+        this.entry = entry;
+        this.mounts = mounts;
+        this.queue = new MountQueue(entry.point(), limits);
+        this.counters = counters;
+        this.volume = entry.volume();
+        this.coherence =
+                entry.equals(MountEntry.unmounted(entry.type())) ? Coherence.KEPT_BY_DRIVER : Coherence.of(volume);
     }
 
-    static List<Mount> parse(String table) {
-        // A later mount on the same point hides the earlier one.
-        Map<String, Mount> visible = new LinkedHashMap<>();
-        table.lines()
-                .map(LINE::matcher)
-                .filter(Matcher::matches)
-                // The kernel writes blanks and backslashes as octal escapes, just as Java does.
-                .map(line -> new Mount(
-                        line.group(2).translateEscapes(),
-                        line.group(3),
-                        line.group(4).translateEscapes(),
-                        line.group(1)))
-                .forEach(mount -> visible.put(mount.point, mount));
-        return visible.values().stream()
-                .filter(mount -> !WITHOUT_FILES.contains(mount.type))
-                .filter(mount -> !KERNELS_OWN.matcher(mount.point).matches())
-                .toList();
+    /** Makes a blocking call when it is its turn. A null result is an empty {@code Mono}. */
+    public <T> Mono<T> call(NameCall kind, Path path, Cancellation cancellation, Callable<@Nullable T> work) {
+        return Mono.create(sink -> new QueuedNameCall<T>(this, kind, path, cancellation, sink) {
+            @Override
+            void begin() {
+                onThread(work, (result, failure) -> {
+                    leave();
+                    report(result, failure);
+                });
+            }
+        }.submit());
     }
 
-    /** The volume, under the name that {@code statfs} would give its type. */
-    public Volume volume() {
-        return new Volume(type.equals("nfs4") ? "nfs" : type, UNKNOWN, UNKNOWN);
+    /**
+     * Makes a blocking call that completes or undoes earlier work, such as the rename at a close. Nothing refuses or
+     * cancels it, so the earlier work must bound how many there are.
+     */
+    public Mono<Void> finish(NameCall kind, Path path, BlockingPool.Task work) {
+        return Mono.create(sink -> {
+            MountCall call = new MountCall() {
+                @Override
+                protected void takeTurn() {
+                    count(kind, 1);
+                    mounts.pool()
+                            .run(work)
+                            .doOnTerminate(() -> queue.leave(this))
+                            .subscribe(null, sink::error, sink::success);
+                }
+
+                @Override
+                protected String describe() {
+                    return kind.word() + " " + path;
+                }
+            };
+            if (queue.enter(call)) {
+                call.takeTurn();
+            }
+        });
     }
 
-    public Resource asResource(int alignmentBytes) {
-        return new Resource(Printable.of(point), Printable.of(type), Printable.of(source), alignmentBytes);
+    /** Takes a driver's offer when it is its turn, or releases it. The subscriber must not cancel. */
+    public Mono<DriverFile> open(OpenRequest request, Backend.Offer offer, Cancellation cancellation) {
+        return Mono.create(sink -> new QueuedNameCall<DriverFile>(
+                this, NameCall.OPEN, request.path(), cancellation, sink) {
+            @Override
+            void begin() {
+                offer.open().whenComplete((file, failure) -> {
+                    Loop.guarded(() -> report(file, failure));
+                    try {
+                        // Behind this file's first work, so that files are opened no faster than their loop takes them.
+                        request.eventLoop().execute(this::leave);
+                    } catch (RejectedExecutionException loopEnded) {
+                        leave();
+                    }
+                });
+            }
+
+            @Override
+            void skip() {
+                offer.release();
+            }
+        }.submit());
     }
 
-    /** The block device under this mount, if there is one. Blocks. */
-    public Optional<Resource> blockDevice() throws IOException {
-        Path link = BLOCK_DEVICES.resolve(device);
-        if (!Files.exists(link)) {
-            return Optional.empty();
+    private <T> void onThread(Callable<@Nullable T> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
+        mounts.pool().execute(() -> {
+            T result;
+            try {
+                result = work.call();
+            } catch (Throwable failure) {
+                then.accept(null, failure);
+                return;
+            }
+            then.accept(result, null);
+        });
+    }
+
+    /** Whether {@link #volume} has what only the storage can tell. */
+    boolean isMeasured() {
+        return volume.blockSize() > 0;
+    }
+
+    /** Asks the storage for its volume, once in the life of the mount. */
+    Mono<Mount> measure(Cancellation cancellation) {
+        if (isMeasured()) {
+            return Mono.just(this);
         }
-        Path node = link.toRealPath();
-        Path disk = Files.exists(node.resolve("partition")) ? node.resolve("..") : node;
-        String blockSize = Files.readString(disk.resolve("queue/logical_block_size"));
-        return Optional.of(
-                new Resource("/dev/" + node.getFileName(), "block", "", Integer.parseInt(blockSize.strip())));
+        Path point = mounts.pointOf(entry);
+        return statfs.call(point, cancellation, () -> isMeasured() ? volume : askStorage(point))
+                .thenReturn(this);
+    }
+
+    private Volume askStorage(Path point) {
+        try {
+            Volume told = mounts.statfs(point);
+            setVolume(told.type(), told.blockSize(), told.device());
+        } catch (IOException | HintIOException failure) {
+            // The call that needed the volume will report what is wrong with the storage.
+            LOG.debug("statfs of {} failed", point, failure);
+            assumeVolume();
+        }
+        return volume;
+    }
+
+    void assumeVolume() {
+        setVolume(volume.type(), USUAL_BLOCK_BYTES, volume.device());
+    }
+
+    private void setVolume(String type, long blockSize, long device) {
+        volume = new Volume(type, blockSize > 0 ? blockSize : USUAL_BLOCK_BYTES, device, entry.type(), entry.options());
+    }
+
+    /** Counts calls that were made on another call's turn. */
+    public void count(NameCall kind, int calls) {
+        counters.count(kind, calls);
+    }
+
+    /** Adds what a file moved, once it is closed. */
+    public void countBytes(long read, long written) {
+        counters.readBytes.add(read);
+        counters.writtenBytes.add(written);
+    }
+
+    public Volume volume() {
+        return volume;
+    }
+
+    public Coherence coherence() {
+        return coherence;
+    }
+
+    public MountQueue queue() {
+        return queue;
+    }
+
+    /** The queue for a pipe's calls. They wait for another program and not for this storage, and may do so for ever. */
+    public MountQueue pipeQueue() {
+        return mounts.pipeQueue();
+    }
+
+    /** The mount point, or the prefix of a file system that is not mounted. */
+    public String point() {
+        return entry.point();
+    }
+
+    MountEntry entry() {
+        return entry;
     }
 }

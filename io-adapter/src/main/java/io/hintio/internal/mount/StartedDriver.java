@@ -6,23 +6,21 @@ import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
+import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
 import org.slf4j.Logger;
 
 /** A driver that is ready to serve, with its settings read. */
-public record StartedDriver(String name, Set<Capability> capabilities, int queueDepth, Backend backend) {
+public record StartedDriver(
+        String name, Set<Capability> capabilities, int queueDepth, Backend backend, Namespace namespace) {
     private static final Logger LOG = Logs.of(StartedDriver.class);
-
-    public StartedDriver {
-        backend = new PacedBackend(backend, queueDepth);
-    }
 
     /** Makes a directory's entries durable, where a directory can be synced at all. Blocks. */
     public void syncDirectory(Path directory) throws IOException {
         try {
-            backend.syncDirectory(directory);
+            namespace.syncDirectory(directory);
         } catch (IOException | HintIOException failure) {
             // A directory that may be written but not read, or a file system that syncs none.
             if (!Failures.is(failure, Errno.EACCES, Errno.EINVAL, Errno.EOPNOTSUPP)) {

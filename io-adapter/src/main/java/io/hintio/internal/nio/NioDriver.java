@@ -4,8 +4,10 @@ import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
+import io.hintio.spi.DriverFile;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
 /** FileChannel on the blocking pool. It takes no locks: the JDK's are dropped when any channel of the file closes. */
@@ -31,6 +33,16 @@ public final class NioDriver implements Driver {
     @Override
     public Backend start(DriverContext context) {
         Executor pool = context.blockingPool();
-        return request -> () -> CompletableFuture.supplyAsync(() -> NioFile.open(request, pool), pool);
+        return request -> new Backend.Offer() {
+            @Override
+            public CompletionStage<DriverFile> open() {
+                return CompletableFuture.supplyAsync(() -> NioOpen.open(request, pool), pool);
+            }
+
+            @Override
+            public String transfers() {
+                return "threads";
+            }
+        };
     }
 }

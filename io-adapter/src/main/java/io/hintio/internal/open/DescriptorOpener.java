@@ -1,91 +1,190 @@
 package io.hintio.internal.open;
 
 import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
-import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.core.internal.hints.Toggle;
+import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.Descriptors;
+import io.hintio.internal.file.FileSpec;
+import io.hintio.internal.file.Locking;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.WriteSieving;
+import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Drivers;
-import io.hintio.internal.mount.StartedDriver;
+import io.hintio.internal.mount.Locator;
+import io.hintio.internal.mount.Mount;
+import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.StaleNames;
+import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Resources;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.DriverFile;
+import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Picks the driver for one file and gets its descriptors, giving way on whatever the storage refuses. */
+/**
+ * Has the chosen driver open one file. It sees to it that every descriptor leads to the file that was meant, and gives
+ * up a hint that the storage refuses rather than the open.
+ */
 final class DescriptorOpener {
-    private final OpenRequest request;
-    private final MergedHints hints;
+    private final OpenPlan plan;
+    private final Locator locator;
+    private final Resources resources;
     private final Drivers.Choice choice;
+    private final FileSpec spec;
     private final boolean readsOnlyToSieve;
+    private final OpenRequest request;
     private final Map<String, String> refused;
 
-    /** {@code request} is what the caller needs. After this, {@link #open} or {@link #openLater} must be called. */
-    DescriptorOpener(Drivers drivers, OpenRequest request, MergedHints hints, boolean uniqueOpen) {
-        Toggle sieving = hints.get(HintTable.ROMIO_DS_WRITE);
-        this.readsOnlyToSieve =
-                !request.has(Flag.READ) && (sieving == Toggle.ENABLE || (sieving == Toggle.AUTOMATIC && uniqueOpen));
-        this.request = request;
-        this.hints = hints;
-        this.choice = drivers.choose(readsOnlyToSieve ? with(request, Flag.READ) : request, hints);
+    /** Takes a driver's offer, so {@link #open} must follow. */
+    DescriptorOpener(OpenPlan plan, int ranks, Drivers drivers, Locator locator, Resources resources) {
+        OpenCall call = plan.call();
+        boolean sieves = WriteSieving.isWanted(plan.hints(), call.modes());
+        this.plan = plan;
+        this.locator = locator;
+        this.resources = resources;
+        this.readsOnlyToSieve = sieves && !plan.request().has(Flag.READ);
+        this.request = readsOnlyToSieve ? OpenPlan.with(plan.request(), Flag.READ) : plan.request();
+        this.choice = drivers.choose(request, plan.location().fileSystem(), plan.hints());
+        this.spec = new FileSpec(
+                call.name().text(),
+                call.modes(),
+                ranks,
+                plan.location(),
+                choice.driver(),
+                choice.transfers(),
+                Locking.of(choice.driver(), plan.localLocks()),
+                call.loop());
         this.refused = new HashMap<>(choice.refused());
+        if (sieves && !spec.isSoleHandle()) {
+            refused.putAll(WriteSieving.refusal(plan.hints(), spec.locking()));
+        }
     }
 
-    StartedDriver driver() {
-        return choice.driver();
+    Mono<OpenFile> open() {
+        OpenPlan.Following follows = plan.follows();
+        if (follows != null && follows.deferred()) {
+            choice.offer().release();
+            return Mono.just(OpenFile.deferred(spec, resources, plan.hints(), descriptors(null)));
+        }
+        return descriptors(choice.offer()).flatMap(this::file);
     }
 
-    /** Must not be cancelled, or a descriptor would be lost. */
-    Mono<Descriptors> open() {
-        return finish(take(choice.offer()));
+    /** A directory that was looked up earlier may have become a link to other storage, whose rules then apply. */
+    private Mono<OpenFile> file(Descriptors descriptors) {
+        FileInfo.Identity identity = descriptors.buffered().identity().orElse(null);
+        if (identity == null
+                || descriptors.buffered().kind() != DriverFile.Kind.REGULAR
+                || !locator.isElsewhere(plan.location(), identity)) {
+            return Mono.just(OpenFile.of(spec, resources, plan.hints(), descriptors));
+        }
+        locator.forgetAll();
+        return locator.examine(plan.call().name(), new Cancellation())
+                .map(found -> spec.at(
+                        found,
+                        Locking.of(spec.driver(), found.mount().coherence().localLocks())))
+                .onErrorReturn(spec)
+                .map(corrected -> OpenFile.of(corrected, resources, plan.hints(), descriptors));
     }
 
-    /** Gives the driver's offer back at once, and asks the same driver again if the result is ever subscribed to. */
-    Mono<Descriptors> openLater() {
-        choice.offer().release();
-        return finish(reopen(readsOnlyToSieve ? with(request, Flag.READ) : request));
-    }
-
-    private Mono<Descriptors> finish(Mono<DriverFile> first) {
-        Mono<Descriptors> opened = first.map(file -> new Descriptors(file, null, readable(), refused));
+    private Mono<Descriptors> descriptors(Backend.@Nullable Offer offer) {
+        Mono<Descriptors> opened = openMeantFile(request, offer)
+                .map(file -> new Descriptors(request.path(), file, null, request.has(Flag.READ), refused));
         if (readsOnlyToSieve) {
             opened = opened.onErrorResume(failure -> Failures.is(failure, Errno.EACCES), failure -> openWriteOnly());
         }
-        return !directHints().isEmpty() ? opened.flatMap(this::addDirect) : opened;
-    }
-
-    private boolean readable() {
-        return readsOnlyToSieve || request.has(Flag.READ);
+        return directHints().isEmpty() ? opened : opened.flatMap(this::addDirect);
     }
 
     private Mono<Descriptors> openWriteOnly() {
         refused.put(HintTable.ROMIO_DS_WRITE.name(), "sieving reads the file, which this user may only write");
-        return reopen(request).map(file -> new Descriptors(file, null, false, refused));
+        return openMeantFile(plan.request(), null)
+                .map(file -> new Descriptors(request.path(), file, null, false, refused));
+    }
+
+    /** Tries the name as the client knows it, and once more after refreshing it if the client's memory may be at fault. */
+    private Mono<DriverFile> openMeantFile(OpenRequest wanted, Backend.@Nullable Offer offer) {
+        Mount mount = plan.mount();
+        OpenPlan.Following follows = plan.follows();
+        Mono<DriverFile> first;
+        if (follows != null && follows.inode().isEmpty() && mount.coherence().cachesMayBeStale()) {
+            // This rank could not tell a wrong file from the right one.
+            first = after(offer, this::refreshAsFollower, wanted);
+        } else if (mount.coherence().remembersNames() && !wanted.has(Flag.EXCLUSIVE)) {
+            first = after(offer, () -> StaleNames.confirm(mount, namespace(), wanted.path()), wanted);
+        } else {
+            first = offer != null ? mount.open(wanted, offer, plan.call().cancellation()) : offerAgain(wanted);
+        }
+        if (follows == null) {
+            return first.onErrorResume(failure -> StaleNames.mayBeToBlame(mount, failure)
+                    ? after(null, () -> StaleNames.refreshAfter(failure, mount, namespace(), wanted.path()), wanted)
+                    : Mono.error(failure));
+        }
+        return first.flatMap(file -> requireFirstRanksFile(file, follows))
+                .onErrorResume(
+                        failure -> Failures.is(failure, Errno.ENOENT, Errno.ESTALE)
+                                && mount.coherence().cachesMayBeStale(),
+                        failure -> after(null, this::refreshAsFollower, wanted)
+                                .flatMap(file -> requireFirstRanksFile(file, follows)));
+    }
+
+    private void refreshAsFollower() {
+        StaleNames.refreshWholePath(plan.mount(), namespace(), request.path(), Namespace.Doubt.EXISTS);
+    }
+
+    private Mono<DriverFile> after(Backend.@Nullable Offer unused, Runnable refresh, OpenRequest wanted) {
+        if (unused != null) {
+            unused.release();
+        }
+        return plan.mount()
+                .call(NameCall.REFRESH, wanted.path(), plan.call().cancellation(), () -> {
+                    refresh.run();
+                    return wanted;
+                })
+                .flatMap(this::offerAgain);
+    }
+
+    private Mono<DriverFile> requireFirstRanksFile(DriverFile file, OpenPlan.Following follows) {
+        if (follows.inode().isEmpty()
+                || file.identity()
+                        .map(own -> own.inode() == follows.inode().getAsLong())
+                        .orElse(true)) {
+            return Mono.just(file);
+        }
+        String reason = "the name leads to another file than the one that rank " + follows.firstRank()
+                + " opened: it was replaced meanwhile, or the ranks' directories differ";
+        return Cleanup.thenFail(close(file), new HintIOException(ErrorClass.NOT_SAME, reason, Errno.ESTALE, null));
     }
 
     private Mono<Descriptors> addDirect(Descriptors plain) {
-        if (!driver().capabilities().contains(Capability.DIRECT_IO)) {
-            return refuseDirect(plain, "the " + driver().name() + " driver has no direct I/O");
+        if (!spec.driver().capabilities().contains(Capability.DIRECT_IO)) {
+            return refuseDirect(plain, "the " + spec.driver().name() + " driver has no direct I/O");
         }
         if (plain.buffered().kind() == DriverFile.Kind.PIPE) {
             return refuseDirect(plain, "a pipe has no page cache to bypass");
         }
-        OpenRequest direct = with(plain.readable() ? with(request, Flag.READ) : request, Flag.DIRECT);
-        direct.flags().removeAll(List.of(Flag.CREATE, Flag.EXCLUSIVE, Flag.TRUNCATE));
-        return reopen(direct)
-                .map(file -> new Descriptors(plain.buffered(), file, plain.readable(), refused))
-                .onErrorResume(failure -> refuseDirect(
-                        plain, "O_DIRECT was refused: " + Failures.of(failure).reason()));
+        OpenRequest existing = OpenPlan.ofExisting(plain.readable() ? request : plan.request(), request.path());
+        return offerAgain(OpenPlan.with(existing, Flag.DIRECT))
+                .flatMap(direct -> direct.identity().equals(plain.buffered().identity())
+                        ? Mono.just(new Descriptors(plain.path(), plain.buffered(), direct, plain.readable(), refused))
+                        : close(direct).then(refuseDirect(plain, "the file was replaced while it was being opened")))
+                .onErrorResume(failure -> plan.call().cancellation().isCancelled()
+                        ? Mono.just(plain)
+                        : refuseDirect(
+                                plain,
+                                "O_DIRECT was refused: " + Failures.of(failure).reason()));
     }
 
     private Mono<Descriptors> refuseDirect(Descriptors plain, String reason) {
@@ -94,27 +193,32 @@ final class DescriptorOpener {
     }
 
     private List<HintKey<Boolean>> directHints() {
-        List<HintKey<Boolean>> wanted = new ArrayList<>();
-        if (hints.get(HintTable.DIRECT_READ) && request.has(Flag.READ)) {
+        List<HintKey<Boolean>> wanted = new ArrayList<>(0);
+        if (plan.hints().get(HintTable.DIRECT_READ) && plan.request().has(Flag.READ)) {
             wanted.add(HintTable.DIRECT_READ);
         }
-        if (hints.get(HintTable.DIRECT_WRITE) && request.has(Flag.WRITE)) {
+        if (plan.hints().get(HintTable.DIRECT_WRITE) && plan.request().has(Flag.WRITE)) {
             wanted.add(HintTable.DIRECT_WRITE);
         }
         return wanted;
     }
 
-    private Mono<DriverFile> reopen(OpenRequest again) {
-        return Mono.fromCallable(() -> driver().backend().offer(again)).flatMap(DescriptorOpener::take);
+    private Mono<DriverFile> offerAgain(OpenRequest again) {
+        return Mono.fromCallable(() -> spec.driver().backend().offer(again))
+                .flatMap(offer -> plan.mount().open(again, offer, plan.call().cancellation()));
     }
 
-    private static Mono<DriverFile> take(Backend.Offer offer) {
-        return Mono.fromCompletionStage(offer::open);
+    private Mono<Void> close(DriverFile unwanted) {
+        return Closing.close(
+                OpenFile.of(
+                        spec,
+                        resources,
+                        plan.hints(),
+                        new Descriptors(request.path(), unwanted, null, false, Map.of())),
+                false);
     }
 
-    private static OpenRequest with(OpenRequest request, Flag flag) {
-        Set<Flag> flags = EnumSet.copyOf(request.flags());
-        flags.add(flag);
-        return new OpenRequest(request.path(), flags, request.permissions(), request.volume(), request.eventLoop());
+    private Namespace namespace() {
+        return spec.driver().namespace();
     }
 }

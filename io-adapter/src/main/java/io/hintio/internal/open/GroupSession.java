@@ -8,7 +8,6 @@ import io.hintio.core.internal.plan.Aggregators;
 import io.hintio.internal.collective.Team;
 import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.mount.Location;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
 import java.util.Optional;
@@ -22,7 +21,7 @@ final class GroupSession implements Session {
     private static final String CUT_SHORT = " ...";
 
     private final OpenFile file;
-    private final Location location;
+
     private final Team team;
     private final Aggregators aggregators;
 
@@ -30,9 +29,9 @@ final class GroupSession implements Session {
     private final AtomicBoolean ownCloseBegun = new AtomicBoolean();
 
     /** {@code first} is given on the one rank that renames or deletes the file at the end. */
-    GroupSession(OpenFile file, Location location, Team team, Aggregators aggregators, @Nullable SoloSession first) {
+    GroupSession(OpenFile file, Team team, Aggregators aggregators, @Nullable SoloSession first) {
         this.file = file;
-        this.location = location;
+
         this.team = team;
         this.aggregators = aggregators;
 
@@ -42,11 +41,6 @@ final class GroupSession implements Session {
     @Override
     public OpenFile file() {
         return file;
-    }
-
-    @Override
-    public Location location() {
-        return location;
     }
 
     @Override
@@ -65,7 +59,7 @@ final class GroupSession implements Session {
                         HintTable.CB_NODES.name(),
                         String.valueOf(aggregators.ranks().size()))
                 .with(HintTable.ROMIO_AGGREGATOR_LIST.name(), ranks);
-        return SoloSession.report(file, actual, aggregators.warning().stream().toList());
+        return Report.ofFile(file, actual, aggregators.warning().stream().toList());
     }
 
     @Override

@@ -5,6 +5,8 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.group.Group;
+import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.FileName;
 import io.hintio.internal.runtime.Loop;
 import java.util.EnumMap;
 import java.util.List;
@@ -14,20 +16,28 @@ import java.util.Set;
 /**
  * What a caller asked to open.
  *
- * @param name the name as given, for messages
- * @param target the name to locate, which differs if a layer above has resolved it
  * @param loop the loop that the file will belong to
  * @param group the ranks that open it, whose info joins the caller's
  */
-public record OpenCall(String name, String target, Set<Mode> modes, Info info, Loop loop, Group group) {
+public record OpenCall(FileName name, Set<Mode> modes, Info info, Loop loop, Group group, Cancellation cancellation) {
     private static final List<Mode> ACCESS = List.of(Mode.READ, Mode.WRITE, Mode.READ_WRITE);
     private static final Map<Mode, List<Mode>> CONFLICTS = new EnumMap<>(Map.of(
             Mode.READ, List.of(Mode.CREATE, Mode.EXCLUSIVE, Mode.TRUNCATE, Mode.REPLACE),
             Mode.READ_WRITE, List.of(Mode.SEQUENTIAL),
-            Mode.REPLACE, List.of(Mode.EXCLUSIVE, Mode.APPEND, Mode.DELETE_ON_CLOSE)));
+            Mode.REPLACE, List.of(Mode.APPEND, Mode.DELETE_ON_CLOSE)));
 
     public boolean has(Mode mode) {
         return modes.contains(mode);
+    }
+
+    /** This call for a name that a layer above has resolved. */
+    public OpenCall about(FileName resolved) {
+        return new OpenCall(resolved, modes, info, loop, group, cancellation);
+    }
+
+    /** This call as part of work that must run to its end, whether or not the caller still waits. */
+    public OpenCall uncancellable() {
+        return new OpenCall(name, modes, info, loop, group, new Cancellation());
     }
 
     /** Throws {@code AMODE} if the modes contradict each other. */

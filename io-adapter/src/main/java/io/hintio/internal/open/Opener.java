@@ -1,244 +1,218 @@
 package io.hintio.internal.open;
 
 import io.hintio.core.Errno;
-import io.hintio.core.HintIOException;
+import io.hintio.core.FileInfo;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
-import io.hintio.core.internal.hints.FileFacts;
 import io.hintio.core.internal.hints.HintTable;
-import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.core.internal.hints.SiteHints;
-import io.hintio.internal.file.Closing;
+import io.hintio.group.internal.Member;
 import io.hintio.internal.file.Controls;
-import io.hintio.internal.file.Descriptors;
-import io.hintio.internal.file.FileSpec;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Drivers;
+import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Location;
-import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.mount.Locator;
+import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.StaleNames;
+import io.hintio.internal.names.Place;
+import io.hintio.internal.names.Replacement;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Resources;
 import io.hintio.spi.FileSystemType;
+import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
-import io.hintio.spi.OpenRequest.Flag;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.EnumSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Callable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Opens, explains and deletes files for one rank. An open must not be cancelled: {@link Sessions} sees to that. */
+/**
+ * The way of an open, for a lone caller and for each rank of a group: see {@link #pipeline}. The subscriber must not
+ * cancel, or a descriptor could be lost. A caller gives up through the call's {@link Cancellation}.
+ */
 public final class Opener {
-    private final Site site;
-    private final BlockingPool pool;
+    private final Locator locator;
+    private final Drivers drivers;
+    private final HintSource hints;
+    private final Resources resources;
+    private final KeptFiles kept;
+    private final Peers nobody;
+    private final AggregatorChoice aggregators = new AggregatorChoice();
 
-    public Opener(Site site) {
-        this.site = site;
-        this.pool = site.resources().blocking();
+    public Opener(Locator locator, Drivers drivers, HintSource hints, Resources resources, KeptFiles kept) {
+        this.locator = locator;
+        this.drivers = drivers;
+        this.hints = hints;
+        this.resources = resources;
+        this.kept = kept;
+        this.nobody = new Peers.None(hints);
     }
 
+    /** Opens a file for this caller alone, even if the call has a group. */
     public Mono<Session> open(OpenCall call) {
-        SiteHints known = site.hintsIfRead();
-        return known != null ? open(call, known) : site.hints().flatMap(siteHints -> open(call, siteHints));
+        check(call);
+        // Few names are links, so the first try does not look. It refuses to follow one, which may lead to another
+        // mount.
+        return pipeline(locator.locate(call.name(), call.cancellation()), call, nobody)
+                .onErrorResume(failure -> Failures.is(failure, Errno.ELOOP)
+                        ? pipeline(locator.examine(call.name(), call.cancellation()), call, nobody)
+                        : Mono.error(failure));
     }
 
-    private Mono<Session> open(OpenCall call, SiteHints siteHints) {
-        // A replacement needs to know the link's target, and a layout is set before the driver could object.
-        Location known = call.has(Mode.REPLACE) ? null : site.locator().recall(call.target());
-        if (known == null || (known.fileSystem().layouts().isPresent() && call.has(Mode.CREATE) && !known.examined())) {
-            return openExamined(call, siteHints, false);
-        }
-        return openAt(call, siteHints, known)
-                .onErrorResume(failure ->
-                        Failures.is(failure, Errno.ELOOP) ? openExamined(call, siteHints, true) : Mono.error(failure));
-    }
-
-    private Mono<Session> openExamined(OpenCall call, SiteHints siteHints, boolean afresh) {
-        return site.locator().examine(call.target(), afresh).flatMap(found -> openAt(call, siteHints, found));
-    }
-
-    @SuppressWarnings("unchecked") // A Mono only gives values out, and Mono.cast would cost an operator.
-    private Mono<Session> openAt(OpenCall call, SiteHints siteHints, Location location) {
-        Mono<? extends Session> session = openFirst(call, location, merge(siteHints, location, call), 1);
-        return (Mono<Session>) session;
-    }
-
-    /** Opens the file as the first of its ranks, which is the one to create, truncate or replace it. */
-    Mono<SoloSession> openFirst(OpenCall call, Location location, MergedHints hints, int ranks) {
-        if (!call.has(Mode.REPLACE)) {
-            return openFile(call, location, hints, ranks, null);
-        }
-        return pool.call(() -> Optional.ofNullable(Replacement.plan(location)))
-                .flatMap(replacement -> openFile(call, location, hints, ranks, replacement.orElse(null)));
-    }
-
-    /** Opens a file that the first rank has prepared at {@code path}, now or when an operation first needs it. */
-    Mono<OpenFile> openPrepared(OpenCall call, Location location, MergedHints hints, Path path, boolean deferred) {
-        OpenRequest whole = request(call, location, hints, null);
-        Set<Flag> flags = EnumSet.copyOf(whole.flags());
-        flags.removeAll(List.of(Flag.CREATE, Flag.EXCLUSIVE, Flag.TRUNCATE));
-        OpenRequest request = new OpenRequest(path, flags, whole.permissions(), whole.volume(), whole.eventLoop());
-        DescriptorOpener opener = new DescriptorOpener(site.drivers(), request, hints, call.has(Mode.UNIQUE_OPEN));
-        FileSpec spec = spec(call, location, call.group().size(), opener, null);
-        if (deferred) {
-            return Mono.just(OpenFile.deferred(spec, site.resources(), hints, opener.openLater()));
-        }
-        return opener.open()
-                .map(opened -> OpenFile.of(spec, site.resources(), hints, opened))
-                .delayUntil(file -> Cleanup.onError(Controls.advise(file), abandon(file, null)));
-    }
-
-    private Mono<SoloSession> openFile(
-            OpenCall call, Location location, MergedHints hints, int ranks, @Nullable Replacement replacement) {
-        OpenRequest request = request(call, location, hints, replacement);
-        Optional<FileSystemType.Layouts> layouts = location.fileSystem().layouts();
-        if (layouts.isEmpty()) {
-            return openRequest(call, location, hints, ranks, request, replacement, null);
-        }
-        // Setting a layout creates the file, so a driver that would refuse it must say so first.
-        probe(call, location, hints);
-        Mono<Info> layout = pool.call(() -> Striping.read(layouts.get(), request.path()));
-        return pool.call(() -> Striping.create(layouts.get(), request, hints))
-                .flatMap(rest -> openRequest(call, location, hints, ranks, rest, replacement, layout));
-    }
-
-    private Mono<SoloSession> openRequest(
-            OpenCall call,
-            Location location,
-            MergedHints hints,
-            int ranks,
-            OpenRequest request,
-            @Nullable Replacement replacement,
-            @Nullable Mono<Info> layout) {
-        DescriptorOpener opener = new DescriptorOpener(site.drivers(), request, hints, call.has(Mode.UNIQUE_OPEN));
-        Path newEntryIn = call.has(Mode.CREATE) && !call.has(Mode.REPLACE) ? location.directory() : null;
-        FileSpec spec = spec(call, location, ranks, opener, newEntryIn);
-        if (replacement == null
-                && layout == null
-                && hints.get(HintTable.ACCESS_STYLE).isEmpty()) {
-            return opener.open()
-                    .map(opened -> new SoloSession(
-                            OpenFile.of(spec, site.resources(), hints, opened), location, Info.empty(), null));
-        }
-        Mono<Descriptors> descriptors = replacement == null
-                ? opener.open()
-                : Cleanup.onError(opener.open(), pool.run(() -> replacement.discard(opener.driver())));
-        return descriptors.flatMap(opened -> {
-            OpenFile file = OpenFile.of(spec, site.resources(), hints, opened);
-            Mono<Void> prepared = replacement == null
-                    ? Controls.advise(file)
-                    : pool.run(replacement::inherit).then(Controls.advise(file));
-            return prepared.then(layout == null ? Mono.just(Info.empty()) : layout)
-                    .map(actual -> new SoloSession(file, location, actual, replacement))
-                    .onErrorResume(failure -> Cleanup.thenFail(abandon(file, replacement), failure));
+    /** Opens one file on all ranks of the call's group. One rank cannot try twice, so each looks for links first. */
+    public Mono<Session> openTogether(OpenCall asked) {
+        OpenCall call = asked.uncancellable();
+        return Member.of(call.group()).channel(call.loop()::executeFairly).collective("open", step -> {
+            check(call);
+            Peers peers = new GroupPeers(step, hints, drivers, locator.fileSystems(), aggregators);
+            return pipeline(locator.examine(call.name(), call.cancellation()), call, peers)
+                    .onErrorMap(Failures::of);
         });
     }
 
-    private static FileSpec spec(
-            OpenCall call, Location location, int ranks, DescriptorOpener opener, @Nullable Path newEntryIn) {
-        return new FileSpec(
-                call.name(),
-                call.modes(),
-                ranks,
-                location.fileSystem(),
-                location.volume(),
-                opener.driver(),
-                call.loop(),
-                newEntryIn);
+    private static void check(OpenCall call) {
+        call.checkModes();
+        call.name().requireFileName();
     }
 
-    /** Undoes an open that has failed later on. It never removes the file itself. */
-    Mono<Void> abandon(OpenFile file, @Nullable Replacement replacement) {
-        Mono<Void> closed = Closing.close(file, false);
-        return replacement == null
-                ? closed
-                : Cleanup.always(
-                        closed, pool.run(() -> replacement.discard(file.spec().driver())));
+    /** Every open takes these steps. A step that an open does not need passes the plan on as it is. */
+    private Mono<Session> pipeline(Mono<Location> located, OpenCall call, Peers peers) {
+        return located.flatMap(location -> peers.merge(call, location))
+                .flatMap(peers::awaitTurn)
+                .flatMap(plan -> peers == nobody && KeptFiles.serves(plan)
+                        ? kept.share(plan, this::openToKeep)
+                        : reach(plan, peers != nobody))
+                .flatMap(peers::join);
     }
 
-    /** The driver that would serve the file, with its offer already given back. */
-    Drivers.Choice probe(OpenCall call, Location location, MergedHints hints) {
-        Drivers.Choice choice = site.drivers().choose(request(call, location, hints, null), hints);
-        choice.offer().release();
-        return choice;
+    /** The steps that touch the file. */
+    private Mono<SoloSession> reach(OpenPlan planned, boolean together) {
+        return refreshName(planned, together)
+                .flatMap(this::planReplacement)
+                .flatMap(this::createWithLayout)
+                .flatMap(plan -> openDescriptors(plan, together).flatMap(session -> prepare(plan, session, together)));
     }
 
-    /** The report that an open of this name would give, without touching the file. */
+    private Mono<SoloSession> openToKeep(OpenCall call) {
+        return locator.examine(call.name(), call.cancellation())
+                .flatMap(location -> nobody.merge(call, location))
+                .flatMap(plan -> reach(plan, false));
+    }
+
+    /** All ranks get the first rank's file, so it must be what the server has under the name, in every directory. */
+    private Mono<OpenPlan> refreshName(OpenPlan plan, boolean together) {
+        if (!together || plan.follows() != null || !plan.mount().coherence().cachesMayBeStale()) {
+            return Mono.just(plan);
+        }
+        Namespace namespace = probe(plan).driver().namespace();
+        return onMount(plan, NameCall.REFRESH, () -> {
+            StaleNames.refreshWholePath(plan.mount(), namespace, plan.location().target(), Namespace.Doubt.MAY_EXIST);
+            return plan;
+        });
+    }
+
+    /** Mode {@code REPLACE} writes a sibling, whose name and permissions depend on the file that is there. */
+    private Mono<OpenPlan> planReplacement(OpenPlan plan) {
+        if (!plan.call().has(Mode.REPLACE) || plan.follows() != null) {
+            return Mono.just(plan);
+        }
+        Place place = new Place(plan.location(), probe(plan).driver());
+        return onMount(plan, NameCall.STAT, () -> {
+            Replacement replacement = Replacement.plan(place, plan.call().has(Mode.EXCLUSIVE));
+            return replacement == null ? plan : plan.replacing(replacement);
+        });
+    }
+
+    /** A file gets its stripe layout as it is created, so the file system does that before the driver opens it. */
+    private Mono<OpenPlan> createWithLayout(OpenPlan plan) {
+        FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
+        if (layouts == null || !plan.request().has(OpenRequest.Flag.CREATE)) {
+            return Mono.just(plan);
+        }
+        // A driver that would refuse the file must say so before it exists.
+        Namespace namespace = probe(plan).driver().namespace();
+        return onMount(
+                plan,
+                NameCall.LAYOUT,
+                () -> plan.leaving(StaleNames.call(
+                        plan.mount(),
+                        namespace,
+                        plan.request().path(),
+                        () -> Striping.create(layouts, plan.request(), plan.hints()))));
+    }
+
+    /** Chooses the driver and has it open the file. */
+    private Mono<SoloSession> openDescriptors(OpenPlan plan, boolean together) {
+        Replacement replacement = plan.replacement();
+        Mono<SoloSession> opened = new DescriptorOpener(
+                        plan, together ? plan.call().group().size() : 1, drivers, locator, resources)
+                .open()
+                .map(file -> new SoloSession(file, replacement));
+        // Only a layout has created the sibling before the driver could fail.
+        return replacement == null || plan.request().has(OpenRequest.Flag.CREATE)
+                ? opened
+                : Cleanup.onError(opened, SoloSession.discard(replacement));
+    }
+
+    /** Makes the open file ready for the caller, and closes it again if that fails. */
+    private Mono<SoloSession> prepare(OpenPlan plan, SoloSession session, boolean together) {
+        OpenFile file = session.file();
+        Replacement replacement = plan.replacement();
+        FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
+        List<Mono<Void>> steps = new ArrayList<>(0);
+        if (replacement != null && replacement.previous() != null) {
+            steps.add(plan.mount().finish(NameCall.SETATTR, replacement.temporary(), replacement::inherit));
+        }
+        if (layouts != null && plan.follows() == null) {
+            Path path = plan.request().path();
+            steps.add(plan.mount().finish(NameCall.LAYOUT, path, () -> file.setLayout(Striping.read(layouts, path))));
+        }
+        if (together && file.hasDescriptors() && file.spec().cacheMayGoStale()) {
+            steps.add(Controls.refresh(file));
+        }
+        if (!plan.hints().get(HintTable.ACCESS_STYLE).isEmpty()) {
+            steps.add(Controls.advise(file));
+        }
+        return steps.isEmpty()
+                ? Mono.just(session)
+                : Cleanup.onError(Flux.concat(steps).then(Mono.just(session)), session.undoOpen());
+    }
+
+    /** The report that an open of this name would give. It opens and creates nothing. */
     public Mono<Hints> explain(OpenCall call) {
-        return site.locator().examine(call.target(), false).flatMap(location -> explain(call, location));
+        call.name().requireFileName();
+        return locator.examine(call.name(), call.cancellation())
+                .flatMap(location -> nobody.merge(call, location))
+                .flatMap(plan -> {
+                    Drivers.Choice choice = probe(plan);
+                    return layoutIfExisting(plan, choice.driver().namespace())
+                            .map(layout -> Report.ofName(plan, choice, layout));
+                });
     }
 
-    /** The same for a name that is already located. */
-    public Mono<Hints> explain(OpenCall call, Location location) {
-        Mono<Info> layout = Mono.justOrEmpty(location.fileSystem().layouts())
-                .flatMap(layouts -> pool.call(() ->
-                        Files.isRegularFile(location.path()) ? Striping.read(layouts, location.path()) : Info.empty()))
+    private Mono<Info> layoutIfExisting(OpenPlan plan, Namespace namespace) {
+        Path path = plan.location().target();
+        return Mono.justOrEmpty(plan.location().fileSystem().layouts())
+                .flatMap(layouts -> onMount(
+                        plan,
+                        NameCall.LAYOUT,
+                        () -> namespace.stat(path).kind() == FileInfo.Kind.FILE
+                                ? Striping.read(layouts, path)
+                                : Info.empty()))
+                .onErrorComplete(failure -> Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.EACCES))
                 .defaultIfEmpty(Info.empty());
-        return site.hints().zipWith(layout, (siteHints, actual) -> {
-            MergedHints hints = merge(siteHints, location, call);
-            Drivers.Choice choice = probe(call, location, hints);
-            return hints.report(new FileFacts(
-                    choice.driver().name(),
-                    location.fileSystem().name(),
-                    location.volume().type(),
-                    Set.of(),
-                    0,
-                    choice.refused(),
-                    actual,
-                    List.of()));
-        });
     }
 
-    /** Removes a file's name. A link is removed, not its target. */
-    public Mono<Void> delete(OpenCall call) {
-        return site.hints().zipWith(site.locator().locate(call.target())).flatMap(found -> {
-            Location location = found.getT2();
-            MergedHints hints = merge(found.getT1(), location, call);
-            Drivers.Choice choice = probe(call, location, hints);
-            return pool.run(() -> {
-                if (Files.isDirectory(location.path(), LinkOption.NOFOLLOW_LINKS)) {
-                    throw new HintIOException(Errno.EISDIR);
-                }
-                choice.driver().backend().delete(location.path());
-            });
-        });
+    private Drivers.Choice probe(OpenPlan plan) {
+        return drivers.probe(plan.request(), plan.location().fileSystem(), plan.hints());
     }
 
-    static MergedHints merge(SiteHints siteHints, Location location, OpenCall call) {
-        return siteHints.merge(
-                location.path().normalize().toString(),
-                call.info(),
-                call.group().info(),
-                location.fileSystem().defaultHints());
-    }
-
-    private static OpenRequest request(
-            OpenCall call, Location location, MergedHints hints, @Nullable Replacement replacement) {
-        Set<Flag> flags = EnumSet.noneOf(Flag.class);
-        set(flags, Flag.READ, !call.has(Mode.WRITE));
-        set(flags, Flag.WRITE, call.has(Mode.WRITE) || call.has(Mode.READ_WRITE));
-        set(flags, Flag.CREATE, replacement != null || call.has(Mode.CREATE));
-        set(flags, Flag.EXCLUSIVE, replacement != null || (call.has(Mode.CREATE) && call.has(Mode.EXCLUSIVE)));
-        set(flags, Flag.TRUNCATE, replacement == null && call.has(Mode.TRUNCATE));
-        set(flags, Flag.NO_FOLLOW, !location.examined());
-        set(flags, Flag.LINK_FREE, location.linkFree());
-        int permissions = hints.get(HintTable.FILE_PERM);
-        return new OpenRequest(
-                replacement == null ? location.path() : replacement.temporary(),
-                flags,
-                replacement == null ? permissions : replacement.permissions(permissions),
-                location.volume(),
-                call.loop().eventLoop());
-    }
-
-    private static void set(Set<Flag> flags, Flag flag, boolean on) {
-        if (on) {
-            flags.add(flag);
-        }
+    private static <T> Mono<T> onMount(OpenPlan plan, NameCall kind, Callable<T> work) {
+        return plan.mount().call(kind, plan.location().target(), plan.call().cancellation(), work);
     }
 }

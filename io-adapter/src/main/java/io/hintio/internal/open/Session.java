@@ -13,7 +13,9 @@ import reactor.core.publisher.Mono;
 public interface Session {
     OpenFile file();
 
-    Location location();
+    default Location location() {
+        return file().spec().location();
+    }
 
     /** Every hint, with what became of it on this file. */
     Hints hints();

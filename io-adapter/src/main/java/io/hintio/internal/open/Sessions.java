@@ -10,7 +10,10 @@ import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.file.Counters;
 import io.hintio.internal.file.FileSpec;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Mount;
+import io.hintio.internal.mount.Mounts;
 import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.runtime.Ending;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Resources;
 import io.hintio.internal.runtime.StatsSummary;
@@ -33,6 +36,8 @@ public final class Sessions {
     private static final Logger LOG = Logs.of(Sessions.class);
 
     private final Resources resources;
+    private final Mounts mounts;
+    private final KeptFiles kept;
     private final boolean printsHints;
     private final @Nullable StatsSummary summary;
 
@@ -46,7 +51,9 @@ public final class Sessions {
     private long opens;
     private boolean closing;
 
-    public Sessions(Resources resources, Settings settings) {
+    public Sessions(Resources resources, Mounts mounts, KeptFiles kept, Settings settings) {
+        this.mounts = mounts;
+        this.kept = kept;
         this.resources = resources;
         this.printsHints = settings.variable(RomioPrint.VARIABLE).isPresent();
         this.summary = settings.get(StatsSummary.STATS) ? new StatsSummary() : null;
@@ -58,7 +65,7 @@ public final class Sessions {
         run(work, this::adopt, then);
     }
 
-    /** Runs work that closing must wait for, unless too much is waiting or closing has begun. */
+    /** Runs work that closing must wait for, unless closing has begun. */
     public <T> CompletableFuture<T> run(Supplier<Mono<T>> work) {
         CompletableFuture<T> outcome = new CompletableFuture<>();
         run(work, value -> value, (value, failure) -> {
@@ -80,13 +87,13 @@ public final class Sessions {
             return;
         }
         Ending.of(work, (value, failure) -> {
-            R kept;
+            R result;
             boolean last;
             synchronized (this) {
-                kept = value == null ? null : keep.apply(value);
+                result = value == null ? null : keep.apply(value);
                 last = --starting == 0 && closing;
             }
-            then.accept(kept, failure);
+            then.accept(result, failure);
             if (last) {
                 noneStarting.complete(null);
             }
@@ -97,10 +104,7 @@ public final class Sessions {
         if (closing) {
             return new HintIOException(ErrorClass.CLOSED, "this HintIO is closed");
         }
-        if (starting >= resources.maxQueued()) {
-            return new HintIOException(
-                    ErrorClass.OVERLOADED, resources.maxQueued() + " opens are unfinished (HINTIO_MAX_QUEUED)");
-        }
+
         starting++;
         return null;
     }
@@ -108,7 +112,14 @@ public final class Sessions {
     private synchronized Handle adopt(Session session) {
         Handle handle = new Handle(session, ++opens);
         open.put(handle.number, handle);
+        if (changesFile(session.file())) {
+            kept.writerOpened(session.file());
+        }
         return handle;
+    }
+
+    private static boolean changesFile(OpenFile file) {
+        return !file.spec().has(Mode.READ) || file.spec().has(Mode.DELETE_ON_CLOSE);
     }
 
     private Mono<Void> printHints(Session session) {
@@ -130,12 +141,11 @@ public final class Sessions {
                 .onErrorMap(failure ->
                         Exceptions.unwrapMultipleExcludingTracebacks(failure).get(0))
                 .then());
-        return Cleanup.always(closed, Mono.defer(this::printSummary));
+        return Cleanup.always(closed, Mono.defer(kept::close).then(Mono.defer(this::printSummary)));
     }
 
     private Mono<Void> printSummary() {
-        StatsSummary kept = summary;
-        return kept == null ? Mono.empty() : resources.blocking().run(() -> System.err.print(kept.text(stats())));
+        return summary == null ? Mono.empty() : resources.blocking().run(() -> System.err.print(summary.text(stats())));
     }
 
     private synchronized CompletableFuture<Void> beginClosing() {
@@ -149,7 +159,18 @@ public final class Sessions {
 
     private synchronized void retire(Handle handle) {
         open.remove(handle.number);
-        ofClosedFiles.add(handle.session.file().counters());
+        OpenFile file = handle.session.file();
+        countClosed(file);
+        if (changesFile(file)) {
+            kept.writerClosed(file);
+        }
+    }
+
+    /** Adds a closed file's counters to the totals. */
+    public synchronized void countClosed(OpenFile file) {
+        Counters counters = file.counters();
+        ofClosedFiles.add(counters);
+        file.spec().mount().countBytes(counters.movedBytes(false), counters.movedBytes(true));
     }
 
     /** The totals over every file so far. */
@@ -157,11 +178,16 @@ public final class Sessions {
         Counters total = new Counters();
         total.add(ofClosedFiles);
         long pending = starting;
+        Map<Mount, long[]> bytes = new HashMap<>();
         for (Handle handle : open.values()) {
-            total.add(handle.session.file().counters());
-            pending += handle.session.file().pendingOperations();
+            OpenFile file = handle.session.file();
+            total.add(file.counters());
+            pending += file.pendingOperations();
+            long[] ofMount = bytes.computeIfAbsent(file.spec().mount(), mount -> new long[2]);
+            ofMount[0] += file.counters().movedBytes(false);
+            ofMount[1] += file.counters().movedBytes(true);
         }
-        return total.snapshot(opens, open.size(), pending, resources.buffers().lentBytes());
+        return total.snapshot(opens, open.size(), pending, resources.buffers().lentBytes(), mounts.stats(bytes));
     }
 
     /** The right and the duty to close one session. */
@@ -187,10 +213,29 @@ public final class Sessions {
         public Mono<Void> close(boolean commit) {
             FileSpec spec = session.file().spec();
             Mono<Void> outcome = Mono.create(sink -> {
+                HintIOException stall = closedLater();
+                if (stall != null) {
+                    spec.loop().signal(() -> sink.error(stall));
+                    return;
+                }
                 begin(commit);
                 spec.loop().signal(closed, sink);
             });
             return commit && spec.has(Mode.REPLACE) ? outcome.then(Mono.fromRunnable(this::requireCommitted)) : outcome;
+        }
+
+        /**
+         * On a stalled mount that fails new calls, the close fails at once too, and the file is given up when the mount
+         * answers again. Not so while an operation is in flight, whose buffer must stay lent, or if other ranks wait.
+         */
+        private @Nullable HintIOException closedLater() {
+            OpenFile file = session.file();
+            HintIOException stall = file.stall();
+            if (stall == null || file.pendingOperations() > 0 || session.team().isPresent() || commits.get() != null) {
+                return null;
+            }
+            abandon();
+            return stall.during("close", file.spec().name());
         }
 
         private void requireCommitted() {
@@ -242,7 +287,8 @@ public final class Sessions {
                             1,
                             closed.isDone() ? 0 : 1,
                             file.pendingOperations(),
-                            resources.buffers().lentBytes());
+                            resources.buffers().lentBytes(),
+                            List.of());
         }
     }
 }

@@ -1,16 +1,13 @@
 package io.hintio.internal.open;
 
 import io.hintio.core.Hints;
-import io.hintio.core.Info;
 import io.hintio.core.Mode;
-import io.hintio.core.internal.hints.FileFacts;
 import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.Controls;
-import io.hintio.internal.file.FileSpec;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.mount.Location;
-import io.hintio.internal.mount.StartedDriver;
-import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.mount.Mount;
+import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.names.Replacement;
 import io.hintio.internal.runtime.Cleanup;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,17 +15,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A file that one rank opened as if it were alone. In a group, that rank is the one which looks after the name. */
+/** A file that one rank opened as if it were alone. In a group, the first rank's is the one that looks after the name. */
 final class SoloSession implements Session {
     private final OpenFile file;
-    private final Location location;
-    private final Info layout;
     private final @Nullable Replacement replacement;
 
-    SoloSession(OpenFile file, Location location, Info layout, @Nullable Replacement replacement) {
+    SoloSession(OpenFile file, @Nullable Replacement replacement) {
         this.file = file;
-        this.location = location;
-        this.layout = layout;
         this.replacement = replacement;
     }
 
@@ -38,31 +31,8 @@ final class SoloSession implements Session {
     }
 
     @Override
-    public Location location() {
-        return location;
-    }
-
-    @Override
     public Hints hints() {
-        return report(file, layout, List.of());
-    }
-
-    static Hints report(OpenFile file, Info actual, List<String> warnings) {
-        FileSpec spec = file.spec();
-        return file.hints()
-                .report(new FileFacts(
-                        spec.driver().name(),
-                        spec.fileSystem().name(),
-                        spec.volume().type(),
-                        spec.modes(),
-                        spec.ranks(),
-                        file.refused(),
-                        spec.name().length() > Info.MAX_VALUE_LENGTH ? actual : actual.with("filename", spec.name()),
-                        warnings));
-    }
-
-    Info layout() {
-        return layout;
+        return Report.ofFile(file, file.layout(), List.of());
     }
 
     @Nullable
@@ -88,18 +58,38 @@ final class SoloSession implements Session {
     }
 
     private Mono<Void> close(boolean commit, Mono<Void> beforeCommit) {
-        BlockingPool pool = file.resources().blocking();
-        StartedDriver driver = file.spec().driver();
-        Mono<Void> closed = Closing.close(file, commit && replacement != null);
+        if (replacement != null && !commit) {
+            return undoOpen();
+        }
+        Mount mount = file.spec().mount();
+        Path path = location().path();
+        Mono<Void> closed = Closing.close(file, replacement != null);
         if (replacement != null) {
-            Mono<Void> discard = pool.run(() -> replacement.discard(driver));
-            return commit
-                    ? Cleanup.onError(
-                            closed.then(beforeCommit).then(pool.run(() -> replacement.commit(driver))), discard)
-                    : Cleanup.always(closed, discard);
+            return Cleanup.onError(
+                    closed.then(beforeCommit).then(mount.finish(NameCall.RENAME, path, replacement::commit)),
+                    discard(replacement));
         }
         return file.spec().has(Mode.DELETE_ON_CLOSE)
-                ? Cleanup.always(closed, pool.run(() -> driver.backend().delete(location.path())))
+                ? Cleanup.always(
+                        closed,
+                        mount.finish(
+                                NameCall.DELETE,
+                                path,
+                                () -> file.spec().driver().namespace().deleteFile(path)))
                 : closed;
+    }
+
+    /** Closes the file and removes its sibling, if it has one. It never removes the file itself. */
+    Mono<Void> undoOpen() {
+        Mono<Void> closed = Closing.close(file, false);
+        return replacement == null ? closed : Cleanup.always(closed, discard(replacement));
+    }
+
+    static Mono<Void> discard(Replacement replacement) {
+        return replacement
+                .place()
+                .location()
+                .mount()
+                .finish(NameCall.DELETE, replacement.temporary(), replacement::discard);
     }
 }

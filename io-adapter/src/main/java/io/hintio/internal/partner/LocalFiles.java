@@ -17,11 +17,15 @@ import io.hintio.group.internal.Channel;
 import io.hintio.group.internal.GroupSettings;
 import io.hintio.group.internal.Member;
 import io.hintio.group.internal.Members;
-import io.hintio.internal.mount.Location;
+import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.FileName;
+import io.hintio.internal.mount.FileSystemTypes;
+import io.hintio.internal.mount.HintSource;
+import io.hintio.internal.names.NameOperations;
+import io.hintio.internal.names.NameRequest;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Session;
-import io.hintio.internal.open.Site;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
 import java.io.IOException;
@@ -33,11 +37,12 @@ import reactor.core.publisher.Mono;
 
 /** Opens, explains and deletes the {@code local:} files of one {@code HintIO}. */
 public final class LocalFiles {
-    private final Site site;
+    private final NameOperations names;
+    private final FileSystemTypes fileSystems;
+    private final HintSource hints;
     private final Opener opener;
     private final BlockingPool pool;
     private final Settings settings;
-    private final boolean forced;
 
     // Guarded by this, and only ever taken on the blocking pool.
     private @Nullable Facts facts;
@@ -45,28 +50,31 @@ public final class LocalFiles {
     private record Facts(DeviceMaps maps, HostName host, OptionalInt pinnedCpu) {}
 
     private record Target(Node node, Primary primary) {
-        OpenCall in(OpenCall call) {
-            return new OpenCall(
-                    call.name(), PREFIX + primary.path(), call.modes(), call.info(), call.loop(), call.group());
+        FileName resolved(FileName given) {
+            return given.resolvedTo(primary.path(), LocalFileSystem.NAME);
         }
     }
 
     private record Prepared(Target target, Protection protection, Channel channel) {}
 
-    public LocalFiles(Site site, Opener opener) {
-        this.site = site;
+    public LocalFiles(
+            Opener opener,
+            NameOperations names,
+            FileSystemTypes fileSystems,
+            HintSource hints,
+            BlockingPool pool,
+            Settings settings) {
         this.opener = opener;
-        this.pool = site.resources().blocking();
-        this.settings = site.settings();
-        this.forced = settings.variable("ROMIO_FSTYPE_FORCE")
-                .filter(value -> value.strip().matches("(?i)" + PREFIX + "?"))
-                .isPresent();
+        this.names = names;
+        this.fileSystems = fileSystems;
+        this.hints = hints;
+        this.pool = pool;
+        this.settings = settings;
     }
 
     /** Whether the name is that of a file under a device. */
-    public boolean claims(String name) {
-        return name.startsWith(PREFIX)
-                || (forced && site.fileSystems().all().stream().noneMatch(type -> name.startsWith(type.name() + ":")));
+    public boolean claims(FileName name) {
+        return fileSystems.selects(LocalFileSystem.NAME, name);
     }
 
     /** Opens each rank's own file. Collective. */
@@ -81,27 +89,21 @@ public final class LocalFiles {
     }
 
     public Mono<Hints> explain(OpenCall call) {
-        // The file's directories need not exist yet, so the device answers for them.
-        return find(call, null, true)
+        return find(call.name(), null, true)
                 .flatMap(target -> pool.run(target.primary.shelf()::requireDevice)
-                        .then(site.locator()
-                                .examine(
-                                        PREFIX + target.primary.shelf().device().resolve(Shelf.NAME), false))
-                        .flatMap(near -> {
-                            Path path = target.primary.path();
-                            return opener.explain(
-                                    call, new Location(path, path, near.fileSystem(), near.volume(), true, false));
-                        }));
+                        .then(Mono.defer(() -> opener.explain(call.about(target.resolved(call.name()))))));
     }
 
-    public Mono<Void> delete(OpenCall call) {
-        return find(call, null, false)
+    public Mono<Void> delete(NameRequest request) {
+        return find(request.name(), null, false)
                 .flatMap(target -> new Retirement(target.primary, target.node.partners(null), pool)
-                        .around(opener.delete(target.in(call))));
+                        .around(Mono.defer(() -> names.delete(new NameRequest(
+                                target.resolved(request.name()), request.loop(), new Cancellation())))));
     }
 
-    public Mono<Path> resolve(OpenCall call) {
-        return find(call, null, true).map(target -> target.primary.path());
+    /** The name as a path under this process's device. */
+    public Mono<FileName> resolve(FileName name, boolean followLastLink) {
+        return find(name, null, followLastLink).map(target -> target.resolved(name));
     }
 
     public Mono<DeviceReport> survey() {
@@ -114,7 +116,7 @@ public final class LocalFiles {
         call.checkModes();
         Channel channel = step.newChannel();
         Channel shared = step.size() > 1 ? channel : null;
-        return find(call, shared, true).zipWhen(target -> site.hints()).flatMap(found -> {
+        return find(call.name(), shared, true).zipWhen(target -> hints.get()).flatMap(found -> {
             Target target = found.getT1();
             boolean hinted = found.getT2()
                     .merge(
@@ -140,15 +142,15 @@ public final class LocalFiles {
                 // A restore may bring back the device on which another rank is about to mark its copy.
                 .then(step.barrier())
                 .then(protection.admit())
-                .then(Mono.defer(() -> opener.open(prepared.target.in(call))))
+                .then(Mono.defer(() -> opener.open(call.about(prepared.target.resolved(call.name())))))
                 .doOnNext(inner -> step.onFailure(Mono.defer(() -> inner.close(false))))
                 .map(inner -> new LocalSession(inner, protection, prepared.channel));
     }
 
-    private Mono<Target> find(OpenCall call, @Nullable Channel group, boolean followLastLink) {
+    private Mono<Target> find(FileName asked, @Nullable Channel group, boolean followLastLink) {
         return pool.call(() -> {
             // Throws if a setting excludes this file system.
-            site.locator().named(LocalFileSystem.NAME);
+            fileSystems.named(LocalFileSystem.NAME);
             Facts known = facts();
             HostName host = group == null
                     ? known.host
@@ -158,7 +160,8 @@ public final class LocalFiles {
                     : OptionalInt.of(group.hosts().rankOnNode(group.rank()));
             int core = CoreChoice.of(settings, known.pinnedCpu, rankOnNode).core();
             Path device = known.maps.local().deviceOf(host, core).directory();
-            String given = call.target().substring(call.target().startsWith(PREFIX) ? PREFIX.length() : 0);
+            String given = asked.text()
+                    .substring(asked.path() == null && asked.text().startsWith(PREFIX) ? PREFIX.length() : 0);
             LocalName name = LocalName.resolve(device, given, followLastLink);
             return new Target(
                     new Node(new Device(host, device), known.maps.pairs(), pool),
@@ -179,6 +182,6 @@ public final class LocalFiles {
     }
 
     private static <T> Mono<T> named(OpenCall call, Mono<T> work) {
-        return work.onErrorMap(failure -> Failures.during("open", call.name(), failure));
+        return work.onErrorMap(failure -> Failures.during("open", call.name().text(), failure));
     }
 }

@@ -131,6 +131,6 @@ final class Protection {
     }
 
     private boolean createsExclusively() {
-        return has(Mode.CREATE) && has(Mode.EXCLUSIVE);
+        return (has(Mode.CREATE) || has(Mode.REPLACE)) && has(Mode.EXCLUSIVE);
     }
 }

@@ -20,7 +20,7 @@ public final class BlockingPool implements Executor {
 
     private final ThreadPoolExecutor threads;
 
-    /** The backlog needs no bound of its own: each file's queue depth and the bound on opens limit it. */
+    /** The backlog needs no bound of its own, since the mounts' queues limit what gets here. */
     public BlockingPool(int maxThreads) {
         HandOff backlog = new HandOff();
         threads = new ThreadPoolExecutor(
@@ -30,6 +30,11 @@ public final class BlockingPool implements Executor {
                     }
                     backlog.put(task);
                 });
+    }
+
+    /** Raises the limit, if it is lower than this. */
+    public synchronized void allowAtLeast(int count) {
+        threads.setMaximumPoolSize(Math.max(count, threads.getMaximumPoolSize()));
     }
 
     /** A daemon thread, so that a forgotten {@code HintIO} does not keep the JVM alive. */

@@ -20,6 +20,8 @@ import java.util.concurrent.RejectedExecutionException;
 
 /** Turns what the JDK throws into hintio's errors, so that one condition has one class on every driver. */
 public final class Failures {
+    private static final String STALE = ": another host has deleted or replaced the file or one of its directories";
+
     private Failures() {}
 
     /** The failure as a {@link HintIOException}, with the errno where the exception tells it. */
@@ -51,7 +53,15 @@ public final class Failures {
     /** The failure with its operation and path, unless it has them already. */
     public static HintIOException during(String operation, String path, Throwable failure) {
         HintIOException typed = of(failure);
-        return typed.operation().isPresent() ? typed : typed.during(operation, path);
+        return typed.operation().isPresent() ? typed : explained(typed).during(operation, path);
+    }
+
+    /** The failure, with what its errno means to a user where the system's text does not say. */
+    public static HintIOException explained(HintIOException failure) {
+        boolean bare = failure.errno().orElse(null) == Errno.ESTALE
+                && failure.reason().contains(Errno.ESTALE.text())
+                && !failure.reason().contains(STALE);
+        return bare ? failure.withReason(failure.reason() + STALE) : failure;
     }
 
     private static Optional<Errno> errnoOf(Throwable failure) {

@@ -5,6 +5,7 @@ import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Native services that belong to no driver. Without one, hintio makes do with what the JDK offers. */
 public interface Platform {
@@ -16,4 +17,19 @@ public interface Platform {
 
     /** A buffer over native memory that the caller keeps alive. */
     ByteBuffer wrap(long address, int length);
+
+    /** Starts to watch the kernel's mount table, or gives null if it cannot. */
+    @Nullable
+    MountWatch watchMounts();
+
+    /** Drops the size and the unchanged bytes that the kernel has cached of the file at this path. Blocks. */
+    void refresh(Path file);
+
+    /** Tells when something was mounted or unmounted. */
+    interface MountWatch {
+        /** Whether the table has changed since the last call. Does not block. */
+        boolean hasChanged();
+
+        void close();
+    }
 }

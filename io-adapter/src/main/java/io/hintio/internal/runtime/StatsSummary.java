@@ -51,6 +51,7 @@ public final class StatsSummary {
         List<String> lines = new ArrayList<>();
         lines.add("hintio stats: opens " + total.opens() + ", syncs " + total.syncs() + ", locks " + total.locks());
         describe(total, "  ", lines);
+        total.mounts().forEach(mount -> describe(mount, lines));
         if (total.opens() > busiest.size()) {
             lines.add("  the " + busiest.size() + " files with the most time in calls:");
         }
@@ -60,6 +61,20 @@ public final class StatsSummary {
         }
         suggestions.forEach((line, reason) -> lines.add("  try the hint \"" + line + "\" (" + reason + ")"));
         return String.join("\n", lines) + "\n";
+    }
+
+    private static void describe(Stats.Mount mount, List<String> lines) {
+        long calls =
+                mount.nameCalls().values().stream().mapToLong(Long::longValue).sum();
+        if (calls == 0) {
+            return;
+        }
+        lines.add("  mount " + Printable.of(mount.point()) + " (" + Printable.of(mount.type()) + "): read "
+                + mount.readBytes() + " bytes, wrote " + mount.writtenBytes() + " bytes");
+        lines.add(mount.nameCalls().entrySet().stream()
+                .filter(kind -> kind.getValue() > 0)
+                .map(kind -> kind.getKey() + " " + kind.getValue())
+                .collect(Collectors.joining(", ", "    names: " + calls + " calls: ", "")));
     }
 
     private static void describe(Stats stats, String indent, List<String> lines) {

@@ -12,6 +12,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The value of every hint for one open, with its source. Immutable. */
 public final class MergedHints {
@@ -20,6 +22,7 @@ public final class MergedHints {
     private final List<String> warnings;
     private final long maxBuffer;
     private final WarningPolicy policy;
+    private volatile @Nullable Info values;
 
     private MergedHints(
             Entry[] known, Map<String, Entry> unknown, List<String> warnings, long maxBuffer, WarningPolicy policy) {
@@ -160,6 +163,20 @@ public final class MergedHints {
             }
         }
         return Info.of(values);
+    }
+
+    /** Every hint that has a value, in canonical spelling. */
+    public Info values() {
+        Info all = values;
+        if (all == null) {
+            Map<String, String> texts = new LinkedHashMap<>();
+            Stream.concat(Stream.of(known), unknown.values().stream())
+                    .filter(entry -> !entry.text().isEmpty())
+                    .forEach(entry -> texts.put(entry.name(), entry.text()));
+            all = Info.of(texts);
+            values = all;
+        }
+        return all;
     }
 
     /** What these hints do for one file. */

@@ -9,8 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
 
 /** The hints that a site gives, in its hint file and two variables, parsed once and merged for each open. Thread-safe. */
 public final class SiteHints {
@@ -50,14 +48,9 @@ public final class SiteHints {
         this.warnings = WarningPolicy.bounded(all);
     }
 
-    /**
-     * Finds, reads and parses the hint file, anew for each subscription. The work and the signal are on the given
-     * scheduler. A missing or faulty file is no error: it yields warnings at the merge.
-     */
-    public static Mono<SiteHints> load(Settings settings, Scheduler blocking) {
-        return Mono.fromCallable(() -> HintFile.find(settings, HintFile.SYSTEM_FILE))
-                .map(file -> of(file, settings))
-                .subscribeOn(blocking);
+    /** Finds, reads and parses the hint file. Blocks. A missing or faulty file yields warnings at the merge. */
+    public static SiteHints read(Settings settings) {
+        return of(HintFile.find(settings, HintFile.SYSTEM_FILE), settings);
     }
 
     /** Parses a file that was read elsewhere, with this process's variables. */

@@ -21,7 +21,6 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import reactor.core.scheduler.Schedulers;
 
 /** Each case gives a file, a caller's info, what hintio must report, and what MPICH 5.0.2 made of the same input. */
 class ConformanceTest {
@@ -135,8 +134,7 @@ class ConformanceTest {
                 .properties()
                 .forEach(it -> caller.put(it.getKey(), it.getValue().asText()));
         String file = CASES.resolve(given.get("file").asText()).toString();
-        return SiteHints.load(settings.with("ROMIO_HINTS", file), Schedulers.boundedElastic())
-                .block()
+        return SiteHints.read(settings.with("ROMIO_HINTS", file))
                 .merge(Site.PATH, Info.of(caller), Info.empty(), Info.empty())
                 .report(Site.EXPLAINED);
     }

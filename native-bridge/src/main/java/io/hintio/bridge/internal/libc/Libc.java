@@ -45,8 +45,21 @@ public final class Libc {
 
     public static native int statfs(byte[] path, long address);
 
+    public static native int unlink(byte[] path);
+
+    public static native int rmdir(byte[] path);
+
+    public static native int utimensat(int directory, byte[] path, long[] times, int flags);
+
     /** For calls that older C libraries have no function for. */
     public static native long syscall(long number, long a, long b, long c, long d, long e, long f);
+
+    /** The same for {@code statx}. */
+    public static native long syscall(long number, long directory, byte[] path, long flags, long mask, long address);
+
+    /** The same for {@code renameat2}. */
+    public static native long syscall(
+            long number, long fromDirectory, byte[] from, long toDirectory, byte[] to, long flags);
 
     /** The same with two arguments, since each costs JNA time. */
     public static native long syscall(long number, long a, long b);

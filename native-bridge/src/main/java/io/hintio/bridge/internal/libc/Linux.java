@@ -7,8 +7,10 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.spi.UnavailableException;
 import io.netty.util.internal.PlatformDependent;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -28,6 +30,11 @@ public final class Linux {
     public static final int O_NOFOLLOW = ARM ? 0x8000 : 0x20000;
     public static final int O_CLOEXEC = 0x80000;
 
+    public static final int O_NONBLOCK = 0x800;
+    public static final int AT_FDCWD = -100;
+
+    public static final long SYS_RENAMEAT2 = ARM ? 276 : 316;
+    public static final long SYS_STATX = ARM ? 291 : 332;
     public static final long SYS_FSTAT = ARM ? 80 : 5;
     public static final long SYS_PREADV2 = ARM ? 286 : 327;
 
@@ -36,6 +43,9 @@ public final class Linux {
 
     /** The JDK's own choice, so that a name means the same file on every driver. */
     private static final Charset FILE_NAMES = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+
+    private static final char UNSPELLABLE = '\uFFFD';
+    private static final Path NOWHERE = Path.of("/dev/null");
 
     private Linux() {}
 
@@ -59,8 +69,22 @@ public final class Linux {
 
     /** A path as a C string. */
     public static byte[] cString(Path path) {
-        byte[] name = path.toString().getBytes(FILE_NAMES);
+        String text = path.toString();
+        byte[] name = text.indexOf(UNSPELLABLE) < 0 ? text.getBytes(FILE_NAMES) : rawBytes(path.toAbsolutePath());
         return Arrays.copyOf(name, name.length + 1);
+    }
+
+    /**
+     * The bytes of a path that the locale cannot spell, which the JDK gives out only in a URI. Making a URI looks at
+     * the file, so the path is first moved below a device, where the look fails without touching any storage.
+     */
+    private static byte[] rawBytes(Path absolute) {
+        String escaped = NOWHERE.resolve(absolute.subpath(0, absolute.getNameCount()))
+                .toUri()
+                .getRawPath()
+                .substring(NOWHERE.toString().length());
+        return URLDecoder.decode(escaped.replace("+", "%2B"), StandardCharsets.ISO_8859_1)
+                .getBytes(StandardCharsets.ISO_8859_1);
     }
 
     /** The address of a direct buffer's first byte. */

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** {@code statfs} and raw memory, for the adapter layer. */
 public final class LinuxPlatform implements Platform {
@@ -56,6 +57,24 @@ public final class LinuxPlatform implements Platform {
         long blockSize = scratch.bytes().getLong(BLOCK_SIZE_OFFSET);
         long device = (Long) Files.getAttribute(directory, "unix:dev");
         return new Volume(TYPES.getOrDefault(magic, "0x" + Integer.toHexString(magic)), blockSize, device);
+    }
+
+    @Override
+    public @Nullable MountWatch watchMounts() {
+        return LinuxMountWatch.open();
+    }
+
+    @Override
+    public void refresh(Path file) {
+        // If the name has become a pipe's, a blocking open would wait for a writer.
+        int descriptor = Libc.open(Linux.cString(file), Linux.O_RDONLY | Linux.O_NONBLOCK | Linux.O_CLOEXEC, 0);
+        if (descriptor >= 0) {
+            try {
+                PageCache.drop(descriptor);
+            } finally {
+                Libc.close(descriptor);
+            }
+        }
     }
 
     @Override

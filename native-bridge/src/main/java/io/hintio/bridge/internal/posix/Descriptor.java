@@ -4,20 +4,40 @@ import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Stat;
 import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
+import io.hintio.spi.Volume;
+import java.util.List;
 
 /**
  * An open file descriptor, with what decides how it may be called.
  *
- * @param local whether it is a regular file on storage that answers from this machine's caches
+ * @param onLoop whether it is a regular file on storage that {@link #servesOnLoop} allows
  */
 public record Descriptor(
-        int number, DriverFile.Kind kind, long sizeAtOpen, boolean local, boolean writable, boolean direct) {
+        int number,
+        DriverFile.Kind kind,
+        long sizeAtOpen,
+        FileInfo.Identity identity,
+        boolean onLoop,
+        OpenRequest request) {
+    /** On other file systems a ring has given wrong bytes, or made one file's writes one after another. */
+    public static final List<String> TESTED_ON_LOOP = List.of("ext4", "xfs", "tmpfs");
+
     private static final int SEEK_CUR = 1;
     private static final int MAX_INTERRUPTIONS = 100;
+
+    /** Whether tests have shown that a ring, and calls that promise not to wait, are right and faster on this storage. */
+    public static boolean servesOnLoop(Volume volume) {
+        return TESTED_ON_LOOP.contains(volume.type());
+    }
+
+    public boolean direct() {
+        return request.has(Flag.DIRECT);
+    }
 
     /** Opens the file. Blocks. */
     public static Descriptor open(OpenRequest request) {
@@ -45,10 +65,11 @@ public record Descriptor(
                     ? DriverFile.Kind.REGULAR
                     : Libc.lseek(number, 0, SEEK_CUR) < 0 ? DriverFile.Kind.PIPE : DriverFile.Kind.DEVICE;
             // The device number shows whether the path still leads where it did when it was examined.
-            boolean local = stat.isRegular()
-                    && request.volume().isLocal()
+            boolean onLoop = stat.isRegular()
+                    && servesOnLoop(request.volume())
                     && stat.device() == request.volume().device();
-            return new Descriptor(number, kind, stat.size(), local, request.has(Flag.WRITE), request.has(Flag.DIRECT));
+            return new Descriptor(
+                    number, kind, stat.size(), new FileInfo.Identity(stat.device(), stat.inode()), onLoop, request);
         } catch (RuntimeException | OutOfMemoryError useless) {
             Libc.close(number);
             throw useless;

@@ -6,12 +6,8 @@ import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
-import io.netty.channel.EventLoop;
 import java.util.EnumSet;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.function.Function;
 
 /** The C library's calls on the blocking pool. Reads that the page cache can answer are made on the loop. */
 public final class PosixDriver implements Driver {
@@ -36,9 +32,6 @@ public final class PosixDriver implements Driver {
     @Override
     public Backend start(DriverContext context) throws UnavailableException {
         Linux.require();
-        Executor pool = context.blockingPool();
-        Function<EventLoop, SharedWork> work = SharedWork.perLoop(context.eventLoops(), pool);
-        return request -> () -> CompletableFuture.supplyAsync(
-                () -> new PosixFile(Descriptor.open(request), work.apply(request.eventLoop())), pool);
+        return new PosixBackend(context);
     }
 }

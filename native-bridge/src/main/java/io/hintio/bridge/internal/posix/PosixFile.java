@@ -2,14 +2,18 @@ package io.hintio.bridge.internal.posix;
 
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.bridge.internal.libc.PageCache;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.bridge.internal.libc.Stat;
 import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
+import io.hintio.spi.OpenRequest;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 
 /** A descriptor served by the C library. The ring's files extend it, and fall back on it. */
@@ -19,6 +23,7 @@ public class PosixFile implements DriverFile {
 
     private static final int MAX_SHARED_BYTES = 64 << 10;
     private static final int RWF_NOWAIT = 8;
+    private static final int F_SETFL = 4;
     private static final int F_OFD_SETLK = 37;
     private static final short F_RDLCK = 0;
     private static final short F_WRLCK = 1;
@@ -38,7 +43,7 @@ public class PosixFile implements DriverFile {
         this.descriptor = descriptor;
         this.number = descriptor.number();
         this.work = work;
-        this.readsInline = descriptor.local() && !descriptor.direct();
+        this.readsInline = descriptor.onLoop() && !descriptor.direct();
     }
 
     @Override
@@ -115,11 +120,27 @@ public class PosixFile implements DriverFile {
 
     @Override
     public final void size(Completion completion) {
-        if (descriptor.local()) {
+        if (descriptor.onLoop()) {
             completion.succeed(Stat.of(number).size());
         } else {
-            onPool(completion, () -> Stat.of(number).size());
+            onPool(completion, () -> {
+                Stat.refetch(number);
+                return Stat.of(number).size();
+            });
         }
+    }
+
+    @Override
+    public final Optional<FileInfo.Identity> identity() {
+        return Optional.of(descriptor.identity());
+    }
+
+    @Override
+    public final void refresh(Completion completion) {
+        onPool(completion, () -> {
+            PageCache.drop(number);
+            return 0;
+        });
     }
 
     @Override
@@ -161,8 +182,23 @@ public class PosixFile implements DriverFile {
                 return 1;
             }
             int errno = Linux.lastError();
-            return errno == Errno.EAGAIN.number() || errno == Errno.EACCES.number() ? 0 : -1;
+            if (errno == Errno.EAGAIN.number() || errno == Errno.EACCES.number()) {
+                return 0;
+            }
+            if (errno == Errno.ENOLCK.number()
+                    && descriptor.request().volume().type().equals("nfs")) {
+                bypassPageCache();
+            }
+            throw Linux.failure(errno);
         });
+    }
+
+    /**
+     * Without a lock, Linux's NFS client widens a write to its whole page, over other hosts' bytes. Past the page cache
+     * it writes only what it is given, and needs no alignment.
+     */
+    private void bypassPageCache() {
+        Linux.check(Libc.fcntl(number, F_SETFL, Linux.O_DIRECT));
     }
 
     @Override
@@ -179,7 +215,7 @@ public class PosixFile implements DriverFile {
     @Override
     public final void close(Completion completion) {
         // Closing can flush a written file, and frees the blocks of a deleted one.
-        if (descriptor.local() && !descriptor.writable()) {
+        if (descriptor.onLoop() && !descriptor.request().has(OpenRequest.Flag.WRITE)) {
             work.add(() -> closeUnwritten(completion));
         } else {
             onPool(completion, () -> Libc.close(number));
@@ -204,7 +240,7 @@ public class PosixFile implements DriverFile {
 
     /** For calls that only touch the kernel's own tables when the file is local. */
     private void inlineIfLocal(Completion completion, LongSupplier call) {
-        if (descriptor.local()) {
+        if (descriptor.onLoop()) {
             report(completion, call);
         } else {
             onPool(completion, call);

@@ -2,6 +2,7 @@ package io.hintio.bridge.internal.uring;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.core.Errno;
 import io.hintio.core.internal.text.Logs;
@@ -33,7 +34,7 @@ final class Ring implements IoUringIoHandle {
     private static final byte OPENAT2 = 28;
     private static final byte IOSQE_ASYNC = 16;
     private static final short NONE = 0;
-    private static final int AT_FDCWD = -100;
+
     private static final int OPEN_HOW_BYTES = 24;
     private static final int PATH_MAX = 4096;
     private static final long RESOLVE_NO_SYMLINKS = 4;
@@ -115,7 +116,7 @@ final class Ring implements IoUringIoHandle {
         }
         memory.bytes().putLong(0, flags).putLong(16, RESOLVE_NO_SYMLINKS).put(OPEN_HOW_BYTES, path);
         long how = memory.address();
-        push(OPENAT2, Start.FROM_CACHE, AT_FDCWD, how, how + OPEN_HOW_BYTES, OPEN_HOW_BYTES, result -> {
+        push(OPENAT2, Start.FROM_CACHE, Linux.AT_FDCWD, how, how + OPEN_HOW_BYTES, OPEN_HOW_BYTES, result -> {
             if (idlePaths.size() < MAX_IDLE_PATHS) {
                 idlePaths.addLast(memory);
             }

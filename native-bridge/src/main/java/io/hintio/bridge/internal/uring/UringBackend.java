@@ -2,10 +2,10 @@ package io.hintio.bridge.internal.uring;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hintio.bridge.internal.posix.SharedWork;
+import io.hintio.bridge.internal.posix.Descriptor;
+import io.hintio.bridge.internal.posix.PosixBackend;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.UnavailableException;
-import io.hintio.spi.Backend;
 import io.hintio.spi.DriverContext;
 import io.hintio.spi.OpenRequest;
 import io.netty.channel.EventLoop;
@@ -19,20 +19,20 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import org.slf4j.Logger;
 
 /** Finds a ring for each event loop, and opens files for it. */
-final class UringBackend implements Backend {
+final class UringBackend extends PosixBackend {
     private static final Logger LOG = Logs.of(UringBackend.class);
     private static final int MAX_OWN_LOOPS = 2;
+    private static final String NO_RING =
+            "threads: the ring serves only " + String.join(", ", Descriptor.TESTED_ON_LOOP) + ", and this is ";
 
-    private final Function<EventLoop, SharedWork> workOfLoop;
     private final IdentityHashMap<EventLoop, Ring> rings = new IdentityHashMap<>();
     private final List<IoEventLoopGroup> ownLoops = new ArrayList<>();
 
     UringBackend(DriverContext context, Ring.Limits limits) throws UnavailableException {
-        workOfLoop = SharedWork.perLoop(context.eventLoops(), context.blockingPool());
+        super(context);
         List<EventLoop> ringless = new ArrayList<>();
         for (EventLoop loop : context.eventLoops()) {
             if (loop instanceof IoEventLoop io && io.isCompatible(IoUringIoHandle.class)) {
@@ -68,8 +68,9 @@ final class UringBackend implements Backend {
 
     @Override
     public Offer offer(OpenRequest request) {
-        EventLoop loop = request.eventLoop();
-        return new UringOpen(request, requireNonNull(rings.get(loop)), workOfLoop.apply(loop));
+        return Descriptor.servesOnLoop(request.volume())
+                ? new UringOpen(request, requireNonNull(rings.get(request.eventLoop())), workOf(request))
+                : onThreads(request, NO_RING + request.volume().mountType());
     }
 
     @Override

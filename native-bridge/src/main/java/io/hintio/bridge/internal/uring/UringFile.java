@@ -8,23 +8,24 @@ import io.hintio.bridge.internal.uring.Ring.Start;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.spi.Completion;
-import io.hintio.spi.Volume;
 import io.netty.channel.unix.Buffer;
 import java.nio.ByteBuffer;
 
 /** Reads, writes and syncs on a ring. The calls that a ring lacks on some kernels stay with the C library. */
 final class UringFile extends PosixFile {
     private final Ring ring;
-    private final boolean onFuse;
 
     /** Set by the ring's thread when the file system turns out to refuse it. */
     private volatile boolean ringRefused;
 
-    UringFile(Descriptor descriptor, SharedWork work, Ring ring, Volume volume) {
+    UringFile(Descriptor descriptor, SharedWork work, Ring ring) {
         super(descriptor, work);
         this.ring = ring;
-        this.onFuse = volume.type().equals("fuse");
-        this.ringRefused = descriptor.kind() == Kind.PIPE;
+    }
+
+    @Override
+    public boolean transfersOnThreads() {
+        return false;
     }
 
     @Override
@@ -64,19 +65,14 @@ final class UringFile extends PosixFile {
                 offset,
                 Buffer.memoryAddress(buffer),
                 length,
-                result -> report(mayBeShortWrite(opcode, result) ? -Errno.EOPNOTSUPP.number() : result, completion));
+                result -> report(result, completion));
     }
 
     private Start startOf(int length) {
-        if (!descriptor.local() || length > MAX_INLINE_BYTES) {
+        if (length > MAX_INLINE_BYTES) {
             return Start.ON_WORKER;
         }
         return descriptor.direct() ? Start.ON_DEVICE : Start.FROM_CACHE;
-    }
-
-    /** FUSE turns a server's short answer to an asynchronous write into EIO. Only a blocking write can tell. */
-    private boolean mayBeShortWrite(byte opcode, int result) {
-        return result == -Errno.EIO.number() && opcode == Ring.WRITE && onFuse;
     }
 
     private void report(int result, Completion completion) {

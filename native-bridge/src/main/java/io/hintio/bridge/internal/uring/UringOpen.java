@@ -2,6 +2,7 @@ package io.hintio.bridge.internal.uring;
 
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.posix.Descriptor;
+import io.hintio.bridge.internal.posix.PosixFile;
 import io.hintio.bridge.internal.posix.SharedWork;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
@@ -19,12 +20,17 @@ record UringOpen(OpenRequest request, Ring ring, SharedWork work) implements Bac
     public CompletionStage<DriverFile> open() {
         CompletableFuture<DriverFile> opened = new CompletableFuture<>();
         // The kernel tries a ring's open on the submitting thread, which a server's round trip would stall.
-        if (request.volume().isLocal() && request.has(Flag.LINK_FREE) && !request.has(Flag.WRITE)) {
+        if (request.has(Flag.LINK_FREE) && !request.has(Flag.WRITE)) {
             ring.open(Linux.cString(request.path()), Descriptor.flagsOf(request), result -> answered(result, opened));
         } else {
             openOnPool(opened);
         }
         return opened;
+    }
+
+    @Override
+    public String transfers() {
+        return "ring";
     }
 
     private void answered(int result, CompletableFuture<DriverFile> opened) {
@@ -48,7 +54,9 @@ record UringOpen(OpenRequest request, Ring ring, SharedWork work) implements Bac
 
     private void complete(CompletableFuture<DriverFile> opened, Supplier<Descriptor> descriptor) {
         try {
-            opened.complete(new UringFile(descriptor.get(), work, ring, request.volume()));
+            Descriptor open = descriptor.get();
+            // It may be a pipe or a device, or have turned out to lie on other storage.
+            opened.complete(open.onLoop() ? new UringFile(open, work, ring) : new PosixFile(open, work));
         } catch (RuntimeException | OutOfMemoryError failure) {
             opened.completeExceptionally(failure);
         }

@@ -67,8 +67,8 @@ class RefusedEntryTest {
             return request -> {
                 Ring ring = new Ring((IoEventLoop) request.eventLoop(), new Ring.Limits(1, 1));
                 SharedWork work = SharedWork.perLoop(context.eventLoops(), pool).apply(request.eventLoop());
-                return () -> CompletableFuture.supplyAsync(
-                        () -> new UringFile(Descriptor.open(request), work, ring, request.volume()), pool);
+                return () ->
+                        CompletableFuture.supplyAsync(() -> new UringFile(Descriptor.open(request), work, ring), pool);
             };
         }
     }

@@ -1,4 +1,4 @@
-package io.hintio.internal.open;
+package io.hintio;
 
 import io.hintio.core.Setting;
 import io.hintio.core.Settings;

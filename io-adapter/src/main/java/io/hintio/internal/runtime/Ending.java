@@ -1,4 +1,4 @@
-package io.hintio.internal.open;
+package io.hintio.internal.runtime;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -9,7 +9,7 @@ import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
 
 /** Runs a {@code Mono} that nobody cancels. Every open and close passes here, so it does without operators. */
-final class Ending<T> implements CoreSubscriber<T> {
+public final class Ending<T> implements CoreSubscriber<T> {
     private final BiConsumer<@Nullable T, @Nullable Throwable> then;
     private final AtomicBoolean ended = new AtomicBoolean();
     private @Nullable T value;
@@ -19,7 +19,7 @@ final class Ending<T> implements CoreSubscriber<T> {
     }
 
     /** Passes on the value, if there is one, or the failure, which may be one that the supplier threw. */
-    static <T> void of(Supplier<Mono<T>> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
+    public static <T> void of(Supplier<Mono<T>> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
         Ending<T> ending = new Ending<>(then);
         try {
             work.get().subscribe(ending);

@@ -1,4 +1,4 @@
-package io.hintio.internal.open;
+package io.hintio.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

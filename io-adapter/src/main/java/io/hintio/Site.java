@@ -1,17 +1,15 @@
-package io.hintio.internal.open;
-
-import static java.util.Objects.requireNonNull;
+package io.hintio;
 
 import io.hintio.core.ComponentInfo;
 import io.hintio.core.Settings;
-import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.settings.SettingsAudit;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.Component;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.mount.Drivers;
-import io.hintio.internal.mount.Locator;
+import io.hintio.internal.mount.FileSystemTypes;
+import io.hintio.internal.mount.Mounts;
 import io.hintio.internal.mount.StandardFileSystem;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.BufferPool;
@@ -32,26 +30,20 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
-/** Everything that one {@code HintIO} sets up once and its files share. */
-public final class Site {
+/** What one {@code HintIO} finds and starts once: its settings, components, threads and mounts. */
+final class Site {
     private static final Logger LOG = Logs.of(Site.class);
 
-    private final Settings settings;
-    private final SettingsAudit audit;
-    private final Selector<FileSystemType> fileSystems;
-    private final Resources resources;
-    private final Locator locator;
-    private final Loops loops;
-    private final Drivers drivers;
-    private final AtomicReference<@Nullable Mono<SiteHints>> firstReading = new AtomicReference<>();
-    private final AtomicReference<@Nullable SiteHints> hintsRead = new AtomicReference<>();
+    final SettingsAudit audit;
+    final FileSystemTypes fileSystems;
+    final Resources resources;
+    final Mounts mounts;
+    final Loops loops;
+    final Drivers drivers;
 
     /**
      * Checks the settings, loads the components and starts the drivers. Blocks.
@@ -59,14 +51,15 @@ public final class Site {
      * @param vertx the application's, or null for one of hintio's own
      * @param given components from code, beside those on the class path
      */
-    public Site(Settings settings, @Nullable Vertx vertx, List<Component> given) {
-        this.settings = settings;
+    Site(Settings settings, @Nullable Vertx vertx, List<Component> given) {
+
         List<Driver> foundDrivers = find(Driver.class, given.stream());
         List<FileSystemType> foundFileSystems =
                 find(FileSystemType.class, Stream.concat(given.stream(), StandardFileSystem.ALL.stream()));
         audit = AllSettings.audit(settings, foundDrivers, foundFileSystems);
         Selector<Driver> driverSelector = Selector.of("driver", foundDrivers, EngineSettings.DRIVERS, settings);
-        fileSystems = Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings);
+        fileSystems = new FileSystemTypes(
+                Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings), settings);
 
         // The JVM's limit on direct memory defaults to its heap limit.
         long poolBytes = Math.min(
@@ -77,7 +70,6 @@ public final class Site {
                 loadPlatform(),
                 settings.get(EngineSettings.MAX_QUEUED),
                 settings.get(EngineSettings.LOCK_TIMEOUT));
-        locator = new Locator(fileSystems, settings, resources.platform(), resources.blocking());
 
         // Last, so that a bad setting leaves no thread or ring behind.
         int loopCount = Math.min(
@@ -86,6 +78,8 @@ public final class Site {
                 ? Loops.borrow(vertx)
                 : Loops.create(loopCount, Drivers.preferredTransport(driverSelector));
         drivers = new Drivers(driverSelector, new DriverContext(settings, resources.blocking(), loops.eventLoops()));
+        mounts = new Mounts(settings, resources.blocking(), resources.platform());
+        mounts.watchForStalls(loops.eventLoops().get(0));
     }
 
     /** A component given in code takes the place of one of the same name on the class path. */
@@ -125,40 +119,9 @@ public final class Site {
         return null;
     }
 
-    /** The site's hints. The file is read at the first subscription only. */
-    public Mono<SiteHints> hints() {
-        SiteHints known = hintsIfRead();
-        return known != null
-                ? Mono.just(known)
-                : requireNonNull(firstReading.updateAndGet(old -> old != null ? old : readFirst()));
-    }
-
-    /** The same without waiting: null until the file has been read. */
-    public @Nullable SiteHints hintsIfRead() {
-        return hintsRead.get();
-    }
-
-    /** Reads the hint file again. If that fails, as under {@code HINTIO_STRICT}, the old hints stay. */
-    public Mono<Void> reloadHints() {
-        return Mono.defer(this::loadHints)
-                .doOnNext(SiteHints::announceWarnings)
-                .doOnNext(hintsRead::set)
-                .then();
-    }
-
-    private Mono<SiteHints> readFirst() {
-        // A reload may have overtaken it.
-        return loadHints()
-                .doOnNext(loaded -> hintsRead.compareAndSet(null, loaded))
-                .cache();
-    }
-
-    private Mono<SiteHints> loadHints() {
-        return SiteHints.load(settings, Schedulers.fromExecutor(resources.blocking()));
-    }
-
     /** Stops the drivers and threads, once every file is closed. */
-    public CompletionStage<Void> close() {
+    CompletionStage<Void> close() {
+        mounts.close();
         return CompletableFuture.runAsync(drivers::close, resources.blocking())
                 .thenCompose(stopped -> loops.close())
                 .whenComplete((stopped, failure) -> {
@@ -168,35 +131,7 @@ public final class Site {
     }
 
     /** The drivers and then the file systems, each best first. */
-    public List<ComponentInfo> components() {
-        return new Catalogue(drivers, fileSystems, locator, resources.blocking()).all();
-    }
-
-    public Settings settings() {
-        return settings;
-    }
-
-    public SettingsAudit audit() {
-        return audit;
-    }
-
-    public Selector<FileSystemType> fileSystems() {
-        return fileSystems;
-    }
-
-    public Resources resources() {
-        return resources;
-    }
-
-    public Locator locator() {
-        return locator;
-    }
-
-    public Loops loops() {
-        return loops;
-    }
-
-    public Drivers drivers() {
-        return drivers;
+    List<ComponentInfo> components() {
+        return new Catalogue(drivers, fileSystems, resources.blocking()).all();
     }
 }

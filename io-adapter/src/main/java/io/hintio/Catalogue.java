@@ -1,4 +1,4 @@
-package io.hintio.internal.open;
+package io.hintio;
 
 import io.hintio.core.ComponentInfo;
 import io.hintio.core.ComponentInfo.Kind;
@@ -6,13 +6,13 @@ import io.hintio.core.ComponentInfo.Resource;
 import io.hintio.core.ComponentInfo.State;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
-import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.core.internal.text.Scalars;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.mount.Drivers;
-import io.hintio.internal.mount.Locator;
-import io.hintio.internal.mount.Mount;
+import io.hintio.internal.mount.FileSystemTypes;
+import io.hintio.internal.mount.MountEntry;
+import io.hintio.internal.mount.MountTable;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.EngineSettings;
 import io.hintio.spi.Driver;
@@ -25,13 +25,13 @@ import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
 
 /** Describes the components of one {@code HintIO}. */
-record Catalogue(Drivers drivers, Selector<FileSystemType> fileSystems, Locator locator, BlockingPool pool) {
+record Catalogue(Drivers drivers, FileSystemTypes fileSystems, BlockingPool pool) {
     private static final Mono<List<Resource>> NO_RESOURCES = Mono.just(List.of());
 
     List<ComponentInfo> all() {
         return Stream.concat(
                         drivers.selector().all().stream().map(this::describe),
-                        fileSystems.all().stream().map(this::describe))
+                        fileSystems.selector().all().stream().map(this::describe))
                 .toList();
     }
 
@@ -53,7 +53,7 @@ record Catalogue(Drivers drivers, Selector<FileSystemType> fileSystems, Locator 
     }
 
     private ComponentInfo describe(FileSystemType type) {
-        boolean allowed = fileSystems.allowed().contains(type);
+        boolean allowed = fileSystems.selector().allowed().contains(type);
         UnavailableException exclusion = exclusion(EngineSettings.FILESYSTEMS.variable());
         List<String> capabilities = new ArrayList<>();
         type.layouts().ifPresent(layouts -> capabilities.add("stripe_layouts"));
@@ -63,7 +63,7 @@ record Catalogue(Drivers drivers, Selector<FileSystemType> fileSystems, Locator 
         return new ComponentInfo(
                 Kind.FILE_SYSTEM,
                 type.name(),
-                fileSystems.priority(type),
+                fileSystems.selector().priority(type),
                 allowed ? State.AVAILABLE : State.EXCLUDED,
                 allowed ? "" : exclusion.reason(),
                 allowed ? "" : exclusion.remedy(),
@@ -78,22 +78,28 @@ record Catalogue(Drivers drivers, Selector<FileSystemType> fileSystems, Locator 
 
     private static List<Resource> blockDevices() throws IOException {
         List<Resource> devices = new ArrayList<>();
-        for (Mount mount : Mount.all()) {
-            mount.blockDevice().filter(device -> !devices.contains(device)).ifPresent(devices::add);
+        for (MountEntry mount : holdingData()) {
+            MountTable.blockDevice(mount)
+                    .filter(device -> !devices.contains(device))
+                    .ifPresent(devices::add);
         }
         return List.copyOf(devices);
     }
 
     private List<Resource> mounts(FileSystemType type) throws IOException {
-        return Mount.all().stream()
+        return holdingData().stream()
                 .filter(mount -> serves(type, mount))
                 .map(mount -> mount.asResource(type.alignmentBytes(mount.volume())))
                 .toList();
     }
 
-    private boolean serves(FileSystemType type, Mount mount) {
+    private static List<MountEntry> holdingData() throws IOException {
+        return MountTable.read().stream().filter(MountEntry::holdsData).toList();
+    }
+
+    private boolean serves(FileSystemType type, MountEntry mount) {
         try {
-            return locator.detect(mount.volume()).equals(type);
+            return fileSystems.detect(mount.volume()).equals(type);
         } catch (HintIOException noneAllowed) {
             return false;
         }

@@ -1,0 +1,42 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.Errno;
+import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Platform;
+import io.hintio.spi.Completion;
+import io.hintio.spi.DriverFile;
+
+/** Drops what this host has cached of a file, so that it sees the size and the bytes that other hosts gave it. */
+final class CacheRefresh {
+    private CacheRefresh() {}
+
+    /** Does nothing where the cache cannot be stale. The outcome may be told before this returns. */
+    static void ifNeeded(OpenFile file, Outcome outcome) {
+        if (!file.spec().cacheMayGoStale() || file.descriptors().buffered().kind() != DriverFile.Kind.REGULAR) {
+            outcome.ended(0, null);
+            return;
+        }
+        file.spec().mount().count(NameCall.REFRESH, 1);
+        ControlCall.make(file, "refresh", DriverFile::refresh, (ignored, failure) -> {
+            if (failure != null && Failures.is(failure, Errno.EOPNOTSUPP)) {
+                ControlCall.make(file, "refresh", (driver, completion) -> byName(file, completion), outcome);
+            } else {
+                outcome.ended(0, failure);
+            }
+        });
+    }
+
+    /** The cache belongs to the file and not to a descriptor, so native code can stand in for a driver that cannot. */
+    private static void byName(OpenFile file, Completion completion) {
+        Platform platform = file.resources().platform();
+        if (platform == null) {
+            completion.succeed(0);
+            return;
+        }
+        file.resources().blocking().complete(completion, () -> {
+            platform.refresh(file.descriptors().path());
+            return 0;
+        });
+    }
+}

@@ -1,0 +1,49 @@
+package io.hintio.internal.mount;
+
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Lets a caller give up work of several steps. A call that still waits for its mount then fails with {@code ECANCELED}
+ * and is never made. A call in flight reports its outcome as usual, so that what it opened or created can be undone.
+ */
+public final class Cancellation {
+    // Guarded by this.
+    private final List<Runnable> listeners = new ArrayList<>(0);
+    private volatile boolean cancelled;
+
+    public void cancel() {
+        List<Runnable> told;
+        synchronized (this) {
+            cancelled = true;
+            told = List.copyOf(listeners);
+            listeners.clear();
+        }
+        told.forEach(Runnable::run);
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Runs the listener at the cancel, or at once if that has happened. */
+    void listen(Runnable listener) {
+        synchronized (this) {
+            if (!cancelled) {
+                listeners.add(listener);
+                return;
+            }
+        }
+        listener.run();
+    }
+
+    synchronized void forget(Runnable listener) {
+        listeners.remove(listener);
+    }
+
+    static HintIOException failure() {
+        return new HintIOException(Errno.ECANCELED);
+    }
+}

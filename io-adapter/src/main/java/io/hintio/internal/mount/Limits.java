@@ -1,0 +1,54 @@
+package io.hintio.internal.mount;
+
+import io.hintio.core.Settings;
+import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.runtime.EngineSettings;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * What the queues of all mounts of one {@code HintIO} go by.
+ *
+ * @param busyThreads how many calls hold a thread now, on all mounts together
+ * @param maxNameCalls the most calls about names that one mount has in flight
+ * @param maxQueued the most unfinished calls about names on one mount
+ * @param stallTimeout zero for none
+ */
+record Limits(
+        BlockingPool pool,
+        int threads,
+        AtomicInteger busyThreads,
+        int maxNameCalls,
+        int maxQueued,
+        Duration stallTimeout,
+        boolean failsOnStall) {
+    static Limits of(Settings settings, BlockingPool pool) {
+        return new Limits(
+                pool,
+                settings.get(EngineSettings.THREADS),
+                new AtomicInteger(),
+                settings.get(EngineSettings.QUEUE_DEPTH),
+                settings.get(EngineSettings.MAX_QUEUED),
+                settings.get(EngineSettings.STALL_TIMEOUT),
+                settings.get(EngineSettings.ON_STALL) == EngineSettings.OnStall.FAIL);
+    }
+
+    /**
+     * A mount may take another thread while it holds no more than are free. So one that hangs takes half, the next
+     * half of the rest, and a mount that holds none always gets one.
+     */
+    boolean allowsAnotherThread(int held) {
+        return held <= Math.max(0, threads - busyThreads.get());
+    }
+
+    void threadTaken() {
+        int busy = busyThreads.incrementAndGet();
+        if (busy > threads) {
+            pool.allowAtLeast(busy);
+        }
+    }
+
+    void threadFreed() {
+        busyThreads.decrementAndGet();
+    }
+}

@@ -1,0 +1,89 @@
+package io.hintio.internal.mount;
+
+import io.hintio.core.ComponentInfo;
+import io.hintio.core.internal.posix.Devices;
+import io.hintio.core.internal.text.Printable;
+import io.hintio.spi.Volume;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One line of Linux's mount table.
+ *
+ * @param id the kernel's number for this mount
+ * @param device the device's {@code major:minor}
+ */
+public record MountEntry(
+        int id, int parentId, String point, String type, String source, String device, Set<String> options) {
+    private static final Pattern LINE =
+            Pattern.compile("(\\d+) (\\d+) (\\d+:\\d+) \\S+ (\\S+) (\\S+) (?:.*? )?- (\\S+) (\\S*) (\\S*).*");
+    private static final Pattern KERNELS_OWN = Pattern.compile("/(proc|sys)(/.*)?");
+    private static final Set<String> WITHOUT_FILES =
+            Set.of("devtmpfs", "devpts", "mqueue", "hugetlbfs", "autofs", "nsfs", "rpc_pipefs", "cgroup", "cgroup2");
+    private static final int UNKNOWN = -1;
+
+    static Optional<MountEntry> parse(String line) {
+        Matcher fields = LINE.matcher(line);
+        if (!fields.matches()) {
+            return Optional.empty();
+        }
+        // The kernel writes blanks and backslashes as octal escapes, just as Java does.
+        return Optional.of(new MountEntry(
+                Integer.parseInt(fields.group(1)),
+                Integer.parseInt(fields.group(2)),
+                fields.group(4).translateEscapes(),
+                fields.group(6),
+                fields.group(7).translateEscapes(),
+                fields.group(3),
+                Set.copyOf(Arrays.asList((fields.group(5) + "," + fields.group(8)).split(",", -1)))));
+    }
+
+    /** Storage that the table does not list. */
+    static MountEntry unlisted(String point, String type) {
+        return new MountEntry(UNKNOWN, UNKNOWN, point, type, "", "", Set.of());
+    }
+
+    /** The storage of a file system that only a driver reaches. */
+    static MountEntry unmounted(String fileSystem) {
+        return unlisted(fileSystem + ":", fileSystem);
+    }
+
+    MountEntry withOption(String option) {
+        Set<String> more = new HashSet<>(options);
+        more.add(option);
+        return new MountEntry(id, parentId, point, type, source, device, Set.copyOf(more));
+    }
+
+    /** Whether users keep files here, as they do not in the kernel's own file systems. */
+    public boolean holdsData() {
+        return !WITHOUT_FILES.contains(type) && !KERNELS_OWN.matcher(point).matches();
+    }
+
+    /** The volume as far as the table tells it, under the name that {@code statfs} would give its type. */
+    public Volume volume() {
+        String kernelType = switch (type) {
+            case "nfs4" -> "nfs";
+            case "ext2", "ext3" -> "ext4";
+            default -> type.startsWith("fuse") ? "fuse" : type;
+        };
+        return new Volume(kernelType, UNKNOWN, deviceNumber(), type, options);
+    }
+
+    /** The number that {@code stat} gives for this device, or -1. */
+    long deviceNumber() {
+        int colon = device.indexOf(':');
+        if (colon < 0) {
+            return UNKNOWN;
+        }
+        return Devices.number(Long.parseLong(device.substring(0, colon)), Long.parseLong(device.substring(colon + 1)));
+    }
+
+    public ComponentInfo.Resource asResource(int alignmentBytes) {
+        return new ComponentInfo.Resource(
+                Printable.of(point), Printable.of(type), Printable.of(source), alignmentBytes);
+    }
+}

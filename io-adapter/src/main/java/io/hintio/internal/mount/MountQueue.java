@@ -1,0 +1,214 @@
+package io.hintio.internal.mount;
+
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Scalars;
+import io.hintio.internal.runtime.Loop;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when each call to one mount is made, and notices when none ends. Any thread may use it.
+ *
+ * <p>The calls of open files go before calls about names. Otherwise a flood of opens would all run before the first
+ * close, and use up the descriptors. Each file bounds its own calls, so only those about names are bounded here.
+ */
+public final class MountQueue {
+    private final String point;
+    private final Limits limits;
+
+    // Guarded by this.
+    private final CallList waitingFileCalls = new CallList();
+    private final CallList waitingNameCalls = new CallList();
+    private final CallList inFlight = new CallList();
+    private int heldThreads;
+    private int nameCallsInFlight;
+    private int unfinishedNameCalls;
+    private boolean dispatching;
+    private long quietSince;
+
+    private volatile boolean progressed;
+    private volatile boolean stalled;
+
+    MountQueue(String point, Limits limits) {
+        this.point = point;
+        this.limits = limits;
+    }
+
+    /** Whether an open file's call may be made at once. If not, it is given its turn later. */
+    public synchronized boolean enter(MountCall call) {
+        if (!waitingFileCalls.isEmpty() || nameCallIsDue() || !limits.allowsAnotherThread(heldThreads)) {
+            waitingFileCalls.add(call);
+            return false;
+        }
+        takeThread(call);
+        return true;
+    }
+
+    /** An open file's call has ended. */
+    public void leave(MountCall call) {
+        synchronized (this) {
+            freeThread(call);
+            if (waitingFileCalls.isEmpty() && waitingNameCalls.isEmpty()) {
+                return;
+            }
+        }
+        dispatch();
+    }
+
+    /** Watches work that holds no thread, such as a file's transfers on a ring, until {@link #unwatch}. */
+    public synchronized void watch(MountCall work) {
+        if (inFlight.isEmpty()) {
+            progressed = true;
+        }
+        inFlight.add(work);
+    }
+
+    public synchronized void unwatch(MountCall work) {
+        inFlight.remove(work);
+    }
+
+    /** The storage has answered a call, which ends a stall. */
+    public void noteProgress() {
+        if (!progressed) {
+            synchronized (this) {
+                progressed = true;
+                stalled = false;
+            }
+        }
+    }
+
+    /** Why a new call must fail at once, or null if it may wait. */
+    public @Nullable HintIOException refusal() {
+        if (!stalled || !limits.failsOnStall()) {
+            return null;
+        }
+        return new HintIOException(
+                ErrorClass.IO, stallText() + ", so nothing was started (HINTIO_ON_STALL=fail)", Errno.ETIMEDOUT, null);
+    }
+
+    /** Counts one more caller who waits for a call about a name, until {@link #release}, or throws why it may not. */
+    synchronized void admit() {
+        HintIOException refusal = refusal();
+        if (refusal != null) {
+            throw refusal;
+        }
+        if (unfinishedNameCalls >= limits.maxQueued()) {
+            throw new HintIOException(
+                    ErrorClass.OVERLOADED,
+                    limits.maxQueued() + " opens and other calls about names are unfinished on the mount " + point
+                            + " (HINTIO_MAX_QUEUED)");
+        }
+        unfinishedNameCalls++;
+    }
+
+    synchronized void release() {
+        unfinishedNameCalls--;
+    }
+
+    /** Whether a call about a name may be made at once. If not, it is given its turn later. */
+    synchronized boolean enterNameCall(MountCall call) {
+        if (!waitingNameCalls.isEmpty() || !mayStartNameCall()) {
+            waitingNameCalls.add(call);
+            return false;
+        }
+        nameCallsInFlight++;
+        takeThread(call);
+        return true;
+    }
+
+    void leaveNameCall(MountCall call) {
+        synchronized (this) {
+            nameCallsInFlight--;
+        }
+        leave(call);
+    }
+
+    /** Takes a waiting call about a name out of the queue. Returns false if it has had its turn. */
+    synchronized boolean withdraw(MountCall call) {
+        return waitingNameCalls.remove(call);
+    }
+
+    boolean isStalled() {
+        return stalled;
+    }
+
+    synchronized boolean isIdle() {
+        return inFlight.isEmpty();
+    }
+
+    /** Called on a timer. Gives a warning at the moment that the mount counts as stalled, and otherwise null. */
+    synchronized @Nullable String checkForStall(long now) {
+        MountCall oldest = inFlight.first();
+        if (oldest == null || progressed) {
+            progressed = false;
+            quietSince = now;
+            return null;
+        }
+        if (stalled || now - quietSince < limits.stallTimeout().toNanos()) {
+            return null;
+        }
+        stalled = true;
+        return stallText() + "; the oldest is " + oldest.describe()
+                + (limits.failsOnStall() ? ". New calls there fail until one ends" : ". Calls there go on waiting");
+    }
+
+    private String stallText() {
+        return "the mount " + point + " is stalled: no call has ended for "
+                + Scalars.formatDuration(limits.stallTimeout());
+    }
+
+    /** A loop and not recursion, since a call may fail as it starts. */
+    private void dispatch() {
+        synchronized (this) {
+            if (dispatching) {
+                return;
+            }
+            dispatching = true;
+        }
+        for (MountCall call = nextToStart(); call != null; call = nextToStart()) {
+            Loop.guarded(call::takeTurn);
+        }
+    }
+
+    private synchronized @Nullable MountCall nextToStart() {
+        MountCall call = mayStartNameCall() ? waitingNameCalls.first() : null;
+        if (call != null) {
+            waitingNameCalls.remove(call);
+            nameCallsInFlight++;
+        } else if (limits.allowsAnotherThread(heldThreads)) {
+            call = waitingFileCalls.first();
+        }
+        if (call == null) {
+            dispatching = false;
+            return null;
+        }
+        waitingFileCalls.remove(call);
+        takeThread(call);
+        return call;
+    }
+
+    private boolean mayStartNameCall() {
+        return nameCallsInFlight < limits.maxNameCalls()
+                && (waitingFileCalls.isEmpty() || nameCallsInFlight == 0)
+                && limits.allowsAnotherThread(heldThreads);
+    }
+
+    /** One call about a name is always allowed, so that busy files cannot starve them. */
+    private boolean nameCallIsDue() {
+        return nameCallsInFlight == 0 && !waitingNameCalls.isEmpty() && heldThreads > 0;
+    }
+
+    private void takeThread(MountCall call) {
+        heldThreads++;
+        limits.threadTaken();
+        watch(call);
+    }
+
+    private void freeThread(MountCall call) {
+        heldThreads--;
+        limits.threadFreed();
+        inFlight.remove(call);
+        noteProgress();
+    }
+}

@@ -1,0 +1,106 @@
+package io.hintio.internal.mount;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hintio.core.ComponentInfo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads what the kernel says about its mounts. It touches no mounted storage, so a dead server cannot hang it. */
+public final class MountTable {
+    private static final Path TABLE = Path.of("/proc/self/mountinfo");
+    private static final Path BLOCK_DEVICES = Path.of("/sys/dev/block");
+    private static final Path BEEGFS_CLIENTS = Path.of("/proc/fs/beegfs");
+
+    private MountTable() {}
+
+    /** The mounts that a path can reach; none on another system than Linux. Blocks. */
+    public static List<MountEntry> read() throws IOException {
+        if (!Files.exists(TABLE)) {
+            return List.of();
+        }
+        List<MountEntry> entries = parse(new String(Files.readAllBytes(TABLE), UTF_8));
+        boolean beegfs = entries.stream().anyMatch(entry -> entry.type().equals("beegfs"));
+        return beegfs && beegfsLocksAreGlobal(BEEGFS_CLIENTS)
+                ? entries.stream()
+                        .map(entry ->
+                                entry.type().equals("beegfs") ? entry.withOption(Coherence.BEEGFS_GLOBAL_LOCKS) : entry)
+                        .toList()
+                : entries;
+    }
+
+    static List<MountEntry> parse(String table) {
+        List<MountEntry> all =
+                table.lines().flatMap(line -> MountEntry.parse(line).stream()).toList();
+        Set<Integer> ids = all.stream().map(MountEntry::id).collect(Collectors.toSet());
+        Map<Integer, List<MountEntry>> children = all.stream()
+                .collect(Collectors.groupingBy(entry ->
+                        entry.parentId() != entry.id() && ids.contains(entry.parentId()) ? entry.parentId() : -1));
+        List<MountEntry> visible = new ArrayList<>();
+        addVisible(children.getOrDefault(-1, List.of()), children, visible);
+        return visible;
+    }
+
+    /** A mount is hidden by one on its own point, and by a sibling on a directory above it. */
+    private static void addVisible(
+            List<MountEntry> siblings, Map<Integer, List<MountEntry>> children, List<MountEntry> visible) {
+        Set<String> points = siblings.stream().map(MountEntry::point).collect(Collectors.toSet());
+        for (MountEntry entry : siblings) {
+            if (liesBelowAny(entry.point(), points)) {
+                continue;
+            }
+            List<MountEntry> own = children.getOrDefault(entry.id(), List.of());
+            if (own.stream().noneMatch(child -> child.point().equals(entry.point()))) {
+                visible.add(entry);
+            }
+            addVisible(own, children, visible);
+        }
+    }
+
+    private static boolean liesBelowAny(String point, Set<String> points) {
+        for (int slash = point.lastIndexOf('/');
+                slash >= 0 && point.length() > 1;
+                slash = point.lastIndexOf('/', slash - 1)) {
+            if (points.contains(point.substring(0, Math.max(1, slash)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** BeeGFS shows this setting for each client, without saying which mount is whose. So all must have it. */
+    static boolean beegfsLocksAreGlobal(Path clients) {
+        try (Stream<Path> listed = Files.list(clients)) {
+            List<Path> all = listed.filter(Files::isDirectory).toList();
+            for (Path client : all) {
+                if (!Files.readAllLines(client.resolve("config")).contains(Coherence.BEEGFS_GLOBAL_LOCKS + " = 1")) {
+                    return false;
+                }
+            }
+            return !all.isEmpty();
+        } catch (IOException unknown) {
+            return false;
+        }
+    }
+
+    /** The block device under a mount, if there is one. Blocks. */
+    public static Optional<ComponentInfo.Resource> blockDevice(MountEntry mount) throws IOException {
+        Path link = BLOCK_DEVICES.resolve(mount.device());
+        if (!Files.exists(link)) {
+            return Optional.empty();
+        }
+        Path node = link.toRealPath();
+        Path disk = Files.exists(node.resolve("partition")) ? node.resolve("..") : node;
+        String blockSize = Files.readString(disk.resolve("queue/logical_block_size"));
+        return Optional.of(new ComponentInfo.Resource(
+                "/dev/" + node.getFileName(), "block", "", Integer.parseInt(blockSize.strip())));
+    }
+}

@@ -1,0 +1,289 @@
+package io.hintio.internal.mount;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hintio.core.Settings;
+import io.hintio.core.Stats;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.core.internal.text.Printable;
+import io.hintio.internal.nio.NioVolumes;
+import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.runtime.Platform;
+import io.hintio.spi.FileSystemType;
+import io.hintio.spi.Volume;
+import io.netty.channel.EventLoop;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/** The mounts of one {@code HintIO}. It follows the kernel's table as that changes, and watches each mount for a stall. */
+public final class Mounts {
+    private static final Logger LOG = Logs.of(Mounts.class);
+
+    /** Asking the kernel whether the table has changed is one cheap call. Without that, it is read again. */
+    private static final long ASK_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private static final long READ_EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final int CHECKS_PER_TIMEOUT = 8;
+
+    private final Limits limits;
+    private final BlockingPool pool;
+    private final @Nullable Platform platform;
+    private final Platform.@Nullable MountWatch watch;
+    private final MountQueue pipeQueue;
+
+    /** The mounts that have been used and are still there or still busy. */
+    private final Map<MountEntry, Mount> used = new ConcurrentHashMap<>();
+
+    private final Map<Key, MountCounters> counters = new ConcurrentHashMap<>();
+    private final Sinks.Many<Stats.Mount> inUse = Sinks.many().replay().all();
+    private volatile Table table;
+    private volatile long checkedAt = System.nanoTime();
+    private volatile @Nullable CompletableFuture<Void> reading;
+    private volatile @Nullable Future<?> stallTimer;
+
+    private record Key(String point, String type) {
+        static Key of(MountEntry entry) {
+            return new Key(entry.point(), entry.type());
+        }
+    }
+
+    /** One state of the kernel's table. It is replaced only if it differs, so identity tells whether it has changed. */
+    static final class Table {
+        final Map<Path, MountEntry> byPoint = new HashMap<>();
+        final Set<Long> devices = new HashSet<>();
+
+        Table(List<MountEntry> entries) {
+            for (MountEntry entry : entries) {
+                devices.add(entry.deviceNumber());
+                byPoint.put(pathOf(entry.point()), entry);
+            }
+        }
+    }
+
+    /** Reads the table. Blocks. */
+    public Mounts(Settings settings, BlockingPool pool, @Nullable Platform platform) {
+        this.limits = Limits.of(settings, pool);
+        this.pool = pool;
+        this.platform = platform;
+        this.pipeQueue = new MountQueue("of pipes", limits);
+        this.watch = platform == null ? null : platform.watchMounts();
+        this.table = readTable();
+    }
+
+    /** Starts the timer that looks for stalls. */
+    public void watchForStalls(EventLoop loop) {
+        if (!limits.stallTimeout().isZero()) {
+            long period = Math.max(limits.stallTimeout().toNanos() / CHECKS_PER_TIMEOUT, ASK_EVERY_NANOS);
+            stallTimer = loop.scheduleWithFixedDelay(this::checkForStalls, period, period, TimeUnit.NANOSECONDS);
+        }
+    }
+
+    private void checkForStalls() {
+        long now = System.nanoTime();
+        for (Mount mount : used.values()) {
+            String warning = mount.queue().checkForStall(now);
+            if (warning != null) {
+                LOG.warn("{}", Printable.of(warning));
+            }
+        }
+    }
+
+    /** The table, or null if it has to be read again first; see {@link #currentTable}. */
+    @Nullable
+    Table tableIfCurrent() {
+        long now = System.nanoTime();
+        if (now - checkedAt > (watch == null ? READ_EVERY_NANOS : ASK_EVERY_NANOS)) {
+            check(now);
+        }
+        return reading == null ? table : null;
+    }
+
+    /** Signals on any thread. With {@code atOnce}, even a change of the last moment is noticed. */
+    Mono<Table> currentTable(boolean atOnce) {
+        if (atOnce) {
+            check(System.nanoTime());
+        }
+        Table known = tableIfCurrent();
+        CompletableFuture<Void> read = reading;
+        return known != null || read == null
+                ? Mono.just(table)
+                : Mono.fromFuture(read, true).then(Mono.fromSupplier(() -> table));
+    }
+
+    private synchronized void check(long now) {
+        if (reading == null && (watch == null || watch.hasChanged())) {
+            CompletableFuture<Void> read = new CompletableFuture<>();
+            // Not on the pool, whose threads may all be waiting for storage that hangs.
+            BlockingPool.newThread(() -> replaceTable(read)).start();
+            reading = read;
+        }
+        checkedAt = now;
+    }
+
+    private void replaceTable(CompletableFuture<Void> read) {
+        try {
+            Table next = readTable();
+            if (!next.byPoint.equals(table.byPoint)) {
+                Set<MountEntry> listed = Set.copyOf(next.byPoint.values());
+                used.values()
+                        .removeIf(mount -> mount.entry().id() >= 0
+                                && !listed.contains(mount.entry())
+                                && mount.queue().isIdle());
+                table = next;
+            }
+        } finally {
+            synchronized (this) {
+                reading = null;
+            }
+            read.complete(null);
+        }
+    }
+
+    private static Table readTable() {
+        try {
+            return new Table(MountTable.read());
+        } catch (IOException failure) {
+            LOG.warn("The mount table cannot be read, so all storage is taken for one mount: {}", failure.toString());
+            return new Table(List.of());
+        }
+    }
+
+    /** A point that the JVM's locale cannot spell is still reached by its bytes. */
+    private static Path pathOf(String point) {
+        return point.chars().allMatch(letter -> letter < 0x80)
+                ? Path.of(point)
+                : Path.of(URI.create("file://"
+                        + HexFormat.of()
+                                .withPrefix("%")
+                                .formatHex(point.getBytes(UTF_8))
+                                .replace("%2f", "/")));
+    }
+
+    Path pointOf(MountEntry entry) {
+        return pathOf(entry.point());
+    }
+
+    /** The mount whose point is exactly this path, which must be free of links; otherwise null. */
+    @Nullable
+    Mount at(Path real) {
+        MountEntry entry = table.byPoint.get(real);
+        return entry == null ? null : mountOf(entry);
+    }
+
+    /** As {@link #at}, but the table may lack a root directory: in a chroot, and on other systems than Linux. */
+    Mount ofPointOrRoot(Path root) {
+        Mount listed = at(root);
+        return listed != null ? listed : mountOf(MountEntry.unlisted(root.toString(), "unknown"));
+    }
+
+    /** The storage of a file system that only a driver can reach. */
+    Mount ofUnmounted(FileSystemType type) {
+        Mount mount = mountOf(MountEntry.unmounted(type.name()));
+        if (!mount.isMeasured()) {
+            mount.assumeVolume();
+        }
+        return mount;
+    }
+
+    /** Whether some mount is on the device with this number. */
+    boolean hasDevice(long device) {
+        return table.devices.contains(device);
+    }
+
+    private Mount mountOf(MountEntry entry) {
+        Mount known = used.get(entry);
+        if (known != null) {
+            return known;
+        }
+        Key key = Key.of(entry);
+        MountCounters fresh = new MountCounters();
+        MountCounters earlier = counters.putIfAbsent(key, fresh);
+        if (earlier == null) {
+
+            announce(new Stats.Mount(key.point, key.type, 0, 0, fresh.nameCalls(), false));
+        }
+        return used.computeIfAbsent(entry, absent -> new Mount(entry, this, limits, earlier != null ? earlier : fresh));
+    }
+
+    private void announce(Stats.Mount mount) {
+        synchronized (inUse) {
+            inUse.tryEmitNext(mount);
+        }
+    }
+
+    /** Each mount point once, as it comes into use. Subscribers must not block. */
+    public Flux<Stats.Mount> inUse() {
+        return inUse.asFlux();
+    }
+
+    /** Blocks, and touches the storage. */
+    Volume statfs(Path point) throws IOException {
+        return platform != null ? platform.volumeOf(point) : NioVolumes.volumeOf(point);
+    }
+
+    BlockingPool pool() {
+        return pool;
+    }
+
+    MountQueue pipeQueue() {
+        return pipeQueue;
+    }
+
+    /** The most calls about names that are worth handing to one mount at a time. */
+    public int nameCallsInFlight() {
+        return Math.min(limits.maxNameCalls(), limits.maxQueued());
+    }
+
+    /** The counters of each mount that a path has led to or through. The open files' bytes, read and written, are added. */
+    public List<Stats.Mount> stats(Map<Mount, long[]> bytesOfOpenFiles) {
+        List<Stats.Mount> all = new ArrayList<>();
+        counters.forEach((key, counted) -> {
+            long read = counted.readBytes.sum();
+            long written = counted.writtenBytes.sum();
+            for (Map.Entry<Mount, long[]> open : bytesOfOpenFiles.entrySet()) {
+                if (Key.of(open.getKey().entry()).equals(key)) {
+                    read += open.getValue()[0];
+                    written += open.getValue()[1];
+                }
+            }
+            boolean stalled = used.values().stream()
+                    .anyMatch(mount ->
+                            mount.queue().isStalled() && Key.of(mount.entry()).equals(key));
+            all.add(new Stats.Mount(key.point, key.type, read, written, counted.nameCalls(), stalled));
+        });
+        all.sort(Comparator.comparing(Stats.Mount::point).thenComparing(Stats.Mount::type));
+        return all;
+    }
+
+    /** Stops watching. */
+    public void close() {
+        synchronized (inUse) {
+            inUse.tryEmitComplete();
+        }
+        Future<?> timer = stallTimer;
+        if (timer != null) {
+            timer.cancel(false);
+        }
+        if (watch != null) {
+            watch.close();
+        }
+    }
+}

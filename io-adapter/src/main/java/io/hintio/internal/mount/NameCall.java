@@ -1,0 +1,32 @@
+package io.hintio.internal.mount;
+
+import java.util.Locale;
+
+/** The kinds of call about names, as the counters and the warning of a stall show them. */
+public enum NameCall {
+    /** Finds out whether a component of a path is a link, which may lead to another mount. */
+    LOOKUP,
+    STATFS,
+    OPEN,
+    STAT,
+    LIST,
+    CLOSEDIR,
+    MKDIR,
+    RENAME,
+    DELETE,
+    LINK,
+    READLINK,
+    /** Sets permissions, times or the owner. */
+    SETATTR,
+    SYNC_DIRECTORY,
+    /** Sets or reads a stripe layout. */
+    LAYOUT,
+    /** Has the client forget what it remembers. */
+    REFRESH,
+    /** Reads a hint file or a device map. */
+    CONFIGURATION;
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,245 @@
+package io.hintio.internal.names;
+
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.internal.mount.Drivers;
+import io.hintio.internal.mount.FileName;
+import io.hintio.internal.mount.HintSource;
+import io.hintio.internal.mount.Location;
+import io.hintio.internal.mount.Locator;
+import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.spi.Namespace;
+import io.hintio.spi.OpenRequest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import reactor.core.publisher.Mono;
+
+/**
+ * The calls about one or two names. Each tries first and looks only after a failure, so one that succeeds in a known
+ * directory costs one call. Each {@code Mono} signals on any thread.
+ */
+public final class NameOperations {
+    private static final int ANYONE = 0777;
+
+    private final Locator locator;
+    private final Drivers drivers;
+    private final HintSource hints;
+    private final Consumer<Location> changed;
+
+    /** {@code changed} hears of each name that is renamed, replaced or deleted, before the caller does. */
+    public NameOperations(Locator locator, Drivers drivers, HintSource hints, Consumer<Location> changed) {
+        this.locator = locator;
+        this.drivers = drivers;
+        this.hints = hints;
+        this.changed = changed;
+    }
+
+    /** The name itself, even if it is a link. */
+    public Mono<Place> place(NameRequest request) {
+        return locator.locate(request.name(), request.cancellation())
+                .flatMap(location -> withDriver(request, location));
+    }
+
+    /** What the name leads to. */
+    public Mono<Place> placeBehindLinks(NameRequest request) {
+        return locator.examine(request.name(), request.cancellation())
+                .flatMap(location -> withDriver(request, location));
+    }
+
+    /** A name is served by the driver that would open it for reading. */
+    private Mono<Place> withDriver(NameRequest request, Location location) {
+        return hints.get().map(site -> {
+            MergedHints merged = HintSource.merge(site, location, Info.empty(), Info.empty());
+            OpenRequest open = new OpenRequest(
+                    location.target(),
+                    EnumSet.of(OpenRequest.Flag.READ),
+                    0,
+                    location.volume(),
+                    request.loop().eventLoop(),
+                    merged.values());
+            return new Place(
+                    location, drivers.probe(open, location.fileSystem(), merged).driver());
+        });
+    }
+
+    public Mono<FileInfo> lstat(NameRequest request) {
+        return place(request).flatMap(place -> place.call(NameCall.STAT, request.cancellation(), Namespace::stat));
+    }
+
+    public Mono<FileInfo> stat(NameRequest request) {
+        return lstat(request)
+                .flatMap(own -> own.kind() != FileInfo.Kind.LINK
+                        ? Mono.just(own)
+                        : placeBehindLinks(request)
+                                .flatMap(place -> place.call(
+                                        NameCall.STAT, request.cancellation(), NameOperations::statBehindLinks))
+                                .map(found -> new FileInfo(
+                                        own.path(),
+                                        found.kind(),
+                                        found.size(),
+                                        found.modified(),
+                                        found.accessed(),
+                                        found.permissions(),
+                                        found.owner(),
+                                        found.group(),
+                                        found.identity())));
+    }
+
+    /** The locator has followed the links of mounted storage. Those of other storage are the driver's to read. */
+    private static FileInfo statBehindLinks(Namespace namespace, Path path) throws IOException {
+        Path target = path;
+        for (int followed = 0; followed < Locator.MAX_LINKS; followed++) {
+            FileInfo found = namespace.stat(target);
+            if (found.kind() != FileInfo.Kind.LINK) {
+                return found;
+            }
+            target = namespace.readLink(target).map(target::resolveSibling).orElse(target);
+        }
+        throw new HintIOException(Errno.ELOOP);
+    }
+
+    public Mono<Path> readLink(NameRequest request) {
+        return place(request)
+                .flatMap(place -> place.call(
+                        NameCall.READLINK,
+                        request.cancellation(),
+                        (namespace, path) -> namespace
+                                .readLink(path)
+                                .orElseThrow(() -> new HintIOException(
+                                        ErrorClass.BAD_FILE, "it is not a symbolic link", Errno.EINVAL, null))));
+    }
+
+    /** Makes the directory with these permissions, and any that are missing above it with the usual ones. */
+    public Mono<Void> createDirectories(NameRequest request, int permissions) {
+        requirePermissions(permissions);
+        return place(request)
+                .flatMap(place -> createDirectory(request, place, permissions)
+                        .onErrorResume(failure -> Failures.is(failure, Errno.ENOENT), noParent -> {
+                            Location location = place.location();
+                            FileName parent = request.name()
+                                    .resolvedTo(
+                                            location.directory(),
+                                            location.fileSystem().name());
+                            return location.directory().equals(location.target())
+                                    ? Mono.error(noParent)
+                                    : createDirectories(request.about(parent), ANYONE)
+                                            .then(Mono.defer(() -> place(request)))
+                                            .flatMap(again -> createDirectory(request, again, permissions));
+                        }));
+    }
+
+    private Mono<Void> createDirectory(NameRequest request, Place place, int permissions) {
+        return place.change(
+                        NameCall.MKDIR,
+                        request.cancellation(),
+                        (namespace, path) -> namespace.createDirectory(path, permissions))
+                .doOnSuccess(made -> locator.noteDirectory(place.location()))
+                .onErrorResume(
+                        failure -> Failures.is(failure, Errno.EEXIST),
+                        taken -> stat(request)
+                                .onErrorComplete(failure -> Failures.is(failure, Errno.ENOENT))
+                                .filter(found -> found.kind() == FileInfo.Kind.DIRECTORY)
+                                .switchIfEmpty(Mono.error(taken))
+                                .then());
+    }
+
+    public Mono<Void> delete(NameRequest request) {
+        request.name().requireFileName();
+        return remove(request, Namespace::deleteFile);
+    }
+
+    public Mono<Void> deleteDirectory(NameRequest request) {
+        return remove(request, Namespace::deleteDirectory);
+    }
+
+    private Mono<Void> remove(NameRequest request, Place.Change removal) {
+        return place(request)
+                .flatMap(place -> place.change(NameCall.DELETE, request.cancellation(), removal)
+                        .doOnSuccess(gone -> noteChange(place.location())));
+    }
+
+    public Mono<Void> rename(NameRequest request, FileName to, boolean onlyIfAbsent) {
+        return onOneMount(
+                request,
+                to,
+                (source, target) -> source.change(NameCall.RENAME, request.cancellation(), (namespace, from) -> {
+                            if (onlyIfAbsent) {
+                                ExclusiveRename.make(target.mount(), namespace, from, target.target());
+                            } else {
+                                namespace.rename(from, target.target());
+                            }
+                        })
+                        .doOnSuccess(renamed -> {
+                            noteChange(source.location());
+                            noteChange(target);
+                        }));
+    }
+
+    public Mono<Void> createLink(NameRequest request, FileName existing) {
+        return onOneMount(
+                request.about(existing),
+                request.name(),
+                (source, link) -> source.change(
+                        NameCall.LINK,
+                        request.cancellation(),
+                        (namespace, path) -> namespace.createLink(link.target(), path)));
+    }
+
+    /** The kernel would refuse two mounts too, but only after it has waited for both on the turn of one. */
+    private Mono<Void> onOneMount(NameRequest request, FileName other, BiFunction<Place, Location, Mono<Void>> work) {
+        Mono<Mono<Void>> ifTogether = Mono.defer(() -> place(request))
+                .flatMap(first -> locator.locate(other, request.cancellation())
+                        .filter(second -> second.mount() == first.location().mount())
+                        .map(second -> work.apply(first, second)));
+        return ifTogether
+                .switchIfEmpty(Mono.fromRunnable(locator::forgetAll).then(ifTogether))
+                .switchIfEmpty(Mono.error(() -> new HintIOException(Errno.EXDEV)))
+                .flatMap(call -> call);
+    }
+
+    public Mono<Void> createSymbolicLink(NameRequest request, Path target) {
+        return place(request)
+                .flatMap(place -> place.change(
+                        NameCall.LINK,
+                        request.cancellation(),
+                        (namespace, link) -> namespace.createSymbolicLink(link, target)));
+    }
+
+    public Mono<Void> setPermissions(NameRequest request, int permissions) {
+        requirePermissions(permissions);
+        return placeBehindLinks(request)
+                .flatMap(place -> place.change(
+                        NameCall.SETATTR,
+                        request.cancellation(),
+                        (namespace, path) -> namespace.setPermissions(path, permissions)));
+    }
+
+    public Mono<Void> setTimes(NameRequest request, Instant modified, Instant accessed) {
+        return place(request)
+                .flatMap(place -> place.change(
+                        NameCall.SETATTR,
+                        request.cancellation(),
+                        (namespace, path) -> namespace.setTimes(path, modified, accessed)));
+    }
+
+    /** Tells those who remember names that this one, and whatever lay below it, may lead elsewhere now. */
+    public void noteChange(Location location) {
+        locator.forget(location);
+        changed.accept(location);
+    }
+
+    private static void requirePermissions(int permissions) {
+        if ((permissions & ~07777) != 0) {
+            throw new HintIOException(ErrorClass.ARG, "the permissions are not between 0 and 07777");
+        }
+    }
+}

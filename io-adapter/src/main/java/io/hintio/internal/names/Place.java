@@ -1,0 +1,47 @@
+package io.hintio.internal.names;
+
+import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.Location;
+import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.StaleNames;
+import io.hintio.internal.mount.StartedDriver;
+import io.hintio.spi.Namespace;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** A located name, with the driver whose calls serve it. */
+public record Place(Location location, StartedDriver driver) {
+    /** A blocking call on a name. */
+    @FunctionalInterface
+    public interface Work<T extends @Nullable Object> {
+        T on(Namespace namespace, Path path) throws IOException;
+    }
+
+    /** The same without a result. */
+    @FunctionalInterface
+    public interface Change {
+        void on(Namespace namespace, Path path) throws IOException;
+    }
+
+    /** Does the work on the mount's threads, on what the server has under the name now. */
+    public <T> Mono<T> call(NameCall kind, Cancellation cancellation, Work<T> work) {
+        return location.mount().call(kind, location.target(), cancellation, () -> now(work));
+    }
+
+    public Mono<Void> change(NameCall kind, Cancellation cancellation, Change change) {
+        return call(kind, cancellation, (namespace, path) -> {
+                    change.on(namespace, path);
+                    return path;
+                })
+                .then();
+    }
+
+    /** As {@link #call}, for a thread that has the mount's turn. Blocks. */
+    <T extends @Nullable Object> T now(Work<T> work) throws IOException {
+        Namespace namespace = driver.namespace();
+        return StaleNames.call(
+                location.mount(), namespace, location.target(), () -> work.on(namespace, location.target()));
+    }
+}

@@ -1,0 +1,99 @@
+package io.hintio.internal.names;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.mount.Location;
+import io.hintio.internal.mount.StaleNames;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.spi.Namespace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One directory of a {@link TreeWalk}. It stays open until all below it is done, and its entries are reached through
+ * it, so a link that another program puts in a directory's place cannot lead the walk out of the tree.
+ */
+final class WalkedDirectory {
+    /** The most entries that one call reads. */
+    static final int BATCH = 128;
+
+    /** Some servers skip entries when a directory shrinks while it is read, so a delete may have to read it again. */
+    private static final int MAX_PASSES = 16;
+
+    final @Nullable WalkedDirectory parent;
+    final Location location;
+    final int depth;
+
+    // The walk's loop only.
+    final Queue<Namespace.Entry> unvisited = new ArrayDeque<>(1);
+    /** Its reading, its entries and its subdirectories that have not ended. */
+    int unfinished = 1;
+
+    private final Namespace namespace;
+    private volatile Namespace.@Nullable Listing listing;
+    private int passes;
+
+    WalkedDirectory(@Nullable WalkedDirectory parent, Location location, Namespace namespace) {
+        this.parent = parent;
+        this.location = location;
+        this.depth = parent == null ? 0 : parent.depth + 1;
+        this.namespace = namespace;
+    }
+
+    Namespace.Listing listing() {
+        return requireNonNull(listing);
+    }
+
+    /** The next entries. Fewer than {@link #BATCH} are the last. Blocks. */
+    List<Namespace.Entry> read() throws IOException {
+        if (listing == null) {
+            Path path = location.path();
+            listing = parent != null
+                    ? namespace.list(parent.listing(), path)
+                    : StaleNames.call(location.mount(), namespace, path, () -> namespace.list(path));
+        }
+        List<Namespace.Entry> entries = new ArrayList<>();
+        for (Namespace.Entry entry; entries.size() < BATCH && (entry = listing().next()) != null; ) {
+            entries.add(entry);
+        }
+        return entries;
+    }
+
+    /** Blocks. */
+    void close() throws IOException {
+        Namespace.Listing open = listing;
+        listing = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    /** Closes and deletes it. Returns false if it has entries still, and is to be read again. Blocks. */
+    boolean delete() throws IOException {
+        close();
+        try {
+            if (parent == null) {
+                namespace.deleteDirectory(location.path());
+            } else {
+                namespace.deleteDirectory(parent.listing(), location.path());
+            }
+        } catch (IOException | HintIOException failure) {
+            if (Failures.is(failure, Errno.ENOTEMPTY) && ++passes < MAX_PASSES) {
+                return false;
+            }
+            if (Failures.is(failure, Errno.ENOTDIR) && parent != null) {
+                namespace.deleteFile(parent.listing(), location.path());
+            } else if (!Failures.is(failure, Errno.ENOENT)) {
+                throw failure;
+            }
+        }
+        return true;
+    }
+}

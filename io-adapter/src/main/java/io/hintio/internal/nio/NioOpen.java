@@ -1,0 +1,129 @@
+package io.hintio.internal.nio;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.posix.Permissions;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.spi.DriverFile;
+import io.hintio.spi.OpenRequest;
+import io.hintio.spi.OpenRequest.Flag;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a {@link NioFile}. Everything here blocks. */
+final class NioOpen {
+    private static final boolean UNIX =
+            FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
+    private static final int MAX_TRIES = 100;
+
+    private NioOpen() {}
+
+    /** What a name led to at one moment. */
+    private record Look(boolean regular, boolean directory, Optional<FileInfo.Identity> identity) {}
+
+    /**
+     * The JDK cannot ask a channel which file it has. So the name is looked at before and after the open, and the open
+     * is repeated if another program replaced the file in between.
+     */
+    static DriverFile open(OpenRequest request, Executor pool) {
+        try {
+            boolean repeatable = !request.has(Flag.EXCLUSIVE) && !request.has(Flag.TRUNCATE);
+            for (int tries = 1; ; tries++) {
+                Look before = repeatable ? lookBefore(request) : null;
+                FileChannel channel = openChannel(request);
+                try {
+                    Look after = look(request.path());
+                    if (after.directory) {
+                        throw new HintIOException(Errno.EISDIR);
+                    }
+                    if (before == null || before.equals(after) || tries == MAX_TRIES) {
+                        return new NioFile(channel, pool, request, after.regular, after.identity);
+                    }
+                } catch (IOException | RuntimeException failure) {
+                    try (channel) {
+                        throw failure;
+                    }
+                }
+                channel.close();
+            }
+        } catch (IOException failure) {
+            throw Failures.of(failure);
+        } catch (UnsupportedOperationException noDirectIo) {
+            throw new HintIOException(ErrorClass.IO, String.valueOf(noDirectIo.getMessage()), Errno.EINVAL, noDirectIo);
+        }
+    }
+
+    /** Null if the name leads nowhere, which is for the open to report or to change. */
+    private static @Nullable Look lookBefore(OpenRequest request) {
+        try {
+            return request.has(Flag.NO_FOLLOW) ? look(request.path(), NOFOLLOW_LINKS) : look(request.path());
+        } catch (IOException missing) {
+            return null;
+        }
+    }
+
+    private static Look look(Path path, LinkOption... options) throws IOException {
+        Map<String, Object> found = Files.readAttributes(
+                path, UNIX ? "unix:isRegularFile,isDirectory,dev,ino" : "isRegularFile,isDirectory", options);
+        Optional<FileInfo.Identity> identity =
+                found.get("dev") instanceof Long device && found.get("ino") instanceof Long inode
+                        ? Optional.of(new FileInfo.Identity(device, inode))
+                        : Optional.empty();
+        return new Look(
+                Boolean.TRUE.equals(found.get("isRegularFile")),
+                Boolean.TRUE.equals(found.get("isDirectory")),
+                identity);
+    }
+
+    private static FileChannel openChannel(OpenRequest request) throws IOException {
+        Set<OpenOption> options = new HashSet<>();
+        for (Flag flag : request.flags()) {
+            switch (flag) {
+                case READ -> options.add(StandardOpenOption.READ);
+                case WRITE -> options.add(StandardOpenOption.WRITE);
+                case CREATE -> options.add(StandardOpenOption.CREATE);
+                case EXCLUSIVE -> options.add(StandardOpenOption.CREATE_NEW);
+                case TRUNCATE -> options.add(StandardOpenOption.TRUNCATE_EXISTING);
+                case DIRECT -> options.add(directOption());
+                case NO_FOLLOW -> options.add(LinkOption.NOFOLLOW_LINKS);
+                case LINK_FREE -> {}
+            }
+        }
+        if (request.has(Flag.WRITE) && isOnNfs(request)) {
+            // Without a lock or this option, Linux's client widens a write to its whole page, over other hosts' bytes.
+            options.add(StandardOpenOption.DSYNC);
+        }
+        return FileChannel.open(request.path(), options, Permissions.atCreation(request.permissions()));
+    }
+
+    static boolean isOnNfs(OpenRequest request) {
+        return request.volume().type().equals("nfs");
+    }
+
+    /** Found by name, because it is in a module that a trimmed runtime may lack, and newer compilers warn of it. */
+    private static OpenOption directOption() {
+        try {
+            return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                    .getField("DIRECT")
+                    .get(null);
+        } catch (ReflectiveOperationException missing) {
+            throw new UnsupportedOperationException("this Java runtime has no direct I/O", missing);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package io.hintio.internal.nio;
+
+import io.hintio.spi.Volume;
+import java.io.IOException;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** {@code statfs} for a JVM without native code. */
+public final class NioVolumes {
+    private NioVolumes() {}
+
+    /** The storage under an existing path. Blocks. */
+    public static Volume volumeOf(Path path) throws IOException {
+        FileStore store = Files.getFileStore(path);
+        return new Volume(store.type().replaceFirst("^nfs4$", "nfs"), store.getBlockSize(), -1);
+    }
+}

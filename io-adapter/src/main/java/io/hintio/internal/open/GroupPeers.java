@@ -1,0 +1,190 @@
+package io.hintio.internal.open;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.core.FileInfo;
+import io.hintio.core.Info;
+import io.hintio.core.internal.hints.HintFile;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.plan.Aggregators;
+import io.hintio.group.internal.Call;
+import io.hintio.group.internal.Codec;
+import io.hintio.internal.collective.Team;
+import io.hintio.internal.mount.Drivers;
+import io.hintio.internal.mount.FileSystemTypes;
+import io.hintio.internal.mount.HintSource;
+import io.hintio.internal.mount.Location;
+import io.hintio.internal.mount.StartedDriver;
+import io.hintio.internal.names.Replacement;
+import io.hintio.spi.DriverFile;
+import io.hintio.spi.FileSystemType;
+import io.hintio.spi.Volume;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * One rank's part in the open of a group. The ranks learn the hint file and the rules, and compare what must agree.
+ * Only then does the first aggregator touch the file. It tells the others which file it got, and they open that one.
+ */
+final class GroupPeers implements Peers {
+    private final Call call;
+    private final HintSource hints;
+    private final Drivers drivers;
+    private final FileSystemTypes fileSystems;
+    private final AggregatorChoice choice;
+
+    // Set by awaitTurn.
+    private @Nullable Aggregators aggregators;
+    private @Nullable FirstFile heard;
+
+    /**
+     * What all ranks go by.
+     *
+     * @param hintFile rank 0's
+     * @param fileSystem rank 0's, unless another rank sees one that needs locks
+     * @param localLocks why the locks of some rank's mount exclude only its host; empty if none do
+     */
+    private record Rules(Optional<HintFile> hintFile, String fileSystem, boolean needsLocks, String localLocks) {
+        static final Codec<Optional<HintFile>> HINT_FILE = Codec.<HintFile>of(
+                        (out, file) -> out.writeBytes(ByteBuffer.wrap(file.toBytes())), in -> {
+                            ByteBuffer shared = in.readBytes();
+                            byte[] own = new byte[shared.remaining()];
+                            shared.get(own);
+                            return HintFile.fromBytes(own);
+                        })
+                .optional();
+
+        static final Codec<Rules> CODEC = Codec.of(
+                (out, rules) -> {
+                    HINT_FILE.write(out, rules.hintFile);
+                    out.writeString(rules.fileSystem)
+                            .writeBoolean(rules.needsLocks)
+                            .writeString(rules.localLocks);
+                },
+                in -> new Rules(HINT_FILE.read(in), in.readString(), in.readBoolean(), in.readString()));
+
+        Rules with(Rules higher) {
+            return new Rules(
+                    hintFile,
+                    higher.needsLocks && !needsLocks ? higher.fileSystem : fileSystem,
+                    needsLocks || higher.needsLocks,
+                    localLocks.isEmpty() ? higher.localLocks : localLocks);
+        }
+    }
+
+    /**
+     * The file that the first rank found or made.
+     *
+     * @param temporary the name of the sibling in mode {@code REPLACE}, or empty
+     * @param numbering among which ranks the inode number means the same; empty if the number is unknown
+     */
+    private record FirstFile(String temporary, Info layout, long size, String numbering, long inode) {
+        static final Codec<FirstFile> CODEC = Codec.of(
+                (out, file) -> out.writeString(file.temporary)
+                        .writeMap(file.layout.asMap())
+                        .writeLong(file.size)
+                        .writeString(file.numbering)
+                        .writeLong(file.inode),
+                in -> new FirstFile(
+                        in.readString(), Info.of(in.readMap()), in.readLong(), in.readString(), in.readLong()));
+    }
+
+    GroupPeers(Call call, HintSource hints, Drivers drivers, FileSystemTypes fileSystems, AggregatorChoice choice) {
+        this.fileSystems = fileSystems;
+        this.call = call;
+        this.hints = hints;
+        this.drivers = drivers;
+        this.choice = choice;
+    }
+
+    @Override
+    public Mono<OpenPlan> merge(OpenCall open, Location seen) {
+        FileSystemType own = seen.fileSystem();
+        Mono<Optional<HintFile>> hintFile =
+                call.rank() == 0 ? hints.get().map(site -> Optional.of(site.file())) : Mono.just(Optional.empty());
+        return hintFile.flatMap(file -> call.allReduce(
+                        new Rules(
+                                file,
+                                own.name(),
+                                own.locksEveryAccess(),
+                                seen.mount().coherence().localLocks()),
+                        Rules.CODEC,
+                        Rules::with))
+                .flatMap(rules -> hints.parse(rules.hintFile.orElseThrow())
+                        .map(site -> OpenPlan.of(
+                                open, seen.under(fileSystems.named(rules.fileSystem)), site, rules.localLocks)));
+    }
+
+    @Override
+    public Mono<OpenPlan> awaitTurn(OpenPlan plan) {
+        Aggregators chosen = choice.choose(call.hosts(), plan.hints());
+        aggregators = chosen;
+        int firstRank = chosen.ranks().get(0);
+        Mono<Void> agreed = call.requireSame(terms(plan));
+        if (call.rank() == firstRank) {
+            return agreed.thenReturn(plan);
+        }
+        boolean deferred =
+                plan.hints().get(HintTable.ROMIO_NO_INDEP_RW) && !chosen.ranks().contains(call.rank());
+        return agreed.then(call.broadcast(firstRank, null, FirstFile.CODEC)).map(first -> {
+            heard = first;
+            Location location = plan.location();
+            OptionalLong inode =
+                    first.numbering.equals(numbering(location)) ? OptionalLong.of(first.inode) : OptionalLong.empty();
+            Path path = first.temporary.isEmpty()
+                    ? location.path()
+                    : location.target().resolveSibling(first.temporary);
+            return plan.following(new OpenPlan.Following(firstRank, inode, deferred), path);
+        });
+    }
+
+    /** Hosts may mount one file system in different places, so only the last part of the path is compared. */
+    private Map<String, String> terms(OpenPlan plan) {
+        StartedDriver driver = drivers.probe(plan.request(), plan.location().fileSystem(), plan.hints())
+                .driver();
+        Map<String, String> terms = new LinkedHashMap<>();
+        terms.put("the file's name", String.valueOf(plan.location().target().getFileName()));
+        terms.put("the mode", new TreeSet<>(plan.call().modes()).toString());
+        terms.putAll(Team.mustAgree(plan.hints(), plan.call().modes(), driver));
+        return terms;
+    }
+
+    /** A server's numbers hold on all its clients. Other storage numbers its files for one mount on one host. */
+    private String numbering(Location location) {
+        Volume volume = location.volume();
+        return location.mount().coherence().sharesInodeNumbers()
+                ? volume.type()
+                : call.hosts().names().get(call.rank()) + " " + volume.device();
+    }
+
+    @Override
+    public Mono<Session> join(SoloSession own) {
+        call.onFailure(own.undoOpen());
+        if (heard != null) {
+            return Mono.just(session(own, heard, false));
+        }
+        DriverFile descriptor = own.file().descriptors().buffered();
+        Replacement replacement = own.replacement();
+        FirstFile file = new FirstFile(
+                replacement == null ? "" : replacement.temporary().getFileName().toString(),
+                own.file().layout(),
+                descriptor.sizeAtOpen(),
+                descriptor.identity().isPresent() ? numbering(own.location()) : "",
+                descriptor.identity().map(FileInfo.Identity::inode).orElse(0L));
+        return call.broadcast(call.rank(), file, FirstFile.CODEC).map(told -> session(own, file, true));
+    }
+
+    private Session session(SoloSession own, FirstFile file, boolean first) {
+        Aggregators chosen = requireNonNull(aggregators);
+        own.file().setLayout(file.layout);
+        Team team = new Team(call.newChannel(), own.file(), chosen.ranks(), file.size);
+        return new GroupSession(own.file(), team, chosen, first ? own : null);
+    }
+}

@@ -1,0 +1,68 @@
+package io.hintio.internal.open;
+
+import io.hintio.core.Hints;
+import io.hintio.core.Info;
+import io.hintio.core.internal.hints.FileFacts;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.internal.file.FileSpec;
+import io.hintio.internal.file.Locking;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.WriteSieving;
+import io.hintio.internal.mount.Drivers;
+import io.hintio.internal.mount.Location;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Tells what became of the hints, on an open file or on a name. */
+final class Report {
+    private Report() {}
+
+    /** {@code actual} has the values that the file really has, which replace those asked for. */
+    static Hints ofFile(OpenFile file, Info actual, List<String> warnings) {
+        FileSpec spec = file.spec();
+        Info named = spec.name().length() > Info.MAX_VALUE_LENGTH ? actual : actual.with("filename", spec.name());
+        return file.hints()
+                .report(new FileFacts(
+                        spec.driver().name(),
+                        spec.fileSystem().name(),
+                        spec.volume().type(),
+                        spec.modes(),
+                        spec.ranks(),
+                        file.refused(),
+                        withMeans(named, spec.transfers(), file.locks().locking()),
+                        withOwn(spec.location(), warnings)));
+    }
+
+    /** Any mode and any group are taken as possible. */
+    static Hints ofName(OpenPlan plan, Drivers.Choice choice, Info layout) {
+        Location location = plan.location();
+        Locking locking = Locking.of(choice.driver(), plan.localLocks());
+        Map<String, String> refused = new LinkedHashMap<>(choice.refused());
+        refused.putAll(WriteSieving.refusal(plan.hints(), locking));
+        return plan.hints()
+                .report(new FileFacts(
+                        choice.driver().name(),
+                        location.fileSystem().name(),
+                        location.volume().type(),
+                        Set.of(),
+                        0,
+                        refused,
+                        withMeans(layout, choice.transfers(), locking),
+                        withOwn(location, List.of())));
+    }
+
+    private static Info withMeans(Info actual, String transfers, Locking locking) {
+        Info all = actual.with(HintTable.HINTIO_LOCKS.name(), locking.describe());
+        return transfers.isEmpty() ? all : all.with(HintTable.HINTIO_TRANSFERS.name(), transfers);
+    }
+
+    private static List<String> withOwn(Location location, List<String> warnings) {
+        return location.warning().isEmpty()
+                ? warnings
+                : Stream.concat(Stream.of(location.warning()), warnings.stream())
+                        .toList();
+    }
+}

@@ -1,0 +1,50 @@
+package io.hintio.bridge.internal.posix;
+
+import io.hintio.spi.Backend;
+import io.hintio.spi.DriverContext;
+import io.hintio.spi.DriverFile;
+import io.hintio.spi.Namespace;
+import io.hintio.spi.OpenRequest;
+import io.netty.channel.EventLoop;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+
+/** Opens files for the C library's calls. The ring's backend extends it, and leaves to it what no ring serves. */
+public class PosixBackend implements Backend {
+    private final Function<EventLoop, SharedWork> workOfLoop;
+
+    public PosixBackend(DriverContext context) {
+        workOfLoop = SharedWork.perLoop(context.eventLoops(), context.blockingPool());
+    }
+
+    @Override
+    public Offer offer(OpenRequest request) {
+        return onThreads(request, "threads");
+    }
+
+    /** {@code transfers} is for the report of the hints. */
+    protected final Offer onThreads(OpenRequest request, String transfers) {
+        return new Offer() {
+            @Override
+            public CompletionStage<DriverFile> open() {
+                SharedWork work = workOf(request);
+                return CompletableFuture.supplyAsync(() -> new PosixFile(Descriptor.open(request), work), work.pool());
+            }
+
+            @Override
+            public String transfers() {
+                return transfers;
+            }
+        };
+    }
+
+    protected final SharedWork workOf(OpenRequest request) {
+        return workOfLoop.apply(request.eventLoop());
+    }
+
+    @Override
+    public final Namespace namespace() {
+        return new PosixNamespace(Backend.super.namespace());
+    }
+}
