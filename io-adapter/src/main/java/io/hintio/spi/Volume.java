@@ -8,9 +8,21 @@ import java.util.Set;
  * @param type the kernel's name for it, such as {@code ext4}, {@code nfs} or {@code fuse}
  * @param blockSize the transfer size that it prefers
  * @param device its device number, or -1 if that is unknown
+ * @param mountType its type in the mount table, which can say more, such as {@code fuse.ceph-fuse} or {@code nfs4}
+ * @param options its mount options, such as {@code nolock} or {@code vers=4.2}
  */
-public record Volume(String type, long blockSize, long device) {
+public record Volume(String type, long blockSize, long device, String mountType, Set<String> options) {
     private static final Set<String> LOCAL_TYPES = Set.of("ext4", "xfs", "tmpfs");
+
+    /** Keeps a copy of the options. */
+    public Volume {
+        options = Set.copyOf(options);
+    }
+
+    /** A volume about which the mount table says nothing more. */
+    public Volume(String type, long blockSize, long device) {
+        this(type, blockSize, device, type, Set.of());
+    }
 
     /** Whether it is known to answer from this machine's caches without asking a server. */
     public boolean isLocal() {
