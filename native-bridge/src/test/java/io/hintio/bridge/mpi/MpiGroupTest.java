@@ -5,8 +5,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
+import io.hintio.testing.Machine;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -82,6 +87,30 @@ class MpiGroupTest {
                         .run()
                         .out())
                 .contains("libm.so.6 is not a library of MPI");
+    }
+
+    @Test
+    void aRankOfMvapichWithNoJobBehindItDoesNotRunAlone() {
+        Machine.requireMpich(1);
+
+        assertThat(ChildJvm.of(GroupProgram.class)
+                        .args("join")
+                        .env(Map.of("PMI_ID", "0", "MV2_COMM_WORLD_RANK", "0", "MV2_COMM_WORLD_SIZE", "2"))
+                        .run()
+                        .out())
+                .contains("CONFIGURATION this job was started by MVAPICH2's mpirun_rsh", "it sees 1 of 2 ranks");
+    }
+
+    @Test
+    void aSitesLibraryThatCannotLoadIsNotReplacedByTheSystems(@TempDir Path site) throws IOException {
+        Path library = Files.writeString(site.resolve("libmpi.so.0"), "no library");
+
+        assertThat(Launch.MPICH
+                        .of(1, GroupProgram.class, "join")
+                        .env("LD_LIBRARY_PATH", site.toString())
+                        .run()
+                        .out())
+                .contains("CONFIGURATION no MPI library could be loaded from " + library);
     }
 
     @Test

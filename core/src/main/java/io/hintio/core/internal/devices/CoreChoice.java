@@ -22,8 +22,12 @@ public record CoreChoice(int core, String origin) {
     private static final Pattern ONE_CPU = Pattern.compile("^Cpus_allowed_list:\\s*([0-9]+)$", Pattern.MULTILINE);
 
     // An mpiexec comes before Slurm, whose variables it inherits.
-    private static final List<String> RANK_ON_NODE =
-            List.of("OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID");
+    private static final List<String> RANK_ON_NODE = List.of(
+            "OMPI_COMM_WORLD_LOCAL_RANK",
+            "MPI_LOCALRANKID",
+            "MV2_COMM_WORLD_LOCAL_RANK",
+            "PALS_LOCAL_RANKID",
+            "SLURM_LOCALID");
 
     /** The CPU that this process is confined to, if it is just one. Reads a file. */
     public static OptionalInt pinnedCpu() throws IOException {

@@ -4,11 +4,13 @@ import com.sun.jna.Library;
 import com.sun.jna.NativeLibrary;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.group.internal.transport.Launcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
 
 /**
  * MPI, loaded and started. Belongs to the thread that started it.
@@ -21,17 +23,15 @@ record World(NativeLibrary library, Abi abi, long communicator, int rank, int si
     /** RTLD_NOW and RTLD_GLOBAL, which Open MPI's plug-ins need. */
     private static final Map<String, Integer> OPEN_FLAGS = Map.of(Library.OPTION_OPEN_FLAGS, 0x102);
 
-    private static final List<String> OPEN_MPI = List.of("libmpi.so.40", "libmpi_abi.so.1", "libmpi.so");
-    private static final List<String> MPICH =
-            List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12", "libmpi_abi.so.1", "libmpi.so");
-    private static final List<String> ANY = List.of(
-            "libmpi.so", "libmpi.so.12", "libmpi_cray.so.12", "libmpi.so.40", "libmpich.so.12", "libmpi_abi.so.1");
-    private static final String REMEDY = "; set HINTIO_MPI_LIBRARY to the library that belongs to the launcher";
+    private static final Logger LOG = Logs.of(World.class);
+    private static final String REMEDY = "set HINTIO_MPI_LIBRARY to the library that belongs to the launcher";
 
     static World start(Optional<Launcher> launcher, Optional<String> named) {
         SignalGuard signals = new SignalGuard();
         try {
-            NativeLibrary library = load(named.map(List::of).orElseGet(() -> candidates(launcher)));
+            String libraryPath = System.getenv().getOrDefault("LD_LIBRARY_PATH", "");
+            NativeLibrary library =
+                    load(named.map(List::of).orElseGet(() -> LibrarySearch.candidates(launcher, libraryPath)));
             signals.restore();
             Abi abi = Abi.of(library);
             // Checked first, since a library may abort the process under a launcher that it does not know.
@@ -40,12 +40,7 @@ record World(NativeLibrary library, Abi abi, long communicator, int rank, int si
             }
             Mpi.bind(library);
             World world = join(library, abi, initialize(abi));
-            int started =
-                    launcher.map(known -> known.ranks().orElse(world.size)).orElse(world.size);
-            if (started != world.size) {
-                throw mismatch(
-                        library, abi, launcher.orElseThrow(), ": it sees " + world.size + " of " + started + " ranks");
-            }
+            launcher.ifPresent(world::requireJobOf);
             return world;
         } finally {
             signals.restore();
@@ -60,13 +55,20 @@ record World(NativeLibrary library, Abi abi, long communicator, int rank, int si
         }
     }
 
-    private static List<String> candidates(Optional<Launcher> launcher) {
-        return launcher.map(known -> switch (known.kind()) {
-                    case OPEN_MPI -> OPEN_MPI;
-                    case HYDRA, PALS -> MPICH;
-                    case SLURM, PMI, PMIX -> ANY;
-                })
-                .orElse(ANY);
+    /** A library that does not know the launcher starts a job of one rank in each process, and reports no error. */
+    private void requireJobOf(Launcher launcher) {
+        if (!launcher.started(size)) {
+            int started = Math.max(launcher.ranks().orElse(0), launcher.fewestRanks());
+            String least = launcher.ranks().isPresent() ? "" : "at least ";
+            throw mismatch(library, abi, launcher, ": it sees " + size + " of " + least + started + " ranks");
+        }
+        if (size == 1 && launcher.ranks().isEmpty()) {
+            LOG.warn(
+                    "this process runs as rank 0 of 1 with {}, and {} does not say how many ranks it started. If there are more, {}",
+                    library.getFile(),
+                    launcher.kind().title(),
+                    REMEDY);
+        }
     }
 
     private static NativeLibrary load(List<String> names) {
@@ -93,14 +95,14 @@ record World(NativeLibrary library, Abi abi, long communicator, int rank, int si
     }
 
     private static boolean isForeign(Launcher.Kind launcher, String version) {
-        return launcher == Launcher.Kind.HYDRA && version.startsWith("Open MPI");
+        return LibrarySearch.needsMpich(launcher) && version.startsWith("Open MPI");
     }
 
     private static HintIOException mismatch(NativeLibrary library, Abi abi, Launcher launcher, String evidence) {
         return new HintIOException(
                 ErrorClass.CONFIGURATION,
                 "this job was started by " + launcher.kind().title() + ", but " + library.getFile() + " is "
-                        + abi.version() + evidence + REMEDY);
+                        + abi.version() + evidence + "; " + REMEDY);
     }
 
     /** Returns false if the application had already initialized MPI. */
