@@ -17,7 +17,7 @@ public record Hint(String key, String value, Source source, String where, Status
         CALLER,
         /** The info of the group that opened the file. */
         GROUP,
-        /** {@code HINTIO_HINTS} or {@code MPICH_MPIIO_HINTS}. */
+        /** A variable, such as {@code HINTIO_HINTS}, {@code MPICH_MPIIO_HINTS} or {@code MPIO_DIRECT_READ}. */
         ENVIRONMENT,
         /** The site's hint file. */
         FILE,

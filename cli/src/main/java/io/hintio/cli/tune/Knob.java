@@ -11,12 +11,12 @@ import java.util.List;
  */
 record Knob(String hint, Workload workload, List<String> candidates) {
     /** The knobs in the order in which they are settled. Each is tried on top of the gains before it. */
-    static List<Knob> of(String fileSystem, List<String> otherDrivers) {
+    static List<Knob> of(boolean striped, List<String> otherDrivers) {
         List<Knob> knobs = new ArrayList<>();
         if (!otherDrivers.isEmpty()) {
             knobs.add(new Knob("hintio_driver", Workload.MIXED, otherDrivers));
         }
-        if (fileSystem.equals("lustre")) {
+        if (striped) {
             knobs.add(new Knob("striping_factor", Workload.WRITE, List.of("2", "4", "8")));
         }
         knobs.add(new Knob("ind_wr_buffer_size", Workload.WRITE, List.of("131072", "2097152", "8388608")));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.HintIO;
 import io.hintio.core.ComponentInfo;
+import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
@@ -41,6 +42,8 @@ public final class Tuner {
                 .with("ROMIO_HINTS", "/dev/null")
                 .with("HINTIO_HINTS", "")
                 .with("MPICH_MPIIO_HINTS", "")
+                .with("MPIO_DIRECT_READ", "")
+                .with("MPIO_DIRECT_WRITE", "")
                 .with("HINTIO_STRICT", "n");
         try (ScratchFile scratch = new ScratchFile(directory);
                 HintIO io = HintIO.builder().settings(bare).build()) {
@@ -65,7 +68,8 @@ public final class Tuner {
                 .toList();
         Trials trials = new Trials(io, path);
         trials.calibrate(budget.toMillis() / 1e3 / ROUND_TRIPS, room);
-        List<Knob> knobs = Knob.of(defaults.fileSystem(), otherDrivers).stream()
+        boolean striped = defaults.get("striping_factor").orElseThrow().status() == Hint.Status.APPLIED;
+        List<Knob> knobs = Knob.of(striped, otherDrivers).stream()
                 .filter(knob -> trials.hasDirectIo() || !knob.hint().startsWith("direct_"))
                 .toList();
 

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** The search on simulated storage, whose true speeds are known. */
 class SearchTest {
-    private static final List<Knob> KNOBS = Knob.of("lustre", List.of("posix", "nio"));
+    private static final List<Knob> KNOBS = Knob.of(true, List.of("posix", "nio"));
     private static final double BUDGET = 30;
 
     private double clock;

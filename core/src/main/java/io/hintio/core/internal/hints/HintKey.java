@@ -16,7 +16,9 @@ public final class HintKey<T> {
         /** {@code setInfo} cannot change it. */
         FIXED,
         /** hintio reports it; setting it does nothing. */
-        OUTPUT
+        OUTPUT,
+        /** Another library's key, which a report lists only if it was set. */
+        FOREIGN
     }
 
     final int index;

@@ -8,8 +8,6 @@ import static io.hintio.core.internal.hints.HintTable.ROMIO_CB_READ;
 import static io.hintio.core.internal.hints.HintTable.ROMIO_CB_WRITE;
 import static io.hintio.core.internal.hints.HintTable.ROMIO_FILESYSTEM_TYPE;
 import static io.hintio.core.internal.hints.HintTable.ROMIO_MIN_FDOMAIN_SIZE;
-import static io.hintio.core.internal.hints.HintTable.START_IODEVICE;
-import static io.hintio.core.internal.hints.HintTable.STRIPING_FACTOR;
 import static io.hintio.core.internal.hints.HintTable.STRIPING_UNIT;
 
 import io.hintio.core.Hint;
@@ -29,8 +27,6 @@ import java.util.stream.Stream;
 /** Decides for each merged hint whether it is applied to one file. */
 final class HintReport {
     private static final Set<HintKey<?>> TWO_PHASE_ONLY = Set.of(CB_BUFFER_SIZE, CB_BLOCK_SIZE, ROMIO_MIN_FDOMAIN_SIZE);
-    private static final Set<HintKey<?>> LAYOUT = Set.of(STRIPING_UNIT, STRIPING_FACTOR, START_IODEVICE);
-    private static final String LUSTRE = "lustre";
     private static final Set<AccessStyle> IDLE_STYLES = Set.of(AccessStyle.READ_MOSTLY, AccessStyle.WRITE_MOSTLY);
 
     private final MergedHints hints;
@@ -48,9 +44,10 @@ final class HintReport {
         for (HintKey<?> key : HintTable.rows()) {
             Entry entry = hints.entry(key);
             Optional<String> real = actual.get(key.name());
+            boolean listedOnlyIfSet = key.is(Trait.OUTPUT) || key.is(Trait.FOREIGN);
             if (key.is(Trait.OUTPUT) && real.isPresent()) {
                 all.add(reported(key.name(), real.get()));
-            } else if (!key.is(Trait.OUTPUT) || hints.source(key) != Source.DEFAULT) {
+            } else if (!listedOnlyIfSet || hints.source(key) != Source.DEFAULT) {
                 all.add(known(key, entry, real.orElse(entry.text())));
             }
         }
@@ -78,9 +75,9 @@ final class HintReport {
         Optional<String> unused = Optional.ofNullable(file.refused().get(key.name()))
                 .or(() -> key.effect.unusedBecause(file))
                 .or(() -> unusedByValue(key))
-                .or(() -> layoutNotTaken(key, entry));
+                .or(() -> LayoutReport.notTaken(key, entry.text(), file));
         boolean replaced = !value.equals(entry.text()) && hints.source(key) != Source.DEFAULT;
-        boolean alignsOnly = key.equals(STRIPING_UNIT) && !file.fileSystem().equals(LUSTRE);
+        boolean alignsOnly = key.equals(STRIPING_UNIT) && !LayoutReport.isStriped(file);
         List<String> reasons = Stream.of(
                         unused.orElse(alignsOnly ? "here it only aligns the ranges of a group's aggregators" : ""),
                         replaced ? entry.text() + " was asked for" : "",
@@ -101,28 +98,6 @@ final class HintReport {
         return noTwoPhase && TWO_PHASE_ONLY.contains(key)
                 ? Optional.of("romio_cb_read and romio_cb_write are both disabled")
                 : Optional.empty();
-    }
-
-    /** Lustre accepts a layout and may still give the file another, so only what was read back counts. */
-    private Optional<String> layoutNotTaken(HintKey<?> key, Entry asked) {
-        boolean anyLayoutWillDo = asked.text().equals(key.defaultText());
-        if (!LAYOUT.contains(key) || !file.fileSystem().equals(LUSTRE) || anyLayoutWillDo) {
-            return Optional.empty();
-        }
-        Optional<String> real = actual.get(key.name());
-        if (real.isPresent()) {
-            boolean allTargets = asked.text().equals("-1");
-            return Optional.of("the file has another layout")
-                    .filter(it -> !allTargets && !real.get().equals(asked.text()));
-        }
-        if (key.equals(STRIPING_UNIT) && file.ranks() != 1) {
-            return Optional.empty();
-        }
-        if (!file.volumeType().equals(LUSTRE)) {
-            return Optional.of("this file is really on " + file.volumeType() + ", which has no stripe layout");
-        }
-        return Optional.of("the file's layout could not be read back")
-                .filter(it -> !file.modes().isEmpty());
     }
 
     private static Hint reported(String name, String value) {

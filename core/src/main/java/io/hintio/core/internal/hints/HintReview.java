@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -68,14 +69,23 @@ public record HintReview(
         Map<Integer, String> notes = new LinkedHashMap<>();
         for (Entry entry : sheet.plain()) {
             String key = Printable.of(entry.name());
-            if (HintTable.find(entry.name()).isEmpty()) {
+            Optional<ForeignHint> foreign = ForeignHint.ALL.stream()
+                    .filter(hint -> hint.name().equals(entry.name()))
+                    .findFirst();
+            if (foreign.isPresent()) {
+                notes.put(
+                        entry.origin().line(),
+                        key + " is unused: " + foreign.get().reason());
+            } else if (HintTable.find(entry.name()).isEmpty()) {
                 notes.put(entry.origin().line(), key + " is not a known hint; hintio keeps it, unused");
             } else if (!RomioReading.isKnownToRomio(entry.name())) {
                 notes.put(entry.origin().line(), "ROMIO does not have " + key + " and ignores it");
             }
         }
         for (Rule rule : sheet.rules()) {
-            notes.put(rule.entries().get(0).origin().line(), "a path line, which ROMIO skips");
+            String literal =
+                    CrayPattern.hasWildcards(rule.pattern()) ? "; in a hint file ? and [ are no wildcards" : "";
+            notes.put(rule.entries().get(0).origin().line(), "a path line, which ROMIO skips" + literal);
         }
         return notes;
     }

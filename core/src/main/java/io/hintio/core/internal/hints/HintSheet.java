@@ -52,7 +52,7 @@ record HintSheet(List<Entry> plain, List<Rule> rules, List<Problem> problems) {
         if (forAll) {
             plain.addAll(entries);
         } else if (!entries.isEmpty()) {
-            rules.add(new Rule(new PathPattern(line.pattern()), entries));
+            rules.add(new Rule(line.pattern(), new PathPattern(line.pattern())::matches, entries));
         }
     }
 }

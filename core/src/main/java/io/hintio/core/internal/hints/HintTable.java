@@ -9,6 +9,7 @@ import static io.hintio.core.internal.hints.Effect.reading;
 import static io.hintio.core.internal.hints.Effect.writing;
 import static io.hintio.core.internal.hints.HintKey.Trait.AGREED;
 import static io.hintio.core.internal.hints.HintKey.Trait.FIXED;
+import static io.hintio.core.internal.hints.HintKey.Trait.FOREIGN;
 import static io.hintio.core.internal.hints.HintKey.Trait.OUTPUT;
 import static io.hintio.core.internal.hints.HintType.BOOLEAN;
 import static io.hintio.core.internal.hints.HintType.BUFFER;
@@ -38,8 +39,9 @@ public final class HintTable {
 
     private static final int MOST_STRIPES = 2000;
     private static final int LAST_TARGET = 0xFFFE;
-    private static final Effect STRIPED = on("lustre", "a striping file system (Lustre)");
-    private static final Effect LUSTRE_COLLECTIVE = STRIPED.and(inGroup()).and(writing());
+    private static final Effect STRIPED = LayoutReport::withoutStripes;
+    private static final Effect LUSTRE = on(LayoutReport.LUSTRE, "Lustre");
+    private static final Effect LUSTRE_COLLECTIVE = LUSTRE.and(inGroup()).and(writing());
     private static final Effect NO_REALMS = never("hintio has one two-phase algorithm, without persistent file realms");
     private static final Effect NO_LOCK_AHEAD = never("hintio does not request Lustre extent locks ahead");
     private static final Effect NO_ARRAY_LAYOUT = never("no supported file system lays a file out by array shape");
@@ -202,7 +204,7 @@ public final class HintTable {
             0L,
             INT,
             STRIPED.or(inGroup()),
-            "The stripe size of a new Lustre file; everywhere, the alignment of aggregators' ranges.",
+            "The stripe size of a new file on Lustre, CephFS or BeeGFS; everywhere, the alignment of aggregators' ranges.",
             AGREED,
             FIXED);
     public static final HintKey<Integer> STRIPING_FACTOR = row(
@@ -211,7 +213,7 @@ public final class HintTable {
             0,
             INT,
             STRIPED.and(creating()),
-            "The stripe count of a new Lustre file; -1 is all targets, 0 the directory's.",
+            "The stripe count of a new file on Lustre, CephFS or BeeGFS; 0 is the directory's, and -1 all targets (not on CephFS).",
             AGREED,
             FIXED);
     public static final HintKey<Integer> START_IODEVICE = row(
@@ -219,7 +221,7 @@ public final class HintTable {
             integer(-1, LAST_TARGET),
             -1,
             INT,
-            STRIPED.and(creating()),
+            LUSTRE.and(creating()),
             "The first storage target of a new Lustre file; -1 is any.",
             AGREED,
             FIXED);
@@ -230,6 +232,14 @@ public final class HintTable {
             INT,
             LUSTRE_COLLECTIVE,
             "The most aggregators that write to one storage target.",
+            AGREED);
+    public static final HintKey<Integer> CRAY_CB_NODES_MULTIPLIER = row(
+            "cray_cb_nodes_multiplier",
+            atLeast(1),
+            1,
+            NONE,
+            LUSTRE_COLLECTIVE,
+            "Cray's name for the aggregators per storage target. The larger of this and romio_lustre_co_ratio counts.",
             AGREED);
     public static final HintKey<Long> ROMIO_LUSTRE_COLL_THRESHOLD = row(
             "romio_lustre_coll_threshold",
@@ -252,6 +262,22 @@ public final class HintTable {
             row("romio_filesystem_type", TEXT, "", NONE, REPORTED, "The file system that was selected.", OUTPUT);
     public static final HintKey<String> ROMIO_AGGREGATOR_LIST =
             row("romio_aggregator_list", TEXT, "", NONE, REPORTED, "The ranks that aggregate.", OUTPUT);
+    public static final HintKey<String> HINTIO_LAYOUT_COMPONENTS = row(
+            "hintio_layout_components",
+            TEXT,
+            "",
+            NONE,
+            REPORTED,
+            "The components of a composite Lustre layout, each as first byte:stripe count:stripe size.",
+            OUTPUT);
+    public static final HintKey<String> HINTIO_BLOCK_SIZE = row(
+            "hintio_block_size",
+            TEXT,
+            "",
+            NONE,
+            REPORTED,
+            "The block size of GPFS, to which aggregators' ranges are aligned.",
+            OUTPUT);
     public static final HintKey<String> HINTIO_TRANSFERS = row(
             "hintio_transfers",
             TEXT,
@@ -292,7 +318,11 @@ public final class HintTable {
                 NONE,
                 never("the size of the group that opens the file is used"),
                 "The usual number of processes.");
+        for (ForeignHint hint : ForeignHint.ALL) {
+            row(hint.name(), TEXT, "", hint.romio(), never(hint.reason()), hint.help(), FOREIGN);
+        }
 
+        BY_NAME.put("direct_io", List.of(DIRECT_READ, DIRECT_WRITE));
         BY_NAME.put("stripe_size", List.of(STRIPING_UNIT));
         BY_NAME.put("stripe_width", List.of(STRIPING_FACTOR));
         BY_NAME.put("collective_buffering", List.of(ROMIO_CB_READ, ROMIO_CB_WRITE));

@@ -31,7 +31,7 @@ final class HintVariable {
             for (String field : fields.subList(forAll ? 0 : 1, fields.size())) {
                 entries.addAll(assignment(field, layer, origin, problems));
             }
-            rules.add(new Rule(new PathPattern(pattern), entries));
+            rules.add(new Rule(pattern, new CrayPattern(pattern)::matches, entries));
         }
         return rules;
     }

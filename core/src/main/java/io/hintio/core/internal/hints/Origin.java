@@ -12,6 +12,7 @@ import io.hintio.core.internal.text.Printable;
 record Origin(Level level, String name, int line) {
     /** The sources, strongest first. */
     enum Level {
+        ROMIO_VARIABLE(Hint.Source.ENVIRONMENT, ""),
         CALLER(Hint.Source.CALLER, "the caller's info"),
         GROUP(Hint.Source.GROUP, "the group's info"),
         OWN_VARIABLE(Hint.Source.ENVIRONMENT, ""),

@@ -10,10 +10,8 @@ final class PathPattern {
     private final String tail;
     private final List<Literal> middle;
 
-    /** A pattern that is not absolute may start in any directory, and one that ends in a slash takes all below it. */
     PathPattern(String written) {
-        String start = written.startsWith("/") || written.startsWith("*") ? "" : "*/";
-        List<String> parts = Arrays.asList((start + written + (written.endsWith("/") ? "*" : "")).split("\\*", -1));
+        List<String> parts = Arrays.asList(complete(written).split("\\*", -1));
         exact = parts.size() == 1;
         head = parts.get(0);
         tail = parts.get(parts.size() - 1);
@@ -23,6 +21,12 @@ final class PathPattern {
                         .filter(part -> !part.isEmpty())
                         .map(Literal::new)
                         .toList();
+    }
+
+    /** A pattern that is not absolute may start in any directory, and one that ends in a slash takes all below it. */
+    static String complete(String written) {
+        String start = written.startsWith("/") || written.startsWith("*") ? "" : "*/";
+        return start + written + (written.endsWith("/") ? "*" : "");
     }
 
     boolean matches(String path) {

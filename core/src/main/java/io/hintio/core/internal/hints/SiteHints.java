@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 
-/** The hints that a site gives, in its hint file and two variables, parsed once and merged for each open. Thread-safe. */
+/** The hints that a site gives, in its hint file and its variables, parsed once and merged for each open. Thread-safe. */
 public final class SiteHints {
     private static final String CRAY_VARIABLE = "MPICH_MPIIO_HINTS";
     private static final int MOST_CACHED = 256;
@@ -23,6 +23,7 @@ public final class SiteHints {
     private final List<Rule> rules = new ArrayList<>();
     private final List<Entry> plain;
     private final List<String> warnings;
+    private final RomioVariables romio;
     private final Map<Inputs, MergedHints> merged = new ConcurrentHashMap<>();
 
     private record Inputs(BitSet matchingRules, Info caller, Info group, Info fileSystemDefaults) {}
@@ -31,6 +32,7 @@ public final class SiteHints {
         this.file = file;
         this.maxBuffer = settings.get(HintSettings.MAX_BUFFER);
         this.policy = new WarningPolicy(settings.get(HintSettings.STRICT));
+        this.romio = RomioVariables.of(settings);
         List<Problem> problems = new ArrayList<>();
         Origin own = new Origin(Level.OWN_VARIABLE, HintSettings.HINTS.variable(), 0);
         rules.addAll(HintVariable.parse(settings.get(HintSettings.HINTS), own, maxBuffer, problems::add));
@@ -72,6 +74,7 @@ public final class SiteHints {
      */
     public void announceWarnings() {
         policy.enforce(warnings);
+        romio.ignored().forEach(policy::log);
     }
 
     /** The file that these hints were parsed from. */
@@ -88,7 +91,7 @@ public final class SiteHints {
     public MergedHints merge(String absolutePath, Info caller, Info group, Info fileSystemDefaults) {
         BitSet matching = new BitSet(rules.size());
         for (int i = 0; i < rules.size(); i++) {
-            if (rules.get(i).pattern().matches(absolutePath)) {
+            if (rules.get(i).paths().test(absolutePath)) {
                 matching.set(i);
             }
         }
@@ -106,7 +109,8 @@ public final class SiteHints {
 
     private MergedHints merge(Inputs inputs) {
         List<String> found = new ArrayList<>();
-        List<Entry> strongestFirst = new ArrayList<>(read(inputs.caller(), Level.CALLER, found));
+        List<Entry> strongestFirst = new ArrayList<>(romio.forced());
+        strongestFirst.addAll(read(inputs.caller(), Level.CALLER, found));
         strongestFirst.addAll(read(inputs.group(), Level.GROUP, found));
         inputs.matchingRules().stream()
                 .forEach(i -> strongestFirst.addAll(rules.get(i).entries()));
@@ -115,8 +119,11 @@ public final class SiteHints {
         List<Entry> defaults = new Layer(Long.MAX_VALUE, problem -> found.add(problem.warning()))
                 .addAll(inputs.fileSystemDefaults(), Level.FILE_SYSTEM);
         found.addAll(warnings);
+        policy.enforce(found.stream().distinct().toList());
+        // These are set for a job's C programs too, so they fail no open, even under HINTIO_STRICT.
+        romio.ignored().forEach(policy::log);
+        found.addAll(romio.ignored());
         List<String> distinct = found.stream().distinct().toList();
-        policy.enforce(distinct);
         return MergedHints.of(strongestFirst, defaults, distinct, maxBuffer, policy);
     }
 

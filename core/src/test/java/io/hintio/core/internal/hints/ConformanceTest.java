@@ -101,8 +101,11 @@ class ConformanceTest {
         Hints own = report(given, NO_SETTINGS);
 
         for (HintKey<?> key : HintTable.rows()) {
-            // The MPICH that was observed had no Lustre driver, so it dropped these two.
-            if (key.romio == RomioType.NONE || key == HintTable.DIRECT_READ || key == HintTable.ROMIO_LUSTRE_CO_RATIO) {
+            // The MPICH that was observed had only the general drivers, so it dropped the keys of the others.
+            if (key.romio == RomioType.NONE
+                    || key.is(HintKey.Trait.FOREIGN)
+                    || key == HintTable.DIRECT_READ
+                    || key == HintTable.ROMIO_LUSTRE_CO_RATIO) {
                 continue;
             }
             JsonNode echoed = given.get("romio").get(key.name());

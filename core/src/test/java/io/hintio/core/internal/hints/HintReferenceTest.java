@@ -39,6 +39,10 @@ class HintReferenceTest {
         if (key.is(Trait.OUTPUT)) {
             return cells(name, key.help);
         }
+        if (key.is(Trait.FOREIGN)) {
+            return cells(
+                    name, key.help, key.effect.unusedBecause(Site.EXPLAINED).orElseThrow());
+        }
         String byDefault = key.defaultText().isEmpty() ? "" : "`" + key.defaultText() + "`";
         List<Hint> reported =
                 REPORTS.stream().map(report -> Site.hint(report, key.name())).toList();

@@ -189,7 +189,7 @@ class MergeTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            striping_factor     | 4           | ufs    | CREATE     | 1 | (Lustre); this file is on ext4
+            striping_factor     | 4           | ufs    | CREATE     | 1 | Lustre; this file is on ext4
             striping_factor     | 4           | lustre | CREATE     | 1 |
             striping_factor     | 4           | lustre | READ       | 1 | only when the file is created
             striping_factor     | 8           | lustre | CREATE     | 1 | the file has another layout; 8 was asked for
