@@ -47,7 +47,7 @@ public interface FileSystemType extends Component {
          */
         boolean create(Path path, int permissions, Info striping) throws IOException;
 
-        /** The layout that the file really has, under the names of the same hints. */
+        /** The layout that the file really has, under the names of the same hints. Aggregators align to its unit. */
         Info read(Path path) throws IOException;
     }
 }

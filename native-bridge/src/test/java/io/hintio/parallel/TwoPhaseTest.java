@@ -274,14 +274,7 @@ class TwoPhaseTest {
         useLustreWithTwoTargetsAndStripesOf100();
 
         for (int ratio = 1; ratio <= 2; ratio++) {
-            Info info = Info.of("romio_lustre_co_ratio", "" + ratio, "striping_unit", "512");
-            List<Long> calls = job.run(
-                    4,
-                    prefix + path,
-                    WRITE.and(CREATE),
-                    info,
-                    (rank, file) -> file.writeAll(SHUFFLED.apply(rank), ByteBuffer.allocate(250))
-                            .map(count -> file.stats().writes().calls()));
+            List<Long> calls = writesOfEachRank("romio_lustre_co_ratio", "" + ratio, "striping_unit", "512");
 
             assertThat(calls).isEqualTo(ratio == 1 ? List.of(5L, 5L, 0L, 0L) : List.of(3L, 3L, 2L, 2L));
             assertThat(job.takeCalls(Kind.WRITE)).allMatch(call -> call.offset() % 100 == 0 && call.length() == 100);
@@ -307,10 +300,50 @@ class TwoPhaseTest {
                 .hasSize(4);
     }
 
+    @Test
+    void craysMultiplierGivesEachTargetMoreAggregators() {
+        useLustreWithTwoTargetsAndStripesOf100();
+
+        assertThat(writesOfEachRank("cray_cb_nodes_multiplier", "2")).containsExactly(3L, 3L, 2L, 2L);
+    }
+
+    @Test
+    void onLustreEachByteGoesByTheComponentThatItLiesIn() throws IOException {
+        useLustre(Info.of("hintio_layout_components", "0:1:100,200:2:100,400:-1:200"));
+
+        assertThat(writes(SHUFFLED)).isEqualTo(ranges(0, 300, 300, 100, 400, 200, 600, 200, 800, 200));
+        assertThat(writesOfEachRank()).containsExactly(2L, 1L, 1L, 1L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "1000"})
+    void onGpfsNoTwoAggregatorsShareABlock(String stripingUnit) throws IOException {
+        prefix = "gpfs:";
+        long block = Files.getFileStore(path.getParent()).getBlockSize();
+
+        List<Range> calls = writes(interleaved(4, 10, block / 7), "striping_unit", stripingUnit);
+
+        assertThat(calls).hasSize(4).allMatch(call -> call.offset() % block == 0);
+    }
+
+    private List<Long> writesOfEachRank(String... hints) {
+        return job.run(
+                4,
+                prefix + path,
+                WRITE.and(CREATE),
+                Info.of(hints),
+                (rank, file) -> file.writeAll(SHUFFLED.apply(rank), ByteBuffer.allocate(250))
+                        .map(count -> file.stats().writes().calls()));
+    }
+
     private void useLustreWithTwoTargetsAndStripesOf100() {
+        useLustre(Info.of("striping_unit", "100", "striping_factor", "2"));
+    }
+
+    private void useLustre(Info layout) {
         job.close();
         FaultyDriver driver = Job.driver("posix");
-        job = new Job(driver, driver.builder().component(new StandInLustre()));
+        job = new Job(driver, driver.builder().component(new StandInLustre(layout)));
         prefix = "lustre:";
     }
 
@@ -338,7 +371,7 @@ class TwoPhaseTest {
         return job.takeCalls(Kind.READ);
     }
 
-    private static final class StandInLustre implements FileSystemType, FileSystemType.Layouts {
+    private record StandInLustre(Info layout) implements FileSystemType, FileSystemType.Layouts {
         @Override
         public String name() {
             return "lustre";
@@ -366,7 +399,7 @@ class TwoPhaseTest {
 
         @Override
         public Info read(Path path) {
-            return Info.of("striping_unit", "100", "striping_factor", "2");
+            return layout;
         }
     }
 }

@@ -6,9 +6,11 @@ import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.hints.Toggle;
 import io.hintio.core.internal.plan.Coverage;
 import io.hintio.core.internal.plan.FileDomains;
+import io.hintio.core.internal.plan.StripeMap;
 import io.hintio.group.internal.Hosts;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Sieving;
+import java.util.Optional;
 
 /** What a file's hints mean for one collective. On the plan, every rank comes to the same answers. */
 final class Policy {
@@ -63,21 +65,39 @@ final class Policy {
     }
 
     FileDomains domains(int aggregators) {
-        long stripe = alignment();
-        if (lustreWrite && stripe > 1) {
-            long targets = striping(HintTable.STRIPING_FACTOR);
-            long ratio = hints.get(HintTable.ROMIO_LUSTRE_CO_RATIO);
-            return FileDomains.roundRobin(
-                    targets > 0 ? FileDomains.stripeOwners(aggregators, targets, ratio) : aggregators, stripe);
+        StripeMap stripes = alignment();
+        if (lustreWrite && stripes.components().get(0).stripeBytes() > 1) {
+            return FileDomains.byComponent(
+                    stripes, part -> FileDomains.roundRobin(stripeOwners(aggregators, part), part.stripeBytes()));
         }
         long block = hints.get(HintTable.CB_BLOCK_SIZE);
-        return block > 0
-                ? FileDomains.roundRobin(aggregators, Math.max(stripe, block - block % stripe))
-                : FileDomains.even(aggregators, hints.get(HintTable.ROMIO_MIN_FDOMAIN_SIZE), stripe);
+        if (block == 0) {
+            return FileDomains.even(aggregators, hints.get(HintTable.ROMIO_MIN_FDOMAIN_SIZE), stripes);
+        }
+        return FileDomains.byComponent(
+                stripes,
+                part -> FileDomains.roundRobin(
+                        aggregators, Math.max(part.stripeBytes(), block - block % part.stripeBytes())));
     }
 
-    long alignment() {
-        return Math.max(1, striping(HintTable.STRIPING_UNIT));
+    private int stripeOwners(int aggregators, StripeMap.Component part) {
+        int perTarget =
+                Math.max(hints.get(HintTable.ROMIO_LUSTRE_CO_RATIO), hints.get(HintTable.CRAY_CB_NODES_MULTIPLIER));
+        return part.stripes() > 0 ? FileDomains.stripeOwners(aggregators, part.stripes(), perTarget) : aggregators;
+    }
+
+    /** The stripes on whose edges domains and rounds end. On GPFS they are whole blocks, which one client writes at a time. */
+    StripeMap alignment() {
+        Optional<String> composite = file.layout().get(HintTable.HINTIO_LAYOUT_COMPONENTS.name());
+        if (composite.isPresent()) {
+            return StripeMap.parse(composite.get());
+        }
+        long block = file.layout()
+                .get(HintTable.HINTIO_BLOCK_SIZE.name())
+                .map(Long::parseLong)
+                .orElse(1L);
+        long unit = Math.max(1, striping(HintTable.STRIPING_UNIT));
+        return StripeMap.uniform((int) striping(HintTable.STRIPING_FACTOR), (unit + block - 1) / block * block);
     }
 
     long windowBytes() {

@@ -4,19 +4,21 @@ import io.hintio.core.Info;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A file system that is data alone. It serves volumes of its own name, or, as {@code ufs}, any. */
 public record StandardFileSystem(String name, int priority, Info defaultHints, boolean locksEveryAccess)
         implements FileSystemType {
     private static final String ANY = "ufs";
+    private static final String GPFS = "gpfs";
 
     public static final List<FileSystemType> ALL = List.of(
             new StandardFileSystem(ANY, 10, Info.empty(), false),
             new StandardFileSystem("xfs", 50, Info.empty(), false),
             new StandardFileSystem("nfs", 50, Info.empty(), true),
             new StandardFileSystem(
-                    "gpfs",
+                    GPFS,
                     50,
                     Info.of("romio_cb_read", "enable", "romio_cb_write", "enable", "ind_wr_buffer_size", "4194304"),
                     false));
@@ -36,6 +38,11 @@ public record StandardFileSystem(String name, int priority, Info defaultHints, b
     public int alignmentBytes(Volume volume) {
         int page = FileSystemType.super.alignmentBytes(volume);
         return name.equals("xfs") && recognises(volume) ? (int) Math.max(page, volume.blockSize()) : page;
+    }
+
+    @Override
+    public Optional<Layouts> layouts() {
+        return name.equals(GPFS) ? Optional.of(new GpfsBlocks()) : Optional.empty();
     }
 
     @Override

@@ -4,11 +4,11 @@ import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
 /**
- * An immutable set of file offsets, held as a small tree: a block or a list of pieces, repeated, cut and moved. Every
+ * An immutable set of file offsets, held as a small tree: a block or a list of pieces, repeated, cut, moved and joined. Every
  * offset and end fits a {@code long}. The factories throw {@link IllegalArgumentException} for a bad shape and {@link
  * ArithmeticException} for overflow.
  */
-public abstract sealed class Layout permits Block, Pieces, Repeat, Part {
+public abstract sealed class Layout permits Block, Pieces, Repeat, Part, Joined {
     /** Bounds the recursion. An array cannot reach it: each dimension that adds a level at least doubles the size. */
     static final int MAX_DEPTH = 128;
 
@@ -76,6 +76,9 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part {
         }
         if (kind == Pieces.KIND) {
             return Pieces.read(words);
+        }
+        if (kind == Joined.KIND) {
+            return decode(words, depthLeft - 1).followedBy(decode(words, depthLeft - 1));
         }
         require(kind == Repeat.KIND || kind == Part.KIND, "the kind of view is unknown");
         Layout inner = decode(words, depthLeft - 1);
@@ -195,6 +198,15 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part {
                     + (end - start) + " repeated");
         }
         return stride == size ? new Block(start, Math.multiplyExact(size, count)) : new Repeat(this, stride, count);
+    }
+
+    /** This layout's bytes and then those of one that lies further into the file. */
+    public final Layout followedBy(Layout next) {
+        if (size == 0 || next.size == 0) {
+            return size == 0 ? next : this;
+        }
+        require(end <= next.start, "pieces overlap or descend");
+        return new Joined(this, next);
     }
 
     /** This layout as many times as fit below the largest file offset. */

@@ -2,6 +2,7 @@ package io.hintio.core.internal.plan;
 
 import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
+import java.util.function.Function;
 
 /** Deals the span of a collective to the aggregators. The domains are disjoint and together cover the span. */
 @FunctionalInterface
@@ -10,14 +11,14 @@ public interface FileDomains {
     Layout domain(int index, Range span);
 
     /**
-     * One stretch each, of equal length but at least {@code minBytes}. Each inner edge moves to the nearest multiple of
-     * {@code alignment}.
+     * One stretch each, of equal length but at least {@code minBytes}. Each inner edge moves to the nearest edge of a
+     * stripe.
      */
-    static FileDomains even(int aggregators, long minBytes, long alignment) {
+    static FileDomains even(int aggregators, long minBytes, StripeMap stripes) {
         return (index, span) -> {
             long share = Math.max(Math.max(minBytes, 1), -Math.floorDiv(-span.length(), (long) aggregators));
-            long start = edge(span, index, share, alignment);
-            return Layout.block(start, edge(span, index + 1, share, alignment) - start);
+            long start = edge(span, index, share, stripes);
+            return Layout.block(start, edge(span, index + 1, share, stripes) - start);
         };
     }
 
@@ -30,12 +31,28 @@ public interface FileDomains {
             }
             if (span.end() > Long.MAX_VALUE - blockBytes) {
                 // The last block would end beyond the largest offset.
-                return even(owners, 0, blockBytes).domain(index, span);
+                return even(owners, 0, StripeMap.uniform(owners, blockBytes)).domain(index, span);
             }
             long blocks = (lastBlock - index) / owners + 1;
             return Layout.block(index * blockBytes, blockBytes)
                     .repeat(blocks == 1 ? blockBytes : owners * blockBytes, blocks)
                     .within(span.offset(), span.end());
+        };
+    }
+
+    /** Deals the part of the span that lies in each component by that component's own rule. */
+    static FileDomains byComponent(StripeMap stripes, Function<StripeMap.Component, FileDomains> rule) {
+        return (index, span) -> {
+            Layout domain = Layout.block(span.offset(), 0);
+            for (int i = 0; i < stripes.components().size(); i++) {
+                StripeMap.Component component = stripes.components().get(i);
+                long start = Math.max(span.offset(), component.start());
+                long end = Math.min(span.end(), stripes.endOf(i));
+                if (start < end) {
+                    domain = domain.followedBy(rule.apply(component).domain(index, new Range(start, end - start)));
+                }
+            }
+            return domain;
         };
     }
 
@@ -54,7 +71,7 @@ public interface FileDomains {
         return owners;
     }
 
-    private static long edge(Range span, int index, long share, long alignment) {
+    private static long edge(Range span, int index, long share, StripeMap stripes) {
         if (index == 0) {
             return span.offset();
         }
@@ -62,8 +79,9 @@ public interface FileDomains {
             return span.end();
         }
         long edge = span.offset() + index * share;
-        long below = edge % alignment;
-        long above = alignment - below;
-        return below < above ? Math.max(span.offset(), edge - below) : edge + Math.min(above, span.end() - edge);
+        Range stripe = stripes.stripeAt(edge);
+        return edge - stripe.offset() < stripe.end() - edge
+                ? Math.max(span.offset(), stripe.offset())
+                : Math.min(span.end(), stripe.end());
     }
 }

@@ -17,7 +17,7 @@ public final class Rounds implements Iterator<Rounds.Round> {
     private final Layout domain;
     private final List<Share> requests;
     private final long windowBytes;
-    private final long alignment;
+    private final StripeMap stripes;
     private final boolean contiguousSharesAreFree;
     private long next;
 
@@ -33,15 +33,15 @@ public final class Rounds implements Iterator<Rounds.Round> {
      * @param requests what the ranks want, in rank order; bytes outside the domain are ignored
      * @param windowBytes the longest window. Where ranks overlap, a window shrinks until its shares together are no
      *     larger than this either, since the aggregator must hold them
-     * @param alignment a window ends on a multiple of this where it can
+     * @param stripes a window ends on the edge of a stripe where it can
      * @param contiguousSharesAreFree whether a share without gaps needs no memory besides the window
      */
     public Rounds(
-            Layout domain, List<Share> requests, long windowBytes, long alignment, boolean contiguousSharesAreFree) {
+            Layout domain, List<Share> requests, long windowBytes, StripeMap stripes, boolean contiguousSharesAreFree) {
         this.domain = domain;
         this.requests = requests;
         this.windowBytes = windowBytes;
-        this.alignment = alignment;
+        this.stripes = stripes;
         this.contiguousSharesAreFree = contiguousSharesAreFree;
         this.next = firstWanted(0);
     }
@@ -73,7 +73,7 @@ public final class Rounds implements Iterator<Rounds.Round> {
     }
 
     private long aligned(long start, long length) {
-        long excess = (start + length) % alignment;
+        long excess = start + length - stripes.stripeAt(start + length).offset();
         return excess < length ? length - excess : length;
     }
 

@@ -51,7 +51,8 @@ class LayoutCodecTest {
         Layout list = Layout.of(View.of(View.strided(0, 10, 100, 1000).ranges().toList()));
         Range span = new Range(0, 100_000);
 
-        for (FileDomains domains : new FileDomains[] {FileDomains.even(4, 0, 1), FileDomains.roundRobin(4, 500)}) {
+        for (FileDomains domains :
+                new FileDomains[] {FileDomains.even(4, 0, StripeMap.uniform(1, 1)), FileDomains.roundRobin(4, 500)}) {
             ByteBuffer message = encoded(LayoutCodec.neededIn(domains.domain(2, span), list));
             assertThat(message.remaining()).isEqualTo(16 + 250 * 16);
         }

@@ -48,11 +48,15 @@ class TwoPhasePlanTest {
         long end = ranks.stream().mapToLong(Layout::end).max().orElseThrow();
         long start = ranks.stream().mapToLong(Layout::start).min().orElseThrow();
         int aggregators = 1 + random.nextInt(4);
-        int stripe = 1 + random.nextInt(64);
+        StripeMap stripes = StripeMap.of(random.longs(1 + random.nextInt(4), 0, end + 1)
+                .sorted()
+                .mapToObj(
+                        from -> new StripeMap.Component(from, 1 + random.nextInt(aggregators), 1 + random.nextInt(64)))
+                .toList());
         int windowBytes = 8 + random.nextInt(300);
         FileDomains domains = random.nextBoolean()
-                ? FileDomains.even(aggregators, random.nextInt(200), stripe)
-                : FileDomains.roundRobin(aggregators, stripe);
+                ? FileDomains.even(aggregators, random.nextInt(200), stripes)
+                : FileDomains.byComponent(stripes, part -> FileDomains.roundRobin(part.stripes(), part.stripeBytes()));
         int[] served = new int[wanting.length];
         BitSet inSomeWindow = new BitSet();
         for (int index = 0; index < aggregators; index++) {
@@ -60,7 +64,7 @@ class TwoPhasePlanTest {
             List<Share> requests = IntStream.range(0, ranks.size())
                     .mapToObj(rank -> new Share(rank, LayoutCodec.neededIn(domain, ranks.get(rank))))
                     .toList();
-            new Rounds(domain, requests, windowBytes, stripe, false).forEachRemaining(round -> {
+            new Rounds(domain, requests, windowBytes, stripes, false).forEachRemaining(round -> {
                 int from = (int) round.window().offset();
                 int to = (int) round.window().end();
                 assertThat(to - from).as(why).isBetween(1, windowBytes);
@@ -101,15 +105,20 @@ class TwoPhasePlanTest {
 
     @Test
     void innerEdgesMoveToTheNearestStripeWithTiesUpward() {
-        assertThat(sizes(FileDomains.even(2, 0, 384), 2, SPAN)).containsExactly(384, 616);
-        assertThat(sizes(FileDomains.even(2, 0, 200), 2, SPAN)).containsExactly(600, 400);
-        assertThat(sizes(FileDomains.even(4, 0, 4096), 4, SPAN)).containsExactly(0, 0, 0, 1000);
+        assertThat(sizes(FileDomains.even(2, 0, StripeMap.uniform(1, 384)), 2, SPAN))
+                .containsExactly(384, 616);
+        assertThat(sizes(FileDomains.even(2, 0, StripeMap.uniform(1, 200)), 2, SPAN))
+                .containsExactly(600, 400);
+        assertThat(sizes(FileDomains.even(4, 0, StripeMap.uniform(1, 4096)), 4, SPAN))
+                .containsExactly(0, 0, 0, 1000);
     }
 
     @Test
     void aSmallestDomainLeavesLaterAggregatorsIdle() {
-        assertThat(sizes(FileDomains.even(4, 0, 1), 4, SPAN)).containsExactly(250, 250, 250, 250);
-        assertThat(sizes(FileDomains.even(4, 600, 1), 4, SPAN)).containsExactly(600, 400, 0, 0);
+        assertThat(sizes(FileDomains.even(4, 0, StripeMap.uniform(1, 1)), 4, SPAN))
+                .containsExactly(250, 250, 250, 250);
+        assertThat(sizes(FileDomains.even(4, 600, StripeMap.uniform(1, 1)), 4, SPAN))
+                .containsExactly(600, 400, 0, 0);
     }
 
     @Test
@@ -124,7 +133,8 @@ class TwoPhasePlanTest {
     void domainsReachTheLargestOffset() {
         Range all = new Range(1, Long.MAX_VALUE - 1);
 
-        for (FileDomains domains : List.of(FileDomains.even(3, 0, 1 << 20), FileDomains.roundRobin(3, 1 << 20))) {
+        for (FileDomains domains :
+                List.of(FileDomains.even(3, 0, StripeMap.uniform(1, 1 << 20)), FileDomains.roundRobin(3, 1 << 20))) {
             assertThat(LongStream.of(sizes(domains, 3, all)).reduce(0, Math::addExact))
                     .isEqualTo(all.length());
         }
@@ -163,7 +173,12 @@ class TwoPhasePlanTest {
                 .mapToObj(rank -> new Share(rank, Layout.of(views[rank])))
                 .toList();
         List<Range> windows = new ArrayList<>();
-        new Rounds(Layout.block(0, requests.get(0).layout().end()), requests, windowBytes, alignment, free)
+        new Rounds(
+                        Layout.block(0, requests.get(0).layout().end()),
+                        requests,
+                        windowBytes,
+                        StripeMap.uniform(1, alignment),
+                        free)
                 .forEachRemaining(round -> windows.add(round.window()));
         return windows;
     }

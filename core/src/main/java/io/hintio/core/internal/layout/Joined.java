@@ -1,0 +1,54 @@
+package io.hintio.core.internal.layout;
+
+import java.util.function.LongConsumer;
+
+/** One layout and then another, neither of them empty. */
+final class Joined extends Layout {
+    static final long KIND = 5;
+
+    private final Layout first;
+    private final Layout second;
+
+    Joined(Layout first, Layout second) {
+        super(first.size() + second.size(), first.start(), second.end(), Math.max(first.depth, second.depth) + 1);
+        this.first = first;
+        this.second = second;
+    }
+
+    @Override
+    public boolean isList() {
+        return false;
+    }
+
+    @Override
+    public long fileOffset(long index) {
+        return index < first.size() ? first.fileOffset(index) : second.fileOffset(index - first.size());
+    }
+
+    @Override
+    long bytesBeforeInner(long fileOffset) {
+        return first.bytesBefore(fileOffset) + second.bytesBefore(fileOffset);
+    }
+
+    @Override
+    boolean visit(long from, long length, long shift, RunVisitor visitor) {
+        if (from >= first.size()) {
+            return second.visit(from - first.size(), length, shift, visitor);
+        }
+        long head = Math.min(length, first.size() - from);
+        return first.visit(from, head, shift, visitor)
+                && (head == length || second.visit(0, length - head, shift, visitor));
+    }
+
+    @Override
+    public void encode(LongConsumer words) {
+        words.accept(KIND);
+        first.encode(words);
+        second.encode(words);
+    }
+
+    @Override
+    public String toString() {
+        return "(" + first + ") and then (" + second + ")";
+    }
+}
