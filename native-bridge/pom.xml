@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>hintio-native-bridge</artifactId>
-  <description>The uring and posix drivers, Lustre layouts and the MPI group. Brings the whole library.</description>
+  <description>The uring and posix drivers, stripe layouts and the MPI group. Brings the whole library.</description>
 
   <properties>
     <module.name>io.hintio.bridge</module.name>

@@ -1,90 +1,83 @@
 package io.hintio.bridge.internal.lustre;
 
-import io.hintio.bridge.internal.libc.Linux;
-import io.hintio.core.Errno;
+import io.hintio.bridge.internal.striping.NewFile;
+import io.hintio.bridge.internal.striping.Stripes;
+import io.hintio.bridge.internal.striping.SystemCalls;
+import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
-import io.hintio.core.internal.text.Logs;
-import io.hintio.core.spi.UnavailableException;
 import io.hintio.spi.FileSystemType;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.slf4j.Logger;
+import java.util.function.Supplier;
 
-/** Sets and reads layouts by the calls that ROMIO makes. A layout that cannot be set never costs the open. */
-final class LustreLayouts implements FileSystemType.Layouts {
-    private static final Logger LOG = Logs.of(LustreLayouts.class);
+/** Sets and reads layouts. Reading goes by the attribute, since the ioctl shows one component as if it were all. */
+record LustreLayouts(SystemCalls calls) implements FileSystemType.Layouts {
+    private static final String ATTRIBUTE = "lustre.lov";
 
     /** Without it a create assigns the directory's layout at once, and a layout cannot be changed. */
     private static final int O_LOV_DELAY_CREATE = 0x1002100;
 
-    private static final int O_NONBLOCK = 0x800;
     private static final long LL_IOC_LOV_SETSTRIPE = 0x4008669AL;
-    private static final long LL_IOC_LOV_GETSTRIPE = 0x4008669BL;
-    private static final int OWNER_READS_AND_WRITES = 0600;
-
-    private final SystemCalls calls;
-
-    LustreLayouts(SystemCalls calls) {
-        this.calls = calls;
-    }
 
     @Override
     public boolean create(Path path, int permissions, Info striping) {
-        StripeLayout layout = StripeLayout.of(striping);
-        // The driver opens the file a second time, which only a creator may do against its permissions.
-        if (layout.equals(StripeLayout.ANY) || (permissions & OWNER_READS_AND_WRITES) != OWNER_READS_AND_WRITES) {
+        Stripes asked = Stripes.askedFor(
+                striping,
+                unit -> unit % Stripes.SMALLEST_BYTES == 0 && unit < 1L << Integer.SIZE,
+                "on Lustre it must be a multiple of 64 KiB, below 4 GiB");
+        if (asked.keepsDirectorysShape() && asked.firstTarget() == Stripes.ANY_TARGET) {
             return false;
         }
-        int flags = Linux.O_WRONLY | Linux.O_CREAT | Linux.O_EXCL | Linux.O_CLOEXEC | O_LOV_DELAY_CREATE;
-        int descriptor;
-        try {
-            descriptor = calls.open(path, flags, permissions);
-        } catch (UnavailableException noNativeCode) {
-            // Reading the layout back fails for the same reason, and reports it.
-            return false;
-        } catch (HintIOException failure) {
-            if (isExisting(failure)) {
-                return false;
-            }
-            throw failure;
+        NewFile file = new NewFile(calls, path, permissions);
+        return file.createAndThen(O_LOV_DELAY_CREATE, descriptor -> set(descriptor, asked, file.directory()));
+    }
+
+    private void set(int descriptor, Stripes asked, Path directory) {
+        ByteBuffer inherited = defaultOf(directory, asked).map(ByteBuffer::wrap).orElseGet(PlainLayout::unsetBytes);
+        boolean composite = CompositeLayout.isComposite(inherited);
+        if (composite && asked.count() == 0) {
+            // No one count can stand for a progressive layout, so the file keeps the directory's components.
+            calls.setAttribute(descriptor, ATTRIBUTE, decoded(() -> new CompositeLayout(inherited).changedTo(asked)));
+            return;
         }
+        ByteBuffer request =
+                decoded(() -> (composite ? new CompositeLayout(inherited).lastComponent() : new PlainLayout(inherited))
+                        .request(asked));
+        // Through the attribute, older clients would turn the first target 0 into any.
+        calls.ioctl(descriptor, LL_IOC_LOV_SETSTRIPE, request);
+    }
+
+    private Optional<byte[]> defaultOf(Path directory, Stripes asked) {
         try {
-            calls.ioctl(descriptor, LL_IOC_LOV_SETSTRIPE, layout.encode());
-        } catch (HintIOException failure) {
-            // EEXIST means that another client opened the new file first, and so gave it a layout.
-            if (!isExisting(failure)) {
-                LOG.warn(
-                        "{}",
-                        failure.during("set the layout of", path.toString()).getMessage());
+            return calls.getAttribute(directory, ATTRIBUTE);
+        } catch (HintIOException unreadable) {
+            // Without a layout of ours the file gets the directory's, which is better than a guess at the rest.
+            if (asked.count() == 0) {
+                throw unreadable;
             }
-        } finally {
-            calls.close(descriptor);
+            return Optional.empty();
         }
-        return true;
     }
 
     @Override
-    public Info read(Path path) throws IOException {
-        int descriptor;
-        try {
-            // If the path is a FIFO, a blocking open would wait for a writer.
-            descriptor = calls.open(path, Linux.O_RDONLY | O_NONBLOCK | Linux.O_CLOEXEC, 0);
-        } catch (UnavailableException noNativeCode) {
-            throw new IOException(noNativeCode.reason(), noNativeCode);
-        }
-        try {
-            ByteBuffer answer = StripeLayout.query();
-            calls.ioctl(descriptor, LL_IOC_LOV_GETSTRIPE, answer);
-            return StripeLayout.decode(answer).toInfo();
-        } finally {
-            calls.close(descriptor);
-        }
+    public Info read(Path path) {
+        return calls.getAttribute(path, ATTRIBUTE)
+                .map(ByteBuffer::wrap)
+                .map(bytes -> decoded(() -> CompositeLayout.isComposite(bytes)
+                        ? new CompositeLayout(bytes).toInfo()
+                        : new PlainLayout(bytes).stripes(true).toInfo()))
+                .orElse(Info.empty());
     }
 
-    private static boolean isExisting(HintIOException failure) {
-        return failure.errno().equals(Optional.of(Errno.EEXIST));
+    private static <T> T decoded(Supplier<T> decoding) {
+        try {
+            return decoding.get();
+        } catch (IllegalArgumentException malformed) {
+            throw new HintIOException(ErrorClass.IO, ATTRIBUTE + " cannot be used: " + malformed.getMessage());
+        } catch (IndexOutOfBoundsException cutShort) {
+            throw new HintIOException(ErrorClass.IO, ATTRIBUTE + " is cut short", null, cutShort);
+        }
     }
 }

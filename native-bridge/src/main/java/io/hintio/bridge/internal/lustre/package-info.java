@@ -1,4 +1,4 @@
-/** The Lustre file system: stripe layouts through its ioctls. */
+/** The Lustre file system: plain and composite stripe layouts. */
 @NullMarked
 package io.hintio.bridge.internal.lustre;
 

@@ -1,10 +1,12 @@
 package io.hintio.bridge.internal.lustre;
 
+import static io.hintio.bridge.internal.lustre.Lov.EOF;
 import static io.hintio.core.Hint.Status.APPLIED;
 import static io.hintio.core.Hint.Status.UNUSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
+import io.hintio.bridge.internal.lustre.Lov.Part;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.Hint;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +34,12 @@ import reactor.core.publisher.Mono;
 class LustreTest {
     private static final Modes CREATE = Mode.WRITE.and(Mode.CREATE);
     private static final byte[] DATA = {1, 2, 3};
+    private static final int MIB = 1 << 20;
+    private static final String COMPONENTS = "hintio_layout_components";
+    private static final Lov PROGRESSIVE = Lov.of(
+            Part.of(0, MIB, MIB, 0).with(Lov.ON_MDT, ""),
+            Part.of(MIB, 64 * MIB, MIB, 4),
+            Part.of(64 * MIB, EOF, 2 * MIB, Lov.ALL));
 
     private final StandIn lustre = new StandIn();
     private final HintIO io = HintIO.builder()
@@ -67,35 +76,119 @@ class LustreTest {
                 .containsExactly(value, status);
     }
 
-    @Test
-    void createsWithTheLayoutDelayedSetsItAndReadsItBack() {
-        Hints report =
-                write(CREATE, "striping_unit", "4M", "striping_factor", "3", "start_iodevice", "2", "file_perm", "640");
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "2"})
+    void aNewFileGetsTheLayoutAskedFor(String first) {
+        Hints report = write(CREATE, "striping_unit", "4M", "striping_factor", "3", "start_iodevice", first);
 
-        String magicPatternAndObject = "d00bd10b" + "00000000" + "00".repeat(16);
-        assertThat(lustre.calls)
-                .containsExactly(
-                        "open flags=0x10821c1 mode=0640",
-                        "ioctl 0x4008669a " + magicPatternAndObject + "00004000" + "0300" + "0200",
-                        "close",
-                        "open flags=0x80800 mode=00",
-                        "ioctl 0x4008669b " + magicPatternAndObject + "00000000" + "d007" + "0000",
-                        "close");
         assertHint(report, "striping_unit", "4194304", APPLIED);
         assertHint(report, "striping_factor", "3", APPLIED);
-        assertHint(report, "start_iodevice", "2", APPLIED);
+        assertHint(report, "start_iodevice", first, APPLIED);
+    }
+
+    @Test
+    void minusOneAloneStripesOverEveryTarget() {
+        Hints report = write(CREATE, "striping_factor", "-1");
+
+        assertHint(report, "striping_factor", "8", APPLIED);
+        assertHint(report, "start_iodevice", "5", APPLIED);
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0x0BD10BD0, 0x0BD30BD0})
-    void minusOneAloneStripesOverEveryTarget(int answerVersion) {
-        lustre.answerMagic = answerVersion;
+    @CsvSource({
+        "6, striping_unit, 4M, 4194304, 6",
+        "65535, striping_unit, 4M, 4194304, 8",
+        "6, striping_factor, 3, 2097152, 3",
+        "6, start_iodevice, 1, 2097152, 6"
+    })
+    void whatTheHintsLeaveOpenComesFromTheDirectory(int wide, String key, String value, String unit, String count) {
+        lustre.directoryDefault = Lov.plain(2 * MIB, wide);
 
-        Hints report = write(CREATE, "striping_factor", "-1");
+        Hints report = write(CREATE, key, value);
 
-        assertThat(lustre.calls.get(1)).endsWith("00000000" + "ffff" + "ffff");
-        assertHint(report, "striping_factor", "8", APPLIED);
+        assertHint(report, "striping_unit", unit, APPLIED);
+        assertHint(report, "striping_factor", count, APPLIED);
+    }
+
+    @Test
+    void theDirectorysPoolAndOverstripingAreKept() {
+        lustre.directoryDefault = Lov.plain(Part.of(0, EOF, MIB, 16).with(Lov.RAID0 | Lov.OVERSTRIPED, "flash"));
+
+        Hints report = write(CREATE, "striping_unit", "4M");
+
+        assertHint(report, "striping_factor", "16", APPLIED);
         assertHint(report, "start_iodevice", "5", APPLIED);
+        assertThat(lustre.layouts.get(directory.resolve("a")).parts().get(0).pool())
+                .isEqualTo("flash");
+    }
+
+    @Test
+    void aProgressiveLayoutIsReportedWithAllItsComponents() {
+        lustre.directoryDefault = PROGRESSIVE;
+
+        Hints report = write(CREATE);
+
+        assertHint(report, COMPONENTS, "0:1:1048576,1048576:4:1048576,67108864:-1:2097152", APPLIED);
+        assertHint(report, "striping_factor", "-1", APPLIED);
+    }
+
+    @Test
+    void aStripeSizeAloneKeepsTheDirectorysComponents() {
+        lustre.directoryDefault = PROGRESSIVE;
+
+        Hints report = write(CREATE, "striping_unit", "4M");
+
+        assertHint(report, COMPONENTS, "0:1:1048576,1048576:4:1048576,67108864:-1:4194304", APPLIED);
+        assertHint(report, "striping_unit", "4194304", APPLIED);
+    }
+
+    @Test
+    void aStripeCountReplacesTheDirectorysComponents() {
+        lustre.directoryDefault = PROGRESSIVE;
+
+        Hints report = write(CREATE, "striping_factor", "3");
+
+        assertThat(report.get(COMPONENTS)).isEmpty();
+        assertHint(report, "striping_unit", "2097152", APPLIED);
+        assertHint(report, "striping_factor", "3", APPLIED);
+    }
+
+    @Test
+    void anExtensionBelongsToTheComponentBeforeIt() {
+        lustre.directoryDefault = Lov.of(
+                Part.of(0, 64 * MIB, MIB, 1),
+                Part.of(64 * MIB, 128 * MIB, 65536, 0).flagged(Lov.EXTENSION),
+                Part.of(128 * MIB, 128 * MIB, MIB, 4),
+                Part.of(128 * MIB, EOF, 262144, 0).flagged(Lov.EXTENSION));
+
+        assertHint(write(CREATE), COMPONENTS, "0:1:1048576,134217728:4:1048576", APPLIED);
+    }
+
+    @Test
+    void aStaleMirrorIsPassedOver() {
+        lustre.directoryDefault = Lov.of(Part.of(0, EOF, MIB, 2).flagged(Lov.STALE), Part.of(0, EOF, MIB, 4));
+
+        assertHint(write(CREATE), "striping_factor", "4", APPLIED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"d00bd70b, 60", "d00bd10b, 4", "d00bd60b, 28", "d00b, 0"})
+    void aForeignOrBrokenLayoutDoesNotCostTheOpen(String magic, int zeros) {
+        lustre.rawAnswer = HexFormat.of().parseHex(magic + "00".repeat(zeros));
+
+        assertThat(write(CREATE, "striping_factor", "4")
+                        .get("striping_factor")
+                        .orElseThrow()
+                        .reason())
+                .contains("no stripe layout");
+    }
+
+    @Test
+    void directTransfersAlignToTheClientsPages() {
+        lustre.pageBytes = 65536;
+
+        assertThat(new LustreFileSystem(lustre).alignmentBytes(new Volume("lustre", 4096, 1)))
+                .isEqualTo(65536);
     }
 
     @Test
@@ -105,8 +198,9 @@ class LustreTest {
 
     @Test
     void withoutHintsNoLayoutIsSetAndTheDirectorysIsReported() {
-        assertHint(write(CREATE), "striping_unit", "1048576", APPLIED);
-        assertThat(lustre.calls).noneMatch(call -> call.startsWith("ioctl 0x4008669a"));
+        lustre.directoryDefault = Lov.plain(2 * MIB, 6);
+
+        assertHint(write(CREATE), "striping_unit", "2097152", APPLIED);
     }
 
     @Test
@@ -137,13 +231,10 @@ class LustreTest {
 
     @Test
     void aCompositeLayoutIsNotPassedOffAsThePlainOneAskedFor() {
-        lustre.answerMagic = 0x0BD60BD0;
+        lustre.directoryDefault = Lov.of(Part.of(0, MIB, MIB, 1), Part.of(MIB, EOF, MIB, 4));
+        write(CREATE);
 
-        assertThat(write(CREATE, "striping_factor", "4")
-                        .get("striping_factor")
-                        .orElseThrow()
-                        .status())
-                .isEqualTo(UNUSED);
+        assertHint(write(CREATE, "striping_factor", "4"), "striping_factor", "4", UNUSED);
     }
 
     @Test
@@ -159,13 +250,22 @@ class LustreTest {
         Path trace = directory.resolve("trace");
 
         String out = ChildJvm.of(OnLocalDisk.class)
-                .launcher("strace", "-f", "--seccomp-bpf", "-X", "raw", "-e", "trace=ioctl", "-o", trace.toString())
+                .launcher(
+                        "strace",
+                        "-f",
+                        "--seccomp-bpf",
+                        "-X",
+                        "raw",
+                        "-e",
+                        "trace=ioctl,getxattr",
+                        "-o",
+                        trace.toString())
                 .args("lustre:" + directory.resolve("a"))
                 .run()
                 .succeeded()
                 .out();
 
-        assertThat(Files.readString(trace)).contains("0x4008669a", "0x4008669b", "ENOTTY");
+        assertThat(Files.readString(trace)).contains("0x4008669a", "lustre.lov", "ENOTTY");
         assertThat(out).contains("status=UNUSED", "no stripe layout");
     }
 

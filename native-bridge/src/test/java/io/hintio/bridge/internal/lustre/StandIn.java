@@ -1,5 +1,7 @@
 package io.hintio.bridge.internal.lustre;
 
+import io.hintio.bridge.internal.lustre.Lov.Part;
+import io.hintio.bridge.internal.striping.SystemCalls;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
@@ -7,84 +9,127 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** A Lustre client with 8 targets, written from {@code lustre_user.h}. The files themselves are ordinary ones. */
+/**
+ * A Lustre with 8 targets whose own default is one stripe of 1 MiB. It behaves as {@code lod_qos.c} and {@code
+ * llite/xattr.c} do. The files themselves are ordinary ones.
+ */
 final class StandIn implements SystemCalls {
-    private static final int TARGETS = 8;
-    private static final int[] DIRECTORY_LAYOUT = {1 << 20, 1, 5};
+    static final int TARGETS = 8;
+    private static final int DEFAULT_SIZE = 1 << 20;
+    private static final int CHOSEN_TARGET = 5;
 
-    final List<String> calls = new ArrayList<>();
-    int answerMagic = 0x0BD10BD0;
+    /** The default of every directory; null if there is none. */
+    Lov directoryDefault;
+
+    byte[] rawAnswer;
     Errno setFailure;
+    int pageBytes = 4096;
+    final Map<Path, Lov> layouts = new HashMap<>();
 
-    private final Map<Path, int[]> layouts = new HashMap<>();
     private final Map<Integer, Path> descriptors = new HashMap<>();
+    private int lastDescriptor;
 
     @Override
     public int open(Path path, int flags, int permissions) {
-        calls.add("open flags=%#x mode=%#o".formatted(flags, permissions));
-        if ((flags & 0x40) != 0) {
-            if (Files.exists(path)) {
-                throw new HintIOException(Errno.EEXIST);
-            }
-            try {
-                Files.createFile(path);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+        if (Files.exists(path)) {
+            throw new HintIOException(Errno.EEXIST);
         }
-        if ((flags & 0x1002100) != 0x1002100) {
-            layouts.putIfAbsent(path, DIRECTORY_LAYOUT);
+        try {
+            Files.createFile(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        descriptors.put(calls.size(), path);
-        return calls.size();
+        if ((flags & 0x2100) != 0x2100) {
+            layoutOf(path);
+        }
+        descriptors.put(++lastDescriptor, path);
+        return lastDescriptor;
     }
 
     @Override
     public void ioctl(int descriptor, long request, ByteBuffer argument) {
-        byte[] header = new byte[32];
-        argument.get(0, header);
-        calls.add("ioctl %#x %s".formatted(request, HexFormat.of().formatHex(header)));
-        if (request == 0x4008669AL) {
-            set(descriptors.get(descriptor), argument);
-        } else {
-            get(layouts.get(descriptors.get(descriptor)), argument);
+        if (request != 0x4008669AL) {
+            throw new HintIOException(Errno.ENOTTY);
+        }
+        if (!set(descriptors.get(descriptor), Lov.decode(argument))) {
+            throw new HintIOException(Errno.EEXIST);
         }
     }
 
-    private void set(Path path, ByteBuffer asked) {
-        if (setFailure != null || layouts.containsKey(path)) {
-            throw new HintIOException(setFailure != null ? setFailure : Errno.EEXIST);
-        }
-        int size = asked.getInt(24);
-        int count = asked.getShort(28) == -1 ? TARGETS : Math.min(asked.getShort(28), TARGETS);
-        int first = asked.getShort(30);
-        layouts.put(path, new int[] {
-            size == 0 ? DIRECTORY_LAYOUT[0] : size, Math.max(count, 1), first == -1 ? DIRECTORY_LAYOUT[2] : first
-        });
+    /** A file that has a layout keeps it, and the call still succeeds. */
+    @Override
+    public void setAttribute(int descriptor, String name, byte[] value) {
+        requireLov(name);
+        set(descriptors.get(descriptor), Lov.decode(ByteBuffer.wrap(value)));
     }
 
-    private void get(int[] layout, ByteBuffer answer) {
-        short generation = 77;
-        answer.putInt(0, answerMagic)
-                .putInt(24, layout[0])
-                .putShort(28, (short) layout[1])
-                .putShort(30, generation);
-        int objects = answerMagic == 0x0BD30BD0 ? 48 : 32;
-        for (int stripe = 0; stripe < layout[1]; stripe++) {
-            answer.putInt(objects + 24 * stripe + 20, (layout[2] + stripe) % TARGETS);
+    @Override
+    public Optional<byte[]> getAttribute(Path path, String name) {
+        requireLov(name);
+        return Files.isDirectory(path)
+                ? Optional.ofNullable(directoryDefault).map(Lov::encode)
+                : Optional.of(rawAnswer != null ? rawAnswer : layoutOf(path).encode());
+    }
+
+    private static void requireLov(String name) {
+        if (!name.equals("lustre.lov")) {
+            throw new HintIOException(Errno.EOPNOTSUPP);
         }
+    }
+
+    /** An open without the delay flag, which is the driver's, gives a file its directory's layout. */
+    private Lov layoutOf(Path path) {
+        return layouts.computeIfAbsent(
+                path, it -> placed(directoryDefault == null ? Lov.plain(0, 0) : directoryDefault));
+    }
+
+    private boolean set(Path path, Lov asked) {
+        if (setFailure != null) {
+            throw new HintIOException(setFailure);
+        }
+        for (Part part : asked.parts()) {
+            long size = part.size() == 0 ? DEFAULT_SIZE : Integer.toUnsignedLong(part.size());
+            boolean aligned = size % (64 << 10) == 0 && (part.end() == Lov.EOF || part.end() % size == 0);
+            if (!aligned && (part.flags() & Lov.EXTENSION) == 0) {
+                throw new HintIOException(Errno.EINVAL);
+            }
+        }
+        return layouts.putIfAbsent(path, placed(asked)) == null;
+    }
+
+    /** Zeros take the file system's default and not the directory's. Only the first component gets its objects now. */
+    private static Lov placed(Lov asked) {
+        return new Lov(
+                asked.composite(), asked.parts().stream().map(StandIn::placed).toList());
+    }
+
+    private static Part placed(Part part) {
+        boolean now = part.start() == 0;
+        int count = part.count() == 0 && part.pattern() != Lov.ON_MDT ? 1 : part.count();
+        boolean overstriped = (part.pattern() & Lov.OVERSTRIPED) != 0;
+        return new Part(
+                part.start(),
+                part.end(),
+                part.flags() | (now ? Lov.INSTANTIATED : 0),
+                part.pattern(),
+                part.size() == 0 ? DEFAULT_SIZE : part.size(),
+                now && !overstriped ? Math.min(count, TARGETS) : count,
+                part.first() == Lov.ALL ? CHOSEN_TARGET : part.first(),
+                part.pool());
     }
 
     @Override
     public void close(int descriptor) {
-        calls.add("close");
         descriptors.remove(descriptor);
+    }
+
+    @Override
+    public int pageBytes() {
+        return pageBytes;
     }
 
     boolean allClosed() {

@@ -1,0 +1,67 @@
+package io.hintio.bridge.internal.beegfs;
+
+import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.bridge.internal.libc.Scratch;
+import io.hintio.bridge.internal.striping.NewFile;
+import io.hintio.bridge.internal.striping.Stripes;
+import io.hintio.bridge.internal.striping.SystemCalls;
+import io.hintio.core.Info;
+import io.hintio.spi.FileSystemType;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+
+/** Sets and reads layouts by the two ioctls of {@code beegfs_client.h}. A layout is chosen only by the creating call. */
+record BeegfsLayouts(SystemCalls calls) implements FileSystemType.Layouts {
+    private static final long MKFILE_STRIPEHINTS = 0x4018661BL;
+    private static final int MKFILE_BYTES = 24;
+    private static final int MKFILE_MODE_OFFSET = 8;
+    private static final int MKFILE_TARGETS_OFFSET = 12;
+    private static final int MKFILE_CHUNK_OFFSET = 16;
+
+    private static final long GET_STRIPEINFO = 0x800C6619L;
+    private static final int STRIPEINFO_BYTES = 12;
+    private static final int STRIPEINFO_CHUNK_OFFSET = 4;
+    private static final int STRIPEINFO_TARGETS_OFFSET = 8;
+
+    private static final int O_NONBLOCK = 0x800;
+
+    @Override
+    public boolean create(Path path, int permissions, Info striping) {
+        Stripes asked = Stripes.askedFor(
+                striping,
+                unit -> Long.bitCount(unit) == 1 && unit >= Stripes.SMALLEST_BYTES && unit < 1L << Integer.SIZE,
+                "on BeeGFS it must be a power of two from 64 KiB to 2 GiB");
+        return !asked.keepsDirectorysShape()
+                && new NewFile(calls, path, permissions)
+                        .createInDirectory(directory ->
+                                calls.ioctl(directory, MKFILE_STRIPEHINTS, request(path, permissions, asked)));
+    }
+
+    /** The name that the request points to follows it in the same buffer, and so lives as long. */
+    private static ByteBuffer request(Path path, int permissions, Stripes asked) {
+        byte[] name = Linux.cString(path.getName(path.getNameCount() - 1));
+        Scratch memory = Scratch.allocate(MKFILE_BYTES + name.length);
+        return memory.bytes()
+                .putLong(0, memory.address() + MKFILE_BYTES)
+                .putInt(MKFILE_MODE_OFFSET, permissions)
+                .putInt(MKFILE_TARGETS_OFFSET, asked.count())
+                .putInt(MKFILE_CHUNK_OFFSET, (int) asked.stripeBytes())
+                .put(MKFILE_BYTES, name);
+    }
+
+    @Override
+    public Info read(Path path) {
+        // If the path is a FIFO, a blocking open would wait for a writer.
+        int descriptor = calls.open(path, Linux.O_RDONLY | O_NONBLOCK | Linux.O_CLOEXEC, 0);
+        try {
+            ByteBuffer answer = Scratch.allocate(STRIPEINFO_BYTES).bytes();
+            calls.ioctl(descriptor, GET_STRIPEINFO, answer);
+            return new Stripes(
+                            Integer.toUnsignedLong(answer.getInt(STRIPEINFO_CHUNK_OFFSET)),
+                            Short.toUnsignedInt(answer.getShort(STRIPEINFO_TARGETS_OFFSET)))
+                    .toInfo();
+        } finally {
+            calls.close(descriptor);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package io.hintio.bridge.internal.beegfs;
+
+import static io.hintio.core.Hint.Status.APPLIED;
+import static io.hintio.core.Hint.Status.UNUSED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.HintIO;
+import io.hintio.core.Hint;
+import io.hintio.core.Hints;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.spi.Volume;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BeegfsTest {
+    private static final byte[] DATA = {1, 2, 3};
+
+    private final StandIn beegfs = new StandIn();
+    private final HintIO io =
+            HintIO.builder().component(new BeegfsFileSystem(beegfs)).build();
+
+    @TempDir
+    Path directory;
+
+    @AfterEach
+    void nothingStaysOpen() {
+        io.close();
+        assertThat(beegfs.descriptors).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "CREATE, 1M, 3, 1048576, APPLIED, 3",
+        "REPLACE, 1M, 3, 1048576, APPLIED, 3",
+        "CREATE, 64k, 0, 65536, APPLIED, 4",
+        "CREATE, 0, -1, 524288, APPLIED, 8",
+        "CREATE, 192k, 2, 524288, UNUSED, 2",
+        "CREATE, 4G, 2, 524288, UNUSED, 2"
+    })
+    void aNewFileGetsWhatBeegfsCanTakeAndTheRestFromItsDirectory(
+            Mode mode, String unit, String factor, String chunk, Hint.Status status, String targets) {
+        Hints report = write(io, mode, "striping_unit", unit, "striping_factor", factor);
+
+        assertHint(report, "striping_unit", chunk, status);
+        assertHint(report, "striping_factor", targets, APPLIED);
+    }
+
+    @Test
+    void anExistingFileKeepsItsLayoutAndPermissions() {
+        write(io, Mode.CREATE, "striping_factor", "2", "file_perm", "640");
+
+        assertHint(write(io, Mode.CREATE, "striping_factor", "3"), "striping_factor", "2", UNUSED);
+        assertThat(beegfs.patterns.get(directory.resolve("a")).mode()).isEqualTo(0640);
+    }
+
+    @Test
+    void whereTheKernelRefusesTheCallsTheFileIsStillWritten() {
+        try (HintIO real = HintIO.create()) {
+            Hint count = write(real, Mode.CREATE, "striping_factor", "2")
+                    .get("striping_factor")
+                    .orElseThrow();
+
+            assertThat(count.reason()).contains("no stripe layout");
+        }
+    }
+
+    @Test
+    void recognisesOnlyBeegfs() {
+        assertThat(new BeegfsFileSystem())
+                .matches(type -> type.recognises(new Volume("beegfs", 4096, 1)))
+                .matches(type -> !type.recognises(new Volume("ext4", 4096, 1)));
+    }
+
+    private Hints write(HintIO through, Mode mode, String... hints) {
+        Path path = directory.resolve("a");
+        Hints report = through.withFile(
+                        "beegfs:" + path,
+                        Mode.WRITE.and(mode),
+                        Info.of(hints),
+                        file -> file.write(0, ByteBuffer.wrap(DATA)).thenReturn(file.hints()))
+                .block();
+        assertThat(path).hasBinaryContent(DATA);
+        return report;
+    }
+
+    private static void assertHint(Hints report, String key, String value, Hint.Status status) {
+        assertThat(report.get(key).orElseThrow())
+                .extracting(Hint::value, Hint::status)
+                .containsExactly(value, status);
+    }
+}

@@ -1,0 +1,87 @@
+package io.hintio.bridge.internal.beegfs;
+
+import com.sun.jna.Pointer;
+import io.hintio.bridge.internal.striping.SystemCalls;
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** A BeeGFS with 8 targets, which behaves as its client's {@code FhgfsOpsIoctl.c} does. The files are ordinary ones. */
+final class StandIn implements SystemCalls {
+    private static final int TARGETS = 8;
+    private static final Pattern DIRECTORY = new Pattern(512 << 10, 4, 0);
+
+    final Map<Path, Pattern> patterns = new HashMap<>();
+    final Map<Integer, Path> descriptors = new HashMap<>();
+    private int lastDescriptor;
+
+    record Pattern(int chunk, int targets, int mode) {}
+
+    @Override
+    public int open(Path path, int flags, int permissions) {
+        descriptors.put(++lastDescriptor, path);
+        return lastDescriptor;
+    }
+
+    @Override
+    public void ioctl(int descriptor, long request, ByteBuffer argument) {
+        Path path = descriptors.get(descriptor);
+        if (request == 0x4018661BL && Files.isDirectory(path)) {
+            create(path.resolve(new Pointer(argument.getLong(0)).getString(0)), argument);
+        } else if (request == 0x800C6619L) {
+            Pattern pattern = patterns.getOrDefault(path, DIRECTORY);
+            argument.putInt(0, 1).putInt(4, pattern.chunk).putShort(8, (short) pattern.targets);
+        } else {
+            throw new HintIOException(Errno.ENOTTY);
+        }
+    }
+
+    private void create(Path path, ByteBuffer argument) {
+        int targets = (int) Math.min(Integer.toUnsignedLong(argument.getInt(12)), TARGETS);
+        int chunk = argument.getInt(16);
+        if (chunk != 0 && (Integer.bitCount(chunk) != 1 || Integer.toUnsignedLong(chunk) < 65536)) {
+            throw new HintIOException(Errno.EINVAL);
+        }
+        if (Files.exists(path)) {
+            throw new HintIOException(Errno.EEXIST);
+        }
+        try {
+            Files.createFile(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        patterns.put(
+                path,
+                new Pattern(
+                        chunk == 0 ? DIRECTORY.chunk : chunk,
+                        targets == 0 ? DIRECTORY.targets : targets,
+                        argument.getInt(8)));
+    }
+
+    @Override
+    public void close(int descriptor) {
+        descriptors.remove(descriptor);
+    }
+
+    @Override
+    public Optional<byte[]> getAttribute(Path path, String name) {
+        throw new HintIOException(Errno.EOPNOTSUPP);
+    }
+
+    @Override
+    public void setAttribute(int descriptor, String name, byte[] value) {
+        throw new HintIOException(Errno.EOPNOTSUPP);
+    }
+
+    @Override
+    public int pageBytes() {
+        return 4096;
+    }
+}
