@@ -96,7 +96,9 @@ final class CompositeLayout {
                 .filter(layout -> !layout.isOnMetadataTarget() && asked.firstTarget() != Stripes.ANY_TARGET)
                 .findFirst()
                 .ifPresent(layout -> layout.setFirstTarget(asked.firstTarget()));
-        return bytes.array();
+        byte[] attribute = new byte[bytes.limit()];
+        bytes.get(0, attribute);
+        return attribute;
     }
 
     /** All components, with the last one's size and count under the striping hints. */
