@@ -58,7 +58,9 @@ final class HintReport {
         });
         for (Entry entry : hints.unknown()) {
             if (actual.get(entry.name()).isEmpty()) {
-                String reason = "not a known hint" + Spelling.suggestion(entry.name(), HintTable.names());
+                String reason = HintTable.find(entry.name()).isEmpty()
+                        ? "not a known hint" + Spelling.suggestion(entry.name(), HintTable.names())
+                        : "ROMIO does not know this spelling, and HINTIO_HINT_SYNTAX is romio";
                 all.add(hint(entry, entry.text(), Status.UNUSED, reason));
             }
         }

@@ -53,6 +53,14 @@ class SiteHabitsTest {
     }
 
     @Test
+    void underRomiosSyntaxCraysSpellingSaysWhyItIsUnused() {
+        Hints report =
+                Site.of("direct_io true").with("HINTIO_HINT_SYNTAX", "romio").report();
+
+        assertThat(hint(report, "direct_io").reason()).startsWith("ROMIO does not know this spelling");
+    }
+
+    @Test
     void anotherLibrarysKeyIsListedOnlyIfItIsSet() {
         assertThat(STRICT.report().get("panfs_layout_type")).isEmpty();
     }
