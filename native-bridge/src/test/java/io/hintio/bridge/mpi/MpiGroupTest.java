@@ -1,17 +1,19 @@
 package io.hintio.bridge.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class MpiGroupTest {
+    private static final String MPICH5 = System.getProperty("mpich5", "");
+
     @ParameterizedTest
     @EnumSource
     void ranksFindTheLaunchersLibraryAndWorkTogether(Launch launch) {
@@ -19,16 +21,18 @@ class MpiGroupTest {
     }
 
     /** No Debian package has this ABI yet. {@code -Dmpich5=DIR} names an installation of MPICH 5. */
-    @ParameterizedTest
-    @ValueSource(strings = {"libmpi_abi.so.1", "libmpi.so.12"})
+    static List<String> librariesOfMpich5() {
+        return MPICH5.isEmpty() ? List.of() : List.of("libmpi_abi.so.1", "libmpi.so.12");
+    }
+
+    @ParameterizedTest(allowZeroInvocations = true)
+    @MethodSource("librariesOfMpich5")
     void bothLibrariesOfMpich5Serve(String library) {
-        String home = System.getProperty("mpich5", "");
-        assumeTrue(!home.isEmpty(), "-Dmpich5 is not given");
         assertHealthy(ChildJvm.of(GroupProgram.class)
-                .launcher(Path.of(home, "bin", "mpiexec").toString(), "-n", "3")
+                .launcher(Path.of(MPICH5, "bin", "mpiexec").toString(), "-n", "3")
                 .options(Launch.QUIET_CHRONICLE)
                 .args("healthy")
-                .env("HINTIO_MPI_LIBRARY", Path.of(home, "lib", library).toString()));
+                .env("HINTIO_MPI_LIBRARY", Path.of(MPICH5, "lib", library).toString()));
     }
 
     @ParameterizedTest
