@@ -9,6 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A FUSE file system whose every open, read, write, sync and close waits, as on a storage server. Nothing is cached.
@@ -18,24 +19,31 @@ import java.util.List;
  *
  * @param path the slow directory
  * @param backing the same files, without delay or faults
+ * @param pid the process that serves it
  */
-public record SlowFs(Path path, Path backing) implements AutoCloseable {
+public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable {
     private static Path program;
 
     /** Mounts on a new directory under {@code scratch}, or skips the test if the machine cannot. */
     public static SlowFs mount(Path scratch, Duration delay) {
+        return mount(scratch, delay, Duration.ZERO);
+    }
+
+    /** With a delay for names too: stat, look-up, list, mkdir, rename, unlink, rmdir, chmod and statfs. */
+    public static SlowFs mount(Path scratch, Duration delay, Duration delayForNames) {
         Machine.requireFuse();
         try {
-            SlowFs slow = new SlowFs(
-                    Files.createTempDirectory(scratch, "slow"), Files.createTempDirectory(scratch, "backing"));
-            String micros = Long.toString(delay.toNanos() / 1000);
-            Child.Result mounted = Child.of(program().toString(), slow.backing.toString(), slow.path.toString(), micros)
+            Path path = Files.createTempDirectory(scratch, "slow");
+            Path backing = Files.createTempDirectory(scratch, "backing");
+            Child.Result mounted = Child.of(program().toString(), backing.toString(), path.toString(), micros(delay), micros(delayForNames))
                     .run();
             Machine.require(
                     mounted.exitCode() == 0,
                     "the right to mount FUSE (" + mounted.err().strip() + ")");
-            Mounts.add(slow.path, "fusermount3", "-u", "-z");
-            return slow;
+            long pid = serverOf(path);
+            // A stopped server would never see the unmount, and stay.
+            Mounts.add(path, "sh", "-c", "kill -CONT " + pid + "; fusermount3 -u -z \"$0\"");
+            return new SlowFs(path, backing, pid);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -46,9 +54,52 @@ public record SlowFs(Path path, Path backing) implements AutoCloseable {
         return path.resolve(name);
     }
 
+    /** Stops the server, so that every call hangs until {@link #resume} or {@link #close}. */
+    public void stop() {
+        signal("STOP");
+        Eventually.until("slowfs to stop", this::isStopped);
+    }
+
+    public void resume() {
+        signal("CONT");
+    }
+
     @Override
     public void close() {
         Mounts.remove(path);
+    }
+
+    private void signal(String name) {
+        Child.of("sh", "-c", "kill -" + name + " " + pid).run().succeeded();
+    }
+
+    /** A signal reaches the threads one by one, and any that still runs could answer a call. */
+    private boolean isStopped() {
+        try (Stream<Path> threads = Files.list(Path.of("/proc/" + pid + "/task"))) {
+            for (Path thread : threads.toList()) {
+                if (!Files.readString(thread.resolve("stat")).contains(") T ")) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (IOException threadEnded) {
+            return false;
+        }
+    }
+
+    /** The server has left its parent, but no other process names this new directory. */
+    private static long serverOf(Path mountPoint) {
+        return ProcessHandle.allProcesses()
+                .filter(process -> process.info().arguments().stream()
+                        .flatMap(Stream::of)
+                        .anyMatch(mountPoint.toString()::equals))
+                .findFirst()
+                .orElseThrow()
+                .pid();
+    }
+
+    private static String micros(Duration delay) {
+        return Long.toString(delay.toNanos() / 1000);
     }
 
     private static synchronized Path program() throws IOException {

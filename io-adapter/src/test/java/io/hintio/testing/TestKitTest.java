@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,6 +29,28 @@ class TestKitTest {
                     .isInstanceOf(IOException.class);
         }
         assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void slowFsCanDelayNames() throws IOException {
+        try (SlowFs slow = SlowFs.mount(scratch, Duration.ZERO, Duration.ofMillis(30))) {
+            long start = System.nanoTime();
+            Files.createDirectory(slow.resolve("a"));
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(30));
+        }
+    }
+
+    @Test
+    void aStoppedSlowFsAnswersOnlyOnceResumed() {
+        try (SlowFs slow = SlowFs.mount(scratch, Duration.ZERO)) {
+            slow.stop();
+            CompletableFuture<Boolean> made = CompletableFuture.supplyAsync(slow.resolve("a").toFile()::mkdir);
+            assertThat(Eventually.within(Duration.ofMillis(200), made::isDone)).isFalse();
+
+            slow.resume();
+
+            assertThat(made).succeedsWithin(Eventually.PATIENCE).isEqualTo(true);
+        }
     }
 
     @Test
