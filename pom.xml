@@ -143,6 +143,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- The test kit runs tests inside the NFS guest with it. -->
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>

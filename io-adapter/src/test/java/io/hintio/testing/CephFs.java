@@ -80,7 +80,10 @@ public final class CephFs {
     private Path client(String name, String... options) {
         return clients.computeIfAbsent(name, unmounted -> {
             Path mount = home.resolve(name);
-            run("mount", Stream.concat(Stream.of(mount.toString()), Stream.of(options)).toArray(String[]::new));
+            run(
+                    "mount",
+                    Stream.concat(Stream.of(mount.toString()), Stream.of(options))
+                            .toArray(String[]::new));
             return mount;
         });
     }

@@ -34,8 +34,14 @@ abstract class DriverFixture {
         return HintIO.builder();
     }
 
+    /** Where the test's files go. */
+    protected Path place(Path temporary) {
+        return temporary;
+    }
+
     @BeforeEach
     void start() {
+        directory = place(directory);
         io = builder().settings(Fixtures.settings("HINTIO_DRIVERS", driver())).build();
         Mono<String> available = io.hints(directory.toString(), Info.empty())
                 .map(Hints::driver)
@@ -46,6 +52,9 @@ abstract class DriverFixture {
 
     @AfterEach
     void leavesNothingBehind() {
+        if (io == null) {
+            return;
+        }
         opened.forEach(file -> file.close().onErrorComplete().block());
         io.close();
         Stats stats = io.stats();

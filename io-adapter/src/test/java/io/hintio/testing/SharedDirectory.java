@@ -23,7 +23,8 @@ public record SharedDirectory(Path a, Path b, Path truth) {
         try {
             // Named as JUnit's are, so that LeakCheck watches its files.
             Path name = Files.createTempDirectory(truth, "junit-").getFileName();
-            return new SharedDirectory(a.resolve(name).toRealPath(), b.resolve(name).toRealPath(), truth.resolve(name));
+            return new SharedDirectory(
+                    a.resolve(name).toRealPath(), b.resolve(name).toRealPath(), truth.resolve(name));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,0 +1,56 @@
+package io.hintio.testing;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A real server, with the options that its two clients mount it with. NFS exists only inside {@link NfsGuest}. */
+public enum Storage {
+    CEPHFS,
+    /** With the kernel's page cache, which keeps what another client has changed. */
+    CEPHFS_CACHED,
+    NFS4("vers=4.2"),
+    NFS3("vers=3"),
+    /** The clients ask the server as seldom as they can be made to. */
+    NFS4_NOCTO("vers=4.2,nocto,actimeo=3600"),
+    NFS3_NOCTO("vers=3,nocto,actimeo=3600"),
+    NFS4_POSITIVE("vers=4.2,lookupcache=positive"),
+    NFS4_LOCAL_LOCK("vers=4.2,local_lock=all"),
+    NFS3_NOLOCK("vers=3,nolock"),
+    NFS3_NOLOCK_ON_A("vers=3,nolock", "vers=3"),
+    NFS3_NOLOCK_ON_B("vers=3", "vers=3,nolock");
+
+    private final List<String> options;
+
+    Storage(String... optionsOfBothOrEach) {
+        options = List.of(optionsOfBothOrEach);
+    }
+
+    public boolean isNfs() {
+        return !options.isEmpty();
+    }
+
+    /** The NFS mount options of client 0 or 1. */
+    public String options(int client) {
+        return options.get(client % options.size());
+    }
+
+    /** A new, empty directory. Skips the test if the machine cannot run the server. */
+    public SharedDirectory directory() {
+        return switch (this) {
+            case CEPHFS -> CephFs.directory();
+            case CEPHFS_CACHED -> CephFs.directoryWithPageCache();
+            default -> new SharedDirectory(Path.of("/run/nfs", mountName(0)), Path.of("/run/nfs", mountName(1)), Path.of("/run/export")).fresh();
+        };
+    }
+
+    String mountName(int client) {
+        return this + "-" + "ab".charAt(client);
+    }
+
+    /** All, or those that {@code -Dstorage} lists. */
+    static Stream<Storage> wanted() {
+        String names = System.getProperty("storage", "");
+        return names.isEmpty() ? Stream.of(values()) : Stream.of(names.split(",")).map(Storage::valueOf);
+    }
+}
