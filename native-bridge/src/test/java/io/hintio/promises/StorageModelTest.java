@@ -1,0 +1,53 @@
+package io.hintio.promises;
+
+import static io.hintio.testing.Storage.CEPHFS;
+import static io.hintio.testing.Storage.NFS4;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.testing.Client;
+import io.hintio.testing.Clients;
+import io.hintio.testing.Effort;
+import io.hintio.testing.OnStorage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
+
+/** {@link ModelTest} on one client of a real server. After each close, the server and the other client agree. */
+@Timeout(value = 2, unit = TimeUnit.HOURS)
+class StorageModelTest {
+    private static final int OPERATIONS = Effort.of(200, 5000);
+    private static final int BETWEEN_CLOSES = Effort.of(100, 500);
+
+    enum Manner {
+        BUFFERED("ind_rd_buffer_size", "8k", "ind_wr_buffer_size", "8k"),
+        DIRECT("direct_read", "true", "direct_write", "true"),
+        SIEVED("romio_ds_read", "enable", "romio_ds_write", "enable");
+
+        private final String[] hints;
+
+        Manner(String... hints) {
+            this.hints = hints;
+        }
+    }
+
+    @OnStorage({CEPHFS, NFS4})
+    void randomOperationsGiveWhatAByteArrayGives(Clients clients, Manner manner) throws IOException {
+        Client client = clients.a();
+        Exerciser exerciser =
+                new Exerciser(client.io(), client.path("model"), 4 * Effort.SEED + manner.ordinal(), manner.hints);
+
+        while (exerciser.steps() < OPERATIONS) {
+            exerciser.run(BETWEEN_CLOSES);
+
+            byte[] checked = Files.readAllBytes(client.path("model"));
+            assertThat(Arrays.mismatch(clients.stored("model"), checked))
+                    .as("where the server's file differs")
+                    .isEqualTo(-1);
+            assertThat(Arrays.mismatch(clients.b().read("model"), checked))
+                    .as("where the other client's file differs")
+                    .isEqualTo(-1);
+        }
+    }
+}
