@@ -121,7 +121,7 @@ abstract class OpenContract extends DriverFixture {
         io.withFile("ufs:" + path(name), WRITE.and(CREATE), file -> file.write(0, ByteBuffer.wrap(NEW)))
                 .block();
 
-        assertThat(open(name, READ).size().block()).isEqualTo(3);
+        assertThat(io.withFile(path(name), READ, ParallelFile::size).block()).isEqualTo(3);
         io.delete(path(name)).block();
         assertThat(names()).isEmpty();
     }

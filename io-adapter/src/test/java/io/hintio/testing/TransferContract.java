@@ -46,7 +46,10 @@ abstract class TransferContract extends OpenContract {
         assertThat(target.slice(0, 5)).isEqualTo(ByteBuffer.allocate(5));
         assertThat(file.stats().writes().movedBytes()).isEqualTo(length);
         assertThat(file.stats().reads().movedBytes()).isEqualTo(length + 5);
-        assertThat(file.stats().locks()).isZero();
+        // Only on NFS does a plain transfer lock.
+        if (!file.hints().fileSystem().equals("nfs")) {
+            assertThat(file.stats().locks()).isZero();
+        }
     }
 
     @Test
