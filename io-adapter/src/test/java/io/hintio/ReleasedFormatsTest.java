@@ -120,7 +120,9 @@ class ReleasedFormatsTest {
             try (HintIO io = HintIO.create()) {
                 for (String name : names) {
                     System.out.println(io.withFile("local:" + name, Mode.READ, COPY, Reader::text)
-                            .onErrorResume(HintIOException.class, failure -> Mono.just(failure.errorClass().name()))
+                            .onErrorResume(
+                                    HintIOException.class,
+                                    failure -> Mono.just(failure.errorClass().name()))
                             .block());
                 }
             }

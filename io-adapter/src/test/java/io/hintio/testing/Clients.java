@@ -115,7 +115,8 @@ public final class Clients {
     }
 
     void close() {
-        Mono.whenDelayError(both.stream().map(client -> client.io().closeAsync()).toList())
+        Mono.whenDelayError(
+                        both.stream().map(client -> client.io().closeAsync()).toList())
                 .block(Eventually.PATIENCE);
     }
 }

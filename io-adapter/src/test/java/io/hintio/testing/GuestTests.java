@@ -56,7 +56,9 @@ final class GuestTests implements TestExecutionListener {
         return LauncherDiscoveryRequestBuilder.request()
                 .selectors(selectors)
                 .filters(EngineFilter.includeEngines("junit-jupiter"), TagFilter.includeTags(OnStorage.TAG), named)
-                .configurationParameter("junit.jupiter.execution.timeout.default", Effort.of(1, 5) * Eventually.PATIENCE.toSeconds() + " s")
+                .configurationParameter(
+                        "junit.jupiter.execution.timeout.default",
+                        Effort.of(1, 5) * Eventually.PATIENCE.toSeconds() + " s")
                 .build();
     }
 

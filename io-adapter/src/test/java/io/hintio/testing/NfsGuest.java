@@ -73,7 +73,8 @@ public final class NfsGuest {
     }
 
     private static List<String> command(Path scratch, Path log) {
-        List<String> words = new ArrayList<>(List.of("bash", Resource.copy("with-nfs", scratch).toString()));
+        List<String> words = new ArrayList<>(
+                List.of("bash", Resource.copy("with-nfs", scratch).toString()));
         String added = System.getProperty("nfs.options", "");
         Storage.wanted().filter(Storage::isNfs).forEach(storage -> {
             for (int client = 0; client < 2; client++) {
@@ -87,7 +88,8 @@ public final class NfsGuest {
         PASSED_ON.stream()
                 .filter(System.getProperties()::containsKey)
                 .forEach(name -> jvm.options("-D" + name + "=" + System.getProperty(name)));
-        return jvm.command(Stream.concat(Stream.of(log.toAbsolutePath()), testClasses()).toArray());
+        return jvm.command(
+                Stream.concat(Stream.of(log.toAbsolutePath()), testClasses()).toArray());
     }
 
     /** Found here, because the guest would take long to search the class path. */

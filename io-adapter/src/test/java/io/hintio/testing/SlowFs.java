@@ -35,7 +35,12 @@ public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable
         try {
             Path path = Files.createTempDirectory(scratch, "slow");
             Path backing = Files.createTempDirectory(scratch, "backing");
-            Child.Result mounted = Child.of(program().toString(), backing.toString(), path.toString(), micros(delay), micros(delayForNames))
+            Child.Result mounted = Child.of(
+                            program().toString(),
+                            backing.toString(),
+                            path.toString(),
+                            micros(delay),
+                            micros(delayForNames))
                     .run();
             Machine.require(
                     mounted.exitCode() == 0,
@@ -90,9 +95,8 @@ public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable
     /** The server has left its parent, but no other process names this new directory. */
     private static long serverOf(Path mountPoint) {
         return ProcessHandle.allProcesses()
-                .filter(process -> process.info().arguments().stream()
-                        .flatMap(Stream::of)
-                        .anyMatch(mountPoint.toString()::equals))
+                .filter(process ->
+                        process.info().arguments().stream().flatMap(Stream::of).anyMatch(mountPoint.toString()::equals))
                 .findFirst()
                 .orElseThrow()
                 .pid();

@@ -40,7 +40,12 @@ public enum Storage {
         return switch (this) {
             case CEPHFS -> CephFs.directory();
             case CEPHFS_CACHED -> CephFs.directoryWithPageCache();
-            default -> new SharedDirectory(Path.of("/run/nfs", mountName(0)), Path.of("/run/nfs", mountName(1)), Path.of("/run/export")).fresh();
+            default ->
+                new SharedDirectory(
+                                Path.of("/run/nfs", mountName(0)),
+                                Path.of("/run/nfs", mountName(1)),
+                                Path.of("/run/export"))
+                        .fresh();
         };
     }
 
@@ -51,6 +56,8 @@ public enum Storage {
     /** All, or those that {@code -Dstorage} lists. */
     static Stream<Storage> wanted() {
         String names = System.getProperty("storage", "");
-        return names.isEmpty() ? Stream.of(values()) : Stream.of(names.split(",")).map(Storage::valueOf);
+        return names.isEmpty()
+                ? Stream.of(values())
+                : Stream.of(names.split(",")).map(Storage::valueOf);
     }
 }

@@ -44,7 +44,8 @@ class TestKitTest {
     void aStoppedSlowFsAnswersOnlyOnceResumed() {
         try (SlowFs slow = SlowFs.mount(scratch, Duration.ZERO)) {
             slow.stop();
-            CompletableFuture<Boolean> made = CompletableFuture.supplyAsync(slow.resolve("a").toFile()::mkdir);
+            CompletableFuture<Boolean> made =
+                    CompletableFuture.supplyAsync(slow.resolve("a").toFile()::mkdir);
             assertThat(Eventually.within(Duration.ofMillis(200), made::isDone)).isFalse();
 
             slow.resume();

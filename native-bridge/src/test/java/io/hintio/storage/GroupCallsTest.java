@@ -49,9 +49,12 @@ class GroupCallsTest {
         Files.writeString(clients.truth("file"), "a long old text");
         clients.b().read("file");
 
-        List<Long> sizes = clients.onFile("file", READ_WRITE.and(TRUNCATE), (client, file) -> file.size()
-                .delayUntil(size -> client.group().barrier())
-                .delayUntil(size -> client.rank() == 1 ? file.write(2, text("x")) : Mono.empty()));
+        List<Long> sizes = clients.onFile(
+                "file",
+                READ_WRITE.and(TRUNCATE),
+                (client, file) -> file.size()
+                        .delayUntil(size -> client.group().barrier())
+                        .delayUntil(size -> client.rank() == 1 ? file.write(2, text("x")) : Mono.empty()));
 
         assertThat(sizes).containsOnly(0L);
         assertThat(clients.stored("file")).containsExactly(0, 0, 'x');
@@ -61,11 +64,14 @@ class GroupCallsTest {
     void setSizeAndPreallocateGiveEveryRankTheSize(Clients clients) throws IOException {
         Files.writeString(clients.truth("file"), "a long old text");
 
-        List<List<Long>> sizes = clients.onFile("file", READ_WRITE, (client, file) -> Flux.concat(
-                        file.size(),
-                        file.setSize(6).then(file.size()),
-                        file.preallocate(9).then(file.size()))
-                .collectList());
+        List<List<Long>> sizes = clients.onFile(
+                "file",
+                READ_WRITE,
+                (client, file) -> Flux.concat(
+                                file.size(),
+                                file.setSize(6).then(file.size()),
+                                file.preallocate(9).then(file.size()))
+                        .collectList());
 
         assertThat(sizes).containsOnly(List.of(15L, 6L, 9L));
         assertThat(clients.stored("file")).asString().isEqualTo("a long\0\0\0");
@@ -92,8 +98,11 @@ class GroupCallsTest {
         Info deferred = Info.of("romio_no_indep_rw", "true", "cb_nodes", "1");
         assertThat(clients.b().path("file")).doesNotExist();
 
-        clients.onFile("file", WRITE.and(CREATE), deferred, (client, file) -> file.write(
-                Blocks.view(client), Blocks.share(client, 0)));
+        clients.onFile(
+                "file",
+                WRITE.and(CREATE),
+                deferred,
+                (client, file) -> file.write(Blocks.view(client), Blocks.share(client, 0)));
 
         assertSame("the server's file", clients.stored("file"), Blocks.whole(0));
     }
@@ -102,9 +111,12 @@ class GroupCallsTest {
     void theSharedPointerGivesEveryRecordItsOwnPlaceAfterTheOldEnd(Clients clients) throws IOException {
         Files.writeString(clients.truth("log"), "head\n");
 
-        clients.onFile("log", WRITE.and(APPEND), (client, file) -> Flux.range(0, 10)
-                .concatMap(line -> file.sharedPointer().write(text(client.rank() + "" + line + "\n")))
-                .then());
+        clients.onFile(
+                "log",
+                WRITE.and(APPEND),
+                (client, file) -> Flux.range(0, 10)
+                        .concatMap(line -> file.sharedPointer().write(text(client.rank() + "" + line + "\n")))
+                        .then());
 
         List<String> lines = Files.readAllLines(clients.truth("log"));
         assertThat(lines).first().isEqualTo("head");
@@ -133,7 +145,10 @@ class GroupCallsTest {
         IllegalStateException mine = new IllegalStateException("mine");
 
         List<Signal<Object>> outcomes = clients.outcomes(client -> client.together(
-                "file", WRITE.and(REPLACE), Info.empty(), file -> file.write(Blocks.view(client), Blocks.share(client, 0))
+                "file",
+                WRITE.and(REPLACE),
+                Info.empty(),
+                file -> file.write(Blocks.view(client), Blocks.share(client, 0))
                         .then(client.rank() == 1 ? Mono.error(mine) : Mono.empty())));
 
         assertThat(outcomes.get(0).getThrowable()).hasMessageContaining("rank 1");
@@ -144,8 +159,10 @@ class GroupCallsTest {
 
     @OnStorage
     void deleteOnCloseLeavesNoName(Clients clients) {
-        List<Long> written = clients.onFile("file", WRITE.and(CREATE, DELETE_ON_CLOSE), (client, file) -> file.write(
-                Blocks.view(client), Blocks.share(client, 0)));
+        List<Long> written = clients.onFile(
+                "file",
+                WRITE.and(CREATE, DELETE_ON_CLOSE),
+                (client, file) -> file.write(Blocks.view(client), Blocks.share(client, 0)));
 
         assertThat(written).containsOnly((long) Blocks.SHARE);
         assertThat(clients.storedNames()).isEmpty();

@@ -46,9 +46,12 @@ class LocalLocksTest {
     void everyRankOfAGroupWritesPieceByPiece(Clients clients) throws IOException {
         Files.write(clients.truth("file"), Blocks.whole(0));
 
-        List<ParallelFile> files = clients.onFile("file", READ_WRITE, SIEVE, (client, file) -> file.write(
-                        Blocks.view(client), Blocks.share(client, 1))
-                .thenReturn(file));
+        List<ParallelFile> files = clients.onFile(
+                "file",
+                READ_WRITE,
+                SIEVE,
+                (client, file) ->
+                        file.write(Blocks.view(client), Blocks.share(client, 1)).thenReturn(file));
 
         files.forEach(file -> assertNotSieved(clients, file));
         assertSame("the server's file", clients.stored("file"), Blocks.whole(1));
@@ -60,7 +63,9 @@ class LocalLocksTest {
 
         for (Client client : clients.both()) {
             ParallelFile file = client.open("file", READ_WRITE, "romio_ds_write", "enable");
-            file.write(Blocks.view(client), Blocks.share(client, 1)).then(file.close()).block();
+            file.write(Blocks.view(client), Blocks.share(client, 1))
+                    .then(file.close())
+                    .block();
 
             assertNotSieved(clients, file);
         }
@@ -71,9 +76,13 @@ class LocalLocksTest {
     void everyRankOfAGroupIsRefusedAtomicMode(Clients clients) throws IOException {
         Files.createFile(clients.truth("file"));
 
-        List<Signal<Void>> outcomes = clients.onFile("file", READ_WRITE, (client, file) -> file.setAtomic(true)
-                .materialize()
-                .doOnNext(outcome -> assertThat(file.isAtomic()).as("atomic").isFalse()));
+        List<Signal<Void>> outcomes = clients.onFile(
+                "file",
+                READ_WRITE,
+                (client, file) -> file.setAtomic(true)
+                        .materialize()
+                        .doOnNext(outcome ->
+                                assertThat(file.isAtomic()).as("atomic").isFalse()));
 
         assertThat(outcomes).extracting(Signal::getThrowable).allSatisfy(LocalLocksTest::assertUnsupported);
     }
@@ -98,7 +107,12 @@ class LocalLocksTest {
     }
 
     private static String reachOfLocks(Client client) {
-        return client.io().hints(client.path("file").toString()).block().get("hintio_locks").map(Hint::value).orElse("");
+        return client.io()
+                .hints(client.path("file").toString())
+                .block()
+                .get("hintio_locks")
+                .map(Hint::value)
+                .orElse("");
     }
 
     private static void assertNotSieved(Clients clients, ParallelFile file) {

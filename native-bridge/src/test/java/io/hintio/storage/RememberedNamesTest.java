@@ -5,12 +5,12 @@ import static io.hintio.core.Mode.EXCLUSIVE;
 import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.WRITE;
 import static io.hintio.testing.Fixtures.failureOf;
+import static io.hintio.testing.Storage.CEPHFS;
 import static io.hintio.testing.Storage.NFS3;
 import static io.hintio.testing.Storage.NFS3_NOCTO;
 import static io.hintio.testing.Storage.NFS4;
 import static io.hintio.testing.Storage.NFS4_NOCTO;
 import static io.hintio.testing.Storage.NFS4_POSITIVE;
-import static io.hintio.testing.Storage.CEPHFS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.core.ErrorClass;
@@ -246,8 +246,12 @@ class RememberedNamesTest {
     }
 
     private static void assertBothWriteTheNamedFile(Clients clients, String name, Modes mode) {
-        clients.onFile(name, mode, (client, file) -> file.write(
-                (long) PAGE * client.rank(), Contents.text(Integer.toString(client.rank()).repeat(PAGE))));
+        clients.onFile(
+                name,
+                mode,
+                (client, file) -> file.write(
+                        (long) PAGE * client.rank(),
+                        Contents.text(Integer.toString(client.rank()).repeat(PAGE))));
 
         assertThat(clients.truth(name)).exists();
         Contents.assertSame(

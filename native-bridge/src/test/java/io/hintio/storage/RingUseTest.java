@@ -26,7 +26,8 @@ class RingUseTest {
         Files.createFile(clients.truth("file"));
         Client client = clients.a();
 
-        assertThat(transfers(client.io().hints(client.path("file").toString()).block())).startsWith("threads");
+        assertThat(transfers(client.io().hints(client.path("file").toString()).block()))
+                .startsWith("threads");
         assertThat(transfers(client.open("file", READ).hints())).startsWith("threads");
     }
 

@@ -37,9 +37,13 @@ class RomioOnOtherClientTest {
             inLongRun = NFS3,
             drivers = "uring")
     void romioReadsWhatAGroupWrote(Clients clients) {
-        clients.onFile("file", WRITE.and(CREATE), (client, file) -> file.writeAll(viewOf(client), wordsOf(viewOf(client))));
+        clients.onFile(
+                "file", WRITE.and(CREATE), (client, file) -> file.writeAll(viewOf(client), wordsOf(viewOf(client))));
 
-        assertSame("the server's file", clients.stored("file"), wordsOf(View.contiguous(0, FILE_BYTES)).array());
+        assertSame(
+                "the server's file",
+                clients.stored("file"),
+                wordsOf(View.contiguous(0, FILE_BYTES)).array());
         romio(clients.b().path("file"), "read");
     }
 
@@ -53,7 +57,10 @@ class RomioOnOtherClientTest {
         clients.onFile("file", READ, (client, file) -> {
             ByteBuffer target = ByteBuffer.allocate(FILE_BYTES / 2);
             return file.readAll(viewOf(client), target)
-                    .doOnNext(count -> assertSame("a rank's words", target.array(), wordsOf(viewOf(client)).array()));
+                    .doOnNext(count -> assertSame(
+                            "a rank's words",
+                            target.array(),
+                            wordsOf(viewOf(client)).array()));
         });
     }
 
@@ -75,9 +82,17 @@ class RomioOnOtherClientTest {
         Machine.requireProgram("mpicc.mpich");
         Path program = scratch.resolve("interleaved");
         if (!Files.exists(program)) {
-            Child.of("mpicc.mpich", "-o", program.toString(), SOURCE.toString()).run().succeeded();
+            Child.of("mpicc.mpich", "-o", program.toString(), SOURCE.toString())
+                    .run()
+                    .succeeded();
         }
-        command.addAll(List.of(program.toString(), file.toString(), direction, "collective", Integer.toString(BLOCK), Integer.toString(FILE_BYTES >> 20)));
+        command.addAll(List.of(
+                program.toString(),
+                file.toString(),
+                direction,
+                "collective",
+                Integer.toString(BLOCK),
+                Integer.toString(FILE_BYTES >> 20)));
 
         assertThat(Child.of(command).run().succeeded().out()).containsOnlyOnce(" MiB/s\n");
     }

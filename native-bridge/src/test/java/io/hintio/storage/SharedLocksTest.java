@@ -49,7 +49,9 @@ class SharedLocksTest {
 
         for (int round = 1; round <= ROUNDS; round++) {
             for (Client client : clients.both()) {
-                files.get(client.rank()).write(Blocks.view(client), Blocks.share(client, round)).block();
+                files.get(client.rank())
+                        .write(Blocks.view(client), Blocks.share(client, round))
+                        .block();
             }
         }
         files.forEach(file -> file.close().block());
@@ -63,9 +65,13 @@ class SharedLocksTest {
         Files.createFile(clients.truth("file"));
         Info smallWindows = Info.of("romio_ds_write", "enable", "ind_wr_buffer_size", "15000");
 
-        List<ParallelFile> files = clients.onFile("file", READ_WRITE, smallWindows, (client, file) -> Flux.range(1, ROUNDS)
-                .concatMap(round -> file.write(Blocks.view(client), Blocks.share(client, round)))
-                .then(Mono.just(file)));
+        List<ParallelFile> files = clients.onFile(
+                "file",
+                READ_WRITE,
+                smallWindows,
+                (client, file) -> Flux.range(1, ROUNDS)
+                        .concatMap(round -> file.write(Blocks.view(client), Blocks.share(client, round)))
+                        .then(Mono.just(file)));
 
         assertSame("the server's file", clients.stored("file"), Blocks.whole(ROUNDS));
         files.forEach(SharedLocksTest::assertSieved);
@@ -97,12 +103,15 @@ class SharedLocksTest {
     void inAtomicModeAWriteIsSeenWithNoSync(Clients clients) throws IOException {
         Files.write(clients.truth("file"), Blocks.whole(0));
 
-        List<byte[]> seen = clients.onFile("file", READ_WRITE, (client, file) -> file.setAtomic(true)
-                .then(Contents.of(file))
-                .then(client.group().barrier())
-                .then(file.write(Blocks.view(client), Blocks.share(client, 1)))
-                .then(client.group().barrier())
-                .then(Contents.of(file)));
+        List<byte[]> seen = clients.onFile(
+                "file",
+                READ_WRITE,
+                (client, file) -> file.setAtomic(true)
+                        .then(Contents.of(file))
+                        .then(client.group().barrier())
+                        .then(file.write(Blocks.view(client), Blocks.share(client, 1)))
+                        .then(client.group().barrier())
+                        .then(Contents.of(file)));
 
         seen.forEach(bytes -> assertSame("a rank's file", bytes, Blocks.whole(1)));
         assertSame("the server's file", clients.stored("file"), Blocks.whole(1));
@@ -112,11 +121,14 @@ class SharedLocksTest {
     void inAtomicModeOverlappingWritesAreNeverMixed(Clients clients) throws IOException {
         Files.write(clients.truth("file"), Blocks.whole(0));
 
-        List<List<byte[]>> seen = clients.onFile("file", READ_WRITE, (client, file) -> file.setAtomic(true)
-                .thenMany(Flux.range(1, ROUNDS))
-                .concatMap(round -> file.write(Blocks.view(0), Blocks.share(client, round))
-                        .then(Contents.of(file, Blocks.view(0))))
-                .collectList());
+        List<List<byte[]>> seen = clients.onFile(
+                "file",
+                READ_WRITE,
+                (client, file) -> file.setAtomic(true)
+                        .thenMany(Flux.range(1, ROUNDS))
+                        .concatMap(round -> file.write(Blocks.view(0), Blocks.share(client, round))
+                                .then(Contents.of(file, Blocks.view(0))))
+                        .collectList());
 
         for (byte[] bytes : seen.stream().flatMap(List::stream).toList()) {
             byte[] uniform = new byte[Blocks.SHARE];

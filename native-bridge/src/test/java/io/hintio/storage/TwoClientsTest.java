@@ -31,9 +31,13 @@ class TwoClientsTest {
     void interleavedWritesReachTheServerAndBothClients(Clients clients, Way way) {
         Info info = way == Way.SIEVED ? Info.of("romio_ds_write", "enable") : TWO_AGGREGATORS;
 
-        clients.onFile("file", READ_WRITE.and(CREATE), info, (client, file) -> way == Way.COLLECTIVE
-                ? file.writeAll(Blocks.view(client), Blocks.share(client, 0))
-                : file.write(Blocks.view(client), Blocks.share(client, 0)));
+        clients.onFile(
+                "file",
+                READ_WRITE.and(CREATE),
+                info,
+                (client, file) -> way == Way.COLLECTIVE
+                        ? file.writeAll(Blocks.view(client), Blocks.share(client, 0))
+                        : file.write(Blocks.view(client), Blocks.share(client, 0)));
 
         assertSame("the server's file", clients.stored("file"), Blocks.whole(0));
         for (byte[] seen : clients.each(client -> client.alone("file", READ, Info.empty(), Contents::of))) {
@@ -43,14 +47,17 @@ class TwoClientsTest {
 
     @OnStorage
     void syncShowsTheOtherRanksWritesRoundAfterRound(Clients clients) {
-        List<List<byte[]>> seen = clients.onFile("file", READ_WRITE.and(CREATE), (client, file) -> Flux.range(0, 3)
-                .concatMap(round -> file.writeAll(Blocks.view(client), Blocks.share(client, round))
-                        .then(file.sync())
-                        .then(client.group().barrier())
-                        .then(file.sync())
-                        .then(Contents.of(file, Blocks.view(1 - client.rank())))
-                        .delayUntil(bytes -> client.group().barrier()))
-                .collectList());
+        List<List<byte[]>> seen = clients.onFile(
+                "file",
+                READ_WRITE.and(CREATE),
+                (client, file) -> Flux.range(0, 3)
+                        .concatMap(round -> file.writeAll(Blocks.view(client), Blocks.share(client, round))
+                                .then(file.sync())
+                                .then(client.group().barrier())
+                                .then(file.sync())
+                                .then(Contents.of(file, Blocks.view(1 - client.rank())))
+                                .delayUntil(bytes -> client.group().barrier()))
+                        .collectList());
 
         for (int rank = 0; rank < 2; rank++) {
             for (int round = 0; round < 3; round++) {
@@ -61,13 +68,16 @@ class TwoClientsTest {
 
     @OnStorage
     void syncShowsTheSizeThatTheOtherRankGaveTheFile(Clients clients) {
-        List<Long> sizes = clients.onFile("file", READ_WRITE.and(CREATE), (client, file) -> file.size()
-                .then(client.group().barrier())
-                .then(client.rank() == 0 ? file.write(0, Blocks.share(client, 0)) : Mono.empty())
-                .then(file.sync())
-                .then(client.group().barrier())
-                .then(file.sync())
-                .then(file.size()));
+        List<Long> sizes = clients.onFile(
+                "file",
+                READ_WRITE.and(CREATE),
+                (client, file) -> file.size()
+                        .then(client.group().barrier())
+                        .then(client.rank() == 0 ? file.write(0, Blocks.share(client, 0)) : Mono.empty())
+                        .then(file.sync())
+                        .then(client.group().barrier())
+                        .then(file.sync())
+                        .then(file.size()));
 
         assertThat(sizes).containsOnly((long) Blocks.SHARE);
     }
@@ -110,9 +120,13 @@ class TwoClientsTest {
 
     @OnStorage
     void orderedAppendsAlternate(Clients clients) {
-        clients.onFile("log", WRITE.and(CREATE), (client, file) -> Flux.range(0, 20)
-                .concatMap(line -> file.sharedPointer().writeOrdered(Contents.text("rank" + client.rank() + "\n")))
-                .then());
+        clients.onFile(
+                "log",
+                WRITE.and(CREATE),
+                (client, file) -> Flux.range(0, 20)
+                        .concatMap(
+                                line -> file.sharedPointer().writeOrdered(Contents.text("rank" + client.rank() + "\n")))
+                        .then());
 
         assertThat(clients.stored("log")).asString().isEqualTo("rank0\nrank1\n".repeat(20));
     }

@@ -69,16 +69,25 @@ class VisibilityTest {
     void afterSyncBarrierAndSyncARankSeesTheOthersChange(Clients clients, Asking asking) throws IOException {
         Files.write(clients.truth("file"), FIRST);
 
-        List<byte[]> answers = clients.onFile("file", READ_WRITE, (client, file) -> Flux.fromIterable(VERSIONS)
-                        .concatMap(version -> Contents.of(file)
-                                .then(client.group().barrier())
-                                .then(version.length < FIRST.length ? file.setSize(version.length) : Mono.empty())
-                                .then(client.rank() == 0 ? file.write(0, ByteBuffer.wrap(version)) : Mono.empty())
-                                .then(file.sync())
-                                .then(client.group().barrier())
-                                .then(file.sync())
-                                .then(asking.ask(file)))
-                        .collectList())
+        List<byte[]> answers = clients.onFile(
+                        "file",
+                        READ_WRITE,
+                        (client, file) -> Flux.fromIterable(VERSIONS)
+                                .concatMap(version -> Contents.of(file)
+                                        .then(client.group().barrier())
+                                        .then(
+                                                version.length < FIRST.length
+                                                        ? file.setSize(version.length)
+                                                        : Mono.empty())
+                                        .then(
+                                                client.rank() == 0
+                                                        ? file.write(0, ByteBuffer.wrap(version))
+                                                        : Mono.empty())
+                                        .then(file.sync())
+                                        .then(client.group().barrier())
+                                        .then(file.sync())
+                                        .then(asking.ask(file)))
+                                .collectList())
                 .get(1);
 
         for (int round = 0; round < VERSIONS.size(); round++) {
@@ -106,9 +115,12 @@ class VisibilityTest {
 
         for (byte[] version : VERSIONS) {
             clients.b().read("file");
-            clients.a().alone("file", WRITE, Info.empty(), file -> change(file, version)).block();
+            clients.a()
+                    .alone("file", WRITE, Info.empty(), file -> change(file, version))
+                    .block();
 
-            asking.check(clients.b().alone("file", READ, Info.empty(), asking::ask).block(), version);
+            asking.check(
+                    clients.b().alone("file", READ, Info.empty(), asking::ask).block(), version);
         }
     }
 
@@ -118,12 +130,17 @@ class VisibilityTest {
 
         for (byte[] version : VERSIONS) {
             clients.b().read("file");
-            clients.a().alone("file", WRITE, Info.empty(), file -> change(file, version)).block();
+            clients.a()
+                    .alone("file", WRITE, Info.empty(), file -> change(file, version))
+                    .block();
 
-            clients.onFile("file", READ, (client, file) -> Contents.of(file).doOnNext(bytes -> {
-                assertThat(file.sizeAtOpen()).isEqualTo(version.length);
-                assertSame("the file on rank " + client.rank(), bytes, version);
-            }));
+            clients.onFile(
+                    "file",
+                    READ,
+                    (client, file) -> Contents.of(file).doOnNext(bytes -> {
+                        assertThat(file.sizeAtOpen()).isEqualTo(version.length);
+                        assertSame("the file on rank " + client.rank(), bytes, version);
+                    }));
         }
     }
 
@@ -132,10 +149,13 @@ class VisibilityTest {
     void writesToPartsOfOnePageFromBothClientsLoseNothing(Clients clients) throws IOException {
         Files.write(clients.truth("file"), Blocks.whole(0));
 
-        clients.onFile("file", READ_WRITE, (client, file) -> Contents.of(file)
-                .then(client.group().barrier())
-                .then(file.write(Blocks.view(client), Blocks.share(client, 1)))
-                .then(client.group().barrier()));
+        clients.onFile(
+                "file",
+                READ_WRITE,
+                (client, file) -> Contents.of(file)
+                        .then(client.group().barrier())
+                        .then(file.write(Blocks.view(client), Blocks.share(client, 1)))
+                        .then(client.group().barrier()));
 
         assertSame("the server's file", clients.stored("file"), Blocks.whole(1));
     }
