@@ -28,7 +28,7 @@ public final class Clients {
     Clients(Setup setup) {
         this.setup = setup;
         directory = setup.storage().directory();
-        Settings settings = Fixtures.settings("HINTIO_DRIVERS", setup.driver());
+        Settings settings = Fixtures.onDriver(setup.driver());
         both = Group.inProcess(List.of("host-a", "host-b"), settings).stream()
                 .map(group -> new Client(
                         directory.client(group.rank()),

@@ -42,7 +42,7 @@ abstract class DriverFixture {
     @BeforeEach
     void start() {
         directory = place(directory);
-        io = builder().settings(Fixtures.settings("HINTIO_DRIVERS", driver())).build();
+        io = builder().settings(Fixtures.onDriver(driver())).build();
         Mono<String> available = io.hints(directory.toString(), Info.empty())
                 .map(Hints::driver)
                 .onErrorResume(failure -> Mono.just(failure.getMessage()));

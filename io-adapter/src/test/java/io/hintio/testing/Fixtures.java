@@ -20,6 +20,11 @@ public final class Fixtures {
         return Settings.of(Info.of(variablesAndValues).asMap());
     }
 
+    /** Closing waits for a deadlocked lock, which would hold up a failing test for minutes. */
+    static Settings onDriver(String driver) {
+        return settings("HINTIO_DRIVERS", driver, "HINTIO_LOCK_TIMEOUT", Eventually.PATIENCE.toSeconds() + "s");
+    }
+
     public static byte[] randomBytes(int length, long seed) {
         byte[] bytes = new byte[length];
         new SplittableRandom(seed).nextBytes(bytes);
