@@ -5,7 +5,6 @@ import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** A file system that is data alone. It serves volumes of its own name, or, as {@code ufs}, any. */
 public record StandardFileSystem(String name, int priority, Info defaultHints, boolean locksEveryAccess)
@@ -23,10 +22,7 @@ public record StandardFileSystem(String name, int priority, Info defaultHints, b
                     Info.of("romio_cb_read", "enable", "romio_cb_write", "enable", "ind_wr_buffer_size", "4194304"),
                     false));
 
-    /** Types whose calls do not cross a network. */
-    private static final Set<String> NEARBY = Set.of("ext4", "xfs", "tmpfs", "btrfs", "zfs", "f2fs", "overlay");
-
-    private static final long NEARBY_CALL_COST_BYTES = 8 << 10;
+    private static final long LOCAL_CALL_COST_BYTES = 8 << 10;
 
     @Override
     public boolean recognises(Volume volume) {
@@ -47,8 +43,8 @@ public record StandardFileSystem(String name, int priority, Info defaultHints, b
 
     @Override
     public long callCostBytes(Volume volume) {
-        return NEARBY.contains(volume.type()) && !locksEveryAccess
-                ? NEARBY_CALL_COST_BYTES
+        return volume.isLocal() && !locksEveryAccess
+                ? LOCAL_CALL_COST_BYTES
                 : FileSystemType.super.callCostBytes(volume);
     }
 }
