@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.internal.text.Logs;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 
 /**
@@ -16,6 +18,9 @@ import org.slf4j.Logger;
  */
 final class KernelNameCache {
     private static final Logger LOG = Logs.of(KernelNameCache.class);
+
+    /** A name that really is missing must not cost the whole of a huge directory. */
+    private static final int MAX_ENTRIES_SEARCHED = 2000;
 
     private KernelNameCache() {}
 
@@ -26,12 +31,33 @@ final class KernelNameCache {
         }
         // A client believes that a name is missing until it learns that the directory has changed.
         if (!confirm(parent)) {
-            LOG.debug("{} is missing too", parent);
-        } else if (!Files.exists(path, NOFOLLOW_LINKS)) {
+            refresh(parent, doubt);
+        }
+        if (isMissing(path)) {
             reopen(parent);
         }
-        if (doubt == Namespace.Doubt.EXISTS && !Files.exists(path, NOFOLLOW_LINKS)) {
+        // Two changes within one tick of the server's clock leave the directory's time the same, which hides the
+        // second.
+        boolean exists = doubt != Namespace.Doubt.MAY_EXIST
+                && isMissing(path)
+                && (isListed(parent, path) || doubt == Namespace.Doubt.EXISTS);
+        if (exists && isMissing(path)) {
             tryToCreate(path);
+        }
+    }
+
+    private static boolean isMissing(Path path) {
+        return !Files.exists(path, NOFOLLOW_LINKS);
+    }
+
+    /** A listing comes from the server, and usually corrects what the client remembers of its entries. */
+    private static boolean isListed(Path directory, Path path) {
+        try (Stream<Path> entries = Files.list(directory.resolve("."))) {
+            return entries.limit(MAX_ENTRIES_SEARCHED)
+                    .anyMatch(entry -> entry.getFileName().equals(path.getFileName()));
+        } catch (IOException | UncheckedIOException failure) {
+            LOG.debug("{} cannot be listed", directory, failure);
+            return false;
         }
     }
 
@@ -58,10 +84,7 @@ final class KernelNameCache {
         }
     }
 
-    /**
-     * Two changes within one tick of the server's clock leave the directory's time the same, so the client misses the
-     * second. It does forget a missing name when the server refuses to create it.
-     */
+    /** A client forgets that a name was missing when the server refuses to create it. */
     private static void tryToCreate(Path path) {
         try {
             Files.createDirectory(path);

@@ -101,6 +101,8 @@ public interface Namespace {
         MAY_HAVE_CHANGED,
         /** Another host may have created it. */
         MAY_EXIST,
+        /** The caller expects it to be there, and fails if it is not. */
+        SHOULD_EXIST,
         /** Another host has just created it or found it. */
         EXISTS
     }

@@ -48,6 +48,34 @@ class HintIOMetricsTest {
         }
     }
 
+    @Test
+    void aMountGetsItsMetersWhenItComesIntoUse(@TempDir Path directory) {
+        try (HintIO io = HintIO.create()) {
+            new HintIOMetrics(io, Tags.of("app", "test")).bindTo(registry);
+
+            io.withFile(
+                            directory.resolve("a"),
+                            Mode.WRITE.and(Mode.CREATE),
+                            file -> file.write(0, ByteBuffer.allocate(5)))
+                    .then(io.stat(directory).repeat(2).then())
+                    .block();
+
+            String point = io.stats().mounts().stream()
+                    .filter(mount -> mount.writtenBytes() > 0)
+                    .findFirst()
+                    .orElseThrow()
+                    .point();
+            assertThat(count("mount.names", "mount", point, "call", "stat")).isEqualTo(3);
+            assertThat(count("mount.moved", "mount", point, "direction", "write"))
+                    .isEqualTo(5);
+            assertThat(registry.get("hintio.mount.stalled")
+                            .tag("mount", point)
+                            .gauge()
+                            .value())
+                    .isZero();
+        }
+    }
+
     private double count(String name, String... tags) {
         return registry.get("hintio." + name)
                 .tag("app", "test")

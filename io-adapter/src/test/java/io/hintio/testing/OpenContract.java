@@ -37,7 +37,7 @@ import reactor.core.publisher.Mono;
 import reactor.test.StepVerifier;
 
 /** Opening, closing and deleting, as every driver must do them. */
-abstract class OpenContract extends DriverFixture {
+abstract class OpenContract extends NamesContract {
     private static final byte[] NEW = {1, 2, 3};
 
     @Test

@@ -1,5 +1,7 @@
 package io.hintio.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,6 +25,9 @@ import java.util.stream.Stream;
  */
 public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable {
     private static Path program;
+
+    /** Starting a process would wait for a stopped server if this JVM has a file open there, so one shell sends all signals. */
+    private static Child.Running shell;
 
     /** Mounts on a new directory under {@code scratch}, or skips the test if the machine cannot. */
     public static SlowFs mount(Path scratch, Duration delay) {
@@ -75,7 +80,18 @@ public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable
     }
 
     private void signal(String name) {
-        Child.of("sh", "-c", "kill -" + name + " " + pid).run().succeeded();
+        synchronized (SlowFs.class) {
+            if (shell == null) {
+                shell = Child.of("sh").start();
+                Runtime.getRuntime().addShutdownHook(new Thread(shell::close));
+            }
+            try {
+                shell.stdin().write(("kill -" + name + " " + pid + "\n").getBytes(UTF_8));
+                shell.stdin().flush();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 
     /** A signal reaches the threads one by one, and any that still runs could answer a call. */

@@ -15,7 +15,8 @@ public enum Storage {
     NFS4_NOCTO("vers=4.2,nocto,actimeo=3600"),
     NFS3_NOCTO("vers=3,nocto,actimeo=3600"),
     NFS4_POSITIVE("vers=4.2,lookupcache=positive"),
-    NFS4_LOCAL_LOCK("vers=4.2,local_lock=all"),
+    /** An NFS 4 client ignores this option. */
+    NFS3_LOCAL_LOCK("vers=3,local_lock=all"),
     NFS3_NOLOCK("vers=3,nolock"),
     NFS3_NOLOCK_ON_A("vers=3,nolock", "vers=3"),
     NFS3_NOLOCK_ON_B("vers=3", "vers=3,nolock");

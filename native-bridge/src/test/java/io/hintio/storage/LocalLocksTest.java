@@ -3,10 +3,10 @@ package io.hintio.storage;
 import static io.hintio.core.Mode.READ_WRITE;
 import static io.hintio.storage.Contents.assertSame;
 import static io.hintio.testing.Fixtures.failureOf;
+import static io.hintio.testing.Storage.NFS3_LOCAL_LOCK;
 import static io.hintio.testing.Storage.NFS3_NOLOCK;
 import static io.hintio.testing.Storage.NFS3_NOLOCK_ON_A;
 import static io.hintio.testing.Storage.NFS3_NOLOCK_ON_B;
-import static io.hintio.testing.Storage.NFS4_LOCAL_LOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.ParallelFile;
@@ -30,14 +30,14 @@ class LocalLocksTest {
 
     @Retention(RetentionPolicy.RUNTIME)
     @OnStorage(
-            value = {NFS3_NOLOCK, NFS4_LOCAL_LOCK},
+            value = {NFS3_NOLOCK, NFS3_LOCAL_LOCK},
             inLongRun = {},
             drivers = {"uring", "posix"})
     @interface OnBothClients {}
 
     @Retention(RetentionPolicy.RUNTIME)
     @OnStorage(
-            value = {NFS3_NOLOCK, NFS4_LOCAL_LOCK, NFS3_NOLOCK_ON_A, NFS3_NOLOCK_ON_B},
+            value = {NFS3_NOLOCK, NFS3_LOCAL_LOCK, NFS3_NOLOCK_ON_A, NFS3_NOLOCK_ON_B},
             inLongRun = {},
             drivers = {"uring", "posix"})
     @interface OnEitherClient {}
@@ -120,7 +120,7 @@ class LocalLocksTest {
         assertThat(file.stats().writes().movedBytes()).isEqualTo(Blocks.SHARE);
         Hint hint = file.hints().get("romio_ds_write").orElseThrow();
         assertThat(hint.status()).isEqualTo(Hint.Status.UNUSED);
-        assertThat(hint.reason()).contains(clients.storage() == NFS4_LOCAL_LOCK ? "local_lock" : "nolock");
+        assertThat(hint.reason()).contains(clients.storage() == NFS3_LOCAL_LOCK ? "local_lock" : "nolock");
     }
 
     private static void assertUnsupported(Throwable failure) {

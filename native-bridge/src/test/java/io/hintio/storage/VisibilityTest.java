@@ -7,10 +7,10 @@ import static io.hintio.storage.Contents.assertSame;
 import static io.hintio.testing.Storage.CEPHFS;
 import static io.hintio.testing.Storage.CEPHFS_CACHED;
 import static io.hintio.testing.Storage.NFS3;
+import static io.hintio.testing.Storage.NFS3_LOCAL_LOCK;
 import static io.hintio.testing.Storage.NFS3_NOCTO;
 import static io.hintio.testing.Storage.NFS3_NOLOCK;
 import static io.hintio.testing.Storage.NFS4;
-import static io.hintio.testing.Storage.NFS4_LOCAL_LOCK;
 import static io.hintio.testing.Storage.NFS4_NOCTO;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,7 +44,7 @@ class VisibilityTest {
     @Retention(RetentionPolicy.RUNTIME)
     @OnStorage(
             value = {CEPHFS, CEPHFS_CACHED, NFS4, NFS4_NOCTO, NFS3_NOCTO, NFS3_NOLOCK},
-            inLongRun = {NFS3, NFS4_LOCAL_LOCK})
+            inLongRun = {NFS3, NFS3_LOCAL_LOCK})
     @interface OnEveryKindOfCache {}
 
     /** Either may refresh a cache for the other, so each must be right when it comes first. */

@@ -231,7 +231,23 @@ public final class Team {
         return collective(
                 name,
                 name + "(" + size + ")",
-                call -> fence(name).then(call.barrier()).then(rank() == aggregators.get(0) ? work : Mono.empty()));
+                call -> fence(name)
+                        .then(call.barrier())
+                        .then(rank() == aggregators.get(0) ? forOtherHosts(name, work) : Mono.empty())
+                        .then(call.barrier())
+                        .then(refresh(name)));
+    }
+
+    /** Where hosts cache a file, a change of its size must start from the true size and must reach the server. */
+    private Mono<Void> forOtherHosts(String name, Mono<Void> change) {
+        return size() > 1 && file.spec().cacheMayGoStale()
+                ? refresh(name).then(change).then(Controls.sync(file))
+                : change;
+    }
+
+    private Mono<Void> refresh(String name) {
+        return Mono.defer(
+                () -> isDormant() || !file.spec().cacheMayGoStale() ? Mono.empty() : Controls.refresh(file, name));
     }
 
     /** Under a deferred open, a rank that has done no I/O of its own has nothing to wait for, and stays away. */

@@ -2,6 +2,7 @@ package io.hintio.internal.file;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.DriverFile;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,21 @@ public final class Closing {
         }
     }
 
+    /** A later reader on this host may take no lock, so it must not find pages that lack another host's bytes. */
     private void closeDescriptors() {
+        FileSpec spec = file.spec();
+        boolean othersMayWrite = spec.ranks() > 1 || !spec.has(Mode.REPLACE);
+        if (othersMayWrite
+                && spec.mount().coherence().writesHideOthers()
+                && file.counters().movedBytes(true) > 0) {
+            // If the file is in trouble, the close itself reports that.
+            CacheRefresh.ifNeeded(file, (ignored, failed) -> closeEach());
+        } else {
+            closeEach();
+        }
+    }
+
+    private void closeEach() {
         Descriptors descriptors = file.descriptors();
         DriverFile direct = descriptors.direct();
         close(descriptors.buffered(), direct == null ? this::finish : () -> close(direct, this::finish));

@@ -67,9 +67,9 @@ public final class Controls {
                         .then();
     }
 
-    /** Drops what this host has cached of a file that was just opened, where that may be out of date. */
-    public static Mono<Void> refresh(OpenFile file) {
-        return operation(file, Operation.Kind.FENCE, "open", done -> CacheRefresh.ifNeeded(file, done))
+    /** Drops what this host has cached of the file, where that may be out of date, as part of the call {@code name}. */
+    public static Mono<Void> refresh(OpenFile file, String name) {
+        return operation(file, Operation.Kind.FENCE, name, done -> CacheRefresh.ifNeeded(file, done))
                 .then();
     }
 

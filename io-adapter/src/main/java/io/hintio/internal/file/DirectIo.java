@@ -7,6 +7,7 @@ import io.hintio.spi.DriverFile;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 
 /** A file's state for transfers that bypass the page cache. Loop only. */
 final class DirectIo {
@@ -22,12 +23,12 @@ final class DirectIo {
     private int writesInFlight;
     private boolean directInFlight;
 
-    DirectIo(OpenFile file, DriverFile descriptor) {
+    DirectIo(OpenFile file, DriverFile descriptor, Set<String> refusedHints) {
         this.file = file;
         this.descriptor = descriptor;
         this.alignment = file.spec().fileSystem().alignmentBytes(file.spec().volume());
         this.reads = file.hints().get(HintTable.DIRECT_READ);
-        this.writes = file.hints().get(HintTable.DIRECT_WRITE);
+        this.writes = file.hints().get(HintTable.DIRECT_WRITE) && !refusedHints.contains(HintTable.DIRECT_WRITE.name());
     }
 
     boolean serves(boolean write) {

@@ -190,7 +190,9 @@ public final class OpenFile {
     private void adopt(Descriptors opened) {
         calls.serve(opened);
         DriverFile direct = opened.direct();
-        directIo = direct == null ? null : new DirectIo(this, direct);
+        directIo = direct == null
+                ? null
+                : new DirectIo(this, direct, opened.refused().keySet());
         pipe = opened.buffered().kind() == DriverFile.Kind.PIPE;
         knownSize = opened.buffered().sizeAtOpen();
         opened.refused().forEach(this::refuse);

@@ -56,6 +56,10 @@ public final class RangeLocks {
     /** The lock that an access needs when it touches only its own bytes. */
     public Scope scopeOfPlainAccess(boolean write) {
         FileSpec spec = file.spec();
+        if (file.isPipe()) {
+            // It has no ranges, and a reader that held a lock would keep out the writer that it waits for.
+            return Scope.NOBODY;
+        }
         if (file.isAtomic() || (spec.fileSystem().locksEveryAccess() && !spec.isSoleHandle())) {
             return Scope.EVERY_HANDLE;
         }

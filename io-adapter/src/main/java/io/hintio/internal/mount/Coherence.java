@@ -11,20 +11,25 @@ import java.util.Set;
  *
  * @param cachesMayBeStale whether the client may keep names, sizes or bytes that another host has changed
  * @param remembersNames whether it answers for a name from memory for many seconds, even in an open
+ * @param writesHideOthers whether it takes another host's write for its own if they come close together, and so keeps
+ *     pages without the other's bytes even over a close and an open
  * @param locksRefreshBytes whether taking a lock is enough to see the bytes that other hosts have written
  * @param sharesInodeNumbers whether a file has the same inode number on every host
  * @param ignoresNoReplace whether it accepts {@code RENAME_NOREPLACE} and then replaces another host's file
+ * @param directWritesAreUnsafe whether its own cache keeps the old bytes under a direct write, and serves them later
  * @param localLocks why byte-range locks exclude only this host; empty if they exclude all
  */
 public record Coherence(
         boolean cachesMayBeStale,
         boolean remembersNames,
+        boolean writesHideOthers,
         boolean locksRefreshBytes,
         boolean sharesInodeNumbers,
         boolean ignoresNoReplace,
+        boolean directWritesAreUnsafe,
         String localLocks) {
     /** Storage without a mount has no cache in the kernel, and its driver answers for its own. */
-    static final Coherence KEPT_BY_DRIVER = new Coherence(false, false, true, true, false, "");
+    static final Coherence KEPT_BY_DRIVER = new Coherence(false, false, false, true, true, false, false, "");
 
     static final String BEEGFS_GLOBAL_LOCKS = "tuneUseGlobalFileLocks";
 
@@ -47,11 +52,13 @@ public record Coherence(
         return new Coherence(
                 !coherent,
                 nfs && !volume.options().contains("lookupcache=none"),
+                nfs,
                 !volume.type().equals("fuse"),
                 nfs
                         || cephFuse
                         || COHERENT.contains(volume.type())
                         || volume.type().equals("beegfs"),
+                cephFuse,
                 cephFuse,
                 localLocks(volume));
     }

@@ -11,9 +11,11 @@ import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import reactor.core.publisher.Mono;
@@ -225,20 +227,29 @@ public final class Locator {
         }
         // Only a look inside has the automounter mount a directory.
         Path asked = automounts ? real.resolve(".") : real;
-        return mount.lookUps
-                .call(asked, cancellation, () -> lookUp(mount, asked))
-                .flatMap(found -> {
-                    if (found.link != null && linksLeft.getAndDecrement() > 0) {
-                        return findDirectory(parent.real.resolve(found.link), linksLeft, cancellation);
-                    }
-                    if (!found.exists || found.link != null) {
-                        return Mono.just(parent.missing(name));
-                    }
-                    return automounts
-                            ? mounts.currentTable(true)
-                                    .map(table -> new Directory(real, mountHolding(real), table, System.nanoTime()))
-                            : Mono.just(new Directory(real, mount, parent.table, System.nanoTime()));
-                });
+        Supplier<@Nullable Component> known = () -> {
+            Directory kept = automounts ? null : recall(real, parent.table);
+            return kept != null && kept.real.equals(real) ? new Component(true, null) : null;
+        };
+        Callable<Component> lookUp = () -> {
+            Component found = lookUp(mount, asked);
+            if (!automounts && found.exists && found.link == null) {
+                keep(real, new Directory(real, mount, parent.table, System.nanoTime()));
+            }
+            return found;
+        };
+        return mount.lookUps.call(asked, cancellation, known, lookUp).flatMap(found -> {
+            if (found.link != null && linksLeft.getAndDecrement() > 0) {
+                return findDirectory(parent.real.resolve(found.link), linksLeft, cancellation);
+            }
+            if (!found.exists || found.link != null) {
+                return Mono.just(parent.missing(name));
+            }
+            return automounts
+                    ? mounts.currentTable(true)
+                            .map(table -> new Directory(real, mountHolding(real), table, System.nanoTime()))
+                    : Mono.just(new Directory(real, mount, parent.table, System.nanoTime()));
+        });
     }
 
     /** Blocks. */
@@ -272,7 +283,19 @@ public final class Locator {
 
     private @Nullable Directory recall(Path path, Mounts.@Nullable Table table) {
         Directory known = directories.get(path);
-        return known != null && known.table == table && System.nanoTime() - known.seenAt < TRUST_NANOS ? known : null;
+        if (known == null || table == null || System.nanoTime() - known.seenAt > TRUST_NANOS) {
+            return null;
+        }
+        if (known.table == table) {
+            return known;
+        }
+        // Something was mounted or unmounted since. That cannot concern a path without links that has kept its mount.
+        if (!known.real.equals(path) || mountHolding(path) != known.mount) {
+            return null;
+        }
+        Directory confirmed = new Directory(path, known.mount, table, known.seenAt);
+        directories.replace(path, known, confirmed);
+        return confirmed;
     }
 
     private void keep(Path path, Directory directory) {

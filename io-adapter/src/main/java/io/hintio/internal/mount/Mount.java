@@ -132,7 +132,7 @@ public final class Mount {
             return Mono.just(this);
         }
         Path point = mounts.pointOf(entry);
-        return statfs.call(point, cancellation, () -> isMeasured() ? volume : askStorage(point))
+        return statfs.call(point, cancellation, () -> isMeasured() ? volume : null, () -> askStorage(point))
                 .thenReturn(this);
     }
 

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 
@@ -26,27 +28,40 @@ final class SharedCalls<T> {
         this.kind = kind;
     }
 
-    /** The result of the work, or of the same work for this path that is already under way. A cancel ends the wait. */
-    Mono<T> call(Path path, Cancellation cancellation, Callable<T> work) {
+    /**
+     * The result of the work, or of the same work for this path that is already under way. A cancel ends the wait.
+     *
+     * @param known gives the answer if the work, which must note it, has ended since the caller looked; else null
+     */
+    Mono<T> call(Path path, Cancellation cancellation, Supplier<@Nullable T> known, Callable<T> work) {
         return Mono.create(sink -> {
-            Shared shared;
+            T answer;
             Waiter waiter;
-            boolean first;
             synchronized (this) {
-                first = !unfinished.containsKey(path);
-                // The first waiter is counted as the call itself.
-                if (!first) {
-                    mount.queue().admit();
-                }
-                shared = unfinished.computeIfAbsent(path, Shared::new);
-                waiter = new Waiter(shared, cancellation, sink, !first);
-                shared.waiters.add(waiter);
+                answer = known.get();
+                waiter = answer == null ? join(path, cancellation, sink) : null;
             }
-            if (first) {
+            if (waiter == null) {
+                sink.success(answer);
+                return;
+            }
+            if (waiter.first) {
+                Shared shared = waiter.shared;
                 mount.call(kind, path, shared.cancellation, work).subscribe(shared::succeed, shared::fail);
             }
             cancellation.listen(waiter);
         });
+    }
+
+    private Waiter join(Path path, Cancellation cancellation, MonoSink<T> sink) {
+        boolean first = !unfinished.containsKey(path);
+        // The first waiter is counted as the call itself.
+        if (!first) {
+            mount.queue().admit();
+        }
+        Waiter waiter = new Waiter(unfinished.computeIfAbsent(path, Shared::new), cancellation, sink, first);
+        waiter.shared.waiters.add(waiter);
+        return waiter;
     }
 
     private final class Shared {
@@ -96,13 +111,13 @@ final class SharedCalls<T> {
         private final Shared shared;
         private final Cancellation cancellation;
         private final MonoSink<T> sink;
-        private final boolean counted;
+        private final boolean first;
 
-        Waiter(Shared shared, Cancellation cancellation, MonoSink<T> sink, boolean counted) {
+        Waiter(Shared shared, Cancellation cancellation, MonoSink<T> sink, boolean first) {
             this.shared = shared;
             this.cancellation = cancellation;
             this.sink = sink;
-            this.counted = counted;
+            this.first = first;
         }
 
         /** The cancel. */
@@ -115,7 +130,7 @@ final class SharedCalls<T> {
 
         MonoSink<T> end() {
             cancellation.forget(this);
-            if (counted) {
+            if (!first) {
                 mount.queue().release();
             }
             return sink;

@@ -33,7 +33,7 @@ public final class StaleNames {
             if (!mayBeToBlame(mount, failure)) {
                 throw failure;
             }
-            refreshAfter(failure, mount, namespace, path);
+            refreshAfter(failure, mount, namespace, path, Namespace.Doubt.MAY_EXIST);
             return attempt.make();
         }
     }
@@ -52,12 +52,13 @@ public final class StaleNames {
     }
 
     /** A stale handle may be that of any directory on the way. */
-    public static void refreshAfter(Throwable failure, Mount mount, Namespace namespace, Path path) {
+    public static void refreshAfter(
+            Throwable failure, Mount mount, Namespace namespace, Path path, Namespace.Doubt doubt) {
         if (Failures.is(failure, Errno.ESTALE)) {
-            refreshWholePath(mount, namespace, path, Namespace.Doubt.MAY_EXIST);
+            refreshWholePath(mount, namespace, path, doubt);
         } else {
             mount.count(NameCall.REFRESH, 1);
-            namespace.refresh(path, Namespace.Doubt.MAY_EXIST);
+            namespace.refresh(path, doubt);
         }
     }
 

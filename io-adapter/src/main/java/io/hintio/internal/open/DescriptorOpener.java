@@ -68,6 +68,9 @@ final class DescriptorOpener {
                 Locking.of(choice.driver(), plan.localLocks()),
                 call.loop());
         this.refused = new HashMap<>(choice.refused());
+        if (request.has(Flag.WRITE)) {
+            refused.putAll(plan.refusedByMount());
+        }
         if (sieves && !spec.isSoleHandle()) {
             refused.putAll(WriteSieving.refusal(plan.hints(), spec.locking()));
         }
@@ -129,7 +132,11 @@ final class DescriptorOpener {
         }
         if (follows == null) {
             return first.onErrorResume(failure -> StaleNames.mayBeToBlame(mount, failure)
-                    ? after(null, () -> StaleNames.refreshAfter(failure, mount, namespace(), wanted.path()), wanted)
+                    ? after(
+                            null,
+                            () -> StaleNames.refreshAfter(
+                                    failure, mount, namespace(), wanted.path(), Namespace.Doubt.SHOULD_EXIST),
+                            wanted)
                     : Mono.error(failure));
         }
         return first.flatMap(file -> requireFirstRanksFile(file, follows))
@@ -197,7 +204,9 @@ final class DescriptorOpener {
         if (plan.hints().get(HintTable.DIRECT_READ) && plan.request().has(Flag.READ)) {
             wanted.add(HintTable.DIRECT_READ);
         }
-        if (plan.hints().get(HintTable.DIRECT_WRITE) && plan.request().has(Flag.WRITE)) {
+        if (plan.hints().get(HintTable.DIRECT_WRITE)
+                && plan.request().has(Flag.WRITE)
+                && !refused.containsKey(HintTable.DIRECT_WRITE.name())) {
             wanted.add(HintTable.DIRECT_WRITE);
         }
         return wanted;

@@ -12,6 +12,7 @@ import io.hintio.spi.OpenRequest;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,16 @@ record OpenPlan(
 
     Mount mount() {
         return location.mount();
+    }
+
+    /** The hints that this mount cannot honour safely, each with the reason. */
+    Map<String, String> refusedByMount() {
+        return hints.get(HintTable.DIRECT_WRITE) && mount().coherence().directWritesAreUnsafe()
+                ? Map.of(
+                        HintTable.DIRECT_WRITE.name(),
+                        location.volume().mountType()
+                                + " would go on serving the bytes that it cached before a direct write")
+                : Map.of();
     }
 
     /** The driver creates the sibling in place of the file. */

@@ -173,7 +173,7 @@ public final class Opener {
             steps.add(plan.mount().finish(NameCall.LAYOUT, path, () -> file.setLayout(Striping.read(layouts, path))));
         }
         if (together && file.hasDescriptors() && file.spec().cacheMayGoStale()) {
-            steps.add(Controls.refresh(file));
+            steps.add(Controls.refresh(file, "open"));
         }
         if (!plan.hints().get(HintTable.ACCESS_STYLE).isEmpty()) {
             steps.add(Controls.advise(file));

@@ -41,6 +41,7 @@ final class Report {
         Location location = plan.location();
         Locking locking = Locking.of(choice.driver(), plan.localLocks());
         Map<String, String> refused = new LinkedHashMap<>(choice.refused());
+        refused.putAll(plan.refusedByMount());
         refused.putAll(WriteSieving.refusal(plan.hints(), locking));
         return plan.hints()
                 .report(new FileFacts(
