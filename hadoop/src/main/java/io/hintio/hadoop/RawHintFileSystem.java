@@ -207,8 +207,8 @@ final class RawHintFileSystem extends UnixFileSystem {
 
     /** Renames as Hadoop does, and gives the new name, which is inside the target if that is a directory in use. */
     Path move(Path source, Path target) throws IOException {
-        closes.await();
         File from = pathToFile(source);
+        closes.awaitBefore(io(), from);
         if (from.renameTo(pathToFile(target))) {
             return target;
         }
@@ -224,7 +224,7 @@ final class RawHintFileSystem extends UnixFileSystem {
 
     @Override
     public boolean delete(Path path, boolean recursive) throws IOException {
-        closes.await();
+        closes.awaitBefore(io(), pathToFile(path));
         return pathToFile(path).delete() || super.delete(path, recursive);
     }
 
@@ -240,7 +240,7 @@ final class RawHintFileSystem extends UnixFileSystem {
 
     @Override
     public void close() throws IOException {
-        closes.await();
+        closes.awaitAll();
         super.close();
     }
 }

@@ -39,7 +39,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Hadoop's own contract tests. docs/hadoop.md lists those that do not apply. */
@@ -278,17 +277,21 @@ class HadoopContractTest {
     @Nested
     class MainOperations extends FSMainOperationsBaseTest {
         @Test
-        @DisabledIfSystemProperty(named = "user.name", matches = "root", disabledReason = "root reads any directory")
         @Override
         public void testListStatusThrowsExceptionForUnreadableDir() throws Exception {
-            super.testListStatusThrowsExceptionForUnreadableDir();
+            Unprivileged unprivileged = new Unprivileged();
+            try (unprivileged) {
+                super.testListStatusThrowsExceptionForUnreadableDir();
+            }
         }
 
         @Test
-        @DisabledIfSystemProperty(named = "user.name", matches = "root", disabledReason = "root reads any directory")
         @Override
         public void testGlobStatusThrowsExceptionForUnreadableDir() throws Exception {
-            super.testGlobStatusThrowsExceptionForUnreadableDir();
+            Unprivileged unprivileged = new Unprivileged();
+            try (unprivileged) {
+                super.testGlobStatusThrowsExceptionForUnreadableDir();
+            }
         }
 
         @Override

@@ -14,6 +14,7 @@ import io.hintio.testing.Effort;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Fault;
 import io.hintio.testing.Fixtures;
+import io.hintio.testing.Tmpfs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -29,7 +30,9 @@ import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -225,6 +228,23 @@ class StreamsTest extends FileSystemFixture {
         fs.delete(path("file"), false);
 
         assertThat(io.stats().openFiles()).isZero();
+    }
+
+    @Test
+    void aCloseThatHangsOnAnotherMountHoldsUpNoRenameOrDelete(@TempDir java.nio.file.Path scratch) throws IOException {
+        given("file", 10);
+        try (Tmpfs other = Tmpfs.mount(scratch, 1 << 20)) {
+            Fault hold = driver.on(CLOSE).file("hung").hold();
+            fs.open(new Path(Files.createFile(other.resolve("hung")).toString()))
+                    .close();
+            hold.awaitHits(1);
+
+            assertThat(fs.rename(path("file"), path("renamed"))).isTrue();
+            assertThat(fs.delete(path("renamed"), false)).isTrue();
+
+            assertThat(io.stats().openFiles()).isEqualTo(1);
+            hold.release();
+        }
     }
 
     @Test

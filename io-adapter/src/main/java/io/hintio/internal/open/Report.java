@@ -32,7 +32,11 @@ final class Report {
                         spec.modes(),
                         spec.ranks(),
                         file.refused(),
-                        withMeans(named, spec.transfers(), file.locks().locking()),
+                        withMeans(
+                                named,
+                                spec.location(),
+                                spec.transfers(),
+                                file.locks().locking()),
                         withOwn(spec.location(), warnings)));
     }
 
@@ -51,12 +55,16 @@ final class Report {
                         Set.of(),
                         0,
                         refused,
-                        withMeans(layout, choice.transfers(), locking),
+                        withMeans(layout, location, choice.transfers(), locking),
                         withOwn(location, List.of())));
     }
 
-    private static Info withMeans(Info actual, String transfers, Locking locking) {
-        Info all = actual.with(HintTable.HINTIO_LOCKS.name(), locking.describe());
+    private static Info withMeans(Info actual, Location location, String transfers, Locking locking) {
+        String point = location.mount().point();
+        Info all = actual.with(
+                        HintTable.HINTIO_MOUNT.name(),
+                        point.substring(0, Math.min(point.length(), Info.MAX_VALUE_LENGTH)))
+                .with(HintTable.HINTIO_LOCKS.name(), locking.describe());
         return transfers.isEmpty() ? all : all.with(HintTable.HINTIO_TRANSFERS.name(), transfers);
     }
 

@@ -278,6 +278,8 @@ public final class HintTable {
             REPORTED,
             "The block size of GPFS, to which aggregators' ranges are aligned.",
             OUTPUT);
+    public static final HintKey<String> HINTIO_MOUNT =
+            row("hintio_mount", TEXT, "", NONE, REPORTED, "The mount that holds the file.", OUTPUT);
     public static final HintKey<String> HINTIO_TRANSFERS = row(
             "hintio_transfers",
             TEXT,
