@@ -9,8 +9,9 @@ import reactor.core.publisher.Mono;
  * One rank's position in its {@linkplain ParallelFile#setView view} of a file: MPI's individual file pointer. It starts
  * at 0, or in mode {@code APPEND} at the end of the file. Mode {@code SEQUENTIAL} refuses it.
  *
- * <p>A transfer takes its range when it is subscribed to, so several may be in flight. One that is short or fails gives
- * back what it did not use, unless a later one has begun. Signals, buffers and cancel are as in {@link ParallelFile}.
+ * <p>A transfer takes its range when it is subscribed to, so several may be in flight. One that is short, fails or is
+ * cancelled gives back what it did not use, unless a later one has begun; its retry then gets the same range.
+ * Signals, buffers and cancel are as in {@link ParallelFile}.
  */
 public final class FilePointer {
     private final OwnPointer pointer;

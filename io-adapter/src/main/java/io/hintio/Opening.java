@@ -2,6 +2,7 @@ package io.hintio;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
@@ -43,7 +44,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     /** The results of the work, followed by the close. */
     <T> Flux<T> use(Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return this.<T>flatMapMany(file -> Flux.<T>defer(() -> Flux.from(work.apply(file)))
+        return this.<T>flatMapMany(file -> Escapes.<T>contain(() -> work.apply(file))
                         .onErrorResume(failure -> Cleanup.thenFail(file.abort(), failure))
                         .concatWith(file.close().then(Mono.empty())))
                 // After the work is cancelled, or the close would end it with an error that nobody takes.
@@ -79,7 +80,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     void ended(Sessions.@Nullable Handle opened, @Nullable Throwable failure) {
         if (opened == null) {
             if ((state.get() & ABANDONED) == 0) {
-                requireNonNull(subscriber).onError(Failures.during("open", path, requireNonNull(failure)));
+                Escapes.signalError(requireNonNull(subscriber), Failures.during("open", path, requireNonNull(failure)));
             }
             return;
         }
@@ -94,8 +95,13 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     private void handOver() {
         CoreSubscriber<? super ParallelFile> actual = requireNonNull(subscriber);
-        actual.onNext(new ParallelFile(requireNonNull(handle)));
-        actual.onComplete();
+        try {
+            actual.onNext(new ParallelFile(requireNonNull(handle)));
+            actual.onComplete();
+        } catch (Throwable thrown) {
+            abandon();
+            Escapes.report(actual, thrown);
+        }
     }
 
     /** As a cancel, but also if the file was handed over. */

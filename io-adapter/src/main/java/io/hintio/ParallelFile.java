@@ -4,27 +4,32 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
-import io.hintio.core.Mode;
 import io.hintio.core.Segment;
 import io.hintio.core.Stats;
 import io.hintio.core.View;
 import io.hintio.internal.collective.Team;
 import io.hintio.internal.file.Controls;
+import io.hintio.internal.file.FileHandle;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.OperationMono;
 import io.hintio.internal.file.RangeOperation;
 import io.hintio.internal.file.ReadAhead;
 import io.hintio.internal.file.Sieving;
+import io.hintio.internal.file.StrayWrites;
+import io.hintio.internal.file.StreamCursor;
 import io.hintio.internal.file.WriteBehind;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.BytesMemory;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Loans;
 import io.hintio.internal.runtime.Platform;
-import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import net.openhft.chronicle.bytes.Bytes;
@@ -51,23 +56,30 @@ import reactor.core.publisher.Mono;
  * Operations that overlap and are in flight together are not ordered. Gaps that were never written read as zeros.
  *
  * <p>On a file that a group opened, the methods marked <b>collective</b> are called by every rank, in the same order.
- * They run one at a time and give all ranks the same outcome. Cancelling one breaks the group. On a file opened alone
- * they are ordinary calls.
+ * They run one at a time and give all ranks the same outcome. Cancelling one breaks the group, and
+ * later writes to bytes that another rank may still change are then refused. On a file opened alone they are ordinary
+ * calls.
  */
-public final class ParallelFile {
+public final class ParallelFile extends FileHandle {
     private final Sessions.Handle handle;
     private final OpenFile file;
     private final boolean shared;
+    private final StreamCursor cursor;
     /** A file opened alone gets one only when a call needs it. */
     private volatile @Nullable Team team;
 
-    private volatile long streamedTo;
-
     ParallelFile(Sessions.Handle handle) {
+        this(handle, new StreamCursor(handle.session().file()));
+    }
+
+    private ParallelFile(Sessions.Handle handle, StreamCursor cursor) {
+        super(handle.session().file(), cursor);
+        this.cursor = cursor;
         this.handle = handle;
         this.file = handle.session().file();
         this.team = handle.session().team().orElse(null);
         this.shared = team != null;
+        cursor.measureBy(this::size);
     }
 
     /** The name that it was opened with. */
@@ -125,16 +137,29 @@ public final class ParallelFile {
 
     /**
      * As {@link #read(List)}, but fails with {@code END_OF_FILE} if the file ends first. The positions then show what
-     * was read.
+     * was read, and a retry starts again from those that the failed attempt began with.
      */
     public Mono<Long> readFully(List<Segment> segments) {
-        return read(segments).doOnNext(count -> {
+        AtomicReference<int @Nullable []> failedFrom = new AtomicReference<>();
+        return Mono.defer(() -> {
+            int[] rewind = failedFrom.getAndSet(null);
+            int[] positions = new int[segments.size()];
+            int index = 0;
             for (Segment segment : segments) {
-                if (segment.buffer().hasRemaining()) {
-                    throw new HintIOException(ErrorClass.END_OF_FILE, "the file ends before this segment does")
-                            .during("read", path(), segment.offset());
+                if (rewind != null) {
+                    segment.buffer().position(rewind[index]);
                 }
+                positions[index++] = segment.buffer().position();
             }
+            return read(segments).doOnNext(count -> {
+                for (Segment segment : segments) {
+                    if (segment.buffer().hasRemaining()) {
+                        failedFrom.set(positions);
+                        throw new HintIOException(ErrorClass.END_OF_FILE, "the file ends before this segment does")
+                                .during("read", path(), segment.offset());
+                    }
+                }
+            });
         });
     }
 
@@ -178,20 +203,21 @@ public final class ParallelFile {
 
     /**
      * As {@link #write(long, Publisher)}, from where the last successful call of this method ended: at first, the start
-     * of the file. In mode {@code APPEND}, always from its end. Let one call end before the next starts.
+     * of the file. In mode {@code APPEND}, always from its end. Calls that overlap in time go one after
+     * another, in the order of their subscriptions. A retry takes the place of its failed attempt.
      */
     public Mono<Long> write(Publisher<? extends ByteBuffer> source) {
-        // A pipe or a device has no size to append at.
-        Mono<Long> start = file.spec().has(Mode.APPEND)
-                ? size().map(end -> file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR ? end : streamedTo)
-                : Mono.fromSupplier(() -> streamedTo);
-        return start.flatMap(offset -> write(offset, source).doOnNext(count -> streamedTo = offset + count));
+        return cursor.write(source);
     }
 
     /**
      * Writes the source's buffers one after another, behind the producer, and gives the total once all are written.
      * The source is subscribed to on the file's loop. A buffer is left untouched and is free again when {@code onNext}
      * returns, so a producer may reuse it. An error of the source is passed on after the bytes before it are written.
+     *
+     * <p>A buffer too large for the memory budget is written from where it is, before the next is requested. Off an
+     * event loop, {@code onNext} waits for that. On one it cannot: the buffer must then stay allocated until the next
+     * request or the end, and the write fails with {@code OVERLOADED} if it was changed meanwhile.
      */
     public Mono<Long> write(long offset, Publisher<? extends ByteBuffer> source) {
         return WriteBehind.write(file, offset, source);
@@ -204,13 +230,11 @@ public final class ParallelFile {
 
     /**
      * A range, or as much of it as the file has, in heap buffers that the subscriber owns. It reads a few buffers
-     * ahead of demand, each of at most {@code ind_rd_buffer_size}.
+     * ahead of demand, each of at most {@code ind_rd_buffer_size}. They are smaller while the subscriber is slow or
+     * memory is scarce.
      */
     public Flux<ByteBuffer> stream(long offset, long length) {
-        return scan(
-                offset,
-                length,
-                lent -> ByteBuffer.allocate(lent.remaining()).put(lent).flip());
+        return ReadAhead.scan(file, offset, length, ReadAhead.Results.COPIES, Loans::copyOf);
     }
 
     /** The whole file; see {@link #scan(long, long, Function)}. */
@@ -221,12 +245,12 @@ public final class ParallelFile {
     /**
      * As {@link #stream(long, long)} without the copy: lends each pooled buffer to the function, in order, on the
      * file's loop, and emits the results. The loan ends when the function and the {@code onNext} that follows it have
-     * returned, so {@code target.write(source.scan(buffer -> buffer))} is a safe copy. A result that still
-     * refers to the buffer must not pass an operator that holds values back, such as {@code publishOn}, {@code buffer}
-     * or {@code delayElements}: by then the buffer has other bytes. Use {@link #stream()} there.
+     * returned. A result that is the buffer, or a view of it, is safe under any operator: {@code
+     * target.write(source.scan(buffer -> buffer))} takes it over, and any other subscriber gets a copy. A result that
+     * wraps the buffer is not copied, and a write refuses such a buffer with {@code ARG} once its loan has ended.
      */
     public <T> Flux<T> scan(long offset, long length, Function<? super ByteBuffer, ? extends T> function) {
-        return ReadAhead.scan(file, offset, length, function);
+        return ReadAhead.scan(file, offset, length, ReadAhead.Results.UNKNOWN, function);
     }
 
     /** This rank's position in its {@link #view}. */
@@ -285,7 +309,25 @@ public final class ParallelFile {
      * all ranks. On a file opened alone, later operations also wait for it.
      */
     public Mono<Void> setSize(long size) {
-        return shared ? team().setSize(size) : afterBacklog(Controls.setSize(file, size));
+        return shared ? resizeTogether(size) : afterBacklog(Controls.setSize(file, size));
+    }
+
+    /** One rank cuts the file for all, and may still do so after the call has broken off here. */
+    private Mono<Void> resizeTogether(long size) {
+        Runnable brokeOff = () -> StrayWrites.of(file).add(size, Long.MAX_VALUE, () -> true);
+        return Mono.defer(() -> {
+            AtomicBoolean ended = new AtomicBoolean();
+            return team().setSize(size)
+                    .doOnTerminate(() -> ended.set(true))
+                    .doOnError(
+                            failure -> Failures.of(failure).errorClass() == ErrorClass.GROUP_BROKEN,
+                            failure -> brokeOff.run())
+                    .doOnCancel(() -> {
+                        if (!ended.get()) {
+                            brokeOff.run();
+                        }
+                    });
+        });
     }
 
     /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. Collective. */

@@ -10,7 +10,8 @@ import reactor.core.publisher.Mono;
  * APPEND} at the end of the file.
  *
  * <p>A transfer first moves the pointer past its whole buffer, and the range stays taken even if the transfer is short,
- * fails or is cancelled. Signals, buffers and cancel are as in {@link ParallelFile}.
+ * fails or is cancelled. A retry of the same {@code Mono} gets the same range. Signals, buffers and cancel are as in
+ * {@link ParallelFile}.
  */
 public final class SharedPointer {
     private final CommonPointer pointer;

@@ -4,6 +4,8 @@ import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.file.FileHandle;
+import io.hintio.internal.file.ReadAhead;
 import io.vertx.core.Context;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -21,8 +23,10 @@ import reactor.core.publisher.Operators;
  * A file, or a range of it, as a Vert.x stream.
  *
  * <p>Reading starts when a handler is set and runs a few buffers ahead of demand, each of at most {@code
- * ind_rd_buffer_size}. Handlers run on the context that made the stream and own the buffers that they get. Removing the
- * handler, as a failed pipe does, stops the reading and frees the buffers. The stream does not close the file.
+ * ind_rd_buffer_size}. The handler gets them in pieces that start small and grow while it keeps up, since a connection
+ * queues several whatever their size. Handlers run on the context that made the stream and own the buffers that they
+ * get. What the handler throws fails the stream. Removing the handler, as a failed pipe does, stops the reading and
+ * frees the buffers. The stream does not close the file.
  */
 public final class FileReadStream implements ReadStream<Buffer> {
     private static final Logger LOG = Logs.of(FileReadStream.class);
@@ -39,6 +43,9 @@ public final class FileReadStream implements ReadStream<Buffer> {
     private @Nullable Handler<Buffer> handler;
     private @Nullable Handler<Void> endHandler;
     private @Nullable Handler<Throwable> exceptionHandler;
+
+    // Only on the context.
+    private boolean proceeding;
 
     private FileReadStream(Context context, ParallelFile file, long offset, long length) {
         this.context = context;
@@ -104,15 +111,23 @@ public final class FileReadStream implements ReadStream<Buffer> {
     }
 
     private FileReadStream wake() {
-        context.runOnContext(ignored -> {
-            Runnable step = nextStep();
-            if (step != null) {
-                // First, so that a handler that throws does not stall the stream.
-                wake();
+        context.runOnContext(ignored -> proceed());
+        return this;
+    }
+
+    /** On the stream's context: does whatever is due. */
+    private void proceed() {
+        if (proceeding) {
+            return;
+        }
+        proceeding = true;
+        try {
+            for (Runnable step = nextStep(); step != null; step = nextStep()) {
                 step.run();
             }
-        });
-        return this;
+        } finally {
+            proceeding = false;
+        }
     }
 
     /** What to do next, which must be done outside the lock; null if the stream has to wait. */
@@ -125,7 +140,12 @@ public final class FileReadStream implements ReadStream<Buffer> {
         if (current == null) {
             Reading started = new Reading();
             reading = started;
-            Flux<Buffer> buffers = file.scan(position, remaining, FileReadStream::copyOf);
+            Flux<Buffer> buffers = ReadAhead.scan(
+                    FileHandle.Parts.file(file),
+                    position,
+                    remaining,
+                    ReadAhead.Results.QUEUED_COPIES,
+                    FileReadStream::copyOf);
             return () -> buffers.subscribe(started);
         }
         Buffer buffer = current.arrived;
@@ -137,6 +157,10 @@ public final class FileReadStream implements ReadStream<Buffer> {
             finished = true;
             Handler<Throwable> told = exceptionHandler;
             return told != null ? () -> told.handle(failure) : () -> LOG.error("A read stream failed", failure);
+        }
+        if (!current.complete && !current.requested && demand > 0) {
+            current.requested = true;
+            return () -> current.request(1);
         }
         finished = current.complete && demand > 0;
         Handler<Void> told = endHandler;
@@ -151,8 +175,12 @@ public final class FileReadStream implements ReadStream<Buffer> {
             demand--;
         }
         return () -> {
-            from.request(1);
-            receiver.handle(buffer);
+            try {
+                receiver.handle(buffer);
+            } catch (Throwable thrown) {
+                from.cancel();
+                from.hookOnError(thrown);
+            }
         };
     }
 
@@ -165,15 +193,19 @@ public final class FileReadStream implements ReadStream<Buffer> {
         private @Nullable Buffer arrived;
         private @Nullable Throwable failure;
         private boolean complete;
+        private boolean requested;
 
         @Override
         protected void hookOnSubscribe(Subscription subscription) {
-            request(1);
+            // Buffers are requested only when the handler can take them, so a paused stream holds none.
         }
 
         @Override
         protected void hookOnNext(Buffer buffer) {
-            note(() -> arrived = buffer);
+            note(() -> {
+                arrived = buffer;
+                requested = false;
+            });
         }
 
         @Override
@@ -190,7 +222,14 @@ public final class FileReadStream implements ReadStream<Buffer> {
             synchronized (FileReadStream.this) {
                 change.run();
             }
-            wake();
+            // Without a hop where it can be, since small pieces would make that costly.
+            if (Context.isOnEventLoopThread()
+                    && context.isEventLoopContext()
+                    && context.equals(Vertx.currentContext())) {
+                proceed();
+            } else {
+                wake();
+            }
         }
     }
 }

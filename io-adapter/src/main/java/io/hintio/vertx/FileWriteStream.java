@@ -3,6 +3,9 @@ package io.hintio.vertx;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.internal.file.FileHandle;
+import io.hintio.internal.file.StreamCursor;
+import io.hintio.internal.runtime.Allowance;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -21,7 +24,8 @@ import reactor.core.publisher.Mono;
 /**
  * A Vert.x stream that writes to a file, front to back.
  *
- * <p>A write copies its buffer, and is merged with any others that wait behind the one in flight.
+ * <p>A write copies its buffer, and is merged with any others that wait behind the one in flight. A buffer too large
+ * for the memory budget is not copied, and the write fails if it is changed before its future completes.
  * Futures complete and handlers run on the context that made the stream. After a failure every call fails with it.
  *
  * <p>Wait for {@link #end} before the file is closed; it does not close it. A pipe ends its target even when the source fails, and a close would then
@@ -35,7 +39,10 @@ public final class FileWriteStream implements WriteStream<Buffer> {
 
     private final Context context;
     private final ParallelFile file;
-    private final boolean positioned;
+    private final Allowance allowance;
+
+    /** Null if the stream has an offset of its own. */
+    private final StreamCursor.@Nullable Turn turn;
 
     // Guarded by this.
     private long position;
@@ -50,16 +57,20 @@ public final class FileWriteStream implements WriteStream<Buffer> {
     private @Nullable Handler<Void> drainHandler;
     private @Nullable Handler<Throwable> exceptionHandler;
 
-    private record Batch(List<ByteBuffer> buffers, Promise<Void> written) {}
+    private record Batch(List<QueuedBuffer> buffers, Promise<Void> written) {}
 
     private FileWriteStream(Context context, ParallelFile file, boolean positioned, long offset) {
-        this.positioned = positioned;
+        this.turn = positioned ? null : FileHandle.Parts.cursor(file).longTurn();
+        this.allowance = new Allowance(FileHandle.Parts.file(file).resources().buffers());
         this.context = context;
         this.file = file;
         this.position = offset;
     }
 
-    /** Writes where {@link ParallelFile#write(Publisher)} would: after the last such stream, or at the end in mode {@code APPEND}. */
+    /**
+     * Writes where {@link ParallelFile#write(Publisher)} would: after the last such stream, or at the end in mode {@code
+     * APPEND}. From its first write to its {@link #end}, other streams without an offset wait.
+     */
     public static FileWriteStream of(Vertx vertx, ParallelFile file) {
         return new FileWriteStream(vertx.getOrCreateContext(), file, false, 0);
     }
@@ -88,11 +99,11 @@ public final class FileWriteStream implements WriteStream<Buffer> {
             return lastBatch;
         }
         Batch batch = waiting != null ? waiting : new Batch(new ArrayList<>(), Promise.promise());
-        batch.buffers.add(ByteBuffer.wrap(data.getBytes()));
+        batch.buffers.add(QueuedBuffer.of(data, allowance));
         waiting = batch;
         lastBatch = batch.written.future();
         queuedBytes += data.length();
-        full |= queuedBytes >= maxQueuedBytes;
+        full |= queuedBytes >= queueLimit();
         if (!writing) {
             startWaiting();
         }
@@ -103,6 +114,7 @@ public final class FileWriteStream implements WriteStream<Buffer> {
     @Override
     public synchronized Future<Void> end() {
         ended = true;
+        passTurnIfDone();
         return allWritten();
     }
 
@@ -112,7 +124,7 @@ public final class FileWriteStream implements WriteStream<Buffer> {
                 .compose(written -> Future.fromCompletionStage(file.sync().toFuture(), context));
     }
 
-    /** Sets the bytes at which the queue is full, 1 MiB at first. It drains at half of that. */
+    /** Sets the bytes at which the queue is full, 1 MiB at first. It drains at half of that. Scarce memory lowers it. */
     @Override
     public synchronized FileWriteStream setWriteQueueMaxSize(int maxSize) {
         if (maxSize < 1) {
@@ -140,6 +152,16 @@ public final class FileWriteStream implements WriteStream<Buffer> {
         return this;
     }
 
+    private long queueLimit() {
+        return Math.min(maxQueuedBytes, allowance.limitBytes());
+    }
+
+    private void passTurnIfDone() {
+        if (turn != null && !writing && (ended || failure != null)) {
+            turn.end();
+        }
+    }
+
     private Future<Void> allWritten() {
         Throwable known = failure;
         return known == null ? lastBatch : lastBatch.transform(ignored -> Future.failedFuture(known));
@@ -150,29 +172,37 @@ public final class FileWriteStream implements WriteStream<Buffer> {
         waiting = null;
         writing = batch != null;
         if (batch != null) {
-            Mono<Long> write = failure != null ? Mono.error(failure) : write(Flux.fromIterable(batch.buffers));
-            write.subscribe(
-                    count -> context.runOnContext(ignored -> batchEnded(batch, null)),
-                    error -> context.runOnContext(ignored -> batchEnded(batch, error)));
+            Mono<Long> write = failure != null
+                    ? Mono.error(failure)
+                    : write(Flux.fromIterable(batch.buffers).concatMap(QueuedBuffer::bytes, 0));
+            write.subscribe(count -> written(batch, null), error -> written(batch, error));
         }
     }
 
+    /** The budget gets its memory back at once, since the context may have ended. */
+    private void written(Batch batch, @Nullable Throwable error) {
+        allowance.copyDropped(
+                batch.buffers.stream().mapToLong(QueuedBuffer::copiedBytes).sum());
+        context.runOnContext(ignored -> batchEnded(batch, error));
+    }
+
     private Mono<Long> write(Publisher<ByteBuffer> buffers) {
-        return positioned ? file.write(position, buffers) : file.write(buffers);
+        return turn == null ? file.write(position, buffers) : turn.write(buffers);
     }
 
     private void batchEnded(Batch batch, @Nullable Throwable error) {
         Handler<Void> drained = null;
         synchronized (this) {
-            long bytes = batch.buffers.stream().mapToLong(ByteBuffer::capacity).sum();
+            long bytes = batch.buffers.stream().mapToLong(QueuedBuffer::length).sum();
             position += bytes;
             queuedBytes -= bytes;
             if (error != null) {
                 fail(error);
             }
             startWaiting();
+            passTurnIfDone();
             // Also after a failure, so that a producer that waits for the drain goes on and learns of it.
-            if (full && queuedBytes <= maxQueuedBytes / 2) {
+            if (full && queuedBytes <= queueLimit() / 2) {
                 full = false;
                 drained = drainHandler;
             }

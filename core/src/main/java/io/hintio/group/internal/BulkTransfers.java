@@ -1,6 +1,7 @@
 package io.hintio.group.internal;
 
 import io.hintio.group.internal.transport.Transport;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -13,6 +14,8 @@ final class BulkTransfers {
     private final Transport transport;
     private final Executor state;
     private final Map<Integer, BitSet> tagsInUse = new HashMap<>();
+
+    private WeakReference<ByteBuffer> sink = new WeakReference<>(null);
 
     BulkTransfers(Transport transport, Executor state) {
         this.transport = transport;
@@ -47,7 +50,17 @@ final class BulkTransfers {
     void discard(int from, Message message) {
         if (message.type() == Message.Type.OFFER) {
             Offer offer = MessageReader.decode(message.payload(), Offer.CODEC);
-            receive(from, offer, ByteBuffer.allocateDirect(offer.length()), () -> {});
+            receive(from, offer, sinkFor(offer.length()), () -> {});
         }
+    }
+
+    /** Nobody reads what is discarded, so all of it can go to the same memory. */
+    private ByteBuffer sinkFor(int length) {
+        ByteBuffer buffer = sink.get();
+        if (buffer == null || buffer.capacity() < length) {
+            buffer = ByteBuffer.allocateDirect(length);
+            sink = new WeakReference<>(buffer);
+        }
+        return buffer;
     }
 }

@@ -2,6 +2,7 @@ package io.hintio.group.internal;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.internal.text.Logs;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
@@ -34,7 +36,10 @@ public final class Call {
     private final List<Runnable> releases = new ArrayList<>();
     private final Deque<Mono<Void>> undoings = new ArrayDeque<>();
 
-    Call(Member member, CallState state, Executor loop) {
+    private final CompletableFuture<Void> cancelled;
+
+    Call(Member member, CallState state, Executor loop, CompletableFuture<Void> cancelled) {
+        this.cancelled = cancelled;
         this.member = member;
         this.state = state;
         this.loop = loop;
@@ -50,6 +55,21 @@ public final class Call {
 
     public Hosts hosts() {
         return member.hosts();
+    }
+
+    /** Runs the task on the cancelling thread, before the cancel returns, or at once if the call is cancelled. */
+    public void onCancel(Runnable task) {
+        cancelled.thenRun(task);
+    }
+
+    /** Whether the group is broken, so that the other ranks may not have finished when this one does. */
+    public boolean isBroken() {
+        return member.brokenBy() != null;
+    }
+
+    /** The error of a part that stops because of its cancel. */
+    public HintIOException cancellation() {
+        return new HintIOException(ErrorClass.GROUP_BROKEN, member.describe(rank()) + " cancelled " + state.kind());
     }
 
     /** Completes once every rank has come this far without failing. */
@@ -188,7 +208,8 @@ public final class Call {
             actions.addAll(undoings);
         }
         Flux.fromIterable(actions)
-                .concatMap(action -> action.doOnError(
+                .concatMap(action -> Escapes.contain(() -> action)
+                        .doOnError(
                                 error -> Logs.of(Call.class).warn("cleaning up after {} failed", state.kind(), error))
                         .onErrorComplete())
                 .subscribe(null, null, then);
@@ -197,7 +218,14 @@ public final class Call {
     private Mono<ByteBuffer> sweep(String step, Supplier<ByteBuffer> value, BinaryOperator<ByteBuffer> combiner) {
         return Mono.fromSupplier(value)
                 .map(MessageWriter::checkLength)
-                .flatMap(bytes -> Reply.from(member, loop, reply -> state.sweep(step, bytes, combiner, reply)));
+                .flatMap(bytes ->
+                        Reply.<ByteBuffer>from(member, loop, reply -> state.sweep(step, bytes, combiner, reply)))
+                // What follows the step would otherwise start after work that the caller submitted since its cancel.
+                .doOnNext(result -> {
+                    if (cancelled.isDone()) {
+                        throw cancellation();
+                    }
+                });
     }
 
     private <T> Mono<T> parcel(int peer, BiConsumer<Parcels, Reply<T>> action) {

@@ -1,7 +1,9 @@
 package io.hintio.group.internal;
 
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Escapes;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ final class Invocation<T> {
     private final boolean last;
     private final Function<Call, Mono<T>> part;
     private final MonoSink<Mono<T>> sink;
+    private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
     /** Whether other ranks may still depend on this one. Belongs to the member's executor. */
     private boolean owed;
 
@@ -47,19 +50,27 @@ final class Invocation<T> {
                     Reply.run(loop, () -> runPart(state, failed));
                 });
             } else {
-                Reply.run(loop, () -> sink.success(Mono.error(refusal)));
+                Reply.run(loop, () -> signal(Mono.error(refusal)));
             }
         });
-        sink.onCancel(() -> member.execute(() -> {
-            if (owed) {
-                member.breakGroup(member.describe(member.rank()) + " cancelled " + kind);
-            }
-        }));
+        sink.onCancel(() -> {
+            member.execute(() -> {
+                if (owed) {
+                    member.breakGroup(member.describe(member.rank()) + " cancelled " + kind);
+                }
+            });
+            cancelled.complete(null);
+        });
+    }
+
+    private void signal(Mono<T> outcome) {
+        Escapes.signal(sink, () -> sink.success(outcome));
     }
 
     private void runPart(CallState state, @Nullable HintIOException failed) {
-        Call call = new Call(member, state, loop);
-        Mono.defer(() -> failed == null ? part.apply(call) : Mono.error(failed))
+        Call call = new Call(member, state, loop, cancelled);
+        Escapes.<T>contain(() -> failed == null ? part.apply(call) : Mono.error(failed))
+                .singleOrEmpty()
                 .singleOptional()
                 .subscribe(
                         result -> finish(state, call, result, null),
@@ -69,12 +80,12 @@ final class Invocation<T> {
     private void finish(CallState state, Call call, Optional<T> result, @Nullable Throwable error) {
         member.execute(() -> state.finish(error, (failure, memoryReturned) -> {
             owed = false;
-            Mono<T> outcome = failure == null ? Mono.justOrEmpty(result) : Mono.error(failure);
+            Mono<T> outcome = failure == null ? Mono.justOrEmpty(result) : Escapes.error(failure);
             Reply.run(
                     loop,
                     () -> call.conclude(failure == null, memoryReturned, () -> {
                         member.execute(() -> channel.callEnded(state));
-                        sink.success(outcome);
+                        signal(outcome);
                     }));
         }));
     }

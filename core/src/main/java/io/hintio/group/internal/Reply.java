@@ -1,5 +1,6 @@
 package io.hintio.group.internal;
 
+import io.hintio.core.internal.signal.Escapes;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -35,10 +36,14 @@ final class Reply<T> {
     }
 
     void success(@Nullable T value) {
-        run(loop, () -> sink.success(Mono.justOrEmpty(value)));
+        run(loop, () -> signal(Mono.justOrEmpty(value)));
     }
 
     void error(Throwable error) {
-        run(loop, () -> sink.success(Mono.error(error)));
+        run(loop, () -> signal(Mono.error(error)));
+    }
+
+    private void signal(Mono<T> outcome) {
+        Escapes.signal(sink, () -> sink.success(outcome));
     }
 }

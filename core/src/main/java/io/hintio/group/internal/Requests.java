@@ -2,6 +2,7 @@ package io.hintio.group.internal;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Escapes;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -46,7 +47,7 @@ final class Requests {
 
     void received(int from, Message message) {
         if (message.type() == Message.Type.REQUEST) {
-            Mono.defer(() -> server.apply(from, message.payload()))
+            Escapes.<ByteBuffer>contain(() -> server.apply(from, message.payload()))
                     .subscribe(
                             answer -> answer(from, message, Message.Type.ANSWER, answer),
                             error -> answer(

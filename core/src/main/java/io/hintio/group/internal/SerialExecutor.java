@@ -25,7 +25,7 @@ final class SerialExecutor implements Executor {
         do {
             try {
                 tasks.remove().run();
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (Throwable e) {
                 execute(() -> onFailure.accept(e));
             }
         } while (unfinished.decrementAndGet() > 0);

@@ -39,7 +39,7 @@ record Tally(int rank, String kind, String step, boolean last, Optional<HintIOEx
         if (failed.isEmpty()) {
             try {
                 combined = MessageWriter.checkLength(combiner.apply(value, upper.value));
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 failed = Optional.of(Failure.of(e));
             }
         }

@@ -2,19 +2,23 @@ package io.hintio.internal.collective;
 
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds;
+import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.plan.Rounds.Share;
-import io.hintio.core.internal.wire.LayoutCodec;
 import io.hintio.group.internal.Call;
 import io.hintio.internal.runtime.BufferPool;
 import io.hintio.internal.runtime.BufferPool.Lease;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does the I/O of one file domain. Several rounds are under way at once, so that one's exchange overlaps another's
  * I/O. A round holds at most two windows' worth of memory, and starts only while the others hold no more than that, so
- * the total stays within four of the pool's buffers for {@code cb_buffer_size}. Loop only.
+ * the total stays within four of the pool's buffers for {@code cb_buffer_size}. Windows shrink when the budget cannot
+ * spare that. Loop only.
  */
 final class Aggregator {
     /** Reached when stripes make the windows small. */
@@ -25,8 +29,14 @@ final class Aggregator {
     private final Call call;
     private final Layout domain;
     private final List<Share> requests = new ArrayList<>();
+    private final Map<Integer, Integer> maxMessageBytes = new HashMap<>();
     private int awaitedRequests;
-    private Runnable advance = () -> {};
+
+    /** Null before all requests have come, and after the last round. */
+    private @Nullable Rounds rounds;
+
+    private long windowBytes;
+    private long plannedTo;
     private int running;
     private long heldBytes;
     private long endOfFile = Long.MAX_VALUE;
@@ -42,8 +52,10 @@ final class Aggregator {
         for (int rank = 0; rank < call.size(); rank++) {
             int from = rank;
             if (from != call.rank()) {
-                collective.steps.await(
-                        call.take(from, Notice.REQUEST_TAG, LayoutCodec.CODEC), layout -> requested(from, layout));
+                collective.steps.await(call.take(from, Notice.REQUEST_TAG, Request.CODEC), request -> {
+                    maxMessageBytes.put(from, request.maxMessageBytes());
+                    requested(from, request.layout());
+                });
             }
         }
         requested(call.rank(), collective.layout.within(domain.start(), domain.end()));
@@ -55,20 +67,34 @@ final class Aggregator {
         }
         if (--awaitedRequests == 0) {
             requests.sort(Comparator.comparingInt(Share::rank));
-            Policy policy = collective.policy;
-            Rounds rounds = new Rounds(domain, requests, policy.windowBytes(), policy.alignment(), !collective.write);
-            advance = () -> startRounds(rounds);
-            advance.run();
+            plan(collective.policy.windowBytes());
+            proceed();
         }
     }
 
-    private void startRounds(Rounds rounds) {
-        while (rounds.hasNext() && endOfFile == Long.MAX_VALUE && hasRoom()) {
+    /** Plans the rest of the domain with windows of this size. */
+    private Rounds plan(long bytes) {
+        windowBytes = bytes;
+        Layout rest = plannedTo == 0 ? domain : domain.within(plannedTo, domain.end());
+        rounds = new Rounds(rest, requests, bytes, collective.policy.alignment(), !collective.write);
+        return rounds;
+    }
+
+    /** Starts as many rounds as there is room for. */
+    void proceed() {
+        while (rounds != null && rounds.hasNext() && endOfFile == Long.MAX_VALUE && hasRoom()) {
+            long affordable = affordableWindowBytes();
+            if (running > 0 && affordable < windowBytes) {
+                break;
+            }
+            long bytes = Math.max(affordable, Math.min(collective.policy.windowBytes(), BufferPool.PAGE_BYTES));
+            Round round = (bytes == windowBytes ? rounds : plan(bytes)).next();
+            plannedTo = round.window().end();
             running++;
-            new Exchange(this, rounds.next()).start();
+            new Exchange(this, round).start();
         }
-        if (running == 0) {
-            advance = () -> {};
+        if (rounds != null && running == 0) {
+            rounds = null;
             collective.fileEndsAt(endOfFile);
             for (Share request : requests) {
                 if (request.rank() != call.rank()) {
@@ -76,6 +102,17 @@ final class Aggregator {
                 }
             }
         }
+    }
+
+    /** A round may need two windows, and leaves as much again to others. */
+    private long affordableWindowBytes() {
+        long wanted = collective.policy.windowBytes();
+        int spare = collective.file().resources().buffers().affordable((int) Math.min(4 * pooledSize(wanted), 1 << 30));
+        return Math.min(wanted, spare / 4);
+    }
+
+    int maxMessageBytes(int rank) {
+        return maxMessageBytes.getOrDefault(rank, Integer.MAX_VALUE);
     }
 
     private boolean hasRoom() {
@@ -98,11 +135,6 @@ final class Aggregator {
 
     private static long pooledSize(long bytes) {
         return BufferPool.capacityFor(Math.toIntExact(bytes));
-    }
-
-    /** Starts further rounds if memory that was given back has made room. */
-    void proceed() {
-        advance.run();
     }
 
     void roundEnded() {

@@ -1,13 +1,15 @@
 package io.hintio.internal.collective;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.wire.LayoutCodec;
 import io.hintio.group.internal.Call;
-import io.hintio.internal.runtime.BufferPool.Lease;
 import io.hintio.internal.runtime.Memory;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.Consumer;
 import reactor.core.publisher.Mono;
 
 /**
@@ -15,15 +17,18 @@ import reactor.core.publisher.Mono;
  * of its memory, and direct memory goes to the transport as it is. Loop only.
  */
 final class Client {
-    /** Heap memory passes through a buffer. Waiting for one cannot deadlock: a notice means its sender is ready. */
-    private static final int MAX_STAGED = 2;
+    /** Heap memory passes through a slot. Waiting for one cannot deadlock: a notice means its sender is ready. */
+    private static final int SLOTS = 2;
+
+    private static final int MAX_SLOT_BYTES = 1 << 20;
 
     private final Collective collective;
     private final Call call;
     private final Steps steps;
     private final Memory memory;
-    private final Queue<Runnable> waitingToStage = new ArrayDeque<>();
-    private int staged;
+    private final Queue<Consumer<ByteBuffer>> waitingToStage = new ArrayDeque<>();
+    private final Queue<ByteBuffer> freeSlots = new ArrayDeque<>();
+    private int slotBytes;
 
     Client(Collective collective) {
         this.collective = collective;
@@ -35,10 +40,26 @@ final class Client {
     /** Tells an aggregator what this rank wants of its domain, and serves it until it has finished. */
     void join(int aggregator, Layout domain) {
         Layout request = LayoutCodec.neededIn(domain, collective.layout);
-        steps.after(call.post(aggregator, Notice.REQUEST_TAG, request, LayoutCodec.CODEC), () -> {});
+        int maxMessageBytes = request.size() == 0 || memory.isDirect() ? Integer.MAX_VALUE : reserveSlots();
+        steps.after(
+                call.post(aggregator, Notice.REQUEST_TAG, new Request(request, maxMessageBytes), Request.CODEC),
+                () -> {});
         if (request.size() > 0) {
             listen(aggregator);
         }
+    }
+
+    /** Takes the slots for the whole call, so that the aggregators can be told their size. */
+    private int reserveSlots() {
+        if (slotBytes == 0) {
+            long wanted = Math.min(MAX_SLOT_BYTES, Math.min(memory.length(), collective.policy.windowBytes()));
+            ByteBuffer slots = steps.borrowUpTo(SLOTS * wanted).buffer();
+            slotBytes = slots.capacity() / SLOTS;
+            for (int slot = 0; slot < SLOTS; slot++) {
+                freeSlots.add(slots.slice(slot * slotBytes, slotBytes));
+            }
+        }
+        return slotBytes;
     }
 
     private void listen(int aggregator) {
@@ -55,32 +76,30 @@ final class Client {
     private void serve(int aggregator, Notice notice) {
         long at = collective.layout.bytesBefore(notice.start());
         int length = Math.toIntExact(collective.layout.bytesBefore(notice.end()) - at);
-        ByteBuffer own = memory.window(at, length);
-        if (own != null && own.isDirect()) {
-            steps.after(move(aggregator, notice, own), () -> collective.moved(length));
-        } else if (staged < MAX_STAGED) {
-            staged++;
-            stage(aggregator, notice, at, length);
+        if (slotBytes == 0) {
+            steps.after(
+                    move(aggregator, notice, requireNonNull(memory.window(at, length))),
+                    () -> collective.moved(length));
+        } else if (freeSlots.isEmpty()) {
+            waitingToStage.add(slot -> stage(aggregator, notice, at, length, slot));
         } else {
-            waitingToStage.add(() -> stage(aggregator, notice, at, length));
+            stage(aggregator, notice, at, length, freeSlots.remove());
         }
     }
 
-    private void stage(int aggregator, Notice notice, long at, int length) {
-        Lease lease = steps.borrow(length);
+    private void stage(int aggregator, Notice notice, long at, int length, ByteBuffer slot) {
         if (collective.write) {
-            memory.copyTo(at, lease.buffer(), 0, length);
+            memory.copyTo(at, slot, 0, length);
         }
-        steps.after(move(aggregator, notice, lease.buffer()), () -> {
+        steps.after(move(aggregator, notice, slot.slice(0, length)), () -> {
             if (!collective.write) {
-                memory.copyFrom(at, lease.buffer(), 0, length);
+                memory.copyFrom(at, slot, 0, length);
             }
             collective.moved(length);
-            steps.giveBack(lease);
             if (waitingToStage.isEmpty()) {
-                staged--;
+                freeSlots.add(slot);
             } else {
-                waitingToStage.remove().run();
+                waitingToStage.remove().accept(slot);
             }
         });
     }

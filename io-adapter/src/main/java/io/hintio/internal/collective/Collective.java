@@ -2,6 +2,7 @@ package io.hintio.internal.collective;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.FileDomains;
 import io.hintio.group.internal.Call;
@@ -9,6 +10,7 @@ import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.Outcome;
 import io.hintio.internal.file.Sieving;
+import io.hintio.internal.file.StrayWrites;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Memory;
 import java.util.List;
@@ -52,9 +54,13 @@ final class Collective extends Operation implements Steps.Owner {
     Mono<Long> run() {
         call.onMemoryReturned(steps::returnBuffers);
         call.onMemoryReturned(memory::release);
+        call.onCancel(this::cancel);
+        if (write) {
+            call.onFailure(Mono.fromRunnable(this::failedElsewhere));
+        }
         file.submit(this, (count, failure) -> {
-            if (failure != null) {
-                result.tryEmitError(failure);
+            if (failure != null || isCancelled()) {
+                result.tryEmitError(failure != null ? failure : call.cancellation());
             } else {
                 call.onSuccess(() -> memory.advance(count));
                 result.tryEmitValue(count);
@@ -95,6 +101,9 @@ final class Collective extends Operation implements Steps.Owner {
             return;
         }
         FileDomains domains = policy.domains(aggregators.size());
+        if (write && aggregators.stream().anyMatch(rank -> rank != call.rank())) {
+            entrust(all.span());
+        }
         Client client = new Client(this);
         for (int index = 0; index < aggregators.size(); index++) {
             Layout domain = domains.domain(index, all.span());
@@ -107,6 +116,27 @@ final class Collective extends Operation implements Steps.Owner {
                 client.join(aggregators.get(index), domain);
             }
         }
+    }
+
+    /** The call ends together on all ranks, and so with every aggregator's last write, unless the group breaks. */
+    private void entrust(Range span) {
+        Runnable withdraw = StrayWrites.of(file).add(span.offset(), span.end(), () -> isCancelled() || call.isBroken());
+        call.onSuccess(withdraw);
+        call.onFailure(Mono.fromRunnable(() -> {
+            if (!call.isBroken()) {
+                withdraw.run();
+            }
+        }));
+    }
+
+    @Override
+    protected List<Layout> pieces() {
+        return List.of(layout);
+    }
+
+    @Override
+    public @Nullable HintIOException cancellation() {
+        return isCancelled() ? call.cancellation() : null;
     }
 
     /** A rank with no bytes makes no call, so that it does not end a deferred open. */
@@ -132,7 +162,10 @@ final class Collective extends Operation implements Steps.Owner {
     @Override
     public void finish(@Nullable HintIOException failure) {
         long count = layout.bytesBefore(endOfFile);
-        if (failure == null && moved < count) {
+        if (isCancelled() && (failure == null || failure.errorClass() == ErrorClass.GROUP_BROKEN)) {
+            // The caller knows of its own cancel, so the close has nothing to report.
+            end(0, null);
+        } else if (failure == null && moved < count) {
             String reason =
                     "only " + moved + " of " + count + " bytes were asked for: the ranks disagree on the file domains";
             end(0, new HintIOException(ErrorClass.NOT_SAME, reason));

@@ -7,6 +7,7 @@ import io.hintio.core.View;
 import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Codec;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,12 +17,16 @@ import reactor.core.publisher.Mono;
 /** The file pointer that all ranks share. It lives in rank 0's memory, so it needs neither a side file nor a lock. */
 public final class CommonPointer {
     private static final int KEEPER = 0;
+    private static final Duration FOREVER = Duration.ofMillis(Long.MAX_VALUE);
     /** Apart from the tags of the two-phase transfer that follows in the same call. */
     private static final long START_TAG = Long.MIN_VALUE;
 
     private final Team team;
     private final AtomicLong kept;
     private volatile long viewSize = Long.MAX_VALUE;
+
+    /** Counts the seeks and changes of view, after which an earlier range means nothing. */
+    private final AtomicLong moves = new AtomicLong();
 
     CommonPointer(Team team, long start) {
         this.team = team;
@@ -56,24 +61,37 @@ public final class CommonPointer {
     }
 
     public Mono<Long> transfer(boolean write, ByteBuffer buffer) {
+        KeptRange unfilled = new KeptRange();
         return team.backlog
                 .track(Mono.defer(() -> {
                     int length = lengthIfAllowed(write, buffer);
-                    return reserve(length)
-                            .flatMap(at ->
-                                    team.independently(write, () -> team.view().slice(at, length), buffer));
+                    long move = moves.get();
+                    Mono<Long> earlier = unfilled.reclaim(length, move);
+                    // Cached, so that a range whose answer a cancel outran is not lost. A refusal is asked for again.
+                    Mono<Long> start = earlier != null
+                            ? earlier
+                            : reserve(length).cache(at -> FOREVER, refusal -> Duration.ZERO, () -> Duration.ZERO);
+                    return KeptRange.unlessItSucceeds(
+                            start.flatMap(at ->
+                                    team.independently(write, () -> team.view().slice(at, length), buffer)),
+                            () -> unfilled.keep(start, length, move));
                 }))
                 .onErrorMap(failure -> team.named(write ? "write" : "read", failure));
     }
 
     public Mono<Long> transferOrdered(boolean write, ByteBuffer buffer) {
         String name = write ? "writeOrdered" : "readOrdered";
+        KeptRange unfilled = new KeptRange();
         return team.collective(name, name, call -> {
             long length = lengthIfAllowed(write, buffer);
-            return call.allGather(length, Codec.LONG)
+            long move = moves.get();
+            Mono<Long> earlier = unfilled.reclaim(length, move);
+            return call.allGather(earlier != null ? 0 : length, Codec.LONG)
                     .flatMap(lengths ->
                             call.rank() == KEEPER ? deal(call, lengths) : call.take(KEEPER, START_TAG, Codec.LONG))
+                    .flatMap(dealt -> earlier != null ? earlier : Mono.just(dealt))
                     .flatMap(at -> {
+                        call.onFailure(Mono.fromRunnable(() -> unfilled.keep(Mono.just(at), length, move)));
                         View range = team.view().slice(at, length);
                         return TwoPhase.transfer(
                                 call, team.file, team.aggregators, write, range, Team.memory(write, buffer));
@@ -90,6 +108,7 @@ public final class CommonPointer {
 
     /** Within a call, and not when it ends: a rank that hears the outcome first may ask at once. */
     private void moveTo(Call call, long position) {
+        call.onSuccess(moves::incrementAndGet);
         long before = kept.getAndSet(position);
         call.onFailure(Mono.fromRunnable(() -> kept.compareAndSet(position, before)));
     }

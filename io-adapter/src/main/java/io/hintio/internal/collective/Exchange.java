@@ -88,10 +88,9 @@ final class Exchange {
             boolean packed = ordered || !pieces.isContiguous();
             ByteBuffer target = packed ? stage(pieces) : inWindow(pieces);
             if (packed) {
-                copies.add(() -> PieceCopier.scatter(BufferMemory.source(target), 0, pieces, window.buffer(), offset));
+                copies.add(() -> PieceCopier.scatter(BufferMemory.own(target), 0, pieces, window.buffer(), offset));
             }
-            travelling++;
-            steps.after(collective.call.receive(share.rank(), pieces.start(), target), arrived);
+            move(share.rank(), pieces, target, arrived);
         }
         meanwhile.forEach(Runnable::run);
         arrived.run();
@@ -122,8 +121,7 @@ final class Exchange {
                 own = pieces;
             } else if (pieces.size() > 0) {
                 announce(share.rank(), pieces);
-                travelling++;
-                steps.after(collective.call.send(share.rank(), pieces.start(), outgoing(pieces)), delivered);
+                move(share.rank(), pieces, outgoing(pieces), delivered);
             }
         }
         // Last, so that the others' bytes are on their way meanwhile.
@@ -152,7 +150,32 @@ final class Exchange {
     }
 
     private void announce(int rank, Layout pieces) {
-        aggregator.tell(rank, new Notice(pieces.start(), pieces.end()));
+        messages(rank, pieces).forEach(part -> aggregator.tell(rank, new Notice(part.start(), part.end())));
+    }
+
+    /** Sends or receives a rank's packed pieces. {@code moved} runs once for each message. */
+    private void move(int rank, Layout pieces, ByteBuffer packed, Runnable moved) {
+        int index = 0;
+        for (Layout part : messages(rank, pieces)) {
+            ByteBuffer bytes = packed.slice(index, (int) part.size());
+            index += bytes.capacity();
+            travelling++;
+            steps.after(
+                    collective.write
+                            ? collective.call.receive(rank, part.start(), bytes)
+                            : collective.call.send(rank, part.start(), bytes),
+                    moved);
+        }
+    }
+
+    /** Cuts a share into messages that its rank has memory for. */
+    private List<Layout> messages(int rank, Layout pieces) {
+        int limit = aggregator.maxMessageBytes(rank);
+        List<Layout> parts = new ArrayList<>();
+        for (long from = 0; from < pieces.size(); from += limit) {
+            parts.add(pieces.slice(from, Math.min(limit, pieces.size() - from)));
+        }
+        return parts;
     }
 
     private boolean isRemote(Share share) {

@@ -15,6 +15,9 @@ public final class OwnPointer {
     private final Team team;
     private final AtomicLong position;
 
+    /** Counts the seeks and changes of view, after which an earlier range means nothing. */
+    private final AtomicLong moves = new AtomicLong();
+
     OwnPointer(Team team, long start) {
         this.team = team;
         this.position = new AtomicLong(start);
@@ -37,6 +40,7 @@ public final class OwnPointer {
         } catch (HintIOException refused) {
             throw team.named("seek", refused);
         }
+        moves.incrementAndGet();
         position.set(target);
     }
 
@@ -53,6 +57,7 @@ public final class OwnPointer {
     }
 
     void reset() {
+        moves.incrementAndGet();
         position.set(0);
     }
 
@@ -61,14 +66,23 @@ public final class OwnPointer {
         return team.view().slice(at, buffer.remaining());
     }
 
-    /** What a short or failed transfer did not use is given back, unless a later one has moved the pointer on. */
+    /**
+     * What a short, failed or cancelled transfer did not use is given back. If a later one has moved the pointer on, the
+     * range is kept for a retry instead.
+     */
     private Mono<Long> advancing(ByteBuffer buffer, LongFunction<Mono<Long>> transfer) {
+        KeptRange kept = new KeptRange();
         return Mono.defer(() -> {
             int length = buffer.remaining();
-            long at = position.getAndAdd(length);
-            return transfer.apply(at)
-                    .doOnNext(count -> position.compareAndSet(at + length, at + count))
-                    .doOnError(failure -> position.compareAndSet(at + length, at));
+            long move = moves.get();
+            Mono<Long> earlier = kept.reclaim(length, move);
+            Mono<Long> start = earlier != null ? earlier : Mono.just(position.getAndAdd(length));
+            return start.flatMap(at -> KeptRange.unlessItSucceeds(
+                    transfer.apply(at).doOnNext(count -> position.compareAndSet(at + length, at + count)), () -> {
+                        if (!position.compareAndSet(at + length, at)) {
+                            kept.keep(start, length, move);
+                        }
+                    }));
         });
     }
 }

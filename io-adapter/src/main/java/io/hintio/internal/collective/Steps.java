@@ -1,6 +1,7 @@
 package io.hintio.internal.collective;
 
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.Outcome;
 import io.hintio.internal.runtime.BufferPool;
@@ -22,6 +23,10 @@ final class Steps {
     /** The collective that takes the steps. */
     interface Owner {
         void submit(Operation child, Outcome outcome);
+
+        /** Why no further step may be taken, if the call was cancelled. */
+        @Nullable
+        HintIOException cancellation();
 
         /** Tells the other ranks. */
         void announce(HintIOException failure);
@@ -51,13 +56,14 @@ final class Steps {
     /** Goes on with the value that a message step gives. */
     <T> void await(Mono<T> step, Consumer<T> then) {
         outstanding++;
-        step.subscribe(value -> ended(null, () -> then.accept(value)), error -> ended(error, () -> {}));
+        Escapes.contain(() -> step)
+                .subscribe(value -> ended(null, () -> then.accept(value)), error -> ended(error, () -> {}));
     }
 
     /** Goes on once a message step has completed. */
     void after(Mono<?> step, Runnable then) {
         outstanding++;
-        step.subscribe(null, error -> ended(error, then), () -> ended(null, then));
+        Escapes.contain(() -> step).subscribe(null, error -> ended(error, then), () -> ended(null, then));
     }
 
     void perform(Operation child, LongConsumer then) {
@@ -79,6 +85,13 @@ final class Steps {
         return lease;
     }
 
+    /** As much as the budget can spare, down to a page. */
+    Lease borrowUpTo(long bytes) {
+        Lease lease = pool.takeUpTo(Math.toIntExact(bytes));
+        leases.add(lease);
+        return lease;
+    }
+
     void giveBack(Lease lease) {
         leases.remove(lease);
         lease.release();
@@ -94,10 +107,11 @@ final class Steps {
         if (failure == null && error != null) {
             failure = Failures.of(error);
         }
+        failure = failure != null ? failure : owner.cancellation();
         if (failure == null) {
             try {
                 then.run();
-            } catch (RuntimeException thrown) {
+            } catch (Throwable thrown) {
                 failure = failure == null ? Failures.of(thrown) : failure;
             }
         }

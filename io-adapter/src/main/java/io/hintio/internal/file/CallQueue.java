@@ -41,7 +41,7 @@ final class CallQueue {
         inFlight++;
         try {
             call.issue();
-        } catch (RuntimeException | LinkageError | OutOfMemoryError thrown) {
+        } catch (Throwable thrown) {
             call.fail(Failures.of(thrown));
         }
     }

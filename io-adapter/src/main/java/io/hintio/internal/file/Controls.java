@@ -6,7 +6,7 @@ import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.AccessStyle;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.internal.runtime.Loop;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.spi.DriverFile;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
@@ -32,6 +32,7 @@ public final class Controls {
                         file, (driver, completion) -> driver.resize(size, completion), (ignored, failure) -> {
                             if (failure == null) {
                                 file.resized(size);
+                                file.faults.truncated(size);
                             }
                             done.ended(0, failure);
                         }));
@@ -77,8 +78,8 @@ public final class Controls {
 
     /** Completes once everything submitted so far has ended, cancelled operations included. */
     public static Mono<Void> settled(OpenFile file) {
-        return Mono.<Void>create(
-                        sink -> file.inOrder(() -> file.schedule.whenSettled(() -> Loop.guarded(sink::success))))
+        return Mono.<Void>create(sink ->
+                        file.inOrder(() -> file.schedule.whenSettled(() -> Escapes.signal(sink, sink::success))))
                 .onErrorComplete(RejectedExecutionException.class);
     }
 

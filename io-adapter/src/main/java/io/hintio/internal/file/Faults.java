@@ -2,37 +2,47 @@ package io.hintio.internal.file;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import java.util.ArrayList;
+import io.hintio.core.internal.layout.Layout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What has gone wrong with a file so far, for the syncs and the close that must report it. Loop only. */
 final class Faults {
-    private static final int MAX_TRACKED_RANGES = 1024;
+    /** The offset of a stream that ended before it was given one. */
+    static final long UNPLACED = Long.MAX_VALUE;
 
-    /** Ranges whose content a failed or cancelled write left undefined. */
-    private final List<Undefined> undefined = new ArrayList<>();
-
+    private @Nullable Damage damage;
     private @Nullable HintIOException lastWriteFailure;
-    private @Nullable HintIOException late;
     private @Nullable HintIOException broken;
 
-    /** Notes a write that did not finish. {@code unheard} means that only the close can still report it. */
-    void writeStopped(long start, long end, @Nullable HintIOException failure, boolean unheard) {
-        if (failure != null) {
-            lastWriteFailure = failure;
-            late = late == null && unheard ? failure : late;
+    /** Notes how a write ended. {@code closing} means that only the close can still report a failure. */
+    void writeEnded(Operation write, @Nullable HintIOException failure, boolean closing) {
+        lastWriteFailure = failure != null ? failure : lastWriteFailure;
+        // A retry may be cut into other parts, so the parent answers for its children.
+        if (write.isChild()) {
+            return;
         }
-        if (undefined.size() < MAX_TRACKED_RANGES) {
-            undefined.add(new Undefined(start, end, failure));
-        } else {
-            undefined.set(0, new Undefined(0, Long.MAX_VALUE, undefined.get(0).cause));
+        if (failure != null || write.isCancelled()) {
+            damage = damage != null ? damage : new Damage();
+            boolean unheard = failure != null && (closing || write.isCancelled());
+            damage.add(write.pieces(), write.streamOffset(), new Damage.Cause(write.sequence, failure, unheard));
+        } else if (damage != null) {
+            damage.repair(write.pieces(), write.streamOffset(), write.sequence);
         }
     }
 
-    void rewritten(long start, long end) {
-        if (!undefined.isEmpty()) {
-            undefined.removeIf(range -> start <= range.start && range.end <= end);
+    /** Notes that a write's bytes went to other ranks, and that one of those failed. */
+    void writeFailedElsewhere(Operation write) {
+        damage = damage != null ? damage : new Damage();
+        HintIOException failure = new HintIOException(
+                ErrorClass.IO, "a collective write failed and was not repeated, so the file is not whole");
+        damage.add(write.pieces(), Operation.NO_STREAM, new Damage.Cause(write.sequence, failure, false));
+    }
+
+    /** Notes that the file was cut to this size, after every earlier write had ended. */
+    void truncated(long size) {
+        if (damage != null) {
+            damage.repair(List.of(Layout.block(size, Long.MAX_VALUE - size)), Operation.NO_STREAM, Long.MAX_VALUE);
         }
     }
 
@@ -54,18 +64,16 @@ final class Faults {
     /** What the close must report, if anything. A {@code whole} file has no undefined range. */
     @Nullable
     HintIOException atClose(boolean whole) {
-        if (broken != null || late != null) {
-            return broken != null ? broken : late;
+        if (broken != null || damage == null) {
+            return broken;
         }
-        if (!whole || undefined.isEmpty()) {
+        Damage.Cause cause = damage.worst();
+        if (cause == null || !(whole || cause.unheard())) {
             return null;
         }
-        Undefined first = undefined.get(0);
-        return first.cause != null
-                ? first.cause
+        return cause.failure() != null
+                ? cause.failure()
                 : new HintIOException(
-                        ErrorClass.IO, "a write at " + first.start + " was cancelled, so the file is not whole");
+                        ErrorClass.IO, "a write was cancelled and not repeated, so the file is not whole");
     }
-
-    private record Undefined(long start, long end, @Nullable HintIOException cause) {}
 }

@@ -27,6 +27,7 @@ public final class OpenFile {
     final Schedule schedule;
     final CallQueue calls;
     final Faults faults = new Faults();
+    final StagingTurns stagingTurns = new StagingTurns();
 
     private final FileSpec spec;
     private final Resources resources;
@@ -117,7 +118,7 @@ public final class OpenFile {
         }
         HintIOException failure = named(operation, refusal);
         if (operation.kind.writes() && refusal.errorClass() == ErrorClass.OVERLOADED) {
-            faults.writeStopped(operation.start, operation.end, failure, false);
+            faults.writeEnded(operation, failure, false);
         }
         tell(operation, 0, failure);
     }
@@ -151,8 +152,8 @@ public final class OpenFile {
 
     void finish(Operation operation, long result, @Nullable HintIOException cause) {
         HintIOException failure = cause == null ? null : named(operation, cause);
-        if (operation.kind.writes() && (failure != null || operation.isCancelled())) {
-            faults.writeStopped(operation.start, operation.end, failure, closing || operation.isCancelled());
+        if (operation.kind.writes()) {
+            faults.writeEnded(operation, failure, closing);
         }
         tell(operation, result, failure);
     }

@@ -2,7 +2,9 @@ package io.hintio.internal.file;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.layout.Layout;
 import io.hintio.internal.runtime.Memory;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,9 @@ public abstract class Operation {
             return this == LOCAL || this == READING_PARENT || this == WRITING_PARENT;
         }
     }
+
+    /** The {@link #streamOffset} of anything but a streamed write. */
+    static final long NO_STREAM = -1;
 
     protected final OpenFile file;
     final Kind kind;
@@ -82,6 +87,30 @@ public abstract class Operation {
         return cancelled || (parent != null && parent.cancelled);
     }
 
+    final boolean isChild() {
+        return parent != null;
+    }
+
+    /** For a write: the bytes that it sets. */
+    protected List<Layout> pieces() {
+        return List.of(Layout.block(start, end - start));
+    }
+
+    /** For a streamed write, whose length only its source knows: where it starts. */
+    long streamOffset() {
+        return NO_STREAM;
+    }
+
+    /** Whether a call of it may still change the caller's buffer after a cancel. */
+    boolean letsKernelFillCallersMemory() {
+        return false;
+    }
+
+    /** For a write that has ended: notes that the collective call which it was part of has failed. */
+    protected final void failedElsewhere() {
+        file.faults.writeFailedElsewhere(this);
+    }
+
     /**
      * From a running parent: queues a part of its work, even if the file is closing. The child is cancelled with it,
      * and must end before it does. The outcome may be told before this returns.
@@ -101,7 +130,7 @@ public abstract class Operation {
         HintIOException failure = null;
         try {
             memory.advance(count);
-        } catch (RuntimeException changed) {
+        } catch (Throwable changed) {
             failure = new HintIOException(ErrorClass.ARG, "the buffer was changed while it was lent", null, changed);
         }
         end(count, failure);

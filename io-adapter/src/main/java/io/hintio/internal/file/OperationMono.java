@@ -1,7 +1,9 @@
 package io.hintio.internal.file;
 
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.runtime.Failures;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,9 @@ public final class OperationMono extends Mono<Long> {
     private final OpenFile file;
     private final String name;
     private final Supplier<Operation> factory;
+
+    /** Completes when the last cancelled read has let go of the buffer, which a retry would take for its own. */
+    private volatile @Nullable CompletableFuture<Void> bufferReturned;
 
     /** What the factory throws becomes the error, as part of the operation called {@code name}. */
     public OperationMono(OpenFile file, String name, Supplier<Operation> factory) {
@@ -39,6 +44,8 @@ public final class OperationMono extends Mono<Long> {
 
         private volatile @Nullable Operation operation;
         private volatile boolean cancelled;
+        private volatile @Nullable CompletableFuture<Void> afterEnd;
+        private volatile boolean ended;
 
         Run(CoreSubscriber<? super Long> subscriber) {
             this.subscriber = subscriber;
@@ -49,11 +56,21 @@ public final class OperationMono extends Mono<Long> {
             if (!Operators.validate(count) || REQUESTS.getAndSet(this, 1) == 1 || cancelled) {
                 return;
             }
+            CompletableFuture<Void> earlier = bufferReturned;
+            if (earlier == null) {
+                submit();
+            } else {
+                earlier.thenRun(this::submit);
+            }
+        }
+
+        private void submit() {
             Operation made;
             try {
                 made = factory.get();
-            } catch (RuntimeException invalid) {
-                subscriber.onError(Failures.during(name, file.spec().name(), invalid));
+            } catch (Throwable invalid) {
+                Escapes.signalError(
+                        subscriber, Failures.during(name, file.spec().name(), invalid));
                 return;
             }
             operation = made;
@@ -69,19 +86,40 @@ public final class OperationMono extends Mono<Long> {
             Operation running = operation;
             if (running != null) {
                 running.cancel();
+                if (!ended && running.letsKernelFillCallersMemory()) {
+                    holdBackRetries();
+                }
+            }
+        }
+
+        private synchronized void holdBackRetries() {
+            if (afterEnd == null) {
+                CompletableFuture<Void> end = new CompletableFuture<>();
+                afterEnd = end;
+                bufferReturned = end;
+                if (ended) {
+                    end.complete(null);
+                }
             }
         }
 
         @Override
         public void ended(long result, @Nullable HintIOException failure) {
+            ended = true;
             if (cancelled) {
-                return;
-            }
-            if (failure != null) {
-                subscriber.onError(failure);
+                CompletableFuture<Void> end = afterEnd;
+                if (end != null) {
+                    end.complete(null);
+                }
+            } else if (failure != null) {
+                Escapes.signalError(subscriber, failure);
             } else {
-                subscriber.onNext(result);
-                subscriber.onComplete();
+                try {
+                    subscriber.onNext(result);
+                    subscriber.onComplete();
+                } catch (Throwable thrown) {
+                    Escapes.report(subscriber, thrown);
+                }
             }
         }
     }

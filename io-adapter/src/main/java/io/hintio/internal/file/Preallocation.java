@@ -43,9 +43,9 @@ final class Preallocation extends Operation {
         }
         Memory memory;
         try {
-            memory = BufferMemory.source(zeros());
-        } catch (HintIOException noMemory) {
-            end(0, noMemory);
+            memory = BufferMemory.own(zeros());
+        } catch (Throwable noMemory) {
+            end(0, Failures.of(noMemory));
             return;
         }
         long length = Math.min(size - offset, memory.length());

@@ -66,7 +66,7 @@ public final class Pump implements Outcome {
     private boolean startNext() {
         try {
             return source.startNext(this);
-        } catch (RuntimeException failure) {
+        } catch (Throwable failure) {
             firstFailure = Failures.of(failure);
             return false;
         }

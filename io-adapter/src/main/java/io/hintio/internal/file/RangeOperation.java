@@ -68,11 +68,14 @@ public final class RangeOperation extends Operation implements Outcome {
                     new HintIOException(ErrorClass.END_OF_FILE, reason)
                             .during(name, file.spec().name(), start));
         } else {
-            if (use.write) {
-                file.faults.rewritten(start, end);
-            }
+
             endAdvancing(memory, count);
         }
+    }
+
+    @Override
+    boolean letsKernelFillCallersMemory() {
+        return !use.write && memory.isDirect();
     }
 
     @Override

@@ -67,7 +67,7 @@ public final class RangeWork {
         try {
             copy.run();
             return null;
-        } catch (RuntimeException unusable) {
+        } catch (Throwable unusable) {
             return Failures.of(unusable);
         }
     }
@@ -75,7 +75,7 @@ public final class RangeWork {
     private static void guarded(Locked work, boolean alone, Outcome outcome) {
         try {
             work.start(alone, outcome);
-        } catch (RuntimeException failure) {
+        } catch (Throwable failure) {
             outcome.ended(0, Failures.of(failure));
         }
     }

@@ -5,11 +5,19 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.signal.Escapes;
+import io.hintio.internal.runtime.Allowance;
 import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.runtime.BufferPool.Lease;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.IdleTimer;
+import io.hintio.internal.runtime.Loans;
+import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.Deque;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -21,46 +29,75 @@ import reactor.core.publisher.Operators;
 
 /**
  * Reads a range front to back with several buffers in flight, and lends each to a function in order. Reads follow
- * demand: past it, only what the pool can spare is read.
+ * demand: past it, only what the stream's share of the budget allows is read, and a subscriber that stalls loses that.
  */
 public final class ReadAhead<T> extends Operation implements Subscription {
+    private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** What the function makes of a buffer, which decides how much it is given at a time. */
+    public enum Results {
+        /** Anything. It gets whole reads. */
+        UNKNOWN,
+        /** Copies on the heap, which an operator may hold as many of as it requests. */
+        COPIES,
+        /** Copies for a Vert.x stream, which queues several without asking. */
+        QUEUED_COPIES
+    }
+
     private final CoreSubscriber<? super T> subscriber;
     private final Function<? super ByteBuffer, ? extends T> function;
     private final long limit;
+    private final Allowance allowance;
+    private final ReadPace pace;
+    private final IdleTimer stallTimer;
     private final AtomicLong demand = new AtomicLong();
     private final AtomicBoolean submitted = new AtomicBoolean();
 
     // Loop only.
-    private final Queue<Chunk> chunks = new ArrayDeque<>();
+    private final Deque<Chunk> chunks = new ArrayDeque<>();
+    private Results results;
     private long position;
     private int probeBytes = BufferPool.PAGE_BYTES;
+    private int lastPieceBytes;
+    private long queuedBytes;
     private boolean running;
+    private boolean stalled;
     private boolean stopping;
     private boolean advancing;
     private boolean changed;
+    private boolean subscriberThrew;
     private @Nullable Throwable failure;
 
     private ReadAhead(
             OpenFile file,
             long offset,
             long limit,
+            Results results,
             Function<? super ByteBuffer, ? extends T> function,
             CoreSubscriber<? super T> subscriber) {
         super(file, Kind.READING_PARENT, "read", offset, limit);
         this.position = offset;
         this.limit = limit;
+        this.results = results;
         this.function = function;
         this.subscriber = subscriber;
+        this.allowance = new Allowance(file.resources().buffers());
+        this.pace = new ReadPace(file.resources().buffers(), allowance);
+        this.stallTimer = new IdleTimer(file.loop(), STALL_NANOS, this::dropReadAhead);
     }
 
     /** The function's results for the buffers of a range, which ends early at the end of the file. */
     public static <T> Flux<T> scan(
-            OpenFile file, long offset, long length, Function<? super ByteBuffer, ? extends T> function) {
+            OpenFile file,
+            long offset,
+            long length,
+            Results results,
+            Function<? super ByteBuffer, ? extends T> function) {
         long limit = offset >= 0 && length > Long.MAX_VALUE - offset ? Long.MAX_VALUE : offset + length;
         return new Flux<>() {
             @Override
             public void subscribe(CoreSubscriber<? super T> subscriber) {
-                subscriber.onSubscribe(new ReadAhead<T>(file, offset, limit, function, subscriber));
+                subscriber.onSubscribe(new ReadAhead<T>(file, offset, limit, results, function, subscriber));
             }
         };
     }
@@ -101,6 +138,12 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         advance();
     }
 
+    @Override
+    protected void release() {
+        stallTimer.stop();
+        countQueued(0);
+    }
+
     private void advance() {
         changed = true;
         if (advancing) {
@@ -109,8 +152,13 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         advancing = true;
         while (running && changed) {
             changed = false;
-            emit();
-            read();
+            try {
+                emit();
+                read();
+            } catch (Throwable thrown) {
+                changed |= !stopping;
+                stop(Failures.during("read", file.spec().name(), thrown));
+            }
             if (chunks.isEmpty() && (stopping || position >= limit)) {
                 running = false;
                 end(0, null);
@@ -120,79 +168,140 @@ public final class ReadAhead<T> extends Operation implements Subscription {
     }
 
     private void emit() {
+        if (stalled && demand.get() > 0) {
+            stalled = false;
+            countQueued(0);
+        }
         while (true) {
             if (isCancelled()) {
                 stop(null);
             }
             Chunk next = chunks.peek();
-            if (next == null || !next.ended || (!stopping && next.count > 0 && demand.get() == 0)) {
+            if (next == null || !next.ended) {
                 return;
             }
-            chunks.remove();
-            if (!stopping) {
-                lend(next);
+            if (stopping || next.failure != null || next.lentBytes == next.count) {
+                retire(chunks.remove());
+            } else if (demand.get() == 0) {
+                next.awaitDemand();
+                return;
+            } else {
+                lendPiece(next);
             }
-            next.lease.release();
         }
     }
 
-    private void lend(Chunk chunk) {
-        if (chunk.failure != null) {
+    private void retire(Chunk chunk) {
+        if (chunk.lease != null) {
+            chunk.lease.release();
+        }
+        pace.consumed(chunk.count, chunk.waitedNanos);
+        if (chunk.failure != null || chunk.count < chunk.bytes.capacity()) {
             stop(chunk.failure);
-            return;
         }
-        if (chunk.count > 0) {
-            file.counters().requested(false, chunk.count);
-            demand.updateAndGet(left -> left == Long.MAX_VALUE ? left : left - 1);
-            try {
-                ByteBuffer bytes = chunk.lease.buffer().slice(0, chunk.count);
-                subscriber.onNext(requireNonNull(function.apply(bytes), "the scan function returned null"));
-            } catch (Throwable thrown) {
-                stop(thrown);
+    }
+
+    private void lendPiece(Chunk chunk) {
+        chunk.demandArrived();
+        int length = Math.min(chunk.count - chunk.lentBytes, pieceBytes());
+        ByteBuffer piece = chunk.bytes.slice(chunk.lentBytes, length);
+        chunk.lentBytes += length;
+        lastPieceBytes = length;
+        file.counters().requested(false, length);
+        demand.updateAndGet(left -> left == Long.MAX_VALUE ? left : left - 1);
+        if (results == Results.UNKNOWN && !Loans.TRACEABLE) {
+            piece = Loans.copyOf(piece);
+        }
+        try (Loans.Loan loan = new Loans.Loan(piece)) {
+            pass(requireNonNull(function.apply(piece), "the scan function returned null"), chunk, loan);
+        } catch (Throwable thrown) {
+            stop(thrown);
+        }
+    }
+
+    private int pieceBytes() {
+        return switch (results) {
+            case UNKNOWN -> Integer.MAX_VALUE;
+            case COPIES -> pace.copyBytes(demand.get());
+            case QUEUED_COPIES -> pace.queuedPieceBytes();
+        };
+    }
+
+    /** A view of the lent buffer is handed over with its lease, or else copied, since an operator may hold it back. */
+    @SuppressWarnings("unchecked") // the copy stands for a result that is a ByteBuffer
+    private void pass(T result, Chunk chunk, Loans.Loan loan) {
+        T passed = result;
+        if (result instanceof ByteBuffer view && loan.covers(view)) {
+            Lease lease = chunk.lease;
+            if (subscriber instanceof Borrower borrower && lease != null && chunk.lentBytes == chunk.count) {
+                chunk.lease = null;
+                borrower.onNextLent(view, lease);
+                return;
             }
+            results = Results.COPIES;
+            passed = (T) Loans.detach(view);
         }
-        if (chunk.count < chunk.lease.buffer().capacity()) {
-            stop(null);
+        try {
+            subscriber.onNext(passed);
+        } catch (Throwable thrown) {
+            subscriberThrew = !stopping;
+            stop(thrown);
         }
     }
 
     private void read() {
         int depth = Advising.readAhead(file);
-        while (!stopping && position < limit && chunks.size() < depth) {
+        while (!stopping && !stalled && position < limit && chunks.size() < depth) {
             // Past the known size it sends one growing probe at a time, so a small file takes no large buffer.
             long known = file.knownSize() - position;
             if (known < 0 && !chunks.isEmpty()) {
                 return;
             }
-            int size = (int) Math.min(Math.min(limit - position, chunkBytes()), known > 0 ? known : probeBytes);
-            BufferPool.Lease lease = lease(size);
+            long wanted = demand.get();
+            long largest = Math.min(file.hints().get(HintTable.IND_RD_BUFFER_SIZE), pace.readBytes(wanted, depth));
+            int size = (int) Math.min(Math.min(limit - position, largest), known > 0 ? known : probeBytes);
+            Lease lease = chunks.isEmpty() && wanted > 0
+                    ? allowance.takeUpTo(size)
+                    : allowance.hasRoomFor(size) ? allowance.tryTakeUpTo(size) : null;
             if (lease == null) {
                 return;
             }
-            if (known <= 0 && probeBytes < chunkBytes()) {
+            if (known <= 0 && probeBytes < largest) {
                 probeBytes *= 2;
             }
-            Chunk chunk =
-                    new Chunk(lease, RangeOperation.part(file, false, position, BufferMemory.target(lease.buffer())));
-            position += lease.buffer().capacity();
+            Chunk chunk = new Chunk(position, lease);
+            position += chunk.bytes.capacity();
             chunks.add(chunk);
             submitChild(chunk.operation, chunk);
         }
     }
 
-    private long chunkBytes() {
-        return file.hints().get(HintTable.IND_RD_BUFFER_SIZE);
+    /** Gives back what a stalled subscriber has not taken. It is read again later, which only a regular file allows. */
+    private void dropReadAhead() {
+        if (!running || stopping || demand.get() > 0) {
+            return;
+        }
+        stalled = true;
+        pace.stalled();
+        countQueued(results == Results.QUEUED_COPIES ? (long) ReadPace.QUEUED_PIECES * lastPieceBytes : 0);
+        if (!file.hasDescriptors() || file.descriptors().buffered().kind() != DriverFile.Kind.REGULAR) {
+            return;
+        }
+        while (!chunks.isEmpty() && chunks.getLast().ended) {
+            Chunk chunk = chunks.removeLast();
+            position = chunk.offset + chunk.lentBytes;
+            requireNonNull(chunk.lease).release();
+        }
+        if (!chunks.isEmpty()) {
+            stallTimer.restart();
+        }
     }
 
-    private BufferPool.@Nullable Lease lease(int size) {
-        BufferPool pool = file.resources().buffers();
-        try {
-            return chunks.isEmpty() && demand.get() > 0 ? pool.takeUpTo(size) : pool.tryTake(size);
-        } catch (HintIOException noMemory) {
-            if (chunks.isEmpty()) {
-                stop(noMemory.during("read", file.spec().name(), position));
-            }
-            return null;
+    /** Counts what a stalled connection still queues, so that later streams get smaller pieces. */
+    private void countQueued(long bytes) {
+        if (bytes != queuedBytes) {
+            file.resources().buffers().count(bytes - queuedBytes);
+            queuedBytes = bytes;
         }
     }
 
@@ -209,25 +318,59 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         if (isCancelled()) {
             return;
         }
-        if (error != null) {
-            subscriber.onError(error);
+        if (error != null && subscriberThrew) {
+            Escapes.report(subscriber, error);
+        } else if (error != null) {
+            Escapes.signalError(subscriber, error);
         } else {
-            subscriber.onComplete();
+            try {
+                subscriber.onComplete();
+            } catch (Throwable thrown) {
+                Escapes.report(subscriber, thrown);
+            }
         }
     }
 
     private final class Chunk implements Outcome {
-        final BufferPool.Lease lease;
+        final long offset;
+        final ByteBuffer bytes;
         final Operation operation;
+
+        /** Null once a {@link Borrower} has taken it over. */
+        @Nullable
+        Lease lease;
+
         boolean ended;
         int count;
+        int lentBytes;
+        long waitedNanos;
 
         @Nullable
         HintIOException failure;
 
-        Chunk(BufferPool.Lease lease, Operation operation) {
+        private boolean waiting;
+        private long waitingSince;
+
+        Chunk(long offset, Lease lease) {
+            this.offset = offset;
             this.lease = lease;
-            this.operation = operation;
+            this.bytes = lease.buffer();
+            this.operation = RangeOperation.part(file, false, offset, BufferMemory.own(bytes));
+        }
+
+        void awaitDemand() {
+            if (!waiting) {
+                waiting = true;
+                waitingSince = System.nanoTime();
+                stallTimer.restart();
+            }
+        }
+
+        void demandArrived() {
+            if (waiting) {
+                waiting = false;
+                waitedNanos += System.nanoTime() - waitingSince;
+            }
         }
 
         @Override

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class Schedule {
 
     private final Set<Operation> parents = new HashSet<>();
     private final List<Watch> watches = new ArrayList<>();
+    private volatile @Nullable StrayWrites strayWrites;
     private long nextSequence;
     private int running;
     private int unfinished;
@@ -35,6 +37,13 @@ final class Schedule {
     Schedule(OpenFile file, int maxRunning) {
         this.file = file;
         this.maxRunning = maxRunning;
+    }
+
+    /** From any thread. Made on demand, since only a group's files need it. */
+    synchronized StrayWrites strayWrites() {
+        StrayWrites known = Objects.requireNonNullElseGet(strayWrites, StrayWrites::new);
+        strayWrites = known;
+        return known;
     }
 
     void add(Operation operation) {
@@ -155,14 +164,18 @@ final class Schedule {
     }
 
     private void start(Operation operation) {
-        HintIOException broken = file.brokenBy();
-        if (operation.isCancelled() || broken != null) {
-            ended(operation, 0, operation.isCancelled() ? null : broken);
+        HintIOException refusal = file.brokenBy();
+        if (refusal == null && operation.kind == Operation.Kind.WRITE) {
+            StrayWrites strays = strayWrites;
+            refusal = strays == null ? null : strays.refusal(operation);
+        }
+        if (operation.isCancelled() || refusal != null) {
+            ended(operation, 0, operation.isCancelled() ? null : refusal);
             return;
         }
         try {
             operation.start();
-        } catch (RuntimeException failure) {
+        } catch (Throwable failure) {
             ended(operation, 0, Failures.of(failure));
         }
     }

@@ -77,6 +77,11 @@ final class SegmentMemory implements Memory {
     }
 
     @Override
+    public boolean isDirect() {
+        return Arrays.stream(parts).anyMatch(Memory::isDirect);
+    }
+
+    @Override
     public void copyTo(long at, ByteBuffer target, int index, int length) {
         copy(at, target, index, length, true);
     }

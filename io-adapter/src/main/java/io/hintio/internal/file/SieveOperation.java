@@ -81,8 +81,11 @@ final class SieveOperation extends Operation {
         if (toggle == Toggle.DISABLE || file.isPipe() || (write && !Sieving.allowsWriteSieving(file))) {
             return Sieve.NONE;
         }
-        long windowBytes = hints.get(write ? HintTable.IND_WR_BUFFER_SIZE : HintTable.IND_RD_BUFFER_SIZE);
-        return toggle == Toggle.ENABLE
+        return sieveFor(hints.get(write ? HintTable.IND_WR_BUFFER_SIZE : HintTable.IND_RD_BUFFER_SIZE));
+    }
+
+    private Sieve sieveFor(long windowBytes) {
+        return file.hints().get(write ? HintTable.ROMIO_DS_WRITE : HintTable.ROMIO_DS_READ) == Toggle.ENABLE
                 ? Sieve.of(Long.MAX_VALUE, windowBytes)
                 : Sieve.automatic(Sieving.callCostBytes(file), windowBytes);
     }
@@ -97,10 +100,21 @@ final class SieveOperation extends Operation {
         }
         Access access = accesses.get(current);
         Window window = access.peek(sieve);
-        Lease lease = window.hasGaps() ? borrow((int) window.length()) : null;
-        if (window.hasGaps() && lease == null) {
-            return false;
+        Lease lease = null;
+        if (window.hasGaps()) {
+            lease = borrow((int) window.length());
+            if (lease == null) {
+                return false;
+            }
+            if (lease.buffer().capacity() < window.length()) {
+                window = access.peek(sieveFor(lease.buffer().capacity()));
+            }
         }
+        start(access, window, lease, done);
+        return true;
+    }
+
+    private void start(Access access, Window window, @Nullable Lease lease, Outcome done) {
         access.taken(window);
         Outcome after = lease == null ? done : returning(lease, done);
         if (lockEachWindow) {
@@ -110,14 +124,13 @@ final class SieveOperation extends Operation {
         } else {
             move(access, window, lease, aloneInSpan, after);
         }
-        return true;
     }
 
-    /** The first buffer is needed; further ones are taken only while the pool can spare them. */
+    /** The first buffer is needed; further ones are taken only while the pool can spare them. Any may be smaller. */
     private @Nullable Lease borrow(int bytes) {
         BufferPool pool = file.resources().buffers();
-        Lease lease = bufferedBytes == 0 ? pool.take(bytes) : pool.tryTake(bytes);
-        bufferedBytes += lease == null ? 0 : bytes;
+        Lease lease = bufferedBytes == 0 ? pool.takeUpTo(bytes) : pool.tryTakeUpTo(bytes);
+        bufferedBytes += lease == null ? 0 : lease.buffer().capacity();
         return lease;
     }
 
@@ -130,7 +143,7 @@ final class SieveOperation extends Operation {
     }
 
     private void move(Access access, Window window, @Nullable Lease lease, boolean alone, Outcome done) {
-        if (lease == null) {
+        if (lease == null || !window.hasGaps()) {
             moveDirectly(access, window, done);
         } else if (!write) {
             readAndPick(access, window, lease.buffer(), done);
@@ -201,7 +214,7 @@ final class SieveOperation extends Operation {
             if (requested) {
                 accesses.forEach(access -> access.memory.advance(access.existing()));
             }
-        } catch (RuntimeException changed) {
+        } catch (Throwable changed) {
             problem = new HintIOException(ErrorClass.ARG, "a buffer was changed while it was lent", null, changed);
         }
         end(existingBytes(), problem);
@@ -213,6 +226,16 @@ final class SieveOperation extends Operation {
             bytes += access.existing();
         }
         return bytes;
+    }
+
+    @Override
+    protected List<Layout> pieces() {
+        return accesses.stream().map(access -> access.layout).toList();
+    }
+
+    @Override
+    boolean letsKernelFillCallersMemory() {
+        return !write && accesses.stream().anyMatch(access -> access.memory.isDirect());
     }
 
     @Override

@@ -1,102 +1,231 @@
 package io.hintio.internal.file;
 
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.internal.runtime.Allowance;
 import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.runtime.BufferPool.Lease;
+import io.hintio.internal.runtime.Loans;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The copies of a producer's bytes, packed into chunks that wait to be written. The producer's thread fills it and the
- * loop empties it; the lock is held for one chunk's copy at most.
+ * The bytes that a stream has accepted and not yet written. They are copied into pooled chunks as far as the budget
+ * allows, and the rest of a buffer is written from where it is. The producer's thread fills it and the loop empties it;
+ * the lock is held for one chunk's copy at most.
  */
 final class Staging {
-    private final BufferPool pool;
-    private final Queue<Chunk> full = new ArrayDeque<>();
-    private @Nullable Chunk filling;
+    private static final int MAX_UNWRITTEN_CHUNKS = 8;
+
+    private final Allowance allowance;
+    private final Queue<Chunk> ready = new ArrayDeque<>();
+    private @Nullable Lease filling;
+    private @Nullable Remainder remainder;
     private long position;
+    private long bytesSinceIdle;
+    private int chunkBytes = BufferPool.PAGE_BYTES;
     private boolean sealed;
     private int unwritten;
 
+    /** Bytes for one offset, and what to do once they are written. */
+    record Chunk(long offset, ByteBuffer bytes, Runnable release) {}
+
     Staging(BufferPool pool, long offset) {
-        this.pool = pool;
+        this.allowance = new Allowance(pool);
         this.position = offset;
     }
 
-    /** Copies the buffer's remaining bytes, leaving its position alone. Returns how many chunks that filled. */
-    int add(ByteBuffer source, int chunkBytes) {
-        int filled = 0;
-        ByteBuffer rest = source.slice();
-        while (rest.hasRemaining()) {
-            filled += addSome(rest, chunkBytes) ? 1 : 0;
+    /**
+     * Copies as much as the budget allows, and moves the buffer's position past that.
+     *
+     * @param mayKeep whether the rest could stay where it is. If not, the stream may exceed its share of the budget
+     */
+    void copy(ByteBuffer source, int chunkBytes, boolean mayKeep) {
+        boolean more = true;
+        while (more && source.hasRemaining()) {
+            more = copySome(source, chunkBytes, mayKeep);
         }
-        return filled;
     }
 
-    private synchronized boolean addSome(ByteBuffer rest, int chunkBytes) {
+    private synchronized boolean copySome(ByteBuffer source, int wantedChunkBytes, boolean mayKeep) {
         if (sealed) {
-            rest.position(rest.limit());
+            source.position(source.limit());
             return false;
         }
-        Chunk chunk = filling != null ? filling : newChunk(chunkBytes);
-        int count = Math.min(rest.remaining(), chunk.bytes.remaining());
-        chunk.bytes.put(rest.slice(rest.position(), count));
-        rest.position(rest.position() + count);
+        chunkBytes = wantedChunkBytes;
+        if ((filling == null || !filling.buffer().hasRemaining()) && !grow(source.remaining(), mayKeep)) {
+            boolean hadChunk = filling != null;
+            closeChunk();
+            return hadChunk;
+        }
+        ByteBuffer chunk = requireNonNull(filling).buffer();
+        int count = Math.min(source.remaining(), chunk.remaining());
+        chunk.put(source.slice(source.position(), count));
+        source.position(source.position() + count);
         position += count;
-        filling = chunk;
-        return !chunk.bytes.hasRemaining() && flush();
-    }
-
-    /** Chunks end on multiples of their size, which keeps later ones aligned whatever the first offset. */
-    private Chunk newChunk(int chunkBytes) {
-        int size = (int) (chunkBytes - position % chunkBytes);
-        BufferPool.Lease lease = pool.tryTake(size);
-        return new Chunk(position, lease != null ? lease.buffer() : ByteBuffer.allocate(size), lease);
-    }
-
-    /** Counts the chunk being filled as full. Returns whether there was one. */
-    synchronized boolean flush() {
-        if (filling == null) {
-            return false;
+        bytesSinceIdle += count;
+        if (position % chunkBytes == 0) {
+            closeChunk();
         }
-        full.add(filling);
-        unwritten++;
-        filling = null;
         return true;
     }
 
-    /** Flushes, and ignores whatever is added later. */
+    /**
+     * Starts a chunk, or moves a full one to a larger buffer. A buffer is about as large as what has come since the
+     * stream was last idle. Chunks end on multiples of their size, which keeps them aligned whatever the first offset.
+     */
+    private boolean grow(int arriving, boolean mayKeep) {
+        Lease old = filling;
+        int used = old == null ? 0 : old.buffer().position();
+        long whole = used + chunkBytes - position % chunkBytes;
+        int wanted = (int) Math.min(whole, Math.max((long) used + arriving, 2 * bytesSinceIdle));
+        int size = (int) Math.min(whole, BufferPool.capacityFor(Math.min(wanted, 1 << 30)));
+        int share = allowance.bufferBytes(MAX_UNWRITTEN_CHUNKS);
+        if (size > share && (mayKeep || arriving < share)) {
+            if (arriving >= share) {
+                // Copying would only cut the buffer into smaller calls.
+                return false;
+            }
+            size = share;
+        }
+        if (size <= used || (mayKeep && !allowance.hasRoomFor(size))) {
+            return false;
+        }
+        Lease lease = allowance.tryTakeUpTo(size);
+        if (lease == null || lease.buffer().capacity() <= used) {
+            if (lease != null) {
+                lease.release();
+            }
+            return false;
+        }
+        if (old != null) {
+            lease.buffer().put(old.buffer().flip());
+            old.release();
+        }
+        filling = lease;
+        return true;
+    }
+
+    /** Accepts the rest of a buffer as a copy on the heap, or returns false if it is too large for that. */
+    boolean tryKeepCopy(ByteBuffer rest) {
+        int length = rest.remaining();
+        if (!allowance.tryCountCopy(length)) {
+            return false;
+        }
+        Runnable release = () -> allowance.copyDropped(length);
+        try {
+            keep(Loans.copyOf(rest), release);
+            return true;
+        } catch (OutOfMemoryError full) {
+            release.run();
+            return false;
+        }
+    }
+
+    /** Accepts the rest of a buffer where it is. {@code release} runs once nothing uses it any more. */
+    synchronized void keep(ByteBuffer rest, Runnable release) {
+        if (sealed) {
+            release.run();
+            return;
+        }
+        // A source that ignores demand may have left an earlier remainder.
+        flush();
+        remainder = new Remainder(rest.slice(), position, release);
+        position += rest.remaining();
+    }
+
+    /** Makes every accepted byte ready, since a sync follows or the producer has gone quiet. */
+    synchronized void flush() {
+        closeChunk();
+        if (remainder != null && remainder.bytes.hasRemaining()) {
+            ready.add(remainder.cut(Integer.MAX_VALUE));
+        }
+    }
+
+    synchronized void idle() {
+        closeChunk();
+        bytesSinceIdle = 0;
+    }
+
+    /** Ignores whatever is added later. */
     synchronized void seal() {
         sealed = true;
-        flush();
+        closeChunk();
     }
 
+    private void closeChunk() {
+        Lease lease = filling;
+        if (lease != null) {
+            filling = null;
+            unwritten++;
+            ByteBuffer bytes = lease.buffer().flip();
+            ready.add(new Chunk(position - bytes.limit(), bytes, lease::release));
+        }
+    }
+
+    /** The next chunk to write, if there is one. It must be {@linkplain #release released}. */
     synchronized @Nullable Chunk poll() {
-        return full.poll();
-    }
-
-    /** The full chunks that are not yet released. */
-    synchronized int unwritten() {
-        return unwritten;
+        if (ready.isEmpty() && remainder != null && remainder.bytes.hasRemaining()) {
+            return unwritten < MAX_UNWRITTEN_CHUNKS ? remainder.cut(chunkBytes) : null;
+        }
+        return ready.poll();
     }
 
     synchronized void release(Chunk chunk) {
         unwritten--;
-        if (chunk.lease != null) {
-            chunk.lease.release();
-        }
+        chunk.release.run();
     }
 
-    /** Bytes for one offset, from the start of the buffer to its position. */
-    static final class Chunk {
-        final long offset;
-        final ByteBuffer bytes;
-        private final BufferPool.@Nullable Lease lease;
+    synchronized boolean hasWork() {
+        return !ready.isEmpty() || remainder != null;
+    }
 
-        private Chunk(long offset, ByteBuffer bytes, BufferPool.@Nullable Lease lease) {
-            this.offset = offset;
+    synchronized boolean isWritten() {
+        return unwritten == 0 && remainder == null;
+    }
+
+    /** Whether to ask the producer for another buffer. */
+    synchronized boolean wantsMore() {
+        return isWritten()
+                || (remainder == null
+                        && unwritten < MAX_UNWRITTEN_CHUNKS
+                        && (filling != null || allowance.hasRoomFor(BufferPool.PAGE_BYTES)));
+    }
+
+    /** The offset after the last byte accepted. */
+    synchronized long position() {
+        return position;
+    }
+
+    /** The part of one buffer that got no chunk. Guarded by the staging's lock. */
+    private final class Remainder {
+        final ByteBuffer bytes;
+        private final long offset;
+        private final Runnable release;
+        private int inFlight;
+
+        Remainder(ByteBuffer bytes, long offset, Runnable release) {
             this.bytes = bytes;
-            this.lease = lease;
+            this.offset = offset;
+            this.release = release;
+        }
+
+        Chunk cut(int maxBytes) {
+            int at = bytes.position();
+            int length = Math.min(maxBytes, bytes.remaining());
+            bytes.position(at + length);
+            inFlight++;
+            unwritten++;
+            return new Chunk(offset + at, bytes.slice(at, length), this::pieceWritten);
+        }
+
+        private void pieceWritten() {
+            if (--inFlight == 0 && !bytes.hasRemaining()) {
+                remainder = equals(remainder) ? null : remainder;
+                release.run();
+            }
         }
     }
 }

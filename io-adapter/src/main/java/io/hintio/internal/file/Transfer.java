@@ -33,10 +33,12 @@ public final class Transfer extends Call {
     private long done;
     private int fruitlessCalls;
     private boolean avoidDirect;
+    private boolean ended;
 
     // The call in hand. A direct read starts `lead` bytes early, at an aligned offset.
     private boolean direct;
     private boolean gated;
+    private boolean postponed;
     private int wanted;
     private int lead;
     private BufferPool.@Nullable Lease staging;
@@ -106,6 +108,11 @@ public final class Transfer extends Call {
         file.checkPipePosition(write, position);
         DirectIo directIo = direct ? file.directIo() : null;
         ByteBuffer buffer = directIo == null ? plainBuffer() : alignedBuffer(directIo.alignment);
+        if (buffer == null) {
+            postponed = true;
+            succeed(0);
+            return;
+        }
         DriverFile target = directIo == null ? file.descriptors().buffered() : directIo.descriptor;
         window = buffer;
         file.counters().callBegan(write);
@@ -116,12 +123,12 @@ public final class Transfer extends Call {
         }
     }
 
-    private ByteBuffer plainBuffer() {
+    private @Nullable ByteBuffer plainBuffer() {
         ByteBuffer own = memory.window(memoryStart + done, wanted);
-        return own != null && own.isDirect() ? own : stage(Math.min(wanted, MAX_STAGED_BYTES));
+        return own != null && own.isDirect() ? own : stage(Math.min(wanted, MAX_STAGED_BYTES), BufferPool.PAGE_BYTES);
     }
 
-    private ByteBuffer alignedBuffer(int alignment) {
+    private @Nullable ByteBuffer alignedBuffer(int alignment) {
         ByteBuffer own = lead == 0 ? memory.window(memoryStart + done, wanted) : null;
         if (own != null
                 && own.isDirect()
@@ -129,12 +136,20 @@ public final class Transfer extends Call {
                 && own.alignmentOffset(0, BufferPool.PAGE_BYTES) == 0) {
             return own.slice(0, own.capacity() & -alignment);
         }
-        return stage((Math.min(lead + wanted, MAX_STAGED_BYTES) + alignment - 1) & -alignment);
+        return stage(
+                (Math.min(lead + wanted, MAX_STAGED_BYTES) + alignment - 1) & -alignment,
+                Math.max(alignment, BufferPool.PAGE_BYTES));
     }
 
-    private ByteBuffer stage(int size) {
-        BufferPool.Lease lease = file.resources().buffers().takeUpTo(size);
+    /** Null if the budget is spent and another call of the file has a buffer. */
+    private @Nullable ByteBuffer stage(int size, int least) {
+        BufferPool pool = file.resources().buffers();
+        if (file.stagingTurns.isTaken() && pool.affordable(size) < Math.min(size, least)) {
+            return null;
+        }
+        BufferPool.Lease lease = pool.takeBetween(least, size);
         staging = lease;
+        file.stagingTurns.taken();
         if (write) {
             memory.copyTo(memoryStart + done, lease.buffer(), 0, lease.buffer().capacity());
         }
@@ -143,14 +158,42 @@ public final class Transfer extends Call {
 
     @Override
     void completed(long result, @Nullable HintIOException failure) {
+        if (postponed) {
+            postponed = false;
+            leaveGate();
+            file.stagingTurns.await(this::next);
+            return;
+        }
+        try {
+            proceed(result, failure);
+        } catch (Throwable thrown) {
+            if (ended) {
+                throw thrown;
+            }
+            end(Failures.of(thrown));
+        } finally {
+            file.stagingTurns.wakeOne();
+        }
+    }
+
+    private void end(@Nullable HintIOException failure) {
+        ended = true;
+        outcome.ended(done, failure);
+    }
+
+    private void leaveGate() {
+        if (gated) {
+            requireNonNull(file.directIo()).leave();
+        }
+    }
+
+    private void proceed(long result, @Nullable HintIOException failure) {
         if (window != null) {
             file.counters().callEnded(write, result);
         }
         int moved = (int) Math.max(0, Math.min(result - lead, wanted));
         HintIOException problem = unstage(moved);
-        if (gated) {
-            requireNonNull(file.directIo()).leave();
-        }
+        leaveGate();
         done += moved;
         if (moved > 0) {
             fruitlessCalls = 0;
@@ -162,7 +205,7 @@ public final class Transfer extends Call {
         } else if (failure != null) {
             recover(failure);
         } else if (done == length || operation.isCancelled() || (!write && result == 0)) {
-            outcome.ended(done, null);
+            end(null);
         } else if (moved == 0 && ++fruitlessCalls > MAX_RETRIES) {
             giveUp(new HintIOException(ErrorClass.IO, "the storage keeps accepting no bytes"));
         } else {
@@ -183,10 +226,11 @@ public final class Transfer extends Call {
                 memory.copyFrom(memoryStart + done, lease.buffer(), lead, moved);
             }
             return null;
-        } catch (RuntimeException unusable) {
+        } catch (Throwable unusable) {
             return Failures.of(unusable);
         } finally {
             lease.release();
+            file.stagingTurns.returned();
         }
     }
 
@@ -204,8 +248,6 @@ public final class Transfer extends Call {
     private void giveUp(HintIOException failure) {
         String reason = failure.reason() + " after " + done + " of " + length + " bytes ("
                 + file.spec().driver().name() + ")";
-        outcome.ended(
-                done,
-                failure.withReason(reason).during(operation.name, file.spec().name(), offset));
+        end(failure.withReason(reason).during(operation.name, file.spec().name(), offset));
     }
 }

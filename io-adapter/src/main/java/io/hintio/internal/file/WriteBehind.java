@@ -5,55 +5,60 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Loop;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
-import org.reactivestreams.Subscription;
-import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Operators;
-import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
-/**
- * Writes a publisher's buffers one after another. Each is copied before {@code onNext} returns, and the next is asked
- * for only while few chunks are unwritten.
- */
-public final class WriteBehind extends Operation implements CoreSubscriber<ByteBuffer> {
-    private static final int MAX_UNWRITTEN_CHUNKS = 8;
-
+/** Writes a publisher's buffers one after another: finds their place, and writes what its {@link Intake} accepts. */
+public final class WriteBehind extends Operation implements Intake.Owner {
     private final Publisher<? extends ByteBuffer> source;
-    private final Context context;
-    private final Staging staging;
-    private final AtomicBoolean paused = new AtomicBoolean();
-    private volatile @Nullable Subscription upstream;
+    private final ContextView context;
+    private final StreamCursor.@Nullable Turn turn;
     private volatile @Nullable Throwable sourceFailure;
-    private volatile boolean stopping;
 
     // Loop only.
+    private long offset;
+    private @Nullable Staging staging;
+    private @Nullable Intake intake;
     private boolean running;
+    private boolean stopping;
     private boolean submitting;
     private boolean writeFailed;
     private long written;
     private @Nullable HintIOException failure;
 
-    private WriteBehind(OpenFile file, long offset, Publisher<? extends ByteBuffer> source, ContextView context) {
+    private WriteBehind(
+            OpenFile file,
+            long offset,
+            StreamCursor.@Nullable Turn turn,
+            Publisher<? extends ByteBuffer> source,
+            ContextView context) {
         super(file, Kind.WRITING_PARENT, "write", offset, Long.MAX_VALUE);
+        this.offset = turn == null ? offset : Faults.UNPLACED;
+        this.turn = turn;
         this.source = source;
-        this.context = Context.of(context);
-        this.staging = new Staging(file.resources().buffers(), offset);
+        this.context = context;
     }
 
     /** The bytes written, once all are. An error of the source is passed on as it is, after the bytes before it. */
     public static Mono<Long> write(OpenFile file, long offset, Publisher<? extends ByteBuffer> source) {
-        return Mono.deferContextual(context -> {
-            WriteBehind writer = new WriteBehind(file, offset, source, context);
-            return new OperationMono(file, "write", () -> writer).onErrorMap(writer::asReported);
-        });
+        return Mono.deferContextual(context -> new WriteBehind(file, offset, null, source, context).run());
+    }
+
+    /** The same at the file's cursor, once the turn has come. */
+    static Mono<Long> write(OpenFile file, StreamCursor.Turn turn, Publisher<? extends ByteBuffer> source) {
+        return Mono.deferContextual(context -> new WriteBehind(file, 0, turn, source, context).run());
+    }
+
+    private Mono<Long> run() {
+        return new OperationMono(file, "write", () -> this).onErrorResume(error -> Escapes.error(asReported(error)));
     }
 
     @SuppressWarnings("ReferenceEquality") // the very exception that the source signalled
@@ -63,91 +68,53 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
     }
 
     @Override
-    public Context currentContext() {
-        return context;
-    }
-
-    @Override
     protected void start() {
         running = true;
-        try {
-            source.subscribe(this);
-        } catch (Throwable thrown) {
-            sourceThrew(thrown);
-        }
-    }
-
-    @Override
-    public void onSubscribe(Subscription subscription) {
-        if (!Operators.validate(upstream, subscription)) {
-            return;
-        }
-        upstream = subscription;
-        if (stopping) {
-            subscription.cancel();
+        if (turn == null) {
+            begin(offset);
         } else {
-            requestNext();
+            turn.await(this::findOffset);
         }
     }
 
-    @Override
-    public void onNext(ByteBuffer buffer) {
-        requireNonNull(buffer, "the source gave a null buffer");
-        int filled;
+    private void findOffset() {
         try {
-            filled = staging.add(
-                    buffer, file.hints().get(HintTable.IND_WR_BUFFER_SIZE).intValue());
-        } catch (RuntimeException | OutOfMemoryError thrown) {
-            sourceThrew(Failures.during("write", file.spec().name(), thrown));
+            requireNonNull(turn).offsetFor(source).subscribe(this::begin, error -> stop(Failures.of(error)));
+        } catch (Throwable thrown) {
+            stop(Failures.of(thrown));
+        }
+    }
+
+    private void begin(long place) {
+        if (stopping || isCancelled()) {
+            stop(null);
             return;
         }
-        if (filled > 0) {
-            file.loop().runUnlessEnded(this::submitFull);
-        }
-        paused.set(true);
-        resume();
-    }
-
-    /** Both the producer and the loop get here; the flag lets one of them ask. */
-    private void resume() {
-        if (!stopping
-                && !isCancelled()
-                && staging.unwritten() < MAX_UNWRITTEN_CHUNKS
-                && paused.compareAndSet(true, false)) {
-            requestNext();
-        }
-    }
-
-    private void requestNext() {
-        try {
-            requireNonNull(upstream).request(1);
-        } catch (Throwable thrown) {
-            // Reactor's operators throw an Error on, where they would signal an exception.
-            sourceThrew(thrown);
-        }
-    }
-
-    private void sourceThrew(Throwable thrown) {
-        Subscription subscription = upstream;
-        onError(thrown);
-        if (subscription != null) {
-            Loop.guarded(subscription::cancel);
-        }
+        offset = place;
+        staging = new Staging(file.resources().buffers(), place);
+        intake = new Intake(file.loop(), staging, context, this);
+        intake.subscribeTo(source);
     }
 
     @Override
-    public void onComplete() {
-        if (sourceFailure == null) {
-            file.loop().runUnlessEnded(() -> stop(null));
-        }
+    public int chunkBytes() {
+        return file.hints().get(HintTable.IND_WR_BUFFER_SIZE).intValue();
     }
 
     @Override
-    public void onError(Throwable error) {
-        sourceFailure = requireNonNull(error);
-        file.loop()
-                .runUnlessEnded(
-                        () -> stop(new HintIOException(ErrorClass.IO, "the source failed: " + error, null, error)));
+    public void sourceEnded(@Nullable Throwable error) {
+        if (error != null && !stopping) {
+            sourceFailure = error;
+        }
+        stop(error == null ? null : new HintIOException(ErrorClass.IO, "the source failed: " + error, null, error));
+    }
+
+    @Override
+    public void refuse(HintIOException cause) {
+        // It outranks the source's error, which would imply that the bytes before it are written.
+        failure = writeFailed ? failure : cause;
+        writeFailed = true;
+        stop(cause);
     }
 
     @Override
@@ -158,8 +125,10 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
 
     @Override
     protected void flush() {
-        staging.flush();
-        submitFull();
+        if (staging != null) {
+            staging.flush();
+            writeReady();
+        }
     }
 
     @Override
@@ -172,44 +141,74 @@ public final class WriteBehind extends Operation implements CoreSubscriber<ByteB
         if (!stopping) {
             stopping = true;
             failure = cause;
-            staging.seal();
-            Subscription subscription = upstream;
-            if (subscription != null && sourceFailure == null && (cause != null || isCancelled())) {
-                Loop.guarded(subscription::cancel);
+            if (intake != null) {
+                intake.stop();
             }
         }
-        submitFull();
+        writeReady();
     }
 
-    private void submitFull() {
+    @Override
+    public void writeReady() {
         // A write of a failed file ends as it is submitted, and would otherwise recurse once per chunk.
         if (submitting) {
             return;
         }
-        submitting = true;
-        for (Staging.Chunk chunk = staging.poll(); chunk != null; chunk = staging.poll()) {
-            submit(chunk);
+        Staging accepted = staging;
+        if (accepted != null) {
+            submitting = true;
+            for (Staging.Chunk chunk = accepted.poll(); chunk != null; chunk = accepted.poll()) {
+                submit(accepted, chunk);
+            }
+            submitting = false;
         }
-        submitting = false;
-        if (running && stopping && staging.unwritten() == 0) {
+        if (running && stopping && (accepted == null || accepted.isWritten())) {
             running = false;
-            end(written, failure);
+            finish();
         }
     }
 
-    private void submit(Staging.Chunk chunk) {
-        Operation write = RangeOperation.write(file, chunk.offset, BufferMemory.source(chunk.bytes.flip()));
-        submitChild(write, (count, failed) -> {
-            staging.release(chunk);
+    private void submit(Staging accepted, Staging.Chunk chunk) {
+        Outcome done = (count, failed) -> {
+            boolean wasSubmitting = submitting;
+            // The release may find that the buffer was changed, which must be known before the write ends.
+            submitting = true;
+            accepted.release(chunk);
             written += count;
             if (failed != null) {
-                // It outranks the source's error, which would imply that the bytes before it are written.
-                failure = writeFailed ? failure : failed;
-                writeFailed = true;
-                stop(failed);
+                refuse(failed);
             }
-            resume();
-            submitFull();
-        });
+            submitting = wasSubmitting;
+            writeReady();
+            requireNonNull(intake).resume();
+        };
+        Operation write;
+        try {
+            write = RangeOperation.write(file, chunk.offset(), BufferMemory.own(chunk.bytes()));
+        } catch (Throwable thrown) {
+            done.ended(0, Failures.of(thrown));
+            return;
+        }
+        submitChild(write, done);
+    }
+
+    private void finish() {
+        if (turn != null && staging != null) {
+            turn.wrote(source, offset, staging.position(), failure == null && !isCancelled());
+        }
+        end(written, failure);
+        if (turn != null) {
+            turn.writeEnded();
+        }
+    }
+
+    @Override
+    protected List<Layout> pieces() {
+        return staging == null ? List.of() : List.of(Layout.block(offset, staging.position() - offset));
+    }
+
+    @Override
+    long streamOffset() {
+        return offset;
     }
 }

@@ -68,12 +68,9 @@ public final class Site {
         Selector<Driver> driverSelector = Selector.of("driver", foundDrivers, EngineSettings.DRIVERS, settings);
         fileSystems = Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings);
 
-        // The JVM's limit on direct memory defaults to its heap limit.
-        long poolBytes = Math.min(
-                settings.get(EngineSettings.POOL_SIZE), Runtime.getRuntime().maxMemory() / 2);
         resources = new Resources(
                 new BlockingPool(settings.get(EngineSettings.THREADS)),
-                new BufferPool(poolBytes),
+                BufferPool.fittingTheJvm(settings.get(EngineSettings.POOL_SIZE)),
                 loadPlatform(),
                 settings.get(EngineSettings.MAX_QUEUED),
                 settings.get(EngineSettings.LOCK_TIMEOUT));

@@ -16,8 +16,13 @@ public final class BufferMemory implements Memory {
         this.bytes = owner.slice();
     }
 
-    /** Memory that a write takes its bytes from. */
+    /** A caller's memory that a write takes its bytes from. A scan's buffer is copied, since the write outlasts its loan. */
     public static Memory source(ByteBuffer buffer) {
+        return new BufferMemory(Loans.isLent(buffer) ? Loans.copyOf(buffer) : buffer);
+    }
+
+    /** Memory that hintio itself keeps valid, for either direction. */
+    public static Memory own(ByteBuffer buffer) {
         return new BufferMemory(buffer);
     }
 

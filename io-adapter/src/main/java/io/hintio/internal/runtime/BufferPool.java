@@ -2,69 +2,170 @@ package io.hintio.internal.runtime;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.netty.util.internal.PlatformDependent;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Page-aligned direct buffers in power-of-two sizes, for any thread. Nobody waits for one, since a stalled file would
- * then hold up the others: past the budget, read-ahead and write-behind stop and staging shrinks. The memory belongs
- * to the garbage collector, so a buffer that a user keeps by mistake cannot crash the JVM.
+ * The memory budget of one {@code HintIO}: it lends page-aligned direct buffers, and counts the heap memory that is
+ * held for callers. For any thread.
+ *
+ * <p>Nobody waits for memory, since a stalled file would then hold up the others. Buffers shrink instead. The last
+ * quarter of the budget is kept for small ones, and work that has no buffer at all gets one page even past the budget.
+ * The memory belongs to the garbage collector, so a buffer that a user keeps by mistake cannot crash the JVM.
  */
 public final class BufferPool {
     /** The alignment of every buffer, and the smallest one. */
     public static final int PAGE_BYTES = 4096;
 
-    private static final int SCARCE_BYTES = 64 << 10;
+    /** The size from which a larger call is hardly cheaper per byte on a local disk. */
+    public static final int SMALL_BYTES = 64 << 10;
 
-    private final long budgetBytes;
-    private final List<Deque<ByteBuffer>> idleBySize = Stream.<Deque<ByteBuffer>>generate(ArrayDeque::new)
-            .limit(Integer.SIZE)
-            .toList();
-    private long idleBytes;
+    private static final int MIN_SLAB_BYTES = 256 << 10;
+    private static final long MAX_OVERDRAFT_BYTES = 16L << 20;
+
+    private final Slabs slabs = new Slabs();
+    private final long overdraftBytes =
+            Math.min(MAX_OVERDRAFT_BYTES, Runtime.getRuntime().maxMemory() / 16);
+
+    // Guarded by this.
+    private long budgetBytes;
     private long lentBytes;
+    private int holders;
 
     public BufferPool(long budgetBytes) {
         this.budgetBytes = budgetBytes;
     }
 
-    /** A buffer of the size, or null if that would pass the budget. */
-    public @Nullable Lease tryTake(int size) {
-        return lentBytes() + capacityFor(size) > budgetBytes ? null : take(size);
+    /** A pool of the wanted size, or of a quarter of the JVM's limit on the heap or on direct memory if that is less. */
+    public static BufferPool fittingTheJvm(long wantedBytes) {
+        long limit = Math.min(Runtime.getRuntime().maxMemory(), PlatformDependent.maxDirectMemory());
+        return new BufferPool(Math.min(wantedBytes, limit / 4));
     }
 
-    /** A buffer of the size or, past the budget, a small one. */
+    /** How much of this size the budget can spare now: all of it, a smaller power of two, or 0. */
+    public synchronized int affordable(int size) {
+        long left = budgetBytes - lentBytes;
+        long room = Math.max(left - budgetBytes / 4, Math.min(left, SMALL_BYTES));
+        if (capacityFor(size) <= room) {
+            return size;
+        }
+        return room < PAGE_BYTES ? 0 : (int) Long.highestOneBit(room);
+    }
+
+    /** A buffer of the size or a smaller one, or null if the budget is spent. Its content is arbitrary. */
+    public @Nullable Lease tryTakeUpTo(int size) {
+        return lend(size, 0, null);
+    }
+
+    /** A buffer of the size or a smaller one, down to a page. */
     public Lease takeUpTo(int size) {
-        Lease full = tryTake(size);
-        return full != null ? full : take(Math.min(size, SCARCE_BYTES));
+        return takeBetween(PAGE_BYTES, size);
+    }
+
+    /** A buffer of the size, up to 1 GiB, for a caller that has chosen it by {@link #affordable}. */
+    public Lease take(int size) {
+        return takeBetween(size, size);
     }
 
     /**
-     * A buffer that an operation cannot do without, up to 1 GiB. Its content is arbitrary.
+     * A buffer of the size or a smaller one, but of {@code least} bytes even past the budget.
      *
-     * @throws HintIOException {@code OVERLOADED} at the JVM's limit on direct memory
+     * @throws HintIOException {@code OVERLOADED} if others have left the JVM no direct memory for that
      */
-    public Lease take(int size) {
-        int capacity = capacityFor(size);
-        ByteBuffer buffer = lend(capacity);
-        if (buffer == null) {
-            try {
-                buffer = ByteBuffer.allocateDirect(capacity + PAGE_BYTES)
-                        .alignedSlice(PAGE_BYTES)
-                        .slice(0, capacity);
-            } catch (OutOfMemoryError full) {
-                forget(capacity);
-                throw new HintIOException(
-                        ErrorClass.OVERLOADED,
-                        "no direct memory for " + size + " more bytes; raise -XX:MaxDirectMemorySize",
-                        null,
-                        full);
+    public Lease takeBetween(int least, int size) {
+        return lendOrFail(size, least, null);
+    }
+
+    Lease lendOrFail(int size, int least, @Nullable Allowance owner) {
+        Lease lease = lend(size, Math.max(1, Math.min(size, least)), owner);
+        if (lease == null) {
+            throw new HintIOException(
+                    ErrorClass.OVERLOADED,
+                    "no direct memory for " + least + " more bytes; raise -XX:MaxDirectMemorySize");
+        }
+        return lease;
+    }
+
+    @Nullable
+    Lease lend(int size, int least, @Nullable Allowance owner) {
+        int granted;
+        synchronized (this) {
+            granted = Math.max(least, affordable(size));
+            if (granted == 0) {
+                return null;
+            }
+            if (capacityFor(granted) > slabs.largestFreeBytes()) {
+                granted = afterMakingRoom(granted, least);
+            }
+            count(capacityFor(granted), owner);
+            Slabs.Block block = slabs.take(capacityFor(granted));
+            if (block != null) {
+                return new Lease(block, Math.min(size, granted), owner);
             }
         }
-        return new Lease(buffer, size);
+        return lendFromNewSlab(Math.min(size, granted), least, owner);
+    }
+
+    /** Drops unused slabs for a larger one. If the free memory is in scattered blocks, the largest of them must do. */
+    private int afterMakingRoom(int size, int least) {
+        long limit = budgetBytes - capacityFor(size);
+        slabs.shrinkTo(limit);
+        int largest = slabs.largestFreeBytes();
+        return slabs.totalBytes() > limit && largest > 0 && largest >= least ? largest : size;
+    }
+
+    /** Outside the lock, since the JVM clears the memory. */
+    private @Nullable Lease lendFromNewSlab(int size, int least, @Nullable Allowance owner) {
+        int capacity = capacityFor(size);
+        int slabBytes = Math.max(capacity, MIN_SLAB_BYTES);
+        ByteBuffer memory;
+        try {
+            memory = ByteBuffer.allocateDirect(slabBytes + PAGE_BYTES);
+        } catch (OutOfMemoryError full) {
+            boolean smallerMayDo = outOfDirectMemory(capacity, owner) && least < size;
+            return smallerMayDo ? lend(Math.max(least, Math.min(size, MIN_SLAB_BYTES)), least, owner) : null;
+        }
+        Loans.register(memory);
+        ByteBuffer slab = memory.alignedSlice(PAGE_BYTES).slice(0, slabBytes);
+        synchronized (this) {
+            return new Lease(slabs.addAndTake(slab, capacity), size, owner);
+        }
+    }
+
+    /** The rest of the program has used the direct memory up, so the budget shrinks to what the pool has. */
+    private synchronized boolean outOfDirectMemory(int capacity, @Nullable Allowance owner) {
+        count(-capacity, owner);
+        budgetBytes = Math.min(budgetBytes, Math.max(slabs.totalBytes(), MIN_SLAB_BYTES));
+        return capacity > MIN_SLAB_BYTES;
+    }
+
+    /** Counts memory that is no buffer of the pool's. A negative amount gives it back. */
+    public void count(long bytes) {
+        count(bytes, null);
+    }
+
+    synchronized void count(long bytes, @Nullable Allowance owner) {
+        lentBytes += bytes;
+        if (owner != null) {
+            holders -= Long.signum(owner.heldBytes);
+            owner.heldBytes += bytes;
+            holders += Long.signum(owner.heldBytes);
+        }
+    }
+
+    /** Counts a copy that spares a caller an error, if it is small or passes the budget by no more than the overdraft. */
+    synchronized boolean tryCountCopy(long bytes, Allowance owner) {
+        boolean allowed = bytes <= SMALL_BYTES || lentBytes + bytes <= budgetBytes + overdraftBytes;
+        if (allowed) {
+            count(bytes, owner);
+        }
+        return allowed;
+    }
+
+    /** An equal part for each stream that holds memory. Three more parts are left for newcomers and other work. */
+    synchronized long shareOf(Allowance stream) {
+        return budgetBytes / (holders + (stream.heldBytes == 0 ? 1 : 0) + 3);
     }
 
     public synchronized long lentBytes() {
@@ -74,40 +175,15 @@ public final class BufferPool {
     /** Leaves the idle buffers to the garbage collector, once every file is closed. */
     public synchronized void clear() {
         assert lentBytes == 0 : lentBytes + " bytes of pooled memory were never given back";
-        idleBySize.forEach(Deque::clear);
-        idleBytes = 0;
+        slabs.shrinkTo(0);
     }
 
-    private synchronized @Nullable ByteBuffer lend(int capacity) {
-        lentBytes += capacity;
-        ByteBuffer idle = idleOf(capacity).pollLast();
-        if (idle != null) {
-            idleBytes -= capacity;
-            return idle;
+    private synchronized void giveBack(Slabs.Block block, @Nullable Allowance owner) {
+        count(-block.bytes, owner);
+        slabs.giveBack(block);
+        if (lentBytes == 0) {
+            slabs.shrinkTo(budgetBytes + MIN_SLAB_BYTES);
         }
-        // Idle buffers of other sizes make way, or a change of workload would find the budget spent for good.
-        for (Deque<ByteBuffer> others : idleBySize) {
-            while (lentBytes + idleBytes > budgetBytes && !others.isEmpty()) {
-                idleBytes -= others.removeFirst().capacity();
-            }
-        }
-        return null;
-    }
-
-    private synchronized void forget(int capacity) {
-        lentBytes -= capacity;
-    }
-
-    private synchronized void giveBack(ByteBuffer buffer) {
-        lentBytes -= buffer.capacity();
-        if (idleBytes + buffer.capacity() <= budgetBytes) {
-            idleBytes += buffer.capacity();
-            idleOf(buffer.capacity()).addLast(buffer);
-        }
-    }
-
-    private Deque<ByteBuffer> idleOf(int capacity) {
-        return idleBySize.get(Integer.numberOfTrailingZeros(capacity));
     }
 
     /** The memory that a buffer of this size really takes. */
@@ -117,13 +193,15 @@ public final class BufferPool {
 
     /** One loan of a buffer, with one owner at a time. */
     public final class Lease {
-        private final ByteBuffer whole;
+        private final Slabs.Block block;
         private final ByteBuffer buffer;
+        private final @Nullable Allowance owner;
         private boolean released;
 
-        private Lease(ByteBuffer whole, int size) {
-            this.whole = whole;
-            this.buffer = whole.slice(0, size);
+        private Lease(Slabs.Block block, int size, @Nullable Allowance owner) {
+            this.block = block;
+            this.buffer = block.firstBytes(size);
+            this.owner = owner;
         }
 
         /** The buffer, whose capacity is the size that was granted. */
@@ -135,7 +213,7 @@ public final class BufferPool {
         public void release() {
             if (!released) {
                 released = true;
-                giveBack(whole);
+                giveBack(block, owner);
             }
         }
     }

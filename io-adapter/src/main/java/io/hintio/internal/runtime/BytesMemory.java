@@ -36,6 +36,11 @@ public final class BytesMemory implements Memory {
     /** The readable bytes, for a write. */
     public static Memory source(Bytes<?> bytes, @Nullable Platform platform) {
         try {
+            if (bytes.isDirectMemory()
+                    && bytes.readRemaining() > 0
+                    && Loans.isPooled(bytes.addressForRead(bytes.readPosition()))) {
+                throw Loans.takenBack();
+            }
             return new BytesMemory(bytes, bytes.readPosition(), bytes.readRemaining(), bytes::readPosition, platform);
         } catch (IllegalStateException released) {
             throw unusable(released);

@@ -1,5 +1,6 @@
 package io.hintio.internal.runtime;
 
+import io.hintio.core.internal.signal.Escapes;
 import reactor.core.publisher.Mono;
 
 /** Asynchronous {@code finally}. The first failure is reported, with a later one attached as suppressed. */
@@ -21,6 +22,6 @@ public final class Cleanup {
     public static <T> Mono<T> thenFail(Mono<Void> cleanUp, Throwable failure) {
         return cleanUp.doOnError(later -> later != failure, failure::addSuppressed)
                 .onErrorComplete()
-                .then(Mono.error(failure));
+                .then(Escapes.error(failure));
     }
 }

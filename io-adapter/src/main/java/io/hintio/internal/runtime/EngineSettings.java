@@ -28,7 +28,7 @@ public final class EngineSettings {
             256L << 20,
             0,
             1L << 40,
-            "Direct memory for read-ahead, write-behind and staging; at most half the JVM's heap limit.");
+            "The memory that is held for callers; at most a quarter of the JVM's limit on heap or direct memory.");
     public static final Setting<Duration> LOCK_TIMEOUT = Setting.duration(
             "LOCK_TIMEOUT", Duration.ofMinutes(5), "How long an operation retries a byte-range lock before it fails.");
 

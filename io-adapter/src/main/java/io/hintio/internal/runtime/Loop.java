@@ -1,7 +1,9 @@
 package io.hintio.internal.runtime;
 
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.internal.text.Logs;
 import io.netty.channel.EventLoop;
+import io.netty.util.internal.ThreadExecutorMap;
 import io.vertx.core.Context;
 import io.vertx.core.internal.ContextInternal;
 import java.util.ArrayDeque;
@@ -37,6 +39,11 @@ public final class Loop implements Executor {
     /** Whether the calling thread is one that must never wait. */
     public static boolean mustNotBlock() {
         return Context.isOnEventLoopThread() || Schedulers.isInNonBlockingThread();
+    }
+
+    /** As {@link #mustNotBlock}, and also true on the event loops of other libraries that run on Netty. */
+    public static boolean mayBeAnyEventLoop() {
+        return mustNotBlock() || ThreadExecutorMap.currentExecutor() != null;
     }
 
     public EventLoop eventLoop() {
@@ -109,8 +116,8 @@ public final class Loop implements Executor {
 
     /** The same, for a sink. */
     public <T> void signal(CompletionStage<T> future, MonoSink<T> sink) {
-        future.whenComplete((value, failure) ->
-                signal(failure == null ? () -> sink.success(value) : () -> sink.error(Failures.of(failure))));
+        future.whenComplete((value, failure) -> signal(() -> Escapes.signal(
+                sink, failure == null ? () -> sink.success(value) : () -> sink.error(Failures.of(failure)))));
     }
 
     private void drain() {

@@ -14,6 +14,12 @@ public interface Memory {
     @Nullable
     ByteBuffer window(long at, int maxLength);
 
+    /** Whether the kernel or a transport can use it where it is. */
+    default boolean isDirect() {
+        ByteBuffer first = length() == 0 ? null : window(0, 1);
+        return first != null && first.isDirect();
+    }
+
     /** Copies bytes of this memory to an index of the target. */
     void copyTo(long at, ByteBuffer target, int index, int length);
 

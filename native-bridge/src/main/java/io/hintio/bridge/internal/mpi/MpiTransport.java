@@ -117,7 +117,7 @@ final class MpiTransport implements Transport {
             try {
                 shutDown(together);
                 closed.complete(null);
-            } catch (RuntimeException failure) {
+            } catch (Throwable failure) {
                 closed.completeExceptionally(failure);
             }
         });
@@ -128,7 +128,7 @@ final class MpiTransport implements Transport {
         while (!closed.isDone()) {
             try {
                 turn();
-            } catch (RuntimeException | OutOfMemoryError failure) {
+            } catch (Throwable failure) {
                 Objects.requireNonNull(listener)
                         .failed(
                                 failure instanceof HintIOException known

@@ -1,0 +1,41 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ranges that other ranks write on this one's behalf. Once the group is broken, nobody can tell when they have
+ * stopped, so a later write there is refused: it could be overwritten. For any thread.
+ */
+public final class StrayWrites {
+    private record Entrusted(long start, long end, BooleanSupplier outOfReach) {}
+
+    private final List<Entrusted> entrusted = new CopyOnWriteArrayList<>();
+
+    public static StrayWrites of(OpenFile file) {
+        return file.schedule.strayWrites();
+    }
+
+    /** Notes such a range. The result withdraws the note, and is run once all ranks are known to have finished. */
+    public Runnable add(long start, long end, BooleanSupplier outOfReach) {
+        Entrusted range = new Entrusted(start, end, outOfReach);
+        entrusted.add(range);
+        return () -> entrusted.remove(range);
+    }
+
+    @Nullable
+    HintIOException refusal(Operation write) {
+        for (Entrusted range : entrusted) {
+            if (write.start < range.end && range.start < write.end && range.outOfReach.getAsBoolean()) {
+                return new HintIOException(
+                        ErrorClass.GROUP_BROKEN,
+                        "a collective call on these bytes broke off, and another rank may still be carrying it out");
+            }
+        }
+        return null;
+    }
+}
