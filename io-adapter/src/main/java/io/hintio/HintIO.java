@@ -265,15 +265,17 @@ public final class HintIO implements AutoCloseable {
 
     private Opening opening(Group group, String path, Modes mode, Info info) {
         Set<Mode> modes = mode.toSet();
-        return new Opening(path, opening -> {
+        return new Opening(path, !modes.contains(Mode.READ), opening -> {
             Context caller = Vertx.currentContext();
-            whenReady(group, (ready, failure) -> {
-                if (ready == null) {
-                    opening.ended(null, failure);
-                } else {
-                    ready.open(ready.call(group, path, modes, info, caller), opening);
-                }
-            });
+            opening.afterCancelledWriters(
+                    group.size() == 1,
+                    () -> whenReady(group, (ready, failure) -> {
+                        if (ready == null) {
+                            opening.ended(null, failure);
+                        } else {
+                            ready.open(ready.call(group, path, modes, info, caller), opening);
+                        }
+                    }));
         });
     }
 

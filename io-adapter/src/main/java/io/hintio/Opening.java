@@ -3,9 +3,11 @@ package io.hintio;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.internal.signal.Escapes;
+import io.hintio.internal.file.CancelledWriters;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -29,7 +31,10 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private static final int HANDED_OVER = REQUESTED | ARRIVED;
 
     private final String path;
+    private final boolean writes;
     private final Consumer<Opening> start;
+    private final CompletableFuture<Void> earlierWritersClosed;
+    private final CompletableFuture<Void> arrived = new CompletableFuture<>();
     private final AtomicInteger state = new AtomicInteger();
 
     // Each is written before the change of state that lets others read it.
@@ -37,9 +42,20 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private Sessions.@Nullable Handle handle;
 
     /** {@code start} must lead to one call of {@link #ended}. */
-    Opening(String path, Consumer<Opening> start) {
+    Opening(String path, boolean writes, Consumer<Opening> start) {
+        this.writes = writes;
+        this.earlierWritersClosed = writes ? CancelledWriters.closed(path) : CompletableFuture.completedFuture(null);
         this.path = path;
         this.start = start;
+    }
+
+    /** Runs the open. A group's ranks must open their files in order, so there only the hand-over waits. */
+    void afterCancelledWriters(boolean alone, Runnable open) {
+        if (alone) {
+            earlierWritersClosed.thenRun(open);
+        } else {
+            open.run();
+        }
     }
 
     /** The results of the work, followed by the close. */
@@ -71,25 +87,30 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     @Override
     public void cancel() {
-        if (state.getAndUpdate(flags -> flags == HANDED_OVER ? flags : flags | ABANDONED) == ARRIVED) {
-            requireNonNull(handle).abandon();
+        int before = state.getAndUpdate(flags -> flags == HANDED_OVER ? flags : flags | ABANDONED);
+        if (before != HANDED_OVER && (before & ABANDONED) == 0) {
+            closeOnArrival();
         }
     }
 
     /** Takes the file or, if there is none, the failure. */
     void ended(Sessions.@Nullable Handle opened, @Nullable Throwable failure) {
         if (opened == null) {
+            arrived.complete(null);
             if ((state.get() & ABANDONED) == 0) {
                 Escapes.signalError(requireNonNull(subscriber), Failures.during("open", path, requireNonNull(failure)));
             }
             return;
         }
+        if (!earlierWritersClosed.isDone()) {
+            earlierWritersClosed.thenRun(() -> opened.session().file().loop().signal(() -> ended(opened, null)));
+            return;
+        }
         handle = opened;
         int before = raise(ARRIVED);
+        arrived.complete(null);
         if (before == REQUESTED) {
             handOver();
-        } else if ((before & ABANDONED) != 0) {
-            opened.abandon();
         }
     }
 
@@ -106,8 +127,22 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     /** As a cancel, but also if the file was handed over. */
     private void abandon() {
-        if ((raise(ABANDONED) & ARRIVED) != 0) {
-            requireNonNull(handle).abandon();
+        if ((raise(ABANDONED) & ABANDONED) == 0) {
+            closeOnArrival();
+        }
+    }
+
+    private void closeOnArrival() {
+        CompletableFuture<Void> closed = arrived.thenCompose(done -> {
+            Sessions.Handle opened = handle;
+            if (opened == null) {
+                return CompletableFuture.completedFuture(null);
+            }
+            opened.abandon();
+            return opened.close(false).onErrorComplete().toFuture();
+        });
+        if (writes) {
+            CancelledWriters.add(path, closed.exceptionally(failure -> null));
         }
     }
 

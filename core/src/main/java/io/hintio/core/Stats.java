@@ -14,7 +14,7 @@ import java.util.List;
  * @param opens files opened
  * @param openFiles files open now
  * @param pendingOperations operations queued or in flight now
- * @param lentBufferBytes pooled memory that operations hold now, in the whole {@code HintIO}
+ * @param lentBufferBytes the part of the memory budget that is in use now, in the whole {@code HintIO}
  */
 public record Stats(
         Transfers reads,

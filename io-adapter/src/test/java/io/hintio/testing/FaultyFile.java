@@ -116,7 +116,14 @@ final class FaultyFile implements DriverFile {
 
     private void make(DriverCall call, Completion completion, BiConsumer<Effect, Completion> primitive) {
         inFlight.incrementAndGet();
-        Effect effect = driver.arrive(call);
+        Effect effect;
+        try {
+            effect = driver.arrive(call);
+        } catch (Error thrownByAFault) {
+            call.ended(0, Failures.of(thrownByAFault));
+            inFlight.decrementAndGet();
+            throw thrownByAFault;
+        }
         Completion done = new Report(call, effect, completion);
         Runnable pass = () -> {
             boolean replaced = effect.errno() != null || effect.answer() != null || effect.maxBytes() == 0;

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +51,7 @@ final class Exerciser {
     private final Deque<ByteBuffer> freeSlots = new ArrayDeque<>();
     private ParallelFile file;
     private int size;
+    private int cursor;
     private long steps;
     private int mostInFlight;
 
@@ -69,8 +71,16 @@ final class Exerciser {
     void run(int count) throws IOException {
         for (int i = 0; i < count; i++) {
             int choice = random.nextInt(1000);
-            if (choice < 320) {
+            if (choice < 270) {
                 write();
+            } else if (choice < 290) {
+                retryStream();
+            } else if (choice < 305) {
+                cancelStreamAndRewrite();
+            } else if (choice < 315) {
+                throwInScan();
+            } else if (choice < 320) {
+                overlappingStreams();
             } else if (choice < 680) {
                 read();
             } else if (choice < 820) {
@@ -99,6 +109,7 @@ final class Exerciser {
         compare(0, Arrays.copyOf(model, size), Files.readAllBytes(path));
         Rig.awaitIdle(io);
         file = Rig.open(io, path, READ_WRITE, hints);
+        cursor = 0;
     }
 
     long steps() {
@@ -173,11 +184,67 @@ final class Exerciser {
     private void writeStream() {
         Step step = begin("write stream", Use.WRITE);
         step.streams = true;
-        byte[] bytes = apply(step.start, step.length());
+        step.track(file.write(step.start, inPieces(apply(step.start, step.length()))), step::movedAll);
+    }
+
+    /** A source that is polled or one that pushes. */
+    private Flux<ByteBuffer> inPieces(byte[] bytes) {
         int piece = 1 + bytes.length / (1 + random.nextInt(8));
         Flux<ByteBuffer> source = Flux.range(0, (bytes.length + piece - 1) / piece)
                 .map(i -> ByteBuffer.wrap(bytes, i * piece, Math.min(piece, bytes.length - i * piece)));
-        step.track(file.write(step.start, source), step::movedAll);
+        return random.nextBoolean() ? source : source.hide();
+    }
+
+    /** The first attempt has other bytes, and its source fails or throws an Error. */
+    private void retryStream() {
+        Step step = begin("retry stream", Use.WRITE);
+        step.streams = true;
+        boolean fatal = random.nextBoolean();
+        Flux<ByteBuffer> doomed = Flux.just(0, 1).map(i -> {
+            if (i == 0) {
+                return ByteBuffer.wrap(noise, 0, step.length());
+            }
+            if (fatal) {
+                throw new LinkageError("thrown on purpose");
+            }
+            throw new IllegalStateException("thrown on purpose");
+        });
+        Iterator<Flux<ByteBuffer>> attempts =
+                List.of(doomed, inPieces(apply(step.start, step.length()))).iterator();
+        step.track(file.write(step.start, Flux.defer(attempts::next)).retry(1), step::movedAll);
+    }
+
+    private void cancelStreamAndRewrite() {
+        Step step = begin("cancel stream and rewrite", Use.WRITE);
+        CompletableFuture<Long> first = file.write(step.start, inPieces(Arrays.copyOf(noise, step.length())))
+                .toFuture();
+        if (random.nextBoolean()) {
+            Thread.yield();
+        }
+        first.cancel(false);
+        step.track(file.write(step.start, step.memory().put(0, apply(step.start, step.length()))), step::movedAll);
+    }
+
+    private void throwInScan() {
+        Step step = begin("throw in scan", Use.READ);
+        step.streams = true;
+        boolean empty = expected(step.start, step.length()).length == 0;
+        Mono<Boolean> failed = file.scan(step.start, step.length(), buffer -> {
+                    throw new OutOfMemoryError("thrown on purpose");
+                })
+                .then(Mono.just(false))
+                .onErrorReturn(OutOfMemoryError.class, true);
+        step.track(failed, threw -> assertThat(threw).isEqualTo(!empty));
+    }
+
+    private void overlappingStreams() {
+        int length = 2 + random.nextInt(MAX_BYTES / 2);
+        Step step = begin("overlapping streams", Use.WRITE, cursor, cursor + length);
+        step.streams = true;
+        Mono<Long> first = file.write(inPieces(apply(cursor, length / 2)));
+        Mono<Long> second = file.write(inPieces(apply(cursor + length / 2, length - length / 2)));
+        cursor += length;
+        step.track(Flux.merge(first, second).reduce(Long::sum), step::movedAll);
     }
 
     private void readStream() {

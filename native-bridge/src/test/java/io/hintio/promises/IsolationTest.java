@@ -108,7 +108,7 @@ class IsolationTest {
     }
 
     @OnEveryDriver
-    void subscribersThatStallWithAllThePoolHarmNoOtherFile(String driver) throws IOException {
+    void subscribersThatStallHarmNoOtherFile(String driver) throws IOException {
         try (HintIO io = Rig.plain(driver, ONE_LOOP)) {
             ParallelFile file =
                     Rig.open(io, Files.write(directory.resolve("data"), BYTES), READ, "ind_rd_buffer_size", "256k");
@@ -120,7 +120,7 @@ class IsolationTest {
                     }
                 });
             }
-            Eventually.until("read-ahead to fill the pool", () -> io.stats().lentBufferBytes() > 768 << 10);
+            Eventually.until("every stream to read", () -> file.stats().reads().requests() == 4);
 
             assertServes(io);
 

@@ -115,7 +115,7 @@ class ReactiveStreamsTest {
             @Override
             public Subscriber<ByteBuffer> createSubscriber() {
                 CompletableFuture<Subscriber<? super ByteBuffer>> subscriber = new CompletableFuture<>();
-                file.write(subscriber::complete).onErrorComplete().subscribe();
+                file.write(0, subscriber::complete).onErrorComplete().subscribe();
                 @SuppressWarnings("unchecked") // it takes ByteBuffers
                 Subscriber<ByteBuffer> writer = (Subscriber<ByteBuffer>) Rig.await(subscriber);
                 return writer;

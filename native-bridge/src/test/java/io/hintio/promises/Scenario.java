@@ -18,8 +18,10 @@ import io.hintio.testing.Fixtures;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -83,7 +85,7 @@ record Scenario(
                         Info.of("ind_rd_buffer_size", "8k", "access_style", "sequential"),
                         List.of(),
                         file -> file.stream()
-                                .reduce(ByteBuffer.allocate(SIZE), ByteBuffer::put)
+                                .reduceWith(() -> ByteBuffer.allocate(SIZE), ByteBuffer::put)
                                 .doOnNext(
                                         all -> assertThat(Fixtures.filled(all)).isEqualTo(OLD))),
                 solo(
@@ -129,6 +131,12 @@ record Scenario(
                         SMALL_BUFFERS,
                         List.of(new Range(0, SIZE)),
                         file -> writeStream(file, new Range(0, SIZE))),
+                solo(
+                        "overlapping streams",
+                        WRITE.and(REPLACE),
+                        SMALL_BUFFERS,
+                        List.of(new Range(0, SIZE)),
+                        Scenario::writeHalvesAtOnce),
                 new Scenario(
                         "collective write and sync",
                         RANKS,
@@ -138,6 +146,11 @@ record Scenario(
                         (file, rank) -> file.writeAll(View.of(blocksOf(rank)), packed(NEW, rank))
                                 .then(file.sync())),
                 new Scenario("collective read", RANKS, READ, TWO_PHASE, List.of(), Scenario::readTogether));
+    }
+
+    /** The same, with an operator on each rank's work. */
+    Scenario under(UnaryOperator<Mono<?>> operator) {
+        return new Scenario(name, ranks, mode, hints, written, (file, rank) -> operator.apply(work.apply(file, rank)));
     }
 
     boolean replaces() {
@@ -183,6 +196,15 @@ record Scenario(
 
     private static ByteBuffer newBytes(Range range) {
         return ByteBuffer.wrap(NEW).slice((int) range.offset(), (int) range.length());
+    }
+
+    /** A retry leaves out the first half if that has succeeded, or it would be written twice. */
+    private static Mono<Void> writeHalvesAtOnce(ParallelFile file) {
+        AtomicBoolean firstWritten = new AtomicBoolean();
+        Mono<Long> first =
+                file.write(Flux.just(newBytes(new Range(0, SIZE / 2)))).doOnNext(count -> firstWritten.set(true));
+        Mono<Long> second = file.write(Flux.just(newBytes(new Range(SIZE / 2, SIZE / 2))));
+        return Mono.when(Mono.defer(() -> firstWritten.get() ? Mono.empty() : first), second);
     }
 
     private static Mono<Long> writeStream(ParallelFile file, Range range) {

@@ -31,12 +31,17 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import reactor.core.publisher.Hooks;
+import reactor.core.publisher.Sinks;
 
 /** Disturbs each {@link Scenario} at its first call to the driver, then at its second, and so on to its last. */
 @ParameterizedClass(name = "{1} on {0}")
 @MethodSource("driversAndScenarios")
 class SweepTest {
     private static final List<Errno> ERRNOS = List.of(Errno.EIO, Errno.ENOSPC, Errno.EDQUOT, Errno.EMFILE);
+
+    private static final DriverCall.Kind[] DATA_CALLS = {
+        DriverCall.Kind.READ, DriverCall.Kind.WRITE, DriverCall.Kind.RESIZE, DriverCall.Kind.ALLOCATE
+    };
 
     @TempDir
     Path directory;
@@ -78,6 +83,52 @@ class SweepTest {
     @Test
     void callsThatKeepFailingGiveOneErrorWithTheirCause() throws IOException {
         sweepErrnos(n -> rig.driver.on().from(n));
+    }
+
+    @Test
+    void withNoMemoryToSpareAFailedCallStillGivesOneError() throws IOException {
+        rig.close();
+        rig = new Rig(driver, "HINTIO_POOL_SIZE", "0");
+        sweepErrnos(n -> rig.driver.on(DATA_CALLS).nth(n));
+    }
+
+    @Test
+    void anErrorThrownInACallEndsEveryRank() throws IOException {
+        sweep(n -> {
+            Fault fault = rig.driver.on(DATA_CALLS).nth(n).run(call -> {
+                throw new StackOverflowError("thrown on purpose");
+            });
+            Trial trial = new Trial(rig, scenario, directory);
+            List<Throwable> failures = trial.failures();
+            assertThat(failures)
+                    .hasSize(fault.hits() * scenario.ranks())
+                    .allSatisfy(failure -> assertThat(failure).hasMessageContaining("thrown on purpose"));
+            trial.verify(failures.isEmpty());
+            return fault.hits() > 0;
+        });
+    }
+
+    /** A cancel would break a group, so there the call that is held only fails. */
+    @Test
+    void aRetryAfterAFailureOrATimeoutCountsAsRepeated() throws IOException {
+        sweep(n -> {
+            boolean timesOut = scenario.ranks() == 1 && n % 2 == Rig.DRIVERS.indexOf(driver) % 2;
+            Fault hold = rig.driver.on(DATA_CALLS).nth(n).hold();
+            if (!timesOut) {
+                rig.driver.on(DATA_CALLS).nth(n).fail(Errno.EIO);
+            }
+            Sinks.Many<Integer> deadline = Sinks.many().multicast().directBestEffort();
+            Trial trial = new Trial(
+                    rig, scenario.under(work -> work.timeout(deadline.asFlux()).retry(1)), directory);
+            boolean reached = trial.reaches(hold);
+            if (reached && timesOut) {
+                deadline.tryEmitNext(n).orThrow();
+            }
+            hold.release();
+            assertThat(trial.failures()).isEmpty();
+            trial.verify(true);
+            return reached;
+        });
     }
 
     @Test
