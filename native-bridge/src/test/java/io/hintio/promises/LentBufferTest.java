@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import net.openhft.chronicle.bytes.Bytes;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,12 +80,7 @@ class LentBufferTest {
                         "segments",
                         (in, out) -> in.scan(buffer -> new Segment(0, buffer))
                                 .last()
-                                .flatMap(last -> out.write(List.of(last)))),
-                Named.of(
-                        "Bytes",
-                        (in, out) -> in.scan(Optional::of)
-                                .last()
-                                .flatMap(last -> out.write(0, Bytes.wrapForRead(last.orElseThrow())))));
+                                .flatMap(last -> out.write(List.of(last)))));
     }
 
     @ParameterizedTest

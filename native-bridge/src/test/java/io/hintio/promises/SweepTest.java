@@ -17,6 +17,7 @@ import io.hintio.testing.Effort;
 import io.hintio.testing.Fault;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import reactor.core.publisher.Hooks;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /** Disturbs each {@link Scenario} at its first call to the driver, then at its second, and so on to its last. */
@@ -117,12 +119,15 @@ class SweepTest {
             if (!timesOut) {
                 rig.driver.on(DATA_CALLS).nth(n).fail(Errno.EIO);
             }
-            Sinks.Many<Integer> deadline = Sinks.many().multicast().directBestEffort();
+            Sinks.One<Integer> deadline = Sinks.one();
+            Iterator<Mono<Integer>> deadlines =
+                    Stream.iterate(deadline.asMono(), later -> Mono.never()).iterator();
+            Mono<Integer> firstOnly = scenario.ranks() == 1 ? Mono.defer(deadlines::next) : Mono.never();
             Trial trial = new Trial(
-                    rig, scenario.under(work -> work.timeout(deadline.asFlux()).retry(1)), directory);
+                    rig, scenario.under(work -> work.timeout(firstOnly).retry(1)), directory);
             boolean reached = trial.reaches(hold);
             if (reached && timesOut) {
-                deadline.tryEmitNext(n).orThrow();
+                deadline.tryEmitValue(n).orThrow();
             }
             hold.release();
             assertThat(trial.failures()).isEmpty();

@@ -2,6 +2,7 @@ package io.hintio.group.internal;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Escapes;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
@@ -100,7 +101,8 @@ public final class Channel {
     }
 
     private <T> Mono<T> invoke(String kind, boolean last, Function<Call, Mono<T>> part) {
-        return Mono.<Mono<T>>create(sink -> new Invocation<>(member, state, loop, kind, last, part, sink).submit())
-                .flatMap(Function.identity());
+        return Escapes.guard(
+                Mono.<Mono<T>>create(sink -> new Invocation<>(member, state, loop, kind, last, part, sink).submit())
+                        .flatMap(Function.identity()));
     }
 }

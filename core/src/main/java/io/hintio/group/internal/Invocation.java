@@ -50,7 +50,7 @@ final class Invocation<T> {
                     Reply.run(loop, () -> runPart(state, failed));
                 });
             } else {
-                Reply.run(loop, () -> signal(Mono.error(refusal)));
+                Reply.run(loop, () -> sink.success(Mono.error(refusal)));
             }
         });
         sink.onCancel(() -> {
@@ -61,10 +61,6 @@ final class Invocation<T> {
             });
             cancelled.complete(null);
         });
-    }
-
-    private void signal(Mono<T> outcome) {
-        Escapes.signal(sink, () -> sink.success(outcome));
     }
 
     private void runPart(CallState state, @Nullable HintIOException failed) {
@@ -85,7 +81,7 @@ final class Invocation<T> {
                     loop,
                     () -> call.conclude(failure == null, memoryReturned, () -> {
                         member.execute(() -> channel.callEnded(state));
-                        signal(outcome);
+                        sink.success(outcome);
                     }));
         }));
     }

@@ -22,8 +22,8 @@ final class Reply<T> {
 
     /** Runs the action on the member's executor for each subscription. */
     static <T> Mono<T> from(Member member, Executor loop, Consumer<Reply<T>> action) {
-        return Mono.<Mono<T>>create(sink -> member.execute(() -> action.accept(new Reply<>(sink, loop))))
-                .flatMap(Function.identity());
+        return Escapes.guard(Mono.<Mono<T>>create(sink -> member.execute(() -> action.accept(new Reply<>(sink, loop))))
+                .flatMap(Function.identity()));
     }
 
     /** Runs the task on the loop, or here if the loop has ended: the other ranks still wait for what it does. */
@@ -36,14 +36,10 @@ final class Reply<T> {
     }
 
     void success(@Nullable T value) {
-        run(loop, () -> signal(Mono.justOrEmpty(value)));
+        run(loop, () -> sink.success(Mono.justOrEmpty(value)));
     }
 
     void error(Throwable error) {
-        run(loop, () -> signal(Mono.error(error)));
-    }
-
-    private void signal(Mono<T> outcome) {
-        Escapes.signal(sink, () -> sink.success(outcome));
+        run(loop, () -> sink.success(Mono.error(error)));
     }
 }

@@ -258,7 +258,8 @@ public final class ReadAhead<T> extends Operation implements Subscription {
                 return;
             }
             long wanted = demand.get();
-            long largest = Math.min(file.hints().get(HintTable.IND_RD_BUFFER_SIZE), pace.readBytes(wanted, depth));
+            int paced = results == Results.QUEUED_COPIES ? pace.queuedReadBytes(depth) : pace.readBytes(wanted, depth);
+            long largest = Math.min(file.hints().get(HintTable.IND_RD_BUFFER_SIZE), paced);
             int size = (int) Math.min(Math.min(limit - position, largest), known > 0 ? known : probeBytes);
             Lease lease = chunks.isEmpty() && wanted > 0
                     ? allowance.takeUpTo(size)
@@ -292,6 +293,7 @@ public final class ReadAhead<T> extends Operation implements Subscription {
             position = chunk.offset + chunk.lentBytes;
             requireNonNull(chunk.lease).release();
         }
+        file.resources().buffers().trim();
         if (!chunks.isEmpty()) {
             stallTimer.restart();
         }

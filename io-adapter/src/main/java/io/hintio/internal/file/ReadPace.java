@@ -30,6 +30,11 @@ final class ReadPace {
         return demand == Long.MAX_VALUE ? share : Math.min(share, readBytes);
     }
 
+    /** The same for a connection, which reads ahead in proportion to what it may queue. */
+    int queuedReadBytes(int depth) {
+        return Math.min(readBytes(1, depth), QUEUED_PIECES / 2 * queuedPieceBytes());
+    }
+
     /** Notes that the subscriber has taken a whole read, for which it kept the stream waiting so long. */
     void consumed(int bytes, long waitedNanos) {
         consumedBytes += bytes;
@@ -57,7 +62,7 @@ final class ReadPace {
 
     /** The size of a buffer for a connection's queue. It is small until the client has shown that it reads. */
     int queuedPieceBytes() {
-        long earned = Math.min(consumedBytes, pool.affordable(MAX_BYTES)) / 512;
+        long earned = Math.min(consumedBytes, pool.affordable(MAX_BYTES)) / 1024;
         long bytes = Math.min(Math.min(earned, MAX_QUEUED_PIECE_BYTES), allowance.limitBytes() / QUEUED_PIECES);
         return (int) Math.max(BufferPool.PAGE_BYTES, Long.highestOneBit(bytes));
     }

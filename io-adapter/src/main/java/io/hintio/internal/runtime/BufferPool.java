@@ -168,6 +168,11 @@ public final class BufferPool {
         return budgetBytes / (holders + (stream.heldBytes == 0 ? 1 : 0) + 3);
     }
 
+    /** Leaves most of the unused memory to the garbage collector, since the streams that needed it have stalled. */
+    public synchronized void trim() {
+        slabs.shrinkTo(lentBytes + budgetBytes / 16);
+    }
+
     public synchronized long lentBytes() {
         return lentBytes;
     }

@@ -111,7 +111,7 @@ public final class Loop implements Executor {
 
     /** The future's outcome, by {@link #signal(Runnable)}. Cancel leaves the future alone. */
     public <T> Mono<T> signal(CompletionStage<T> future) {
-        return Mono.create(sink -> signal(future, sink));
+        return Escapes.guard(Mono.create(sink -> signal(future, sink)));
     }
 
     /** The same, for a sink. */

@@ -46,7 +46,9 @@ class KilledRankTest {
                 .launcher(launcher)
                 .options(Launch.QUIET_CHRONICLE)
                 .args(file)
-                .env("HINTIO_GROUP_TIMEOUT", "10s");
+                .env("HINTIO_GROUP_TIMEOUT", "10s")
+                // UCX aborts a process that copies from the memory of a dead one.
+                .env("UCX_TLS", "^cma");
 
         try (Child.Running running = job.start()) {
             kill(running);

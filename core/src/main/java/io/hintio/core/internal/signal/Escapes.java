@@ -36,6 +36,11 @@ public final class Escapes {
         };
     }
 
+    /** As {@link #contain}, for a {@link Mono#create} with a value: its sink would swallow what the subscriber throws. */
+    public static <T> Mono<T> guard(Mono<T> source) {
+        return Mono.fromDirect(contain(() -> source));
+    }
+
     /** As {@link Mono#error}, which operators evaluate inline and so throw if the error is fatal. */
     public static <T> Mono<T> error(Throwable failure) {
         return Mono.<T>error(failure).hide();
@@ -55,7 +60,7 @@ public final class Escapes {
         }
     }
 
-    /** Runs the signal to a sink, and takes what its subscriber throws. */
+    /** Runs a signal without a value to a sink, and takes what its subscriber throws. */
     public static void signal(MonoSink<?> sink, Runnable signal) {
         try {
             signal.run();
