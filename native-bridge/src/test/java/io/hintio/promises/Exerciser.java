@@ -98,8 +98,7 @@ final class Exerciser {
             } else if (choice < 998) {
                 resize(choice < 995);
             } else {
-                // A sync fails with a write that it covers.
-                retireWhile(earlier -> earlier.failsFirst);
+
                 Step step = begin("sync", Use.NONE, 0, 0);
                 step.track(file.sync(), done -> {});
             }
@@ -201,7 +200,7 @@ final class Exerciser {
     private void retryStream() {
         Step step = begin("retry stream", Use.WRITE);
         step.streams = true;
-        step.failsFirst = true;
+
         boolean fatal = random.nextBoolean();
         Flux<ByteBuffer> doomed = Flux.just(0, 1).map(i -> {
             if (i == 0) {
@@ -364,7 +363,7 @@ final class Exerciser {
         final int end;
         final int sizeBefore = size;
         boolean streams;
-        boolean failsFirst;
+
         ByteBuffer slot;
         Runnable check;
 

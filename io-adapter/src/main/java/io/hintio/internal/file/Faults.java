@@ -17,7 +17,10 @@ final class Faults {
 
     /** Notes how a write ended. {@code closing} means that only the close can still report a failure. */
     void writeEnded(Operation write, @Nullable HintIOException failure, boolean closing) {
-        lastWriteFailure = failure != null ? failure : lastWriteFailure;
+        // A stream's children have told of their own failures, and a failure of its source is no concern of a sync.
+        if (failure != null && (write.streamOffset() == Operation.NO_STREAM || failure.errorClass() != ErrorClass.IO)) {
+            lastWriteFailure = failure;
+        }
         // A retry may be cut into other parts, so the parent answers for its children.
         if (write.isChild()) {
             return;

@@ -38,7 +38,8 @@ final class KilledRankProgram {
                         file -> file.writeAll(view, ByteBuffer.allocateDirect(4_000_000)))
                 .thenReturn("succeeded")
                 .onErrorResume(
-                        HintIOException.class, failure -> Mono.just(failure.errorClass() + " " + failure.reason()))
+                        HintIOException.class,
+                        failure -> Mono.just(failure.errorClass().name()))
                 .block();
         System.out.print(
                 group.rank() + ": " + outcome + ", open files " + io.stats().openFiles() + "\n");

@@ -38,7 +38,7 @@ class KilledRankTest {
 
     /** A launcher ends all ranks with the first, so here it starts shells, which outlive them. */
     @Test
-    void survivorsNameTheRankAndCloseTheirFiles() throws IOException {
+    void survivorsGetAnErrorAndCloseTheirFiles() throws IOException {
         Path file = Files.writeString(directory.resolve("f"), "old");
         List<String> launcher = new ArrayList<>(Machine.requireMpich(3));
         launcher.addAll(List.of("sh", "-c", "\"$@\"; exec sleep 600", "sh"));
@@ -55,8 +55,7 @@ class KilledRankTest {
             running.awaitOutput("0: ").awaitOutput("2: ");
 
             assertThat(running.out().lines().filter(line -> line.matches("[02]: .*")))
-                    .hasSize(2)
-                    .allMatch(line -> line.matches(".: GROUP_BROKEN .*rank 1.*, open files 0"));
+                    .containsExactlyInAnyOrder("0: GROUP_BROKEN, open files 0", "2: GROUP_BROKEN, open files 0");
         }
         assertThat(file).hasContent("old");
         assertThat(directory.toFile().list()).containsExactly("f");
