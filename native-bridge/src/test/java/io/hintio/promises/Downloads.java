@@ -96,7 +96,7 @@ final class Downloads {
         return (size >> 20) * 1_000_000_000 / (System.nanoTime() - began);
     }
 
-    /** The heap, the JDK's direct buffers, and Netty's, which the JDK may not know of. */
+    /** The heap, the JDK's direct buffers, and Netty's where it allocates them past the JDK. */
     private static long heldBytes() {
         System.gc();
         long direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
@@ -104,6 +104,6 @@ final class Downloads {
                 .sum();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed()
                 + direct
-                + Math.max(0, PlatformDependent.usedDirectMemory());
+                + (PlatformDependent.useDirectBufferNoCleaner() ? PlatformDependent.usedDirectMemory() : 0);
     }
 }

@@ -170,7 +170,7 @@ public final class BufferPool {
 
     /** Leaves most of the unused memory to the garbage collector, since the streams that needed it have stalled. */
     public synchronized void trim() {
-        slabs.shrinkTo(lentBytes + budgetBytes / 16);
+        slabs.shrinkTo(slabs.usedBytes() + budgetBytes / 16);
     }
 
     public synchronized long lentBytes() {

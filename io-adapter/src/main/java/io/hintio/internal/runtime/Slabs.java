@@ -18,9 +18,14 @@ final class Slabs {
     private int freeSizes;
 
     private long totalBytes;
+    private long usedBytes;
 
     long totalBytes() {
         return totalBytes;
+    }
+
+    long usedBytes() {
+        return usedBytes;
     }
 
     int largestFreeBytes() {
@@ -46,6 +51,7 @@ final class Slabs {
     }
 
     void giveBack(Block returned) {
+        usedBytes -= returned.bytes;
         Block block = returned;
         for (Block whole = block.whole; whole != null; block = whole, whole = block.whole) {
             Block buddy = requireNonNull(block.offset == whole.offset ? whole.upper : whole.lower);
@@ -73,6 +79,7 @@ final class Slabs {
     }
 
     private Block cut(Block large, int bytes) {
+        usedBytes += bytes;
         Block block = large;
         while (block.bytes > bytes) {
             if (block.lower == null) {
