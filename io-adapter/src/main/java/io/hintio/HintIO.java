@@ -374,16 +374,16 @@ public final class HintIO extends Names implements AutoCloseable {
 
     private Opening opening(Group group, FileName name, Modes mode, Info info) {
         Set<Mode> modes = mode.toSet();
-        return new Opening(name.text(), opening -> {
+        return new Opening(name.text(), !modes.contains(Mode.READ), opening -> {
             Context caller = Vertx.currentContext();
-            whenReady(group, (ready, failure) -> {
+            opening.afterCancelledWriters(group.size() == 1, () -> whenReady(group, (ready, failure) -> {
                 if (ready == null) {
                     opening.ended(null, failure);
                 } else {
                     Loop loop = ready.site.loops.loopFor(caller);
                     ready.open(new OpenCall(name, modes, info, loop, group, opening.cancellation), opening);
                 }
-            });
+            }));
         });
     }
 

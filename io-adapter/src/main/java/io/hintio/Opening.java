@@ -2,10 +2,13 @@ package io.hintio;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.core.internal.signal.Escapes;
+import io.hintio.internal.file.CancelledWriters;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -19,8 +22,8 @@ import reactor.core.publisher.Operators;
 import reactor.core.publisher.SignalType;
 
 /**
- * One open, for one subscriber. Once the storage has begun it, it runs to its end, and its file is closed unless the subscriber takes it.
- * Written out, since operators cannot tell whether a value or a cancel won their race.
+  * One open, for one subscriber. Once the storage has begun it, it runs to its end, and its file is closed unless the
+ * subscriber takes it. Written out, since operators cannot tell whether a value or a cancel won their race.
  */
 final class Opening extends Mono<ParallelFile> implements Subscription {
     private static final int REQUESTED = 1;
@@ -31,7 +34,10 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     final Cancellation cancellation = new Cancellation();
 
     private final String path;
+    private final boolean writes;
     private final Consumer<Opening> start;
+    private final CompletableFuture<Void> earlierWritersClosed;
+    private final CompletableFuture<Void> arrived = new CompletableFuture<>();
     private final AtomicInteger state = new AtomicInteger();
 
     // Each is written before the change of state that lets others read it.
@@ -39,14 +45,25 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private Sessions.@Nullable Handle handle;
 
     /** {@code start} must lead to one call of {@link #ended}. */
-    Opening(String path, Consumer<Opening> start) {
+    Opening(String path, boolean writes, Consumer<Opening> start) {
+        this.writes = writes;
+        this.earlierWritersClosed = writes ? CancelledWriters.closed(path) : CompletableFuture.completedFuture(null);
         this.path = path;
         this.start = start;
     }
 
+    /** Runs the open. A group's ranks must open their files in order, so there only the hand-over waits. */
+    void afterCancelledWriters(boolean alone, Runnable open) {
+        if (alone) {
+            earlierWritersClosed.thenRun(open);
+        } else {
+            open.run();
+        }
+    }
+
     /** The results of the work, followed by the close. */
     <T> Flux<T> use(Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return this.<T>flatMapMany(file -> Flux.<T>defer(() -> Flux.from(work.apply(file)))
+        return this.<T>flatMapMany(file -> Escapes.<T>contain(() -> work.apply(file))
                         .onErrorResume(failure -> Cleanup.thenFail(file.abort(), failure))
                         .concatWith(file.close().then(Mono.empty())))
                 // After the work is cancelled, or the close would end it with an error that nobody takes.
@@ -74,9 +91,10 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     @Override
     public void cancel() {
         int before = state.getAndUpdate(flags -> flags == HANDED_OVER ? flags : flags | ABANDONED);
-        if (before == ARRIVED) {
-            requireNonNull(handle).abandon();
-        } else if ((before & ARRIVED) == 0) {
+        if (before != HANDED_OVER && (before & ABANDONED) == 0) {
+            closeOnArrival();
+        }
+        if ((before & ARRIVED) == 0) {
             cancellation.cancel();
         }
     }
@@ -84,30 +102,53 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     /** Takes the file or, if there is none, the failure. */
     void ended(Sessions.@Nullable Handle opened, @Nullable Throwable failure) {
         if (opened == null) {
+            arrived.complete(null);
             if ((state.get() & ABANDONED) == 0) {
-                requireNonNull(subscriber).onError(Failures.during("open", path, requireNonNull(failure)));
+                Escapes.signalError(requireNonNull(subscriber), Failures.during("open", path, requireNonNull(failure)));
             }
+            return;
+        }
+        if (!earlierWritersClosed.isDone()) {
+            earlierWritersClosed.thenRun(() -> opened.session().file().loop().signal(() -> ended(opened, null)));
             return;
         }
         handle = opened;
         int before = raise(ARRIVED);
+        arrived.complete(null);
         if (before == REQUESTED) {
             handOver();
-        } else if ((before & ABANDONED) != 0) {
-            opened.abandon();
         }
     }
 
     private void handOver() {
         CoreSubscriber<? super ParallelFile> actual = requireNonNull(subscriber);
-        actual.onNext(new ParallelFile(requireNonNull(handle)));
-        actual.onComplete();
+        try {
+            actual.onNext(new ParallelFile(requireNonNull(handle)));
+            actual.onComplete();
+        } catch (Throwable thrown) {
+            abandon();
+            Escapes.report(actual, thrown);
+        }
     }
 
     /** As a cancel, but also if the file was handed over. */
     private void abandon() {
-        if ((raise(ABANDONED) & ARRIVED) != 0) {
-            requireNonNull(handle).abandon();
+        if ((raise(ABANDONED) & ABANDONED) == 0) {
+            closeOnArrival();
+        }
+    }
+
+    private void closeOnArrival() {
+        CompletableFuture<Void> closed = arrived.thenCompose(done -> {
+            Sessions.Handle opened = handle;
+            if (opened == null) {
+                return CompletableFuture.completedFuture(null);
+            }
+            opened.abandon();
+            return opened.close(false).onErrorComplete().toFuture();
+        });
+        if (writes) {
+            CancelledWriters.add(path, closed.exceptionally(failure -> null));
         }
     }
 

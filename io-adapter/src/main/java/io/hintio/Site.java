@@ -61,12 +61,9 @@ final class Site {
         fileSystems = new FileSystemTypes(
                 Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings), settings);
 
-        // The JVM's limit on direct memory defaults to its heap limit.
-        long poolBytes = Math.min(
-                settings.get(EngineSettings.POOL_SIZE), Runtime.getRuntime().maxMemory() / 2);
         resources = new Resources(
                 new BlockingPool(settings.get(EngineSettings.THREADS)),
-                new BufferPool(poolBytes),
+                BufferPool.fittingTheJvm(settings.get(EngineSettings.POOL_SIZE)),
                 loadPlatform(),
                 settings.get(EngineSettings.MAX_QUEUED),
                 settings.get(EngineSettings.LOCK_TIMEOUT));

@@ -17,7 +17,7 @@ import java.util.Map;
  * @param opens files opened
  * @param openFiles files open now
  * @param pendingOperations operations queued or in flight now
- * @param lentBufferBytes pooled memory that operations hold now, in the whole {@code HintIO}
+ * @param lentBufferBytes the part of the memory budget that is in use now, in the whole {@code HintIO}
  * @param mounts in the totals of a {@code HintIO}, each mount that it has used; for one file, none
  */
 public record Stats(
