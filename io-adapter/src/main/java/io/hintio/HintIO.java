@@ -10,6 +10,7 @@ import io.hintio.core.Modes;
 import io.hintio.core.SettingValue;
 import io.hintio.core.Settings;
 import io.hintio.core.Stats;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.spi.Component;
 import io.hintio.group.Group;
 import io.hintio.internal.file.Counters;
@@ -376,14 +377,16 @@ public final class HintIO extends Names implements AutoCloseable {
         Set<Mode> modes = mode.toSet();
         return new Opening(name.text(), !modes.contains(Mode.READ), opening -> {
             Context caller = Vertx.currentContext();
-            opening.afterCancelledWriters(group.size() == 1, () -> whenReady(group, (ready, failure) -> {
-                if (ready == null) {
-                    opening.ended(null, failure);
-                } else {
-                    Loop loop = ready.site.loops.loopFor(caller);
-                    ready.open(new OpenCall(name, modes, info, loop, group, opening.cancellation), opening);
-                }
-            }));
+            opening.afterCancelledWriters(
+                    group.size() == 1,
+                    () -> whenReady(group, (ready, failure) -> {
+                        if (ready == null) {
+                            opening.ended(null, failure);
+                        } else {
+                            Loop loop = ready.site.loops.loopFor(caller);
+                            ready.open(new OpenCall(name, modes, info, loop, group, opening.cancellation), opening);
+                        }
+                    }));
         });
     }
 
@@ -412,7 +415,7 @@ public final class HintIO extends Names implements AutoCloseable {
 
     @Override
     <T> Mono<T> call(String operation, FileName name, BiFunction<Router, NameRequest, Mono<T>> work) {
-        return Mono.defer(() -> {
+        return Escapes.guard(Mono.<T>defer(() -> {
                     Context caller = Vertx.currentContext();
                     return started().flatMap(ready -> {
                         NameRequest request =
@@ -422,12 +425,12 @@ public final class HintIO extends Names implements AutoCloseable {
                                 .doOnCancel(request.cancellation()::cancel);
                     });
                 })
-                .onErrorMap(failure -> Failures.during(operation, name.text(), failure));
+                .onErrorMap(failure -> Failures.during(operation, name.text(), failure)));
     }
 
     @Override
     <T> Flux<T> stream(String operation, FileName name, BiFunction<Router, NameRequest, Flux<T>> work) {
-        return Flux.defer(() -> {
+        return Escapes.contain(() -> Flux.<T>defer(() -> {
                     Context caller = Vertx.currentContext();
                     return started().flatMapMany(ready -> {
                         ready.requireOpen();
@@ -440,7 +443,7 @@ public final class HintIO extends Names implements AutoCloseable {
                                 .doOnCancel(request.cancellation()::cancel);
                     });
                 })
-                .onErrorMap(failure -> Failures.during(operation, name.text(), failure));
+                .onErrorMap(failure -> Failures.during(operation, name.text(), failure)));
     }
 
     /** Sets up a {@link HintIO}. */

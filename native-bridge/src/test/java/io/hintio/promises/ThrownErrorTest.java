@@ -119,7 +119,12 @@ class ThrownErrorTest {
                     rig.io.withFile(name, READ, ParallelFile::size).flatMap(size -> fail()),
                     rig.io.withFileMany(name, READ, ParallelFile::stream).next().flatMap(buffer -> fail()),
                     rig.io.open(name, READ).flatMap(file -> fail()),
-                    rig.io.hints(name).flatMap(hints -> fail()));
+                    rig.io.hints(name).flatMap(hints -> fail()),
+                    rig.io.stat(name).flatMap(info -> fail()),
+                    rig.io.walk(directory).map(info -> fail()).then(),
+                    rig.io.walk(directory).concatMap(info -> fail()).then(),
+                    rig.io.names(directory).then(Mono.defer(ThrownErrorTest::fail)),
+                    rig.io.list(directory.resolve("missing")).then().onErrorResume(missing -> fail()));
 
             for (Mono<?> work : inner) {
                 assertThat(Rig.outcomeOf(

@@ -124,7 +124,10 @@ public final class Controls {
         protected void start() {
             ControlCall.make(file, name, this::resize, (ignored, failure) -> {
                 if (failure == null) {
-                    file.resized(size); file.faults.truncated(size); } end(0, failure);
+                    file.resized(size);
+                    file.faults.truncated(size);
+                }
+                end(0, failure);
             });
         }
 

@@ -20,7 +20,7 @@ import reactor.core.scheduler.Schedulers;
 /** A file's event loop, with the Vert.x context that its signals run on. */
 public final class Loop implements Executor {
     private static final Logger LOG = Logs.of(Loop.class);
-    private static final long TURN_NANOS = 1_000_000;
+
     private static final int TASKS_PER_CLOCK = 16;
 
     private final ContextInternal context;
@@ -29,11 +29,12 @@ public final class Loop implements Executor {
     // Loop thread only.
     private final Queue<Runnable> deferred = new ArrayDeque<>(1);
     private boolean draining;
-    private long nanosThisTurn;
+    private final Turn turn;
 
     Loop(ContextInternal context) {
         this.context = context;
         this.eventLoop = context.nettyEventLoop();
+        this.turn = new Turn(eventLoop);
     }
 
     /** Whether the calling thread is one that must never wait. */
@@ -121,21 +122,23 @@ public final class Loop implements Executor {
     }
 
     private void drain() {
-        long began = System.nanoTime() - nanosThisTurn;
+        long counted = System.nanoTime();
         int count = 0;
         for (Runnable task = deferred.poll(); task != null; task = deferred.poll()) {
             guarded(task);
             // The clock costs as much as a small task, so it is read less often once the tasks prove small.
             count++;
-            boolean check = Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0;
-            if (check && System.nanoTime() - began > TURN_NANOS) {
-                // Netty runs queued tasks for up to a second before it polls; a timer waits for the next poll.
-                nanosThisTurn = 0;
-                schedule(this::drain, 0);
-                return;
+            if (Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0) {
+                long now = System.nanoTime();
+                turn.spend(now - counted);
+                counted = now;
+                if (turn.isOver()) {
+                    turn.yieldThen(() -> dispatch(this::drain));
+                    return;
+                }
             }
         }
-        nanosThisTurn = System.nanoTime() - began;
+        turn.spend(System.nanoTime() - counted);
         draining = false;
     }
 

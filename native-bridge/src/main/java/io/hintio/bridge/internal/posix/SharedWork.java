@@ -3,13 +3,13 @@ package io.hintio.bridge.internal.posix;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.internal.runtime.Loop;
+import io.hintio.internal.runtime.Turn;
 import io.netty.channel.EventLoop;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
@@ -23,8 +23,7 @@ public final class SharedWork {
     /** Long enough for the loop to turn a batch of results into new calls. */
     private static final long HELPER_PATIENCE_NANOS = 30_000;
 
-    /** Netty runs queued tasks for up to a second before it polls, so after this many calls a timer carries on. */
-    private static final int CALLS_PER_TURN = 256;
+    private static final long ESTIMATED_CALL_NANOS = 4_000;
 
     private static final boolean SEVERAL_CORES = Runtime.getRuntime().availableProcessors() > 1;
 
@@ -35,13 +34,14 @@ public final class SharedWork {
 
     // Loop only.
     private int addedSinceWork;
-    private int callsThisTurn;
+    private final Turn turn;
     private boolean workPlanned;
     private boolean yielding;
 
     private SharedWork(EventLoop loop, Executor pool) {
         this.loop = loop;
         this.pool = pool;
+        this.turn = new Turn(loop);
     }
 
     /** One for each loop, to be looked up by any thread. */
@@ -81,7 +81,7 @@ public final class SharedWork {
     private void work() {
         addedSinceWork = 0;
         yielding = false;
-        for (; callsThisTurn < CALLS_PER_TURN; callsThisTurn++) {
+        for (; !turn.isOver(); turn.spend(ESTIMATED_CALL_NANOS)) {
             Runnable call = calls.poll();
             if (call == null) {
                 workPlanned = false;
@@ -89,9 +89,9 @@ public final class SharedWork {
             }
             Loop.guarded(call);
         }
-        callsThisTurn = 0;
+
         yielding = true;
-        loop.schedule(this::work, 0, TimeUnit.NANOSECONDS);
+        turn.yieldThen(this::work);
     }
 
     private void callHelper() {

@@ -6,6 +6,7 @@ import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.core.Errno;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.runtime.Turn;
 import io.netty.channel.IoEvent;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoRegistration;
@@ -15,7 +16,6 @@ import io.netty.channel.uring.IoUringIoOps;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Queue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -40,30 +40,28 @@ final class Ring implements IoUringIoHandle {
     private static final long RESOLVE_NO_SYMLINKS = 4;
     private static final int MAX_IDLE_PATHS = 64;
 
-    /**
-     * Netty serves completions for up to 128 rounds before its tasks and timers, and cached reads are copied during
-     * the submission. So after this much work, submissions wait for a task to run.
-     */
-    private static final long TURN_BYTES = 16 << 20;
-
-    private static final int CALL_COST_BYTES = 8 << 10;
+    // Cached reads are copied during the submission, so it counts as the loop's work. These estimate its time.
+    private static final int CALL_NANOS = 500;
+    private static final int COPIED_BYTES_PER_NANO = 16;
 
     /** The kernel tells a device of a submission's calls only after the last. In small ones, it starts on the first. */
     private static final int DEVICE_CALLS_PER_TURN = 4;
 
     private final IoEventLoop loop;
     private final Limits limits;
+    private final Turn turn;
     private final Queue<Runnable> waiting = new ArrayDeque<>();
     private final Deque<Scratch> idlePaths = new ArrayDeque<>();
     private final @Nullable IntConsumer[] callbacks;
     private final int[] freeSlots;
     private int freeCount;
-    private long turnBytes;
+
     private @Nullable IoRegistration registration;
 
     Ring(IoEventLoop loop, Limits limits) {
         this.loop = loop;
         this.limits = limits;
+        this.turn = new Turn(loop);
         this.callbacks = new IntConsumer[limits.depth];
         this.freeSlots = IntStream.range(0, limits.depth).toArray();
         this.freeCount = limits.depth;
@@ -103,7 +101,7 @@ final class Ring implements IoUringIoHandle {
     }
 
     private boolean hasRoom() {
-        return freeCount > 0 && turnBytes < TURN_BYTES;
+        return freeCount > 0 && !turn.isOver();
     }
 
     private void pushOpen(byte[] path, int flags, IntConsumer callback) {
@@ -150,20 +148,15 @@ final class Ring implements IoUringIoHandle {
             complete(slot, -Errno.EOPNOTSUPP.number());
             return;
         }
-        turnBytes += switch (start) {
-            case FROM_CACHE -> CALL_COST_BYTES + length;
-            case ON_DEVICE -> TURN_BYTES / DEVICE_CALLS_PER_TURN;
-            case ON_WORKER -> CALL_COST_BYTES;
-        };
-        if (turnBytes >= TURN_BYTES) {
-            // A timer and not a task, so that timers which are due get their turn as well.
-            loop.schedule(this::nextTurn, 0, TimeUnit.NANOSECONDS);
+        turn.spend(
+                switch (start) {
+                    case FROM_CACHE -> CALL_NANOS + length / COPIED_BYTES_PER_NANO;
+                    case ON_DEVICE -> Turn.NANOS / DEVICE_CALLS_PER_TURN;
+                    case ON_WORKER -> CALL_NANOS;
+                });
+        if (turn.isOver()) {
+            turn.yieldThen(this::pushWaiting);
         }
-    }
-
-    private void nextTurn() {
-        turnBytes = 0;
-        pushWaiting();
     }
 
     private IoRegistration registration() {
