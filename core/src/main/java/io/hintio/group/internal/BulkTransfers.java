@@ -24,7 +24,7 @@ final class BulkTransfers {
 
     /** Starts a transfer and returns what to tell its receiver, or null if no tag is free. */
     @Nullable
-    Offer send(int to, ByteBuffer source, Runnable done) {
+    Announcement send(int to, ByteBuffer source, Runnable done) {
         BitSet tags = tagsInUse.computeIfAbsent(to, rank -> new BitSet());
         int tag = tags.nextClearBit(1);
         if (tag > Transport.MAX_TAG) {
@@ -39,18 +39,19 @@ final class BulkTransfers {
                     tags.clear(tag);
                     done.run();
                 }));
-        return new Offer(tag, source.remaining());
+        return new Announcement(tag, source.remaining());
     }
 
-    void receive(int from, Offer offer, ByteBuffer target, Runnable done) {
-        transport.receiveBulk(from, offer.transportTag(), target.slice(0, offer.length()), () -> state.execute(done));
+    void receive(int from, Announcement announcement, ByteBuffer target, Runnable done) {
+        transport.receiveBulk(
+                from, announcement.transportTag(), target.slice(0, announcement.length()), () -> state.execute(done));
     }
 
-    /** Drops a message that nobody wants. An offer is still received, so that its sender gets its memory back. */
+    /** Drops a message that nobody wants. An announcement is still received, so that its sender gets its memory back. */
     void discard(int from, Message message) {
-        if (message.type() == Message.Type.OFFER) {
-            Offer offer = MessageReader.decode(message.payload(), Offer.CODEC);
-            receive(from, offer, sinkFor(offer.length()), () -> {});
+        if (message.type() == Message.Type.ANNOUNCEMENT) {
+            Announcement announcement = MessageReader.decode(message.payload(), Announcement.CODEC);
+            receive(from, announcement, sinkFor(announcement.length()), () -> {});
         }
     }
 

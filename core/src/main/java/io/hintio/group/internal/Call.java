@@ -136,7 +136,7 @@ public final class Call {
      */
     public Mono<Void> send(int to, long tag, ByteBuffer source) {
         ByteBuffer lent = direct(source);
-        return parcel(to, (parcels, reply) -> parcels.send(to, tag, lent, reply));
+        return withPeer(to, (pointToPoint, reply) -> pointToPoint.send(to, tag, lent, reply));
     }
 
     /**
@@ -145,7 +145,7 @@ public final class Call {
      */
     public Mono<Integer> receive(int from, long tag, ByteBuffer target) {
         ByteBuffer lent = direct(target);
-        return parcel(from, (parcels, reply) -> parcels.receive(from, tag, lent, reply));
+        return withPeer(from, (pointToPoint, reply) -> pointToPoint.receive(from, tag, lent, reply));
     }
 
     /** One round of an all-to-all exchange: a {@link #send} or {@link #receive} for each rank in the maps. */
@@ -164,12 +164,12 @@ public final class Call {
     /** Sends a value whose size the receiver need not know. Completes without waiting for it. */
     public <T> Mono<Void> post(int to, long tag, T value, Codec<T> codec) {
         return Mono.fromSupplier(() -> MessageWriter.checkLength(MessageWriter.encode(value, codec)))
-                .flatMap(bytes -> parcel(to, (parcels, reply) -> parcels.post(to, tag, bytes, reply)));
+                .flatMap(bytes -> withPeer(to, (pointToPoint, reply) -> pointToPoint.post(to, tag, bytes, reply)));
     }
 
     /** Receives one {@link #post}. */
     public <T> Mono<T> take(int from, long tag, Codec<T> codec) {
-        return this.<ByteBuffer>parcel(from, (parcels, reply) -> parcels.take(from, tag, reply))
+        return this.<ByteBuffer>withPeer(from, (pointToPoint, reply) -> pointToPoint.take(from, tag, reply))
                 .map(bytes -> MessageReader.decode(bytes, codec));
     }
 
@@ -228,9 +228,10 @@ public final class Call {
                 });
     }
 
-    private <T> Mono<T> parcel(int peer, BiConsumer<Parcels, Reply<T>> action) {
+    private <T> Mono<T> withPeer(int peer, BiConsumer<PointToPoint, Reply<T>> action) {
         Objects.checkIndex(peer, size());
-        return Reply.from(member, loop, reply -> state.withParcels(parcels -> action.accept(parcels, reply)));
+        return Reply.from(
+                member, loop, reply -> state.withPointToPoint(pointToPoint -> action.accept(pointToPoint, reply)));
     }
 
     private static ByteBuffer direct(ByteBuffer buffer) {

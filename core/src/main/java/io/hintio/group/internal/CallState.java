@@ -32,13 +32,13 @@ final class CallState {
     private final Member member;
     private final long channel;
     private final long sequence;
-    private final Parcels parcels;
+    private final PointToPoint pointToPoint;
     private final Map<Long, Sweep> sweeps = new HashMap<>();
     private final List<Runnable> afterSweep = new ArrayList<>();
     private String kind = "";
     private boolean last;
     private long sweepsDone;
-    private @Nullable Consumer<Tally> sweeping;
+    private @Nullable Consumer<Contribution> sweeping;
     /** A failure that some rank has had, so that the call cannot succeed. */
     private @Nullable HintIOException doom;
     /** The failure that all ranks report. */
@@ -53,7 +53,7 @@ final class CallState {
         this.member = member;
         this.channel = channel;
         this.sequence = sequence;
-        this.parcels = new Parcels(member, channel, sequence, this::endIfSettled);
+        this.pointToPoint = new PointToPoint(member, channel, sequence, this::endIfSettled);
     }
 
     void begin(String kind, boolean last) {
@@ -90,15 +90,15 @@ final class CallState {
                 all -> all.failure().ifPresentOrElse(reply::error, () -> reply.success(all.value())));
     }
 
-    /** Parcels wait for a first sweep, which proves that all ranks are in the same call. */
-    void withParcels(Consumer<Parcels> action) {
+    /** Point-to-point messages wait for a first sweep, which proves that all ranks are in the same call. */
+    void withPointToPoint(Consumer<PointToPoint> action) {
         if (sweepsDone > 0 || verdict != null || member.size() == 1) {
-            action.accept(parcels);
+            action.accept(pointToPoint);
         } else if (sweeping != null) {
-            afterSweep.add(() -> action.accept(parcels));
+            afterSweep.add(() -> action.accept(pointToPoint));
         } else {
             sweep("barrier", null, Message.EMPTY, NO_VALUE, all -> {});
-            withParcels(action);
+            withPointToPoint(action);
         }
     }
 
@@ -106,7 +106,7 @@ final class CallState {
     void finish(@Nullable Throwable error, Ending ended) {
         partEnded = true;
         if (member.size() == 1) {
-            parcels.stop(ENDED);
+            pointToPoint.stop(ENDED);
             ending = (none, memoryReturned) -> ended.ended(error, memoryReturned);
             endIfSettled();
             return;
@@ -118,7 +118,7 @@ final class CallState {
             ending = ended;
             endIfSettled();
         });
-        parcels.stop(ENDED);
+        pointToPoint.stop(ENDED);
     }
 
     boolean partEnded() {
@@ -140,33 +140,33 @@ final class CallState {
                     doom(MessageReader.decode(message.payload(), Failure.CODEC), from);
                 }
             }
-            case FINISHED -> parcels.nothingMoreFrom(from);
-            default -> parcels.received(from, message);
+            case FINISHED -> pointToPoint.nothingMoreFrom(from);
+            default -> pointToPoint.received(from, message);
         }
     }
 
     void broken(HintIOException cause) {
         if (verdict == null && ending == null) {
             verdict = cause;
-            parcels.stop(cause);
+            pointToPoint.stop(cause);
             if (sweeping != null) {
-                swept(failedTally(cause));
+                swept(failedContribution(cause));
             }
         }
     }
 
     void abandonMemory(HintIOException cause) {
-        if (parcels.holdsMemory()) {
+        if (pointToPoint.holdsMemory()) {
             memoryAbandoned = true;
             verdict = cause;
-            parcels.abandon(cause);
+            pointToPoint.abandon(cause);
             endIfSettled();
         }
     }
 
     void addAwaited(Set<Integer> ranks) {
         sweeps.values().forEach(sweep -> sweep.addAwaited(ranks));
-        parcels.addAwaited(ranks);
+        pointToPoint.addAwaited(ranks);
     }
 
     private void sweep(
@@ -174,26 +174,26 @@ final class CallState {
             @Nullable HintIOException failure,
             ByteBuffer value,
             BinaryOperator<ByteBuffer> combiner,
-            Consumer<Tally> done) {
+            Consumer<Contribution> done) {
         if (verdict != null) {
-            done.accept(failedTally(verdict));
+            done.accept(failedContribution(verdict));
         } else if (sweeping != null) {
             afterSweep.add(() -> sweep(step, failure, value, combiner, done));
         } else {
             sweeping = done;
-            Tally own = new Tally(member.rank(), kind, step, last, Optional.ofNullable(failure), value);
+            Contribution own = new Contribution(member.rank(), kind, step, last, Optional.ofNullable(failure), value);
             sweepNumber(sweepsDone).enter(own, combiner, this::swept);
         }
     }
 
-    private void swept(Tally all) {
-        Consumer<Tally> done = sweeping;
+    private void swept(Contribution all) {
+        Consumer<Contribution> done = sweeping;
         sweeping = null;
         sweeps.remove(sweepsDone++);
         last |= all.last();
         all.failure().ifPresent(failure -> {
             verdict = failure;
-            parcels.stop(failure);
+            pointToPoint.stop(failure);
         });
         List<Runnable> waiting = List.copyOf(afterSweep);
         afterSweep.clear();
@@ -203,11 +203,11 @@ final class CallState {
         waiting.forEach(Runnable::run);
     }
 
-    /** Spreads a failure along the tree, since a rank that waits for a parcel would never reach the next sweep. */
+    /** Spreads a failure along the tree, since a rank that waits for a message would never reach the next sweep. */
     private void doom(HintIOException cause, int heardFrom) {
         doom = cause;
-        parcels.stop(cause);
-        // No parcel moves before the first sweep, and this rank will bring its own failure to that one.
+        pointToPoint.stop(cause);
+        // No point-to-point message moves before the first sweep, and this rank will bring its own failure to that one.
         if (heardFrom == member.rank() && sweepsDone == 0 && sweeping == null) {
             return;
         }
@@ -219,7 +219,7 @@ final class CallState {
     }
 
     private void endIfSettled() {
-        if (ending != null && !parcels.holdsMemory()) {
+        if (ending != null && !pointToPoint.holdsMemory()) {
             ending.ended(verdict, !memoryAbandoned);
         }
     }
@@ -228,7 +228,7 @@ final class CallState {
         return sweeps.computeIfAbsent(number, key -> new Sweep(member, channel, sequence, number));
     }
 
-    private Tally failedTally(HintIOException cause) {
-        return new Tally(member.rank(), kind, "", last, Optional.of(cause), Message.EMPTY);
+    private Contribution failedContribution(HintIOException cause) {
+        return new Contribution(member.rank(), kind, "", last, Optional.of(cause), Message.EMPTY);
     }
 }

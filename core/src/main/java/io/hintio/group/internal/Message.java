@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
  *
  * @param channel the group's own channel, or a file's
  * @param sequence the number of the collective call on that channel, or of the request
- * @param step the number of the sweep within the call, or the tag of the parcel
+ * @param step the number of the sweep within the call, or the tag of a point-to-point message
  */
 record Message(Type type, long channel, long sequence, long step, ByteBuffer payload) {
     static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
@@ -31,15 +31,15 @@ record Message(Type type, long channel, long sequence, long step, ByteBuffer pay
             });
 
     enum Type {
-        /** The {@link Tally} of a subtree. */
+        /** The {@link Contribution} of a subtree. */
         UP,
-        /** The {@link Tally} of all ranks. */
+        /** The {@link Contribution} of all ranks. */
         DOWN,
         /** A bulk transfer waits to be received. */
-        OFFER,
+        ANNOUNCEMENT,
         /** A value for one rank. */
         POST,
-        /** The call has failed somewhere, so nobody should wait for a parcel any longer. */
+        /** The call has failed somewhere, so nobody should wait for a message any longer. */
         DOOM,
         REQUEST,
         ANSWER,

@@ -10,21 +10,21 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass up the {@link Tree} and down again, which leaves every rank with the same {@link Tally}. Every small
+ * One pass up the {@link Tree} and down again, which leaves every rank with the same {@link Contribution}. Every small
  * collective is a sweep, so ranks that call different things still meet, and find out. It costs two messages a rank.
  */
 final class Sweep {
-    private record Part(Tally tally, BinaryOperator<ByteBuffer> combiner, Consumer<Tally> done) {}
+    private record Part(Contribution contribution, BinaryOperator<ByteBuffer> combiner, Consumer<Contribution> done) {}
 
     private final Member member;
     private final Tree tree;
     private final long channel;
     private final long sequence;
     private final long number;
-    private final Map<Integer, Tally> fromChildren = new HashMap<>();
-    private @Nullable Tally fromOtherRoot;
+    private final Map<Integer, Contribution> fromChildren = new HashMap<>();
+    private @Nullable Contribution fromOtherRoot;
     private @Nullable Part own;
-    private @Nullable Tally subtree;
+    private @Nullable Contribution subtree;
 
     Sweep(Member member, long channel, long sequence, long number) {
         this.member = member;
@@ -34,23 +34,23 @@ final class Sweep {
         this.number = number;
     }
 
-    void enter(Tally tally, BinaryOperator<ByteBuffer> combiner, Consumer<Tally> done) {
-        own = new Part(tally, combiner, done);
+    void enter(Contribution contribution, BinaryOperator<ByteBuffer> combiner, Consumer<Contribution> done) {
+        own = new Part(contribution, combiner, done);
         advance();
     }
 
     void received(int from, Message message, byte[] encoded) {
-        Tally tally = MessageReader.decode(message.payload(), Tally.CODEC);
+        Contribution contribution = MessageReader.decode(message.payload(), Contribution.CODEC);
         boolean up = message.type() == Message.Type.UP;
         if (up && tree.children().contains(from)) {
-            fromChildren.put(from, tally);
+            fromChildren.put(from, contribution);
             advance();
         } else if (up && tree.root() && from == tree.parent()) {
-            fromOtherRoot = tally;
+            fromOtherRoot = contribution;
             advance();
         } else if (!up && !tree.root() && from == tree.parent() && own != null && subtree != null) {
             tree.children().forEach(child -> member.send(child, encoded));
-            own.done.accept(tally);
+            own.done.accept(contribution);
         } else {
             throw MessageReader.malformed("no " + message.type() + " is due from this rank");
         }
@@ -71,7 +71,7 @@ final class Sweep {
             return;
         }
         if (subtree == null) {
-            Tally joined = own.tally;
+            Contribution joined = own.contribution;
             for (int child : tree.children()) {
                 joined = joined.join(Objects.requireNonNull(fromChildren.get(child)), own.combiner);
             }
@@ -79,7 +79,7 @@ final class Sweep {
             member.send(tree.parent(), encode(Message.Type.UP, joined));
         }
         if (fromOtherRoot != null) {
-            Tally all = member.rank() == 0
+            Contribution all = member.rank() == 0
                     ? subtree.join(fromOtherRoot, own.combiner)
                     : fromOtherRoot.join(subtree, own.combiner);
             if (!tree.children().isEmpty()) {
@@ -90,7 +90,8 @@ final class Sweep {
         }
     }
 
-    private byte[] encode(Message.Type type, Tally tally) {
-        return new Message(type, channel, sequence, number, MessageWriter.encode(tally, Tally.CODEC)).encode();
+    private byte[] encode(Message.Type type, Contribution contribution) {
+        return new Message(type, channel, sequence, number, MessageWriter.encode(contribution, Contribution.CODEC))
+                .encode();
     }
 }

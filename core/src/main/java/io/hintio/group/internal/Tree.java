@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * One rank's place in a binomial tree. Each subtree is a run of neighbouring ranks, so values combine in rank order.
- * The two halves' roots are each other's parent and swap their tallies, which saves a hop: two ranks need only one.
+ * The two halves' roots are each other's parent and swap their contributions, which saves a hop: two ranks need only one.
  *
  * @param children in ascending order
  */

@@ -36,7 +36,7 @@ class FaultsTest {
     }
 
     @Test
-    void waitingForAParcelThatIsNeverSentEnds() {
+    void waitingForAMessageThatIsNeverSentEnds() {
         Ranks.of(3, "2s")
                 .allFail(
                         ErrorClass.NOT_SAME,

@@ -22,8 +22,9 @@ class MessageFuzzTest {
         ByteBuffer word = MessageWriter.encode("word", Codec.STRING);
         HintIOException full = new HintIOException(Errno.ENOSPC).during("write", "/a", 8);
         return Stream.of(
-                        MessageWriter.encode(new Tally(1, "open", "end", true, Optional.of(full), word), Tally.CODEC),
-                        MessageWriter.encode(new Offer(3, 4096), Offer.CODEC),
+                        MessageWriter.encode(
+                                new Contribution(1, "open", "end", true, Optional.of(full), word), Contribution.CODEC),
+                        MessageWriter.encode(new Announcement(3, 4096), Announcement.CODEC),
                         MessageWriter.encode(new Agreement(2, Map.of("cb_nodes", "4")), Agreement.CODEC),
                         Gathered.concat(Gathered.single(word), Gathered.single(word)))
                 .map(payload -> new Message(Message.Type.UP, 1, 2, 3, payload).encode());
@@ -36,7 +37,7 @@ class MessageFuzzTest {
             Message message = Message.decode(bytes);
             assertThat(message.encode()).isEqualTo(bytes);
             ByteBuffer payload = message.payload();
-            for (Codec<?> codec : List.of(Tally.CODEC, Offer.CODEC, Agreement.CODEC, Failure.CODEC)) {
+            for (Codec<?> codec : List.of(Contribution.CODEC, Announcement.CODEC, Agreement.CODEC, Failure.CODEC)) {
                 decodesOrRefuses(() -> MessageReader.decode(payload, codec));
             }
             decodesOrRefuses(() -> List.copyOf(new Gathered<>(payload, 2, Codec.STRING)));

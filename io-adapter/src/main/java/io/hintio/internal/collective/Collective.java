@@ -76,8 +76,9 @@ final class Collective extends Operation implements Steps.Owner {
             if (policy.isIndependent()) {
                 transferAlone();
             } else {
-                Survey own = Survey.of(layout, policy.readsFromSharedCache(call.hosts()), policy.needsPieceCount());
-                steps.await(call.allReduce(own, Survey.CODEC, Survey::then), this::plan);
+                AccessSummary own =
+                        AccessSummary.of(layout, policy.readsFromSharedCache(call.hosts()), policy.needsPieceCount());
+                steps.await(call.allReduce(own, AccessSummary.CODEC, AccessSummary::then), this::plan);
             }
         });
     }
@@ -95,7 +96,7 @@ final class Collective extends Operation implements Steps.Owner {
         endOfFile = Math.min(endOfFile, offset);
     }
 
-    private void plan(Survey all) {
+    private void plan(AccessSummary all) {
         if (!policy.usesTwoPhases(all)) {
             transferAlone();
             return;

@@ -52,7 +52,7 @@ final class Policy {
         return lustreWrite && hints.get(HintTable.ROMIO_LUSTRE_COLL_THRESHOLD) > 0;
     }
 
-    boolean usesTwoPhases(Survey all) {
+    boolean usesTwoPhases(AccessSummary all) {
         if (all.bytes() == 0) {
             return false;
         }

@@ -45,7 +45,7 @@ public final class Locator {
     private volatile @Nullable Detected lastDetected;
 
     /** What a look-up found. {@code link} is the target, if it is a link. */
-    record Component(boolean exists, @Nullable Path link) {}
+    record Found(boolean exists, @Nullable Path link) {}
 
     /** {@code table} is the state of the mounts in which it was found, and null if it was not found. */
     private record Directory(Path real, Mount mount, Mounts.@Nullable Table table, long seenAt) {
@@ -227,12 +227,12 @@ public final class Locator {
         }
         // Only a look inside has the automounter mount a directory.
         Path asked = automounts ? real.resolve(".") : real;
-        Supplier<@Nullable Component> known = () -> {
+        Supplier<@Nullable Found> known = () -> {
             Directory kept = automounts ? null : recall(real, parent.table);
-            return kept != null && kept.real.equals(real) ? new Component(true, null) : null;
+            return kept != null && kept.real.equals(real) ? new Found(true, null) : null;
         };
-        Callable<Component> lookUp = () -> {
-            Component found = lookUp(mount, asked);
+        Callable<Found> lookUp = () -> {
+            Found found = lookUp(mount, asked);
             if (!automounts && found.exists && found.link == null) {
                 keep(real, new Directory(real, mount, parent.table, System.nanoTime()));
             }
@@ -253,15 +253,15 @@ public final class Locator {
     }
 
     /** Blocks. */
-    private Component lookUp(Mount mount, Path path) {
+    private Found lookUp(Mount mount, Path path) {
         try {
-            return new Component(
+            return new Found(
                     true,
                     StaleNames.call(mount, kernel, path, () -> kernel.readLink(path))
                             .orElse(null));
         } catch (IOException | HintIOException failure) {
             LOG.debug("{} cannot be looked up", path, failure);
-            return new Component(false, null);
+            return new Found(false, null);
         }
     }
 

@@ -31,7 +31,7 @@ public final class Mount {
     private final MountCounters counters;
     private final Coherence coherence;
     private final SharedCalls<Volume> statfs = new SharedCalls<>(this, NameCall.STATFS);
-    final SharedCalls<Locator.Component> lookUps = new SharedCalls<>(this, NameCall.LOOKUP);
+    final SharedCalls<Locator.Found> lookUps = new SharedCalls<>(this, NameCall.LOOKUP);
     private volatile Volume volume;
 
     Mount(MountEntry entry, Mounts mounts, Limits limits, MountCounters counters) {

@@ -24,7 +24,7 @@ record CephLayouts(SystemCalls calls) implements FileSystemType.Layouts {
     /** CephFS accepts larger stripes, but by default its object servers then refuse writes of over 90 MiB. */
     private static final long LARGEST_STRIPE = 64 << 20;
 
-    private record Layout(long stripeBytes, int count, long objectBytes) {
+    private record StripeLayout(long stripeBytes, int count, long objectBytes) {
         /** An object must hold whole stripes. The pool, which this does not name, stays the directory's. */
         String changedTo(Stripes asked) {
             long unit = asked.stripeBytes() > 0 ? asked.stripeBytes() : stripeBytes;
@@ -61,16 +61,16 @@ record CephLayouts(SystemCalls calls) implements FileSystemType.Layouts {
                 .orElse(Info.empty());
     }
 
-    private Optional<Layout> layoutOf(Path path) {
+    private Optional<StripeLayout> layoutOf(Path path) {
         return calls.getAttribute(path, ATTRIBUTE).map(text -> parse(new String(text, US_ASCII)));
     }
 
-    private static Layout parse(String text) {
+    private static StripeLayout parse(String text) {
         Matcher fields = FIELDS.matcher(text);
         if (!fields.lookingAt()) {
             throw new HintIOException(ErrorClass.IO, ATTRIBUTE + " has an unknown form: " + text);
         }
-        return new Layout(
+        return new StripeLayout(
                 Long.parseLong(fields.group(1)), Integer.parseInt(fields.group(2)), Long.parseLong(fields.group(3)));
     }
 }

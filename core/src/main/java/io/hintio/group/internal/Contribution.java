@@ -14,17 +14,18 @@ import java.util.function.BinaryOperator;
  * @param step which of its steps they are at
  * @param last whether any of them will make no further call on the channel
  */
-record Tally(int rank, String kind, String step, boolean last, Optional<HintIOException> failure, ByteBuffer value) {
-    static final Codec<Tally> CODEC = Codec.of(
-            (out, tally) -> {
-                out.writeInt(tally.rank)
-                        .writeString(tally.kind)
-                        .writeString(tally.step)
-                        .writeBoolean(tally.last);
-                Failure.CODEC.optional().write(out, tally.failure);
-                out.writeBytes(tally.value);
+record Contribution(
+        int rank, String kind, String step, boolean last, Optional<HintIOException> failure, ByteBuffer value) {
+    static final Codec<Contribution> CODEC = Codec.of(
+            (out, contribution) -> {
+                out.writeInt(contribution.rank)
+                        .writeString(contribution.kind)
+                        .writeString(contribution.step)
+                        .writeBoolean(contribution.last);
+                Failure.CODEC.optional().write(out, contribution.failure);
+                out.writeBytes(contribution.value);
             },
-            in -> new Tally(
+            in -> new Contribution(
                     in.readInt(0, Integer.MAX_VALUE),
                     in.readString(),
                     in.readString(),
@@ -33,7 +34,7 @@ record Tally(int rank, String kind, String step, boolean last, Optional<HintIOEx
                     in.readBytes()));
 
     /** Joins this run with the one above it. Values meet only if both runs are in the same step of the same call. */
-    Tally join(Tally upper, BinaryOperator<ByteBuffer> combiner) {
+    Contribution join(Contribution upper, BinaryOperator<ByteBuffer> combiner) {
         Optional<HintIOException> failed = failure.or(upper::failure).or(() -> difference(upper));
         ByteBuffer combined = Message.EMPTY;
         if (failed.isEmpty()) {
@@ -43,10 +44,10 @@ record Tally(int rank, String kind, String step, boolean last, Optional<HintIOEx
                 failed = Optional.of(Failure.of(e));
             }
         }
-        return new Tally(rank, kind, step, last || upper.last, failed, combined);
+        return new Contribution(rank, kind, step, last || upper.last, failed, combined);
     }
 
-    private Optional<HintIOException> difference(Tally upper) {
+    private Optional<HintIOException> difference(Contribution upper) {
         boolean sameKind = kind.equals(upper.kind);
         if (sameKind && step.equals(upper.step)) {
             return Optional.empty();

@@ -11,18 +11,18 @@ import io.hintio.group.internal.Codec;
  * @param sharedCache whether each would rather read for itself
  * @param pieces how many pieces they have, if a hint needs that
  */
-record Survey(long start, long end, boolean interleaved, boolean sharedCache, long bytes, long pieces) {
-    static final Codec<Survey> CODEC = Codec.of(
-            (out, survey) -> out.writeLong(survey.start)
-                    .writeLong(survey.end)
-                    .writeBoolean(survey.interleaved)
-                    .writeBoolean(survey.sharedCache)
-                    .writeLong(survey.bytes)
-                    .writeLong(survey.pieces),
-            in -> new Survey(
+record AccessSummary(long start, long end, boolean interleaved, boolean sharedCache, long bytes, long pieces) {
+    static final Codec<AccessSummary> CODEC = Codec.of(
+            (out, summary) -> out.writeLong(summary.start)
+                    .writeLong(summary.end)
+                    .writeBoolean(summary.interleaved)
+                    .writeBoolean(summary.sharedCache)
+                    .writeLong(summary.bytes)
+                    .writeLong(summary.pieces),
+            in -> new AccessSummary(
                     in.readLong(), in.readLong(), in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong()));
 
-    static Survey of(Layout layout, boolean sharedCache, boolean countPieces) {
+    static AccessSummary of(Layout layout, boolean sharedCache, boolean countPieces) {
         long[] pieces = {0};
         if (countPieces) {
             layout.forEachRun((offset, length, stride, count) -> {
@@ -30,15 +30,15 @@ record Survey(long start, long end, boolean interleaved, boolean sharedCache, lo
                 return true;
             });
         }
-        return new Survey(layout.start(), layout.end(), false, sharedCache, layout.size(), pieces[0]);
+        return new AccessSummary(layout.start(), layout.end(), false, sharedCache, layout.size(), pieces[0]);
     }
 
     /** These ranks together with the ones just above them. */
-    Survey then(Survey higher) {
+    AccessSummary then(AccessSummary higher) {
         if (bytes == 0 || higher.bytes == 0) {
             return bytes == 0 ? higher : this;
         }
-        return new Survey(
+        return new AccessSummary(
                 Math.min(start, higher.start),
                 Math.max(end, higher.end),
                 interleaved || higher.interleaved || higher.start < end,

@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The rank-to-rank traffic of one collective call. Parcels with one peer and tag match in the order given. */
-final class Parcels {
+/** The rank-to-rank traffic of one collective call. PointToPoint with one peer and tag match in the order given. */
+final class PointToPoint {
     private static final int MAX_UNCLAIMED = 1 << 20;
 
     private record Address(Message.Type type, int peer, long tag) {}
@@ -44,7 +44,7 @@ final class Parcels {
     private @Nullable HintIOException stopped;
 
     /** {@code onReturn} runs whenever the transport gives memory back. */
-    Parcels(Member member, long channel, long sequence, Runnable onReturn) {
+    PointToPoint(Member member, long channel, long sequence, Runnable onReturn) {
         this.member = member;
         this.channel = channel;
         this.sequence = sequence;
@@ -56,20 +56,26 @@ final class Parcels {
             return;
         }
         Loan loan = new Loan(to, reply);
-        Offer offer = member.bulk().send(to, source, () -> returned(loan, () -> reply.success(null)));
-        if (offer == null) {
+        Announcement announcement = member.bulk().send(to, source, () -> returned(loan, () -> reply.success(null)));
+        if (announcement == null) {
             reply.error(
                     new HintIOException(ErrorClass.OVERLOADED, "too many transfers to rank " + to + " are in flight"));
             return;
         }
         loans.add(loan);
         member.send(
-                to, new Message(Message.Type.OFFER, channel, sequence, tag, MessageWriter.encode(offer, Offer.CODEC)));
+                to,
+                new Message(
+                        Message.Type.ANNOUNCEMENT,
+                        channel,
+                        sequence,
+                        tag,
+                        MessageWriter.encode(announcement, Announcement.CODEC)));
     }
 
     void receive(int from, long tag, ByteBuffer target, Reply<Integer> reply) {
         claim(
-                new Address(Message.Type.OFFER, from, tag),
+                new Address(Message.Type.ANNOUNCEMENT, from, tag),
                 new Claim(message -> accept(from, message, target, reply), reply));
     }
 
@@ -92,7 +98,7 @@ final class Parcels {
         } else if (stopped != null) {
             member.bulk().discard(from, message);
         } else if (++unclaimedCount > MAX_UNCLAIMED) {
-            throw MessageReader.malformed("more than " + MAX_UNCLAIMED + " parcels wait to be claimed");
+            throw MessageReader.malformed("more than " + MAX_UNCLAIMED + " messages wait to be claimed");
         } else {
             unclaimed.computeIfAbsent(address, key -> new ArrayDeque<>()).add(message);
         }
@@ -151,24 +157,25 @@ final class Parcels {
     }
 
     private void accept(int from, Message message, ByteBuffer target, Reply<Integer> reply) {
-        Offer offer;
+        Announcement announcement;
         try {
-            offer = MessageReader.decode(message.payload(), Offer.CODEC);
+            announcement = MessageReader.decode(message.payload(), Announcement.CODEC);
         } catch (HintIOException e) {
             reply.error(e);
             throw e;
         }
-        if (offer.length() > target.remaining()) {
+        if (announcement.length() > target.remaining()) {
             member.bulk().discard(from, message);
             reply.error(new HintIOException(
                     ErrorClass.NOT_SAME,
-                    "rank " + from + " sent " + offer.length() + " bytes where at most " + target.remaining()
+                    "rank " + from + " sent " + announcement.length() + " bytes where at most " + target.remaining()
                             + " were due"));
             return;
         }
         Loan loan = new Loan(from, reply);
         loans.add(loan);
-        member.bulk().receive(from, offer, target, () -> returned(loan, () -> reply.success(offer.length())));
+        member.bulk()
+                .receive(from, announcement, target, () -> returned(loan, () -> reply.success(announcement.length())));
     }
 
     private void returned(Loan loan, Runnable signal) {
