@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.file.CancelledWriters;
+import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
@@ -21,7 +22,7 @@ import reactor.core.publisher.Operators;
 import reactor.core.publisher.SignalType;
 
 /**
- * One open, for one subscriber. It always runs to its end, and its file is closed unless the subscriber takes it.
+ * One open, for one subscriber. Once the storage has begun it, it runs to its end, and its file is closed unless the subscriber takes it.
  * Written out, since operators cannot tell whether a value or a cancel won their race.
  */
 final class Opening extends Mono<ParallelFile> implements Subscription {
@@ -29,6 +30,8 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private static final int ARRIVED = 2;
     private static final int ABANDONED = 4;
     private static final int HANDED_OVER = REQUESTED | ARRIVED;
+
+    final Cancellation cancellation = new Cancellation();
 
     private final String path;
     private final boolean writes;
@@ -88,6 +91,9 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     @Override
     public void cancel() {
         int before = state.getAndUpdate(flags -> flags == HANDED_OVER ? flags : flags | ABANDONED);
+        if ((before & ARRIVED) == 0) {
+            cancellation.cancel();
+        }
         if (before != HANDED_OVER && (before & ABANDONED) == 0) {
             closeOnArrival();
         }

@@ -31,7 +31,7 @@ public final class OpenFile {
 
     private final FileSpec spec;
     private final Resources resources;
-    private final RangeLocks locks = new RangeLocks(this);
+    private final RangeLocks locks;
     private final Counters counters = new Counters();
     private final AtomicInteger pending = new AtomicInteger();
     private final AtomicInteger hopping = new AtomicInteger();
@@ -55,7 +55,8 @@ public final class OpenFile {
         this.resources = resources;
         this.hints = hints;
         this.schedule = new Schedule(this, spec.driver().queueDepth());
-        this.calls = new CallQueue(spec.loop(), spec.driver().queueDepth());
+        this.calls = new CallQueue(spec);
+        this.locks = new RangeLocks(this, spec.locking());
     }
 
     /** A file whose descriptors are open. */
@@ -117,7 +118,8 @@ public final class OpenFile {
             return;
         }
         HintIOException failure = named(operation, refusal);
-        if (operation.kind.writes() && refusal.errorClass() == ErrorClass.OVERLOADED) {
+        boolean couldHaveRun = refusal.errorClass() == ErrorClass.OVERLOADED || Failures.is(refusal, Errno.ETIMEDOUT);
+        if (operation.kind.writes() && couldHaveRun) {
             faults.writeEnded(operation, failure, false);
         }
         tell(operation, 0, failure);
@@ -139,7 +141,7 @@ public final class OpenFile {
             String reason = resources.maxQueued() + " operations are unfinished (HINTIO_MAX_QUEUED)";
             return new HintIOException(ErrorClass.OVERLOADED, reason);
         }
-        return null;
+        return calls.refusal();
     }
 
     static HintIOException readOnlyFailure() {
@@ -187,8 +189,11 @@ public final class OpenFile {
     }
 
     private void adopt(Descriptors opened) {
+        calls.serve(opened);
         DriverFile direct = opened.direct();
-        directIo = direct == null ? null : new DirectIo(this, direct);
+        directIo = direct == null
+                ? null
+                : new DirectIo(this, direct, opened.refused().keySet());
         pipe = opened.buffered().kind() == DriverFile.Kind.PIPE;
         knownSize = opened.buffered().sizeAtOpen();
         opened.refused().forEach(this::refuse);
@@ -265,6 +270,11 @@ public final class OpenFile {
     /** The size as far as this handle has seen it. Others may have changed it. */
     public long knownSize() {
         return knownSize;
+    }
+
+    /** Why new work on this file must fail at once, or null. From any thread. */
+    public @Nullable HintIOException stall() {
+        return calls.refusal();
     }
 
     public boolean isPipe() {

@@ -4,27 +4,25 @@ import io.hintio.core.Info;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 
 /** A file system that is data alone. It serves volumes of its own name, or, as {@code ufs}, any. */
 public record StandardFileSystem(String name, int priority, Info defaultHints, boolean locksEveryAccess)
         implements FileSystemType {
     private static final String ANY = "ufs";
+    private static final String GPFS = "gpfs";
 
     public static final List<FileSystemType> ALL = List.of(
             new StandardFileSystem(ANY, 10, Info.empty(), false),
             new StandardFileSystem("xfs", 50, Info.empty(), false),
             new StandardFileSystem("nfs", 50, Info.empty(), true),
             new StandardFileSystem(
-                    "gpfs",
+                    GPFS,
                     50,
                     Info.of("romio_cb_read", "enable", "romio_cb_write", "enable", "ind_wr_buffer_size", "4194304"),
                     false));
 
-    /** Types whose calls do not cross a network. */
-    private static final Set<String> NEARBY = Set.of("ext4", "xfs", "tmpfs", "btrfs", "zfs", "f2fs", "overlay");
-
-    private static final long NEARBY_CALL_COST_BYTES = 8 << 10;
+    private static final long LOCAL_CALL_COST_BYTES = 8 << 10;
 
     @Override
     public boolean recognises(Volume volume) {
@@ -39,9 +37,14 @@ public record StandardFileSystem(String name, int priority, Info defaultHints, b
     }
 
     @Override
+    public Optional<Layouts> layouts() {
+        return name.equals(GPFS) ? Optional.of(new GpfsBlocks()) : Optional.empty();
+    }
+
+    @Override
     public long callCostBytes(Volume volume) {
-        return NEARBY.contains(volume.type()) && !locksEveryAccess
-                ? NEARBY_CALL_COST_BYTES
+        return volume.isLocal() && !locksEveryAccess
+                ? LOCAL_CALL_COST_BYTES
                 : FileSystemType.super.callCostBytes(volume);
     }
 }

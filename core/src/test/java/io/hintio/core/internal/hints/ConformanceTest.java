@@ -21,7 +21,6 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import reactor.core.scheduler.Schedulers;
 
 /** Each case gives a file, a caller's info, what hintio must report, and what MPICH 5.0.2 made of the same input. */
 class ConformanceTest {
@@ -101,8 +100,11 @@ class ConformanceTest {
         Hints own = report(given, NO_SETTINGS);
 
         for (HintKey<?> key : HintTable.rows()) {
-            // The MPICH that was observed had no Lustre driver, so it dropped these two.
-            if (key.romio == RomioType.NONE || key == HintTable.DIRECT_READ || key == HintTable.ROMIO_LUSTRE_CO_RATIO) {
+            // The MPICH that was observed had only the general drivers, so it dropped the keys of the others.
+            if (key.romio == RomioType.NONE
+                    || key.is(HintKey.Trait.FOREIGN)
+                    || key == HintTable.DIRECT_READ
+                    || key == HintTable.ROMIO_LUSTRE_CO_RATIO) {
                 continue;
             }
             JsonNode echoed = given.get("romio").get(key.name());
@@ -135,8 +137,7 @@ class ConformanceTest {
                 .properties()
                 .forEach(it -> caller.put(it.getKey(), it.getValue().asText()));
         String file = CASES.resolve(given.get("file").asText()).toString();
-        return SiteHints.load(settings.with("ROMIO_HINTS", file), Schedulers.boundedElastic())
-                .block()
+        return SiteHints.read(settings.with("ROMIO_HINTS", file))
                 .merge(Site.PATH, Info.of(caller), Info.empty(), Info.empty())
                 .report(Site.EXPLAINED);
     }

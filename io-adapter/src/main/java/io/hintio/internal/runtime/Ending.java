@@ -1,0 +1,55 @@
+package io.hintio.internal.runtime;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
+
+/** Runs a {@code Mono} that nobody cancels. Every open and close passes here, so it does without operators. */
+public final class Ending<T> implements CoreSubscriber<T> {
+    private final BiConsumer<@Nullable T, @Nullable Throwable> then;
+    private final AtomicBoolean ended = new AtomicBoolean();
+    private @Nullable T value;
+
+    private Ending(BiConsumer<@Nullable T, @Nullable Throwable> then) {
+        this.then = then;
+    }
+
+    /** Passes on the value, if there is one, or the failure, which may be one that the supplier threw. */
+    public static <T> void of(Supplier<Mono<T>> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
+        Ending<T> ending = new Ending<>(then);
+        try {
+            work.get().subscribe(ending);
+        } catch (Throwable thrown) {
+            // Reactor throws an Error on, such as that for a thread which cannot be started.
+            ending.onError(thrown);
+        }
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+        subscription.request(Long.MAX_VALUE);
+    }
+
+    @Override
+    public void onNext(T result) {
+        value = result;
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        if (!ended.getAndSet(true)) {
+            then.accept(null, failure);
+        }
+    }
+
+    @Override
+    public void onComplete() {
+        if (!ended.getAndSet(true)) {
+            then.accept(value, null);
+        }
+    }
+}
