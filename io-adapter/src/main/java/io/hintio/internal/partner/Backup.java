@@ -29,9 +29,9 @@ final class Backup {
     private long length;
     private @Nullable Staged staged;
 
-    private record Source(FileChannel channel, Stamp stamp, int permissions) {}
+    private record Source(FileChannel channel, FileVersion stamp, int permissions) {}
 
-    private record Staged(CopyHeader header, Stamp stamp) {}
+    private record Staged(CopyHeader header, FileVersion stamp) {}
 
     Backup(Primary primary, List<Partner> partners, BlockingPool pool) {
         this.primary = primary;
@@ -66,8 +66,8 @@ final class Backup {
     }
 
     private static Source open(Path content) throws IOException {
-        Stamp stamp = Stamp.of(content)
-                .filter(Stamp::regular)
+        FileVersion stamp = FileVersion.of(content)
+                .filter(FileVersion::regular)
                 .orElseThrow(() -> new HintIOException(
                         ErrorClass.BAD_FILE, "no partner copy can be made: " + content + " is gone or not a file"));
         int permissions = Disk.mode(content) & 0777;

@@ -18,7 +18,7 @@ final class CopyStore {
 
     /** Carries out the request on a device of this host. Blocks. */
     static ByteBuffer serve(Device holder, CopyRequest request) throws IOException {
-        Shelf shelf = new Shelf(holder.directory());
+        ReservedDirectory shelf = new ReservedDirectory(holder.directory());
         shelf.requireDevice();
         String owner = ownerName(request.owner(), holder);
         Path copy = shelf.copy(owner, request.name());
@@ -39,7 +39,7 @@ final class CopyStore {
             case WRITE -> Disk.write(shelf.workFile(request.draft()), start + request.offset(), request.bytes());
             case FINISH -> finish(shelf.workFile(request.draft()), owner, CopyHeader.decode(request.bytes()));
             case PUBLISH -> Disk.rename(shelf.workFile(request.draft()), copy);
-            case DISCARD -> Shelf.discard(shelf.workFile(request.draft()));
+            case DISCARD -> ReservedDirectory.discard(shelf.workFile(request.draft()));
             case MARK -> {
                 byte[] word = new byte[request.bytes().remaining()];
                 request.bytes().slice().get(word);

@@ -49,7 +49,7 @@ public final class LocalFiles {
 
     private record Facts(DeviceMaps maps, HostName host, OptionalInt pinnedCpu) {}
 
-    private record Target(Node node, Primary primary) {
+    private record Target(LocalDevice node, Primary primary) {
         FileName resolved(FileName given) {
             return given.resolvedTo(primary.path(), LocalFileSystem.NAME);
         }
@@ -164,8 +164,8 @@ public final class LocalFiles {
                     .substring(asked.path() == null && asked.text().startsWith(PREFIX) ? PREFIX.length() : 0);
             LocalName name = LocalName.resolve(device, given, followLastLink);
             return new Target(
-                    new Node(new Device(host, device), known.maps.pairs(), pool),
-                    new Primary(new Shelf(device), name.path(), name.name()));
+                    new LocalDevice(new Device(host, device), known.maps.pairs(), pool),
+                    new Primary(new ReservedDirectory(device), name.path(), name.name()));
         });
     }
 

@@ -43,8 +43,8 @@ record LocalName(Path path, String name) {
             throw refusal("the name escapes the device " + device + " through a link, to " + target);
         }
         Path name = root.relativize(target);
-        if (name.startsWith(Shelf.NAME)) {
-            throw refusal(Shelf.NAME + " is reserved for partner copies");
+        if (name.startsWith(ReservedDirectory.NAME)) {
+            throw refusal(ReservedDirectory.NAME + " is reserved for partner copies");
         }
         return new LocalName(device.resolve(name), name.toString());
     }

@@ -54,7 +54,7 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
 
     /** Where the copy is, for someone who wants it although hintio will not restore it. */
     String locate(String name) {
-        Path copy = new Shelf(holder.directory()).copy(CopyStore.ownerName(owner, holder), name);
+        Path copy = new ReservedDirectory(holder.directory()).copy(CopyStore.ownerName(owner, holder), name);
         return holder.host() + ":" + copy;
     }
 

@@ -19,18 +19,18 @@ import org.slf4j.Logger;
  * and every writer breaks the seal first. So no copy is restored over newer data, even by way of a writer that could
  * not reach the partner. Everything here blocks.
  */
-record Primary(Shelf shelf, Path path, String name) {
+record Primary(ReservedDirectory shelf, Path path, String name) {
     private static final Logger LOG = Logs.of(Primary.class);
 
     /** How the file stood at one moment. */
-    record Finding(Optional<Stamp> stamp, Optional<CopyHeader> seal, boolean retired) {
+    record Finding(Optional<FileVersion> stamp, Optional<CopyHeader> seal, boolean retired) {
         boolean sealIs(CopyState state) {
             return seal.filter(header -> header.state() == state).isPresent();
         }
     }
 
     Finding examine() throws IOException {
-        return new Finding(Stamp.of(path), readSeal(), Files.exists(shelf.tombstone(name)));
+        return new Finding(FileVersion.of(path), readSeal(), Files.exists(shelf.tombstone(name)));
     }
 
     boolean holds(Digest digest) throws IOException {
@@ -64,9 +64,9 @@ record Primary(Shelf shelf, Path path, String name) {
     }
 
     /** Records a new copy. The seal is current only if the file is as it was copied and has no writer left. */
-    void seal(CopyHeader copy, Stamp copied) throws IOException {
+    void seal(CopyHeader copy, FileVersion copied) throws IOException {
         shelf.locked(() -> {
-            writeSeal(copy, Stamp.of(path).equals(Optional.of(copied)));
+            writeSeal(copy, FileVersion.of(path).equals(Optional.of(copied)));
             return Disk.delete(shelf.tombstone(name));
         });
     }
@@ -120,7 +120,7 @@ record Primary(Shelf shelf, Path path, String name) {
             Disk.sync(work);
             Disk.rename(work, target);
         } finally {
-            Shelf.discard(work);
+            ReservedDirectory.discard(work);
         }
     }
 
@@ -143,6 +143,6 @@ record Primary(Shelf shelf, Path path, String name) {
     }
 
     private String writerPrefix() {
-        return Shelf.key("", name) + ".writer";
+        return ReservedDirectory.key("", name) + ".writer";
     }
 }

@@ -71,7 +71,7 @@ final class Protection {
 
     /** Lets the file be sealed again. */
     Mono<Void> release() {
-        return Mono.fromSupplier(() -> writerMark).flatMap(mark -> pool.run(() -> Shelf.discard(mark)));
+        return Mono.fromSupplier(() -> writerMark).flatMap(mark -> pool.run(() -> ReservedDirectory.discard(mark)));
     }
 
     boolean makesCopies() {

@@ -147,7 +147,7 @@ final class Recovery {
                 })
                 .flatMap(work -> Cleanup.always(
                         download(partner, copy, work).then(pool.run(() -> install(partner, copy, work))),
-                        pool.run(() -> Shelf.discard(work))));
+                        pool.run(() -> ReservedDirectory.discard(work))));
     }
 
     private Mono<Void> download(Partner partner, CopyHeader copy, Path work) {

@@ -78,7 +78,7 @@ record Retirement(Primary primary, List<Partner> partners, BlockingPool pool) {
                 .map(answers ->
                         new Outcome(!partners.isEmpty() && answers.size() == partners.size(), answers.contains(true)))
                 .delayUntil(outcome -> outcome.everyPartnerAnswered
-                        ? pool.run(() -> Shelf.discard(primary.shelf().tombstone(name)))
+                        ? pool.run(() -> ReservedDirectory.discard(primary.shelf().tombstone(name)))
                         : Mono.empty());
     }
 }

@@ -87,8 +87,8 @@ abstract class PairedDevices {
         return text;
     }
 
-    /** The files in one part of a device's shelf. */
-    static List<Path> shelved(Path device, String part) throws IOException {
+    /** The files in one part of a device's reserved directory. */
+    static List<Path> reservedFiles(Path device, String part) throws IOException {
         Path directory = device.resolve(".hintio").resolve(part);
         try (Stream<Path> files = Files.exists(directory) ? Files.list(directory) : Stream.empty()) {
             return files.toList();

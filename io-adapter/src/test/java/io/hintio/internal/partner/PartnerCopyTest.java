@@ -42,8 +42,8 @@ class PartnerCopyTest extends PairedDevices {
         assertThat(warnings()).hasLineCount(1).contains("ckpt/7 was missing and was restored from alpha:" + partner);
         assertThat(Files.getPosixFilePermissions(own.resolve("ckpt/7")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
-        assertThat(shelved(own, "work")).isEmpty();
-        assertThat(shelved(partner, "work")).isEmpty();
+        assertThat(reservedFiles(own, "work")).isEmpty();
+        assertThat(reservedFiles(partner, "work")).isEmpty();
     }
 
     @Test
@@ -113,7 +113,7 @@ class PartnerCopyTest extends PairedDevices {
                             "close local:a", "partner", small.path().toString());
             assertThat(own.resolve("a")).hasBinaryContent(OLD);
             assertThat(own.toFile().list()).containsExactlyInAnyOrder(".hintio", "a");
-            assertThat(shelved(small.path(), "work")).isEmpty();
+            assertThat(reservedFiles(small.path(), "work")).isEmpty();
             wipe(own);
             assertThat(read("local:a", COPY)).isEqualTo(OLD);
         }
@@ -123,14 +123,14 @@ class PartnerCopyTest extends PairedDevices {
     @ValueSource(ints = {0, 11, 13, 20, 25, 33, 40, -1})
     void aDamagedCopyIsNeverRestoredAndThePrimaryStays(int offsetInCopy) throws IOException {
         write("local:a", REPLACE, COPY, OLD);
-        Path copy = shelved(partner, "copies").get(0);
+        Path copy = reservedFiles(partner, "copies").get(0);
         flipByte(copy, offsetInCopy);
         Files.writeString(own.resolve("a"), "damaged too");
         HintIOException failure = failureOf(io.open("local:a", Mode.READ, COPY));
         assertThat(failure.errorClass()).isEqualTo(ErrorClass.IO);
         assertThat(failure).hasMessageContainingAll("fails its checksum and cannot be restored", copy.toString());
         assertThat(own.resolve("a")).hasContent("damaged too");
-        assertThat(shelved(own, "work")).isEmpty();
+        assertThat(reservedFiles(own, "work")).isEmpty();
     }
 
     @Test
@@ -150,8 +150,8 @@ class PartnerCopyTest extends PairedDevices {
             useMaps("*:* own", "*:own *:" + failing);
             assertThat(failureOf(io.withFile("local:a", REWRITE, COPY, file -> file.write(0, ByteBuffer.wrap(NEW)))))
                     .hasMessageContainingAll("close local:a", failing.toString(), "EIO");
-            assertThat(shelved(failing, "copies")).isEmpty();
-            assertThat(shelved(failing, "work")).isEmpty();
+            assertThat(reservedFiles(failing, "copies")).isEmpty();
+            assertThat(reservedFiles(failing, "work")).isEmpty();
             assertThat(read("local:a", COPY)).isEqualTo(NEW);
         }
     }
@@ -159,8 +159,8 @@ class PartnerCopyTest extends PairedDevices {
     @Test
     void aWriterFromBeforeARebootDoesNotKeepTheFileUnchecked() throws IOException {
         write("local:a", REPLACE, COPY, OLD);
-        Maker sameIdLongAgo = new Maker(ProcessHandle.current().pid(), 1_000_000);
-        Files.createFile(own.resolve(".hintio/work/" + Shelf.key("", "a") + ".writer" + sameIdLongAgo.infix() + 1));
+        CreatingProcess sameIdLongAgo = new CreatingProcess(ProcessHandle.current().pid(), 1_000_000);
+        Files.createFile(own.resolve(".hintio/work/" + ReservedDirectory.key("", "a") + ".writer" + sameIdLongAgo.infix() + 1));
         write("local:a", REPLACE, COPY, NEW);
         flipByte(own.resolve("a"), 0);
         assertThat(read("local:a", COPY)).isEqualTo(NEW);
@@ -174,7 +174,7 @@ class PartnerCopyTest extends PairedDevices {
     @Test
     void withoutTheHintNothingIsCopiedOrRestored() throws IOException {
         write("local:plain", REPLACE, PLAIN, OLD);
-        assertThat(shelved(partner, "copies")).isEmpty();
+        assertThat(reservedFiles(partner, "copies")).isEmpty();
         write("local:a", REPLACE, COPY, OLD);
         Files.delete(own.resolve("a"));
         assertThat(failureOf(io.open("local:a", Mode.READ)).errorClass()).isEqualTo(ErrorClass.NO_SUCH_FILE);
@@ -219,7 +219,7 @@ class PartnerCopyTest extends PairedDevices {
         CRC32C crc = new CRC32C();
         crc.update(Arrays.copyOfRange(expected.array(), 16, expected.position()));
         expected.putInt((int) crc.getValue()).put("123456789".getBytes(US_ASCII));
-        Path copy = shelved(partner, "copies").get(0);
+        Path copy = reservedFiles(partner, "copies").get(0);
         assertThat(copy).hasBinaryContent(Fixtures.filled(expected));
 
         Files.write(copy, Fixtures.filled(expected.put(11, (byte) 2)));

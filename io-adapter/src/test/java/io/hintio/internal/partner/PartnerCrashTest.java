@@ -63,7 +63,7 @@ class PartnerCrashTest extends PairedDevices {
             assertThat(read("local:a", COPY)).as(where).isEqualTo(points.indexOf(point) > published ? NEW : OLD);
         }
         write("local:a", REPLACE, COPY, OLD);
-        assertThat(shelved(partner, "work")).as("the drafts of dead processes").isEmpty();
+        assertThat(reservedFiles(partner, "work")).as("the drafts of dead processes").isEmpty();
     }
 
     /** A kill keeps the page cache, so only this order shows what a power loss would leave. */

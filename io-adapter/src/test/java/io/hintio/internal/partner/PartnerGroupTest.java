@@ -42,8 +42,8 @@ class PartnerGroupTest extends PairedDevices {
     @Test
     void eitherHostsFilesComeBackFromTheOther() throws IOException {
         save(REPLACE, COPY, 1);
-        assertThat(shelved(partner, "copies")).hasSize(2);
-        assertThat(shelved(own, "copies")).hasSize(1);
+        assertThat(reservedFiles(partner, "copies")).hasSize(2);
+        assertThat(reservedFiles(own, "copies")).hasSize(1);
         flipByte(partner.resolve("ckpt/1"), 7);
         assertLoads(1);
         assertThat(partner.resolve("ckpt/1.damaged-1")).exists();
@@ -113,10 +113,10 @@ class PartnerGroupTest extends PairedDevices {
     void aLoneDeleteIsFinishedByTheNextGroup() throws IOException {
         save(REPLACE, COPY, 1);
         io.delete("local:ckpt/2").block();
-        assertThat(shelved(partner, "copies")).hasSize(2);
+        assertThat(reservedFiles(partner, "copies")).hasSize(2);
         assertAllFail(this::load, ErrorClass.NO_SUCH_FILE, "local:ckpt/2");
-        assertThat(shelved(partner, "copies")).hasSize(1);
-        assertThat(shelved(own, "retired")).isEmpty();
+        assertThat(reservedFiles(partner, "copies")).hasSize(1);
+        assertThat(reservedFiles(own, "retired")).isEmpty();
     }
 
     @Test
@@ -144,8 +144,8 @@ class PartnerGroupTest extends PairedDevices {
             useMaps("alpha:* own\nbeta:* " + device, "alpha:own beta:" + device);
             save(REPLACE, COPY, 1);
             assertAllFail(rank -> save(rank, REPLACE, COPY, 2), ErrorClass.NO_SPACE, "partner beta:");
-            assertThat(shelved(device, "work")).isEmpty();
-            assertThat(shelved(own, "work")).isEmpty();
+            assertThat(reservedFiles(device, "work")).isEmpty();
+            assertThat(reservedFiles(own, "work")).isEmpty();
             assertLoads(1);
         }
     }
@@ -168,8 +168,8 @@ class PartnerGroupTest extends PairedDevices {
         Modes scratch = Mode.WRITE.and(Mode.CREATE, Mode.DELETE_ON_CLOSE);
         onAll(rank -> io.withFile(rank, name(rank), scratch, COPY, ParallelFile::sync))
                 .block();
-        assertThat(shelved(partner, "copies")).isEmpty();
-        assertThat(shelved(own, "copies")).isEmpty();
+        assertThat(reservedFiles(partner, "copies")).isEmpty();
+        assertThat(reservedFiles(own, "copies")).isEmpty();
         onAll(rank -> io.open(rank, name(rank), scratch, COPY))
                 .block()
                 .forEach(file -> file.abort().block());

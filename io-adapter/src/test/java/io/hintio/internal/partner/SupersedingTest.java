@@ -82,7 +82,7 @@ class SupersedingTest extends PairedDevices {
         write("local:a", REPLACE, PLAIN, NEW);
         wipe(own);
         assertThat(missing())
-                .hasMessageContaining(shelved(partner, "copies").get(0) + " was superseded by a later write");
+                .hasMessageContaining(reservedFiles(partner, "copies").get(0) + " was superseded by a later write");
     }
 
     @Test
@@ -130,7 +130,7 @@ class SupersedingTest extends PairedDevices {
         Path away = Files.move(partner, root.resolve("away"));
         io.delete("local:a").block();
         Files.move(away, partner);
-        assertThat(shelved(partner, "copies")).hasSize(1);
+        assertThat(reservedFiles(partner, "copies")).hasSize(1);
         write("local:other", REWRITE, PLAIN, NEW);
         assertNothingIsLeft();
     }
@@ -153,9 +153,9 @@ class SupersedingTest extends PairedDevices {
     }
 
     private void assertNothingIsLeft() throws IOException {
-        assertThat(shelved(partner, "copies")).isEmpty();
-        assertThat(shelved(own, "seals")).isEmpty();
-        assertThat(shelved(own, "retired")).isEmpty();
+        assertThat(reservedFiles(partner, "copies")).isEmpty();
+        assertThat(reservedFiles(own, "seals")).isEmpty();
+        assertThat(reservedFiles(own, "retired")).isEmpty();
         missing();
     }
 

@@ -9,13 +9,13 @@ import java.nio.file.attribute.FileTime;
 import java.util.Optional;
 
 /** Tells whether a file was written or replaced between two looks at it. */
-record Stamp(Object fileKey, FileTime modified, long size, boolean regular) {
+record FileVersion(Object fileKey, FileTime modified, long size, boolean regular) {
     /** Empty if the file is missing. Blocks. */
-    static Optional<Stamp> of(Path file) throws IOException {
+    static Optional<FileVersion> of(Path file) throws IOException {
         try {
             BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
             return Optional.of(
-                    new Stamp(found.fileKey(), found.lastModifiedTime(), found.size(), found.isRegularFile()));
+                    new FileVersion(found.fileKey(), found.lastModifiedTime(), found.size(), found.isRegularFile()));
         } catch (NoSuchFileException missing) {
             return Optional.empty();
         }

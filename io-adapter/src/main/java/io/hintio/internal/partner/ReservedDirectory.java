@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The directory of a device in which hintio keeps its own files. Whatever touches it blocks. */
-record Shelf(Path device) {
+record ReservedDirectory(Path device) {
     static final String NAME = ".hintio";
 
     private static final String COPIES = "copies";
@@ -77,12 +77,12 @@ record Shelf(Path device) {
     Path newWorkFile(String prefix) throws IOException {
         create();
         sweep();
-        return Files.createTempFile(part(WORK), prefix + Maker.SELF.infix(), "");
+        return Files.createTempFile(part(WORK), prefix + CreatingProcess.SELF.infix(), "");
     }
 
     /** The work file of this name, which may have come from another rank. */
     Path workFile(String fileName) {
-        if (Maker.of(fileName).isEmpty()) {
+        if (CreatingProcess.of(fileName).isEmpty()) {
             throw new HintIOException(ErrorClass.ARG, fileName + " is not the name of a work file");
         }
         return part(WORK).resolve(fileName);
@@ -97,7 +97,7 @@ record Shelf(Path device) {
         try {
             Files.deleteIfExists(workFile);
         } catch (IOException e) {
-            Logs.of(Shelf.class).debug("cannot remove {}", workFile, e);
+            Logs.of(ReservedDirectory.class).debug("cannot remove {}", workFile, e);
         }
     }
 
@@ -133,12 +133,12 @@ record Shelf(Path device) {
 
     /** Removes the work files of dead processes, and gives the names of the rest. */
     private List<String> sweep() throws IOException {
-        Map<Maker, Boolean> alive = new HashMap<>();
+        Map<CreatingProcess, Boolean> alive = new HashMap<>();
         List<String> inUse = new ArrayList<>();
         for (Path file : list(WORK, Integer.MAX_VALUE)) {
             String name = file.getFileName().toString();
-            if (Maker.of(name)
-                    .map(maker -> alive.computeIfAbsent(maker, Maker::isAlive))
+            if (CreatingProcess.of(name)
+                    .map(maker -> alive.computeIfAbsent(maker, CreatingProcess::isAlive))
                     .orElse(true)) {
                 inUse.add(name);
             } else {

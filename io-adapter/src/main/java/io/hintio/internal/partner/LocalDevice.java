@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's place among the devices: its own, and the ways to those paired with it. */
-record Node(Device device, PairMap pairs, BlockingPool pool) {
+record LocalDevice(Device device, PairMap pairs, BlockingPool pool) {
     /** Without a channel, only partners on this host can be reached. */
     List<Partner> partners(@Nullable Channel channel) {
         return pairs.partnersOf(device).stream()

@@ -10,20 +10,20 @@ import java.util.regex.Pattern;
  *
  * @param seenAt a second at which it was running, since a reboot or a container hands out the same ids again
  */
-record Maker(long pid, long seenAt) {
+record CreatingProcess(long pid, long seenAt) {
     @SuppressWarnings("TimeInStaticInitializer") // any second of this process's life will do
-    static final Maker SELF =
-            new Maker(ProcessHandle.current().pid(), Instant.now().getEpochSecond());
+    static final CreatingProcess SELF =
+            new CreatingProcess(ProcessHandle.current().pid(), Instant.now().getEpochSecond());
 
     private static final Pattern NAME = Pattern.compile("[^/]*\\.pid([0-9]{1,10})\\.([0-9]{1,12})\\.[0-9]+");
 
     /** The kernel gives start times from a boot time in whole seconds. */
     private static final long SLACK_SECONDS = 2;
 
-    static Optional<Maker> of(String fileName) {
+    static Optional<CreatingProcess> of(String fileName) {
         Matcher name = NAME.matcher(fileName);
         return name.matches()
-                ? Optional.of(new Maker(Long.parseLong(name.group(1)), Long.parseLong(name.group(2))))
+                ? Optional.of(new CreatingProcess(Long.parseLong(name.group(1)), Long.parseLong(name.group(2))))
                 : Optional.empty();
     }
 
