@@ -312,7 +312,7 @@ public final class HintIO extends Names implements AutoCloseable {
 
     /** Reads both device maps afresh, checks them, and tells what they mean for this process. */
     public Mono<DeviceReport> devices() {
-        return call("examine", FileName.of("the device maps"), (router, request) -> router.devices());
+        return call("examine", FileName.of("the device maps"), (router, request) -> router.devices(request));
     }
 
     /** Reads the hint file again, for files opened afterwards. Signals on a thread of the blocking pool. */

@@ -18,6 +18,7 @@ import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -55,8 +56,8 @@ final class Router {
                 .map(found -> fileSystems.parse(found.name()).path());
     }
 
-    Mono<DeviceReport> devices() {
-        return local.survey();
+    Mono<DeviceReport> devices(NameRequest request) {
+        return local.survey(request.loop());
     }
 
     Mono<FileInfo> stat(NameRequest request) {
@@ -68,15 +69,15 @@ final class Router {
     }
 
     Flux<FileInfo> list(NameRequest request) {
-        return resolved(request, true).flatMapMany(trees::list);
+        return entries(request, trees::list, FileInfo::path);
     }
 
     Flux<Path> names(NameRequest request) {
-        return resolved(request, true).flatMapMany(trees::names);
+        return entries(request, trees::names, path -> path);
     }
 
     Flux<FileInfo> walk(NameRequest request, @Nullable Consumer<? super HintIOException> skipped) {
-        return resolved(request, true).flatMapMany(top -> trees.walk(top, skipped));
+        return entries(request, top -> trees.walk(top, skipped), FileInfo::path);
     }
 
     Mono<Void> createDirectories(NameRequest request, int permissions) {
@@ -88,12 +89,11 @@ final class Router {
     }
 
     Mono<Void> deleteDirectory(NameRequest request) {
-        return resolved(request, false).flatMap(names::deleteDirectory);
+        return local.claims(request.name()) ? local.deleteDirectory(request) : names.deleteDirectory(request);
     }
 
     Flux<Void> deleteTree(NameRequest request) {
-        refuseLocal(request.name());
-        return trees.delete(request);
+        return local.claims(request.name()) ? local.deleteTree(request) : trees.delete(request);
     }
 
     Mono<Void> rename(NameRequest request, FileName to, boolean onlyIfAbsent) {
@@ -125,9 +125,13 @@ final class Router {
         return resolved(request, false).flatMap(found -> names.setTimes(found, modified, accessed));
     }
 
+    private <T> Flux<T> entries(NameRequest request, Function<NameRequest, Flux<T>> read, Function<T, Path> pathOf) {
+        return local.claims(request.name()) ? local.entries(request, read, pathOf) : Flux.defer(() -> read.apply(request));
+    }
+
     private Mono<NameRequest> resolved(NameRequest request, boolean followLastLink) {
         return local.claims(request.name())
-                ? local.resolve(request.name(), followLastLink).map(request::about)
+                ? local.resolve(request, followLastLink)
                 : Mono.just(request);
     }
 

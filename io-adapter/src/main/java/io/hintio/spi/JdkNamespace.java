@@ -7,6 +7,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.posix.Permissions;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessMode;
 import java.nio.file.DirectoryIteratorException;
@@ -265,6 +266,11 @@ record JdkNamespace(Backend backend) implements Namespace {
     @Override
     public void syncDirectory(Path directory) throws IOException {
         backend.syncDirectory(directory);
+    }
+
+    @Override
+    public Optional<Closeable> tryLock(Path file, int permissions) throws IOException {
+        return JdkFileLock.tryLock(this, file, permissions);
     }
 
     @Override

@@ -90,6 +90,16 @@ public interface Namespace {
     void syncDirectory(Path directory) throws IOException;
 
     /**
+     * Takes a POSIX lock on a whole file without waiting for it. The lock also excludes other callers in this process.
+     * A missing file is made with exactly these permissions. hintio uses this only on the devices of {@code local:}.
+     *
+     * @return what frees the lock when it is closed, on any thread; nothing if someone else holds the lock
+     */
+    default Optional<Closeable> tryLock(Path file, int permissions) throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
+    }
+
+    /**
      * Has this client ask its server about the path's last component again, whatever it remembers. It reports no
      * failure, since the call that follows will. Storage whose clients always agree needs nothing here.
      */

@@ -72,8 +72,11 @@ public final class HintSource {
     }
 
     private Mono<SiteHints> load() {
-        String name = settings.variable("ROMIO_HINTS").orElse("");
-        Callable<SiteHints> reading = () -> SiteHints.read(settings);
+        return readConfiguration(settings.variable("ROMIO_HINTS").orElse(""), () -> SiteHints.read(settings));
+    }
+
+    /** Runs the blocking reading of a configuration file on the mount that holds it. The name may be empty. */
+    public <T> Mono<T> readConfiguration(String name, Callable<T> reading) {
         Cancellation never = new Cancellation();
         // A name that leads to no mount is for the reading to warn about.
         return Mono.defer(() ->

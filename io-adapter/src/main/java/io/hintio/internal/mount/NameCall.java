@@ -23,6 +23,8 @@ public enum NameCall {
     LAYOUT,
     /** Has the client forget what it remembers. */
     REFRESH,
+    /** Takes or frees the lock of a device. */
+    LOCK,
     /** Reads a hint file or a device map. */
     CONFIGURATION;
 

@@ -6,6 +6,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.FileName;
 import io.hintio.internal.mount.HintSource;
@@ -49,6 +50,12 @@ public final class NameOperations {
                 .flatMap(location -> withDriver(request, location));
     }
 
+    /** As {@link #place}, for a file that hintio keeps for itself. The site's hints do not apply. */
+    public Mono<Place> placeOwn(NameRequest request) {
+        return locator.locate(request.name(), request.cancellation())
+                .map(location -> withDriver(request, location, SiteHints.NONE));
+    }
+
     /** What the name leads to. */
     public Mono<Place> placeBehindLinks(NameRequest request) {
         return locator.examine(request.name(), request.cancellation())
@@ -57,7 +64,10 @@ public final class NameOperations {
 
     /** A name is served by the driver that would open it for reading. */
     private Mono<Place> withDriver(NameRequest request, Location location) {
-        return hints.get().map(site -> {
+        return hints.get().map(site -> withDriver(request, location, site));
+    }
+
+    private Place withDriver(NameRequest request, Location location, SiteHints site) {
             MergedHints merged = HintSource.merge(site, location, Info.empty(), Info.empty());
             OpenRequest open = new OpenRequest(
                     location.target(),
@@ -68,7 +78,6 @@ public final class NameOperations {
                     merged.values());
             return new Place(
                     location, drivers.probe(open, location.fileSystem(), merged).driver());
-        });
     }
 
     public Mono<FileInfo> lstat(NameRequest request) {

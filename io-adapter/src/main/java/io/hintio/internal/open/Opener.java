@@ -6,6 +6,7 @@ import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.group.internal.Member;
 import io.hintio.internal.file.Controls;
 import io.hintio.internal.file.OpenFile;
@@ -73,6 +74,14 @@ public final class Opener {
             return pipeline(locator.examine(call.name(), call.cancellation()), call, peers)
                     .onErrorMap(Failures::of);
         });
+    }
+
+    /** Opens a file that hintio reads or writes for itself. The site's hints do not apply, and a link is refused. */
+    public Mono<Session> openOwn(OpenCall call) {
+        return locator.locate(call.name(), call.cancellation())
+                .map(location -> OpenPlan.of(
+                        call, location, SiteHints.NONE, location.mount().coherence().localLocks()))
+                .flatMap(plan -> reach(plan, false));
     }
 
     private static void check(OpenCall call) {

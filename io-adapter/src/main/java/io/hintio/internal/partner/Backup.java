@@ -1,12 +1,11 @@
 package io.hintio.internal.partner;
 
+
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
-import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Cleanup;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,41 +22,39 @@ import reactor.core.publisher.Mono;
 final class Backup {
     private final Primary primary;
     private final List<Partner> partners;
-    private final BlockingPool pool;
+    private final Storage storage;
     private final List<Partner.Draft> drafts = new ArrayList<>();
     private final CRC32C crc = new CRC32C();
     private long length;
     private @Nullable Staged staged;
 
-    private record Source(FileChannel channel, FileVersion stamp, int permissions) {}
+    private record Staged(CopyHeader header, FileVersion version) {}
 
-    private record Staged(CopyHeader header, FileVersion stamp) {}
-
-    Backup(Primary primary, List<Partner> partners, BlockingPool pool) {
+    Backup(Primary primary, List<Partner> partners) {
         this.primary = primary;
         this.partners = partners;
-        this.pool = pool;
+        this.storage = primary.storage();
     }
 
     /** Leaves a synced draft on each partner. {@code content} is the primary, or the file about to replace it. */
     Mono<Void> stage(Path content, CopyState state) {
-        return pool.call(() -> open(content)).flatMap(source -> {
-            Mono<Void> sent = Flux.fromIterable(partners)
-                    .concatMap(partner -> partner.begin(primary.name()))
-                    .doOnNext(drafts::add)
-                    .thenMany(sendChunk(source).repeat(() -> length < source.stamp.size()))
-                    .then(Mono.defer(() -> finish(source, state)))
-                    // A seal must not outlast the content that it vouches for.
-                    .then(pool.run(() -> source.channel.force(true)));
-            return Cleanup.always(sent, pool.run(source.channel::close));
-        });
+        return storage.stat(content)
+                .filter(found -> found.kind() == FileInfo.Kind.FILE)
+                .switchIfEmpty(Mono.error(() -> new HintIOException(
+                        ErrorClass.BAD_FILE, "no partner copy can be made: " + content + " is gone or not a file")))
+                // The content is synced too. Otherwise a power loss could keep the seal and lose what it describes.
+                .flatMap(source -> storage.withSyncedFile(content, Mode.READ, file -> Flux.fromIterable(partners)
+                        .concatMap(partner -> partner.begin(primary.name()))
+                        .doOnNext(drafts::add)
+                        .thenMany(Mono.defer(() -> sendChunk(file, source.size())).repeat(() -> length < source.size()))
+                        .then(Mono.defer(() -> finish(source, state)))));
     }
 
     /** Makes the drafts the copies, and then seals the primary. Does nothing if nothing was staged. */
     Mono<Void> publish() {
         return Mono.fromSupplier(() -> staged)
                 .flatMap(copy ->
-                        eachDraft(Partner.Draft::publish).then(pool.run(() -> primary.seal(copy.header, copy.stamp))));
+                        eachDraft(Partner.Draft::publish).then(primary.seal(copy.header, copy.version)));
     }
 
     /** The work, followed by the removal of the drafts if it fails. */
@@ -65,37 +62,23 @@ final class Backup {
         return Cleanup.onError(work, eachDraft(draft -> draft.discard().onErrorComplete()));
     }
 
-    private static Source open(Path content) throws IOException {
-        FileVersion stamp = FileVersion.of(content)
-                .filter(FileVersion::regular)
-                .orElseThrow(() -> new HintIOException(
-                        ErrorClass.BAD_FILE, "no partner copy can be made: " + content + " is gone or not a file"));
-        int permissions = Disk.mode(content) & 0777;
-        return new Source(FileChannel.open(content), stamp, permissions);
-    }
-
-    private Mono<Void> sendChunk(Source source) {
-        return pool.call(() -> readChunk(source)).flatMap(chunk -> {
-            long offset = length;
-            length += chunk.remaining();
+    private Mono<Void> sendChunk(StoredFile file, long size) {
+        long offset = length;
+        int due = (int) Math.min(Digest.CHUNK_BYTES, size - offset);
+        return file.read(offset, due).flatMap(chunk -> {
+            if (chunk.remaining() < due) {
+                throw new HintIOException(ErrorClass.IO, "the file shrank while its partner copy was being made");
+            }
+            crc.update(chunk.slice());
+            length += due;
             return eachDraft(draft -> draft.write(offset, chunk));
         });
     }
 
-    private ByteBuffer readChunk(Source source) throws IOException {
-        int due = (int) Math.min(Digest.CHUNK_BYTES, source.stamp.size() - length);
-        ByteBuffer chunk = Disk.read(source.channel, length, due);
-        if (chunk.remaining() < due) {
-            throw new HintIOException(ErrorClass.IO, "the file shrank while its partner copy was being made");
-        }
-        crc.update(chunk.slice());
-        return chunk;
-    }
-
-    private Mono<Void> finish(Source source, CopyState state) {
+    private Mono<Void> finish(FileInfo source, CopyState state) {
         Digest digest = new Digest(length, (int) crc.getValue());
-        CopyHeader header = new CopyHeader(state, digest, source.permissions, "", primary.name());
-        staged = new Staged(header, source.stamp);
+        CopyHeader header = new CopyHeader(state, digest, source.permissions() & 0777, "", primary.name());
+        staged = new Staged(header, FileVersion.of(source));
         return eachDraft(draft -> draft.finish(header));
     }
 

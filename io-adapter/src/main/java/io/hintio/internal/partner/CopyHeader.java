@@ -2,20 +2,12 @@ package io.hintio.internal.partner;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.zip.CRC32C;
 
 /**
@@ -27,40 +19,14 @@ import java.util.zip.CRC32C;
 record CopyHeader(CopyState state, Digest digest, int permissions, String owner, String name) {
     private static final byte[] MAGIC = "HINTIOPC".getBytes(US_ASCII);
     private static final int VERSION = 1;
-    private static final int STATE_OFFSET = 12;
-    private static final int STATE_BYTES = 4;
+    static final int STATE_OFFSET = 12;
+    static final int STATE_BYTES = 4;
     private static final int CHECKED_OFFSET = STATE_OFFSET + STATE_BYTES;
     private static final int FIXED_BYTES = 40;
-    private static final int MAX_BYTES = 16 << 10;
 
     /** Where the content starts in a copy. */
     static int length(String owner, String name) {
         return FIXED_BYTES + owner.getBytes(UTF_8).length + name.getBytes(UTF_8).length;
-    }
-
-    /** The header of a file, or nothing if there is no such file. Blocks. */
-    static Optional<CopyHeader> read(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file)) {
-            return Optional.of(decode(Disk.read(channel, 0, MAX_BYTES)));
-        } catch (NoSuchFileException missing) {
-            return Optional.empty();
-        } catch (HintIOException unreadable) {
-            throw unreadable.withReason(file + " " + unreadable.reason());
-        }
-    }
-
-    /** Durably moves a file's state on, if the file exists. One write within a sector does it. Blocks. */
-    static void mark(Path file, CopyState state) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, READ, WRITE, NOFOLLOW_LINKS)) {
-            ByteBuffer word = Disk.read(channel, STATE_OFFSET, STATE_BYTES);
-            if (CopyState.of(take(word, word.remaining())).compareTo(state) < 0) {
-                Disk.write(channel, STATE_OFFSET, ByteBuffer.wrap(state.bytes()));
-            }
-            // Also if it was marked already: whoever did that may have been killed before its own sync.
-            channel.force(false);
-        } catch (NoSuchFileException nothingToMark) {
-            return;
-        }
     }
 
     static CopyHeader decode(ByteBuffer source) {
@@ -74,7 +40,7 @@ record CopyHeader(CopyState state, Digest digest, int permissions, String owner,
                 throw unreadable("has format version " + version + ", and this hintio reads only version " + VERSION);
             }
             CopyHeader header = new CopyHeader(
-                    CopyState.of(take(in, STATE_BYTES)),
+                    CopyState.of(ByteBuffer.wrap(take(in, STATE_BYTES))),
                     new Digest(in.getLong(), in.getInt()),
                     in.getInt(),
                     text(in),
@@ -107,7 +73,7 @@ record CopyHeader(CopyState state, Digest digest, int permissions, String owner,
         return new CopyHeader(newState, digest, permissions, newOwner, name);
     }
 
-    /** Covers what lies between the state, which changes in place, and the position. */
+    /** Covers the header up to the position. It starts after the state, because that changes in place. */
     private static int checksum(ByteBuffer header) {
         CRC32C crc = new CRC32C();
         crc.update(header.slice(CHECKED_OFFSET, header.position() - CHECKED_OFFSET));

@@ -1,5 +1,6 @@
 package io.hintio.internal.partner;
 
+
 import io.hintio.core.internal.devices.Device;
 import io.hintio.core.internal.devices.HostName;
 import io.hintio.group.internal.Codec;
@@ -7,8 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
 /**
- * One step on a copy, for the device that holds it. Each is complete in itself, so the holder keeps nothing open for
- * an owner that may die.
+ * One step on a copy, for the device that holds it. The holder keeps no file open between two steps, because the owner
+ * may die at any time.
  *
  * @param owner the primary's device
  * @param name the primary's path under that device

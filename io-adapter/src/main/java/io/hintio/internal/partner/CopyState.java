@@ -2,13 +2,15 @@ package io.hintio.internal.partner;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-/** How a copy relates to its primary. Between two copies the state only moves down this list. */
+import java.nio.ByteBuffer;
+
+/** How a copy relates to its primary. A mark only moves the state down this list. */
 enum CopyState {
     /** The primary was closed with this content and has not been opened for writing since. */
     CURRENT("CURR"),
-    /** A writer that makes copies has opened the primary. The copy is still the last content that it was promised. */
+    /** A writer may have changed the primary. The copy has the content of the last sync or close that returned. */
     OPEN("OPEN"),
-    /** A writer that makes no copies has opened the primary, so restoring the copy could undo finished work. */
+    /** A writer that makes no copies has changed the primary, so restoring the copy could undo finished work. */
     SUPERSEDED("PAST");
 
     private final String word;
@@ -21,9 +23,9 @@ enum CopyState {
         return word.getBytes(US_ASCII);
     }
 
-    /** A word that was damaged counts as the state that allows least. */
-    static CopyState of(byte[] bytes) {
-        String found = new String(bytes, US_ASCII);
+    /** A damaged word reads as {@code SUPERSEDED}, so that a copy in doubt is never restored. */
+    static CopyState of(ByteBuffer word) {
+        String found = US_ASCII.decode(word.slice()).toString();
         return found.equals(CURRENT.word) ? CURRENT : found.equals(OPEN.word) ? OPEN : SUPERSEDED;
     }
 }

@@ -1,69 +1,63 @@
 package io.hintio.internal.partner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.core.internal.devices.Device;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
 
-/** The holder's end of a {@link CopyRequest}, the same whether the owner is in this process or on another host. */
+/** Carries out a {@link CopyRequest} on the device that holds the copy, for an owner in any process. */
 final class CopyStore {
     private CopyStore() {}
 
-    /** Carries out the request on a device of this host. Blocks. */
-    static ByteBuffer serve(Device holder, CopyRequest request) throws IOException {
-        ReservedDirectory shelf = new ReservedDirectory(holder.directory());
-        shelf.requireDevice();
-        String owner = ownerName(request.owner(), holder);
-        Path copy = shelf.copy(owner, request.name());
-        int start = CopyHeader.length(owner, request.name());
-        ByteBuffer nothing = ByteBuffer.allocate(0);
-        switch (request.step()) {
-            case DESCRIBE -> {
-                return CopyHeader.read(copy).map(CopyHeader::encode).orElse(nothing);
-            }
-            case READ -> {
-                try (FileChannel file = FileChannel.open(copy)) {
-                    return Disk.read(file, start + request.offset(), Digest.CHUNK_BYTES);
-                }
-            }
-            case BEGIN -> {
-                return UTF_8.encode(shelf.newWorkFile("copy").getFileName().toString());
-            }
-            case WRITE -> Disk.write(shelf.workFile(request.draft()), start + request.offset(), request.bytes());
-            case FINISH -> finish(shelf.workFile(request.draft()), owner, CopyHeader.decode(request.bytes()));
-            case PUBLISH -> Disk.rename(shelf.workFile(request.draft()), copy);
-            case DISCARD -> ReservedDirectory.discard(shelf.workFile(request.draft()));
-            case MARK -> {
-                byte[] word = new byte[request.bytes().remaining()];
-                request.bytes().slice().get(word);
-                CopyHeader.mark(copy, CopyState.of(word));
-            }
-            case RETIRE -> {
-                return ByteBuffer.allocate(Disk.delete(copy) ? 1 : 0);
-            }
-        }
-        return nothing;
+    /** The holder is a device of this host. */
+    static Mono<ByteBuffer> serve(Storage storage, Device holder, CopyRequest request) {
+        ReservedDirectory reserved = new ReservedDirectory(storage, holder.directory());
+        return reserved.requireDevice()
+                .then(Mono.defer(() -> answer(reserved, ownerName(request.owner(), holder), request)))
+                .defaultIfEmpty(ByteBuffer.allocate(0));
     }
 
-    /** The name that copies are filed under. Within one host it does not depend on what the host is called today. */
+    /** The name that copies are filed under. Within one host it leaves out the host's name, which may change. */
     static String ownerName(Device owner, Device holder) {
         return (owner.host().matches(holder.host()) ? "" : owner.host().shortName()) + ":" + owner.directory();
     }
 
-    private static void finish(Path draft, String owner, CopyHeader header) throws IOException {
-        try (FileChannel file = FileChannel.open(draft, READ, WRITE)) {
-            Disk.write(file, 0, header.with(header.state(), owner).encode());
-            if (!Digest.of(file, CopyHeader.length(owner, header.name())).equals(header.digest())) {
-                throw new HintIOException(ErrorClass.IO, "the new copy does not match its checksum");
-            }
-            file.force(true);
-        }
+    private static Mono<ByteBuffer> answer(ReservedDirectory reserved, String owner, CopyRequest request) {
+        Storage storage = reserved.storage();
+        HeaderFile copy = reserved.copy(owner, request.name());
+        long offset = CopyHeader.length(owner, request.name()) + request.offset();
+        Supplier<Path> draft = () -> reserved.workFile(request.draft());
+        return switch (request.step()) {
+            case DESCRIBE -> copy.read().map(CopyHeader::encode);
+            case READ -> storage.withFile(copy.path(), Mode.READ, file -> file.read(offset, Digest.CHUNK_BYTES));
+            case BEGIN ->
+                reserved.newWorkFile("copy")
+                        .map(file -> UTF_8.encode(file.getFileName().toString()));
+            case WRITE -> noAnswer(storage.withFile(draft.get(), Mode.WRITE, file -> file.write(offset, request.bytes())));
+            case FINISH -> noAnswer(finish(storage, draft.get(), owner, CopyHeader.decode(request.bytes())));
+            case PUBLISH -> noAnswer(storage.rename(draft.get(), copy.path()));
+            case DISCARD -> noAnswer(storage.discard(draft.get()));
+            case MARK -> noAnswer(copy.mark(CopyState.of(request.bytes())));
+            case RETIRE -> storage.delete(copy.path()).map(existed -> ByteBuffer.allocate(existed ? 1 : 0));
+        };
+    }
+
+    private static Mono<ByteBuffer> noAnswer(Mono<?> work) {
+        return work.then(Mono.empty());
+    }
+
+    private static Mono<Digest> finish(Storage storage, Path draft, String owner, CopyHeader header) {
+        return storage.withSyncedFile(draft, Mode.READ_WRITE, file -> file.write(
+                        0, header.with(header.state(), owner).encode())
+                .then(file.digest(CopyHeader.length(owner, header.name())))
+                .filter(header.digest()::equals)
+                .switchIfEmpty(Mono.error(
+                        () -> new HintIOException(ErrorClass.IO, "the new copy does not match its checksum"))));
     }
 }

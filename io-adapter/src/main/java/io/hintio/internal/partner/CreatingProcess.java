@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /**
  * The process that made a work file, as the file's name records it.
  *
- * @param seenAt a second at which it was running, since a reboot or a container hands out the same ids again
+ * @param seenAt a second at which it was running, which tells it from a later process with the same id
  */
 record CreatingProcess(long pid, long seenAt) {
     @SuppressWarnings("TimeInStaticInitializer") // any second of this process's life will do

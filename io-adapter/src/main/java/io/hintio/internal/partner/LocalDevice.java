@@ -1,21 +1,22 @@
 package io.hintio.internal.partner;
 
+
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.devices.Device;
 import io.hintio.core.internal.devices.HostName;
 import io.hintio.core.internal.devices.PairMap;
 import io.hintio.group.internal.Channel;
-import io.hintio.internal.runtime.BlockingPool;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
-/** One rank's place among the devices: its own, and the ways to those paired with it. */
-record LocalDevice(Device device, PairMap pairs, BlockingPool pool) {
+/** One rank's own device, which knows how to reach its partners. */
+record LocalDevice(Device device, PairMap pairs, Storage storage) {
     /** Without a channel, only partners on this host can be reached. */
     List<Partner> partners(@Nullable Channel channel) {
         return pairs.partnersOf(device).stream()
@@ -23,23 +24,43 @@ record LocalDevice(Device device, PairMap pairs, BlockingPool pool) {
                 .toList();
     }
 
-    /** Holds copies for the other ranks, on the device that the pairs give for theirs. */
-    void serve(Channel channel) {
-        channel.serve(CopyRequest.CODEC, CopyRequest.ANSWER, (rank, request) -> pool.call(() -> hold(request)));
+    /** The names of the files that have a seal on this device or a copy on this host. A name may come twice. */
+    Flux<String> protectedNames() {
+        Flux<CopyHeader> copies = Flux.fromIterable(pairs.partnersOf(device))
+                .filter(holder -> holder.host().matches(device.host()))
+                .concatMap(holder -> new ReservedDirectory(storage, holder.directory())
+                        .copies()
+                        .filter(copy -> copy.owner().equals(CopyStore.ownerName(device, holder)))
+                        // As with a single delete, a partner that fails does not keep the files from going.
+                        .onErrorComplete());
+        return reserved().seals().concatWith(copies).map(CopyHeader::name);
     }
 
-    private ByteBuffer hold(CopyRequest request) throws IOException {
+    Primary primary(String name) {
+        return new Primary(reserved(), device.directory().resolve(name), name);
+    }
+
+    private ReservedDirectory reserved() {
+        return new ReservedDirectory(storage, device.directory());
+    }
+
+    /** Holds copies for the other ranks, on the device that the pairs give for theirs. */
+    void serve(Channel channel) {
+        channel.serve(CopyRequest.CODEC, CopyRequest.ANSWER, (rank, request) -> Mono.defer(() -> hold(request)));
+    }
+
+    private Mono<ByteBuffer> hold(CopyRequest request) {
         Path directory = pairs.matching(device.host(), request.owner())
                 .orElseThrow(() -> new HintIOException(
                         ErrorClass.CONFIGURATION,
                         "the pairs on " + device.host() + " give " + request.owner()
                                 + " no partner there; do the hosts read the same HINTIO_REMOTE_DEVICES?"));
-        return CopyStore.serve(new Device(device.host(), directory), request);
+        return CopyStore.serve(storage, new Device(device.host(), directory), request);
     }
 
     private Partner partner(Device holder, @Nullable Channel channel) {
         if (holder.host().matches(device.host())) {
-            return new Partner(device, holder, true, request -> pool.call(() -> CopyStore.serve(holder, request)));
+            return new Partner(device, holder, true, request -> CopyStore.serve(storage, holder, request));
         }
         List<String> hosts = channel == null ? List.of() : channel.hosts().names();
         int[] ranks = IntStream.range(0, hosts.size())

@@ -1,20 +1,19 @@
 package io.hintio.internal.partner;
 
-import static io.hintio.internal.partner.LocalFileSystem.PREFIX;
 
 import io.hintio.core.DeviceReport;
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Settings;
 import io.hintio.core.internal.devices.CoreChoice;
 import io.hintio.core.internal.devices.Device;
-import io.hintio.core.internal.devices.DeviceMaps;
-import io.hintio.core.internal.devices.DeviceSurvey;
 import io.hintio.core.internal.devices.HostName;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Channel;
-import io.hintio.group.internal.GroupSettings;
 import io.hintio.group.internal.Member;
 import io.hintio.group.internal.Members;
 import io.hintio.internal.mount.Cancellation;
@@ -23,35 +22,43 @@ import io.hintio.internal.mount.FileSystemTypes;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.names.NameOperations;
 import io.hintio.internal.names.NameRequest;
+import io.hintio.internal.names.Trees;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Session;
+import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
-import java.io.IOException;
+import io.hintio.internal.runtime.Loop;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Opens, explains and deletes the {@code local:} files of one {@code HintIO}. */
+/** The calls on the {@code local:} names of one {@code HintIO}. */
 public final class LocalFiles {
+    private final Opener opener;
     private final NameOperations names;
+    private final Trees trees;
+    private final Sessions sessions;
     private final FileSystemTypes fileSystems;
     private final HintSource hints;
-    private final Opener opener;
     private final BlockingPool pool;
     private final Settings settings;
+    private final DeviceConfiguration configuration;
+    private final DeviceLocks locks = new DeviceLocks();
 
-    // Guarded by this, and only ever taken on the blocking pool.
-    private @Nullable Facts facts;
-
-    private record Facts(DeviceMaps maps, HostName host, OptionalInt pinnedCpu) {}
-
-    private record Target(LocalDevice node, Primary primary) {
+    private record Target(LocalDevice device, Primary primary) {
         FileName resolved(FileName given) {
             return given.resolvedTo(primary.path(), LocalFileSystem.NAME);
+        }
+
+        boolean isTop() {
+            return primary.name().isEmpty();
         }
     }
 
@@ -60,16 +67,21 @@ public final class LocalFiles {
     public LocalFiles(
             Opener opener,
             NameOperations names,
+            Trees trees,
+            Sessions sessions,
             FileSystemTypes fileSystems,
             HintSource hints,
             BlockingPool pool,
             Settings settings) {
         this.opener = opener;
         this.names = names;
+        this.trees = trees;
+        this.sessions = sessions;
         this.fileSystems = fileSystems;
         this.hints = hints;
         this.pool = pool;
         this.settings = settings;
+        this.configuration = new DeviceConfiguration(settings, hints, pool);
     }
 
     /** Whether the name is that of a file under a device. */
@@ -89,26 +101,88 @@ public final class LocalFiles {
     }
 
     public Mono<Hints> explain(OpenCall call) {
-        return find(call.name(), null, true)
-                .flatMap(target -> pool.run(target.primary.shelf()::requireDevice)
-                        .then(Mono.defer(() -> opener.explain(call.about(target.resolved(call.name()))))));
+        return findFile(call.name(), call.loop(), null, true).flatMap(target -> target.primary
+                .reserved()
+                .requireDevice()
+                .then(Mono.defer(() -> opener.explain(call.about(target.resolved(call.name()))))));
     }
 
     public Mono<Void> delete(NameRequest request) {
-        return find(request.name(), null, false)
-                .flatMap(target -> new Retirement(target.primary, target.node.partners(null), pool)
-                        .around(Mono.defer(() -> names.delete(new NameRequest(
-                                target.resolved(request.name()), request.loop(), new Cancellation())))));
+        return findFile(request.name(), request.loop(), null, false).flatMap(target -> delete(target, request));
     }
 
-    /** The name as a path under this process's device. */
-    public Mono<FileName> resolve(FileName name, boolean followLastLink) {
-        return find(name, null, followLastLink).map(target -> target.resolved(name));
+    private Mono<Void> delete(Target target, NameRequest request) {
+        // Once the copies are gone the file has to go too, so the caller's cancel does not reach this call.
+        NameRequest removal = new NameRequest(target.resolved(request.name()), request.loop(), new Cancellation());
+        return new Retirement(target.primary, target.device.partners(null))
+                .around(Mono.defer(() -> names.delete(removal)));
     }
 
-    public Mono<DeviceReport> survey() {
-        return pool.call(() -> DeviceSurvey.of(
-                settings, ownHost(), CoreChoice.of(settings, CoreChoice.pinnedCpu(), OptionalInt.empty())));
+    public Mono<Void> deleteDirectory(NameRequest request) {
+        return findRemovable(request)
+                .flatMap(target -> names.deleteDirectory(request.about(target.resolved(request.name()))));
+    }
+
+    /**
+     * First deletes the files that have copies, one by one, so that a failure or a cancel leaves the others protected.
+     * They are found by their seals and copies and not by a walk, which would miss those that are lost.
+     */
+    public Flux<Void> deleteTree(NameRequest request) {
+        return findRemovable(request).flatMapMany(top -> whileOpen(
+                        () -> protectedFilesBelow(top).collectList())
+                .flatMapIterable(files -> files)
+                .concatMap(file -> whileOpen(() -> delete(file, request)
+                        // The name has become a directory, or one of its directories a file. The tree's turn follows.
+                        .onErrorComplete(failure -> Failures.is(failure, Errno.ENOENT, Errno.EISDIR, Errno.ENOTDIR))
+                        .thenReturn(file)))
+                .count()
+                .flatMapMany(deleted -> trees.delete(request.about(top.resolved(request.name())))
+                        .onErrorComplete(failure -> deleted > 0 && Failures.is(failure, Errno.ENOENT))));
+    }
+
+    private Flux<Target> protectedFilesBelow(Target top) {
+        return top.device
+                .protectedNames()
+                .filter(name -> (name + "/").startsWith(top.primary.name() + "/"))
+                .distinct()
+                .map(name -> new Target(top.device, top.device.primary(name)))
+                .concatMap(file -> isBehindLink(file).flatMap(linked -> linked
+                        // Its directory has since become a link. What lies behind that is no part of the tree.
+                        ? new Retirement(file.primary, file.device.partners(null))
+                                .around(Mono.empty())
+                                .then(Mono.<Target>empty())
+                        : Mono.just(file)));
+    }
+
+    private static Mono<Boolean> isBehindLink(Target file) {
+        Primary primary = file.primary;
+        return Mono.defer(() -> LocalName.resolve(primary.storage(), primary.reserved().device(), primary.name(), false))
+                .map(found -> !found.equals(primary.name()))
+                .onErrorReturn(failure -> Failures.of(failure).errorClass() == ErrorClass.BAD_FILE, true);
+    }
+
+    /** Closing the {@code HintIO} waits for this work, which may hold a descriptor or a device's lock. */
+    private <T> Mono<T> whileOpen(Supplier<Mono<T>> work) {
+        return Mono.fromFuture(() -> sessions.run(work), true);
+    }
+
+    /** The entries that {@code read} gives for the directory, less the reserved directory and what is in it. */
+    public <T> Flux<T> entries(NameRequest request, Function<NameRequest, Flux<T>> read, Function<T, Path> pathOf) {
+        return find(request.name(), request.loop(), null, true).flatMapMany(target -> {
+            Path reserved = target.primary.reserved().device().resolve(ReservedDirectory.NAME);
+            return read.apply(request.about(target.resolved(request.name())))
+                    .filter(entry -> !pathOf.apply(entry).startsWith(reserved));
+        });
+    }
+
+    /** The request with its name as a path under this process's device. */
+    public Mono<NameRequest> resolve(NameRequest request, boolean followLastLink) {
+        return find(request.name(), request.loop(), null, followLastLink)
+                .map(target -> request.about(target.resolved(request.name())));
+    }
+
+    public Mono<DeviceReport> survey(Loop loop) {
+        return configuration.survey(storage(loop));
     }
 
     /** Changes nothing on any device, so that a rank with a bad name or map fails all before they begin. */
@@ -116,7 +190,7 @@ public final class LocalFiles {
         call.checkModes();
         Channel channel = step.newChannel();
         Channel shared = step.size() > 1 ? channel : null;
-        return find(call.name(), shared, true).zipWhen(target -> hints.get()).flatMap(found -> {
+        return findFile(call.name(), call.loop(), shared, true).zipWhen(target -> hints.get()).flatMap(found -> {
             Target target = found.getT1();
             boolean hinted = found.getT2()
                     .merge(
@@ -125,11 +199,11 @@ public final class LocalFiles {
                             call.group().info(),
                             Info.empty())
                     .get(HintTable.HINTIO_PARTNER_COPY);
-            target.node.serve(channel);
+            target.device.serve(channel);
             return step.requireSame(Map.of(HintTable.HINTIO_PARTNER_COPY.name(), Boolean.toString(hinted)))
                     .then(Mono.fromSupplier(() -> new Prepared(
                             target,
-                            new Protection(target.primary, target.node.partners(shared), call.modes(), hinted, pool),
+                            new Protection(target.primary, target.device.partners(shared), call.modes(), hinted),
                             channel)));
         });
     }
@@ -147,38 +221,61 @@ public final class LocalFiles {
                 .map(inner -> new LocalSession(inner, protection, prepared.channel));
     }
 
-    private Mono<Target> find(FileName asked, @Nullable Channel group, boolean followLastLink) {
-        return pool.call(() -> {
-            // Throws if a setting excludes this file system.
-            fileSystems.named(LocalFileSystem.NAME);
-            Facts known = facts();
-            HostName host = group == null
-                    ? known.host
-                    : HostName.of(group.hosts().names().get(group.rank()));
-            OptionalInt rankOnNode = group == null
-                    ? OptionalInt.empty()
-                    : OptionalInt.of(group.hosts().rankOnNode(group.rank()));
-            int core = CoreChoice.of(settings, known.pinnedCpu, rankOnNode).core();
-            Path device = known.maps.local().deviceOf(host, core).directory();
-            String given = asked.text()
-                    .substring(asked.path() == null && asked.text().startsWith(PREFIX) ? PREFIX.length() : 0);
-            LocalName name = LocalName.resolve(device, given, followLastLink);
-            return new Target(
-                    new LocalDevice(new Device(host, device), known.maps.pairs(), pool),
-                    new Primary(new ReservedDirectory(device), name.path(), name.name()));
+    private Mono<Target> findFile(FileName asked, Loop loop, @Nullable Channel group, boolean followLastLink) {
+        return find(asked, loop, group, followLastLink).doOnNext(target -> {
+            if (withoutPrefix(asked).isEmpty()) {
+                throw emptyName();
+            }
+            asked.requireFileName();
+            if (target.isTop()) {
+                throw new HintIOException(Errno.EISDIR);
+            }
         });
     }
 
-    /** The maps are read once, but a failure is not kept, so that a corrected file takes effect. */
-    private synchronized Facts facts() throws IOException {
-        if (facts == null) {
-            facts = new Facts(DeviceMaps.read(settings), ownHost(), CoreChoice.pinnedCpu());
-        }
-        return facts;
+    private Mono<Target> findRemovable(NameRequest request) {
+        return find(request.name(), request.loop(), null, false).doOnNext(target -> {
+            Path given = Path.of(withoutPrefix(request.name()));
+            if (target.isTop() || given.endsWith(".") || given.endsWith("..")) {
+                throw new HintIOException(
+                        ErrorClass.ARG, "the device itself, . and .. are not deleted; give the directory's own name");
+            }
+        });
     }
 
-    private HostName ownHost() {
-        return HostName.of(GroupSettings.hostName(settings));
+    private Mono<Target> find(FileName asked, Loop loop, @Nullable Channel group, boolean followLastLink) {
+        return Mono.defer(() -> {
+                    // Throws if a setting excludes this file system.
+                    fileSystems.named(LocalFileSystem.NAME);
+                    return asked.text().isEmpty() ? Mono.error(emptyName()) : configuration.facts();
+                })
+                .map(facts -> new LocalDevice(deviceOf(facts, group), facts.maps().pairs(), storage(loop)))
+                .flatMap(device -> LocalName.resolve(
+                                device.storage(), device.device().directory(), withoutPrefix(asked), followLastLink)
+                        .map(found -> new Target(device, device.primary(found))));
+    }
+
+    private Device deviceOf(DeviceConfiguration.Facts facts, @Nullable Channel group) {
+        HostName host = group == null
+                ? facts.self().host()
+                : HostName.of(group.hosts().names().get(group.rank()));
+        OptionalInt rankOnNode =
+                group == null ? OptionalInt.empty() : OptionalInt.of(group.hosts().rankOnNode(group.rank()));
+        int core = CoreChoice.of(settings, facts.self().pinnedCpu(), rankOnNode).core();
+        return new Device(host, facts.maps().local().deviceOf(host, core).directory());
+    }
+
+    private Storage storage(Loop loop) {
+        return new Storage(opener, names, sessions, pool, locks, loop);
+    }
+
+    private static String withoutPrefix(FileName name) {
+        boolean prefixed = name.path() == null && name.text().startsWith(LocalFileSystem.PREFIX);
+        return name.text().substring(prefixed ? LocalFileSystem.PREFIX.length() : 0);
+    }
+
+    private static HintIOException emptyName() {
+        return new HintIOException(ErrorClass.NO_SUCH_FILE, "the file name is empty", Errno.ENOENT, null);
     }
 
     private static <T> Mono<T> named(OpenCall call, Mono<T> work) {

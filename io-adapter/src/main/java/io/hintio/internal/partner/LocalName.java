@@ -1,27 +1,23 @@
 package io.hintio.internal.partner;
 
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import reactor.core.publisher.Mono;
 
-/**
- * Where a {@code local:} name leads.
- *
- * @param path the file, under the device as the map spells it
- * @param name its path from the device, with links followed, so that all names of one file share one copy
- */
-record LocalName(Path path, String name) {
-    private static final int MAX_LINKS = 40;
+/** Finds the path from the device that a {@code local:} name leads to. */
+final class LocalName {
     private static final int MAX_CHARACTERS = 4096;
 
-    /** Refuses a name that leaves the device, by its spelling or through a link. Blocks. */
-    static LocalName resolve(Path device, String given, boolean followLastLink) throws IOException {
-        if (given.isEmpty()) {
-            throw new HintIOException(ErrorClass.NO_SUCH_FILE, "the file name is empty", Errno.ENOENT, null);
-        }
+    private LocalName() {}
+
+    /**
+     * Links are followed, so that all names of one file share one copy. The device itself is the empty string. A name
+     * that leaves the device is refused, whether by its spelling or through a link.
+     */
+    static Mono<String> resolve(Storage storage, Path device, String given, boolean followLastLink) {
         if (given.length() > MAX_CHARACTERS) {
             throw new HintIOException(Errno.ENAMETOOLONG);
         }
@@ -32,13 +28,15 @@ record LocalName(Path path, String name) {
         if (!spelled.startsWith(device)) {
             throw refusal("the name escapes the device " + device);
         }
-        if (given.endsWith("/") || spelled.equals(device)) {
-            throw new HintIOException(Errno.EISDIR);
+        if (spelled.equals(device)) {
+            return Mono.just("");
         }
-        Path root = real(device, MAX_LINKS);
-        Path target = followLastLink
-                ? real(spelled, MAX_LINKS)
-                : real(Disk.parent(spelled), MAX_LINKS).resolve(spelled.getFileName());
+        Path followed = device.relativize(followLastLink ? spelled : Storage.parent(spelled));
+        return RealPath.of(storage, device).flatMap(root -> RealPath.below(storage, root, followed)
+                .map(found -> within(device, root, followLastLink ? found : found.resolve(spelled.getFileName()))));
+    }
+
+    private static String within(Path device, Path root, Path target) {
         if (!target.startsWith(root)) {
             throw refusal("the name escapes the device " + device + " through a link, to " + target);
         }
@@ -46,23 +44,7 @@ record LocalName(Path path, String name) {
         if (name.startsWith(ReservedDirectory.NAME)) {
             throw refusal(ReservedDirectory.NAME + " is reserved for partner copies");
         }
-        return new LocalName(device.resolve(name), name.toString());
-    }
-
-    /** As {@link Path#toRealPath}, for a path whose end need not exist. */
-    private static Path real(Path path, int linksLeft) throws IOException {
-        if (Files.exists(path)) {
-            return path.toRealPath();
-        }
-        Path entry =
-                real(Disk.parent(path), linksLeft).resolve(path.getFileName()).normalize();
-        if (!Files.isSymbolicLink(entry)) {
-            return entry;
-        }
-        if (linksLeft == 0) {
-            throw new HintIOException(Errno.ELOOP);
-        }
-        return real(entry.resolveSibling(Files.readSymbolicLink(entry)), linksLeft - 1);
+        return name.toString();
     }
 
     private static HintIOException refusal(String reason) {

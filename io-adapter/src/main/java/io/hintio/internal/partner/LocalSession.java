@@ -1,5 +1,6 @@
 package io.hintio.internal.partner;
 
+
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
 import io.hintio.group.internal.Call;
@@ -53,13 +54,13 @@ final class LocalSession implements Session {
 
     @Override
     public Mono<Void> close(boolean commit) {
-        // A broken group runs no part of the call, and the descriptor still has to go.
+        // If the group is broken, the collective call never runs, but the descriptor must still be closed.
         Mono<Void> free = Cleanup.always(once(() -> inner.close(false)), protection.release());
         if (!commit && channel.size() > 1) {
             channel.abandon();
             return Cleanup.always(drop(false), free);
         }
-        // Not the channel's last call, since that could no longer ask a partner.
+        // The channel is closed only afterwards, because the close still sends requests to the partners.
         Mono<Void> together = channel.collective("close", call -> named("close", close(call, commit)))
                 .doOnSuccess(closed -> channel.close())
                 .doOnError(failure -> channel.abandon());
@@ -72,7 +73,7 @@ final class LocalSession implements Session {
         Backup backup = protection.newBackup();
         return backup.discardedIfFailing(inner.sync()
                 .then(protection.supersedeAgain())
-                // Ranks of one device may share a file.
+                // Ranks of one device may share a file, so all must have synced before one copies it.
                 .then(call.barrier())
                 .then(copies ? backup.stage(location().path(), CopyState.OPEN) : Mono.empty())
                 .then(backup.publish()));
@@ -83,14 +84,16 @@ final class LocalSession implements Session {
             return drop(commit).then(call.barrier()).then(call.barrier());
         }
         Backup backup = protection.newBackup();
-        // No rank replaces its file before all are ready: half of a checkpoint is worth less than all of the last one.
+        // No rank replaces its file before all are ready, so that a failure leaves the whole of the last checkpoint.
         Function<Path, Mono<Void>> stage = content -> call.barrier()
                 .then(protection.makesCopies() ? backup.stage(content, CopyState.CURRENT) : Mono.empty())
+                .then(protection.beforeRename())
                 .then(call.barrier());
-        return backup.discardedIfFailing(once(() -> inner.closeAndCommitAfter(stage))
-                .then(protection.supersedeAgain())
-                .then(protection.release())
-                .then(backup.publish()));
+        return backup.discardedIfFailing(
+                Cleanup.onError(once(() -> inner.closeAndCommitAfter(stage)), protection.afterFailedClose())
+                        .then(protection.afterClose())
+                        .then(protection.release())
+                        .then(backup.publish()));
     }
 
     /** Closes without making a copy. */

@@ -5,19 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.devices.Device;
-import io.hintio.internal.partner.CopyRequest.Step;
 import io.hintio.internal.runtime.Failures;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
+import io.hintio.internal.partner.CopyRequest.Step;
 
 /**
- * The owner's end of a {@link CopyRequest}: a paired device, and the way to it. Its errors name that device.
+ * A paired device as the owner of a file sees it. Each method sends a {@link CopyRequest}, and its errors name the device.
  *
- * @param reachable false if the way only gives the error that says why not
+ * @param reachable false if every request fails because no rank runs on that host
  */
-record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequest, Mono<ByteBuffer>> way) {
+record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequest, Mono<ByteBuffer>> send) {
     /** A partner on a host where the group has no rank. */
     static Partner outOfReach(Device owner, Device holder) {
         return new Partner(owner, holder, false, request -> Mono.error(noRankOn(holder)));
@@ -54,7 +54,7 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
 
     /** Where the copy is, for someone who wants it although hintio will not restore it. */
     String locate(String name) {
-        Path copy = new ReservedDirectory(holder.directory()).copy(CopyStore.ownerName(owner, holder), name);
+        Path copy = ReservedDirectory.copyPath(holder.directory(), CopyStore.ownerName(owner, holder), name);
         return holder.host() + ":" + copy;
     }
 
@@ -63,7 +63,7 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
     }
 
     private Mono<ByteBuffer> ask(Step step, String name, String draft, long offset, ByteBuffer bytes) {
-        return Mono.defer(() -> way.apply(new CopyRequest(step, owner, name, draft, offset, bytes)))
+        return Mono.defer(() -> send.apply(new CopyRequest(step, owner, name, draft, offset, bytes)))
                 .onErrorMap(thrown -> {
                     HintIOException failure = Failures.of(thrown);
                     return failure.withReason("partner " + holder + ": " + failure.reason());
@@ -77,7 +77,7 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
                         + " one, or without hintio_partner_copy");
     }
 
-    /** A copy in the making, which nothing reads before it is published. */
+    /** A new copy that is still being written. Nothing reads it before it is published. */
     record Draft(Partner partner, String name, String id) {
         Mono<Void> write(long offset, ByteBuffer chunk) {
             return partner.ask(Step.WRITE, name, id, offset, chunk).then();

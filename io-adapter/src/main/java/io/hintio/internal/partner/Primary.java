@@ -1,148 +1,221 @@
 package io.hintio.internal.partner;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.hintio.core.Errno;
-import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.core.internal.text.Printable;
+import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.slf4j.Logger;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
- * A file on its own device, with its seal: the header of its latest copy. Only a current seal can condemn the file,
- * and every writer breaks the seal first. So no copy is restored over newer data, even by way of a writer that could
- * not reach the partner. Everything here blocks.
+ * A user's file on its own device, with its seal. The file counts as damaged only if its seal is unbroken and the
+ * checksum differs. Every writer breaks the seal before it changes the file, so a copy is never restored over newer
+ * data, even if that writer could not reach the partner.
+ *
+ * <p>A replacement breaks the seal just before its rename, and may still fail or be killed in between. So it first
+ * leaves a note: an empty work file whose name has the old file's inode. While the name leads to that inode, the seal
+ * counts as unbroken. Every other change to the seal removes the note.
  */
-record Primary(ReservedDirectory shelf, Path path, String name) {
+record Primary(ReservedDirectory reserved, Path path, String name) {
     private static final Logger LOG = Logs.of(Primary.class);
+    private static final String NOTE = ".unchanged-";
 
-    /** How the file stood at one moment. */
-    record Finding(Optional<FileVersion> stamp, Optional<CopyHeader> seal, boolean retired) {
+    /** The file, its seal and its tombstone at one moment. */
+    record Status(Optional<FileVersion> version, Optional<CopyHeader> seal, boolean retired) {
         boolean sealIs(CopyState state) {
             return seal.filter(header -> header.state() == state).isPresent();
         }
     }
 
-    Finding examine() throws IOException {
-        return new Finding(FileVersion.of(path), readSeal(), Files.exists(shelf.tombstone(name)));
+    /** A note has to outlive its process, unlike the other work files. */
+    static boolean isUnchangedNote(String workFileName) {
+        return workFileName.matches(".*\\" + NOTE + "-?[0-9]+\\.pid[0-9.]+");
     }
 
-    boolean holds(Digest digest) throws IOException {
-        try (FileChannel file = FileChannel.open(path)) {
-            return file.size() == digest.length() && Digest.of(file, 0).equals(digest);
-        } catch (IOException failure) {
-            if (Failures.is(failure, Errno.EIO)) {
-                return false;
-            }
-            throw failure;
-        }
+    Storage storage() {
+        return reserved.storage();
     }
 
-    /** Breaks the seal. The file is not sealed again before the returned work file is gone. */
-    Path admitWriter(CopyState state) throws IOException {
-        return shelf.locked(() -> {
-            CopyHeader.mark(shelf.seal(name), state);
-            return shelf.newWorkFile(writerPrefix());
-        });
+    Mono<Status> examine() {
+        return version().flatMap(version -> readSeal()
+                .flatMap(seal -> applyNote(seal, version))
+                .singleOptional()
+                .flatMap(seal ->
+                        storage().exists(reserved.tombstone(name)).map(retired -> new Status(version, seal, retired))));
     }
 
-    /** Breaks the seal if there is one that is not yet superseded, and tells whether there was. */
-    boolean supersede() throws IOException {
-        if (readSeal().filter(seal -> seal.state() != CopyState.SUPERSEDED).isEmpty()) {
-            return false;
-        }
-        return shelf.locked(() -> {
-            CopyHeader.mark(shelf.seal(name), CopyState.SUPERSEDED);
-            return true;
-        });
+    private Mono<CopyHeader> applyNote(CopyHeader seal, Optional<FileVersion> version) {
+        return seal.state() != CopyState.OPEN || version.isEmpty()
+                ? Mono.just(seal)
+                : reserved.workFiles(notePrefix(version.get()) + ".")
+                        .hasElements()
+                        .map(noted -> noted ? seal.with(CopyState.CURRENT, "") : seal);
+    }
+
+    /** Whether the file has this content. A file that the drive cannot read does not. */
+    Mono<Boolean> holds(Digest digest) {
+        return storage()
+                .withFile(path, Mode.READ, file -> file.size()
+                        .filter(size -> size == digest.length())
+                        .flatMap(size -> file.digest(0)))
+                .map(digest::equals)
+                .defaultIfEmpty(false)
+                .onErrorReturn(failure -> Failures.is(failure, Errno.EIO), false);
+    }
+
+    /** Breaks the seal, and gives a work file that stands for the writer. While that exists, no new seal is current. */
+    Mono<Path> admitWriter(CopyState state) {
+        return reserved.locked(breakSeal(state).then(reserved.newWorkFile(writerPrefix())));
+    }
+
+    /** As {@link #admitWriter}, for a replacement that is about to be renamed over the file. */
+    Mono<Path> admitReplacement() {
+        Mono<Path> note = examine()
+                .filter(status -> status.sealIs(CopyState.CURRENT))
+                .flatMap(status -> Mono.justOrEmpty(status.version()))
+                .flatMap(version -> reserved.newWorkFile(notePrefix(version)));
+        return reserved.locked(
+                note.then(reserved.seal(name).mark(CopyState.OPEN)).then(reserved.newWorkFile(writerPrefix())));
+    }
+
+    /** Mends the seal after a replacement that failed, if the old file is still in place and nobody else writes it. */
+    Mono<Void> withdrawReplacement() {
+        return reserved.locked(examine()
+                .filter(status -> status.sealIs(CopyState.CURRENT))
+                .filterWhen(status -> hasWriter().map(writing -> !writing))
+                .flatMap(status -> reserved.seal(name).unmark().then(removeNotes())));
+    }
+
+    /** Marks the seal as superseded, and tells whether there was one that did not say so yet. */
+    Mono<Boolean> supersede() {
+        return readSeal()
+                .filter(seal -> seal.state() != CopyState.SUPERSEDED)
+                .flatMap(seal -> reserved.locked(breakSeal(CopyState.SUPERSEDED)))
+                .defaultIfEmpty(false);
+    }
+
+    /** Makes sure that there is a seal to say that any copy is outdated, for a partner that could not be told. */
+    Mono<Void> recordSuperseded() {
+        Path seal = reserved.seal(name).path();
+        return reserved.locked(
+                storage().exists(seal).filter(present -> !present).flatMap(absent -> store(withoutCopy(0666), seal)));
     }
 
     /** Records a new copy. The seal is current only if the file is as it was copied and has no writer left. */
-    void seal(CopyHeader copy, FileVersion copied) throws IOException {
-        shelf.locked(() -> {
-            writeSeal(copy, FileVersion.of(path).equals(Optional.of(copied)));
-            return Disk.delete(shelf.tombstone(name));
-        });
+    Mono<Void> seal(CopyHeader copy, FileVersion copied) {
+        return reserved.locked(version()
+                .flatMap(now -> writeSeal(copy, now.equals(Optional.of(copied))))
+                .then(storage().delete(reserved.tombstone(name)))
+                .then());
     }
 
     /**
-     * Puts a restored file in place, unless someone has restored or written the file since it was examined.
+     * Puts a restored file in place. It is empty if someone has restored or written the file since it was examined.
      *
      * @return the name under which the damaged file was kept, or the file's own if it was missing
      */
-    Optional<Path> install(Path restored, CopyHeader copy, Finding before) throws IOException {
-        Disk.sync(restored);
-        Disk.setMode(restored, copy.permissions());
-        return shelf.locked(() -> {
-            if (!examine().equals(before)) {
-                return Optional.empty();
-            }
-            Path kept = before.stamp().isPresent() ? Files.move(path, unusedDamagedName()) : path;
-            writeSeal(copy, true);
-            Disk.makeDirectories(Disk.parent(path));
-            Disk.rename(restored, path);
-            return Optional.of(kept);
-        });
+    Mono<Path> install(Path restored, CopyHeader copy, Status before) {
+        Mono<Path> setAside = before.version().isEmpty()
+                ? Mono.just(path)
+                : unusedDamagedName().delayUntil(kept -> storage().rename(path, kept));
+        return storage()
+                .setPermissions(restored, copy.permissions())
+                .then(reserved.locked(examine()
+                        .filter(before::equals)
+                        .flatMap(same -> setAside)
+                        .delayUntil(kept -> writeSeal(copy, true)
+                                .then(storage().createDirectories(Storage.parent(path)))
+                                .then(storage().rename(restored, path)))));
     }
 
-    /** Turns the seal into a tombstone, if there is a seal. This needs no free space. */
-    boolean retireSeal() throws IOException {
-        if (!Files.exists(shelf.seal(name))) {
-            return false;
-        }
-        return shelf.locked(() -> {
-            Disk.rename(shelf.seal(name), shelf.tombstone(name));
-            return true;
-        });
+    /** Turns the seal into a tombstone, and tells whether there was a seal. This needs no free space. */
+    Mono<Boolean> retireSeal() {
+        Path seal = reserved.seal(name).path();
+        return storage()
+                .exists(seal)
+                .filter(present -> present)
+                .flatMap(present -> reserved.locked(removeNotes()
+                        .then(storage().rename(seal, reserved.tombstone(name)))
+                        .thenReturn(true)))
+                // Another caller has retired it meanwhile.
+                .onErrorComplete(Storage::isMissing)
+                .defaultIfEmpty(false);
     }
 
-    void writeTombstone() throws IOException {
-        store(new CopyHeader(CopyState.SUPERSEDED, new Digest(0, 0), 0644, "", name), shelf.tombstone(name));
+    Mono<Void> writeTombstone() {
+        return store(withoutCopy(0644), reserved.tombstone(name));
     }
 
-    private void writeSeal(CopyHeader copy, boolean unchanged) throws IOException {
-        boolean current = unchanged && !shelf.hasWorkFile(writerPrefix());
-        store(copy.with(current ? CopyState.CURRENT : CopyState.OPEN, ""), shelf.seal(name));
+    private CopyHeader withoutCopy(int permissions) {
+        return new CopyHeader(CopyState.SUPERSEDED, new Digest(0, 0), permissions, "", name);
     }
 
-    private void store(CopyHeader header, Path target) throws IOException {
-        Path work = shelf.newWorkFile("seal");
-        try {
-            Disk.write(work, 0, header.encode());
-            // Whoever may write the file has to be able to break its seal.
-            Disk.setMode(work, (header.permissions() & 0666) | 0600);
-            Disk.sync(work);
-            Disk.rename(work, target);
-        } finally {
-            ReservedDirectory.discard(work);
-        }
+    private Mono<Boolean> breakSeal(CopyState state) {
+        return removeNotes().then(reserved.seal(name).mark(state));
     }
 
-    private Optional<CopyHeader> readSeal() throws IOException {
-        try {
-            return CopyHeader.read(shelf.seal(name));
-        } catch (HintIOException unreadable) {
-            LOG.warn("{}", Printable.of("ignoring the seal of " + path + ": " + unreadable.reason()));
-            return Optional.empty();
-        }
+    private Mono<Void> writeSeal(CopyHeader copy, boolean unchanged) {
+        return removeNotes()
+                .then(hasWriter())
+                .map(writing -> unchanged && !writing ? CopyState.CURRENT : CopyState.OPEN)
+                .flatMap(state ->
+                        store(copy.with(state, ""), reserved.seal(name).path()));
     }
 
-    private Path unusedDamagedName() {
-        for (int number = 1; ; number++) {
-            Path candidate = path.resolveSibling(path.getFileName() + ".damaged-" + number);
-            if (!Files.exists(candidate, NOFOLLOW_LINKS)) {
-                return candidate;
-            }
-        }
+    /** This is durable, because a note that came back after a power loss would make newer data look damaged. */
+    private Mono<Void> removeNotes() {
+        return reserved.workFiles(key() + NOTE).concatMap(storage()::delete).then();
+    }
+
+    private Mono<Void> store(CopyHeader header, Path target) {
+        // Whoever may write the file has to be able to break its seal.
+        int permissions = (header.permissions() & 0666) | 0600;
+        return reserved.newWorkFile("seal")
+                .flatMap(work -> Cleanup.onError(
+                        storage()
+                                .withSyncedFile(work, Mode.WRITE, file -> file.write(0, header.encode())
+                                        .then(storage().setPermissions(work, permissions)))
+                                .then(storage().rename(work, target)),
+                        storage().discard(work)));
+    }
+
+    private Mono<Optional<FileVersion>> version() {
+        return storage().stat(path).map(FileVersion::of).singleOptional();
+    }
+
+    private Mono<CopyHeader> readSeal() {
+        return reserved.seal(name).readOr(unreadable -> storage()
+                .warn(LOG, "ignoring the seal of " + path + ": " + unreadable.reason())
+                .then(Mono.empty()));
+    }
+
+    private Mono<Path> unusedDamagedName() {
+        return Flux.range(1, Integer.MAX_VALUE - 1)
+                .map(number -> path.resolveSibling(path.getFileName() + ".damaged-" + number))
+                .concatMap(candidate ->
+                        storage().exists(candidate).filter(taken -> !taken).map(free -> candidate))
+                .next();
+    }
+
+    private Mono<Boolean> hasWriter() {
+        return reserved.liveWorkFiles()
+                .any(file -> file.getFileName().toString().startsWith(writerPrefix() + "."));
     }
 
     private String writerPrefix() {
-        return ReservedDirectory.key("", name) + ".writer";
+        return key() + ".writer";
+    }
+
+    private String notePrefix(FileVersion version) {
+        return key() + NOTE + version.identity().inode();
+    }
+
+    private String key() {
+        return ReservedDirectory.key("", name);
     }
 }

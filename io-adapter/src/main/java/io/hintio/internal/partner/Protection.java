@@ -1,25 +1,23 @@
 package io.hintio.internal.partner;
 
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.devices.DeviceSettings;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.core.internal.text.Printable;
-import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** What one open of a {@code local:} file owes to the file's copies, whether or not it makes any itself. */
+/** Keeps the seal and the copies of a {@code local:} file truthful during one open, with or without the hint. */
 final class Protection {
     private static final Logger LOG = Logs.of(Protection.class);
 
@@ -27,21 +25,22 @@ final class Protection {
     private final List<Partner> partners;
     private final Set<Mode> modes;
     private final boolean hinted;
-    private final BlockingPool pool;
-    private volatile @Nullable Path writerMark;
+    private final Storage storage;
+    private final AtomicReference<@Nullable Path> writerFile = new AtomicReference<>();
+    private volatile boolean replacementAdmitted;
 
     /** With {@code hinted}, throws unless there are partners and all can be reached. */
-    Protection(Primary primary, List<Partner> partners, Set<Mode> modes, boolean hinted, BlockingPool pool) {
+    Protection(Primary primary, List<Partner> partners, Set<Mode> modes, boolean hinted) {
         this.primary = primary;
         this.partners = partners;
         this.modes = modes;
         this.hinted = hinted;
-        this.pool = pool;
+        this.storage = primary.storage();
         if (hinted && partners.isEmpty()) {
             throw new HintIOException(
                     ErrorClass.CONFIGURATION,
                     "hintio_partner_copy needs a partner, and " + DeviceSettings.REMOTE_DEVICES
-                            + " pairs this host's device " + primary.shelf().device() + " with none");
+                            + " pairs this host's device " + primary.reserved().device() + " with none");
         }
         if (hinted) {
             partners.forEach(Partner::requireReachable);
@@ -53,25 +52,57 @@ final class Protection {
         boolean startsAfresh = has(Mode.TRUNCATE) || has(Mode.REPLACE) || createsExclusively();
         return retirement()
                 .catchUp()
-                .then(hinted && !startsAfresh ? Recovery.run(primary, partners, pool, has(Mode.CREATE)) : Mono.empty());
+                .then(hinted && !startsAfresh ? Recovery.run(primary, partners, has(Mode.CREATE)) : Mono.empty());
     }
 
-    /** The last step before the open. For a writer, it makes the file's directories and marks the old copies. */
+    /**
+     * The last step before the open. It makes a writer's directories. For a writer in place it also marks the seal and
+     * the copies. A replacement leaves them alone until its close, since the old file stays as it is until then.
+     */
     Mono<Void> admit() {
-        return pool.call(this::admitOnDevice).filter(writes -> writes).flatMap(writes -> markCopies());
+        Mono<Void> device = primary.reserved().requireDevice();
+        if (has(Mode.READ)) {
+            return device;
+        }
+        return device.then(requireOpenCanSucceed())
+                .then(storage.createDirectories(Storage.parent(primary.path())))
+                .then(has(Mode.REPLACE) ? checkPartners() : admitInPlace());
     }
 
-    /** Runs after a writer's sync or close, for the case that another handle has made a copy meanwhile. */
-    Mono<Void> supersedeAgain() {
-        if (hinted || has(Mode.READ)) {
+    /** Runs just before a replacement's rename. The copies stay restorable, in case the rename never happens. */
+    Mono<Void> beforeRename() {
+        if (!has(Mode.REPLACE)) {
             return Mono.empty();
         }
-        return pool.call(primary::supersede).filter(broken -> broken).flatMap(broken -> markCopies());
+        Mono<Path> admitted = primary.admitReplacement().doOnSubscribe(begun -> replacementAdmitted = true);
+        return ifAnyCopyMayExist(admitted.doOnNext(writerFile::set))
+                .then(markCopies(CopyState.OPEN))
+                .then();
+    }
+
+    /** Undoes {@link #beforeRename} as far as it can. If this fails too, the note still vouches for the old file. */
+    Mono<Void> afterFailedClose() {
+        return Mono.defer(() -> replacementAdmitted
+                ? release().then(primary.withdrawReplacement()).onErrorComplete()
+                : Mono.empty());
+    }
+
+    /** Runs after a close that took effect. Without the hint, the copies no longer have the file's content. */
+    Mono<Void> afterClose() {
+        return !hinted && has(Mode.REPLACE) ? primary.supersede().then(supersedeCopies()) : supersedeAgain();
+    }
+
+    /** Runs after a write in place without the hint, in case another handle has made a new copy meanwhile. */
+    Mono<Void> supersedeAgain() {
+        if (hinted || has(Mode.READ) || has(Mode.REPLACE)) {
+            return Mono.empty();
+        }
+        return primary.supersede().filter(broken -> broken).flatMap(broken -> supersedeCopies());
     }
 
     /** Lets the file be sealed again. */
     Mono<Void> release() {
-        return Mono.fromSupplier(() -> writerMark).flatMap(mark -> pool.run(() -> ReservedDirectory.discard(mark)));
+        return Mono.defer(() -> Mono.justOrEmpty(writerFile.getAndSet(null))).flatMap(storage::discard);
     }
 
     boolean makesCopies() {
@@ -79,55 +110,75 @@ final class Protection {
     }
 
     Backup newBackup() {
-        return new Backup(primary, partners, pool);
+        return new Backup(primary, partners);
     }
 
     Retirement retirement() {
-        return new Retirement(primary, partners, pool);
+        return new Retirement(primary, partners);
     }
 
     boolean has(Mode mode) {
         return modes.contains(mode);
     }
 
-    private boolean admitOnDevice() throws IOException {
-        primary.shelf().requireDevice();
-        if (has(Mode.READ)) {
-            return false;
-        }
-        // An open that is bound to fail must not cost the file its copy.
-        boolean exists = Files.exists(primary.path());
-        if (!exists && !has(Mode.CREATE) && !has(Mode.REPLACE)) {
-            throw new HintIOException(Errno.ENOENT);
-        }
-        if (exists && createsExclusively()) {
-            throw new HintIOException(Errno.EEXIST);
-        }
-        Disk.makeDirectories(Disk.parent(primary.path()));
-        if (!partners.isEmpty() || primary.shelf().exists()) {
-            writerMark = primary.admitWriter(markedState());
-        }
-        return true;
+    /** An open that is bound to fail must not cost the file its copy. */
+    private Mono<Void> requireOpenCanSucceed() {
+        return storage.exists(primary.path()).flatMap(exists -> {
+            if (!createsExclusively()) {
+                boolean possible = exists || has(Mode.CREATE) || has(Mode.REPLACE);
+                return possible ? Mono.empty() : Mono.error(new HintIOException(Errno.ENOENT));
+            }
+            if (exists) {
+                return Mono.error(new HintIOException(Errno.EEXIST));
+            }
+            return Recovery.isLostButRestorable(primary, partners)
+                    .filter(restorable -> restorable)
+                    .flatMap(restorable -> Mono.error(new HintIOException(Errno.EEXIST)
+                            .withReason("the file is lost, but has a partner copy; open it with hintio_partner_copy to"
+                                    + " restore it, or delete it")));
+        });
     }
 
-    private Mono<Void> markCopies() {
+    /** A partner that is lost should fail the open, and not only the close after all was written. */
+    private Mono<Void> checkPartners() {
+        // No state comes before CURRENT, so this mark changes nothing.
+        return hinted ? markCopies(CopyState.CURRENT).then() : Mono.empty();
+    }
+
+    private Mono<Void> admitInPlace() {
+        CopyState state = hinted ? CopyState.OPEN : CopyState.SUPERSEDED;
+        return ifAnyCopyMayExist(primary.admitWriter(state).doOnNext(writerFile::set))
+                .then(hinted ? markCopies(state).then() : supersedeCopies());
+    }
+
+    /** A device that never had a partner gets no reserved directory. */
+    private Mono<Path> ifAnyCopyMayExist(Mono<Path> step) {
+        return partners.isEmpty() ? primary.reserved().exists().filter(used -> used).flatMap(used -> step) : step;
+    }
+
+    private Mono<Void> supersedeCopies() {
+        return markCopies(CopyState.SUPERSEDED)
+                .filter(allMarked -> !allMarked)
+                .flatMap(someUnmarked -> primary.recordSuperseded());
+    }
+
+    /** Tells whether every partner took the mark. Without the hint, a lost partner does not stop the writer. */
+    private Mono<Boolean> markCopies(CopyState state) {
         return Flux.fromIterable(partners)
                 .filter(Partner::reachable)
-                .concatMap(partner -> partner.mark(primary.name(), markedState())
-                        // The broken seal protects the file, so a lost partner need not stop a plain writer.
-                        .onErrorResume(failure -> !hinted, failure -> pool.run(() -> warnUnmarked(failure))))
-                .then();
+                .concatMap(partner -> partner.mark(primary.name(), state)
+                        .thenReturn(partner)
+                        .onErrorResume(failure -> !hinted, failure -> warnUnmarked(state, failure)))
+                .count()
+                .map(marked -> marked == partners.size());
     }
 
-    private void warnUnmarked(Throwable failure) {
-        LOG.warn(
-                "{}",
-                Printable.of("an old copy of " + primary.path() + " could not be marked as superseded: "
-                        + Failures.of(failure).reason()));
-    }
-
-    private CopyState markedState() {
-        return hinted ? CopyState.OPEN : CopyState.SUPERSEDED;
+    private Mono<Partner> warnUnmarked(CopyState state, Throwable failure) {
+        String reason = Failures.of(failure).reason();
+        return state != CopyState.SUPERSEDED
+                ? Mono.empty()
+                : storage.warn(LOG, "an old copy of " + primary.path() + " could not be marked as superseded: " + reason)
+                        .then(Mono.empty());
     }
 
     private boolean createsExclusively() {

@@ -1,19 +1,17 @@
 package io.hintio.internal.partner;
 
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.core.internal.text.Printable;
-import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import reactor.core.publisher.Flux;
@@ -25,45 +23,65 @@ final class Recovery {
 
     private final Primary primary;
     private final List<Partner> partners;
-    private final BlockingPool pool;
-    private final Primary.Finding finding;
+    private final Storage storage;
+    private final Primary.Status status;
+
+    /** The copies that the partners have described. */
+    private final List<Copy> copies = new ArrayList<>();
 
     /** Why each partner's copy could not be used. */
     private final List<HintIOException> obstacles = new ArrayList<>();
 
     private boolean metOutdatedCopy;
 
-    private Recovery(Primary primary, List<Partner> partners, BlockingPool pool, Primary.Finding finding) {
+    private record Copy(Partner partner, CopyHeader header) {}
+
+    private Recovery(Primary primary, List<Partner> partners, Primary.Status status) {
         this.primary = primary;
         this.partners = partners;
-        this.pool = pool;
-        this.finding = finding;
+        this.storage = primary.storage();
+        this.status = status;
     }
 
     /** With {@code mayCreate}, a missing file whose copies are outdated is left for the open to create. */
-    static Mono<Void> run(Primary primary, List<Partner> partners, BlockingPool pool, boolean mayCreate) {
-        return pool.call(primary::examine)
-                .flatMap(finding -> new Recovery(primary, partners, pool, finding).run(mayCreate));
+    static Mono<Void> run(Primary primary, List<Partner> partners, boolean mayCreate) {
+        return primary.examine().flatMap(status -> new Recovery(primary, partners, status).run(mayCreate));
+    }
+
+    /** Whether the file is missing but can be restored. If a partner cannot be asked, the seal answers for it. */
+    static Mono<Boolean> isLostButRestorable(Primary primary, List<Partner> partners) {
+        return primary.examine()
+                .filter(status -> status.version().isEmpty() && !status.retired() && !status.sealIs(CopyState.SUPERSEDED))
+                .map(status -> new Recovery(primary, partners, status))
+                .delayUntil(Recovery::describeCopies)
+                .map(Recovery::mayHaveRestorableCopy)
+                .defaultIfEmpty(false);
+    }
+
+    private boolean mayHaveRestorableCopy() {
+        boolean unknown = partners.isEmpty() || !obstacles.isEmpty();
+        return copies.stream().anyMatch(copy -> isRestorable(copy.header))
+                || (unknown && status.seal().isPresent());
     }
 
     private Mono<Void> run(boolean mayCreate) {
-        if (finding.stamp().isEmpty()) {
-            return finding.retired() ? Mono.empty() : restoreMissing(mayCreate);
+        if (status.version().isEmpty()) {
+            return status.retired() ? Mono.empty() : passOnMark().then(restoreMissing(mayCreate));
         }
-        if (!finding.stamp().get().regular()) {
+        if (!status.version().get().regular()) {
             return Mono.empty();
         }
-        if (!finding.sealIs(CopyState.CURRENT)) {
-            return pool.run(() -> warn("is not checked: it was not closed with hintio_partner_copy when last written"))
+        if (!status.sealIs(CopyState.CURRENT)) {
+            return warn("is not checked: it was not closed with hintio_partner_copy when last written")
                     .then(passOnMark());
         }
-        Digest due = finding.seal().orElseThrow().digest();
-        return pool.call(() -> primary.holds(due)).flatMap(intact -> intact ? checkCopies() : restoreDamaged());
+        return primary.holds(status.seal().orElseThrow().digest())
+                .flatMap(intact -> intact ? checkCopies() : restoreDamaged());
     }
 
-    /** The writer may not have reached the partners. One that is lost holds nothing that could mislead. */
+    /** Tells the partners that their copies are superseded, in case the writer could not reach them. */
     private Mono<Void> passOnMark() {
-        return Flux.fromIterable(finding.sealIs(CopyState.SUPERSEDED) ? partners : List.of())
+        return Flux.fromIterable(status.sealIs(CopyState.SUPERSEDED) ? partners : List.of())
                 .concatMap(partner ->
                         partner.mark(primary.name(), CopyState.SUPERSEDED).onErrorComplete())
                 .then();
@@ -77,7 +95,7 @@ final class Recovery {
                         .filter(held -> !held)
                         .map(absent -> "partner " + partner.holder() + " has no copy of it")
                         .onErrorResume(failure -> Mono.just(Failures.of(failure).reason())))
-                .concatMap(gap -> pool.run(() -> warn("is intact, but unprotected until it is next written: " + gap)))
+                .concatMap(gap -> warn("is intact, but unprotected until it is next written: " + gap))
                 .then();
     }
 
@@ -94,11 +112,11 @@ final class Recovery {
     }
 
     private Mono<Void> restoreDamaged() {
-        // A writer that came during the check has broken the seal, and then the mismatch means nothing.
+        // If the status has changed, a writer came during the check, and the mismatch is no damage.
         return restore()
                 .filter(restored -> !restored)
-                .flatMap(failed -> pool.call(primary::examine))
-                .filter(finding::equals)
+                .flatMap(failed -> primary.examine())
+                .filter(status::equals)
                 .flatMap(same -> Mono.error(new HintIOException(ErrorClass.IO, "it fails its checksum" + why())));
     }
 
@@ -107,30 +125,48 @@ final class Recovery {
         return " and cannot be restored: " + (reasons.isEmpty() ? "no partner has a copy" : String.join("; ", reasons));
     }
 
-    /** Tries the partners in turn, and tells whether one served. */
-    private Mono<Boolean> restore() {
-        return restoreFrom(0).defaultIfEmpty(false);
+    /** Asks every partner first, since one of them may know that another's copy is outdated. */
+    private Mono<Void> describeCopies() {
+        return Flux.fromIterable(partners)
+                .concatMap(partner -> noteObstacle(partner.describe(primary.name()))
+                        .doOnNext(header -> copies.add(new Copy(partner, header))))
+                .then();
     }
 
-    private Mono<Boolean> restoreFrom(int index) {
-        if (index == partners.size()) {
-            return Mono.empty();
-        }
-        Partner partner = partners.get(index);
-        return partner.describe(primary.name())
-                .flatMap(copy -> isRestorable(copy) ? fetch(partner, copy).thenReturn(true) : outdated(partner))
-                .doOnError(failure -> obstacles.add(Failures.of(failure)))
-                .onErrorComplete()
-                .switchIfEmpty(Mono.defer(() -> restoreFrom(index + 1)));
+    /** Tries the copies in turn, the current ones first, and tells whether one served. */
+    private Mono<Boolean> restore() {
+        return describeCopies().then(Mono.defer(() -> {
+            Mono<Boolean> restored = Mono.empty();
+            copies.sort(Comparator.comparing(copy -> stateOf(copy.header)));
+            for (Copy copy : copies) {
+                restored = restored.switchIfEmpty(noteObstacle(Mono.defer(
+                        () -> isRestorable(copy.header) ? fetch(copy).thenReturn(true) : outdated(copy.partner))));
+            }
+            return restored.defaultIfEmpty(false);
+        }));
+    }
+
+    private <T> Mono<T> noteObstacle(Mono<T> attempt) {
+        return attempt.doOnError(failure -> obstacles.add(Failures.of(failure))).onErrorComplete();
+    }
+
+    /** A writer may have reached only some partners, so a mark on one copy counts for all with the same content. */
+    private CopyState stateOf(CopyHeader copy) {
+        return copies.stream()
+                .map(Copy::header)
+                .filter(other -> other.digest().equals(copy.digest()))
+                .map(CopyHeader::state)
+                .max(Comparator.naturalOrder())
+                .orElse(copy.state());
     }
 
     private boolean isRestorable(CopyHeader copy) {
-        if (copy.state() == CopyState.SUPERSEDED || finding.sealIs(CopyState.SUPERSEDED)) {
-            return false;
+        if (status.sealIs(CopyState.CURRENT)) {
+            return copy.state() != CopyState.SUPERSEDED
+                    && status.seal().orElseThrow().digest().equals(copy.digest());
         }
-        // Under an open seal the writer may have been killed between publishing this copy and sealing it.
-        return !finding.sealIs(CopyState.CURRENT)
-                || finding.seal().orElseThrow().digest().equals(copy.digest());
+        // The digest is not compared: the writer may have been killed after it published a copy and before it sealed.
+        return stateOf(copy) != CopyState.SUPERSEDED && !status.sealIs(CopyState.SUPERSEDED);
     }
 
     private Mono<Boolean> outdated(Partner partner) {
@@ -139,50 +175,50 @@ final class Recovery {
                 ErrorClass.IO, "the copy " + partner.locate(primary.name()) + " was superseded by a later write"));
     }
 
-    private Mono<Void> fetch(Partner partner, CopyHeader copy) {
-        return pool.call(() -> {
-                    // The copy shows that this directory was a device, and wiping a drive may have taken it too.
-                    Disk.makeDirectories(primary.shelf().device());
-                    return primary.shelf().newWorkFile("restore");
-                })
+    private Mono<Void> fetch(Copy copy) {
+        // The copy proves that this directory was a device, so it is made again if it went with the drive.
+        return storage.createDirectories(primary.reserved().device())
+                .then(primary.reserved().newWorkFile("restore"))
                 .flatMap(work -> Cleanup.always(
-                        download(partner, copy, work).then(pool.run(() -> install(partner, copy, work))),
-                        pool.run(() -> ReservedDirectory.discard(work))));
+                        storage.withSyncedFile(work, Mode.READ_WRITE, file -> download(copy, file))
+                                .then(primary.install(work, copy.header, status))
+                                .flatMap(kept -> warnRestored(copy, kept)),
+                        storage.discard(work)));
     }
 
-    private Mono<Void> download(Partner partner, CopyHeader copy, Path work) {
+    private Mono<Digest> download(Copy copy, StoredFile work) {
+        Digest expected = copy.header.digest();
         AtomicLong next = new AtomicLong();
         return Mono.defer(() -> {
                     long offset = next.getAndAdd(Digest.CHUNK_BYTES);
-                    return partner.read(primary.name(), offset)
-                            .flatMap(chunk -> pool.run(() -> Disk.write(work, offset, chunk)));
+                    return copy.partner.read(primary.name(), offset).flatMap(chunk -> work.write(offset, chunk));
                 })
-                .repeat(() -> next.get() < copy.digest().length())
-                .then();
+                .repeat(() -> next.get() < expected.length())
+                .then(work.digest(0))
+                .filter(expected::equals)
+                .switchIfEmpty(Mono.error(() -> new HintIOException(
+                        ErrorClass.IO, "the copy " + copy.partner.locate(primary.name()) + " fails its checksum")));
     }
 
-    private void install(Partner partner, CopyHeader copy, Path work) throws IOException {
-        try (FileChannel restored = FileChannel.open(work)) {
-            if (!Digest.of(restored, 0).equals(copy.digest())) {
-                throw new HintIOException(
-                        ErrorClass.IO, "the copy " + partner.locate(primary.name()) + " fails its checksum");
-            }
-        }
-        Optional<Path> kept = primary.install(work, copy, finding);
-        if (kept.isEmpty()) {
-            return;
-        }
-        String restored = " and was restored from " + partner.holder();
-        if (finding.stamp().isPresent()) {
-            warn("failed its checksum" + restored + "; the damaged file is kept as " + kept.get());
-        } else if (copy.state() == CopyState.OPEN || finding.sealIs(CopyState.OPEN)) {
-            warn("was missing" + restored + ", as of its last sync or close; anything written after that is lost");
-        } else {
-            warn("was missing" + restored);
-        }
+    private Mono<Void> warnRestored(Copy copy, Path kept) {
+        String restored = " and was restored from " + copy.partner.holder();
+        return status.version().isPresent()
+                ? warn("failed its checksum" + restored + "; the damaged file is kept as " + kept)
+                : warn("was missing" + restored + doubtAbout(copy.header));
     }
 
-    private void warn(String what) {
-        LOG.warn("{}", Printable.of(primary.path() + " " + what));
+    /** Only an unbroken seal proves that a copy has the file's last content. */
+    private String doubtAbout(CopyHeader copy) {
+        if (status.sealIs(CopyState.CURRENT)) {
+            return "";
+        }
+        if (stateOf(copy) == CopyState.OPEN || status.sealIs(CopyState.OPEN)) {
+            return ", as of its last sync or close; anything written after that is lost";
+        }
+        return "; its seal is lost too, so a later write or delete that did not reach the partner cannot be ruled out";
+    }
+
+    private Mono<Void> warn(String what) {
+        return storage.warn(LOG, primary.path() + " " + what);
     }
 }

@@ -1,41 +1,35 @@
 package io.hintio.internal.partner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
+import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.concurrent.ThreadLocalRandom;
+import org.slf4j.Logger;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
-/** The directory of a device in which hintio keeps its own files. Whatever touches it blocks. */
-record ReservedDirectory(Path device) {
+/** The directory {@code .hintio} of a device, in which hintio keeps its own files. */
+record ReservedDirectory(Storage storage, Path device) {
     static final String NAME = ".hintio";
 
+    private static final Logger LOG = Logs.of(ReservedDirectory.class);
     private static final String COPIES = "copies";
     private static final String SEALS = "seals";
     private static final String RETIRED = "retired";
     private static final String WORK = "work";
     private static final int MAX_STEM = 48;
-
-    /** A process may hold a file's lock only once, and closing any other channel on the file would drop it. */
-    private static final Map<Path, Object> LOCK_TURNS = new ConcurrentHashMap<>();
-
-    /** Work under the device's lock. */
-    interface Locked<T> {
-        T run() throws IOException;
-    }
 
     /** A flat name for what is kept about a file: its last component for people, and a hash to tell files apart. */
     static String key(String owner, String name) {
@@ -44,40 +38,67 @@ record ReservedDirectory(Path device) {
                 + UUID.nameUUIDFromBytes((owner + "\0" + name).getBytes(UTF_8));
     }
 
-    Path copy(String owner, String name) {
-        return part(COPIES).resolve(key(owner, name));
+    static Path copyPath(Path device, String owner, String name) {
+        return device.resolve(NAME).resolve(COPIES).resolve(key(owner, name));
     }
 
-    Path seal(String name) {
-        return part(SEALS).resolve(key("", name));
+    HeaderFile copy(String owner, String name) {
+        return new HeaderFile(storage, copyPath(device, owner, name));
+    }
+
+    HeaderFile seal(String name) {
+        return new HeaderFile(storage, part(SEALS).resolve(key("", name)));
     }
 
     Path tombstone(String name) {
         return part(RETIRED).resolve(key("", name));
     }
 
-    List<Path> tombstones(int atMost) throws IOException {
-        return list(RETIRED, atMost);
+    Flux<CopyHeader> copies() {
+        return headers(COPIES, Integer.MAX_VALUE);
     }
 
-    boolean exists() {
-        return Files.exists(device.resolve(NAME));
+    Flux<CopyHeader> seals() {
+        return headers(SEALS, Integer.MAX_VALUE);
     }
 
-    /** A missing device may be a drive that is not mounted, and making it would fill the wrong one. */
-    void requireDevice() {
-        if (!Files.isDirectory(device)) {
-            throw new HintIOException(
-                    ErrorClass.CONFIGURATION,
-                    "the device " + device + (Files.exists(device) ? " is not a directory" : " does not exist"));
-        }
+    Flux<CopyHeader> tombstones(int atMost) {
+        return headers(RETIRED, atMost);
     }
 
-    /** A new, empty and private file, which lasts no longer than this process. Clears away those of dead ones. */
-    Path newWorkFile(String prefix) throws IOException {
-        create();
-        sweep();
-        return Files.createTempFile(part(WORK), prefix + CreatingProcess.SELF.infix(), "");
+    /** Leaves out the files of other users and those that are damaged. */
+    private Flux<CopyHeader> headers(String part, int atMost) {
+        return storage.list(part(part), atMost).concatMap(file -> new HeaderFile(storage, file)
+                .readOr(damaged -> Mono.empty())
+                .doOnError(failure -> LOG.debug("cannot read {}", file, failure))
+                .onErrorComplete(failure -> Failures.is(failure, Errno.EACCES, Errno.EIO, Errno.EISDIR, Errno.ELOOP)));
+    }
+
+    Mono<Boolean> exists() {
+        return storage.exists(device.resolve(NAME));
+    }
+
+    /** What is wrong with the device, as the end of a sentence about it. Empty if it is a directory. */
+    Mono<String> fault() {
+        return storage.stat(device)
+                .map(found -> found.kind() == FileInfo.Kind.DIRECTORY ? "" : " is not a directory")
+                .defaultIfEmpty(" does not exist")
+                .filter(fault -> !fault.isEmpty());
+    }
+
+    /** A missing device may be a drive that is not mounted. Making the directory would then fill the wrong drive. */
+    Mono<Void> requireDevice() {
+        return fault().flatMap(fault ->
+                Mono.error(new HintIOException(ErrorClass.CONFIGURATION, "the device " + device + fault)));
+    }
+
+    /** A new, empty and private file, named after this process. Those of dead processes are removed first. */
+    Mono<Path> newWorkFile(String prefix) {
+        return create().thenMany(liveWorkFiles()).then(Mono.defer(() -> {
+            long number = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
+            Path file = part(WORK).resolve(prefix + CreatingProcess.SELF.infix() + number);
+            return storage.createFile(file).thenReturn(file);
+        }));
     }
 
     /** The work file of this name, which may have come from another rank. */
@@ -88,73 +109,58 @@ record ReservedDirectory(Path device) {
         return part(WORK).resolve(fileName);
     }
 
-    boolean hasWorkFile(String prefix) throws IOException {
-        return sweep().stream().anyMatch(name -> name.startsWith(prefix + "."));
+    /** The work files whose names start with the prefix, whether or not their processes still run. */
+    Flux<Path> workFiles(String prefix) {
+        return storage.list(part(WORK), Integer.MAX_VALUE)
+                .filter(file -> file.getFileName().toString().startsWith(prefix));
     }
 
-    /** Removes a work file if it can. One that stays is only litter, and goes once its process has ended. */
-    static void discard(Path workFile) {
-        try {
-            Files.deleteIfExists(workFile);
-        } catch (IOException e) {
-            Logs.of(ReservedDirectory.class).debug("cannot remove {}", workFile, e);
-        }
+    /** Removes the work files of dead processes, and gives the rest. */
+    Flux<Path> liveWorkFiles() {
+        return workFiles("")
+                .collectList()
+                // Asking whether a process runs reads /proc.
+                .flatMap(files -> storage.pool().call(() -> abandoned(files)).flatMap(dead -> Flux.fromIterable(dead)
+                        .concatMap(storage::discard)
+                        .then(Mono.just(files.stream()
+                                .filter(file -> !dead.contains(file))
+                                .toList()))))
+                .flatMapIterable(files -> files);
     }
 
-    /** Runs short work while no other thread or process does so on this device. */
-    <T> T locked(Locked<T> work) throws IOException {
-        create();
-        Path lock = device.toRealPath().resolve(NAME).resolve("lock");
-        synchronized (LOCK_TURNS.computeIfAbsent(lock, path -> new Object())) {
-            boolean first = !Files.exists(lock);
-            try (FileChannel channel = first ? FileChannel.open(lock, CREATE, WRITE) : FileChannel.open(lock, WRITE)) {
-                if (first) {
-                    shareLikeDevice(lock, 0666);
-                }
-                channel.lock();
-                return work.run();
-            }
-        }
-    }
-
-    private void create() throws IOException {
-        requireDevice();
-        for (Path directory : List.of(device.resolve(NAME), part(COPIES), part(SEALS), part(RETIRED), part(WORK))) {
-            if (Disk.makeDirectories(directory)) {
-                shareLikeDevice(directory, 07777);
-            }
-        }
-    }
-
-    /** Whoever may use the device may use the shelf, whatever the umask of the user who came first. */
-    private void shareLikeDevice(Path path, int mask) throws IOException {
-        Disk.setMode(path, Disk.mode(device) & mask);
-    }
-
-    /** Removes the work files of dead processes, and gives the names of the rest. */
-    private List<String> sweep() throws IOException {
+    private static Set<Path> abandoned(List<Path> files) {
         Map<CreatingProcess, Boolean> alive = new HashMap<>();
-        List<String> inUse = new ArrayList<>();
-        for (Path file : list(WORK, Integer.MAX_VALUE)) {
+        Set<Path> dead = new LinkedHashSet<>();
+        for (Path file : files) {
             String name = file.getFileName().toString();
-            if (CreatingProcess.of(name)
-                    .map(maker -> alive.computeIfAbsent(maker, CreatingProcess::isAlive))
-                    .orElse(true)) {
-                inUse.add(name);
-            } else {
-                discard(file);
+            if (!Primary.isUnchangedNote(name)) {
+                CreatingProcess.of(name)
+                        .filter(process -> !alive.computeIfAbsent(process, CreatingProcess::isAlive))
+                        .ifPresent(process -> dead.add(file));
             }
         }
-        return inUse;
+        return dead;
     }
 
-    private List<Path> list(String part, int atMost) throws IOException {
-        if (!Files.isDirectory(part(part))) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.list(part(part))) {
-            return files.limit(atMost).toList();
-        }
+    /** Does short work while no other thread, instance or process does so on this device. */
+    <T> Mono<T> locked(Mono<T> work) {
+        return create().flatMap(permissions ->
+                storage.locks().holding(storage, device.resolve(NAME).resolve("lock"), permissions & 0666, work));
+    }
+
+    /**
+     * Makes the directories that are missing, and gives the device's permissions. They get the same ones, so that
+     * whoever may use the device may use them, whatever the umask of the user who came first.
+     */
+    private Mono<Integer> create() {
+        return requireDevice()
+                .then(storage.stat(device).single())
+                .map(FileInfo::permissions)
+                .delayUntil(permissions -> Flux.just(
+                                device.resolve(NAME), part(COPIES), part(SEALS), part(RETIRED), part(WORK))
+                        .concatMap(directory -> storage.createDirectories(directory)
+                                .filter(made -> made)
+                                .flatMap(made -> storage.setPermissions(directory, permissions))));
     }
 
     private Path part(String name) {

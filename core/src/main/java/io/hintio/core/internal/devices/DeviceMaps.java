@@ -14,10 +14,6 @@ import java.util.function.BiFunction;
 
 /** Both map files. Reading them waits for storage, and every fault is a {@code CONFIGURATION} error. */
 public record DeviceMaps(LocalMap local, PairMap pairs) {
-    public static DeviceMaps read(Settings settings) {
-        return new DeviceMaps(readLocal(settings), readPairs(settings));
-    }
-
     public static LocalMap readLocal(Settings settings) {
         if (settings.get(DeviceSettings.LOCAL_DEVICES).isEmpty()) {
             throw new HintIOException(

@@ -2,13 +2,12 @@ package io.hintio.core.internal.devices;
 
 import io.hintio.core.DeviceReport;
 import io.hintio.core.HintIOException;
-import io.hintio.core.Settings;
 import io.hintio.core.internal.text.Printable;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -17,19 +16,35 @@ import java.util.function.Supplier;
 public final class DeviceSurvey {
     private final HostName host;
     private final Set<String> problems = new LinkedHashSet<>();
+    private final Set<Path> directories = new LinkedHashSet<>();
+    private final Map<Path, String> faults;
 
-    private DeviceSurvey(HostName host) {
+    /** The maps as they were read. Each supplier throws what went wrong with its file. */
+    public record Maps(Supplier<LocalMap> local, Supplier<PairMap> pairs) {}
+
+    private DeviceSurvey(HostName host, Map<Path, String> faults) {
         this.host = host;
+        this.faults = faults;
     }
 
-    /** Reads the files afresh, so it waits for storage. */
-    public static DeviceReport of(Settings settings, HostName host, CoreChoice core) {
-        DeviceSurvey survey = new DeviceSurvey(host);
-        Optional<LocalMap> local = survey.attempt(() -> DeviceMaps.readLocal(settings));
-        PairMap pairs = survey.attempt(() -> DeviceMaps.readPairs(settings)).orElse(PairMap.EMPTY);
+    /** The directories that the caller has to examine for {@link #of}. */
+    public static Set<Path> directories(Maps maps, HostName host, CoreChoice core) {
+        DeviceSurvey survey = new DeviceSurvey(host, Map.of());
+        survey.report(maps, core);
+        return survey.directories;
+    }
+
+    /** {@code faults} says what is wrong with each unusable directory, as the end of a sentence about it. */
+    public static DeviceReport of(Maps maps, HostName host, CoreChoice core, Map<Path, String> faults) {
+        return new DeviceSurvey(host, faults).report(maps, core);
+    }
+
+    private DeviceReport report(Maps maps, CoreChoice core) {
+        Optional<LocalMap> local = attempt(maps.local);
+        PairMap pairs = attempt(maps.pairs).orElse(PairMap.EMPTY);
         List<DeviceReport.Entry> devices =
-                local.map(map -> survey.describe(map, pairs, core.core())).orElse(List.of());
-        return new DeviceReport(host.text(), core.core(), core.origin(), devices, List.copyOf(survey.problems));
+                local.map(map -> describe(map, pairs, core.core())).orElse(List.of());
+        return new DeviceReport(host.text(), core.core(), core.origin(), devices, List.copyOf(problems));
     }
 
     private List<DeviceReport.Entry> describe(LocalMap local, PairMap pairs, int core) {
@@ -65,8 +80,9 @@ public final class DeviceSurvey {
     }
 
     private void checkDirectory(Path directory, String subject) {
-        if (!Files.isDirectory(directory)) {
-            String fault = Files.exists(directory) ? " is not a directory" : " does not exist";
+        directories.add(directory);
+        String fault = faults.get(directory);
+        if (fault != null) {
             problems.add(Printable.of(subject + directory + fault));
         }
     }

@@ -12,6 +12,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The hints that a site gives, in its hint file and its variables, parsed once and merged for each open. Thread-safe. */
 public final class SiteHints {
+    /** A site that gives no hints. */
+    public static final SiteHints NONE = of(new HintFile("", new byte[0], List.of()), Settings.of(Map.of()));
+
     private static final String CRAY_VARIABLE = "MPICH_MPIIO_HINTS";
     private static final int MOST_CACHED = 256;
 

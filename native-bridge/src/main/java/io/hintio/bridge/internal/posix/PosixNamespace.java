@@ -6,6 +6,7 @@ import io.hintio.bridge.internal.libc.Stat;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.spi.Namespace;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -60,6 +61,11 @@ public record PosixNamespace(Namespace jdk) implements Namespace {
     public void setTimes(Path path, Instant modified, Instant accessed) {
         long[] times = {accessed.getEpochSecond(), accessed.getNano(), modified.getEpochSecond(), modified.getNano()};
         Linux.check(Libc.utimensat(Linux.AT_FDCWD, Linux.cString(path), times, AT_SYMLINK_NOFOLLOW));
+    }
+
+    @Override
+    public Optional<Closeable> tryLock(Path file, int permissions) throws IOException {
+        return jdk.tryLock(file, permissions);
     }
 
     @Override

@@ -1,0 +1,87 @@
+package io.hintio.spi;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A POSIX lock on a whole file, for {@link Namespace#tryLock}. */
+final class JdkFileLock implements Closeable {
+    /** Closing any descriptor of a file drops the process's lock on it, so only one caller at a time may open it. */
+    private static final Set<Object> IN_USE = ConcurrentHashMap.newKeySet();
+
+    private final Object key;
+    private @Nullable FileChannel channel;
+
+    private JdkFileLock(Object key) {
+        this.key = key;
+    }
+
+    static Optional<Closeable> tryLock(Namespace namespace, Path file, int permissions) throws IOException {
+        Object key = keyOf(file);
+        if (!IN_USE.add(key)) {
+            return Optional.empty();
+        }
+        JdkFileLock lock = new JdkFileLock(key);
+        boolean held = false;
+        try {
+            held = lock.open(namespace, file, permissions).tryLock() != null;
+        } catch (FileAlreadyExistsException | OverlappingFileLockException taken) {
+            // Another process has just made the file, or a copy of this class in another class loader has the lock.
+            if (Files.isSymbolicLink(file)) {
+                throw taken;
+            }
+        } finally {
+            if (!held) {
+                lock.close();
+            }
+        }
+        return held ? Optional.of(lock) : Optional.empty();
+    }
+
+    /** The same for every path that leads to the file's directory. */
+    private static Object keyOf(Path file) throws IOException {
+        Path directory = requireNonNull(file.getParent());
+        Object identity =
+                Files.readAttributes(directory, BasicFileAttributes.class).fileKey();
+        return List.of(identity != null ? identity : directory.toRealPath(), file.getFileName());
+    }
+
+    /** It tries without creating first, since Linux refuses O_CREAT on another user's file in a sticky directory. */
+    private FileChannel open(Namespace namespace, Path file, int permissions) throws IOException {
+        try {
+            channel = FileChannel.open(file, WRITE);
+        } catch (NoSuchFileException missing) {
+            channel = FileChannel.open(file, CREATE_NEW, WRITE);
+            if (namespace.stat(file).permissions() != permissions) {
+                namespace.setPermissions(file, permissions);
+            }
+        }
+        return channel;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            if (channel != null) {
+                channel.close();
+            }
+        } finally {
+            IN_USE.remove(key);
+        }
+    }
+}
