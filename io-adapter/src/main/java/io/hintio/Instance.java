@@ -54,7 +54,8 @@ final class Instance {
                 names,
                 trees,
                 site.fileSystems,
-                new LocalFiles(opener, names, trees, sessions, site.fileSystems, hints, resources.blocking(), settings));
+                new LocalFiles(
+                        opener, names, trees, sessions, site.fileSystems, hints, resources.blocking(), settings));
         closed = filesClosed
                 .handle((ignored, failure) -> site.close())
                 .thenCompose(stopped -> stopped)

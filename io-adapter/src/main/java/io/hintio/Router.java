@@ -126,13 +126,13 @@ final class Router {
     }
 
     private <T> Flux<T> entries(NameRequest request, Function<NameRequest, Flux<T>> read, Function<T, Path> pathOf) {
-        return local.claims(request.name()) ? local.entries(request, read, pathOf) : Flux.defer(() -> read.apply(request));
+        return local.claims(request.name())
+                ? local.entries(request, read, pathOf)
+                : Flux.defer(() -> read.apply(request));
     }
 
     private Mono<NameRequest> resolved(NameRequest request, boolean followLastLink) {
-        return local.claims(request.name())
-                ? local.resolve(request, followLastLink)
-                : Mono.just(request);
+        return local.claims(request.name()) ? local.resolve(request, followLastLink) : Mono.just(request);
     }
 
     private void refuseLocal(FileName... involved) {

@@ -68,16 +68,16 @@ public final class NameOperations {
     }
 
     private Place withDriver(NameRequest request, Location location, SiteHints site) {
-            MergedHints merged = HintSource.merge(site, location, Info.empty(), Info.empty());
-            OpenRequest open = new OpenRequest(
-                    location.target(),
-                    EnumSet.of(OpenRequest.Flag.READ),
-                    0,
-                    location.volume(),
-                    request.loop().eventLoop(),
-                    merged.values());
-            return new Place(
-                    location, drivers.probe(open, location.fileSystem(), merged).driver());
+        MergedHints merged = HintSource.merge(site, location, Info.empty(), Info.empty());
+        OpenRequest open = new OpenRequest(
+                location.target(),
+                EnumSet.of(OpenRequest.Flag.READ),
+                0,
+                location.volume(),
+                request.loop().eventLoop(),
+                merged.values());
+        return new Place(
+                location, drivers.probe(open, location.fileSystem(), merged).driver());
     }
 
     public Mono<FileInfo> lstat(NameRequest request) {

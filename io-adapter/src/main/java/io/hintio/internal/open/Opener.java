@@ -80,7 +80,10 @@ public final class Opener {
     public Mono<Session> openOwn(OpenCall call) {
         return locator.locate(call.name(), call.cancellation())
                 .map(location -> OpenPlan.of(
-                        call, location, SiteHints.NONE, location.mount().coherence().localLocks()))
+                        call,
+                        location,
+                        SiteHints.NONE,
+                        location.mount().coherence().localLocks()))
                 .flatMap(plan -> reach(plan, false));
     }
 

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
@@ -43,18 +42,21 @@ final class Backup {
                 .switchIfEmpty(Mono.error(() -> new HintIOException(
                         ErrorClass.BAD_FILE, "no partner copy can be made: " + content + " is gone or not a file")))
                 // The content is synced too. Otherwise a power loss could keep the seal and lose what it describes.
-                .flatMap(source -> storage.withSyncedFile(content, Mode.READ, file -> Flux.fromIterable(partners)
-                        .concatMap(partner -> partner.begin(primary.name()))
-                        .doOnNext(drafts::add)
-                        .thenMany(Mono.defer(() -> sendChunk(file, source.size())).repeat(() -> length < source.size()))
-                        .then(Mono.defer(() -> finish(source, state)))));
+                .flatMap(source -> storage.withSyncedFile(
+                        content,
+                        Mode.READ,
+                        file -> Flux.fromIterable(partners)
+                                .concatMap(partner -> partner.begin(primary.name()))
+                                .doOnNext(drafts::add)
+                                .thenMany(Mono.defer(() -> sendChunk(file, source.size()))
+                                        .repeat(() -> length < source.size()))
+                                .then(Mono.defer(() -> finish(source, state)))));
     }
 
     /** Makes the drafts the copies, and then seals the primary. Does nothing if nothing was staged. */
     Mono<Void> publish() {
         return Mono.fromSupplier(() -> staged)
-                .flatMap(copy ->
-                        eachDraft(Partner.Draft::publish).then(primary.seal(copy.header, copy.version)));
+                .flatMap(copy -> eachDraft(Partner.Draft::publish).then(primary.seal(copy.header, copy.version)));
     }
 
     /** The work, followed by the removal of the drafts if it fails. */

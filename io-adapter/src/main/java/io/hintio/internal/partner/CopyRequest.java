@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.internal.devices.Device;
 import io.hintio.core.internal.devices.HostName;
 import io.hintio.group.internal.Codec;

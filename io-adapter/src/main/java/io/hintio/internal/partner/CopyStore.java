@@ -39,7 +39,8 @@ final class CopyStore {
             case BEGIN ->
                 reserved.newWorkFile("copy")
                         .map(file -> UTF_8.encode(file.getFileName().toString()));
-            case WRITE -> noAnswer(storage.withFile(draft.get(), Mode.WRITE, file -> file.write(offset, request.bytes())));
+            case WRITE ->
+                noAnswer(storage.withFile(draft.get(), Mode.WRITE, file -> file.write(offset, request.bytes())));
             case FINISH -> noAnswer(finish(storage, draft.get(), owner, CopyHeader.decode(request.bytes())));
             case PUBLISH -> noAnswer(storage.rename(draft.get(), copy.path()));
             case DISCARD -> noAnswer(storage.discard(draft.get()));
@@ -53,11 +54,13 @@ final class CopyStore {
     }
 
     private static Mono<Digest> finish(Storage storage, Path draft, String owner, CopyHeader header) {
-        return storage.withSyncedFile(draft, Mode.READ_WRITE, file -> file.write(
-                        0, header.with(header.state(), owner).encode())
-                .then(file.digest(CopyHeader.length(owner, header.name())))
-                .filter(header.digest()::equals)
-                .switchIfEmpty(Mono.error(
-                        () -> new HintIOException(ErrorClass.IO, "the new copy does not match its checksum"))));
+        return storage.withSyncedFile(
+                draft,
+                Mode.READ_WRITE,
+                file -> file.write(0, header.with(header.state(), owner).encode())
+                        .then(file.digest(CopyHeader.length(owner, header.name())))
+                        .filter(header.digest()::equals)
+                        .switchIfEmpty(Mono.error(
+                                () -> new HintIOException(ErrorClass.IO, "the new copy does not match its checksum"))));
     }
 }

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.DeviceReport;
 import io.hintio.core.Settings;
 import io.hintio.core.internal.devices.CoreChoice;
@@ -56,8 +55,8 @@ final class DeviceConfiguration {
             return Flux.fromIterable(DeviceSurvey.directories(maps, self.host, core))
                     .flatMap(directory -> new ReservedDirectory(storage, directory)
                             .fault()
-                            .onErrorResume(failure -> Mono.just(
-                                    " cannot be examined: " + Failures.of(failure).reason()))
+                            .onErrorResume(failure -> Mono.just(" cannot be examined: "
+                                    + Failures.of(failure).reason()))
                             .map(fault -> Map.entry(directory, fault)))
                     .collectMap(Map.Entry::getKey, Map.Entry::getValue)
                     .map(faults -> DeviceSurvey.of(maps, self.host, core, faults));
@@ -65,13 +64,15 @@ final class DeviceConfiguration {
     }
 
     private static <T> Mono<Supplier<T>> outcomeOf(Mono<T> reading) {
-        return reading.<Supplier<T>>map(map -> () -> map).onErrorResume(failure -> Mono.just(() -> {
-            throw Failures.of(failure);
-        }));
+        return reading.<Supplier<T>>map(map -> () -> map)
+                .onErrorResume(failure -> Mono.just(() -> {
+                    throw Failures.of(failure);
+                }));
     }
 
     private Mono<LocalMap> localMap() {
-        return files.readConfiguration(settings.get(DeviceSettings.LOCAL_DEVICES), () -> DeviceMaps.readLocal(settings));
+        return files.readConfiguration(
+                settings.get(DeviceSettings.LOCAL_DEVICES), () -> DeviceMaps.readLocal(settings));
     }
 
     private Mono<PairMap> pairMap() {

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.names.Place;

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.FileInfo;
 import java.time.Instant;
 

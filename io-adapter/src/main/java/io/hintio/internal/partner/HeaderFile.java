@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import java.nio.ByteBuffer;
@@ -19,17 +18,19 @@ record HeaderFile(Storage storage, Path path) {
 
     /** As {@link #read}, but a header that cannot be understood goes to {@code instead}. */
     Mono<CopyHeader> readOr(Function<HintIOException, Mono<CopyHeader>> instead) {
-        return bytes().flatMap(bytes ->
-                Mono.fromSupplier(() -> decode(bytes)).onErrorResume(HintIOException.class, instead));
+        return bytes().flatMap(
+                        bytes -> Mono.fromSupplier(() -> decode(bytes)).onErrorResume(HintIOException.class, instead));
     }
 
     /** Durably moves the state on to this one, unless it is further on already. Tells whether the file exists. */
     Mono<Boolean> mark(CopyState state) {
         // It syncs even if there is nothing to write: whoever set the state may have been killed before its own sync.
-        return storage.withSyncedFile(path, Mode.READ_WRITE, file -> file.read(
-                                CopyHeader.STATE_OFFSET, CopyHeader.STATE_BYTES)
-                        .filter(word -> CopyState.of(word).compareTo(state) < 0)
-                        .flatMap(earlier -> writeState(file, state)))
+        return storage.withSyncedFile(
+                        path,
+                        Mode.READ_WRITE,
+                        file -> file.read(CopyHeader.STATE_OFFSET, CopyHeader.STATE_BYTES)
+                                .filter(word -> CopyState.of(word).compareTo(state) < 0)
+                                .flatMap(earlier -> writeState(file, state)))
                 .thenReturn(true)
                 .onErrorReturn(Storage::isMissing, false);
     }

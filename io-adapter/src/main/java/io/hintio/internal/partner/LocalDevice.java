@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.devices.Device;

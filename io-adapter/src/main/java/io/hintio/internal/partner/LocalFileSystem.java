@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.internal.mount.StandardFileSystem;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;

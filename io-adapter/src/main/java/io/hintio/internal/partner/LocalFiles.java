@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.DeviceReport;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
@@ -101,10 +100,11 @@ public final class LocalFiles {
     }
 
     public Mono<Hints> explain(OpenCall call) {
-        return findFile(call.name(), call.loop(), null, true).flatMap(target -> target.primary
-                .reserved()
-                .requireDevice()
-                .then(Mono.defer(() -> opener.explain(call.about(target.resolved(call.name()))))));
+        return findFile(call.name(), call.loop(), null, true)
+                .flatMap(target -> target.primary
+                        .reserved()
+                        .requireDevice()
+                        .then(Mono.defer(() -> opener.explain(call.about(target.resolved(call.name()))))));
     }
 
     public Mono<Void> delete(NameRequest request) {
@@ -128,16 +128,18 @@ public final class LocalFiles {
      * They are found by their seals and copies and not by a walk, which would miss those that are lost.
      */
     public Flux<Void> deleteTree(NameRequest request) {
-        return findRemovable(request).flatMapMany(top -> whileOpen(
-                        () -> protectedFilesBelow(top).collectList())
-                .flatMapIterable(files -> files)
-                .concatMap(file -> whileOpen(() -> delete(file, request)
-                        // The name has become a directory, or one of its directories a file. The tree's turn follows.
-                        .onErrorComplete(failure -> Failures.is(failure, Errno.ENOENT, Errno.EISDIR, Errno.ENOTDIR))
-                        .thenReturn(file)))
-                .count()
-                .flatMapMany(deleted -> trees.delete(request.about(top.resolved(request.name())))
-                        .onErrorComplete(failure -> deleted > 0 && Failures.is(failure, Errno.ENOENT))));
+        return findRemovable(request)
+                .flatMapMany(top -> whileOpen(() -> protectedFilesBelow(top).collectList())
+                        .flatMapIterable(files -> files)
+                        .concatMap(file -> whileOpen(() -> delete(file, request)
+                                // The name has become a directory, or one of its directories a file. The tree's turn
+                                // follows.
+                                .onErrorComplete(
+                                        failure -> Failures.is(failure, Errno.ENOENT, Errno.EISDIR, Errno.ENOTDIR))
+                                .thenReturn(file)))
+                        .count()
+                        .flatMapMany(deleted -> trees.delete(request.about(top.resolved(request.name())))
+                                .onErrorComplete(failure -> deleted > 0 && Failures.is(failure, Errno.ENOENT))));
     }
 
     private Flux<Target> protectedFilesBelow(Target top) {
@@ -146,17 +148,19 @@ public final class LocalFiles {
                 .filter(name -> (name + "/").startsWith(top.primary.name() + "/"))
                 .distinct()
                 .map(name -> new Target(top.device, top.device.primary(name)))
-                .concatMap(file -> isBehindLink(file).flatMap(linked -> linked
-                        // Its directory has since become a link. What lies behind that is no part of the tree.
-                        ? new Retirement(file.primary, file.device.partners(null))
-                                .around(Mono.empty())
-                                .then(Mono.<Target>empty())
-                        : Mono.just(file)));
+                .concatMap(file -> isBehindLink(file)
+                        .flatMap(linked -> linked
+                                // Its directory has since become a link. What lies behind that is no part of the tree.
+                                ? new Retirement(file.primary, file.device.partners(null))
+                                        .around(Mono.empty())
+                                        .then(Mono.<Target>empty())
+                                : Mono.just(file)));
     }
 
     private static Mono<Boolean> isBehindLink(Target file) {
         Primary primary = file.primary;
-        return Mono.defer(() -> LocalName.resolve(primary.storage(), primary.reserved().device(), primary.name(), false))
+        return Mono.defer(() ->
+                        LocalName.resolve(primary.storage(), primary.reserved().device(), primary.name(), false))
                 .map(found -> !found.equals(primary.name()))
                 .onErrorReturn(failure -> Failures.of(failure).errorClass() == ErrorClass.BAD_FILE, true);
     }
@@ -190,22 +194,25 @@ public final class LocalFiles {
         call.checkModes();
         Channel channel = step.newChannel();
         Channel shared = step.size() > 1 ? channel : null;
-        return findFile(call.name(), call.loop(), shared, true).zipWhen(target -> hints.get()).flatMap(found -> {
-            Target target = found.getT1();
-            boolean hinted = found.getT2()
-                    .merge(
-                            target.primary.path().toString(),
-                            call.info(),
-                            call.group().info(),
-                            Info.empty())
-                    .get(HintTable.HINTIO_PARTNER_COPY);
-            target.device.serve(channel);
-            return step.requireSame(Map.of(HintTable.HINTIO_PARTNER_COPY.name(), Boolean.toString(hinted)))
-                    .then(Mono.fromSupplier(() -> new Prepared(
-                            target,
-                            new Protection(target.primary, target.device.partners(shared), call.modes(), hinted),
-                            channel)));
-        });
+        return findFile(call.name(), call.loop(), shared, true)
+                .zipWhen(target -> hints.get())
+                .flatMap(found -> {
+                    Target target = found.getT1();
+                    boolean hinted = found.getT2()
+                            .merge(
+                                    target.primary.path().toString(),
+                                    call.info(),
+                                    call.group().info(),
+                                    Info.empty())
+                            .get(HintTable.HINTIO_PARTNER_COPY);
+                    target.device.serve(channel);
+                    return step.requireSame(Map.of(HintTable.HINTIO_PARTNER_COPY.name(), Boolean.toString(hinted)))
+                            .then(Mono.fromSupplier(() -> new Prepared(
+                                    target,
+                                    new Protection(
+                                            target.primary, target.device.partners(shared), call.modes(), hinted),
+                                    channel)));
+                });
     }
 
     private Mono<Session> open(OpenCall call, Prepared prepared, Call step) {
@@ -249,7 +256,8 @@ public final class LocalFiles {
                     fileSystems.named(LocalFileSystem.NAME);
                     return asked.text().isEmpty() ? Mono.error(emptyName()) : configuration.facts();
                 })
-                .map(facts -> new LocalDevice(deviceOf(facts, group), facts.maps().pairs(), storage(loop)))
+                .map(facts ->
+                        new LocalDevice(deviceOf(facts, group), facts.maps().pairs(), storage(loop)))
                 .flatMap(device -> LocalName.resolve(
                                 device.storage(), device.device().directory(), withoutPrefix(asked), followLastLink)
                         .map(found -> new Target(device, device.primary(found))));
@@ -259,8 +267,9 @@ public final class LocalFiles {
         HostName host = group == null
                 ? facts.self().host()
                 : HostName.of(group.hosts().names().get(group.rank()));
-        OptionalInt rankOnNode =
-                group == null ? OptionalInt.empty() : OptionalInt.of(group.hosts().rankOnNode(group.rank()));
+        OptionalInt rankOnNode = group == null
+                ? OptionalInt.empty()
+                : OptionalInt.of(group.hosts().rankOnNode(group.rank()));
         int core = CoreChoice.of(settings, facts.self().pinnedCpu(), rankOnNode).core();
         return new Device(host, facts.maps().local().deviceOf(host, core).directory());
     }

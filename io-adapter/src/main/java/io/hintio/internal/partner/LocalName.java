@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -32,8 +31,10 @@ final class LocalName {
             return Mono.just("");
         }
         Path followed = device.relativize(followLastLink ? spelled : Storage.parent(spelled));
-        return RealPath.of(storage, device).flatMap(root -> RealPath.below(storage, root, followed)
-                .map(found -> within(device, root, followLastLink ? found : found.resolve(spelled.getFileName()))));
+        return RealPath.of(storage, device)
+                .flatMap(root -> RealPath.below(storage, root, followed)
+                        .map(found ->
+                                within(device, root, followLastLink ? found : found.resolve(spelled.getFileName()))));
     }
 
     private static String within(Path device, Path root, Path target) {

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
 import io.hintio.group.internal.Call;

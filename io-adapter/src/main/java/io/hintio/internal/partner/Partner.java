@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.devices.Device;
+import io.hintio.internal.partner.CopyRequest.Step;
 import io.hintio.internal.runtime.Failures;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
-import io.hintio.internal.partner.CopyRequest.Step;
 
 /**
  * A paired device as the owner of a file sees it. Each method sends a {@link CopyRequest}, and its errors name the device.

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.Errno;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.text.Logs;
@@ -42,11 +41,13 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
     }
 
     Mono<Status> examine() {
-        return version().flatMap(version -> readSeal()
-                .flatMap(seal -> applyNote(seal, version))
-                .singleOptional()
-                .flatMap(seal ->
-                        storage().exists(reserved.tombstone(name)).map(retired -> new Status(version, seal, retired))));
+        return version()
+                .flatMap(version -> readSeal()
+                        .flatMap(seal -> applyNote(seal, version))
+                        .singleOptional()
+                        .flatMap(seal -> storage()
+                                .exists(reserved.tombstone(name))
+                                .map(retired -> new Status(version, seal, retired))));
     }
 
     private Mono<CopyHeader> applyNote(CopyHeader seal, Optional<FileVersion> version) {
@@ -60,9 +61,12 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
     /** Whether the file has this content. A file that the drive cannot read does not. */
     Mono<Boolean> holds(Digest digest) {
         return storage()
-                .withFile(path, Mode.READ, file -> file.size()
-                        .filter(size -> size == digest.length())
-                        .flatMap(size -> file.digest(0)))
+                .withFile(
+                        path,
+                        Mode.READ,
+                        file -> file.size()
+                                .filter(size -> size == digest.length())
+                                .flatMap(size -> file.digest(0)))
                 .map(digest::equals)
                 .defaultIfEmpty(false)
                 .onErrorReturn(failure -> Failures.is(failure, Errno.EIO), false);
@@ -78,7 +82,9 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         Mono<Path> note = examine()
                 .filter(status -> status.sealIs(CopyState.CURRENT))
                 .flatMap(status -> Mono.justOrEmpty(status.version()))
-                .flatMap(version -> reserved.newWorkFile(notePrefix(version)));
+                .flatMap(version -> reserved.newWorkFile(notePrefix(version)))
+                // An older note may name an inode that the storage has since given to this replacement.
+                .switchIfEmpty(removeNotes().then(Mono.empty()));
         return reserved.locked(
                 note.then(reserved.seal(name).mark(CopyState.OPEN)).then(reserved.newWorkFile(writerPrefix())));
     }
@@ -163,8 +169,8 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         return removeNotes()
                 .then(hasWriter())
                 .map(writing -> unchanged && !writing ? CopyState.CURRENT : CopyState.OPEN)
-                .flatMap(state ->
-                        store(copy.with(state, ""), reserved.seal(name).path()));
+                .flatMap(
+                        state -> store(copy.with(state, ""), reserved.seal(name).path()));
     }
 
     /** This is durable, because a note that came back after a power loss would make newer data look damaged. */
@@ -178,8 +184,11 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         return reserved.newWorkFile("seal")
                 .flatMap(work -> Cleanup.onError(
                         storage()
-                                .withSyncedFile(work, Mode.WRITE, file -> file.write(0, header.encode())
-                                        .then(storage().setPermissions(work, permissions)))
+                                .withSyncedFile(
+                                        work,
+                                        Mode.WRITE,
+                                        file -> file.write(0, header.encode())
+                                                .then(storage().setPermissions(work, permissions)))
                                 .then(storage().rename(work, target)),
                         storage().discard(work)));
     }
@@ -189,9 +198,10 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
     }
 
     private Mono<CopyHeader> readSeal() {
-        return reserved.seal(name).readOr(unreadable -> storage()
-                .warn(LOG, "ignoring the seal of " + path + ": " + unreadable.reason())
-                .then(Mono.empty()));
+        return reserved.seal(name)
+                .readOr(unreadable -> storage()
+                        .warn(LOG, "ignoring the seal of " + path + ": " + unreadable.reason())
+                        .then(Mono.empty()));
     }
 
     private Mono<Path> unusedDamagedName() {

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -153,13 +152,18 @@ final class Protection {
 
     /** A device that never had a partner gets no reserved directory. */
     private Mono<Path> ifAnyCopyMayExist(Mono<Path> step) {
-        return partners.isEmpty() ? primary.reserved().exists().filter(used -> used).flatMap(used -> step) : step;
+        return partners.isEmpty()
+                ? primary.reserved().exists().filter(used -> used).flatMap(used -> step)
+                : step;
     }
 
     private Mono<Void> supersedeCopies() {
         return markCopies(CopyState.SUPERSEDED)
                 .filter(allMarked -> !allMarked)
-                .flatMap(someUnmarked -> primary.recordSuperseded());
+                .flatMap(someUnmarked -> primary.recordSuperseded()
+                        // A full device must not stop the writer, who may be about to make room.
+                        .onErrorResume(failure ->
+                                warnUnmarked(CopyState.SUPERSEDED, failure).then()));
     }
 
     /** Tells whether every partner took the mark. Without the hint, a lost partner does not stop the writer. */
@@ -177,7 +181,9 @@ final class Protection {
         String reason = Failures.of(failure).reason();
         return state != CopyState.SUPERSEDED
                 ? Mono.empty()
-                : storage.warn(LOG, "an old copy of " + primary.path() + " could not be marked as superseded: " + reason)
+                : storage.warn(
+                                LOG,
+                                "an old copy of " + primary.path() + " could not be marked as superseded: " + reason)
                         .then(Mono.empty());
     }
 

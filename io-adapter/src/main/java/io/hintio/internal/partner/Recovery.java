@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -51,7 +50,8 @@ final class Recovery {
     /** Whether the file is missing but can be restored. If a partner cannot be asked, the seal answers for it. */
     static Mono<Boolean> isLostButRestorable(Primary primary, List<Partner> partners) {
         return primary.examine()
-                .filter(status -> status.version().isEmpty() && !status.retired() && !status.sealIs(CopyState.SUPERSEDED))
+                .filter(status ->
+                        status.version().isEmpty() && !status.retired() && !status.sealIs(CopyState.SUPERSEDED))
                 .map(status -> new Recovery(primary, partners, status))
                 .delayUntil(Recovery::describeCopies)
                 .map(Recovery::mayHaveRestorableCopy)

@@ -68,10 +68,12 @@ record ReservedDirectory(Storage storage, Path device) {
 
     /** Leaves out the files of other users and those that are damaged. */
     private Flux<CopyHeader> headers(String part, int atMost) {
-        return storage.list(part(part), atMost).concatMap(file -> new HeaderFile(storage, file)
-                .readOr(damaged -> Mono.empty())
-                .doOnError(failure -> LOG.debug("cannot read {}", file, failure))
-                .onErrorComplete(failure -> Failures.is(failure, Errno.EACCES, Errno.EIO, Errno.EISDIR, Errno.ELOOP)));
+        return storage.list(part(part), atMost)
+                .concatMap(file -> new HeaderFile(storage, file)
+                        .readOr(damaged -> Mono.empty())
+                        .doOnError(failure -> LOG.debug("cannot read {}", file, failure))
+                        .onErrorComplete(
+                                failure -> Failures.is(failure, Errno.EACCES, Errno.EIO, Errno.EISDIR, Errno.ELOOP)));
     }
 
     Mono<Boolean> exists() {
@@ -120,11 +122,13 @@ record ReservedDirectory(Storage storage, Path device) {
         return workFiles("")
                 .collectList()
                 // Asking whether a process runs reads /proc.
-                .flatMap(files -> storage.pool().call(() -> abandoned(files)).flatMap(dead -> Flux.fromIterable(dead)
-                        .concatMap(storage::discard)
-                        .then(Mono.just(files.stream()
-                                .filter(file -> !dead.contains(file))
-                                .toList()))))
+                .flatMap(files -> storage.pool()
+                        .call(() -> abandoned(files))
+                        .flatMap(dead -> Flux.fromIterable(dead)
+                                .concatMap(storage::discard)
+                                .then(Mono.just(files.stream()
+                                        .filter(file -> !dead.contains(file))
+                                        .toList()))))
                 .flatMapIterable(files -> files);
     }
 

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.core.Errno;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.Failures;
@@ -23,16 +22,17 @@ record Retirement(Primary primary, List<Partner> partners) {
 
     /** Retires the copies and then runs the removal of the primary, which may be missing if there was a copy. */
     Mono<Void> around(Mono<Void> removal) {
-        return primary.retireSeal().flatMap(hadSeal -> retire(primary.name()).flatMap(outcome -> {
-            boolean known = hadSeal || outcome.hadCopy;
-            boolean needsTombstone = !hadSeal && !partners.isEmpty() && !outcome.everyPartnerAnswered;
-            // It is written last, because on a full device only the removal makes room for it.
-            Mono<Void> tombstone = needsTombstone ? primary.writeTombstone() : Mono.empty();
-            return removal.onErrorResume(
-                            failure -> Failures.is(failure, Errno.ENOENT),
-                            missing -> known ? Mono.empty() : tombstone.then(Mono.error(missing)))
-                    .then(tombstone);
-        }));
+        return primary.retireSeal()
+                .flatMap(hadSeal -> retire(primary.name()).flatMap(outcome -> {
+                    boolean known = hadSeal || outcome.hadCopy;
+                    boolean needsTombstone = !hadSeal && !partners.isEmpty() && !outcome.everyPartnerAnswered;
+                    // It is written last, because on a full device only the removal makes room for it.
+                    Mono<Void> tombstone = needsTombstone ? primary.writeTombstone() : Mono.empty();
+                    return removal.onErrorResume(
+                                    failure -> Failures.is(failure, Errno.ENOENT),
+                                    missing -> known ? Mono.empty() : tombstone.then(Mono.error(missing)))
+                            .then(tombstone);
+                }));
     }
 
     /** Finishes earlier retirements on this device, that of this file first. */

@@ -40,7 +40,8 @@ import reactor.core.publisher.Mono;
  * for one call only. The site's hints do not apply, since they are meant for the user's files. Each {@code Mono} starts
  * at subscription, signals on any thread, and works while the {@code HintIO} is closing.
  */
-record Storage(Opener opener, NameOperations names, Sessions sessions, BlockingPool pool, DeviceLocks locks, Loop loop) {
+record Storage(
+        Opener opener, NameOperations names, Sessions sessions, BlockingPool pool, DeviceLocks locks, Loop loop) {
     private static final Logger LOG = Logs.of(Storage.class);
     private static final Info PRIVATE = Info.of(HintTable.FILE_PERM.name(), "0600");
 
@@ -102,7 +103,10 @@ record Storage(Opener opener, NameOperations names, Sessions sessions, BlockingP
         return place(file)
                 .flatMap(place -> place.location()
                         .mount()
-                        .finish(NameCall.DELETE, file, () -> place.driver().namespace().deleteFile(file)))
+                        .finish(
+                                NameCall.DELETE,
+                                file,
+                                () -> place.driver().namespace().deleteFile(file)))
                 .doOnError(failure -> !isMissing(failure), failure -> LOG.debug("cannot remove {}", file, failure))
                 .onErrorComplete();
     }
@@ -177,8 +181,10 @@ record Storage(Opener opener, NameOperations names, Sessions sessions, BlockingP
                 place(entry)
                         .flatMap(place -> place.location()
                                 .mount()
-                                .finish(NameCall.SYNC_DIRECTORY, directory, () -> place.driver()
-                                        .syncDirectory(directory))));
+                                .finish(
+                                        NameCall.SYNC_DIRECTORY,
+                                        directory,
+                                        () -> place.driver().syncDirectory(directory))));
     }
 
     private <T> Mono<T> call(NameCall kind, Path path, Place.Work<T> work) {

@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.internal.file.Controls;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.OperationMono;

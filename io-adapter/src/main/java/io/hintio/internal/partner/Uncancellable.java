@@ -1,6 +1,5 @@
 package io.hintio.internal.partner;
 
-
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Ending;
 import java.util.function.Function;

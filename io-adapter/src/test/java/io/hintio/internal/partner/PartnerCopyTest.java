@@ -159,8 +159,10 @@ class PartnerCopyTest extends PairedDevices {
     @Test
     void aWriterFromBeforeARebootDoesNotKeepTheFileUnchecked() throws IOException {
         write("local:a", REPLACE, COPY, OLD);
-        CreatingProcess sameIdLongAgo = new CreatingProcess(ProcessHandle.current().pid(), 1_000_000);
-        Files.createFile(own.resolve(".hintio/work/" + ReservedDirectory.key("", "a") + ".writer" + sameIdLongAgo.infix() + 1));
+        CreatingProcess sameIdLongAgo =
+                new CreatingProcess(ProcessHandle.current().pid(), 1_000_000);
+        Files.createFile(
+                own.resolve(".hintio/work/" + ReservedDirectory.key("", "a") + ".writer" + sameIdLongAgo.infix() + 1));
         write("local:a", REPLACE, COPY, NEW);
         flipByte(own.resolve("a"), 0);
         assertThat(read("local:a", COPY)).isEqualTo(NEW);

@@ -3,6 +3,9 @@ package io.hintio.internal.partner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
+import io.hintio.ParallelFile;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Effort;
@@ -22,6 +25,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Replaces OLD by NEW in another JVM, under strace. That shows the order of the calls that change storage, and can
@@ -32,6 +37,8 @@ class PartnerCrashTest extends PairedDevices {
     private static final Pattern CALL = Pattern.compile("^\\d+ +(\\w+)\\(.*");
 
     private record Point(String call, int occurrence, String line) {}
+
+    private String partnerCopy = "enable";
 
     @BeforeEach
     void leaveTheOldCopy() {
@@ -54,6 +61,9 @@ class PartnerCrashTest extends PairedDevices {
             Child.Result killed = replace("--inject=" + point.call + ":signal=KILL:when=" + point.occurrence);
             assertThat(killed.exitCode()).as(where).isEqualTo(137);
 
+            if (Arrays.equals(Files.readAllBytes(own.resolve("a")), OLD)) {
+                assertDamageIsMended(where);
+            }
             byte[] survivor = read("local:a", COPY);
             assertThat(Arrays.equals(survivor, OLD) || Arrays.equals(survivor, NEW))
                     .as(where)
@@ -63,7 +73,41 @@ class PartnerCrashTest extends PairedDevices {
             assertThat(read("local:a", COPY)).as(where).isEqualTo(points.indexOf(point) > published ? NEW : OLD);
         }
         write("local:a", REPLACE, COPY, OLD);
-        assertThat(reservedFiles(partner, "work")).as("the drafts of dead processes").isEmpty();
+        assertThat(reservedFiles(partner, "work"))
+                .as("the drafts of dead processes")
+                .isEmpty();
+    }
+
+    /** The seal is broken by then, and the old file is still in place. */
+    @ParameterizedTest
+    @ValueSource(strings = {"enable", "disable"})
+    void aKillJustBeforeTheRenameLeavesTheOldFileProtected(String hint) throws IOException {
+        partnerCopy = hint;
+        killAtTheRename();
+        write("local:other", REPLACE, COPY, NEW);
+        assertDamageIsMended(hint);
+        wipe(own);
+        assertThat(read("local:a", COPY)).isEqualTo(OLD);
+    }
+
+    @Test
+    void aWriteInPlaceAfterAKilledReplacementIsKept() throws IOException {
+        killAtTheRename();
+        ParallelFile file = io.open("local:a", Mode.WRITE, COPY).block();
+        file.write(0, ByteBuffer.wrap(NEW)).then(file.abort()).block();
+        assertThat(read("local:a", COPY)).isEqualTo(NEW);
+        assertThat(reservedFiles(own, "work")).isEmpty();
+    }
+
+    private void killAtTheRename() {
+        assertThat(replace("--inject=/^rename:signal=KILL:when=1").exitCode()).isEqualTo(137);
+        assertThat(own.resolve("a")).hasBinaryContent(OLD);
+    }
+
+    private void assertDamageIsMended(String where) throws IOException {
+        flipByte(own.resolve("a"), 0);
+        assertThat(read("local:a", COPY)).as(where).isEqualTo(OLD);
+        Files.delete(own.resolve("a.damaged-1"));
     }
 
     /** A kill keeps the page cache, so only this order shows what a power loss would leave. */
@@ -72,10 +116,12 @@ class PartnerCrashTest extends PairedDevices {
         List<Point> points = traceWholeRun();
         List<Integer> order = new ArrayList<>();
         for (String step : List.of(
-                "fdatasync.*/own/.hintio/seals/.*",
-                "fdatasync.*/partner/.hintio/copies/.*",
                 "pwrite64.*/own/\\.a\\..*",
                 "fsync.*/partner/.hintio/work/copy.*",
+                "pwrite64.*/own/.hintio/seals/.*",
+                "fsync.*/own/.hintio/seals/.*",
+                "pwrite64.*/partner/.hintio/copies/.*",
+                "fsync.*/partner/.hintio/copies/.*",
                 "rename.*/own/a\".*",
                 "fsync.*/own>.*",
                 "rename.*/copies/.*",
@@ -83,7 +129,9 @@ class PartnerCrashTest extends PairedDevices {
                 "fsync.*/work/seal.*",
                 "rename.*/seals/.*",
                 "fsync.*/seals>.*")) {
-            order.add(indexOf(points, step));
+            // The open syncs the old copy too. The sync that matters is the one after its mark.
+            int from = step.equals("fsync.*/partner/.hintio/copies/.*") ? order.get(order.size() - 1) : 0;
+            order.add(from + indexOf(points.subList(from, points.size()), step));
         }
         assertThat(order).isSorted();
     }
@@ -111,7 +159,7 @@ class PartnerCrashTest extends PairedDevices {
     private Child.Result replace(String straceOption) {
         return ChildJvm.of(Writer.class)
                 .launcher("strace", "-f", "--trace=" + CALLS, "-s", "0", "-o", trace().toString(), straceOption)
-                .args()
+                .args(partnerCopy)
                 .env(variables())
                 .env("HINTIO_THREADS", "1")
                 .run();
@@ -124,7 +172,11 @@ class PartnerCrashTest extends PairedDevices {
     static final class Writer {
         public static void main(String[] args) {
             try (HintIO io = HintIO.create()) {
-                io.withFile("local:a", REPLACE, COPY, file -> file.write(0, ByteBuffer.wrap(NEW)))
+                io.withFile(
+                                "local:a",
+                                REPLACE,
+                                Info.of("hintio_partner_copy", args[0]),
+                                file -> file.write(0, ByteBuffer.wrap(NEW)))
                         .block();
             }
         }

@@ -76,6 +76,20 @@ class PartnerGroupTest extends PairedDevices {
     }
 
     @Test
+    void onePartnerThatKnowsOfALaterWriteKeepsAnothersCopyFromBeingRestored() throws IOException {
+        Files.createDirectory(root.resolve("third"));
+        useMaps("a:* own b:* partner c:* third", "a:own b:partner\nb:partner c:third\nc:third a:own");
+        useHosts("a", "b", "c");
+        save(REPLACE, COPY, 1);
+        useHosts("a", "c");
+        onAll(rank -> io.withFile(rank, "local:ckpt/0", REWRITE, PLAIN, ParallelFile::size))
+                .block();
+        wipe(own);
+        useHosts("a", "b", "c");
+        assertAllFail(this::load, ErrorClass.NO_SUCH_FILE, "local:ckpt/0", "superseded");
+    }
+
+    @Test
     void ranksOfOneDeviceMayShareAFile() throws IOException {
         onAll(rank -> io.withFile(
                         rank,

@@ -58,6 +58,27 @@ class SupersedingTest extends PairedDevices {
     }
 
     @Test
+    void aCopyThatMissedAWriteIsNotRestoredEvenIfTheFileHadNoSeal() throws IOException {
+        wipe(own);
+        Files.createDirectory(own);
+        Path away = Files.move(partner, root.resolve("away"));
+        write("local:a", REPLACE, PLAIN, NEW);
+        Files.move(away, partner);
+        Files.delete(own.resolve("a"));
+        assertThat(missing()).hasMessageContaining("superseded");
+    }
+
+    @Test
+    void aRestoreSaysWhetherTheCopyIsKnownToBeTheLatest() throws IOException {
+        Files.delete(own.resolve("a"));
+        assertThat(read("local:a", COPY)).isEqualTo(OLD);
+        assertThat(warnings()).contains("was restored").doesNotContain("cannot be ruled out");
+        wipe(own);
+        assertThat(read("local:a", COPY)).isEqualTo(OLD);
+        assertThat(warnings()).contains("was restored", "cannot be ruled out");
+    }
+
+    @Test
     void aWriteAfterTheLastSyncIsKept() {
         ParallelFile file = io.open("local:a", Mode.WRITE, COPY).block();
         file.sync().then(file.write(0, ByteBuffer.wrap(NEW))).block();
