@@ -7,6 +7,7 @@ import io.hintio.HintIO;
 import io.hintio.core.Mode;
 import io.hintio.core.Settings;
 import io.hintio.core.Stats;
+import io.hintio.testing.SlowFs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -95,6 +96,26 @@ class PartnerStorageTest extends PairedDevices {
             holder.destroyForcibly();
         }
         assertThat(read("local:a", COPY)).isEqualTo(NEW);
+    }
+
+    @Test
+    void aHungPartnerHoldsUpNothingOnOtherStorage() throws IOException {
+        try (SlowFs slow = SlowFs.mount(root, Duration.ZERO)) {
+            useMaps("*:* own", "*:own *:" + slow.path(), "HINTIO_THREADS", "4");
+            write("local:a", REPLACE, COPY, OLD);
+            slow.stop();
+            CompletableFuture<Long> written = Flux.range(0, 40)
+                    .flatMap(i ->
+                            io.withFile("local:" + i, REPLACE, COPY, file -> file.write(0, ByteBuffer.allocate(1))))
+                    .count()
+                    .toFuture();
+            Mono.delay(Duration.ofMillis(500)).block();
+            Mono<Long> healthy = io.withFile(own.resolve("a"), Mode.READ, file -> file.read(0, ByteBuffer.allocate(9)));
+            assertThat(healthy.block(Duration.ofSeconds(20))).isEqualTo(9);
+            assertThat(written).isNotDone();
+            slow.resume();
+            assertThat(written).succeedsWithin(Duration.ofSeconds(60)).isEqualTo(40L);
+        }
     }
 
     @Test
