@@ -58,6 +58,27 @@ class SupersedingTest extends PairedDevices {
     }
 
     @Test
+    void aCopyThatMissedAWriteIsNotRestoredEvenIfTheFileHadNoSeal() throws IOException {
+        wipe(own);
+        Files.createDirectory(own);
+        Path away = Files.move(partner, root.resolve("away"));
+        write("local:a", REPLACE, PLAIN, NEW);
+        Files.move(away, partner);
+        Files.delete(own.resolve("a"));
+        assertThat(missing()).hasMessageContaining("superseded");
+    }
+
+    @Test
+    void aRestoreSaysWhetherTheCopyIsKnownToBeTheLatest() throws IOException {
+        Files.delete(own.resolve("a"));
+        assertThat(read("local:a", COPY)).isEqualTo(OLD);
+        assertThat(warnings()).contains("was restored").doesNotContain("cannot be ruled out");
+        wipe(own);
+        assertThat(read("local:a", COPY)).isEqualTo(OLD);
+        assertThat(warnings()).contains("was restored", "cannot be ruled out");
+    }
+
+    @Test
     void aWriteAfterTheLastSyncIsKept() {
         ParallelFile file = io.open("local:a", Mode.WRITE, COPY).block();
         file.sync().then(file.write(0, ByteBuffer.wrap(NEW))).block();
@@ -82,7 +103,7 @@ class SupersedingTest extends PairedDevices {
         write("local:a", REPLACE, PLAIN, NEW);
         wipe(own);
         assertThat(missing())
-                .hasMessageContaining(shelved(partner, "copies").get(0) + " was superseded by a later write");
+                .hasMessageContaining(reservedFiles(partner, "copies").get(0) + " was superseded by a later write");
     }
 
     @Test
@@ -130,7 +151,7 @@ class SupersedingTest extends PairedDevices {
         Path away = Files.move(partner, root.resolve("away"));
         io.delete("local:a").block();
         Files.move(away, partner);
-        assertThat(shelved(partner, "copies")).hasSize(1);
+        assertThat(reservedFiles(partner, "copies")).hasSize(1);
         write("local:other", REWRITE, PLAIN, NEW);
         assertNothingIsLeft();
     }
@@ -153,9 +174,9 @@ class SupersedingTest extends PairedDevices {
     }
 
     private void assertNothingIsLeft() throws IOException {
-        assertThat(shelved(partner, "copies")).isEmpty();
-        assertThat(shelved(own, "seals")).isEmpty();
-        assertThat(shelved(own, "retired")).isEmpty();
+        assertThat(reservedFiles(partner, "copies")).isEmpty();
+        assertThat(reservedFiles(own, "seals")).isEmpty();
+        assertThat(reservedFiles(own, "retired")).isEmpty();
         missing();
     }
 
