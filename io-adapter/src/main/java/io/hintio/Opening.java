@@ -22,7 +22,7 @@ import reactor.core.publisher.Operators;
 import reactor.core.publisher.SignalType;
 
 /**
-  * One open, for one subscriber. Once the storage has begun it, it runs to its end, and its file is closed unless the
+ * One open, for one subscriber. Once the storage has begun it, it runs to its end, and its file is closed unless the
  * subscriber takes it. Written out, since operators cannot tell whether a value or a cancel won their race.
  */
 final class Opening extends Mono<ParallelFile> implements Subscription {

@@ -41,7 +41,7 @@ public final class Channel {
      * else at the end, so a kind may include arguments that have to agree. A cancel breaks a group of several ranks; the
      * part is never cancelled, but sees its steps fail.
      */
-    public <T> Mono<T> collective(String kind, Function<Call, Mono<T>> part) {
+    public <T> Mono<T> collective(String kind, Function<CollectiveCall, Mono<T>> part) {
         return invoke(kind, false, part);
     }
 
@@ -49,7 +49,7 @@ public final class Channel {
      * A {@link #collective} after which this rank's end of the channel is closed. If it fails, so do all later calls of
      * ranks that were calling something else.
      */
-    public <T> Mono<T> lastCall(String kind, Function<Call, Mono<T>> part) {
+    public <T> Mono<T> lastCall(String kind, Function<CollectiveCall, Mono<T>> part) {
         return invoke(kind, true, part);
     }
 
@@ -100,7 +100,7 @@ public final class Channel {
         member.execute(state::close);
     }
 
-    private <T> Mono<T> invoke(String kind, boolean last, Function<Call, Mono<T>> part) {
+    private <T> Mono<T> invoke(String kind, boolean last, Function<CollectiveCall, Mono<T>> part) {
         return Escapes.guard(
                 Mono.<Mono<T>>create(sink -> new Invocation<>(member, state, loop, kind, last, part, sink).submit())
                         .flatMap(Function.identity()));

@@ -17,7 +17,7 @@ final class Invocation<T> {
     private final Executor loop;
     private final String kind;
     private final boolean last;
-    private final Function<Call, Mono<T>> part;
+    private final Function<CollectiveCall, Mono<T>> part;
     private final MonoSink<Mono<T>> sink;
     private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
     /** Whether other ranks may still depend on this one. Belongs to the member's executor. */
@@ -29,7 +29,7 @@ final class Invocation<T> {
             Executor loop,
             String kind,
             boolean last,
-            Function<Call, Mono<T>> part,
+            Function<CollectiveCall, Mono<T>> part,
             MonoSink<Mono<T>> sink) {
         this.member = member;
         this.channel = channel;
@@ -64,7 +64,7 @@ final class Invocation<T> {
     }
 
     private void runPart(CallState state, @Nullable HintIOException failed) {
-        Call call = new Call(member, state, loop, cancelled);
+        CollectiveCall call = new CollectiveCall(member, state, loop, cancelled);
         Escapes.<T>contain(() -> failed == null ? part.apply(call) : Mono.error(failed))
                 .singleOrEmpty()
                 .singleOptional()
@@ -73,7 +73,7 @@ final class Invocation<T> {
                         error -> finish(state, call, Optional.empty(), error));
     }
 
-    private void finish(CallState state, Call call, Optional<T> result, @Nullable Throwable error) {
+    private void finish(CallState state, CollectiveCall call, Optional<T> result, @Nullable Throwable error) {
         member.execute(() -> state.finish(error, (failure, memoryReturned) -> {
             owed = false;
             Mono<T> outcome = failure == null ? Mono.justOrEmpty(result) : Escapes.error(failure);

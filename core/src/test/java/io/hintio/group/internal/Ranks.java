@@ -56,7 +56,7 @@ record Ranks(List<Member> members, List<Channel> channels) {
         return outcomes.stream().map(Signal::get).toList();
     }
 
-    <T> List<T> call(Function<Call, Mono<T>> part) {
+    <T> List<T> call(Function<CollectiveCall, Mono<T>> part) {
         return each(channel -> channel.collective("test", part));
     }
 

@@ -4,7 +4,7 @@ import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds;
 import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.plan.Rounds.Share;
-import io.hintio.group.internal.Call;
+import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.runtime.BufferPool;
 import io.hintio.internal.runtime.BufferPool.Lease;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ final class Aggregator {
 
     final Collective collective;
 
-    private final Call call;
+    private final CollectiveCall call;
     private final Layout domain;
     private final List<Share> requests = new ArrayList<>();
     private final Map<Integer, Integer> maxMessageBytes = new HashMap<>();

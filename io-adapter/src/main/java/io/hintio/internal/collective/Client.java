@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.wire.LayoutCodec;
-import io.hintio.group.internal.Call;
+import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.runtime.Memory;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -23,7 +23,7 @@ final class Client {
     private static final int MAX_SLOT_BYTES = 1 << 20;
 
     private final Collective collective;
-    private final Call call;
+    private final CollectiveCall call;
     private final Steps steps;
     private final Memory memory;
     private final Queue<Consumer<ByteBuffer>> waitingToStage = new ArrayDeque<>();

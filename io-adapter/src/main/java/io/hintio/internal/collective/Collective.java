@@ -5,7 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.FileDomains;
-import io.hintio.group.internal.Call;
+import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.Outcome;
@@ -24,7 +24,7 @@ import reactor.core.publisher.Sinks;
  * there, so a slow one holds up no other. Loop only.
  */
 final class Collective extends Operation implements Steps.Owner {
-    final Call call;
+    final CollectiveCall call;
     final boolean write;
     final Layout layout;
     final Memory memory;
@@ -36,7 +36,13 @@ final class Collective extends Operation implements Steps.Owner {
     private long endOfFile = Long.MAX_VALUE;
     private long moved;
 
-    Collective(Call call, OpenFile file, List<Integer> aggregators, boolean write, Layout layout, Memory memory) {
+    Collective(
+            CollectiveCall call,
+            OpenFile file,
+            List<Integer> aggregators,
+            boolean write,
+            Layout layout,
+            Memory memory) {
         super(file, write ? Kind.WRITING_PARENT : Kind.READING_PARENT, name(write), layout.start(), layout.end());
         this.call = call;
         this.aggregators = aggregators;

@@ -4,8 +4,8 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.View;
-import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Codec;
+import io.hintio.group.internal.CollectiveCall;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -99,7 +99,7 @@ public final class CommonPointer {
         });
     }
 
-    void restart(Call call, View next) {
+    void restart(CollectiveCall call, View next) {
         long before = viewSize;
         viewSize = next.size();
         call.onFailure(Mono.fromRunnable(() -> viewSize = before));
@@ -107,14 +107,14 @@ public final class CommonPointer {
     }
 
     /** Within a call, and not when it ends: a rank that hears the outcome first may ask at once. */
-    private void moveTo(Call call, long position) {
+    private void moveTo(CollectiveCall call, long position) {
         call.onSuccess(moves::incrementAndGet);
         long before = kept.getAndSet(position);
         call.onFailure(Mono.fromRunnable(() -> kept.compareAndSet(position, before)));
     }
 
     /** Tells each rank where its bytes start, which costs less than every rank adding up all the lengths. */
-    private Mono<Long> deal(Call call, List<Long> lengths) {
+    private Mono<Long> deal(CollectiveCall call, List<Long> lengths) {
         long[] before = new long[lengths.size() + 1];
         for (int rank = 0; rank < lengths.size(); rank++) {
             before[rank + 1] = before[rank] + lengths.get(rank);

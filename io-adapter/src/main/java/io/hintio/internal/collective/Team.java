@@ -7,8 +7,8 @@ import io.hintio.core.Mode;
 import io.hintio.core.View;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.group.Group;
-import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Channel;
+import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.Member;
 import io.hintio.internal.file.Controls;
 import io.hintio.internal.file.OpenFile;
@@ -160,7 +160,7 @@ public final class Team {
     }
 
     /** The last call, in which each rank closes its descriptors. */
-    public Mono<Void> close(Function<Call, Mono<Void>> part) {
+    public Mono<Void> close(Function<CollectiveCall, Mono<Void>> part) {
         return Mono.defer(() -> {
                     Mono<Void> earlier = backlog.snapshot();
                     return channel.lastCall("close", call -> earlier.then(Mono.defer(() -> part.apply(call))));
@@ -174,7 +174,7 @@ public final class Team {
     }
 
     /** A collective call that follows the backlog. {@code kind} is the name with the arguments that must agree. */
-    <T> Mono<T> collective(String name, String kind, Function<Call, Mono<T>> part) {
+    <T> Mono<T> collective(String name, String kind, Function<CollectiveCall, Mono<T>> part) {
         return Mono.defer(() -> {
                     Mono<Void> earlier = backlog.snapshot();
                     return backlog.track(channel.collective(
@@ -214,7 +214,7 @@ public final class Team {
         return Failures.during(operation, file.spec().name(), failure);
     }
 
-    private Mono<Void> changeHints(Call call, Info info, Supplier<Info> actual) {
+    private Mono<Void> changeHints(CollectiveCall call, Info info, Supplier<Info> actual) {
         MergedHints before = file.hints();
         MergedHints after = info.isEmpty() ? before : before.update(info, actual.get());
         Mono<Void> agreed = call.requireSame(

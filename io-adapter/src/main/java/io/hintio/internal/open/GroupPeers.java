@@ -7,8 +7,8 @@ import io.hintio.core.Info;
 import io.hintio.core.internal.hints.HintFile;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.plan.Aggregators;
-import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Codec;
+import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.collective.Team;
 import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.FileSystemTypes;
@@ -34,7 +34,7 @@ import reactor.core.publisher.Mono;
  * Only then does the first aggregator touch the file. It tells the others which file it got, and they open that one.
  */
 final class GroupPeers implements Peers {
-    private final Call call;
+    private final CollectiveCall call;
     private final HintSource hints;
     private final Drivers drivers;
     private final FileSystemTypes fileSystems;
@@ -96,7 +96,12 @@ final class GroupPeers implements Peers {
                         in.readString(), Info.of(in.readMap()), in.readLong(), in.readString(), in.readLong()));
     }
 
-    GroupPeers(Call call, HintSource hints, Drivers drivers, FileSystemTypes fileSystems, AggregatorChoice choice) {
+    GroupPeers(
+            CollectiveCall call,
+            HintSource hints,
+            Drivers drivers,
+            FileSystemTypes fileSystems,
+            AggregatorChoice choice) {
         this.fileSystems = fileSystems;
         this.call = call;
         this.hints = hints;

@@ -11,8 +11,8 @@ import io.hintio.core.internal.devices.CoreChoice;
 import io.hintio.core.internal.devices.Device;
 import io.hintio.core.internal.devices.HostName;
 import io.hintio.core.internal.hints.HintTable;
-import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Channel;
+import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.Member;
 import io.hintio.group.internal.Members;
 import io.hintio.internal.mount.Cancellation;
@@ -190,7 +190,7 @@ public final class LocalFiles {
     }
 
     /** Changes nothing on any device, so that a rank with a bad name or map fails all before they begin. */
-    private Mono<Prepared> prepare(OpenCall call, Call step) {
+    private Mono<Prepared> prepare(OpenCall call, CollectiveCall step) {
         call.checkModes();
         Channel channel = step.newChannel();
         Channel shared = step.size() > 1 ? channel : null;
@@ -215,7 +215,7 @@ public final class LocalFiles {
                 });
     }
 
-    private Mono<Session> open(OpenCall call, Prepared prepared, Call step) {
+    private Mono<Session> open(OpenCall call, Prepared prepared, CollectiveCall step) {
         Protection protection = prepared.protection;
         step.onFailure(protection.release());
         return protection

@@ -2,8 +2,8 @@ package io.hintio.internal.partner;
 
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
-import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Channel;
+import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.open.Session;
@@ -66,7 +66,7 @@ final class LocalSession implements Session {
         return Cleanup.always(together, free);
     }
 
-    private Mono<Void> sync(Call call) {
+    private Mono<Void> sync(CollectiveCall call) {
         // An unfinished replacement is not the file yet, and must not displace the copy of the one that is.
         boolean copies = protection.makesCopies() && !protection.has(Mode.REPLACE);
         Backup backup = protection.newBackup();
@@ -78,7 +78,7 @@ final class LocalSession implements Session {
                 .then(backup.publish()));
     }
 
-    private Mono<Void> close(Call call, boolean commit) {
+    private Mono<Void> close(CollectiveCall call, boolean commit) {
         if (!commit || protection.has(Mode.DELETE_ON_CLOSE)) {
             return drop(commit).then(call.barrier()).then(call.barrier());
         }

@@ -2,9 +2,9 @@ package io.hintio.bridge.mpi;
 
 import io.hintio.core.HintIOException;
 import io.hintio.group.Group;
-import io.hintio.group.internal.Call;
 import io.hintio.group.internal.Channel;
 import io.hintio.group.internal.Codec;
+import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.Member;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -73,7 +73,7 @@ final class GroupProgram {
     }
 
     /** Passes buffers of 0 bytes to 8 MiB to the next rank, 100 rounds at once. */
-    private static Mono<Long> ring(Call call) {
+    private static Mono<Long> ring(CollectiveCall call) {
         int next = (call.rank() + 1) % call.size();
         int previous = (call.rank() + call.size() - 1) % call.size();
         return Flux.range(0, 100)

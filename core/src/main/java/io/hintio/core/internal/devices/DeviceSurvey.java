@@ -54,7 +54,7 @@ public final class DeviceSurvey {
             if (isOverridden(entry, local)) {
                 continue;
             }
-            checkDirectory(entry.directory(), entry.place() + ": the device ");
+            checkDirectory(entry.directory(), entry.position() + ": the device ");
             List<Device> partners = attempt(() -> pairs.partnersOf(new Device(host, entry.directory())))
                     .orElse(List.of());
             partners.stream()
@@ -63,7 +63,7 @@ public final class DeviceSurvey {
             devices.add(new DeviceReport.Entry(
                     entry.cores().toString(),
                     entry.directory(),
-                    entry.place().file() + ":" + entry.place().line(),
+                    entry.position().file() + ":" + entry.position().line(),
                     partners.stream().map(Device::toString).toList(),
                     chosen.equals(Optional.of(entry))));
         }

@@ -30,14 +30,14 @@ public record HostName(String text) {
     }
 
     /** Refuses to guess when this name is too short to tell apart the hosts of the records that it matches. */
-    <T> void requireOneHost(List<T> records, Function<T, HostName> host, Function<T, Place> place) {
+    <T> void requireOneHost(List<T> records, Function<T, HostName> host, Function<T, MapPosition> position) {
         HostName fullest = records.stream()
                 .map(host)
                 .max(Comparator.comparingInt(name -> name.text.length()))
                 .orElse(this);
         for (T record : records) {
             if (!host.apply(record).matches(fullest)) {
-                throw place.apply(record)
+                throw position.apply(record)
                         .error("host " + this + " could be " + host.apply(record) + " or " + fullest
                                 + "; set HINTIO_HOSTNAME to its full name");
             }

@@ -25,7 +25,7 @@ public final class LocalMap {
     private final Map<String, List<Entry>> byShortName = new HashMap<>();
 
     /** One range of one record. */
-    public record Entry(HostName host, Cores cores, Path directory, Place place) {}
+    public record Entry(HostName host, Cores cores, Path directory, MapPosition position) {}
 
     private LocalMap(Path file) {
         this.file = file;
@@ -40,7 +40,7 @@ public final class LocalMap {
             HostName host = first.host("host:core");
             List<Cores> ranges = first.afterHost().cores();
             Path directory = scanner.second(first, "a device").directory();
-            ranges.forEach(cores -> map.add(new Entry(host, cores, directory, first.place())));
+            ranges.forEach(cores -> map.add(new Entry(host, cores, directory, first.position())));
         }
         return map;
     }
@@ -63,7 +63,7 @@ public final class LocalMap {
         List<Entry> named = byShortName.getOrDefault(host.shortName(), List.of()).stream()
                 .filter(entry -> entry.host.matches(host))
                 .toList();
-        host.requireOneHost(named, Entry::host, Entry::place);
+        host.requireOneHost(named, Entry::host, Entry::position);
         List<Entry> entries = Stream.concat(
                         named.stream(), byShortName.getOrDefault(HostName.ANY.text(), List.of()).stream())
                 .toList();
@@ -76,15 +76,15 @@ public final class LocalMap {
     private void add(Entry entry) {
         List<Entry> earlier = byShortName.computeIfAbsent(entry.host.shortName(), name -> new ArrayList<>());
         if (earlier.size() == MAX_RECORDS_PER_HOST) {
-            throw entry.place.error("host " + entry.host + " has more than " + MAX_RECORDS_PER_HOST
+            throw entry.position.error("host " + entry.host + " has more than " + MAX_RECORDS_PER_HOST
                     + " records, which is the limit; use ranges");
         }
         for (Entry other : earlier) {
             if (other.cores.rivals(entry.cores)
                     && other.host.matches(entry.host)
                     && !other.directory.equals(entry.directory)) {
-                throw entry.place.error(entry.host + ":" + entry.cores + " " + entry.directory + " conflicts with "
-                        + other.host + ":" + other.cores + " " + other.directory + " on line " + other.place.line());
+                throw entry.position.error(entry.host + ":" + entry.cores + " " + entry.directory + " conflicts with "
+                        + other.host + ":" + other.cores + " " + other.directory + " on line " + other.position.line());
             }
         }
         earlier.add(entry);

@@ -25,20 +25,20 @@ final class MapScanner {
         if (at == text.length()) {
             return Optional.empty();
         }
-        Place place = place();
+        MapPosition position = position();
         int start = at;
         // Inside a word, // and /* are part of a path.
         for (; at < text.length() && !isBlank(text.charAt(at)) && text.charAt(at) != '#'; at++) {
             if (text.charAt(at) == UNDECODABLE || text.charAt(at) == '\0') {
-                throw place().error("this is not UTF-8 text; save the file as UTF-8");
+                throw position().error("this is not UTF-8 text; save the file as UTF-8");
             }
         }
-        return Optional.of(new Word(text.substring(start, at), place));
+        return Optional.of(new Word(text.substring(start, at), position));
     }
 
     /** The word that completes the record which {@code first} began. */
     Word second(Word first, String what) {
-        return next().filter(word -> word.place().line() == first.place().line())
+        return next().filter(word -> word.position().line() == first.position().line())
                 .orElseThrow(() -> first.end().error("expected " + what + " after " + first.quoted()));
     }
 
@@ -61,7 +61,7 @@ final class MapScanner {
     private void skipBlockComment() {
         int close = text.indexOf("*/", at + 2);
         if (close < 0) {
-            throw place().error("this /* comment is never closed");
+            throw position().error("this /* comment is never closed");
         }
         while (at < close + 2) {
             advance();
@@ -79,8 +79,8 @@ final class MapScanner {
         }
     }
 
-    private Place place() {
-        return new Place(file, line, at - lineStart + 1);
+    private MapPosition position() {
+        return new MapPosition(file, line, at - lineStart + 1);
     }
 
     private static boolean isBlank(char c) {

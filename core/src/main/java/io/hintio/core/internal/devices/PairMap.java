@@ -30,7 +30,7 @@ public final class PairMap {
         }
     }
 
-    private record Link(Device from, Device to, Place place) {}
+    private record Link(Device from, Device to, MapPosition position) {}
 
     private PairMap() {}
 
@@ -45,14 +45,14 @@ public final class PairMap {
             Device other = device(second);
             if (one.host().isAny() != other.host().isAny()) {
                 throw (one.host().isAny() ? first : second)
-                        .place()
+                        .position()
                         .error("* pairs two devices within each host, so it must be at both ends or at neither");
             }
             if (one.matches(other)) {
-                throw second.place().error(one + " is paired with itself");
+                throw second.position().error(one + " is paired with itself");
             }
-            map.add(new Link(one, other, first.place()));
-            map.add(new Link(other, one, second.place()));
+            map.add(new Link(one, other, first.position()));
+            map.add(new Link(other, one, second.position()));
         }
         return map;
     }
@@ -84,7 +84,7 @@ public final class PairMap {
         List<Link> found = links.getOrDefault(Key.of(device), List.of()).stream()
                 .filter(link -> link.from.matches(device))
                 .toList();
-        device.host().requireOneHost(found, link -> link.from.host(), Link::place);
+        device.host().requireOneHost(found, link -> link.from.host(), Link::position);
         return found;
     }
 
@@ -95,15 +95,15 @@ public final class PairMap {
             boolean sameHosts = other.from.matches(link.from)
                     && other.to.host().shortName().equals(link.to.host().shortName());
             if (sameHosts && !other.to.matches(link.to)) {
-                throw link.place.error(link.from + " is paired with " + link.to + ", which conflicts with " + other.to
-                        + " on line " + other.place.line());
+                throw link.position.error(link.from + " is paired with " + link.to + ", which conflicts with "
+                        + other.to + " on line " + other.position.line());
             }
             if (other.from.equals(link.from) && other.to.equals(link.to)) {
                 return;
             }
         }
         if (earlier.size() == MAX_PARTNERS) {
-            throw link.place.error(link.from + " is in more than " + MAX_PARTNERS + " pairs, which is the limit");
+            throw link.position.error(link.from + " is in more than " + MAX_PARTNERS + " pairs, which is the limit");
         }
         earlier.add(link);
     }

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A word of a map file, or a part of one, and the things that it can be read as. */
-record Word(String text, Place place) {
+record Word(String text, MapPosition position) {
     private static final int MAX_QUOTED = 60;
     private static final Pattern NOT_IN_HOST = Pattern.compile("[^A-Za-z0-9_.-]|^\\.|\\.\\.");
     // A stray separator, quote or wildcard must not become part of a directory's name.
@@ -22,7 +22,7 @@ record Word(String text, Place place) {
         if (colon <= 0 || colon == text.length() - 1 || text.startsWith("/")) {
             throw expected(form + ", with no blank around the colon");
         }
-        Word host = new Word(text.substring(0, colon), place);
+        Word host = new Word(text.substring(0, colon), position);
         if (!host.text.equals("*")) {
             host.refuse(NOT_IN_HOST, "a host is * or a name of letters, digits, '_', '-' and '.'");
         }
@@ -31,7 +31,7 @@ record Word(String text, Place place) {
 
     Word afterHost() {
         int start = text.indexOf(':') + 1;
-        return new Word(text.substring(start), place.plus(start));
+        return new Word(text.substring(start), position.plus(start));
     }
 
     /** Reads {@code *}, or cores and ranges as Linux lists them: {@code 0-7,16-23}. */
@@ -42,7 +42,7 @@ record Word(String text, Place place) {
         List<Cores> ranges = new ArrayList<>();
         int offset = 0;
         for (String item : text.split(",", -1)) {
-            ranges.add(new Word(item, place.plus(offset)).range());
+            ranges.add(new Word(item, position.plus(offset)).range());
             offset += item.length() + 1;
         }
         return ranges;
@@ -55,15 +55,15 @@ record Word(String text, Place place) {
             throw expected("a directory");
         }
         try {
-            return place.file().toAbsolutePath().resolveSibling(text).normalize();
+            return position.file().toAbsolutePath().resolveSibling(text).normalize();
         } catch (InvalidPathException e) {
-            throw place.error(quoted() + " is not a path in this locale: " + e.getReason());
+            throw position.error(quoted() + " is not a path in this locale: " + e.getReason());
         }
     }
 
     /** The place just past the word. */
-    Place end() {
-        return place.plus(text.length());
+    MapPosition end() {
+        return position.plus(text.length());
     }
 
     String quoted() {
@@ -78,7 +78,7 @@ record Word(String text, Place place) {
         int first = Integer.parseInt(range.group(1));
         int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
         if (last < first) {
-            throw place.error("the range " + text + " runs backwards");
+            throw position.error("the range " + text + " runs backwards");
         }
         return new Cores(first, last);
     }
@@ -86,11 +86,11 @@ record Word(String text, Place place) {
     private void refuse(Pattern forbidden, String rule) {
         Matcher found = forbidden.matcher(text);
         if (found.find()) {
-            throw place.plus(found.start()).error("unexpected '" + found.group() + "' in " + quoted() + ": " + rule);
+            throw position.plus(found.start()).error("unexpected '" + found.group() + "' in " + quoted() + ": " + rule);
         }
     }
 
     private HintIOException expected(String what) {
-        return place.error("expected " + what + ", but found " + (text.isEmpty() ? "nothing" : quoted()));
+        return position.error("expected " + what + ", but found " + (text.isEmpty() ? "nothing" : quoted()));
     }
 }

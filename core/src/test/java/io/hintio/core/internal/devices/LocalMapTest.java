@@ -83,11 +83,11 @@ class LocalMapTest {
             alpha:0-7 /a\\n alpha:4-11 /b    | 2:2  | conflicts with alpha:0-7 /a on line 1
             *:* /a *:* /b                    | 1:8  | conflicts with *:* /a
             """)
-    void aFaultIsReportedWithItsPlace(String text, String place, String problem) {
+    void aFaultIsReportedWithItsPlace(String text, String position, String problem) {
         assertThatThrownBy(() -> parse(text.translateEscapes()))
                 .isInstanceOfSatisfying(
                         HintIOException.class, e -> assertThat(e.errorClass()).isEqualTo(ErrorClass.CONFIGURATION))
-                .hasMessageStartingWith("/etc/local.map:" + place + ": ")
+                .hasMessageStartingWith("/etc/local.map:" + position + ": ")
                 .hasMessageContaining(problem);
     }
 

@@ -69,9 +69,9 @@ class PairMapTest {
             a:/a b:/b\\na:/c b:/b      | 2:6  | conflicts with a:/a on line 1
             *:/a *:/b\\n*:/a *:/c      | 2:1  | conflicts
             """)
-    void aFaultIsReportedWithItsPlace(String text, String place, String problem) {
+    void aFaultIsReportedWithItsPlace(String text, String position, String problem) {
         assertThatThrownBy(() -> parse(text.translateEscapes()))
-                .hasMessageStartingWith("/etc/pairs.map:" + place + ": ")
+                .hasMessageStartingWith("/etc/pairs.map:" + position + ": ")
                 .hasMessageContaining(problem);
     }
 

@@ -5,9 +5,9 @@ import io.hintio.core.HintIOException;
 import java.nio.file.Path;
 
 /** A position in a map file. Lines and columns count from 1. */
-public record Place(Path file, int line, int column) {
-    Place plus(int columns) {
-        return new Place(file, line, column + columns);
+public record MapPosition(Path file, int line, int column) {
+    MapPosition plus(int columns) {
+        return new MapPosition(file, line, column + columns);
     }
 
     HintIOException error(String problem) {

@@ -28,7 +28,7 @@ import reactor.core.publisher.Mono;
  * {@link #requireSame} steps in the same order. Each of these fails on all ranks if any rank has failed before it. The
  * rank-to-rank steps concern only their two ends, and any number may be in flight.
  */
-public final class Call {
+public final class CollectiveCall {
     private final Member member;
     private final CallState state;
     private final Executor loop;
@@ -38,7 +38,7 @@ public final class Call {
 
     private final CompletableFuture<Void> cancelled;
 
-    Call(Member member, CallState state, Executor loop, CompletableFuture<Void> cancelled) {
+    CollectiveCall(Member member, CallState state, Executor loop, CompletableFuture<Void> cancelled) {
         this.cancelled = cancelled;
         this.member = member;
         this.state = state;
@@ -209,8 +209,8 @@ public final class Call {
         }
         Flux.fromIterable(actions)
                 .concatMap(action -> Escapes.contain(() -> action)
-                        .doOnError(
-                                error -> Logs.of(Call.class).warn("cleaning up after {} failed", state.kind(), error))
+                        .doOnError(error ->
+                                Logs.of(CollectiveCall.class).warn("cleaning up after {} failed", state.kind(), error))
                         .onErrorComplete())
                 .subscribe(null, null, then);
     }
