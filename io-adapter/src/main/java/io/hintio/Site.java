@@ -121,10 +121,12 @@ final class Site {
         mounts.close();
         return CompletableFuture.runAsync(drivers::close, resources.blocking())
                 .thenCompose(stopped -> loops.close())
-                .whenComplete((stopped, failure) -> {
-                    resources.blocking().shutdown();
-                    resources.buffers().clear();
-                });
+                .whenCompleteAsync(
+                        (stopped, failure) -> {
+                            resources.blocking().shutdown();
+                            resources.buffers().clear();
+                        },
+                        resources.blocking());
     }
 
     /** The drivers and then the file systems, each best first. */

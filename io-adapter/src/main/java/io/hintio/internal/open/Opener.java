@@ -146,6 +146,10 @@ public final class Opener {
         if (layouts == null || !plan.request().has(OpenRequest.Flag.CREATE)) {
             return Mono.just(plan);
         }
+        Info striping = Striping.wanted(plan.hints());
+        if (striping.isEmpty()) {
+            return Mono.just(plan);
+        }
         // A driver that would refuse the file must say so before it exists.
         Namespace namespace = probe(plan).driver().namespace();
         return onMount(
@@ -155,7 +159,7 @@ public final class Opener {
                         plan.mount(),
                         namespace,
                         plan.request().path(),
-                        () -> Striping.create(layouts, plan.request(), plan.hints()))));
+                        () -> Striping.create(layouts, plan.request(), striping))));
     }
 
     /** Chooses the driver and has it open the file. */

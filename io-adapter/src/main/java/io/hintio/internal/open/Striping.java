@@ -26,18 +26,20 @@ final class Striping {
 
     private Striping() {}
 
-    /** Creates the file if the request may and a hint asks for a layout. Returns what is left for the driver. */
-    static OpenRequest create(FileSystemType.Layouts layouts, OpenRequest request, MergedHints hints)
-            throws IOException {
+    /** The hints that ask for a layout. */
+    static Info wanted(MergedHints hints) {
         Info striping = Info.empty();
         for (HintKey<? extends Number> hint : HINTS) {
             if (hints.source(hint) != Hint.Source.DEFAULT) {
                 striping = striping.with(hint.name(), hints.get(hint).toString());
             }
         }
-        if (striping.isEmpty()
-                || !request.has(Flag.CREATE)
-                || !layouts.create(request.path(), request.permissions(), striping)) {
+        return striping;
+    }
+
+    /** Creates the file with a layout, unless it exists. Returns what is left for the driver to do. */
+    static OpenRequest create(FileSystemType.Layouts layouts, OpenRequest request, Info striping) throws IOException {
+        if (!layouts.create(request.path(), request.permissions(), striping)) {
             return request;
         }
         Set<Flag> rest = EnumSet.copyOf(request.flags());
