@@ -5,11 +5,13 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.core.Range;
 import io.hintio.core.Segment;
 import io.hintio.core.Stats;
 import io.hintio.core.View;
 import io.hintio.internal.collective.Team;
 import io.hintio.internal.file.Controls;
+import io.hintio.internal.file.DataRanges;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.OperationMono;
@@ -278,6 +280,14 @@ public final class ParallelFile {
     /** The size in bytes, after the writes submitted so far. */
     public Mono<Long> size() {
         return afterBacklog(Controls.size(file));
+    }
+
+    /**
+     * The parts of the file that may hold data, in order. The rest are holes, which read as zeros. Where the driver or
+     * the storage cannot tell, the whole file is one range.
+     */
+    public Flux<Range> dataRanges() {
+        return afterBacklog(Mono.empty()).thenMany(DataRanges.of(file));
     }
 
     /**

@@ -43,6 +43,16 @@ public interface DriverFile {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
     }
 
+    /** The result is the first offset from this one on that is in no hole. Fails with {@code ENXIO} if there is none. */
+    default void seekData(long offset, Completion completion) {
+        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /** The result is the first offset from this one on that is in a hole, or else the size. */
+    default void seekHole(long offset, Completion completion) {
+        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
     /** Tells the kernel how the whole file will be used. */
     default void advise(Advice advice, Completion completion) {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));

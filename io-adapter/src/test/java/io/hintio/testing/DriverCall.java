@@ -13,6 +13,7 @@ public final class DriverCall {
         READ,
         WRITE,
         SIZE,
+        SEEK,
         RESIZE,
         ALLOCATE,
         ADVISE,

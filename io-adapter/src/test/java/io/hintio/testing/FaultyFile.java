@@ -83,6 +83,16 @@ final class FaultyFile implements DriverFile {
     }
 
     @Override
+    public void seekData(long offset, Completion completion) {
+        make(call(DriverCall.Kind.SEEK, offset, 0, null), completion, (effect, done) -> real.seekData(offset, done));
+    }
+
+    @Override
+    public void seekHole(long offset, Completion completion) {
+        make(call(DriverCall.Kind.SEEK, offset, 0, null), completion, (effect, done) -> real.seekHole(offset, done));
+    }
+
+    @Override
     public void advise(Advice advice, Completion completion) {
         make(call(DriverCall.Kind.ADVISE, 0, 0, advice), completion, (effect, done) -> real.advise(advice, done));
     }

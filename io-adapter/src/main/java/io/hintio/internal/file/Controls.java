@@ -108,7 +108,7 @@ public final class Controls {
         return size;
     }
 
-    private static Mono<Long> operation(OpenFile file, Operation.Kind kind, String name, Consumer<Outcome> work) {
+    static Mono<Long> operation(OpenFile file, Operation.Kind kind, String name, Consumer<Outcome> work) {
         return new OperationMono(file, name, () -> new Simple(file, kind, name, work));
     }
 

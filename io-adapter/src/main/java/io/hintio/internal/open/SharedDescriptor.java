@@ -47,6 +47,16 @@ record SharedDescriptor(DriverFile real, Loop owner, Runnable released) implemen
     }
 
     @Override
+    public void seekData(long offset, Completion completion) {
+        onOwnersLoop(completion, () -> real.seekData(offset, completion));
+    }
+
+    @Override
+    public void seekHole(long offset, Completion completion) {
+        onOwnersLoop(completion, () -> real.seekHole(offset, completion));
+    }
+
+    @Override
     public void advise(Advice advice, Completion completion) {
         onOwnersLoop(completion, () -> real.advise(advice, completion));
     }

@@ -23,6 +23,8 @@ public class PosixFile implements DriverFile {
 
     private static final int MAX_SHARED_BYTES = 64 << 10;
     private static final int RWF_NOWAIT = 8;
+    private static final int SEEK_DATA = 3;
+    private static final int SEEK_HOLE = 4;
     private static final int F_SETFL = 4;
     private static final int F_OFD_SETLK = 37;
     private static final short F_RDLCK = 0;
@@ -151,6 +153,16 @@ public class PosixFile implements DriverFile {
     @Override
     public final void allocate(long size, Completion completion) {
         onPool(completion, () -> Libc.fallocate(number, 0, 0, size));
+    }
+
+    @Override
+    public final void seekData(long offset, Completion completion) {
+        onPool(completion, () -> Libc.lseek(number, offset, SEEK_DATA));
+    }
+
+    @Override
+    public final void seekHole(long offset, Completion completion) {
+        onPool(completion, () -> Libc.lseek(number, offset, SEEK_HOLE));
     }
 
     @Override
