@@ -2,57 +2,121 @@ package io.hintio.cli;
 
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
+import io.hintio.cli.copy.Contents;
+import io.hintio.cli.copy.TreeCopy;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
-import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
-/** Copies one file through the library. */
+/** Copies a file or a tree through the library. */
 @Command(
         name = "copy",
         description = {
-            "Copy a file through the library, under the site's hints.",
-            "DST is replaced only by a whole, synced copy. If the copy fails or is interrupted, DST stays as it was."
+            "Copy a file or a tree through the library, under the site's hints.",
+            "A file is replaced only by a whole, synced copy. If that fails or is interrupted, it stays as it was."
         })
-final class CopyCommand implements Runnable {
-    @Parameters(index = "0", paramLabel = "SRC", description = "The file to read.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class CopyCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(index = "0", paramLabel = "SRC", description = "The file or directory to read.")
     private String source = "";
 
-    @Parameters(index = "1", paramLabel = "DST", description = "The file to create or replace.")
+    @Parameters(index = "1", paramLabel = "DST", description = "The file or directory that becomes the copy.")
     private String target = "";
+
+    @Option(
+            names = {"-r", "--recursive"},
+            description = "Make DST a copy of the directory SRC, with its links, permissions and times."
+                    + " Files that have the same size and time there are not copied again.")
+    private boolean recursive;
 
     @Mixin
     private HintOption hints = new HintOption();
 
     @Override
-    public void run() {
-        Info info = hints.info();
-        try (HintIO io = HintIO.create();
-                Progress progress = new Progress()) {
+    public Integer call() {
+        Optional<InheritedDescriptor> descriptor = InheritedDescriptor.named(target);
+        try (HintIO io = HintIO.create()) {
+            if (recursive && !sourceIsFile(io)) {
+                return copyTree(io);
+            }
             refuseCopyOntoItself(io);
-            Mono<Long> copy = io.withFile(
-                    source,
-                    Mode.READ,
-                    info,
-                    in -> io.withFile(target, Mode.WRITE.and(Mode.REPLACE), info, out -> copy(in, out, progress)));
-            Interruptible.await(io, copy);
+            try (Progress progress = new Progress()) {
+                Function<ParallelFile, Mono<Void>> copy =
+                        descriptor.map(out -> toDescriptor(out, progress)).orElseGet(() -> toFile(io, progress));
+                Interruptible.await(io, io.withFile(source, Mode.READ, hints.info(), copy));
+            }
+            return ExitCode.OK;
         }
     }
 
-    /** The source's pooled buffers go straight to the target, which is done with each when {@code onNext} returns. */
-    private static Mono<Long> copy(ParallelFile in, ParallelFile out, Progress progress) {
-        return progress.expect(in.size()).then(out.write(in.scan(buffer -> {
-            progress.advance(buffer.remaining());
-            return buffer;
-        })));
+    private int copyTree(HintIO io) {
+        TreeReport report = new TreeReport(spec.commandLine().getErr());
+        boolean finished;
+        try (report) {
+            finished = Interruptible.await(io, TreeCopy.run(io, source, target, hints.info(), report));
+        }
+        if (finished) {
+            spec.commandLine().getOut().println(report.summary());
+        }
+        return report.hasFailures() ? ExitCode.SOFTWARE : ExitCode.OK;
+    }
+
+    private Function<ParallelFile, Mono<Void>> toFile(HintIO io, Progress progress) {
+        // A pipe or a device has no holes: it would keep its old bytes, or never get the zeros.
+        boolean takesHoles = !isSpecialFile(io);
+        return in -> io.withFile(target, Mode.WRITE.and(Mode.REPLACE), hints.info(), out -> progress.expect(in.size())
+                .then(
+                        takesHoles
+                                ? Contents.copyKeepingHoles(in, out, progress::advance)
+                                : Contents.copyEveryByte(in, out, progress::advance)));
+    }
+
+    private static Function<ParallelFile, Mono<Void>> toDescriptor(InheritedDescriptor out, Progress progress) {
+        return in -> progress.expect(in.size())
+                .thenMany(in.stream())
+                .publishOn(Schedulers.boundedElastic(), 2)
+                .doOnNext(buffer -> {
+                    progress.advance(buffer.remaining());
+                    out.write(buffer);
+                })
+                .then();
+    }
+
+    /** This asks the kernel, since only it can follow a link in {@code /proc} to a pipe. */
+    private boolean isSpecialFile(HintIO io) {
+        return io.resolve(target)
+                .onErrorComplete()
+                .blockOptional()
+                .filter(path -> Files.exists(path) && !Files.isRegularFile(path))
+                .isPresent();
+    }
+
+    /** A name that cannot be looked at is for the copy to report. */
+    private boolean sourceIsFile(HintIO io) {
+        return io.stat(source)
+                .onErrorComplete()
+                .blockOptional()
+                .filter(found -> found.kind() == FileInfo.Kind.FILE)
+                .isPresent();
     }
 
     private void refuseCopyOntoItself(HintIO io) {

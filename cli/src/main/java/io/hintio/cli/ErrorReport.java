@@ -15,11 +15,22 @@ import reactor.core.Exceptions;
 
 /** Tells the user what went wrong, without a stack trace. */
 final class ErrorReport {
+    /** The status of a program that SIGPIPE has ended, which says nothing either. */
+    private static final int BROKEN_PIPE = 141;
+
     private ErrorReport() {}
+
+    static String line(Throwable failure) {
+        String message = failure instanceof HintIOException ? failure.getMessage() : failure.toString();
+        return "hintio: " + printable(String.valueOf(message));
+    }
 
     static int failure(Exception thrown, CommandLine command, ParseResult parsed) {
         Throwable failure = Exceptions.unwrap(thrown);
-        print(command.getErr(), failure instanceof HintIOException ? failure.getMessage() : failure.toString());
+        if (InheritedDescriptor.readerLeft(failure)) {
+            return BROKEN_PIPE;
+        }
+        command.getErr().println(line(failure));
         LoggerFactory.getLogger(Main.class).debug("the command failed", failure);
         return ExitCode.SOFTWARE;
     }
@@ -39,6 +50,10 @@ final class ErrorReport {
 
     /** The text as one line that cannot act on a terminal, escaped as the library's own messages are. */
     static String printable(String text) {
+        // Making an exception is too slow for each line of a listing.
+        if (text.chars().allMatch(letter -> (letter >= ' ' && letter <= '~') || Character.isLetter(letter))) {
+            return text;
+        }
         return String.valueOf(new HintIOException(ErrorClass.ARG, text).getMessage());
     }
 

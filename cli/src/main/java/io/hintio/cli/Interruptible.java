@@ -12,14 +12,17 @@ final class Interruptible {
 
     private Interruptible() {}
 
-    /** Waits for the work. After a signal it returns early, and the JVM exits with that signal's status. */
-    static void await(HintIO io, Mono<?> work) {
+    /** Waits for the work. After a signal it returns false at once, and the JVM exits with that signal's status. */
+    static boolean await(HintIO io, Mono<?> work) {
         Sinks.Empty<Void> signalled = Sinks.empty();
         Thread hook = new Thread(() -> {
             signalled.tryEmitEmpty();
             io.closeAsync().timeout(GRACE).onErrorComplete().block();
         });
         Runtime.getRuntime().addShutdownHook(hook);
-        work.takeUntilOther(signalled.asMono()).block();
+        return work.thenReturn(true)
+                .takeUntilOther(signalled.asMono())
+                .blockOptional()
+                .isPresent();
     }
 }

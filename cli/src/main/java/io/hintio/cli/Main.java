@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {"0:success", "1:a failure or a finding", "2:wrong usage"},
         subcommands = {
             CopyCommand.class,
+            ListCommand.class,
             HintsCommand.class,
             CheckCommand.class,
             TuneCommand.class,

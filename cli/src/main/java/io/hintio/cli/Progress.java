@@ -18,6 +18,7 @@ final class Progress implements AutoCloseable {
 
     private final boolean shown = stderrIsTerminal();
     private volatile @Nullable ProgressBar bar;
+    private long expected;
 
     /** Starts the bar. A source with no size, such as a pipe, gets a bar with no end. */
     Mono<Void> expect(Mono<Long> totalBytes) {
@@ -29,8 +30,28 @@ final class Progress implements AutoCloseable {
                 .onErrorComplete()
                 .defaultIfEmpty(UNKNOWN)
                 .publishOn(Schedulers.boundedElastic())
-                .doOnNext(total -> bar = newBar(total))
+                .doOnNext(total -> bar = newBar(total, total != UNKNOWN && total < 10 * MIB))
                 .then();
+    }
+
+    /** Starts a bar whose end moves as {@link #grow} is told of more work. Blocks. */
+    void startGrowing() {
+        if (shown) {
+            bar = newBar(0, false);
+        }
+    }
+
+    synchronized void grow(long bytes) {
+        expected += bytes;
+        ProgressBar current = bar;
+        if (current != null) {
+            current.maxHint(expected);
+        }
+    }
+
+    /** What a line for stderr must start with to take the place of the bar, which is then drawn below it. */
+    String eraser() {
+        return shown ? "\r\033[K" : "";
     }
 
     void advance(long bytes) {
@@ -48,8 +69,7 @@ final class Progress implements AutoCloseable {
         }
     }
 
-    private static ProgressBar newBar(long total) {
-        boolean small = total != UNKNOWN && total < 10 * MIB;
+    private static ProgressBar newBar(long total, boolean small) {
         return new ProgressBarBuilder()
                 .setTaskName("copy")
                 .setInitialMax(total)

@@ -1,0 +1,138 @@
+package io.hintio.cli;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hintio.core.FileInfo;
+import io.vertx.core.json.JsonObject;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+
+/** The line that {@code list} prints for an entry. */
+enum EntryFormat {
+    TEXT {
+        @Override
+        Charset charset() {
+            return NAMES;
+        }
+
+        @Override
+        String line(FileInfo entry, Path shown) {
+            String path = isSpelled(shown) ? shown.toString() : escaped(bytesOf(shown));
+            String size = Long.toString(entry.size());
+            String line = String.join(
+                    " ",
+                    mode(entry),
+                    entry.owner() + padding(entry.owner(), 8),
+                    entry.group() + padding(entry.group(), 8),
+                    padding(size, 12) + size,
+                    entry.modified().truncatedTo(ChronoUnit.SECONDS).toString(),
+                    path);
+            return ErrorReport.printable(line);
+        }
+    },
+
+    JSON {
+        @Override
+        Charset charset() {
+            return UTF_8;
+        }
+
+        @Override
+        String line(FileInfo entry, Path shown) {
+            JsonObject line = new JsonObject().put("path", shown.toString());
+            if (!isSpelled(shown)) {
+                byte[] bytes = bytesOf(shown);
+                String path = new String(bytes, NAMES);
+                line.put("path", path);
+                if (!Arrays.equals(path.getBytes(NAMES), bytes)) {
+                    line.put("path_base64", Base64.getEncoder().encodeToString(bytes));
+                }
+            }
+            return line.put("kind", Columns.word(entry.kind()))
+                    .put("size", entry.size())
+                    .put("modified", entry.modified().toString())
+                    .put(
+                            "permissions",
+                            Integer.toOctalString(010000 | entry.permissions()).substring(1))
+                    .put("owner", entry.owner())
+                    .put("group", entry.group())
+                    .encode();
+        }
+    };
+
+    /** The locale's encoding. Jobs often run in the C locale, whose names are UTF-8 in practice. */
+    private static final Charset NAMES = utf8ForAscii(Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8")));
+
+    abstract Charset charset();
+
+    /** The line without its end. {@code shown} is the entry's path as the user would write it. */
+    abstract String line(FileInfo entry, Path shown);
+
+    private static Charset utf8ForAscii(Charset charset) {
+        return charset.equals(US_ASCII) ? UTF_8 : charset;
+    }
+
+    private static boolean isSpelled(Path path) {
+        return path.toString().indexOf(0xFFFD) < 0;
+    }
+
+    /** A URI is the one form in which the JDK gives a path's bytes away. */
+    private static byte[] bytesOf(Path path) {
+        // To make a URI the JDK looks whether the path is a directory. Below a device, that reaches no storage.
+        Path below = Path.of("/dev/null");
+        Path relative = path.subpath(0, path.getNameCount());
+        String uri = below.resolve(relative).toUri().getRawPath();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        int at = below.toString().length() + (path.isAbsolute() ? 0 : 1);
+        while (at < uri.length()) {
+            boolean quoted = uri.charAt(at) == '%';
+            bytes.write(quoted ? HexFormat.fromHexDigits(uri, at + 1, at + 3) : uri.charAt(at));
+            at += quoted ? 3 : 1;
+        }
+        return bytes.toByteArray();
+    }
+
+    /** The text, with {@code \xNN} for each byte that is part of no character. */
+    private static String escaped(byte[] name) {
+        ByteBuffer bytes = ByteBuffer.wrap(name);
+        CharBuffer text = CharBuffer.allocate(4 * name.length);
+        CharsetDecoder decoder = NAMES.newDecoder();
+        while (decoder.decode(bytes, text, true).isError()) {
+            text.put("\\x").put(HexFormat.of().toHexDigits(bytes.get()));
+        }
+        return text.flip().toString();
+    }
+
+    private static String padding(String text, int width) {
+        return " ".repeat(Math.max(0, width - text.length()));
+    }
+
+    /** As {@code ls -l} writes it. */
+    private static String mode(FileInfo entry) {
+        StringBuilder mode = new StringBuilder(
+                switch (entry.kind()) {
+                    case FILE -> "-";
+                    case DIRECTORY -> "d";
+                    case LINK -> "l";
+                    case OTHER -> "?";
+                });
+        for (int who = 0; who < 3; who++) {
+            int bits = entry.permissions() >> (6 - 3 * who);
+            boolean special = (entry.permissions() & (04000 >> who)) != 0;
+            String execute = !special ? "-x" : who == 2 ? "Tt" : "Ss";
+            mode.append((bits & 4) != 0 ? 'r' : '-')
+                    .append((bits & 2) != 0 ? 'w' : '-')
+                    .append(execute.charAt(bits & 1));
+        }
+        return mode.toString();
+    }
+}

@@ -1,0 +1,13 @@
+package io.hintio.cli.copy;
+
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+import java.util.function.Predicate;
+
+/** Tests for the failures that a copy expects. */
+final class Errors {
+    static final Predicate<Throwable> MISSING = failure -> failure instanceof HintIOException known
+            && known.errno().filter(Errno.ENOENT::equals).isPresent();
+
+    private Errors() {}
+}

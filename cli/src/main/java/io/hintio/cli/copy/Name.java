@@ -1,0 +1,122 @@
+package io.hintio.cli.copy;
+
+import io.hintio.HintIO;
+import io.hintio.ParallelFile;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.Modes;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * A name in a tree, with the calls on it. It goes to the library as a {@code Path}, which keeps any bytes, unless the
+ * tree was named with a file system's prefix, which only a string can carry.
+ */
+record Name(HintIO io, Path path, boolean prefixed) {
+    static Mono<Name> of(HintIO io, String text) {
+        return io.resolve(text).map(resolved -> {
+            Path path = Path.of(text);
+            return new Name(io, path, !resolved.equals(path.toAbsolutePath()));
+        });
+    }
+
+    Name resolve(String entry) {
+        return at(path.resolve(entry));
+    }
+
+    /** The entry of this directory that is called as the other is. */
+    Name entryLike(FileInfo other) {
+        return at(path.resolve(other.path().getFileName()));
+    }
+
+    Name at(Path other) {
+        return new Name(io, other, prefixed);
+    }
+
+    Mono<FileInfo> stat() {
+        return call(io::stat, io::stat);
+    }
+
+    Mono<FileInfo> lstat() {
+        return call(io::lstat, io::lstat);
+    }
+
+    Flux<FileInfo> list() {
+        return stream(io::list, io::list);
+    }
+
+    Mono<Void> createDirectories(int permissions) {
+        return call(name -> io.createDirectories(name, permissions), name -> io.createDirectories(name, permissions));
+    }
+
+    Mono<Void> delete() {
+        return call(io::delete, io::delete);
+    }
+
+    Mono<Void> deleteDirectory() {
+        return call(io::deleteDirectory, io::deleteDirectory);
+    }
+
+    Mono<Path> readLink() {
+        return call(io::readLink, io::readLink);
+    }
+
+    Mono<Void> createSymbolicLink(Path target) {
+        return call(name -> io.createSymbolicLink(name, target), name -> io.createSymbolicLink(name, target));
+    }
+
+    Mono<Void> setPermissions(int permissions) {
+        return call(name -> io.setPermissions(name, permissions), name -> io.setPermissions(name, permissions));
+    }
+
+    Mono<Void> setTimes(Instant modified, Instant accessed) {
+        return call(name -> io.setTimes(name, modified, accessed), name -> io.setTimes(name, modified, accessed));
+    }
+
+    <T> Mono<T> withFile(Modes mode, Info info, Function<ParallelFile, Mono<T>> work) {
+        return call(name -> io.withFile(name, mode, info, work), name -> io.withFile(name, mode, info, work));
+    }
+
+    /** A failure to copy this name. */
+    HintIOException failure(ErrorClass errorClass, String reason) {
+        return new HintIOException(errorClass, reason).during("copy", toString());
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+
+    private <T> Mono<T> call(Function<Path, Mono<T>> byPath, Function<String, Mono<T>> byText) {
+        return prefixed ? Mono.fromSupplier(this::text).flatMap(byText) : byPath.apply(path);
+    }
+
+    private <T> Flux<T> stream(Function<Path, Flux<T>> byPath, Function<String, Publisher<T>> byText) {
+        return prefixed ? Mono.fromSupplier(this::text).flatMapMany(byText) : byPath.apply(path);
+    }
+
+    private String text() {
+        if (!isSpelled()) {
+            throw failure(
+                    ErrorClass.BAD_FILE,
+                    "the locale cannot spell this name, which a prefix requires; change the locale or omit the prefix");
+        }
+        // Path drops the slash of a file system's root, as in "nfs:/".
+        return path.getNameCount() == 1 && toString().endsWith(":") ? path + "/" : toString();
+    }
+
+    private boolean isSpelled() {
+        try {
+            return Path.of(toString()).equals(path);
+        } catch (InvalidPathException unmappable) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.hintio.cli.copy;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Refuses two trees of which one holds the other. It goes by identities, so links and {@code ..} hide nothing. */
+final class Nesting {
+    private Nesting() {}
+
+    static Mono<Void> refuse(Name source, FileInfo top, Name target) {
+        Mono<Void> targetInside = nearestExisting(target)
+                .flatMapMany(Nesting::upwards)
+                .hasElement(top.identity())
+                .flatMap(inside -> refuseIf(inside, "cannot copy " + source + " into itself, " + target));
+        Mono<Void> sourceInside = target.stat()
+                .onErrorComplete(Errors.MISSING)
+                .flatMap(existing -> upwards(source).hasElement(existing.identity()))
+                .flatMap(inside -> refuseIf(inside, "cannot copy " + source + " onto " + target + ", which holds it"));
+        return targetInside.then(sourceInside);
+    }
+
+    private static Mono<Void> refuseIf(boolean nested, String reason) {
+        return nested ? Mono.error(new HintIOException(ErrorClass.ARG, reason)) : Mono.empty();
+    }
+
+    private static Mono<Name> nearestExisting(Name name) {
+        return name.stat().thenReturn(name).onErrorResume(Errors.MISSING, missing -> {
+            Path path = name.prefixed() ? name.path() : name.path().toAbsolutePath();
+            // Where two dots lead cannot be known while the directory before them is missing.
+            if (path.endsWith("..")) {
+                return Mono.error(missing);
+            }
+            Path parent = path.getParent();
+            return parent == null ? Mono.empty() : nearestExisting(name.at(parent));
+        });
+    }
+
+    /** The directory and those above it, as far as this user may look. */
+    private static Flux<FileInfo.Identity> upwards(Name directory) {
+        return Flux.defer(() -> {
+            Set<FileInfo.Identity> seen = new HashSet<>();
+            return Flux.<Name, Name>generate(() -> directory, (name, sink) -> {
+                        sink.next(name);
+                        return name.resolve("..");
+                    })
+                    .concatMap(Name::stat)
+                    .map(FileInfo::identity)
+                    .takeWhile(seen::add)
+                    .onErrorComplete();
+        });
+    }
+}

@@ -1,0 +1,42 @@
+package io.hintio.cli.copy;
+
+import io.hintio.core.FileInfo;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.LongStream;
+import reactor.core.publisher.Mono;
+
+/** How finely a target keeps times. Without it, every file on storage that keeps only seconds would seem changed. */
+record TimeStep(Duration step) {
+    static final TimeStep EXACT = new TimeStep(Duration.ofNanos(1));
+
+    /** An odd second and no zero among the digits, so that any rounding shows. */
+    static final Instant PROBE = Instant.ofEpochSecond(1_000_000_001, 123_456_789);
+
+    private static final long SECOND_NANOS = 1_000_000_000;
+
+    /** Gives a directory a time, sees what is kept of it, and puts the old time back. */
+    static Mono<TimeStep> measure(Name directory, FileInfo before) {
+        return directory
+                .setTimes(PROBE, before.accessed())
+                .then(directory.lstat())
+                .flatMap(after ->
+                        directory.setTimes(before.modified(), before.accessed()).thenReturn(of(after.modified())))
+                .onErrorReturn(EXACT);
+    }
+
+    /** The step of storage that has kept this much of {@link #PROBE}. */
+    static TimeStep of(Instant kept) {
+        long nanos = kept.getEpochSecond() % 2 * SECOND_NANOS + kept.getNano();
+        return LongStream.of(2 * SECOND_NANOS, SECOND_NANOS, 10_000_000, 1_000_000, 1_000, 100)
+                .filter(step -> nanos % step == 0)
+                .mapToObj(step -> new TimeStep(Duration.ofNanos(step)))
+                .filter(candidate -> candidate.same(PROBE, kept))
+                .findFirst()
+                .orElse(EXACT);
+    }
+
+    boolean same(Instant one, Instant other) {
+        return Duration.between(one, other).abs().compareTo(step) < 0;
+    }
+}
