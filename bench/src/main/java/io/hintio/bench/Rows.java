@@ -32,7 +32,7 @@ final class Rows {
         this.contenders = contenders;
     }
 
-    static List<Row> all(Contenders contenders) {
+    static List<Row> all(Contenders contenders, TreeTrials trees) {
         Rows table = new Rows(contenders);
         table.random();
         table.sequential();
@@ -40,6 +40,7 @@ final class Rows {
         table.collective();
         table.strided();
         table.scaling();
+        table.tree(trees);
         return table.rows;
     }
 
@@ -159,6 +160,22 @@ final class Rows {
             Trial small = jmh(Scaling.class, what, "times=1");
             add("Time for ten times the " + what, large, "a tenth of them", small, MILLIS, 10);
             add("Allocation for ten times the " + what, large, "a tenth of them", small, KIB, 10);
+        }
+    }
+
+    private void tree(TreeTrials trees) {
+        topic = "tree";
+        for (TreeTrials.Storage storage : trees.available()) {
+            boolean aimed = storage == TreeTrials.Storage.SLOWFS;
+            String where = ", " + storage.label;
+            add("Tree copy" + where, trees.hintioCopy(storage), "cp -a", trees.cp(storage), THOUSANDS, aimed ? 8 : 0);
+            add(
+                    "Tree listing" + where,
+                    trees.hintioList(storage),
+                    "find -ls",
+                    trees.find(storage),
+                    THOUSANDS,
+                    aimed ? 2 : 0);
         }
     }
 

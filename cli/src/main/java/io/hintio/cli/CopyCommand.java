@@ -12,9 +12,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import picocli.CommandLine.Command;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -83,11 +83,15 @@ final class CopyCommand implements Callable<Integer> {
     private Function<ParallelFile, Mono<Void>> toFile(HintIO io, Progress progress) {
         // A pipe or a device has no holes: it would keep its old bytes, or never get the zeros.
         boolean takesHoles = !isSpecialFile(io);
-        return in -> io.withFile(target, Mode.WRITE.and(Mode.REPLACE), hints.info(), out -> progress.expect(in.size())
-                .then(
-                        takesHoles
-                                ? Contents.copyKeepingHoles(in, out, progress::advance)
-                                : Contents.copyEveryByte(in, out, progress::advance)));
+        return in -> io.withFile(
+                target,
+                Mode.WRITE.and(Mode.REPLACE),
+                hints.info(),
+                out -> progress.expect(in.size())
+                        .then(
+                                takesHoles
+                                        ? Contents.copyKeepingHoles(in, out, progress::advance)
+                                        : Contents.copyEveryByte(in, out, progress::advance)));
     }
 
     private static Function<ParallelFile, Mono<Void>> toDescriptor(InheritedDescriptor out, Progress progress) {

@@ -1,5 +1,6 @@
 package io.hintio.cli;
 
+import com.sun.jna.Function;
 import com.sun.jna.LastErrorException;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.NativeLong;
@@ -102,7 +103,7 @@ final class InheritedDescriptor {
         bytes.get(bytes.position(), some);
         try {
             NativeLong count = (NativeLong) NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
-                    .getFunction("write", com.sun.jna.Function.THROW_LAST_ERROR)
+                    .getFunction("write", Function.THROW_LAST_ERROR)
                     .invoke(NativeLong.class, new Object[] {number, some, new NativeLong(some.length)});
             bytes.position(bytes.position() + count.intValue());
             return count.intValue();

@@ -61,6 +61,14 @@ class HintCommandsTest {
     }
 
     @Test
+    void hintsWorksWhereTheDirectoriesDoNotExistYet() {
+        Child.Result result = Cli.run("hints", directory.resolve("not/yet/file"), "--hint", "cb_nodes=3");
+
+        assertThat(result.succeeded().out()).contains("driver: ").containsPattern("cb_nodes +3 +caller");
+        assertThat(directory.resolve("not")).doesNotExist();
+    }
+
+    @Test
     void checkListsEachFaultWithTheLineToWrite() throws IOException {
         Path file = hintFile("cb_buffer_size 4M\n*.h5 cb_nodes 2\nstriping_unit 1 MiB\n");
 

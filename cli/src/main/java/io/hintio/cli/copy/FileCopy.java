@@ -53,8 +53,8 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
         Mono<Void> written = write(Mono.empty());
         if (atOpen != old.permissions()) {
             AtomicBoolean changed = new AtomicBoolean();
-            Mono<Void> restore =
-                    Mono.defer(() -> changed.getAndSet(false) ? target.setPermissions(old.permissions()) : Mono.empty());
+            Mono<Void> restore = Mono.defer(
+                    () -> changed.getAndSet(false) ? target.setPermissions(old.permissions()) : Mono.empty());
             written = target.setPermissions(atOpen)
                     .doOnSuccess(done -> changed.set(true))
                     .onErrorComplete()

@@ -57,8 +57,10 @@ public final class TreeCopy {
     /** Fails if the copy cannot begin. Any later failure goes to the observer, and the rest of the tree is copied. */
     public static Mono<Void> run(HintIO io, String source, String target, Info hints, Observer observer) {
         return Name.of(io, source)
-                .flatMap(from -> Name.of(io, target).flatMap(to -> directoryAt(from)
-                        .flatMap(top -> Nesting.refuse(from, top, to).then(copyTop(from, top, to, hints, observer)))));
+                .flatMap(from -> Name.of(io, target)
+                        .flatMap(to -> directoryAt(from)
+                                .flatMap(top ->
+                                        Nesting.refuse(from, top, to).then(copyTop(from, top, to, hints, observer)))));
     }
 
     private static Mono<FileInfo> directoryAt(Name name) {
@@ -71,11 +73,12 @@ public final class TreeCopy {
     private static Mono<Void> copyTop(Name source, FileInfo top, Name target, Info hints, Observer observer) {
         // The user may have named a link, whose own times are not the ones to set.
         Name itself = target.resolve(".");
-        return optional(directoryAt(target)).flatMap(old -> prepare(target, old, observer)
-                .then(old.map(found -> TimeStep.measure(itself, found)).orElse(Mono.just(TimeStep.EXACT)))
-                .zipWith(target.stat(), (times, made) -> new TreeCopy(hints, observer, times, top, made))
-                .flatMap(copy -> copy.fill(new Directory(source, target, old.isEmpty()))
-                        .then(copy.reporting(source, finish(itself, top, old)))));
+        return optional(directoryAt(target))
+                .flatMap(old -> prepare(target, old, observer)
+                        .then(old.map(found -> TimeStep.measure(itself, found)).orElse(Mono.just(TimeStep.EXACT)))
+                        .flatMap(times -> target.stat().map(made -> new TreeCopy(hints, observer, times, top, made)))
+                        .flatMap(copy -> copy.fill(new Directory(source, target, old.isEmpty()))
+                                .then(copy.reporting(source, finish(itself, top, old)))));
     }
 
     /** Makes the directory, or lets this user write to the one that is there. */
@@ -149,8 +152,7 @@ public final class TreeCopy {
                         old -> copyFile(parent, new FileCopy(source, entry, target, hints, observer::advance), old));
             case LINK -> existing.flatMap(old -> copyLink(source, entry, target, old));
             case DIRECTORY -> copyDirectory(source, entry, target, existing);
-            case OTHER ->
-                Mono.error(source.failure(ErrorClass.BAD_FILE, "a pipe, a socket or a device is not copied"));
+            case OTHER -> Mono.error(source.failure(ErrorClass.BAD_FILE, "a pipe, a socket or a device is not copied"));
         };
     }
 
@@ -166,8 +168,10 @@ public final class TreeCopy {
                     .then(prepare(target, kept, observer))
                     .thenReturn(kept);
         };
-        return directories.run(existing.flatMap(make)).flatMap(old -> fill(new Directory(source, target, old.isEmpty()))
-                .then(directories.run(finish(target, entry, old))));
+        return directories
+                .run(existing.flatMap(make))
+                .flatMap(old -> fill(new Directory(source, target, old.isEmpty()))
+                        .then(directories.run(finish(target, entry, old))));
     }
 
     private Mono<Void> copyFile(Directory parent, FileCopy copy, Optional<FileInfo> old) {
@@ -184,17 +188,19 @@ public final class TreeCopy {
 
     private Mono<Void> copyLink(Name source, FileInfo entry, Name target, Optional<FileInfo> old) {
         Mono<Void> setTimes = target.setTimes(entry.modified(), entry.accessed());
-        return source.readLink().flatMap(content -> Mono.justOrEmpty(old)
-                .filter(found -> found.kind() == Kind.LINK)
-                .filterWhen(found -> target.readLink().map(content::equals))
-                .map(same -> counting(
-                        Outcome.UP_TO_DATE, times.same(same.modified(), entry.modified()) ? Mono.empty() : setTimes))
-                .defaultIfEmpty(counting(
-                        Outcome.COPIED_LINK,
-                        remove(target, old)
-                                .then(target.createSymbolicLink(content))
-                                .then(setTimes)))
-                .flatMap(work -> work));
+        return source.readLink()
+                .flatMap(content -> Mono.justOrEmpty(old)
+                        .filter(found -> found.kind() == Kind.LINK)
+                        .filterWhen(found -> target.readLink().map(content::equals))
+                        .map(same -> counting(
+                                Outcome.UP_TO_DATE,
+                                times.same(same.modified(), entry.modified()) ? Mono.empty() : setTimes))
+                        .defaultIfEmpty(counting(
+                                Outcome.COPIED_LINK,
+                                remove(target, old)
+                                        .then(target.createSymbolicLink(content))
+                                        .then(setTimes)))
+                        .flatMap(work -> work));
     }
 
     /** Frees a name for an entry of another kind. A directory that holds anything stays, and this fails. */

@@ -16,8 +16,7 @@ public final class DataRanges {
     /** The ranges in order, within the size that the file has at subscription. */
     public static Flux<Range> of(OpenFile file) {
         return Controls.size(file)
-                .flatMapMany(size ->
-                        next(file, 0, size).expand(last -> next(file, last.end(), size)));
+                .flatMapMany(size -> next(file, 0, size).expand(last -> next(file, last.end(), size)));
     }
 
     private static Mono<Range> next(OpenFile file, long from, long size) {

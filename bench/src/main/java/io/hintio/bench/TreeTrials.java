@@ -1,0 +1,129 @@
+package io.hintio.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/**
+ * Times whole commands on a tree of small files. Each trial gets a mount of its own, or on the local disk a tree of its
+ * own, so that it finds nothing that another left in a cache.
+ *
+ * @param root the checkout
+ * @param data the directory that {@code bench/run} has prepared
+ */
+record TreeTrials(Path root, Path data) {
+    private static final int DIRECTORIES = 100;
+    private static final int FILES_PER_DIRECTORY = 20;
+    private static final int FILE_BYTES = 16 << 10;
+
+    /** Where the tree lies. */
+    enum Storage {
+        SLOWFS("slowfs"),
+        CEPHFS("CephFS"),
+        LOCAL("local disk");
+
+        final String label;
+
+        Storage(String label) {
+            this.label = label;
+        }
+    }
+
+    /** CephFS is among them if {@code bench/run} could start it. */
+    List<Storage> available() {
+        return Stream.of(Storage.values())
+                .filter(storage -> storage != Storage.CEPHFS || Files.exists(data.resolve("ceph/running")))
+                .toList();
+    }
+
+    Trial hintioCopy(Storage storage) {
+        return trial("hintio copy", storage, (from, to) -> List.of(command(), "copy", "--recursive", from, to));
+    }
+
+    Trial cp(Storage storage) {
+        return trial("cp -a", storage, (from, to) -> List.of("cp", "-a", from, to));
+    }
+
+    Trial hintioList(Storage storage) {
+        return trial("hintio list", storage, (from, to) -> List.of(command(), "list", "--recursive", from));
+    }
+
+    Trial find(Storage storage) {
+        return trial("find -ls", storage, (from, to) -> List.of("find", from, "-ls"));
+    }
+
+    private String command() {
+        return root.resolve("hintio").toString();
+    }
+
+    private Trial trial(String name, Storage storage, BiFunction<String, String, List<String>> words) {
+        return new Trial(name + " on " + storage.label, () -> {
+            Path place = Files.createTempDirectory(data, storage.name().toLowerCase(Locale.ROOT));
+            prepare(storage, place);
+            try {
+                Path copy = place.resolve("copy-" + place.getFileName());
+                long began = System.nanoTime();
+                Programs.output(words.apply(place.resolve("tree").toString(), copy.toString()));
+                return Trial.Figures.ofRate(DIRECTORIES * FILES_PER_DIRECTORY * 1e9 / (System.nanoTime() - began));
+            } finally {
+                if (storage != Storage.LOCAL) {
+                    unmount(place);
+                }
+            }
+        });
+    }
+
+    private void prepare(Storage storage, Path place) throws IOException, InterruptedException {
+        switch (storage) {
+            case LOCAL -> writeTree(place);
+            case SLOWFS -> {
+                Path backing = Files.createDirectories(data.resolve("tree-backing"));
+                writeTree(backing);
+                Programs.output(List.of(
+                        data.resolve("slowfs").toString(), backing.toString(), place.toString(), "1000", "1000"));
+            }
+            case CEPHFS -> {
+                mountCephfs(place);
+                if (writeTree(place)) {
+                    unmount(place);
+                    mountCephfs(place);
+                }
+            }
+        }
+        // Otherwise a side that syncs would pay for what the other has left unwritten.
+        Programs.output(List.of("sync", "--file-system", data.toString()));
+    }
+
+    private void mountCephfs(Path place) throws IOException, InterruptedException {
+        Path script = root.resolve("io-adapter/src/test/resources/io/hintio/testing/cephfs");
+        Programs.output(
+                List.of("bash", script.toString(), "mount", data.resolve("ceph").toString(), place.toString()));
+    }
+
+    private static void unmount(Path place) throws IOException, InterruptedException {
+        Programs.output(List.of("fusermount3", "-u", place.toString()));
+    }
+
+    /** Returns false if the tree was there already. */
+    private static boolean writeTree(Path place) throws IOException {
+        Path tree = place.resolve("tree");
+        if (Files.exists(tree)) {
+            return false;
+        }
+        Random random = new Random(1);
+        byte[] content = new byte[FILE_BYTES];
+        for (int directory = 0; directory < DIRECTORIES; directory++) {
+            Path parent = Files.createDirectories(tree.resolve("d" + directory));
+            for (int file = 0; file < FILES_PER_DIRECTORY; file++) {
+                random.nextBytes(content);
+                Files.write(parent.resolve("f" + file), content);
+            }
+        }
+        return true;
+    }
+}
