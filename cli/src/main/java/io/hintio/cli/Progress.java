@@ -3,6 +3,7 @@ package io.hintio.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
@@ -75,6 +76,8 @@ final class Progress implements AutoCloseable {
                 .setInitialMax(total)
                 .setUnit(small ? " B" : " MiB", small ? 1 : MIB)
                 .showSpeed()
+                // The default one moves the cursor up, and would draw over a line that was printed meanwhile.
+                .setConsumer(new ConsoleProgressBarConsumer(System.err))
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(REDRAW_MILLIS)
                 .build();

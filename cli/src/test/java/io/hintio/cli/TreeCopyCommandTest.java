@@ -212,6 +212,18 @@ class TreeCopyCommandTest {
         assertThat(target).isEmptyDirectory();
     }
 
+    @Test
+    void aTerminalGetsABarThatDrawsOverNoFailure() {
+        Machine.requireProgram("script");
+        Child.Result result = Shell.run(directory, """
+                mkfifo src/pipe; export -f hintio
+                TERM=xterm SHELL=$BASH script --quiet --command 'hintio copy -r src dst' /dev/null
+                """);
+        assertThat(result.out())
+                .contains("src/pipe: a pipe", "copy 100%", "1 failed")
+                .doesNotContain("\033[1A");
+    }
+
     private Child.Running slowCopy(SlowFs slow, int bufferBytes) {
         return Cli.child("copy", "-r", slow.path(), target, "--hint", "ind_rd_buffer_size=" + bufferBytes)
                 .start();
