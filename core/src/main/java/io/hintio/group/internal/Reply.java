@@ -1,5 +1,6 @@
 package io.hintio.group.internal;
 
+import io.hintio.core.internal.signal.Escapes;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -21,8 +22,8 @@ final class Reply<T> {
 
     /** Runs the action on the member's executor for each subscription. */
     static <T> Mono<T> from(Member member, Executor loop, Consumer<Reply<T>> action) {
-        return Mono.<Mono<T>>create(sink -> member.execute(() -> action.accept(new Reply<>(sink, loop))))
-                .flatMap(Function.identity());
+        return Escapes.guard(Mono.<Mono<T>>create(sink -> member.execute(() -> action.accept(new Reply<>(sink, loop))))
+                .flatMap(Function.identity()));
     }
 
     /** Runs the task on the loop, or here if the loop has ended: the other ranks still wait for what it does. */

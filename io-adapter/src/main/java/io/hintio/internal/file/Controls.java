@@ -7,7 +7,7 @@ import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.AccessStyle;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.internal.runtime.Loop;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
 import java.util.Set;
@@ -75,8 +75,8 @@ public final class Controls {
 
     /** Completes once everything submitted so far has ended, cancelled operations included. */
     public static Mono<Void> settled(OpenFile file) {
-        return Mono.<Void>create(
-                        sink -> file.inOrder(() -> file.schedule.whenSettled(() -> Loop.guarded(sink::success))))
+        return Mono.<Void>create(sink ->
+                        file.inOrder(() -> file.schedule.whenSettled(() -> Escapes.signal(sink, sink::success))))
                 .onErrorComplete(RejectedExecutionException.class);
     }
 
@@ -125,6 +125,7 @@ public final class Controls {
             ControlCall.make(file, name, this::resize, (ignored, failure) -> {
                 if (failure == null) {
                     file.resized(size);
+                    file.faults.truncated(size);
                 }
                 end(0, failure);
             });

@@ -1,7 +1,9 @@
 package io.hintio.internal.runtime;
 
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.internal.text.Logs;
 import io.netty.channel.EventLoop;
+import io.netty.util.internal.ThreadExecutorMap;
 import io.vertx.core.Context;
 import io.vertx.core.internal.ContextInternal;
 import java.util.ArrayDeque;
@@ -18,7 +20,7 @@ import reactor.core.scheduler.Schedulers;
 /** A file's event loop, with the Vert.x context that its signals run on. */
 public final class Loop implements Executor {
     private static final Logger LOG = Logs.of(Loop.class);
-    private static final long TURN_NANOS = 1_000_000;
+
     private static final int TASKS_PER_CLOCK = 16;
 
     private final ContextInternal context;
@@ -27,16 +29,22 @@ public final class Loop implements Executor {
     // Loop thread only.
     private final Queue<Runnable> deferred = new ArrayDeque<>(1);
     private boolean draining;
-    private long nanosThisTurn;
+    private final Turn turn;
 
     Loop(ContextInternal context) {
         this.context = context;
         this.eventLoop = context.nettyEventLoop();
+        this.turn = new Turn(eventLoop);
     }
 
     /** Whether the calling thread is one that must never wait. */
     public static boolean mustNotBlock() {
         return Context.isOnEventLoopThread() || Schedulers.isInNonBlockingThread();
+    }
+
+    /** As {@link #mustNotBlock}, and also true on the event loops of other libraries that run on Netty. */
+    public static boolean mayBeAnyEventLoop() {
+        return mustNotBlock() || ThreadExecutorMap.currentExecutor() != null;
     }
 
     public EventLoop eventLoop() {
@@ -104,31 +112,33 @@ public final class Loop implements Executor {
 
     /** The future's outcome, by {@link #signal(Runnable)}. Cancel leaves the future alone. */
     public <T> Mono<T> signal(CompletionStage<T> future) {
-        return Mono.create(sink -> signal(future, sink));
+        return Escapes.guard(Mono.create(sink -> signal(future, sink)));
     }
 
     /** The same, for a sink. */
     public <T> void signal(CompletionStage<T> future, MonoSink<T> sink) {
-        future.whenComplete((value, failure) ->
-                signal(failure == null ? () -> sink.success(value) : () -> sink.error(Failures.of(failure))));
+        future.whenComplete((value, failure) -> signal(() -> Escapes.signal(
+                sink, failure == null ? () -> sink.success(value) : () -> sink.error(Failures.of(failure)))));
     }
 
     private void drain() {
-        long began = System.nanoTime() - nanosThisTurn;
+        long counted = System.nanoTime();
         int count = 0;
         for (Runnable task = deferred.poll(); task != null; task = deferred.poll()) {
             guarded(task);
             // The clock costs as much as a small task, so it is read less often once the tasks prove small.
             count++;
-            boolean check = Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0;
-            if (check && System.nanoTime() - began > TURN_NANOS) {
-                // Netty runs queued tasks for up to a second before it polls; a timer waits for the next poll.
-                nanosThisTurn = 0;
-                schedule(this::drain, 0);
-                return;
+            if (Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0) {
+                long now = System.nanoTime();
+                turn.spend(now - counted);
+                counted = now;
+                if (turn.isOver()) {
+                    turn.yieldThen(() -> dispatch(this::drain));
+                    return;
+                }
             }
         }
-        nanosThisTurn = System.nanoTime() - began;
+        turn.spend(System.nanoTime() - counted);
         draining = false;
     }
 
