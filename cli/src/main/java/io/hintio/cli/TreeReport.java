@@ -5,7 +5,9 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -18,12 +20,9 @@ final class TreeReport implements Observer, AutoCloseable {
     private final Progress progress = new Progress();
     private final PrintWriter err;
 
-    /** A write to stderr may block, which an event loop must not. */
-    private final ExecutorService printer = Executors.newSingleThreadExecutor(task -> {
-        Thread thread = new Thread(task, "hintio-report");
-        thread.setDaemon(true);
-        return thread;
-    });
+    /** A write to stderr may block, which an event loop must not. After a signal, late failures are dropped. */
+    private final ExecutorService printer = new ThreadPoolExecutor(
+            1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
 
     TreeReport(PrintWriter err) {
         this.err = err;
@@ -77,6 +76,7 @@ final class TreeReport implements Observer, AutoCloseable {
     @Override
     public void close() {
         CompletableFuture.runAsync(progress::close, printer).join();
+        printer.shutdown();
     }
 
     private String counted(Outcome outcome, String one, String many) {
