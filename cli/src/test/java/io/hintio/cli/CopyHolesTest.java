@@ -43,6 +43,13 @@ class CopyHolesTest {
     }
 
     @Test
+    void aDenseFileOfSeveralWindowsArrives() {
+        shell("put 0 40000001");
+        Cli.run("copy", directory.resolve("s"), directory.resolve("t")).succeeded();
+        assertThat(shell("cmp s t && echo same")).isEqualTo("same\n");
+    }
+
+    @Test
     void aPipeGetsTheZeros() {
         assertThat(shell("put 500000 10; truncate -s 1M s; mkfifo p; cmp s p & hintio copy s p; wait $! && echo same"))
                 .isEqualTo("same\n");

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
@@ -26,6 +27,9 @@ public final class Contents {
     /** How far blocks are looked at one by one after a long run of zeros. */
     private static final long SIFTED_BYTES = 64 << 20;
 
+    /** The window doubles while the data is dense, so a large file takes few. */
+    private static final long FIRST_WINDOW_BYTES = 16 << 20;
+
     private static final int SIFTED_BUFFERS_IN_FLIGHT = 2;
     private static final ByteBuffer ZEROS = ByteBuffer.allocate(LONG_RUN_BYTES);
 
@@ -36,6 +40,7 @@ public final class Contents {
     /** The offset up to which the source has been read or skipped. */
     private final AtomicLong position = new AtomicLong();
 
+    private volatile long windowBytes = FIRST_WINDOW_BYTES;
     private volatile boolean endedEarly;
 
     private record Run(long offset, ByteBuffer bytes) {}
@@ -85,19 +90,30 @@ public final class Contents {
                 .then();
     }
 
-    /** Dense data goes from the source's buffers to the target's without a copy in between. */
-    private Mono<Void> copyUntilZeros(long end) {
+    /**
+     * Dense data goes from the source's buffers to the target's without a copy. Any operator between the scan and the
+     * write would cost one, so the scan cannot be stopped at the first zeros: the rest of its window is read twice.
+     */
+    private Mono<Void> copyUntilZeros(long rangeEnd) {
         long start = position.get();
+        long length = Math.min(rangeEnd - start, windowBytes);
         AtomicBoolean metZeros = new AtomicBoolean();
-        return out.write(start, in.scan(start, end - start, buffer -> buffer).takeWhile(buffer -> {
-                    metZeros.set(hasLongRunOfZeros(buffer));
-                    if (!metZeros.get()) {
-                        advanceTo(position.get() + buffer.remaining());
-                    }
-                    return !metZeros.get();
-                }))
-                .then(Mono.defer(() ->
-                        metZeros.get() ? sift(Math.min(end, position.get() + SIFTED_BYTES)) : noteIfShortOf(end)));
+        Flux<ByteBuffer> dense = in.scan(start, length, buffer -> {
+            if (metZeros.get() || hasLongRunOfZeros(buffer)) {
+                metZeros.set(true);
+                return ByteBuffer.allocate(0);
+            }
+            advanceTo(position.get() + buffer.remaining());
+            return buffer;
+        });
+        return out.write(start, dense).then(Mono.defer(() -> {
+            if (metZeros.get()) {
+                windowBytes = FIRST_WINDOW_BYTES;
+                return sift(Math.min(rangeEnd, position.get() + SIFTED_BYTES));
+            }
+            windowBytes = Math.max(FIRST_WINDOW_BYTES, 2 * length);
+            return noteIfShortOf(start + length);
+        }));
     }
 
     /** Writes only the blocks that are not all zeros. */
