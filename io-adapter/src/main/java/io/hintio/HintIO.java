@@ -353,7 +353,7 @@ public final class HintIO extends Names implements AutoCloseable {
      * a thread that is about to end; cancel does not stop it.
      */
     public Mono<Void> closeAsync() {
-        return started().onErrorComplete().flatMap(ready -> Mono.fromFuture(ready.close(), true));
+        return started().onErrorComplete().flatMap(ready -> Mono.fromFuture(ready.closeUnlessStalled(), true));
     }
 
     /**

@@ -36,6 +36,7 @@ final class Instance {
     private final AtomicBoolean closeBegun = new AtomicBoolean();
     private final CompletableFuture<Void> filesClosed = new CompletableFuture<>();
     private final CompletableFuture<Void> closed;
+    private final CompletableFuture<Void> closedOrStalled;
 
     /** Blocks. */
     Instance(Settings settings, @Nullable Vertx vertx, List<Component> components) {
@@ -60,6 +61,7 @@ final class Instance {
                 .handle((ignored, failure) -> site.close())
                 .thenCompose(stopped -> stopped)
                 .thenCompose(stopped -> filesClosed);
+        closedOrStalled = closed.copy();
         site.loops.beforeVertxCloses(this::close);
     }
 
@@ -84,14 +86,25 @@ final class Instance {
         }
     }
 
-    CompletableFuture<Void> close() {
+    /** As {@link #close}, for a caller who may have chosen not to wait for a stalled mount. */
+    CompletableFuture<Void> closeUnlessStalled() {
+        beginClosing();
+        return closedOrStalled;
+    }
+
+    private CompletableFuture<Void> close() {
+        beginClosing();
+        return closed;
+    }
+
+    private void beginClosing() {
         if (!closeBegun.getAndSet(true)) {
+            site.mounts.failOnStall(closedOrStalled);
             // Closing waits for the opens under way, and these would wait for ranks that may never come.
             openingTogether.forEach(member -> member.giveUp("closed its HintIO during open"));
             CompletableFuture<Void> walksEnded = trees.close().toFuture();
             Cleanup.always(sessions.closeAll(), Mono.fromFuture(walksEnded))
                     .subscribe(null, filesClosed::completeExceptionally, () -> filesClosed.complete(null));
         }
-        return closed;
     }
 }

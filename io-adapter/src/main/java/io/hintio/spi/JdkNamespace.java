@@ -15,6 +15,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NotLinkException;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
@@ -29,6 +30,7 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -48,13 +50,23 @@ record JdkNamespace(Backend backend) implements Namespace {
 
     @Override
     public FileInfo stat(Path path) throws IOException {
+        return attributes(path, NOFOLLOW_LINKS);
+    }
+
+    /** Only the kernel can follow a link such as {@code /dev/stdin}, which may lead to something without a name. */
+    @Override
+    public FileInfo statTarget(Path path) throws IOException {
+        return attributes(path);
+    }
+
+    private static FileInfo attributes(Path path, LinkOption... links) throws IOException {
         if (!UNIX) {
-            return portableStat(path);
+            return portableStat(path, links);
         }
-        Map<String, Object> found = Files.readAttributes(path, ATTRIBUTES, NOFOLLOW_LINKS);
+        Map<String, Object> found = Files.readAttributes(path, ATTRIBUTES, links);
         Account account = ACCOUNTS.get(accountKey(found));
         if (account == null) {
-            found = Files.readAttributes(path, ATTRIBUTES + ",owner,group", NOFOLLOW_LINKS);
+            found = Files.readAttributes(path, ATTRIBUTES + ",owner,group", links);
             account = new Account(
                     get(found, "owner", UserPrincipal.class).getName(),
                     get(found, "group", GroupPrincipal.class).getName());
@@ -93,8 +105,8 @@ record JdkNamespace(Backend backend) implements Namespace {
     }
 
     /** A system that is no Unix has no mode bits, accounts or inode numbers to tell. */
-    private static FileInfo portableStat(Path path) throws IOException {
-        BasicFileAttributes found = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    private static FileInfo portableStat(Path path, LinkOption... links) throws IOException {
+        BasicFileAttributes found = Files.readAttributes(path, BasicFileAttributes.class, links);
         FileInfo.Kind special = found.isSymbolicLink() ? FileInfo.Kind.LINK : FileInfo.Kind.OTHER;
         FileInfo.Kind kind =
                 found.isRegularFile() ? FileInfo.Kind.FILE : found.isDirectory() ? FileInfo.Kind.DIRECTORY : special;
@@ -175,6 +187,18 @@ record JdkNamespace(Backend backend) implements Namespace {
             } catch (DirectoryIteratorException failure) {
                 throw requireNonNull(failure.getCause());
             }
+        }
+
+        @Override
+        public boolean isAt(Path path) throws IOException {
+            SecureDirectoryStream<Path> open = openDirectory(this);
+            return open == null
+                    || Objects.equals(
+                            open.getFileAttributeView(BasicFileAttributeView.class)
+                                    .readAttributes()
+                                    .fileKey(),
+                            Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS)
+                                    .fileKey());
         }
 
         @Override

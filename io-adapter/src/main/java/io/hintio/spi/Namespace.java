@@ -16,8 +16,21 @@ import org.jspecify.annotations.Nullable;
  * follows a link in the path's last component, unless it says so.
  */
 public interface Namespace {
-    /** What the name leads to. */
+    /** What the name itself is. */
     FileInfo stat(Path path) throws IOException;
+
+    /** What the name leads to. Follows links. */
+    default FileInfo statTarget(Path path) throws IOException {
+        Path target = path;
+        for (int linksLeft = 40; linksLeft > 0; linksLeft--) {
+            FileInfo found = stat(target);
+            if (found.kind() != FileInfo.Kind.LINK) {
+                return found;
+            }
+            target = readLink(target).map(target::resolveSibling).orElse(target);
+        }
+        throw new HintIOException(Errno.ELOOP);
+    }
 
     /** Starts to read a directory's entries. Follows a link. */
     Listing list(Path directory) throws IOException;
@@ -122,6 +135,11 @@ public interface Namespace {
         /** The next entry, or null after the last. */
         @Nullable
         Entry next() throws IOException;
+
+        /** Whether the path leads to this very directory, with no link as its last component. True if that cannot be told. */
+        default boolean isAt(Path path) throws IOException {
+            return true;
+        }
     }
 
     /**

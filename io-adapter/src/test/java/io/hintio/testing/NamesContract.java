@@ -69,6 +69,33 @@ abstract class NamesContract extends DriverFixture {
     }
 
     @Test
+    void aNameThatEndsInASlashMustBeADirectory() throws IOException {
+        given("a", 1);
+        given("b", 2);
+        Files.createDirectories(at("sub/deep"));
+
+        for (Publisher<?> call : List.of(
+                io.rename(path("a"), path("b") + "/"),
+                io.rename(path("a"), path("missing") + "/"),
+                io.renameIfAbsent(path("a") + "/", path("c")),
+                io.deleteTree(path("a") + "/"),
+                io.stat(path("a") + "/"),
+                io.lstat(path("a") + "/"),
+                io.setPermissions(path("a") + "/", 0),
+                io.setTimes(path("a") + "/", LONG_AGO, LONG_AGO))) {
+            assertThat(failureOf(call).errno()).contains(Errno.ENOTDIR);
+        }
+        assertThat(failureOf(io.createLink(path("c") + "/", path("a"))).errno()).contains(Errno.EISDIR);
+        assertThat(at("a")).hasSize(1);
+        assertThat(at("b")).hasSize(2);
+
+        io.rename(path("sub") + "/", path("moved") + "/")
+                .then(io.deleteTree(path("moved") + "/"))
+                .block();
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("a", "b");
+    }
+
+    @Test
     void aMissingNameIsAnErrorThatNamesIt() {
         Path missing = at("missing");
         for (Publisher<?> call : List.of(

@@ -5,6 +5,7 @@ import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.WRITE;
 import static io.hintio.testing.Fixtures.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hintio.HintIO;
 import io.hintio.core.Errno;
@@ -154,6 +155,73 @@ class MountsTest {
             assertThat(failureOf(io.rename(file, top.resolve("a"))).errno()).contains(Errno.EXDEV);
             assertThat(file).exists();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"top/", "top//", ".//top", "$PWD/top/", "$odd/"})
+    void aLinkWithSpareSlashesLeadsToTheSameMounts(String target) throws Exception {
+        Path top = Files.createDirectory(directory.resolve("top"));
+        shell("odd=$(printf 'caf\\351'); ln -s top \"$odd\"; ln -s \"" + target + "\" link");
+        try (Tmpfs tmpfs = Tmpfs.mount(Files.createDirectory(top.resolve("tree")), 1 << 20)) {
+            Path file = Files.createFile(tmpfs.resolve("a"));
+            Path throughLink = directory.resolve("link").resolve(top.relativize(file));
+
+            io.rename(throughLink, tmpfs.resolve("b")).block();
+            assertThat(failureOf(io.deleteTree(directory.resolve("link/tree"))).errno())
+                    .contains(Errno.EBUSY);
+            assertThat(tmpfs.resolve("b")).exists();
+        }
+    }
+
+    @Test
+    void aDeleteSparesAMountThatItIsGivenOrThatLiesBehindAChangedLink() throws IOException {
+        Files.createDirectories(directory.resolve("v1/tree"));
+        Path link = Files.createSymbolicLink(directory.resolve("current"), Path.of("v1"));
+        try (Tmpfs tmpfs = Tmpfs.mount(Files.createDirectories(directory.resolve("v2/tree")), 1 << 20)) {
+            Path file = Files.createFile(tmpfs.resolve("a"));
+            io.stat(link.resolve("tree")).block();
+            Files.delete(link);
+            Files.createSymbolicLink(link, Path.of("v2"));
+
+            assertThat(failureOf(io.deleteTree(link.resolve("tree"))).errno()).contains(Errno.EBUSY);
+            assertThat(failureOf(io.deleteTree(tmpfs.path())).errno()).contains(Errno.EBUSY);
+            assertThat(file).exists();
+        }
+    }
+
+    @Test
+    void aDeleteSparesAMountWhoseNameIsNoText() throws Exception {
+        assumeTrue(System.getProperty("user.name").equals("root"), "mounting needs root");
+        String point = "\"top/$(printf 'caf\\351')\"";
+        shell("mkdir -p " + point + " && mount -t tmpfs none " + point);
+        try {
+            shell("touch " + point + "/a");
+            assertThat(failureOf(io.deleteTree(directory.resolve("top"))).errno())
+                    .contains(Errno.EBUSY);
+            shell("test -f " + point + "/a");
+        } finally {
+            shell("umount " + point + " && rm -r top");
+        }
+    }
+
+    @Test
+    void statFollowsALinkToAPipeThatHasNoName() throws IOException {
+        Process reader = new ProcessBuilder("cat").start();
+        try {
+            assertThat(io.stat("/proc/" + reader.pid() + "/fd/0").block().kind())
+                    .isEqualTo(FileInfo.Kind.OTHER);
+        } finally {
+            reader.destroy();
+        }
+    }
+
+    private void shell(String script) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sh", "-c", script)
+                        .directory(directory.toFile())
+                        .start()
+                        .waitFor())
+                .as(script)
+                .isZero();
     }
 
     @Test

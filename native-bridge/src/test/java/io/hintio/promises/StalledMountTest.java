@@ -14,6 +14,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
 import io.hintio.core.Modes;
 import io.hintio.core.Stats;
 import io.hintio.testing.Child;
@@ -171,6 +172,7 @@ class StalledMountTest {
                                 io.open(server.resolve("opened"), WRITE.and(CREATE)),
                                 io.open(server.resolve("replaced"), WRITE.and(REPLACE)),
                                 io.createDirectories(server.resolve("cold/made")),
+                                io.open(server.resolve("file"), READ, Info.of("hintio_keep_open", "1m")),
                                 io.rename(server.resolve("file"), server.resolve("renamed")),
                                 io.deleteTree(server.resolve("file")))
                         .map(Mono::subscribe)
@@ -181,6 +183,10 @@ class StalledMountTest {
                 server.resume();
             }
             Rig.await(holdsTheThread);
+            assertThat(io.stats().mounts())
+                    .filteredOn(mount -> mount.point().equals(server.path().toString()))
+                    .singleElement()
+                    .returns(2L, mount -> mount.nameCalls().get("open"));
         }
         assertThat(server.backing().toFile().list()).containsExactly("file");
         assertThat(server.backing().resolve("file")).isEmptyFile();
@@ -269,6 +275,21 @@ class StalledMountTest {
         assertThat(server.backing().toFile().list())
                 .as("a close that failed publishes nothing")
                 .hasSize(onStall.equals("fail") ? 1 : 2);
+    }
+
+    @Test
+    void underFailTheCloseOfTheInstanceDoesNotWaitForAStalledMount() {
+        HintIO io = Rig.plain("posix", "HINTIO_STALL_TIMEOUT", "200ms", "HINTIO_ON_STALL", "fail");
+        io.stat(server.path()).block();
+        server.stop();
+        CompletableFuture<FileInfo> stuck =
+                io.stat(server.resolve("missing")).onErrorComplete().toFuture();
+        try {
+            assertThat(Rig.failureOf(io.closeAsync().toFuture()).errno()).contains(Errno.ETIMEDOUT);
+        } finally {
+            server.resume();
+        }
+        Rig.await(stuck);
     }
 
     @Test

@@ -25,12 +25,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
 import reactor.test.StepVerifier;
 
 /** Walks and tree deletes hold little, follow demand, and stay inside the tree whatever happens to it meanwhile. */
@@ -106,6 +108,41 @@ class TreeWalkTest {
             assertThat(seen)
                     .hasSizeBetween(150, 299)
                     .allMatch(path -> path.getParent().equals(top));
+        }
+    }
+
+    @Test
+    void aListingFailsIfItsDirectoryIsRenamedMeanwhile() throws IOException {
+        Path top = Files.createDirectory(directory.resolve("top"));
+        for (int i = 0; i < 6000; i++) {
+            Files.createFile(top.resolve("f" + i));
+        }
+        try (HintIO io = Rig.plain("posix")) {
+            Flux<FileInfo> listing = io.list(top)
+                    .doOnNext(entry ->
+                            top.toFile().renameTo(directory.resolve("moved").toFile()));
+
+            assertThat(Rig.failureOf(listing.then().toFuture()))
+                    .hasMessageContaining("moved or deleted while it was being listed");
+        }
+    }
+
+    @Test
+    void aDeleteIsNotLedOutOfTheTreeByALinkInPlaceOfItsTop() throws Exception {
+        Path outside = Files.createDirectory(directory.resolve("outside"));
+        Path kept = Files.createFile(outside.resolve("kept"));
+        try (HintIO io = Rig.plain("posix")) {
+            for (int round = 0; round < 300; round++) {
+                Path top = Files.createDirectory(directory.resolve("top" + round));
+                CompletableFuture<Void> deleting =
+                        io.deleteTree(top).onErrorComplete().toFuture();
+                LockSupport.parkNanos(round * 1000L);
+                if (top.toFile().renameTo(directory.resolve("moved" + round).toFile())) {
+                    Files.createSymbolicLink(top, outside);
+                }
+                Rig.await(deleting);
+                assertThat(kept).exists();
+            }
         }
     }
 

@@ -29,7 +29,7 @@ public final class Cancellation {
     }
 
     /** Runs the listener at the cancel, or at once if that has happened. */
-    void listen(Runnable listener) {
+    public void listen(Runnable listener) {
         synchronized (this) {
             if (!cancelled) {
                 listeners.add(listener);
@@ -43,7 +43,7 @@ public final class Cancellation {
         listeners.remove(listener);
     }
 
-    static HintIOException failure() {
+    public static HintIOException failure() {
         return new HintIOException(Errno.ECANCELED);
     }
 }

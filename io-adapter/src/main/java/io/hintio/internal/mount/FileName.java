@@ -29,8 +29,13 @@ public record FileName(String text, @Nullable Path path, String fileSystem) {
 
     /** Throws {@code EISDIR} if the name ends in a slash, since a file would be made where a directory was meant. */
     public void requireFileName() {
-        if (path == null && text.endsWith("/")) {
+        if (demandsDirectory()) {
             throw new HintIOException(Errno.EISDIR);
         }
+    }
+
+    /** Whether it ends in a slash, which its {@code Path} will have lost. */
+    public boolean demandsDirectory() {
+        return path == null && text.endsWith("/");
     }
 }

@@ -44,7 +44,7 @@ public final class Locator {
     private final Map<Path, Directory> directories = new ConcurrentHashMap<>();
     private volatile @Nullable Detected lastDetected;
 
-    /** What a look-up found. {@code link} is the target, if it is a link. */
+    /** What a look-up found. {@code link} is the absolute target, if it is a link. */
     record Found(boolean exists, @Nullable Path link) {}
 
     /** {@code table} is the state of the mounts in which it was found, and null if it was not found. */
@@ -100,7 +100,7 @@ public final class Locator {
                         }
                         return last.link == null
                                 ? Mono.just(found)
-                                : examine(parsed, target.resolveSibling(last.link), linksLeft - 1, cancellation);
+                                : examine(parsed, last.link, linksLeft - 1, cancellation);
                     });
         });
     }
@@ -168,6 +168,19 @@ public final class Locator {
         if (directories.containsKey(changed.target()) || directories.containsKey(changed.real())) {
             directories.clear();
         }
+    }
+
+    /** Believes nothing about the directories that led here, nor about any link, since links may lead to links. */
+    public void forgetWayTo(Location location) {
+        directories
+                .entrySet()
+                .removeIf(known -> !known.getKey().equals(known.getValue().real)
+                        || location.target().startsWith(known.getKey())
+                        || location.real().startsWith(known.getKey()));
+    }
+
+    public boolean isMountPoint(Location location) {
+        return location.fileSystem().onlyDriver().isEmpty() && mounts.at(location.real()) != null;
     }
 
     /** Whether a file that was opened at this location has turned out to lie on another mount. */
@@ -240,7 +253,7 @@ public final class Locator {
         };
         return mount.lookUps.call(asked, cancellation, known, lookUp).flatMap(found -> {
             if (found.link != null && linksLeft.getAndDecrement() > 0) {
-                return findDirectory(parent.real.resolve(found.link), linksLeft, cancellation);
+                return findDirectory(found.link, linksLeft, cancellation);
             }
             if (!found.exists || found.link != null) {
                 return Mono.just(parent.missing(name));
@@ -258,6 +271,7 @@ public final class Locator {
             return new Found(
                     true,
                     StaleNames.call(mount, kernel, path, () -> kernel.readLink(path))
+                            .map(target -> LinkTargets.resolve(path, target))
                             .orElse(null));
         } catch (IOException | HintIOException failure) {
             LOG.debug("{} cannot be looked up", path, failure);

@@ -37,7 +37,7 @@ public final class Mount {
     Mount(MountEntry entry, Mounts mounts, Limits limits, MountCounters counters) {
         this.entry = entry;
         this.mounts = mounts;
-        this.queue = new MountQueue(entry.point(), limits);
+        this.queue = new MountQueue(entry.pointText(), limits);
         this.counters = counters;
         this.volume = entry.volume();
         this.coherence =
@@ -131,7 +131,7 @@ public final class Mount {
         if (isMeasured()) {
             return Mono.just(this);
         }
-        Path point = mounts.pointOf(entry);
+        Path point = entry.pointPath();
         return statfs.call(point, cancellation, () -> isMeasured() ? volume : null, () -> askStorage(point))
                 .thenReturn(this);
     }
@@ -186,7 +186,7 @@ public final class Mount {
 
     /** The mount point, or the prefix of a file system that is not mounted. */
     public String point() {
-        return entry.point();
+        return entry.pointText();
     }
 
     MountEntry entry() {

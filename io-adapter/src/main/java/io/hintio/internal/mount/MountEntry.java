@@ -1,11 +1,17 @@
 package io.hintio.internal.mount;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.hintio.core.ComponentInfo;
 import io.hintio.core.internal.posix.Devices;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.spi.Volume;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -15,6 +21,7 @@ import java.util.regex.Pattern;
  * One line of Linux's mount table.
  *
  * @param id the kernel's number for this mount
+ * @param point one character for each byte, since a name need not be text; so is {@code source}
  * @param device the device's {@code major:minor}
  */
 public record MountEntry(
@@ -58,6 +65,25 @@ public record MountEntry(
         return new MountEntry(id, parentId, point, type, source, device, Set.copyOf(more));
     }
 
+    String pointText() {
+        return text(point);
+    }
+
+    private static String text(String bytes) {
+        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
+    }
+
+    /** A point that the JVM's locale cannot spell is still reached by its bytes. */
+    Path pointPath() {
+        return point.chars().allMatch(letter -> letter < 0x80)
+                ? Path.of(point)
+                : Path.of(URI.create("file://"
+                        + HexFormat.of()
+                                .withPrefix("%")
+                                .formatHex(point.getBytes(ISO_8859_1))
+                                .replace("%2f", "/")));
+    }
+
     /** Whether users keep files here, as they do not in the kernel's own file systems. */
     public boolean holdsData() {
         return !WITHOUT_FILES.contains(type) && !KERNELS_OWN.matcher(point).matches();
@@ -84,6 +110,6 @@ public record MountEntry(
 
     public ComponentInfo.Resource asResource(int alignmentBytes) {
         return new ComponentInfo.Resource(
-                Printable.of(point), Printable.of(type), Printable.of(source), alignmentBytes);
+                Printable.of(pointText()), Printable.of(type), Printable.of(text(source)), alignmentBytes);
     }
 }

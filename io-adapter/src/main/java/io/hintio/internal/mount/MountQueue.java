@@ -80,11 +80,16 @@ public final class MountQueue {
 
     /** Why a new call must fail at once, or null if it may wait. */
     public @Nullable HintIOException refusal() {
+        return stallFailure("nothing was started");
+    }
+
+    @Nullable
+    HintIOException stallFailure(String consequence) {
         if (!stalled || !limits.failsOnStall()) {
             return null;
         }
         return new HintIOException(
-                ErrorClass.IO, stallText() + ", so nothing was started (HINTIO_ON_STALL=fail)", Errno.ETIMEDOUT, null);
+                ErrorClass.IO, stallText() + ", so " + consequence + " (HINTIO_ON_STALL=fail)", Errno.ETIMEDOUT, null);
     }
 
     /** Counts one more caller who waits for a call about a name, until {@link #release}, or throws why it may not. */

@@ -1,6 +1,6 @@
 package io.hintio.internal.mount;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.hintio.core.ComponentInfo;
 import java.io.IOException;
@@ -27,7 +27,7 @@ public final class MountTable {
         if (!Files.exists(TABLE)) {
             return List.of();
         }
-        List<MountEntry> entries = parse(new String(Files.readAllBytes(TABLE), UTF_8));
+        List<MountEntry> entries = parse(Files.readString(TABLE, ISO_8859_1));
         boolean beegfs = entries.stream().anyMatch(entry -> entry.type().equals("beegfs"));
         return beegfs && beegfsLocksAreGlobal(BEEGFS_CLIENTS)
                 ? entries.stream()

@@ -1,7 +1,6 @@
 package io.hintio.internal.mount;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.hintio.core.HintIOException;
 import io.hintio.core.Settings;
 import io.hintio.core.Stats;
 import io.hintio.core.internal.text.Logs;
@@ -13,13 +12,11 @@ import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,10 +55,11 @@ public final class Mounts {
     private volatile long checkedAt = System.nanoTime();
     private volatile @Nullable CompletableFuture<Void> reading;
     private volatile @Nullable Future<?> stallTimer;
+    private volatile @Nullable CompletableFuture<Void> impatient;
 
     private record Key(String point, String type) {
         static Key of(MountEntry entry) {
-            return new Key(entry.point(), entry.type());
+            return new Key(entry.pointText(), entry.type());
         }
     }
 
@@ -73,7 +71,7 @@ public final class Mounts {
         Table(List<MountEntry> entries) {
             for (MountEntry entry : entries) {
                 devices.add(entry.deviceNumber());
-                byPoint.put(pathOf(entry.point()), entry);
+                byPoint.put(entry.pointPath(), entry);
             }
         }
     }
@@ -103,7 +101,17 @@ public final class Mounts {
             if (warning != null) {
                 LOG.warn("{}", Printable.of(warning));
             }
+            CompletableFuture<Void> waiting = impatient;
+            HintIOException stall = mount.queue().stallFailure("closing goes on in the background");
+            if (waiting != null && stall != null) {
+                waiting.completeExceptionally(stall);
+            }
         }
+    }
+
+    /** Fails the future if a mount is stalled, now or later, and {@code HINTIO_ON_STALL} says so. It serves the close. */
+    public void failOnStall(CompletableFuture<Void> closed) {
+        impatient = closed;
     }
 
     /** The table, or null if it has to be read again first; see {@link #currentTable}. */
@@ -164,21 +172,6 @@ public final class Mounts {
             LOG.warn("The mount table cannot be read, so all storage is taken for one mount: {}", failure.toString());
             return new Table(List.of());
         }
-    }
-
-    /** A point that the JVM's locale cannot spell is still reached by its bytes. */
-    private static Path pathOf(String point) {
-        return point.chars().allMatch(letter -> letter < 0x80)
-                ? Path.of(point)
-                : Path.of(URI.create("file://"
-                        + HexFormat.of()
-                                .withPrefix("%")
-                                .formatHex(point.getBytes(UTF_8))
-                                .replace("%2f", "/")));
-    }
-
-    Path pointOf(MountEntry entry) {
-        return pathOf(entry.point());
     }
 
     /** The mount whose point is exactly this path, which must be free of links; otherwise null. */

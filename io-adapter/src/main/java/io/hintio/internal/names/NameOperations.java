@@ -16,7 +16,6 @@ import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -81,16 +80,23 @@ public final class NameOperations {
     }
 
     public Mono<FileInfo> lstat(NameRequest request) {
+        return request.name().demandsDirectory() ? stat(request) : statItself(request);
+    }
+
+    private Mono<FileInfo> statItself(NameRequest request) {
         return place(request).flatMap(place -> place.call(NameCall.STAT, request.cancellation(), Namespace::stat));
     }
 
     public Mono<FileInfo> stat(NameRequest request) {
-        return lstat(request)
+        Mono<FileInfo> target = statItself(request)
                 .flatMap(own -> own.kind() != FileInfo.Kind.LINK
                         ? Mono.just(own)
                         : placeBehindLinks(request)
                                 .flatMap(place -> place.call(
-                                        NameCall.STAT, request.cancellation(), NameOperations::statBehindLinks))
+                                        NameCall.STAT,
+                                        request.cancellation(),
+                                        (namespace, followed) -> namespace.statTarget(
+                                                place.location().path())))
                                 .map(found -> new FileInfo(
                                         own.path(),
                                         found.kind(),
@@ -101,19 +107,13 @@ public final class NameOperations {
                                         found.owner(),
                                         found.group(),
                                         found.identity())));
+        return request.name().demandsDirectory() ? target.doOnNext(NameOperations::requireDirectory) : target;
     }
 
-    /** The locator has followed the links of mounted storage. Those of other storage are the driver's to read. */
-    private static FileInfo statBehindLinks(Namespace namespace, Path path) throws IOException {
-        Path target = path;
-        for (int followed = 0; followed < Locator.MAX_LINKS; followed++) {
-            FileInfo found = namespace.stat(target);
-            if (found.kind() != FileInfo.Kind.LINK) {
-                return found;
-            }
-            target = namespace.readLink(target).map(target::resolveSibling).orElse(target);
+    private static void requireDirectory(FileInfo found) {
+        if (found.kind() != FileInfo.Kind.DIRECTORY) {
+            throw new HintIOException(Errno.ENOTDIR);
         }
-        throw new HintIOException(Errno.ELOOP);
     }
 
     public Mono<Path> readLink(NameRequest request) {
@@ -181,6 +181,9 @@ public final class NameOperations {
                 request,
                 to,
                 (source, target) -> source.change(NameCall.RENAME, request.cancellation(), (namespace, from) -> {
+                            if (request.name().demandsDirectory() || to.demandsDirectory()) {
+                                requireDirectory(namespace.stat(from));
+                            }
                             if (onlyIfAbsent) {
                                 ExclusiveRename.make(target.mount(), namespace, from, target.target());
                             } else {
@@ -194,6 +197,8 @@ public final class NameOperations {
     }
 
     public Mono<Void> createLink(NameRequest request, FileName existing) {
+        request.name().requireFileName();
+        existing.requireFileName();
         return onOneMount(
                 request.about(existing),
                 request.name(),
@@ -216,6 +221,7 @@ public final class NameOperations {
     }
 
     public Mono<Void> createSymbolicLink(NameRequest request, Path target) {
+        request.name().requireFileName();
         return place(request)
                 .flatMap(place -> place.change(
                         NameCall.LINK,
@@ -225,7 +231,8 @@ public final class NameOperations {
 
     public Mono<Void> setPermissions(NameRequest request, int permissions) {
         requirePermissions(permissions);
-        return placeBehindLinks(request)
+        return checkSlash(request)
+                .then(placeBehindLinks(request))
                 .flatMap(place -> place.change(
                         NameCall.SETATTR,
                         request.cancellation(),
@@ -233,11 +240,16 @@ public final class NameOperations {
     }
 
     public Mono<Void> setTimes(NameRequest request, Instant modified, Instant accessed) {
-        return place(request)
+        return checkSlash(request)
+                .then(request.name().demandsDirectory() ? placeBehindLinks(request) : place(request))
                 .flatMap(place -> place.change(
                         NameCall.SETATTR,
                         request.cancellation(),
                         (namespace, path) -> namespace.setTimes(path, modified, accessed)));
+    }
+
+    private Mono<Void> checkSlash(NameRequest request) {
+        return request.name().demandsDirectory() ? stat(request).then() : Mono.empty();
     }
 
     /** Tells those who remember names that this one, and whatever lay below it, may lead elsewhere now. */

@@ -44,6 +44,7 @@ final class TreeWalk<T> {
     private static final int LOCAL_VISITS_PER_CALL = 64;
 
     private final Locator locator;
+    private final WalkedDirectory top;
     private final Namespace namespace;
     private final Visitor<T> visitor;
     private final Options options;
@@ -78,7 +79,8 @@ final class TreeWalk<T> {
         this.options = options;
         this.loop = loop;
         this.sink = sink;
-        unread.add(new WalkedDirectory(null, top.location(), namespace));
+        this.top = new WalkedDirectory(null, top.location(), namespace);
+        unread.add(this.top);
     }
 
     /** Completes when no call is in flight and no directory is open. */
@@ -162,7 +164,8 @@ final class TreeWalk<T> {
         held += WalkedDirectory.BATCH;
         Location location = directory.location;
         await(
-                location.mount().call(NameCall.LIST, location.path(), cancellation, directory::read),
+                location.mount()
+                        .call(NameCall.LIST, location.path(), cancellation, () -> directory.read(visitor.deletes())),
                 (entries, failed) -> {
                     reads--;
                     held -= WalkedDirectory.BATCH;
@@ -236,8 +239,15 @@ final class TreeWalk<T> {
         try {
             return new Attempt<>(entry, visitor.visit(namespace, directory.listing(), entry), null);
         } catch (IOException | RuntimeException failed) {
-            return new Attempt<>(entry, null, failed);
+            // Attributes are read by path, so a tree that was moved would look as if its entries had all vanished.
+            boolean moved = !visitor.deletes() && Failures.is(failed, Errno.ENOENT) && top.hasMoved();
+            return new Attempt<>(entry, null, moved ? movedFailure() : failed);
         }
+    }
+
+    private HintIOException movedFailure() {
+        return new HintIOException(
+                ErrorClass.NO_SUCH_FILE, top.location.path() + " was moved or deleted while it was being listed");
     }
 
     private void take(WalkedDirectory directory, Attempt<T> attempt) {
@@ -257,10 +267,7 @@ final class TreeWalk<T> {
 
     private void descend(WalkedDirectory parent, Location entry) {
         if (visitor.deletes() && entry.mount() != parent.location.mount()) {
-            report(
-                    entry.path(),
-                    new HintIOException(
-                            ErrorClass.IO, "other storage is mounted there, and is left alone", Errno.EBUSY, null));
+            report(entry.path(), mountPointFailure());
             return;
         }
         if (!visitor.deletes()) {
@@ -268,6 +275,11 @@ final class TreeWalk<T> {
         }
         parent.unfinished++;
         unread.add(new WalkedDirectory(parent, entry, namespace));
+    }
+
+    static HintIOException mountPointFailure() {
+        return new HintIOException(
+                ErrorClass.IO, "other storage is mounted there, and is left alone", Errno.EBUSY, null);
     }
 
     private void finishPart(WalkedDirectory directory) {

@@ -5,11 +5,11 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.mount.FileName;
+import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
-import io.hintio.spi.Namespace;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -57,18 +57,29 @@ public final class Trees {
     public Flux<Void> delete(NameRequest request) {
         return names.place(request).flatMapMany(top -> {
             requireOwnName(request.name(), top.location().path());
-            return top.change(NameCall.DELETE, request.cancellation(), Namespace::deleteFile)
+            return top.change(NameCall.DELETE, request.cancellation(), (namespace, path) -> {
+                        if (request.name().demandsDirectory()
+                                && namespace.statTarget(path).kind() != FileInfo.Kind.DIRECTORY) {
+                            throw new HintIOException(Errno.ENOTDIR);
+                        }
+                        namespace.deleteFile(path);
+                    })
                     .flux()
                     .onErrorResume(
                             failure -> Failures.is(failure, Errno.EISDIR),
-                            directory -> run(
-                                    top,
-                                    Visitor.DELETE,
-                                    new TreeWalk.Options("delete", maxCalls, null),
-                                    request.loop()))
+                            directory -> deleteDirectory(request, top.location()))
                     .doOnTerminate(() -> names.noteChange(top.location()))
                     .doOnCancel(() -> names.noteChange(top.location()));
         });
+    }
+
+    /** The mounts below it are known by their real paths, so here no remembered link may be out of date. */
+    private Flux<Void> deleteDirectory(NameRequest request, Location remembered) {
+        locator.forgetWayTo(remembered);
+        return names.place(request)
+                .flatMapMany(top -> locator.isMountPoint(top.location())
+                        ? Flux.error(TreeWalk.mountPointFailure())
+                        : run(top, Visitor.DELETE, new TreeWalk.Options("delete", maxCalls, null), request.loop()));
     }
 
     /** Such a directory could be emptied but never removed, and is seldom what the caller meant. */

@@ -52,18 +52,31 @@ final class WalkedDirectory {
     }
 
     /** The next entries. Fewer than {@link #BATCH} are the last. Blocks. */
-    List<Namespace.Entry> read() throws IOException {
+    List<Namespace.Entry> read(boolean toDelete) throws IOException {
         if (listing == null) {
             Path path = location.path();
             listing = parent != null
                     ? namespace.list(parent.listing(), path)
                     : StaleNames.call(location.mount(), namespace, path, () -> namespace.list(path));
+            // The top is opened by its path, which follows a link.
+            if (toDelete && parent == null && !listing().isAt(path)) {
+                throw new HintIOException(Errno.ENOTDIR);
+            }
         }
         List<Namespace.Entry> entries = new ArrayList<>();
         for (Namespace.Entry entry; entries.size() < BATCH && (entry = listing().next()) != null; ) {
             entries.add(entry);
         }
         return entries;
+    }
+
+    /** Whether its path leads elsewhere now, or nowhere. Blocks. */
+    boolean hasMoved() {
+        try {
+            return !listing().isAt(location.path().resolve("."));
+        } catch (IOException gone) {
+            return true;
+        }
     }
 
     /** Blocks. */

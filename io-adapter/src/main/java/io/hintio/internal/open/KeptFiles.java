@@ -14,6 +14,7 @@ import io.hintio.internal.file.Descriptors;
 import io.hintio.internal.file.FileSpec;
 import io.hintio.internal.file.Locking;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.runtime.Ending;
 import io.hintio.internal.runtime.Resources;
@@ -94,10 +95,16 @@ public final class KeptFiles {
         }
         if (first) {
             Ending.of(
-                    () -> open.apply(plan.call().uncancellable()),
+                    () -> open.apply(plan.call().cancelledBy(shared.cancellation)),
                     (session, failure) -> shared.opened(session, failure, hints.get(HintTable.HINTIO_KEEP_OPEN)));
         }
-        return Mono.fromFuture(shared.owner, true).map(owner -> new SoloSession(borrow(plan, owner, shared), null));
+        CompletableFuture<OpenFile> awaited = shared.owner.copy();
+        plan.call().cancellation().listen(() -> {
+            if (awaited.completeExceptionally(Cancellation.failure())) {
+                shared.giveUp();
+            }
+        });
+        return Mono.fromFuture(awaited, true).map(owner -> new SoloSession(borrow(plan, owner, shared), null));
     }
 
     private OpenFile borrow(OpenPlan plan, OpenFile owner, Kept shared) {
@@ -160,6 +167,7 @@ public final class KeptFiles {
     /** One name's descriptors. Its state is guarded by the enclosing instance. */
     private final class Kept {
         final CompletableFuture<OpenFile> owner = new CompletableFuture<>();
+        final Cancellation cancellation = new Cancellation();
         final long openedAt = System.nanoTime();
         private final Key key;
         private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -225,6 +233,21 @@ public final class KeptFiles {
         private void expire() {
             synchronized (KeptFiles.this) {
                 end();
+            }
+        }
+
+        /** A user has cancelled its wait. An open that nobody waits for is withdrawn. */
+        void giveUp() {
+            boolean unwanted;
+            synchronized (KeptFiles.this) {
+                unwanted = users == 1 && file == null;
+                if (unwanted) {
+                    end();
+                }
+                removeUser();
+            }
+            if (unwanted) {
+                cancellation.cancel();
             }
         }
 

@@ -37,7 +37,11 @@ public record OpenCall(FileName name, Set<Mode> modes, Info info, Loop loop, Gro
 
     /** This call as part of work that must run to its end, whether or not the caller still waits. */
     public OpenCall uncancellable() {
-        return new OpenCall(name, modes, info, loop, group, new Cancellation());
+        return cancelledBy(new Cancellation());
+    }
+
+    OpenCall cancelledBy(Cancellation other) {
+        return new OpenCall(name, modes, info, loop, group, other);
     }
 
     /** Throws {@code AMODE} if the modes contradict each other. */

@@ -84,6 +84,11 @@ public record PosixNamespace(Namespace jdk) implements Namespace {
     }
 
     @Override
+    public FileInfo statTarget(Path path) throws IOException {
+        return jdk.statTarget(path);
+    }
+
+    @Override
     public Listing list(Path directory) throws IOException {
         return jdk.list(directory);
     }
