@@ -11,6 +11,7 @@ import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.FileSystemTypes;
 import io.hintio.internal.mount.Mounts;
 import io.hintio.internal.mount.StandardFileSystem;
+import io.hintio.internal.nio.NioDriver;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.BufferPool;
 import io.hintio.internal.runtime.EngineSettings;
@@ -74,7 +75,8 @@ final class Site {
         loops = vertx != null
                 ? Loops.borrow(vertx)
                 : Loops.create(loopCount, Drivers.preferredTransport(driverSelector));
-        drivers = new Drivers(driverSelector, new DriverContext(settings, resources.blocking(), loops.eventLoops()));
+        DriverContext context = new DriverContext(settings, resources.blocking(), loops.eventLoops());
+        drivers = new Drivers(driverSelector, context, new NioDriver().start(context));
         mounts = new Mounts(settings, resources.blocking(), resources.platform());
         mounts.watchForStalls(loops.eventLoops().get(0));
     }

@@ -21,6 +21,7 @@ import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Memory;
 import io.hintio.spi.Capability;
+import io.hintio.spi.FileSystemType;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,10 +58,13 @@ public final class Team {
     }
 
     /** What all ranks must have in common. A rank without locks would lose bytes to another's sieved write. */
-    public static Map<String, String> mustAgree(MergedHints hints, Set<Mode> modes, StartedDriver driver) {
+    public static Map<String, String> mustAgree(
+            MergedHints hints, Set<Mode> modes, StartedDriver driver, FileSystemType fileSystem) {
         Map<String, String> values = new LinkedHashMap<>(hints.mustAgree().asMap());
         if (WriteSieving.isWanted(hints, modes)) {
-            boolean locks = driver.capabilities().contains(Capability.RANGE_LOCKS);
+            // On a mounted file, a driver without locks borrows them.
+            boolean locks = driver.capabilities().contains(Capability.RANGE_LOCKS)
+                    || fileSystem.onlyDriver().isEmpty();
             values.put("byte-range locking, which sieved writes need,", locks ? "available" : "absent");
         }
         return values;
@@ -217,8 +221,8 @@ public final class Team {
     private Mono<Void> changeHints(CollectiveCall call, Info info, Supplier<Info> actual) {
         MergedHints before = file.hints();
         MergedHints after = info.isEmpty() ? before : before.update(info, actual.get());
-        Mono<Void> agreed = call.requireSame(
-                mustAgree(after, file.spec().modes(), file.spec().driver()));
+        Mono<Void> agreed = call.requireSame(mustAgree(
+                after, file.spec().modes(), file.spec().driver(), file.spec().fileSystem()));
         return info.isEmpty()
                 ? agreed
                 : agreed.then(Mono.defer(() -> {

@@ -20,7 +20,11 @@ final class CacheRefresh {
         file.spec().mount().count(NameCall.REFRESH, 1);
         ControlCall.make(file, "refresh", DriverFile::refresh, (ignored, failure) -> {
             if (failure != null && Failures.is(failure, Errno.EOPNOTSUPP)) {
-                ControlCall.make(file, "refresh", (driver, completion) -> byName(file, completion), outcome);
+                ControlCall.sparingLocks(
+                        file,
+                        file.descriptors().buffered(),
+                        done -> ControlCall.makeOn(file, "refresh", completion -> byName(file, completion), done),
+                        outcome);
             } else {
                 outcome.ended(0, failure);
             }

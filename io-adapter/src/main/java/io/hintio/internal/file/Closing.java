@@ -5,6 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.DriverFile;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
@@ -64,16 +65,18 @@ public final class Closing {
     }
 
     private void closeEach() {
-        Descriptors descriptors = file.descriptors();
-        DriverFile direct = descriptors.direct();
-        close(descriptors.buffered(), direct == null ? this::finish : () -> close(direct, this::finish));
+        closeRest(file.descriptors().all().iterator());
     }
 
-    private void close(DriverFile descriptor, Runnable then) {
-        ControlCall.close(file, descriptor, (ignored, failed) -> {
+    private void closeRest(Iterator<DriverFile> rest) {
+        if (!rest.hasNext()) {
+            finish();
+            return;
+        }
+        ControlCall.close(file, rest.next(), (ignored, failed) -> {
             // Linux has freed the descriptor when it reports an interrupted close.
             note(failed == null || Failures.is(failed, Errno.EINTR) ? null : failed);
-            then.run();
+            closeRest(rest);
         });
     }
 

@@ -1,8 +1,11 @@
 package io.hintio.internal.file;
 
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.internal.runtime.ProcessLocks;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +27,37 @@ final class ControlCall extends DriverCall {
     static void make(OpenFile file, String name, BiConsumer<DriverFile, Completion> primitive, Outcome outcome) {
         Consumer<Completion> call =
                 completion -> primitive.accept(file.descriptors().buffered(), completion);
+        makeOn(file, name, call, outcome);
+    }
+
+    /** The same, on any of the file's descriptors. */
+    static void makeOn(OpenFile file, String name, Consumer<Completion> call, Outcome outcome) {
         file.calls.submit(new ControlCall(file, name, call, MAX_RETRIES, outcome));
     }
 
     /** Never repeated: the descriptor is gone whatever the answer, and its number may be someone else's. */
     static void close(OpenFile file, DriverFile descriptor, Outcome outcome) {
-        file.calls.submit(new ControlCall(file, "close", descriptor::close, 0, outcome));
+        sparingLocks(
+                file,
+                descriptor,
+                done -> file.calls.submit(new ControlCall(file, "close", descriptor::close, 0, done)),
+                outcome);
+    }
+
+    /** Starts a call that closes a descriptor of this file, once that cannot drop a lock. It waits without a thread. */
+    static void sparingLocks(OpenFile file, DriverFile descriptor, Consumer<Outcome> call, Outcome outcome) {
+        if (!file.spec().isMounted() || descriptor.kind() != DriverFile.Kind.REGULAR) {
+            call.accept(outcome);
+            return;
+        }
+        Optional<FileInfo.Identity> identity = descriptor.identity();
+        ProcessLocks.beginClose(
+                identity,
+                file.loop(),
+                () -> call.accept((result, failure) -> {
+                    ProcessLocks.endClose(identity);
+                    outcome.ended(result, failure);
+                }));
     }
 
     @Override

@@ -41,6 +41,11 @@ public record FileSpec(
         return location.volume();
     }
 
+    /** Whether the kernel has the file, so that any driver can reach it. */
+    public boolean isMounted() {
+        return fileSystem().onlyDriver().isEmpty();
+    }
+
     /** Whether the caller promised that no other handle, in any process or rank, has the file open. */
     public boolean isSoleHandle() {
         return ranks == 1 && has(Mode.UNIQUE_OPEN);

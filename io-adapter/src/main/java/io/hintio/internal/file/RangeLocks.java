@@ -1,10 +1,13 @@
 package io.hintio.internal.file;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.spi.DriverFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,6 +34,7 @@ public final class RangeLocks {
     private final List<Lock> locks = new ArrayList<>();
 
     private volatile Locking locking;
+    private boolean borrowedLocksFail;
 
     RangeLocks(OpenFile file, Locking locking) {
         this.file = file;
@@ -63,10 +67,21 @@ public final class RangeLocks {
         if (file.isAtomic() || (spec.fileSystem().locksEveryAccess() && !spec.isSoleHandle())) {
             return Scope.EVERY_HANDLE;
         }
-        if (!write || !WriteSieving.isAllowed(file)) {
+        if (!write) {
             return Scope.NOBODY;
         }
+        if (!WriteSieving.isAllowed(file)) {
+            boolean canLock = locking.offered() || borrowedLocks() != null;
+            return canLock && WriteSieving.expectsSievingPeers(file) ? Scope.EVERY_HANDLE : Scope.NOBODY;
+        }
         return WriteSieving.isDemanded(file.hints()) || !spec.isSoleHandle() ? Scope.EVERY_HANDLE : Scope.THIS_HANDLE;
+    }
+
+    /** What locks this file's writes in place of its driver, if anything must and can. */
+    private @Nullable BorrowedLocks borrowedLocks() {
+        return !borrowedLocksFail && file.hasDescriptors() && WriteSieving.expectsSievingPeers(file)
+                ? file.descriptors().borrowedLocks()
+                : null;
     }
 
     /**
@@ -101,6 +116,10 @@ public final class RangeLocks {
         private final Consumer<Lock> then;
         private boolean taken;
         private boolean system;
+
+        /** The descriptor that the system's lock is asked of, once it is. */
+        private @Nullable DriverFile holder;
+
         private long firstTry;
         private long retryNanos = FIRST_RETRY_NANOS;
         private @Nullable HintIOException failure;
@@ -131,8 +150,9 @@ public final class RangeLocks {
                 outcome.ended(result, workFailure);
                 return;
             }
-            ControlCall.make(
-                    file, "unlock", (driver, done) -> driver.unlock(start, end - start, done), (ignored, stuck) -> {
+            DriverFile descriptor = requireNonNull(holder);
+            ControlCall.makeOn(
+                    file, "unlock", done -> descriptor.unlock(start, end - start, done), (ignored, stuck) -> {
                         leave();
                         outcome.ended(result, workFailure != null ? workFailure : stuck);
                     });
@@ -159,19 +179,43 @@ public final class RangeLocks {
         }
 
         private void trySystem() {
-            if (scope != Scope.EVERY_HANDLE || !locking.offered() || operation.isCancelled()) {
+            BorrowedLocks borrowed = exclusive ? borrowedLocks() : null;
+            if (scope != Scope.EVERY_HANDLE || operation.isCancelled()) {
                 grant();
+            } else if (locking.offered()) {
+                tryOn(file.descriptors().buffered());
+            } else if (borrowed != null) {
+                tryBorrowed(borrowed);
             } else {
-                ControlCall.make(
-                        file,
-                        "lock",
-                        (driver, done) -> driver.tryLock(start, end - start, exclusive, done),
-                        this::tried);
+                grant();
             }
+        }
+
+        private void tryBorrowed(BorrowedLocks borrowed) {
+            DriverFile descriptor = borrowed.descriptor();
+            if (descriptor != null) {
+                tryOn(descriptor);
+                return;
+            }
+            borrowed.openLate(file.loop(), (ignored, refusal) -> {
+                failure = refusal;
+                if (refusal == null) {
+                    trySystem();
+                } else {
+                    grant();
+                }
+            });
+        }
+
+        private void tryOn(DriverFile descriptor) {
+            holder = descriptor;
+            ControlCall.makeOn(
+                    file, "lock", done -> descriptor.tryLock(start, end - start, exclusive, done), this::tried);
         }
 
         private void tried(long granted, @Nullable HintIOException refusal) {
             if (refusal != null && Failures.is(refusal, Errno.ENOLCK, Errno.ENOSYS, Errno.EOPNOTSUPP, Errno.EINVAL)) {
+                borrowedLocksFail = true;
                 locking = Locking.none("byte-range locks fail here: " + refusal.reason());
                 file.refuse(HintTable.ROMIO_DS_WRITE.name(), locking.obstacle());
             } else if (refusal != null) {
@@ -179,7 +223,9 @@ public final class RangeLocks {
             } else if (granted != 0) {
                 system = true;
                 file.counters().locks++;
-                if (!file.spec().mount().coherence().locksRefreshBytes()) {
+                // Nothing is read under a borrowed lock.
+                if (file.descriptors().borrowedLocks() == null
+                        && !file.spec().mount().coherence().locksRefreshBytes()) {
                     CacheRefresh.ifNeeded(file, (ignored, stale) -> {
                         failure = stale;
                         grant();

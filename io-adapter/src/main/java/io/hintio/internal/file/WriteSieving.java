@@ -4,6 +4,7 @@ import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.hints.Toggle;
+import io.hintio.spi.DriverFile;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,6 +33,13 @@ public final class WriteSieving {
             return false;
         }
         return file.canReadBack();
+    }
+
+    /** Whether another handle may be sieving, so that this one must lock its writes even if it cannot sieve itself. */
+    static boolean expectsSievingPeers(OpenFile file) {
+        return isWanted(file.hints(), file.spec().modes())
+                && !file.spec().isSoleHandle()
+                && (!file.hasDescriptors() || file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR);
     }
 
     /** The hint that these locks keep from being applied to a shared file, with the reason; otherwise empty. */

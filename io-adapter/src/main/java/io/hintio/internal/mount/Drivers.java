@@ -13,6 +13,7 @@ import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.runtime.EngineSettings;
 import io.hintio.spi.Backend;
+import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
 import io.hintio.spi.FileSystemType;
@@ -30,11 +31,13 @@ public final class Drivers {
     private static final Logger LOG = Logs.of(Drivers.class);
 
     private final Selector<Driver> selector;
+    private final Backend jdkLocks;
     private final IdentityHashMap<Driver, StartedDriver> started = new IdentityHashMap<>();
     private final IdentityHashMap<Driver, UnavailableException> unavailable = new IdentityHashMap<>();
 
-    /** Starts every allowed driver. Blocks. */
-    public Drivers(Selector<Driver> selector, DriverContext context) {
+    /** Starts every allowed driver. Blocks. {@code jdkLocks} opens a file for locking where none of them can. */
+    public Drivers(Selector<Driver> selector, DriverContext context, Backend jdkLocks) {
+        this.jdkLocks = jdkLocks;
         this.selector = selector;
         for (Driver driver : selector.allowed()) {
             try {
@@ -127,6 +130,21 @@ public final class Drivers {
             }
         }
         return choice(selector.select(ask, Backend.Offer::release), refused);
+    }
+
+    /** An offer to open a mounted file so that it can be locked, from the best driver that has locks or the JDK. */
+    public Backend.Offer offerLocks(OpenRequest request) throws UnavailableException {
+        for (Driver driver : selector.allowed()) {
+            StartedDriver ready = started.get(driver);
+            if (ready != null && ready.capabilities().contains(Capability.RANGE_LOCKS)) {
+                try {
+                    return ready.backend().offer(request);
+                } catch (UnavailableException | RuntimeException declined) {
+                    LOG.debug("The {} driver lends no locks for {}", ready.name(), request.path(), declined);
+                }
+            }
+        }
+        return jdkLocks.offer(request);
     }
 
     private Choice choice(Selection<Driver, Backend.Offer> selection, Map<String, String> refused) {

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
-/** FileChannel on the blocking pool. It takes no locks: the JDK's are dropped when any channel of the file closes. */
+/** FileChannel on the blocking pool. It offers no locks: the JDK's are dropped when any channel of the file closes. */
 public final class NioDriver implements Driver {
     /** For the ServiceLoader. */
     public NioDriver() {}

@@ -4,6 +4,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Range;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Completion;
@@ -18,6 +19,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** A FileChannel whose calls run on the blocking pool. */
 final class NioFile implements DriverFile {
@@ -27,6 +29,7 @@ final class NioFile implements DriverFile {
     private final long sizeAtOpen;
     private final OpenRequest request;
     private final Optional<FileInfo.Identity> identity;
+    private @Nullable JdkRangeLocks locks;
 
     NioFile(
             FileChannel channel,
@@ -85,6 +88,29 @@ final class NioFile implements DriverFile {
         } catch (IOException | OverlappingFileLockException refused) {
             return false;
         }
+    }
+
+    /** Not offered as a capability, since the lock is lost if code outside hintio closes the file. */
+    @Override
+    public void tryLock(long offset, long length, boolean exclusive, Completion completion) {
+        JdkRangeLocks own = locks();
+        BlockingPool.complete(pool, completion, () -> own.tryLock(new Range(offset, length), exclusive) ? 1 : 0);
+    }
+
+    @Override
+    public void unlock(long offset, long length, Completion completion) {
+        JdkRangeLocks own = locks();
+        BlockingPool.complete(pool, completion, () -> {
+            own.unlock(new Range(offset, length));
+            return 0;
+        });
+    }
+
+    private JdkRangeLocks locks() {
+        if (locks == null) {
+            locks = new JdkRangeLocks(channel, identity.orElseThrow(() -> new HintIOException(Errno.EOPNOTSUPP)));
+        }
+        return locks;
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.internal.file.BorrowedLocks;
 import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.Descriptors;
 import io.hintio.internal.file.FileSpec;
@@ -40,6 +41,7 @@ import reactor.core.publisher.Mono;
  */
 final class DescriptorOpener {
     private final OpenPlan plan;
+    private final Drivers drivers;
     private final Locator locator;
     private final Resources resources;
     private final Drivers.Choice choice;
@@ -53,6 +55,7 @@ final class DescriptorOpener {
         OpenCall call = plan.call();
         boolean sieves = WriteSieving.isWanted(plan.hints(), call.modes());
         this.plan = plan;
+        this.drivers = drivers;
         this.locator = locator;
         this.resources = resources;
         this.readsOnlyToSieve = sieves && !plan.request().has(Flag.READ);
@@ -108,7 +111,31 @@ final class DescriptorOpener {
         if (readsOnlyToSieve) {
             opened = opened.onErrorResume(failure -> Failures.is(failure, Errno.EACCES), failure -> openWriteOnly());
         }
-        return directHints().isEmpty() ? opened : opened.flatMap(this::addDirect);
+        if (!directHints().isEmpty()) {
+            opened = opened.flatMap(this::addDirect);
+        }
+        return mayBorrowLocks() ? opened.flatMap(this::addBorrowedLocks) : opened;
+    }
+
+    /** One rank's replacement has no other writer. */
+    private boolean mayBorrowLocks() {
+        return !spec.locking().offered()
+                && request.has(Flag.WRITE)
+                && spec.isMounted()
+                && !spec.isSoleHandle()
+                && (spec.ranks() > 1 || plan.replacement() == null);
+    }
+
+    private Mono<Descriptors> addBorrowedLocks(Descriptors own) {
+        if (own.buffered().kind() != DriverFile.Kind.REGULAR) {
+            return Mono.just(own);
+        }
+        LockOpener opener = new LockOpener(
+                drivers, plan.mount(), plan.request(), own.buffered().identity(), this::close);
+        BorrowedLocks locks = new BorrowedLocks(opener::open);
+        return WriteSieving.isWanted(plan.hints(), spec.modes())
+                ? locks.openEarly(plan.call().cancellation()).thenReturn(own.with(locks))
+                : Mono.just(own.with(locks));
     }
 
     private Mono<Descriptors> openWriteOnly() {

@@ -157,7 +157,8 @@ final class GroupPeers implements Peers {
         Map<String, String> terms = new LinkedHashMap<>();
         terms.put("the file's name", String.valueOf(plan.location().target().getFileName()));
         terms.put("the mode", new TreeSet<>(plan.call().modes()).toString());
-        terms.putAll(Team.mustAgree(plan.hints(), plan.call().modes(), driver));
+        terms.putAll(Team.mustAgree(
+                plan.hints(), plan.call().modes(), driver, plan.location().fileSystem()));
         return terms;
     }
 
