@@ -54,7 +54,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     /** Runs the open. A group's ranks must open their files in order, so there only the hand-over waits. */
     void afterCancelledWriters(boolean alone, Runnable open) {
-        if (alone) {
+        if (alone && !earlierWritersClosed.isDone()) {
             earlierWritersClosed.thenRun(open);
         } else {
             open.run();

@@ -23,7 +23,7 @@ final class CallQueue {
     private MountQueue mount;
     private boolean transfersOnThreads = true;
     private int inFlight;
-    private final ThreadlessTransfers threadless = new ThreadlessTransfers();
+    private @Nullable ThreadlessTransfers threadless;
 
     CallQueue(FileSpec spec) {
         this.spec = spec;
@@ -39,6 +39,11 @@ final class CallQueue {
         if (descriptors.buffered().kind() == DriverFile.Kind.PIPE) {
             mount = spec.mount().pipeQueue();
         }
+    }
+
+    private ThreadlessTransfers threadless() {
+        threadless = threadless != null ? threadless : new ThreadlessTransfers();
+        return threadless;
     }
 
     /** Why a new operation must fail at once, or null. */
@@ -68,9 +73,9 @@ final class CallQueue {
             if (!mount.enter(call)) {
                 return;
             }
-        } else if (threadless.count++ == 0) {
-            threadless.name = call.name;
-            mount.watch(threadless);
+        } else if (threadless().count++ == 0) {
+            threadless().name = call.name;
+            mount.watch(threadless());
         }
         make(call);
     }
@@ -101,8 +106,8 @@ final class CallQueue {
             return;
         }
         mount.noteProgress();
-        if (--threadless.count == 0) {
-            mount.unwatch(threadless);
+        if (--threadless().count == 0) {
+            mount.unwatch(threadless());
         }
     }
 

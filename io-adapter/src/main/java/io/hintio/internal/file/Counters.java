@@ -10,30 +10,33 @@ public final class Counters {
     private static final int SIZE_CLASSES = 32;
     private static final int CALLS_PER_CLOCK = 64;
 
-    private final Direction reads = new Direction();
-    private final Direction writes = new Direction();
+    /** Stands for a direction until there is something to count, since many files are only read, or only written. */
+    private static final Direction UNUSED = new Direction();
+
+    private Direction reads = UNUSED;
+    private Direction writes = UNUSED;
     long syncs;
     long locks;
 
     /** Counts what a user asked for. */
     public void requested(boolean write, long bytes) {
-        Direction direction = write ? writes : reads;
+        Direction direction = own(write);
         direction.requests++;
         direction.requestedBytes += bytes;
         int sizeClass = bytes <= 1 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(bytes - 1);
-        direction.ownSizes()[Math.min(sizeClass, SIZE_CLASSES - 1)]++;
+        direction.requestSizes[Math.min(sizeClass, SIZE_CLASSES - 1)]++;
     }
 
     /** The clock is read only when the file turns busy or idle, so a deep queue hardly reads it. */
     void callBegan(boolean write) {
-        Direction direction = write ? writes : reads;
+        Direction direction = own(write);
         if (direction.inFlight++ == 0) {
             direction.busySince = System.nanoTime();
         }
     }
 
     void callEnded(boolean write, long bytes) {
-        Direction direction = write ? writes : reads;
+        Direction direction = own(write);
         direction.calls++;
         direction.movedBytes += bytes;
         // A file that is never idle still shows its time, a little late.
@@ -49,10 +52,23 @@ public final class Counters {
     }
 
     public void add(Counters other) {
-        reads.add(other.reads);
-        writes.add(other.writes);
+        if (other.reads != UNUSED) {
+            own(false).add(other.reads);
+        }
+        if (other.writes != UNUSED) {
+            own(true).add(other.writes);
+        }
         syncs += other.syncs;
         locks += other.locks;
+    }
+
+    private Direction own(boolean write) {
+        if (write) {
+            writes = writes == UNUSED ? new Direction() : writes;
+            return writes;
+        }
+        reads = reads == UNUSED ? new Direction() : reads;
+        return reads;
     }
 
     public Stats snapshot(
@@ -70,10 +86,7 @@ public final class Counters {
     }
 
     private static final class Direction {
-        /** Shared until there is something to count, since many files are only read, or only written. */
-        private static final long[] NO_SIZES = new long[SIZE_CLASSES];
-
-        long[] requestSizes = NO_SIZES;
+        final long[] requestSizes = new long[SIZE_CLASSES];
         long requests;
         long requestedBytes;
         long calls;
@@ -82,16 +95,9 @@ public final class Counters {
         int inFlight;
         long busySince;
 
-        long[] ownSizes() {
-            if (requestSizes == NO_SIZES) {
-                requestSizes = new long[SIZE_CLASSES];
-            }
-            return requestSizes;
-        }
-
         void add(Direction other) {
-            for (int i = 0; other.requests > 0 && i < SIZE_CLASSES; i++) {
-                ownSizes()[i] += other.requestSizes[i];
+            for (int i = 0; i < SIZE_CLASSES; i++) {
+                requestSizes[i] += other.requestSizes[i];
             }
             requests += other.requests;
             requestedBytes += other.requestedBytes;

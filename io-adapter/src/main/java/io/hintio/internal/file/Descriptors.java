@@ -39,6 +39,9 @@ public record Descriptors(
 
     /** Those that are open. */
     List<DriverFile> all() {
+        if (direct == null && borrowedLocks == null) {
+            return List.of(buffered);
+        }
         List<DriverFile> all = new ArrayList<>(List.of(buffered));
         if (direct != null) {
             all.add(direct);

@@ -22,10 +22,12 @@ final class Schedule {
     private final List<Operation> ordering = new ArrayList<>();
 
     /** Those that have their turn but wait for one of {@link #ordering}. */
-    private final List<Operation> held = new ArrayList<>();
+    private List<Operation> held = List.of();
 
-    private final Set<Operation> parents = new HashSet<>();
-    private final List<Watch> watches = new ArrayList<>();
+    // Like held, these are made on demand, since a file may be opened only to be closed.
+    private Set<Operation> parents = Set.of();
+    private List<Watch> watches = List.of();
+
     private volatile @Nullable StrayWrites strayWrites;
     private long nextSequence;
     private int running;
@@ -54,6 +56,7 @@ final class Schedule {
         operation.queued();
         unfinished++;
         if (operation.kind.isParent()) {
+            parents = parents instanceof HashSet ? parents : new HashSet<>();
             parents.add(operation);
             start(operation);
         } else if (operation.kind == Operation.Kind.READ && isClear()) {
@@ -91,6 +94,7 @@ final class Schedule {
         if (unfinished == 0) {
             task.run();
         } else {
+            watches = watches instanceof ArrayList ? watches : new ArrayList<>();
             watches.add(new Watch(nextSequence, unfinished, task));
         }
     }
@@ -145,6 +149,7 @@ final class Schedule {
             ordering.add(next);
         }
         if (mustWait) {
+            held = held instanceof ArrayList ? held : new ArrayList<>();
             held.add(next);
         } else {
             start(next);

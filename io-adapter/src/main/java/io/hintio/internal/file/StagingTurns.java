@@ -2,13 +2,14 @@ package io.hintio.internal.file;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a file to one staged call while the budget is spent. Its other transfers wait for that call, and so for no
  * other file. Loop only.
  */
 final class StagingTurns {
-    private final Queue<Runnable> waiting = new ArrayDeque<>(1);
+    private @Nullable Queue<Runnable> waiting;
     private int staged;
 
     boolean isTaken() {
@@ -25,6 +26,7 @@ final class StagingTurns {
 
     void await(Runnable retry) {
         if (isTaken()) {
+            waiting = waiting != null ? waiting : new ArrayDeque<>();
             waiting.add(retry);
         } else {
             retry.run();
@@ -33,7 +35,7 @@ final class StagingTurns {
 
     /** Called after every call of a transfer, so that one which was woken and needed no buffer wakes the next. */
     void wakeOne() {
-        if (!waiting.isEmpty()) {
+        if (waiting != null && !waiting.isEmpty()) {
             waiting.remove().run();
         }
     }

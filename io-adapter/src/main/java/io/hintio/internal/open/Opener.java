@@ -94,20 +94,23 @@ public final class Opener {
 
     /** Every open takes these steps. A step that an open does not need passes the plan on as it is. */
     private Mono<Session> pipeline(Mono<Location> located, OpenCall call, Peers peers) {
-        return located.flatMap(location -> peers.merge(call, location))
-                .flatMap(peers::awaitTurn)
-                .flatMap(plan -> peers == nobody && KeptFiles.serves(plan)
+        return Steps.from(located)
+                .then(location -> peers.merge(call, location))
+                .then(peers::awaitTurn)
+                .then(plan -> peers == nobody && KeptFiles.serves(plan)
                         ? kept.share(plan, this::openToKeep)
                         : reach(plan, peers != nobody))
-                .flatMap(peers::join);
+                .then(peers::join)
+                .result();
     }
 
     /** The steps that touch the file. */
     private Mono<SoloSession> reach(OpenPlan planned, boolean together) {
-        return refreshName(planned, together)
-                .flatMap(this::planReplacement)
-                .flatMap(this::createWithLayout)
-                .flatMap(plan -> openDescriptors(plan, together).flatMap(session -> prepare(plan, session, together)));
+        return Steps.from(refreshName(planned, together))
+                .then(this::planReplacement)
+                .then(this::createWithLayout)
+                .then(plan -> openDescriptors(plan, together).flatMap(file -> prepare(plan, file, together)))
+                .result();
     }
 
     private Mono<SoloSession> openToKeep(OpenCall call) {
@@ -163,12 +166,11 @@ public final class Opener {
     }
 
     /** Chooses the driver and has it open the file. */
-    private Mono<SoloSession> openDescriptors(OpenPlan plan, boolean together) {
+    private Mono<OpenFile> openDescriptors(OpenPlan plan, boolean together) {
         Replacement replacement = plan.replacement();
-        Mono<SoloSession> opened = new DescriptorOpener(
+        Mono<OpenFile> opened = new DescriptorOpener(
                         plan, together ? plan.call().group().size() : 1, drivers, locator, resources)
-                .open()
-                .map(file -> new SoloSession(file, replacement));
+                .open();
         // Only a layout has created the sibling before the driver could fail.
         return replacement == null || plan.request().has(OpenRequest.Flag.CREATE)
                 ? opened
@@ -176,9 +178,9 @@ public final class Opener {
     }
 
     /** Makes the open file ready for the caller, and closes it again if that fails. */
-    private Mono<SoloSession> prepare(OpenPlan plan, SoloSession session, boolean together) {
-        OpenFile file = session.file();
+    private Mono<SoloSession> prepare(OpenPlan plan, OpenFile file, boolean together) {
         Replacement replacement = plan.replacement();
+        SoloSession session = new SoloSession(file, replacement);
         FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
         List<Mono<Void>> steps = new ArrayList<>(0);
         if (replacement != null && replacement.previous() != null) {

@@ -19,9 +19,10 @@ interface Peers {
     record None(HintSource hints) implements Peers {
         @Override
         public Mono<OpenPlan> merge(OpenCall call, Location location) {
-            return hints.get()
-                    .map(site -> OpenPlan.of(
-                            call, location, site, location.mount().coherence().localLocks()));
+            return Steps.from(hints.get())
+                    .then(site -> Mono.just(OpenPlan.of(
+                            call, location, site, location.mount().coherence().localLocks())))
+                    .result();
         }
 
         @Override
