@@ -128,7 +128,9 @@ final class Site {
                             resources.blocking().shutdown();
                             resources.buffers().clear();
                         },
-                        resources.blocking());
+                        // A pool that is shutting down takes a lock, also in its execute, so neither may happen on a
+                        // loop.
+                        last -> BlockingPool.newThread(last).start());
     }
 
     /** The drivers and then the file systems, each best first. */
