@@ -190,7 +190,10 @@ public final class Opener {
             Path path = plan.request().path();
             steps.add(plan.mount().finish(NameCall.LAYOUT, path, () -> file.setLayout(Striping.read(layouts, path))));
         }
-        if (together && file.hasDescriptors() && file.spec().cacheMayGoStale()) {
+        // NFS 3 may give two writes the same time, so an open alone does not show the second. A lock would.
+        boolean trustsTimes = plan.mount().coherence().writesHideOthers()
+                && !file.spec().locking().offered();
+        if ((together || trustsTimes) && file.hasDescriptors() && file.spec().cacheMayGoStale()) {
             steps.add(Controls.refresh(file, "open"));
         }
         if (!plan.hints().get(HintTable.ACCESS_STYLE).isEmpty()) {
