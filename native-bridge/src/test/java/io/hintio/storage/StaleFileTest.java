@@ -22,9 +22,16 @@ class StaleFileTest {
         WRITE_AND_SYNC
     }
 
+    /** On NFS an open by nio locks briefly, and a file that was locked stays usable after its delete. */
+    @OnStorage(value = NFS3_NOLOCK, drivers = "nio")
+    void soItDoesOnNioWhereNoLockReachesTheServer(Clients clients, Use use) throws IOException {
+        aFileDeletedOnAnotherHostFailsWithAClearError(clients, use);
+    }
+
     @OnStorage(
             value = {NFS3, NFS3_NOLOCK},
-            inLongRun = NFS3_NOCTO)
+            inLongRun = NFS3_NOCTO,
+            drivers = {"uring", "posix"})
     void aFileDeletedOnAnotherHostFailsWithAClearError(Clients clients, Use use) throws IOException {
         Files.writeString(clients.truth("file"), "old");
         ParallelFile file = clients.a().open("file", READ_WRITE);
