@@ -1,7 +1,5 @@
 package io.hintio;
 
-import io.hintio.core.ErrorClass;
-import io.hintio.core.HintIOException;
 import io.hintio.core.Settings;
 import io.hintio.core.spi.Component;
 import io.hintio.group.internal.Member;
@@ -15,6 +13,7 @@ import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.partner.LocalFiles;
 import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Resources;
 import io.vertx.core.Vertx;
 import java.util.List;
@@ -82,7 +81,7 @@ final class Instance {
     /** Work with many results is not among the sessions' work, since its subscriber may never ask for them all. */
     void requireOpen() {
         if (closeBegun.get()) {
-            throw new HintIOException(ErrorClass.CLOSED, "this HintIO is closed");
+            throw Failures.instanceClosed();
         }
     }
 

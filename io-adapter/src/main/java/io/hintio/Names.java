@@ -100,18 +100,12 @@ public abstract sealed class Names permits HintIO {
 
     /** Makes a directory, and any that are missing above it. One that exists already is no error. */
     public final Mono<Void> createDirectories(Path directory) {
-        return call(
-                "create the directory",
-                FileName.of(directory),
-                (router, request) -> router.createDirectories(request, ANYONE));
+        return createDirectories(directory, ANYONE);
     }
 
     /** As {@link #createDirectories(Path)}. */
     public final Mono<Void> createDirectories(String directory) {
-        return call(
-                "create the directory",
-                FileName.of(directory),
-                (router, request) -> router.createDirectories(request, ANYONE));
+        return createDirectories(directory, ANYONE);
     }
 
     /**

@@ -2,12 +2,11 @@ package io.hintio.internal.mount;
 
 import static java.util.Objects.requireNonNull;
 
-import java.net.URI;
+import io.hintio.core.internal.posix.PathBytes;
 import java.nio.file.Path;
 
 /** The JDK keeps a link's target byte for byte, and takes {@code /mnt/nfs/} for another path than {@code /mnt/nfs}. */
 final class LinkTargets {
-    private static final String NOWHERE = "/dev/null";
 
     private LinkTargets() {}
 
@@ -21,13 +20,7 @@ final class LinkTargets {
         if (!text.endsWith("/") && !text.contains("//")) {
             return absolute;
         }
-        // Only a URI spells every byte. Making one looks at the path, which below a device touches no storage.
-        String spelled = Path.of(NOWHERE)
-                .resolve(absolute.subpath(0, absolute.getNameCount()))
-                .toUri()
-                .getRawPath()
-                .substring(NOWHERE.length())
-                .replaceAll("/+", "/");
-        return Path.of(URI.create("file://" + spelled + (spelled.endsWith("/") ? "." : "")));
+        String bytes = PathBytes.of(absolute).replaceAll("/+", "/");
+        return PathBytes.toPath(bytes.endsWith("/") ? bytes + "." : bytes);
     }
 }

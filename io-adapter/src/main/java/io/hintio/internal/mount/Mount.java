@@ -3,6 +3,7 @@ package io.hintio.internal.mount;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.runtime.Ending;
 import io.hintio.internal.runtime.Loop;
 import io.hintio.spi.Backend;
 import io.hintio.spi.DriverFile;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import reactor.core.publisher.Mono;
@@ -49,7 +49,7 @@ public final class Mount {
         return Mono.create(sink -> new QueuedNameCall<T>(this, kind, path, cancellation, sink) {
             @Override
             void begin() {
-                onThread(work, (result, failure) -> {
+                Ending.of(() -> mounts.pool().call(work), (result, failure) -> {
                     leave();
                     report(result, failure);
                 });
@@ -106,19 +106,6 @@ public final class Mount {
                 offer.release();
             }
         }.submit());
-    }
-
-    private <T> void onThread(Callable<@Nullable T> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
-        mounts.pool().execute(() -> {
-            T result;
-            try {
-                result = work.call();
-            } catch (Throwable failure) {
-                then.accept(null, failure);
-                return;
-            }
-            then.accept(result, null);
-        });
     }
 
     /** Whether {@link #volume} has what only the storage can tell. */

@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hintio.core.ComponentInfo;
 import io.hintio.core.internal.posix.Devices;
+import io.hintio.core.internal.posix.PathBytes;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.spi.Volume;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -75,13 +74,7 @@ public record MountEntry(
 
     /** A point that the JVM's locale cannot spell is still reached by its bytes. */
     Path pointPath() {
-        return point.chars().allMatch(letter -> letter < 0x80)
-                ? Path.of(point)
-                : Path.of(URI.create("file://"
-                        + HexFormat.of()
-                                .withPrefix("%")
-                                .formatHex(point.getBytes(ISO_8859_1))
-                                .replace("%2f", "/")));
+        return PathBytes.toPath(point);
     }
 
     /** Whether users keep files here, as they do not in the kernel's own file systems. */

@@ -96,7 +96,7 @@ public final class Trees {
             CompletableFuture<Void> ended = new CompletableFuture<>();
             synchronized (this) {
                 if (closed) {
-                    throw closedFailure();
+                    throw Failures.instanceClosed();
                 }
                 unfinished.put(walk, ended);
             }
@@ -117,12 +117,8 @@ public final class Trees {
                 closed = true;
                 all = Map.copyOf(unfinished);
             }
-            all.keySet().forEach(walk -> walk.stop(closedFailure()));
+            all.keySet().forEach(walk -> walk.stop(Failures.instanceClosed()));
             return Mono.fromFuture(CompletableFuture.allOf(all.values().toArray(CompletableFuture<?>[]::new)), true);
         });
-    }
-
-    private static HintIOException closedFailure() {
-        return new HintIOException(ErrorClass.CLOSED, "this HintIO is closed");
     }
 }

@@ -102,7 +102,7 @@ public final class Sessions {
 
     private synchronized @Nullable HintIOException admit() {
         if (closing) {
-            return new HintIOException(ErrorClass.CLOSED, "this HintIO is closed");
+            return Failures.instanceClosed();
         }
 
         starting++;

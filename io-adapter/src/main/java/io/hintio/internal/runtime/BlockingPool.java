@@ -1,7 +1,5 @@
 package io.hintio.internal.runtime;
 
-import io.hintio.core.ErrorClass;
-import io.hintio.core.HintIOException;
 import io.hintio.spi.Completion;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -26,7 +24,7 @@ public final class BlockingPool implements Executor {
         threads = new ThreadPoolExecutor(
                 1, maxThreads, IDLE_SECONDS, TimeUnit.SECONDS, backlog, BlockingPool::newThread, (task, pool) -> {
                     if (pool.isShutdown()) {
-                        throw new HintIOException(ErrorClass.CLOSED, "this HintIO is closed");
+                        throw Failures.instanceClosed();
                     }
                     backlog.put(task);
                 });

@@ -88,4 +88,8 @@ public final class Failures {
                 .filter(errno -> text.startsWith(errno.text()))
                 .findFirst();
     }
+
+    public static HintIOException instanceClosed() {
+        return new HintIOException(ErrorClass.CLOSED, "this HintIO is closed");
+    }
 }

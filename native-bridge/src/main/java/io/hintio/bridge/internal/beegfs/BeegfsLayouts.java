@@ -23,8 +23,6 @@ record BeegfsLayouts(SystemCalls calls) implements FileSystemType.Layouts {
     private static final int STRIPEINFO_CHUNK_OFFSET = 4;
     private static final int STRIPEINFO_TARGETS_OFFSET = 8;
 
-    private static final int O_NONBLOCK = 0x800;
-
     @Override
     public boolean create(Path path, int permissions, Info striping) {
         Stripes asked = Stripes.askedFor(
@@ -52,7 +50,7 @@ record BeegfsLayouts(SystemCalls calls) implements FileSystemType.Layouts {
     @Override
     public Info read(Path path) {
         // If the path is a FIFO, a blocking open would wait for a writer.
-        int descriptor = calls.open(path, Linux.O_RDONLY | O_NONBLOCK | Linux.O_CLOEXEC, 0);
+        int descriptor = calls.open(path, Linux.O_RDONLY | Linux.O_NONBLOCK | Linux.O_CLOEXEC, 0);
         try {
             ByteBuffer answer = Scratch.allocate(STRIPEINFO_BYTES).bytes();
             calls.ioctl(descriptor, GET_STRIPEINFO, answer);

@@ -5,9 +5,9 @@ import com.sun.jna.Pointer;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.posix.PathBytes;
 import io.hintio.core.spi.UnavailableException;
 import io.netty.util.internal.PlatformDependent;
-import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -45,7 +45,6 @@ public final class Linux {
     private static final Charset FILE_NAMES = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
 
     private static final char UNSPELLABLE = '\uFFFD';
-    private static final Path NOWHERE = Path.of("/dev/null");
 
     private Linux() {}
 
@@ -70,21 +69,10 @@ public final class Linux {
     /** A path as a C string. */
     public static byte[] cString(Path path) {
         String text = path.toString();
-        byte[] name = text.indexOf(UNSPELLABLE) < 0 ? text.getBytes(FILE_NAMES) : rawBytes(path.toAbsolutePath());
+        byte[] name = text.indexOf(UNSPELLABLE) < 0
+                ? text.getBytes(FILE_NAMES)
+                : PathBytes.of(path.toAbsolutePath()).getBytes(StandardCharsets.ISO_8859_1);
         return Arrays.copyOf(name, name.length + 1);
-    }
-
-    /**
-     * The bytes of a path that the locale cannot spell, which the JDK gives out only in a URI. Making a URI looks at
-     * the file, so the path is first moved below a device, where the look fails without touching any storage.
-     */
-    private static byte[] rawBytes(Path absolute) {
-        String escaped = NOWHERE.resolve(absolute.subpath(0, absolute.getNameCount()))
-                .toUri()
-                .getRawPath()
-                .substring(NOWHERE.toString().length());
-        return URLDecoder.decode(escaped.replace("+", "%2B"), StandardCharsets.ISO_8859_1)
-                .getBytes(StandardCharsets.ISO_8859_1);
     }
 
     /** The address of a direct buffer's first byte. */
