@@ -18,19 +18,16 @@ import io.hintio.internal.file.OperationMono;
 import io.hintio.internal.file.RangeOperation;
 import io.hintio.internal.file.ReadAhead;
 import io.hintio.internal.file.Sieving;
-import io.hintio.internal.file.StrayWrites;
 import io.hintio.internal.file.StreamCursor;
 import io.hintio.internal.file.WriteBehind;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.BytesMemory;
-import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loans;
 import io.hintio.internal.runtime.Platform;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -319,25 +316,7 @@ public final class ParallelFile extends FileHandle {
      * all ranks. On a file opened alone, later operations also wait for it.
      */
     public Mono<Void> setSize(long size) {
-        return shared ? resizeTogether(size) : afterBacklog(Controls.setSize(file, size));
-    }
-
-    /** One rank cuts the file for all, and may still do so after the call has broken off here. */
-    private Mono<Void> resizeTogether(long size) {
-        Runnable brokeOff = () -> StrayWrites.of(file).add(size, Long.MAX_VALUE, () -> true);
-        return Mono.defer(() -> {
-            AtomicBoolean ended = new AtomicBoolean();
-            return team().setSize(size)
-                    .doOnTerminate(() -> ended.set(true))
-                    .doOnError(
-                            failure -> Failures.of(failure).errorClass() == ErrorClass.GROUP_BROKEN,
-                            failure -> brokeOff.run())
-                    .doOnCancel(() -> {
-                        if (!ended.get()) {
-                            brokeOff.run();
-                        }
-                    });
-        });
+        return shared ? team().setSize(size) : afterBacklog(Controls.setSize(file, size));
     }
 
     /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. Collective. */

@@ -15,6 +15,7 @@ import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.OperationMono;
 import io.hintio.internal.file.Sieving;
+import io.hintio.internal.file.StrayWrites;
 import io.hintio.internal.file.WriteSieving;
 import io.hintio.internal.mount.StartedDriver;
 import io.hintio.internal.runtime.BufferMemory;
@@ -27,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
@@ -128,8 +130,22 @@ public final class Team {
         return collective("sync", "sync", call -> isDormant() ? Mono.empty() : Controls.sync(file));
     }
 
+    /** One rank cuts the file for all, and may still do so after the call has broken off here. */
     public Mono<Void> setSize(long size) {
-        return onFirstRank("setSize", size, Controls.setSize(file, size));
+        Runnable brokeOff = () -> StrayWrites.of(file).add(size, Long.MAX_VALUE, () -> true);
+        return Mono.defer(() -> {
+            AtomicBoolean ended = new AtomicBoolean();
+            return onFirstRank("setSize", size, Controls.setSize(file, size))
+                    .doOnTerminate(() -> ended.set(true))
+                    .doOnError(
+                            failure -> Failures.of(failure).errorClass() == ErrorClass.GROUP_BROKEN,
+                            failure -> brokeOff.run())
+                    .doOnCancel(() -> {
+                        if (!ended.get()) {
+                            brokeOff.run();
+                        }
+                    });
+        });
     }
 
     public Mono<Void> preallocate(long size) {
