@@ -94,7 +94,7 @@ public final class Opener {
 
     /** Every open takes these steps. A step that an open does not need passes the plan on as it is. */
     private Mono<Session> pipeline(Mono<Location> located, OpenCall call, Peers peers) {
-        return Steps.from(located)
+        return EagerChain.from(located)
                 .then(location -> peers.merge(call, location))
                 .then(peers::awaitTurn)
                 .then(plan -> peers == nobody && KeptFiles.serves(plan)
@@ -106,7 +106,7 @@ public final class Opener {
 
     /** The steps that touch the file. */
     private Mono<SoloSession> reach(OpenPlan planned, boolean together) {
-        return Steps.from(refreshName(planned, together))
+        return EagerChain.from(refreshName(planned, together))
                 .then(this::planReplacement)
                 .then(this::createWithLayout)
                 .then(plan -> openDescriptors(plan, together).flatMap(file -> prepare(plan, file, together)))

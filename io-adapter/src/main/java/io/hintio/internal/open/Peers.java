@@ -19,7 +19,7 @@ interface Peers {
     record None(HintSource hints) implements Peers {
         @Override
         public Mono<OpenPlan> merge(OpenCall call, Location location) {
-            return Steps.from(hints.get())
+            return EagerChain.from(hints.get())
                     .then(site -> Mono.just(OpenPlan.of(
                             call, location, site, location.mount().coherence().localLocks())))
                     .result();

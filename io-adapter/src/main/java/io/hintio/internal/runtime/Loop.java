@@ -29,12 +29,12 @@ public final class Loop implements Executor {
     // Loop thread only.
     private final Queue<Runnable> deferred = new ArrayDeque<>(1);
     private boolean draining;
-    private final Turn turn;
+    private final TimeSlice slice;
 
     Loop(ContextInternal context) {
         this.context = context;
         this.eventLoop = context.nettyEventLoop();
-        this.turn = new Turn(eventLoop);
+        this.slice = new TimeSlice(eventLoop);
     }
 
     /** Whether the calling thread is one that must never wait. */
@@ -130,15 +130,15 @@ public final class Loop implements Executor {
             count++;
             if (Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0) {
                 long now = System.nanoTime();
-                turn.spend(now - counted);
+                slice.spend(now - counted);
                 counted = now;
-                if (turn.isOver()) {
-                    turn.yieldThen(() -> dispatch(this::drain));
+                if (slice.isOver()) {
+                    slice.yieldThen(() -> dispatch(this::drain));
                     return;
                 }
             }
         }
-        turn.spend(System.nanoTime() - counted);
+        slice.spend(System.nanoTime() - counted);
         draining = false;
     }
 

@@ -3,7 +3,7 @@ package io.hintio.bridge.internal.posix;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.internal.runtime.Loop;
-import io.hintio.internal.runtime.Turn;
+import io.hintio.internal.runtime.TimeSlice;
 import io.netty.channel.EventLoop;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -34,14 +34,14 @@ public final class SharedWork {
 
     // Loop only.
     private int addedSinceWork;
-    private final Turn turn;
+    private final TimeSlice slice;
     private boolean workPlanned;
     private boolean yielding;
 
     private SharedWork(EventLoop loop, Executor pool) {
         this.loop = loop;
         this.pool = pool;
-        this.turn = new Turn(loop);
+        this.slice = new TimeSlice(loop);
     }
 
     /** One for each loop, to be looked up by any thread. */
@@ -81,7 +81,7 @@ public final class SharedWork {
     private void work() {
         addedSinceWork = 0;
         yielding = false;
-        for (; !turn.isOver(); turn.spend(ESTIMATED_CALL_NANOS)) {
+        for (; !slice.isOver(); slice.spend(ESTIMATED_CALL_NANOS)) {
             Runnable call = calls.poll();
             if (call == null) {
                 workPlanned = false;
@@ -91,7 +91,7 @@ public final class SharedWork {
         }
 
         yielding = true;
-        turn.yieldThen(this::work);
+        slice.yieldThen(this::work);
     }
 
     private void callHelper() {

@@ -6,7 +6,7 @@ import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.core.Errno;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.internal.runtime.Turn;
+import io.hintio.internal.runtime.TimeSlice;
 import io.netty.channel.IoEvent;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoRegistration;
@@ -45,11 +45,11 @@ final class Ring implements IoUringIoHandle {
     private static final int COPIED_BYTES_PER_NANO = 16;
 
     /** The kernel tells a device of a submission's calls only after the last. In small ones, it starts on the first. */
-    private static final int DEVICE_CALLS_PER_TURN = 4;
+    private static final int DEVICE_CALLS_PER_SLICE = 4;
 
     private final IoEventLoop loop;
     private final Limits limits;
-    private final Turn turn;
+    private final TimeSlice slice;
     private final Queue<Runnable> waiting = new ArrayDeque<>();
     private final Deque<Scratch> idlePaths = new ArrayDeque<>();
     private final @Nullable IntConsumer[] callbacks;
@@ -61,7 +61,7 @@ final class Ring implements IoUringIoHandle {
     Ring(IoEventLoop loop, Limits limits) {
         this.loop = loop;
         this.limits = limits;
-        this.turn = new Turn(loop);
+        this.slice = new TimeSlice(loop);
         this.callbacks = new IntConsumer[limits.depth];
         this.freeSlots = IntStream.range(0, limits.depth).toArray();
         this.freeCount = limits.depth;
@@ -101,7 +101,7 @@ final class Ring implements IoUringIoHandle {
     }
 
     private boolean hasRoom() {
-        return freeCount > 0 && !turn.isOver();
+        return freeCount > 0 && !slice.isOver();
     }
 
     private void pushOpen(byte[] path, int flags, IntConsumer callback) {
@@ -148,14 +148,14 @@ final class Ring implements IoUringIoHandle {
             complete(slot, -Errno.EOPNOTSUPP.number());
             return;
         }
-        turn.spend(
+        slice.spend(
                 switch (start) {
                     case FROM_CACHE -> CALL_NANOS + length / COPIED_BYTES_PER_NANO;
-                    case ON_DEVICE -> Turn.NANOS / DEVICE_CALLS_PER_TURN;
+                    case ON_DEVICE -> TimeSlice.NANOS / DEVICE_CALLS_PER_SLICE;
                     case ON_WORKER -> CALL_NANOS;
                 });
-        if (turn.isOver()) {
-            turn.yieldThen(this::pushWaiting);
+        if (slice.isOver()) {
+            slice.yieldThen(this::pushWaiting);
         }
     }
 

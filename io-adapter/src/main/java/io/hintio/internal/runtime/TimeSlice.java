@@ -7,13 +7,13 @@ import java.util.concurrent.TimeUnit;
  * Decides when work on an event loop yields. After a millisecond of it, the loop's sockets and timers get their turn.
  * Only the loop's thread may use it.
  */
-public final class Turn {
+public final class TimeSlice {
     public static final long NANOS = 1_000_000;
 
     private final ScheduledExecutorService loop;
     private long spentNanos;
 
-    public Turn(ScheduledExecutorService loop) {
+    public TimeSlice(ScheduledExecutorService loop) {
         this.loop = loop;
     }
 
@@ -27,7 +27,7 @@ public final class Turn {
     }
 
     /**
-     * Goes on in a new turn. This takes a timer, because Netty runs queued tasks for up to a second before it polls,
+     * Goes on in a new slice. This takes a timer, because Netty runs queued tasks for up to a second before it polls,
      * while a timer waits for the next poll.
      */
     public void yieldThen(Runnable next) {

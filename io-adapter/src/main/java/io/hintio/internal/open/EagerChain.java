@@ -9,21 +9,21 @@ import reactor.core.publisher.Mono;
  * nothing, and operators for them would cost more than their work. So the result must be subscribed to at once, and
  * only once.
  */
-record Steps<T>(Mono<T> result) {
-    static <T> Steps<T> from(Mono<T> first) {
-        return new Steps<>(first);
+record EagerChain<T>(Mono<T> result) {
+    static <T> EagerChain<T> from(Mono<T> first) {
+        return new EagerChain<>(first);
     }
 
-    <R> Steps<R> then(Function<? super T, Mono<R>> step) {
+    <R> EagerChain<R> then(Function<? super T, Mono<R>> step) {
         if (!(result instanceof Fuseable.ScalarCallable)) {
-            return new Steps<>(result.flatMap(step));
+            return new EagerChain<>(result.flatMap(step));
         }
         try {
             @SuppressWarnings("unchecked") // a Mono's scalar is its value
             T value = ((Fuseable.ScalarCallable<T>) result).call();
-            return new Steps<>(value == null ? Mono.empty() : step.apply(value));
+            return new EagerChain<>(value == null ? Mono.empty() : step.apply(value));
         } catch (Exception failure) {
-            return new Steps<>(Mono.error(failure));
+            return new EagerChain<>(Mono.error(failure));
         }
     }
 }
