@@ -44,7 +44,8 @@ final class Striping {
         }
         Set<Flag> rest = EnumSet.copyOf(request.flags());
         rest.removeAll(List.of(Flag.CREATE, Flag.EXCLUSIVE));
-        return new OpenRequest(request.path(), rest, request.permissions(), request.volume(), request.eventLoop());
+        return new OpenRequest(
+                request.path(), rest, request.permissions(), request.volume(), request.eventLoop(), request.hints());
     }
 
     /** The file's layout, or nothing if it cannot be read, which does not keep the file from being used. */

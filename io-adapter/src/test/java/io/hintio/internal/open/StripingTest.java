@@ -1,0 +1,43 @@
+package io.hintio.internal.open;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.core.Info;
+import io.hintio.spi.FileSystemType;
+import io.hintio.spi.OpenRequest;
+import io.hintio.spi.OpenRequest.Flag;
+import io.hintio.spi.Volume;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class StripingTest {
+    @Test
+    void theDriverStillGetsTheHintsOfAFileThatWasCreatedWithALayout() throws IOException {
+        Info hints = Info.of("striping_factor", "3");
+        OpenRequest asked = new OpenRequest(
+                Path.of("/a"),
+                Set.of(Flag.WRITE, Flag.CREATE, Flag.EXCLUSIVE, Flag.TRUNCATE),
+                0644,
+                new Volume("lustre", 4096, 1),
+                null,
+                hints);
+        FileSystemType.Layouts creating = new FileSystemType.Layouts() {
+            @Override
+            public boolean create(Path path, int permissions, Info striping) {
+                return true;
+            }
+
+            @Override
+            public Info read(Path path) {
+                return hints;
+            }
+        };
+
+        OpenRequest rest = Striping.create(creating, asked, hints);
+
+        assertThat(rest.flags()).containsExactlyInAnyOrder(Flag.WRITE, Flag.TRUNCATE);
+        assertThat(rest.hints()).isEqualTo(hints);
+    }
+}
