@@ -14,6 +14,7 @@
     <module>core</module>
     <module>io-adapter</module>
     <module>native-bridge</module>
+    <module>standalone</module>
     <module>hadoop</module>
     <module>hadoop-it</module>
     <module>cli</module>
@@ -26,6 +27,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <micrometer.version>1.18.0</micrometer.version>
     <!-- A module adds its tests' JVM options here. -->
     <argLine/>
     <!-- Set to false to see every warning; the compiler otherwise stops at the first class that has one. -->
@@ -72,6 +74,11 @@
       </dependency>
       <dependency>
         <groupId>io.hintio</groupId>
+        <artifactId>hintio-standalone</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hintio</groupId>
         <artifactId>hintio-io-adapter</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
@@ -105,7 +112,7 @@
       <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-core</artifactId>
-        <version>1.18.0</version>
+        <version>${micrometer.version}</version>
       </dependency>
       <dependency>
         <groupId>net.openhft</groupId>
@@ -200,6 +207,41 @@
           <version>3.6.2</version>
         </plugin>
         <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            <!-- The compiler checks the comments. -->
+            <doclint>none</doclint>
+            <!-- The jars run on the class path. As modules, they could not reach Vert.x's internals. -->
+            <legacyMode>true</legacyMode>
+            <!-- HintIOMetrics needs it, also in the modules that only bring that class. -->
+            <additionalDependencies>
+              <additionalDependency>
+                <groupId>io.micrometer</groupId>
+                <artifactId>micrometer-core</artifactId>
+                <version>${micrometer.version}</version>
+              </additionalDependency>
+            </additionalDependencies>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <notimestamp>true</notimestamp>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
@@ -246,7 +288,7 @@
 
   <profiles>
     <profile>
-      <!-- For the jars that programs depend on: a name on the module path, and sources so that an IDE shows the Javadoc. -->
+      <!-- For the jars that programs depend on: a name on the module path, and jars of the sources and the Javadoc. -->
       <id>library</id>
       <activation>
         <file>
@@ -276,6 +318,9 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
           </plugin>
         </plugins>
       </build>

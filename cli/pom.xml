@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.hintio.cli</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

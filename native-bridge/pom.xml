@@ -71,4 +71,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- This module has no API of its own, so its Javadoc is that of the library which it brings. -->
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourcepath>../core/src/main/java:../io-adapter/src/main/java</sourcepath>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
