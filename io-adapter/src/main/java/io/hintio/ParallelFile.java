@@ -9,9 +9,9 @@ import io.hintio.core.Segment;
 import io.hintio.core.Stats;
 import io.hintio.core.View;
 import io.hintio.internal.collective.Team;
+import io.hintio.internal.collective.TeamHandle;
 import io.hintio.internal.file.Controls;
 import io.hintio.internal.file.DataRanges;
-import io.hintio.internal.file.FileHandle;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.OperationMono;
@@ -59,7 +59,7 @@ import reactor.core.publisher.Mono;
  * later writes to bytes that another rank may still change are then refused. On a file opened alone they are ordinary
  * calls.
  */
-public final class ParallelFile extends FileHandle {
+public final class ParallelFile extends TeamHandle {
     private final Sessions.Handle handle;
     private final OpenFile file;
     private final boolean shared;
@@ -380,7 +380,8 @@ public final class ParallelFile extends FileHandle {
         return handle.close(false);
     }
 
-    private Team team() {
+    @Override
+    protected Team team() {
         Team known = team;
         if (known != null) {
             return known;

@@ -10,7 +10,7 @@ public enum ErrorClass {
     NO_SUCH_FILE,
     /** An exclusive create found the file. */
     FILE_EXISTS,
-    /** The name cannot be a file: a directory, a link loop, a name too long. */
+    /** The name cannot be a file (a directory, a link loop, a name too long), or the file is not of its format. */
     BAD_FILE,
     /** Permission is denied, or the file was not opened for reading. */
     ACCESS,

@@ -7,8 +7,6 @@ import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
 import java.io.File;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -103,18 +101,18 @@ class ExamplesTest {
     }
 
     @Test
-    void distributedArrayLeavesTheArrayInRowMajorOrder() throws IOException {
-        Path file = directory.resolve("array");
+    void distributedArrayWritesAFileThatNumpyLoads() {
+        Path file = directory.resolve("array.npy");
 
         String out =
                 example("DistributedArray").args(file, 12).run().succeeded().out();
 
         assertThat(out).isEqualTo("12 rank(s) wrote and read back [48, 50, 64]\n");
-        ByteBuffer expected = ByteBuffer.allocate(48 * 50 * 64 * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        for (int index = 0; expected.hasRemaining(); index++) {
-            expected.putDouble(index);
-        }
-        assertThat(file).hasBinaryContent(expected.array());
+        String check = """
+                import numpy, sys
+                assert numpy.array_equal(numpy.load(sys.argv[1]), numpy.arange(48.0 * 50 * 64).reshape(48, 50, 64))
+                """;
+        Child.of(Machine.requireNumpy(), "-c", check, file.toString()).run().succeeded();
     }
 
     @Test

@@ -57,6 +57,13 @@ public final class Machine {
         require(succeeds("strace", "-o", "/dev/null", "true"), "strace and the right to trace a child");
     }
 
+    /** Requires Debian's NumPy and gives the Python that has it. */
+    public static String requireNumpy() {
+        String python = "/usr/bin/python3";
+        require(succeeds(python, "-c", "import numpy"), python + " with NumPy");
+        return python;
+    }
+
     public static void requireMounting() {
         require(succeeds("unshare", "--mount", "true"), "the right to mount file systems");
     }
@@ -82,7 +89,7 @@ public final class Machine {
 
     private static boolean hasProgram(String name) {
         return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-                .anyMatch(directory -> Files.isExecutable(Path.of(directory, name)));
+                .anyMatch(directory -> Files.isExecutable(Path.of(directory).resolve(name)));
     }
 
     private static boolean succeeds(String... command) {

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
@@ -59,6 +60,10 @@ public final class Team {
         return new Team(channel, file, List.of(0), file.descriptors().buffered().sizeAtOpen());
     }
 
+    public static Team of(TeamHandle file) {
+        return file.team();
+    }
+
     /** What all ranks must have in common. A rank without locks would lose bytes to another's sieved write. */
     public static Map<String, String> mustAgree(
             MergedHints hints, Set<Mode> modes, StartedDriver driver, FileSystemType fileSystem) {
@@ -80,6 +85,11 @@ public final class Team {
         return channel.size();
     }
 
+    /** The rank that does for all what only one need do. It has the file open even under a deferred open. */
+    public int firstAggregator() {
+        return aggregators.get(0);
+    }
+
     public View view() {
         return view;
     }
@@ -99,17 +109,28 @@ public final class Team {
 
     /** A collective transfer, which for one rank is a plain one. A range that cannot be had fails the call on all ranks, like any other error. */
     public Mono<Long> together(boolean write, Supplier<View> range, Supplier<Memory> memory) {
+        return together(write, "", range, memory, count -> {});
+    }
+
+    /** The same, where the ranks must agree on {@code subject}, and what {@code check} throws at a count fails them all. */
+    public Mono<Long> together(
+            boolean write, String subject, Supplier<View> range, Supplier<Memory> memory, Consumer<Long> check) {
         String name = write ? "writeAll" : "readAll";
         return size() == 1
-                ? independently(name, write, range, memory)
+                ? independently(name, write, range, memory).doOnNext(check)
                 : collective(
                         name,
-                        name,
-                        call -> TwoPhase.transfer(call, file, aggregators, write, range.get(), memory.get()));
+                        name + subject,
+                        call -> TwoPhase.transfer(call, file, aggregators, write, range.get(), memory.get())
+                                .doOnNext(check));
+    }
+
+    public Mono<Long> independently(boolean write, Supplier<View> range, Supplier<Memory> memory) {
+        return independently(write ? "write" : "read", write, range, memory);
     }
 
     Mono<Long> independently(boolean write, Supplier<View> range, ByteBuffer buffer) {
-        return independently(write ? "write" : "read", write, range, () -> memory(write, buffer));
+        return independently(write, range, () -> memory(write, buffer));
     }
 
     private Mono<Long> independently(String name, boolean write, Supplier<View> range, Supplier<Memory> memory) {
@@ -194,7 +215,7 @@ public final class Team {
     }
 
     /** A collective call that follows the backlog. {@code kind} is the name with the arguments that must agree. */
-    <T> Mono<T> collective(String name, String kind, Function<CollectiveCall, Mono<T>> part) {
+    public <T> Mono<T> collective(String name, String kind, Function<CollectiveCall, Mono<T>> part) {
         return Mono.defer(() -> {
                     Mono<Void> earlier = backlog.snapshot();
                     return backlog.track(channel.collective(
@@ -253,7 +274,7 @@ public final class Team {
                 name + "(" + size + ")",
                 call -> fence(name)
                         .then(call.barrier())
-                        .then(rank() == aggregators.get(0) ? forOtherHosts(name, work) : Mono.empty())
+                        .then(rank() == firstAggregator() ? forOtherHosts(name, work) : Mono.empty())
                         .then(call.barrier())
                         .then(refresh(name)));
     }
