@@ -3,7 +3,9 @@ package io.hintio.spi;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -74,6 +76,19 @@ public interface DriverFile {
     /** Which file it is, if the driver can tell. hintio uses it to see that two opens have reached the same file. */
     default Optional<FileInfo.Identity> identity() {
         return Optional.empty();
+    }
+
+    /**
+     * The stripe layout that the file has, as {@code striping_unit}, {@code striping_factor} and {@code
+     * hintio_data_pool}. Asked only under {@link FileSystemType#driverSetsLayouts}.
+     */
+    default Info layout() {
+        return Info.empty();
+    }
+
+    /** The hints that this open could not honour, by name, each with the reason. hintio warns and reports them. */
+    default Map<String, String> refusedHints() {
+        return Map.of();
     }
 
     /**

@@ -39,9 +39,17 @@ public interface FileSystemType extends Component {
         return false;
     }
 
-    /** How it places a file's bytes, if that can be chosen. */
+    /** How it places the bytes of a mounted file, if that can be chosen. */
     default Optional<Layouts> layouts() {
         return Optional.empty();
+    }
+
+    /**
+     * Whether its {@link #onlyDriver} gives each file that it creates the layout that {@link OpenRequest#hints} ask
+     * for. That driver then tells layouts through {@link DriverFile#layout} and {@link Namespace#layout}.
+     */
+    default boolean driverSetsLayouts() {
+        return false;
     }
 
     /** Sets and reads stripe layouts. Called on the blocking pool. */

@@ -3,6 +3,7 @@ package io.hintio.spi;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -98,6 +99,11 @@ public interface Namespace {
 
     /** Fails with {@code EACCES} if this user may not write the file. Follows a link. */
     void checkWritable(Path path) throws IOException;
+
+    /** As {@link DriverFile#layout}, for a regular file that is not open. */
+    default Info layout(Path file) throws IOException {
+        return Info.empty();
+    }
 
     /** Makes a directory's entries durable. Follows a link. */
     void syncDirectory(Path directory) throws IOException;

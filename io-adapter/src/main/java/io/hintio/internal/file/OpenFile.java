@@ -197,6 +197,10 @@ public final class OpenFile {
         pipe = opened.buffered().kind() == DriverFile.Kind.PIPE;
         knownSize = opened.buffered().sizeAtOpen();
         opened.refused().forEach(this::refuse);
+        opened.buffered().refusedHints().forEach(this::refuse);
+        if (spec.fileSystem().driverSetsLayouts()) {
+            layout = opened.buffered().layout();
+        }
         descriptors = opened;
     }
 

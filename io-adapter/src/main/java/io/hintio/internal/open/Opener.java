@@ -218,13 +218,17 @@ public final class Opener {
 
     private Mono<Info> layoutIfExisting(OpenPlan plan, Namespace namespace) {
         Path path = plan.location().target();
-        return Mono.justOrEmpty(plan.location().fileSystem().layouts())
-                .flatMap(layouts -> onMount(
-                        plan,
-                        NameCall.LAYOUT,
-                        () -> namespace.stat(path).kind() == FileInfo.Kind.FILE
-                                ? Striping.read(layouts, path)
-                                : Info.empty()))
+        FileSystemType fileSystem = plan.location().fileSystem();
+        FileSystemType.Layouts layouts = fileSystem.layouts().orElse(null);
+        if (layouts == null && !fileSystem.driverSetsLayouts()) {
+            return Mono.just(Info.empty());
+        }
+        return onMount(plan, NameCall.LAYOUT, () -> {
+                    if (namespace.stat(path).kind() != FileInfo.Kind.FILE) {
+                        return Info.empty();
+                    }
+                    return layouts == null ? namespace.layout(path) : Striping.read(layouts, path);
+                })
                 .onErrorComplete(failure -> Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.EACCES))
                 .defaultIfEmpty(Info.empty());
     }

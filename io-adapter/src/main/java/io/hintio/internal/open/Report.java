@@ -37,7 +37,8 @@ final class Report {
                                 spec.location(),
                                 spec.transfers(),
                                 file.locks().locking()),
-                        withOwn(spec.location(), warnings)));
+                        withOwn(spec.location(), warnings),
+                        spec.fileSystem().driverSetsLayouts()));
     }
 
     /** Any mode and any group are taken as possible. */
@@ -56,7 +57,8 @@ final class Report {
                         0,
                         refused,
                         withMeans(layout, location, choice.transfers(), locking),
-                        withOwn(location, List.of())));
+                        withOwn(location, List.of()),
+                        location.fileSystem().driverSetsLayouts()));
     }
 
     private static Info withMeans(Info actual, Location location, String transfers, Locking locking) {

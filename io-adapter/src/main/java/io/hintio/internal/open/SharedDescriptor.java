@@ -3,6 +3,7 @@ package io.hintio.internal.open;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
 import io.hintio.spi.Completion;
@@ -29,6 +30,11 @@ record SharedDescriptor(DriverFile real, Loop owner, Runnable released) implemen
     @Override
     public Optional<FileInfo.Identity> identity() {
         return real.identity();
+    }
+
+    @Override
+    public Info layout() {
+        return real.layout();
     }
 
     @Override

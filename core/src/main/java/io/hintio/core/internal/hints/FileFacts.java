@@ -17,6 +17,7 @@ import java.util.Set;
  * @param refused by a hint's name, why this file cannot honour it
  * @param actual values that the file really has, which replace those asked for
  * @param warnings warnings from the open, to follow those of the merge
+ * @param driverSetsLayouts whether the driver gives new files their stripes and pool
  */
 public record FileFacts(
         String driver,
@@ -26,4 +27,5 @@ public record FileFacts(
         int ranks,
         Map<String, String> refused,
         Info actual,
-        List<String> warnings) {}
+        List<String> warnings,
+        boolean driverSetsLayouts) {}

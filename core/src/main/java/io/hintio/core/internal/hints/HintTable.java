@@ -40,6 +40,7 @@ public final class HintTable {
     private static final int MOST_STRIPES = 2000;
     private static final int LAST_TARGET = 0xFFFE;
     private static final Effect STRIPED = LayoutReport::withoutStripes;
+    private static final Effect POOLED = LayoutReport::withoutPools;
     private static final Effect LUSTRE = on(LayoutReport.LUSTRE, "Lustre");
     private static final Effect LUSTRE_COLLECTIVE = LUSTRE.and(inGroup()).and(writing());
     private static final Effect NO_REALMS = never("hintio has one two-phase algorithm, without persistent file realms");
@@ -223,6 +224,15 @@ public final class HintTable {
             INT,
             LUSTRE.and(creating()),
             "The first storage target of a new Lustre file; -1 is any.",
+            AGREED,
+            FIXED);
+    public static final HintKey<String> HINTIO_DATA_POOL = row(
+            "hintio_data_pool",
+            TEXT,
+            "",
+            NONE,
+            POOLED.and(creating()),
+            "The pool for a new file's data, where the driver sets layouts; by default the directory's.",
             AGREED,
             FIXED);
     public static final HintKey<Integer> ROMIO_LUSTRE_CO_RATIO = row(

@@ -1,5 +1,6 @@
 package io.hintio.core.internal.hints;
 
+import static io.hintio.core.internal.hints.HintTable.HINTIO_DATA_POOL;
 import static io.hintio.core.internal.hints.HintTable.HINTIO_LAYOUT_COMPONENTS;
 import static io.hintio.core.internal.hints.HintTable.START_IODEVICE;
 import static io.hintio.core.internal.hints.HintTable.STRIPING_FACTOR;
@@ -25,15 +26,26 @@ final class LayoutReport {
                         + (file.volumeType().isEmpty() ? file.fileSystem() : file.volumeType()));
     }
 
+    /** Why no pool can be chosen for this file; empty if one can. */
+    static Optional<String> withoutPools(FileFacts file) {
+        return file.driverSetsLayouts()
+                ? Optional.empty()
+                : Optional.of("the " + file.driver() + " driver leaves a file in its directory's pool");
+    }
+
     /** A site's own file system type counts too, once it has read a layout. */
     static boolean isStriped(FileFacts file) {
         return STRIPING.contains(file.fileSystem())
+                || file.driverSetsLayouts()
                 || file.actual().get(STRIPING_FACTOR.name()).isPresent();
     }
 
     /** Why the file does not have the value asked for; empty if it has, or if this is no striping hint. */
     static Optional<String> notTaken(HintKey<?> key, String asked, FileFacts file) {
-        boolean setsLayout = key.equals(STRIPING_UNIT) || key.equals(STRIPING_FACTOR) || key.equals(START_IODEVICE);
+        boolean setsLayout = key.equals(STRIPING_UNIT)
+                || key.equals(STRIPING_FACTOR)
+                || key.equals(START_IODEVICE)
+                || key.equals(HINTIO_DATA_POOL);
         if (!setsLayout || !isStriped(file) || asked.equals(key.defaultText())) {
             return Optional.empty();
         }

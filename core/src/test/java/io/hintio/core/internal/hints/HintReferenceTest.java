@@ -4,17 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.core.Hint;
 import io.hintio.core.Hints;
+import io.hintio.core.Info;
 import io.hintio.core.internal.hints.HintKey.Trait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class HintReferenceTest {
     private static final List<Hints> REPORTS = List.of(
             Site.of("").merge("access_style", "random", "hintio_driver", "nio").report(Site.facts("lustre", "lustre")),
-            Site.of("").merge().report(Site.facts("local", "ext4")));
+            Site.of("").merge().report(Site.facts("local", "ext4")),
+            Site.of("")
+                    .merge()
+                    .report(new FileFacts(
+                            "vault", "vault", "vault", Set.of(), 0, Map.of(), Info.empty(), List.of(), true)));
 
     @Test
     void theReferencePageHoldsExactlyTheTablesRows() throws IOException {

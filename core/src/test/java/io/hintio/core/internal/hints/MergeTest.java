@@ -166,7 +166,7 @@ class MergeTest {
     @Test
     void aReportWithTheFilesOwnValuesCanBeFedBack() {
         Info actual = Info.of("cb_nodes", "2", "striping_factor", "8", "romio_aggregator_list", "0 4");
-        FileFacts facts = new FileFacts("nio", "lustre", "lustre", Set.of(), 8, Map.of(), actual, List.of());
+        FileFacts facts = new FileFacts("nio", "lustre", "lustre", Set.of(), 8, Map.of(), actual, List.of(), false);
         MergedHints hints = Site.of("striping_factor -1").merge();
         Hints report = hints.report(facts);
 
@@ -213,7 +213,8 @@ class MergeTest {
             String key, String value, String fileSystem, Mode mode, int ranks, String reason) {
         Map<String, String> refused = Map.of("direct_read", "O_DIRECT is refused");
         Info actual = fileSystem.equals("lustre") ? Info.of("striping_factor", "4") : NONE;
-        FileFacts facts = new FileFacts("nio", fileSystem, "ext4", Set.of(mode), ranks, refused, actual, List.of());
+        FileFacts facts =
+                new FileFacts("nio", fileSystem, "ext4", Set.of(mode), ranks, refused, actual, List.of(), false);
 
         Hint hint = hint(Site.of("").merge(key, value).report(facts), key);
 

@@ -24,7 +24,7 @@ record Site(byte[] file, Settings settings) {
     }
 
     static FileFacts facts(String fileSystem, String volumeType) {
-        return new FileFacts("nio", fileSystem, volumeType, Set.of(), 0, Map.of(), Info.empty(), List.of());
+        return new FileFacts("nio", fileSystem, volumeType, Set.of(), 0, Map.of(), Info.empty(), List.of(), false);
     }
 
     static Hint hint(Hints report, String key) {
