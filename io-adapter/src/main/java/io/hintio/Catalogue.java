@@ -28,6 +28,7 @@ import reactor.core.publisher.Mono;
 record Catalogue(Drivers drivers, FileSystemTypes fileSystems, BlockingPool pool) {
     private static final Mono<List<Resource>> NO_RESOURCES = Mono.just(List.of());
 
+    /** Blocks. */
     List<ComponentInfo> all() {
         return Stream.concat(
                         drivers.selector().all().stream().map(this::describe),
@@ -56,7 +57,9 @@ record Catalogue(Drivers drivers, FileSystemTypes fileSystems, BlockingPool pool
         boolean allowed = fileSystems.selector().allowed().contains(type);
         UnavailableException exclusion = exclusion(EngineSettings.FILESYSTEMS.variable());
         List<String> capabilities = new ArrayList<>();
-        type.layouts().ifPresent(layouts -> capabilities.add("stripe_layouts"));
+        if (type.layouts().isPresent() || type.driverSetsLayouts()) {
+            capabilities.add("stripe_layouts");
+        }
         if (type.locksEveryAccess()) {
             capabilities.add("locks_every_access");
         }

@@ -300,7 +300,7 @@ public final class HintIO extends Names implements AutoCloseable {
 
     /**
      * The absolute path that a name leads to: without its prefix or, for {@code local:}, under this process's device.
-     * The file need not exist.
+     * A name on storage without a mount keeps its prefix; see {@link Names}. The file need not exist.
      */
     public Mono<Path> resolve(String path) {
         return call("resolve", FileName.of(path), Router::resolve);
@@ -323,13 +323,14 @@ public final class HintIO extends Names implements AutoCloseable {
 
     /**
      * The drivers and then the file systems, each best first. Signals on the subscriber's thread or, during a start in
-     * the background, on the thread of that start.
+     * the background, on the thread of that start. A subscriber on an event loop is signalled on one of hintio's threads,
+     * since a driver may have to load a library to tell whether it can serve.
      */
     public Mono<List<ComponentInfo>> components() {
-        return started().map(ready -> ready.site.components());
+        return started().flatMap(ready -> ready.site.components());
     }
 
-    /** Every setting in force, with its help. Signals as {@link #components} does. */
+    /** Every setting in force, with its help. Signals on the subscriber's thread, or on that of a start under way. */
     public Mono<List<SettingValue>> settings() {
         return started().map(ready -> ready.site.audit.values());
     }

@@ -41,8 +41,7 @@ final class Instance {
     Instance(Settings settings, @Nullable Vertx vertx, List<Component> components) {
         site = new Site(settings, vertx, components);
         Resources resources = site.resources;
-        Locator locator =
-                new Locator(site.fileSystems, site.mounts, site.drivers.kernelNamespace(site.fileSystems.selector()));
+        Locator locator = new Locator(site.fileSystems, site.mounts, site.drivers);
         hints = new HintSource(settings, locator, resources.blocking());
         KeptFiles kept = new KeptFiles(resources);
         NameOperations names = new NameOperations(locator, site.drivers, hints, kept::nameChanged);

@@ -21,6 +21,7 @@ import io.hintio.internal.runtime.Resources;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
 import io.hintio.spi.FileSystemType;
+import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -34,6 +35,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** What one {@code HintIO} finds and starts once: its settings, components, threads and mounts. */
 final class Site {
@@ -133,8 +136,11 @@ final class Site {
                         last -> BlockingPool.newThread(last).start());
     }
 
-    /** The drivers and then the file systems, each best first. */
-    List<ComponentInfo> components() {
-        return new Catalogue(drivers, fileSystems, resources.blocking()).all();
+    /** The drivers and then the file systems, each best first. A driver may have to load a library to tell. */
+    Mono<List<ComponentInfo>> components() {
+        Catalogue catalogue = new Catalogue(drivers, fileSystems, resources.blocking());
+        return Context.isOnEventLoopThread() || Schedulers.isInNonBlockingThread()
+                ? resources.blocking().call(catalogue::all)
+                : Mono.fromSupplier(catalogue::all);
     }
 }

@@ -43,6 +43,14 @@ public interface Backend extends AutoCloseable {
         return new JdkNamespace(this);
     }
 
+    /**
+     * Does now what {@link Driver#start} left for the first use, as far as that needs no server, such as loading a
+     * large library. hintio calls it off the event loops, and only to list its components.
+     *
+     * @throws UnavailableException if the first use would fail, with the cause and the remedy
+     */
+    default void verify() throws UnavailableException {}
+
     /** Frees what {@link Driver#start} took. Called off the event loops, after the last file is closed. */
     @Override
     default void close() {}

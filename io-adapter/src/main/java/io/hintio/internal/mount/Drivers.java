@@ -92,6 +92,11 @@ public final class Drivers {
                 .orElseGet(none::namespace);
     }
 
+    /** The calls about names of this driver. Throws why it cannot serve, if so. */
+    Namespace namespaceOf(String driver) {
+        return selector.selectNamed(driver, this::start).offer().namespace();
+    }
+
     /** The driver that {@link #choose} would give, with its offer already given back. */
     public Choice probe(OpenRequest request, FileSystemType fileSystem, MergedHints hints) {
         Choice choice = choose(request, fileSystem, hints);
@@ -167,9 +172,14 @@ public final class Drivers {
         return selector;
     }
 
-    /** Why an allowed driver did not start, if it did not. */
+    /** Why an allowed driver did not start or would fail at its first use, if so. Blocks. */
     public Optional<UnavailableException> unavailability(Driver driver) {
-        return Optional.ofNullable(unavailable.get(driver));
+        try {
+            start(driver).backend().verify();
+            return Optional.empty();
+        } catch (UnavailableException refusal) {
+            return Optional.of(refusal);
+        }
     }
 
     /** Blocks. One that throws does not keep the others from closing. */

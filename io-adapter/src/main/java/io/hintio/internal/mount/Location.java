@@ -27,9 +27,9 @@ public record Location(
         return requireNonNullElse(target.getParent(), target);
     }
 
-    /** Whether no component of the path is known to be a link. */
+    /** Whether no component of the path is known to be a link. Directories are looked up only on a mount. */
     public boolean isLinkFree() {
-        return real.equals(path);
+        return real.equals(path) && fileSystem.onlyDriver().isEmpty();
     }
 
     /** The same place under another file system's rules. */

@@ -40,6 +40,7 @@ public final class Locator {
 
     private final FileSystemTypes fileSystems;
     private final Mounts mounts;
+    private final Drivers drivers;
     private final Namespace kernel;
     private final Map<Path, Directory> directories = new ConcurrentHashMap<>();
     private volatile @Nullable Detected lastDetected;
@@ -56,11 +57,11 @@ public final class Locator {
 
     private record Detected(Mount mount, FileSystemType type) {}
 
-    /** {@code kernel} makes the look-ups. */
-    public Locator(FileSystemTypes fileSystems, Mounts mounts, Namespace kernel) {
+    public Locator(FileSystemTypes fileSystems, Mounts mounts, Drivers drivers) {
         this.fileSystems = fileSystems;
         this.mounts = mounts;
-        this.kernel = kernel;
+        this.drivers = drivers;
+        this.kernel = drivers.kernelNamespace(fileSystems.selector());
     }
 
     /** Locates a name without looking whether it is itself a link. It makes no call if the directory is known. */
@@ -88,12 +89,11 @@ public final class Locator {
     private Mono<Location> examine(
             FileSystemTypes.Parsed parsed, Path target, int linksLeft, Cancellation cancellation) {
         return locate(parsed, target, true, cancellation).flatMap(found -> {
-            if (found.fileSystem().onlyDriver().isPresent()) {
-                return Mono.just(found);
-            }
+            Namespace namespace =
+                    found.fileSystem().onlyDriver().map(drivers::namespaceOf).orElse(kernel);
             // It is not shared, since an earlier look-up may have missed a change that this caller knows of.
             return found.mount()
-                    .call(NameCall.LOOKUP, target, cancellation, () -> lookUp(found.mount(), target))
+                    .call(NameCall.LOOKUP, target, cancellation, () -> lookUp(found.mount(), namespace, target))
                     .flatMap(last -> {
                         if (last.link != null && linksLeft == 0) {
                             return Mono.error(new HintIOException(Errno.ELOOP));
@@ -109,7 +109,8 @@ public final class Locator {
             FileSystemTypes.Parsed parsed, Path target, boolean examined, Cancellation cancellation) {
         FileSystemType named = parsed.type();
         if (named != null && named.onlyDriver().isPresent()) {
-            return Mono.just(new Location(target, target, target, mounts.ofUnmounted(named), named, true, ""));
+            return Mono.just(
+                    new Location(parsed.path(), target, target, mounts.ofUnmounted(named), named, examined, ""));
         }
         Path parent = requireNonNullElse(target.getParent(), target);
         Directory known = recall(parent, mounts.tableIfCurrent());
@@ -245,7 +246,7 @@ public final class Locator {
             return kept != null && kept.real.equals(real) ? new Found(true, null) : null;
         };
         Callable<Found> lookUp = () -> {
-            Found found = lookUp(mount, asked);
+            Found found = lookUp(mount, kernel, asked);
             if (!automounts && found.exists && found.link == null) {
                 keep(real, new Directory(real, mount, parent.table, System.nanoTime()));
             }
@@ -266,11 +267,11 @@ public final class Locator {
     }
 
     /** Blocks. */
-    private Found lookUp(Mount mount, Path path) {
+    private static Found lookUp(Mount mount, Namespace namespace, Path path) {
         try {
             return new Found(
                     true,
-                    StaleNames.call(mount, kernel, path, () -> kernel.readLink(path))
+                    StaleNames.call(mount, namespace, path, () -> namespace.readLink(path))
                             .map(target -> LinkTargets.resolve(path, target))
                             .orElse(null));
         } catch (IOException | HintIOException failure) {
