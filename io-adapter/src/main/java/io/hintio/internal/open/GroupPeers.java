@@ -48,7 +48,8 @@ final class GroupPeers implements Peers {
      * What all ranks go by.
      *
      * @param hintFile rank 0's
-     * @param fileSystem rank 0's, unless another rank sees one that needs locks
+     * @param fileSystem that of the first rank that uses a mount, unless another sees one that needs locks; empty if
+     *     none uses a mount
      * @param localLocks why the locks of some rank's mount exclude only its host; empty if none do
      */
     private record Rules(Optional<HintFile> hintFile, String fileSystem, boolean needsLocks, String localLocks) {
@@ -73,7 +74,7 @@ final class GroupPeers implements Peers {
         Rules with(Rules higher) {
             return new Rules(
                     hintFile,
-                    higher.needsLocks && !needsLocks ? higher.fileSystem : fileSystem,
+                    fileSystem.isEmpty() || (higher.needsLocks && !needsLocks) ? higher.fileSystem : fileSystem,
                     needsLocks || higher.needsLocks,
                     localLocks.isEmpty() ? higher.localLocks : localLocks);
         }
@@ -112,19 +113,24 @@ final class GroupPeers implements Peers {
     @Override
     public Mono<OpenPlan> merge(OpenCall open, Location seen) {
         FileSystemType own = seen.fileSystem();
+        // Without a mount the file system is also the only way to the file, so it cannot be traded for another rank's.
+        boolean mounted = own.onlyDriver().isEmpty();
         Mono<Optional<HintFile>> hintFile =
                 call.rank() == 0 ? hints.get().map(site -> Optional.of(site.file())) : Mono.just(Optional.empty());
         return hintFile.flatMap(file -> call.allReduce(
                         new Rules(
                                 file,
-                                own.name(),
-                                own.locksEveryAccess(),
+                                mounted ? own.name() : "",
+                                mounted && own.locksEveryAccess(),
                                 seen.mount().coherence().localLocks()),
                         Rules.CODEC,
                         Rules::with))
                 .flatMap(rules -> hints.parse(rules.hintFile.orElseThrow())
                         .map(site -> OpenPlan.of(
-                                open, seen.under(fileSystems.named(rules.fileSystem)), site, rules.localLocks)));
+                                open,
+                                mounted ? seen.under(fileSystems.named(rules.fileSystem)) : seen,
+                                site,
+                                rules.localLocks)));
     }
 
     @Override
