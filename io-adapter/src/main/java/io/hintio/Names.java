@@ -18,8 +18,9 @@ import reactor.core.publisher.Mono;
  * describes. It fails with a {@link HintIOException}. A cancel withdraws the calls that still wait for their mount, but
  * one that the storage has begun takes effect. No call syncs a directory.
  *
- * <p>Each takes a {@code String}, which may start with a file system's prefix, or a {@code Path}, which never does. Only
- * a {@code Path} can hold a name that the JVM's locale cannot spell, so pass on the paths that a listing gives.
+ * <p>Each takes a {@code String}, which may start with a file system's prefix, or a {@code Path}. Only a {@code
+ * Path} can hold a name that the JVM's locale cannot spell, so pass on the paths that a listing gives. A {@code Path}
+ * has a prefix only on storage without a mount. There the prefix is its first component, in arguments and in results.
  */
 public abstract sealed class Names permits HintIO {
     private static final int ANYONE = 0777;

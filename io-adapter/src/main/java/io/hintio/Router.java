@@ -17,8 +17,10 @@ import io.hintio.internal.partner.LocalFiles;
 import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -53,7 +55,8 @@ final class Router {
 
     Mono<Path> resolve(NameRequest request) {
         return resolved(request, true)
-                .map(found -> fileSystems.parse(found.name()).path());
+                .map(found -> fileSystems.parse(found.name()).path())
+                .map(fileSystems.prefixing(request.name()).orElse(path -> path));
     }
 
     Mono<DeviceReport> devices(NameRequest request) {
@@ -61,23 +64,24 @@ final class Router {
     }
 
     Mono<FileInfo> stat(NameRequest request) {
-        return resolved(request, true).flatMap(names::stat);
+        return prefixed(request, resolved(request, true).flatMap(names::stat));
     }
 
     Mono<FileInfo> lstat(NameRequest request) {
-        return resolved(request, false).flatMap(names::lstat);
+        return prefixed(request, resolved(request, false).flatMap(names::lstat));
     }
 
     Flux<FileInfo> list(NameRequest request) {
-        return entries(request, trees::list, FileInfo::path);
+        return prefixed(request, entries(request, trees::list, FileInfo::path));
     }
 
     Flux<Path> names(NameRequest request) {
-        return entries(request, trees::names, path -> path);
+        Flux<Path> found = entries(request, trees::names, path -> path);
+        return fileSystems.prefixing(request.name()).map(found::map).orElse(found);
     }
 
     Flux<FileInfo> walk(NameRequest request, @Nullable Consumer<? super HintIOException> skipped) {
-        return entries(request, top -> trees.walk(top, skipped), FileInfo::path);
+        return prefixed(request, entries(request, top -> trees.walk(top, skipped), FileInfo::path));
     }
 
     Mono<Void> createDirectories(NameRequest request, int permissions) {
@@ -129,6 +133,20 @@ final class Router {
         return local.claims(request.name())
                 ? local.entries(request, read, pathOf)
                 : Flux.defer(() -> read.apply(request));
+    }
+
+    private Mono<FileInfo> prefixed(NameRequest request, Mono<FileInfo> found) {
+        return prefixing(request).map(found::map).orElse(found);
+    }
+
+    private Flux<FileInfo> prefixed(NameRequest request, Flux<FileInfo> found) {
+        return prefixing(request).map(found::map).orElse(found);
+    }
+
+    private Optional<UnaryOperator<FileInfo>> prefixing(NameRequest request) {
+        return fileSystems
+                .prefixing(request.name())
+                .map(prefix -> info -> NameOperations.at(prefix.apply(info.path()), info));
     }
 
     private Mono<NameRequest> resolved(NameRequest request, boolean followLastLink) {

@@ -8,8 +8,6 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -60,8 +58,10 @@ final class CopyCommand implements Callable<Integer> {
             }
             refuseCopyOntoItself(io);
             try (Progress progress = new Progress()) {
-                Function<ParallelFile, Mono<Void>> copy =
-                        descriptor.map(out -> toDescriptor(out, progress)).orElseGet(() -> toFile(io, progress));
+                Function<ParallelFile, Mono<Void>> copy = descriptor
+                        .filter(out -> targetIsMounted(io))
+                        .map(out -> toDescriptor(out, progress))
+                        .orElseGet(() -> toFile(io, progress));
                 Interruptible.await(io, io.withFile(source, Mode.READ, hints.info(), copy));
             }
             return ExitCode.OK;
@@ -105,39 +105,40 @@ final class CopyCommand implements Callable<Integer> {
                 .then();
     }
 
-    /** This asks the kernel, since only it can follow a link in {@code /proc} to a pipe. */
     private boolean isSpecialFile(HintIO io) {
-        return io.resolve(target)
-                .onErrorComplete()
-                .blockOptional()
-                .filter(path -> Files.exists(path) && !Files.isRegularFile(path))
+        return lookAt(io, target)
+                .filter(found -> found.kind() != FileInfo.Kind.FILE)
                 .isPresent();
     }
 
-    /** A name that cannot be looked at is for the copy to report. */
     private boolean sourceIsFile(HintIO io) {
-        return io.stat(source)
-                .onErrorComplete()
-                .blockOptional()
-                .filter(found -> found.kind() == FileInfo.Kind.FILE)
-                .isPresent();
+        return fileAt(io, source).isPresent();
     }
 
     private void refuseCopyOntoItself(HintIO io) {
-        // A name that cannot be resolved is for its open to report.
-        Optional<Path> from = io.resolve(source).onErrorComplete().blockOptional();
-        Optional<Path> to = io.resolve(target).onErrorComplete().blockOptional();
-        if (from.isPresent() && to.isPresent() && isSameFile(from.get(), to.get())) {
+        Optional<FileInfo.Identity> from = fileAt(io, source);
+        if (from.isPresent() && from.equals(fileAt(io, target))) {
             throw new HintIOException(ErrorClass.ARG, source + " and " + target + " are the same file");
         }
     }
 
-    private static boolean isSameFile(Path one, Path other) {
-        try {
-            return Files.isRegularFile(one) && Files.isSameFile(one, other);
-        } catch (IOException unreachable) {
-            // Usually the target does not exist yet. Any other cause is for the open to report.
-            return false;
-        }
+    /** Storage without a mount has no {@code /dev} of the kernel's, and its paths are the only relative ones. */
+    private boolean targetIsMounted(HintIO io) {
+        return io.resolve(target)
+                .map(Path::isAbsolute)
+                .onErrorComplete()
+                .blockOptional()
+                .orElse(true);
+    }
+
+    private static Optional<FileInfo.Identity> fileAt(HintIO io, String name) {
+        return lookAt(io, name)
+                .filter(found -> found.kind() == FileInfo.Kind.FILE)
+                .map(FileInfo::identity);
+    }
+
+    /** A name that cannot be looked at is for the copy to report. */
+    private static Optional<FileInfo> lookAt(HintIO io, String name) {
+        return io.stat(name).onErrorComplete().blockOptional();
     }
 }

@@ -3,12 +3,12 @@ package io.hintio.cli;
 import com.sun.management.OperatingSystemMXBean;
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
+import io.hintio.core.FileInfo;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import io.hintio.group.Group;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,7 +26,6 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** {@code hintio bench interleaved}: the pattern, content, check and timing of {@code interleaved.c}. */
 @Command(
@@ -140,9 +139,9 @@ final class InterleavedBenchCommand implements Callable<Integer> {
         shares.forEach(InterleavedShare::reset);
         if (writing && groups.get(0).rank() == 0) {
             // A device such as /dev/null is written in place.
-            io.resolve(path)
-                    .publishOn(Schedulers.boundedElastic())
-                    .filter(Files::isRegularFile)
+            io.stat(path)
+                    .onErrorComplete()
+                    .filter(found -> found.kind() == FileInfo.Kind.FILE)
                     .flatMap(file -> io.delete(path))
                     .block();
         }

@@ -6,7 +6,7 @@ import java.time.Instant;
 /**
  * What the storage says about one file, directory or link.
  *
- * @param path the absolute path, without a file system's prefix
+ * @param path the absolute path; only on storage without a mount does the file system's prefix come before it
  * @param kind what it is
  * @param size the size in bytes; for a link, the length of its target's name
  * @param modified when its content last changed

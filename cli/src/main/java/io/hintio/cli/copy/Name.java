@@ -17,11 +17,15 @@ import reactor.core.publisher.Mono;
 
 /**
  * A name in a tree, with the calls on it. It goes to the library as a {@code Path}, which keeps any bytes, unless the
- * tree was named with a file system's prefix, which only a string can carry.
+ * tree was named with the prefix of a mounted file system, which only a string can carry.
  */
 record Name(HintIO io, Path path, boolean prefixed) {
     static Mono<Name> of(HintIO io, String text) {
         return io.resolve(text).map(resolved -> {
+            if (!resolved.isAbsolute()) {
+                // On storage without a mount, the path has kept the prefix.
+                return new Name(io, resolved, false);
+            }
             Path path = Path.of(text);
             return new Name(io, path, !resolved.equals(path.toAbsolutePath()));
         });
@@ -38,6 +42,11 @@ record Name(HintIO io, Path path, boolean prefixed) {
 
     Name at(Path other) {
         return new Name(io, other, prefixed);
+    }
+
+    /** The same name with all the directories above it. */
+    Mono<Name> fromRoot() {
+        return prefixed ? Mono.just(this) : io.resolve(path).map(this::at);
     }
 
     Mono<FileInfo> stat() {

@@ -14,7 +14,8 @@ final class Nesting {
     private Nesting() {}
 
     static Mono<Void> refuse(Name source, FileInfo top, Name target) {
-        Mono<Void> targetInside = nearestExisting(target)
+        Mono<Void> targetInside = target.fromRoot()
+                .flatMap(Nesting::nearestExisting)
                 .flatMapMany(Nesting::upwards)
                 .hasElement(top.identity())
                 .flatMap(inside -> refuseIf(inside, "cannot copy " + source + " into itself, " + target));
@@ -31,7 +32,7 @@ final class Nesting {
 
     private static Mono<Name> nearestExisting(Name name) {
         return name.stat().thenReturn(name).onErrorResume(Errors.MISSING, missing -> {
-            Path path = name.prefixed() ? name.path() : name.path().toAbsolutePath();
+            Path path = name.path();
             // Where two dots lead cannot be known while the directory before them is missing.
             if (path.endsWith("..")) {
                 return Mono.error(missing);

@@ -59,12 +59,20 @@ public final class Tuner {
         }
     }
 
+    private static boolean serves(HintIO io, String driver, String path) {
+        return io.hints(path, Info.of("hintio_driver", driver))
+                .onErrorComplete()
+                .blockOptional()
+                .isPresent();
+    }
+
     private static List<String> measure(HintIO io, String path, Duration budget, long room, DoubleSupplier spent) {
         Hints defaults = requireNonNull(io.hints(path, Info.empty()).block());
         List<String> otherDrivers = requireNonNull(io.components().block()).stream()
                 .filter(it -> it.kind() == ComponentInfo.Kind.DRIVER && it.state() == ComponentInfo.State.AVAILABLE)
                 .map(ComponentInfo::name)
                 .filter(name -> !name.equals(defaults.driver()))
+                .filter(name -> serves(io, name, path))
                 .toList();
         Trials trials = new Trials(io, path);
         trials.calibrate(budget.toMillis() / 1e3 / ROUND_TRIPS, room);

@@ -14,8 +14,10 @@ import io.hintio.spi.Volume;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,6 +32,7 @@ public final class FileSystemTypes {
 
     private final Selector<FileSystemType> selector;
     private final Set<String> names;
+    private final Set<String> unmounted;
     private final Set<String> logged = ConcurrentHashMap.newKeySet();
     private final @Nullable FileSystemType forced;
     private final String forceWarning;
@@ -46,6 +49,10 @@ public final class FileSystemTypes {
     public FileSystemTypes(Selector<FileSystemType> selector, Settings settings) {
         this.selector = selector;
         this.names = selector.all().stream().map(FileSystemType::name).collect(Collectors.toSet());
+        this.unmounted = selector.all().stream()
+                .filter(type -> type.onlyDriver().isPresent())
+                .map(FileSystemType::name)
+                .collect(Collectors.toSet());
         String value = settings.variable(FORCE_VARIABLE).orElse("").strip();
         // ROMIO reads only up to the colon.
         String name = value.split(":", -1)[0].toLowerCase(Locale.ROOT);
@@ -71,9 +78,13 @@ public final class FileSystemTypes {
                 throw new HintIOException(
                         ErrorClass.BAD_FILE, "the path belongs to another file system than the JVM's default");
             }
-            return name.fileSystem().isEmpty()
-                    ? new Parsed(given.toAbsolutePath(), forced, forceWarning)
-                    : new Parsed(given, named(name.fileSystem()), "");
+            if (!name.fileSystem().isEmpty()) {
+                return new Parsed(given, named(name.fileSystem()), "");
+            }
+            String prefix = prefixOf(given);
+            return prefix.isEmpty()
+                    ? new Parsed(absolute(given, forced), forced, forceWarning)
+                    : new Parsed(below(Path.of("/"), given, 1), named(prefix), "");
         }
         String prefix = prefixOf(name.text());
         String rest = name.text().substring(prefix.isEmpty() ? 0 : prefix.length() + 1);
@@ -85,17 +96,43 @@ public final class FileSystemTypes {
                     Path.of(rest).toAbsolutePath(), null, warn("the prefix " + prefix + ": " + noRules(prefix)));
         }
         FileSystemType type = prefix.isEmpty() ? forced : named(prefix);
-        // A file system that is not mounted does not hold the working directory, so its names start at its root.
-        Path path = type != null && type.onlyDriver().isPresent()
-                ? Path.of("/").resolve(rest)
-                : Path.of(rest).toAbsolutePath();
-        return new Parsed(path, type, prefix.isEmpty() ? forceWarning : "");
+        return new Parsed(absolute(Path.of(rest), type), type, prefix.isEmpty() ? forceWarning : "");
+    }
+
+    /** A file system that is not mounted does not hold the working directory, so its names start at its root. */
+    private static Path absolute(Path path, @Nullable FileSystemType type) {
+        return type != null && type.onlyDriver().isPresent() ? Path.of("/").resolve(path) : path.toAbsolutePath();
+    }
+
+    /**
+     * How a caller gets the absolute paths that were found through this name. Without a mount they keep the prefix, or
+     * a caller who passed them on would reach the kernel's files of the same names.
+     *
+     * @return nothing if they stay as they are
+     */
+    public Optional<UnaryOperator<Path>> prefixing(FileName name) {
+        String selected = selectedBy(name);
+        return unmounted.contains(selected)
+                ? Optional.of(path -> below(Path.of(selected + ":"), path, 0))
+                : Optional.empty();
+    }
+
+    /** The path's components from this one on, below another top. */
+    private static Path below(Path top, Path path, int first) {
+        int count = path.getNameCount();
+        return count > first ? top.resolve(path.subpath(first, count)) : top;
     }
 
     /** Whether the prefix, or else the variable, selects the file system of this name. */
     public boolean selects(String fileSystem, FileName name) {
-        String prefix = name.path() == null ? prefixOf(name.text()) : name.fileSystem();
-        return prefix.isEmpty() ? forced != null && forced.name().equals(fileSystem) : prefix.equals(fileSystem);
+        return selectedBy(name).equals(fileSystem);
+    }
+
+    private String selectedBy(FileName name) {
+        Path path = name.path();
+        String prefix = path == null ? prefixOf(name.text()) : prefixOf(path);
+        String chosen = name.fileSystem().isEmpty() ? prefix : name.fileSystem();
+        return chosen.isEmpty() && forced != null ? forced.name() : chosen;
     }
 
     /** The allowed file system of this name. */
@@ -122,6 +159,14 @@ public final class FileSystemTypes {
         int colon = name.indexOf(':');
         String prefix = colon < 0 ? "" : name.substring(0, colon);
         return names.contains(prefix) || ROMIOS_OTHERS.contains(prefix) ? prefix : "";
+    }
+
+    private String prefixOf(Path path) {
+        String first = path.isAbsolute() || path.getNameCount() == 0
+                ? ""
+                : path.getName(0).toString();
+        String prefix = first.endsWith(":") ? first.substring(0, first.length() - 1) : "";
+        return unmounted.contains(prefix) ? prefix : "";
     }
 
     private boolean lacksRules(String name) {

@@ -97,17 +97,22 @@ public final class NameOperations {
                                         request.cancellation(),
                                         (namespace, followed) -> namespace.statTarget(
                                                 place.location().path())))
-                                .map(found -> new FileInfo(
-                                        own.path(),
-                                        found.kind(),
-                                        found.size(),
-                                        found.modified(),
-                                        found.accessed(),
-                                        found.permissions(),
-                                        found.owner(),
-                                        found.group(),
-                                        found.identity())));
+                                .map(found -> at(own.path(), found)));
         return request.name().demandsDirectory() ? target.doOnNext(NameOperations::requireDirectory) : target;
+    }
+
+    /** The same attributes under another path. */
+    public static FileInfo at(Path path, FileInfo found) {
+        return new FileInfo(
+                path,
+                found.kind(),
+                found.size(),
+                found.modified(),
+                found.accessed(),
+                found.permissions(),
+                found.owner(),
+                found.group(),
+                found.identity());
     }
 
     private static void requireDirectory(FileInfo found) {
