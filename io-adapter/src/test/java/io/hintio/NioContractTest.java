@@ -1,8 +1,8 @@
 package io.hintio;
 
-import io.hintio.testing.DriverContract;
+import io.hintio.testing.MountedDriverContract;
 
-class NioContractTest extends DriverContract {
+class NioContractTest extends MountedDriverContract {
     @Override
     protected String driver() {
         return "nio";

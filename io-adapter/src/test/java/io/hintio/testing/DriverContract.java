@@ -32,8 +32,16 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 
-/** What every driver must do: the tests of streams here, and those inherited. A subclass names the driver. */
+/**
+ * What every driver must do: the tests of streams here, and those inherited. A subclass names the driver. For storage
+ * without a mount it also overrides {@code place}, {@code nameOf} and perhaps {@code settings}.
+ */
 public abstract class DriverContract extends TransferContract {
+    @Test
+    void randomTransfersGiveWhatAByteArrayGives() throws IOException {
+        new Exerciser(io, at("model"), seen("model"), Effort.SEED).run(Effort.of(60, 5000));
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 8191, 8192, 8193, 300_000})
     void streamGivesTheFileInBuffersOfTheHintedSize(int length) throws IOException {

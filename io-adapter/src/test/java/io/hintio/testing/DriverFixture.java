@@ -7,6 +7,7 @@ import io.hintio.ParallelFile;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
+import io.hintio.core.Settings;
 import io.hintio.core.Stats;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,8 +22,12 @@ import reactor.core.publisher.Mono;
 
 /** A fresh {@link HintIO} on one driver, which must hold nothing when the test ends. */
 abstract class DriverFixture {
+    /** The test's directory, as the JDK reaches it to prepare files and to check them. */
     @TempDir
     protected Path directory;
+
+    /** The same directory, as hintio is given it. */
+    Path named;
 
     protected HintIO io;
     private final List<ParallelFile> opened = new ArrayList<>();
@@ -34,16 +39,27 @@ abstract class DriverFixture {
         return HintIO.builder();
     }
 
-    /** Where the test's files go. */
+    /** The settings, which allow only this driver. */
+    protected Settings settings() {
+        return Fixtures.onDriver(driver());
+    }
+
+    /** Where the test's files go. The JDK must be able to reach it, as through another client's mount. */
     protected Path place(Path temporary) {
         return temporary;
+    }
+
+    /** What hintio calls that place. For storage without a mount, it starts with the prefix. */
+    protected Path nameOf(Path place) {
+        return place;
     }
 
     @BeforeEach
     void start() {
         directory = place(directory);
-        io = builder().settings(Fixtures.onDriver(driver())).build();
-        Mono<String> available = io.hints(directory.toString(), Info.empty())
+        named = nameOf(directory);
+        io = builder().settings(settings()).build();
+        Mono<String> available = io.hints(named, Info.empty())
                 .map(Hints::driver)
                 .onErrorResume(failure -> Mono.just(failure.getMessage()));
         String answer = available.block();
@@ -63,7 +79,23 @@ abstract class DriverFixture {
     }
 
     protected String path(String name) {
-        return directory.resolve(name).toString();
+        return at(name).toString();
+    }
+
+    /** The name for hintio. */
+    protected Path at(String name) {
+        return named.resolve(name);
+    }
+
+    /** The name for the JDK. */
+    protected Path seen(String name) {
+        return directory.resolve(name);
+    }
+
+    /** The name as the absolute target of a link that hintio will meet, which has no prefix. */
+    protected Path linkTarget(String name) {
+        Path path = at(name);
+        return path.isAbsolute() ? path : Path.of("/").resolve(path.subpath(1, path.getNameCount()));
     }
 
     protected ParallelFile open(String name, Modes mode, String... hints) {

@@ -2,6 +2,8 @@ package io.hintio.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.HintIO;
+import io.hintio.core.Stats;
 import java.io.File;
 import java.io.IOException;
 import java.lang.annotation.ElementType;
@@ -54,6 +56,17 @@ public final class LeakCheck implements BeforeAllCallback, BeforeEachCallback, A
     public static Set<String> remaining() {
         Eventually.within(GRACE, () -> held(true).isEmpty());
         return held(true);
+    }
+
+    /** Waits until the instance holds no file, operation or pooled memory. */
+    public static void awaitIdle(HintIO io) {
+        Eventually.within(Eventually.PATIENCE, () -> holdings(io).equals(List.of(0L, 0L, 0L)));
+        assertThat(holdings(io)).as("open files, operations and lent bytes").containsOnly(0L);
+    }
+
+    private static List<Long> holdings(HintIO io) {
+        Stats stats = io.stats();
+        return List.of(stats.openFiles(), stats.pendingOperations(), stats.lentBufferBytes());
     }
 
     static void noteBreach(String breach) {

@@ -34,8 +34,8 @@ abstract class NamesContract extends DriverFixture {
     @Test
     void statTellsWhatTheSystemTells() throws IOException {
         given("a", 10);
-        Files.setAttribute(at("a"), "unix:mode", 04640);
-        PosixFileAttributes expected = Files.readAttributes(at("a"), PosixFileAttributes.class);
+        Files.setAttribute(seen("a"), "unix:mode", 04640);
+        PosixFileAttributes expected = Files.readAttributes(seen("a"), PosixFileAttributes.class);
 
         assertThat(io.stat(path("a")).block())
                 .isEqualTo(io.stat(at("a")).block())
@@ -47,9 +47,9 @@ abstract class NamesContract extends DriverFixture {
                 .returns(expected.owner().getName(), FileInfo::owner)
                 .returns(expected.group().getName(), FileInfo::group)
                 .returns(
-                        Files.getAttribute(at("a"), "unix:ino"),
+                        Files.getAttribute(seen("a"), "unix:ino"),
                         info -> info.identity().inode());
-        assertThat(io.stat(directory + "/").block().kind()).isEqualTo(FileInfo.Kind.DIRECTORY);
+        assertThat(io.stat(named + "/").block().kind()).isEqualTo(FileInfo.Kind.DIRECTORY);
     }
 
     @Test
@@ -72,7 +72,7 @@ abstract class NamesContract extends DriverFixture {
     void aNameThatEndsInASlashMustBeADirectory() throws IOException {
         given("a", 1);
         given("b", 2);
-        Files.createDirectories(at("sub/deep"));
+        Files.createDirectories(seen("sub/deep"));
 
         for (Publisher<?> call : List.of(
                 io.rename(path("a"), path("b") + "/"),
@@ -86,8 +86,8 @@ abstract class NamesContract extends DriverFixture {
             assertThat(failureOf(call).errno()).contains(Errno.ENOTDIR);
         }
         assertThat(failureOf(io.createLink(path("c") + "/", path("a"))).errno()).contains(Errno.EISDIR);
-        assertThat(at("a")).hasSize(1);
-        assertThat(at("b")).hasSize(2);
+        assertThat(seen("a")).hasSize(1);
+        assertThat(seen("b")).hasSize(2);
 
         io.rename(path("sub") + "/", path("moved") + "/")
                 .then(io.deleteTree(path("moved") + "/"))
@@ -120,11 +120,11 @@ abstract class NamesContract extends DriverFixture {
 
     @Test
     void listGivesOneLevelAndWalkEveryLevelWithoutFollowingLinks() throws IOException {
-        Files.createDirectories(at("top/sub/empty"));
+        Files.createDirectories(seen("top/sub/empty"));
         given("top/sub/a", 3);
         given("outside", 1);
-        Files.createSymbolicLink(at("top/up"), directory);
-        Files.createSymbolicLink(at("alias"), at("top"));
+        Files.createSymbolicLink(seen("top/up"), linkTarget(""));
+        Files.createSymbolicLink(seen("alias"), linkTarget("top"));
 
         assertThat(io.names(at("top")).collectList().block()).containsExactlyInAnyOrder(at("top/sub"), at("top/up"));
         assertThat(described(io.list(path("top")))).containsExactlyInAnyOrder("top/sub DIRECTORY", "top/up LINK");
@@ -147,15 +147,15 @@ abstract class NamesContract extends DriverFixture {
 
     @Test
     void aDirectoryOfSeveralBatchesIsListedAndDeletedWhole() throws IOException {
-        Files.createDirectory(at("many"));
+        Files.createDirectory(seen("many"));
         for (int i = 0; i < 256; i++) {
-            Files.createFile(at("many/" + i));
+            Files.createFile(seen("many/" + i));
         }
 
         assertThat(io.list(at("many")).limitRate(1).collectList().block())
                 .hasSize(256)
                 .doesNotHaveDuplicates();
-        assertThat(io.walk(directory).take(3).count().block()).isEqualTo(3);
+        assertThat(io.walk(named).take(3).count().block()).isEqualTo(3);
         io.deleteTree(at("many")).block();
 
         assertThat(names()).isEmpty();
@@ -164,15 +164,16 @@ abstract class NamesContract extends DriverFixture {
     @Test
     void createDirectoriesMakesWhatIsMissingAndAcceptsWhatIsThere() throws IOException {
         given("file", 1);
-        Files.createSymbolicLink(at("link"), Path.of("a"));
-        Files.createSymbolicLink(at("dangling"), Path.of("none"));
+        Files.createSymbolicLink(seen("link"), Path.of("a"));
+        Files.createSymbolicLink(seen("dangling"), Path.of("none"));
 
         Flux.range(0, 8)
                 .flatMap(i -> io.createDirectories(at("a/b/c"), 0700))
                 .then(io.createDirectories(path("link")))
                 .block();
 
-        assertThat(Files.getPosixFilePermissions(at("a/b/c"))).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        assertThat(Files.getPosixFilePermissions(seen("a/b/c")))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
         assertThat(failureOf(io.createDirectories(at("file"))).errorClass()).isEqualTo(ErrorClass.FILE_EXISTS);
         assertThat(failureOf(io.createDirectories(at("dangling/below"))).errorClass())
                 .isEqualTo(ErrorClass.FILE_EXISTS);
@@ -214,13 +215,13 @@ abstract class NamesContract extends DriverFixture {
 
     @Test
     void deleteTreeRemovesLinksAndNotWhatTheyLeadTo() throws IOException {
-        Files.createDirectories(at("top/a/b"));
-        Files.createDirectory(at("kept"));
+        Files.createDirectories(seen("top/a/b"));
+        Files.createDirectory(seen("kept"));
         given("top/a/b/file", 1);
         given("kept/file", 1);
         given("lone", 1);
-        Files.createSymbolicLink(at("top/a/link"), at("kept"));
-        Files.createSymbolicLink(at("alias"), at("kept"));
+        Files.createSymbolicLink(seen("top/a/link"), linkTarget("kept"));
+        Files.createSymbolicLink(seen("alias"), linkTarget("kept"));
 
         assertThat(failureOf(io.deleteDirectory(at("top"))).errno()).contains(Errno.ENOTEMPTY);
         assertThat(failureOf(io.deleteDirectory(at("alias"))).errno()).contains(Errno.ENOTDIR);
@@ -231,7 +232,7 @@ abstract class NamesContract extends DriverFixture {
                 .block();
 
         assertThat(names()).containsExactly("kept");
-        assertThat(at("kept/file")).exists();
+        assertThat(seen("kept/file")).exists();
     }
 
     @Test
@@ -253,13 +254,14 @@ abstract class NamesContract extends DriverFixture {
 
     @Test
     void aNameThatTheLocaleCannotSpellSurvivesThroughPath() throws IOException {
-        Path odd = Path.of(URI.create(directory.toUri() + "a+%FF%20b"));
+        Path odd = named.resolve(Path.of(URI.create("file:///a+%FF%20b")).getFileName());
 
         io.withFile(odd, WRITE.and(CREATE), file -> file.write(0, ByteBuffer.allocate(1)))
                 .block();
         io.withFile(odd, WRITE.and(REPLACE), file -> file.write(0, ByteBuffer.allocate(2)))
                 .block();
-        Path listed = io.names(directory).single().block();
+        assertThat(directory.resolve(odd.getFileName())).hasSize(2);
+        Path listed = io.names(named).single().block();
 
         assertThat(listed).isEqualTo(odd);
         assertThat(io.withFile(listed, READ, ParallelFile::size).block()).isEqualTo(2);
@@ -276,7 +278,7 @@ abstract class NamesContract extends DriverFixture {
         for (Publisher<?> call : List.of(
                 io.createDirectories(at("a/b")),
                 io.stat(at("a")),
-                io.walk(directory),
+                io.walk(named),
                 io.list(at("none")),
                 io.deleteTree(at("a")),
                 io.deleteTree(at("a")))) {
@@ -291,15 +293,11 @@ abstract class NamesContract extends DriverFixture {
 
     @Test
     void randomCallsAboutNamesGiveWhatTheModelGives() {
-        new NamesExerciser(io, directory, Effort.SEED).run(Effort.of(150, 5000));
-    }
-
-    private Path at(String name) {
-        return directory.resolve(name);
+        new NamesExerciser(io, named, Effort.SEED).run(Effort.of(150, 5000));
     }
 
     private List<String> described(Flux<FileInfo> entries) {
-        return entries.map(entry -> directory.relativize(entry.path()) + " " + entry.kind())
+        return entries.map(entry -> named.relativize(entry.path()) + " " + entry.kind())
                 .collectList()
                 .block();
     }

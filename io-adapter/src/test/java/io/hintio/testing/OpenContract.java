@@ -18,16 +18,13 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
-import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,7 +35,7 @@ import reactor.test.StepVerifier;
 
 /** Opening, closing and deleting, as every driver must do them. */
 abstract class OpenContract extends NamesContract {
-    private static final byte[] NEW = {1, 2, 3};
+    static final byte[] NEW = {1, 2, 3};
 
     @Test
     void aMissingFileOrDirectoryIsNamed() {
@@ -118,7 +115,8 @@ abstract class OpenContract extends NamesContract {
     @ParameterizedTest
     @ValueSource(strings = {":", "12:00:00.dat", "n:x", "UFS:x", "spaces and\ttabs"})
     void aColonIsPartOfTheNameUnlessItEndsAKnownPrefix(String name) throws IOException {
-        io.withFile("ufs:" + path(name), WRITE.and(CREATE), file -> file.write(0, ByteBuffer.wrap(NEW)))
+        String prefixed = at(name).isAbsolute() ? "ufs:" + path(name) : path(name);
+        io.withFile(prefixed, WRITE.and(CREATE), file -> file.write(0, ByteBuffer.wrap(NEW)))
                 .block();
 
         assertThat(io.withFile(path(name), READ, ParallelFile::size).block()).isEqualTo(3);
@@ -141,6 +139,22 @@ abstract class OpenContract extends NamesContract {
 
         io.delete(path("link")).block();
         assertThat(names()).containsExactly("one", "two");
+    }
+
+    @Test
+    void creatingThroughALinkThatLeadsNowhereMakesItsTarget() throws IOException {
+        Files.createDirectory(seen("sub"));
+        Files.createSymbolicLink(seen("first"), linkTarget("sub/second"));
+        Files.createSymbolicLink(seen("sub/second"), Path.of("../made"));
+
+        assertThat(failureOf(io.open(path("first"), WRITE.and(CREATE, EXCLUSIVE)))
+                        .errorClass())
+                .isEqualTo(ErrorClass.FILE_EXISTS);
+        io.withFile(path("first"), WRITE.and(CREATE), file -> file.write(0, ByteBuffer.wrap(NEW)))
+                .block();
+
+        assertThat(content("made")).isEqualTo(NEW);
+        assertThat(seen("first")).isSymbolicLink();
     }
 
     @Test
@@ -203,51 +217,6 @@ abstract class OpenContract extends NamesContract {
         assertThat(failureOf(file.close())).hasMessageContaining("source lost");
         assertThat(content("a")).isEqualTo(old);
         assertThat(names()).containsExactly("a");
-    }
-
-    @Test
-    void replaceWritesADeviceInPlace() {
-        Machine.requireLinux();
-
-        assertThat(io.withFile("/dev/null", WRITE.and(REPLACE), file -> file.write(0, ByteBuffer.wrap(NEW)))
-                        .block())
-                .isEqualTo(3);
-        assertThat(Files.isRegularFile(Path.of("/dev/null"))).isFalse();
-    }
-
-    @Test
-    void aFifoCarriesAStreamInOrder() {
-        Machine.requireProgram("mkfifo");
-        Child.of("mkfifo", path("fifo")).run().succeeded();
-        byte[] bytes = Fixtures.randomBytes(1_000_000, 1);
-        Info small = Info.of("ind_wr_buffer_size", "10k", "ind_rd_buffer_size", "7k");
-
-        Mono<Long> writer = io.withFile(
-                path("fifo"), WRITE.and(REPLACE), small, file -> file.write(Mono.just(ByteBuffer.wrap(bytes))));
-        CompletableFuture<Long> written =
-                writer.delaySubscription(Duration.ofMillis(100)).toFuture();
-
-        assertThat(Fixtures.joined(io.withFileMany(path("fifo"), READ, small, ParallelFile::stream)))
-                .isEqualTo(bytes);
-        assertThat(written.join()).isEqualTo(bytes.length);
-    }
-
-    @Test
-    void streamsAppendedToAFifoFollowEachOther() {
-        Machine.requireProgram("mkfifo");
-        Child.of("mkfifo", path("fifo")).run().succeeded();
-        Mono<ByteBuffer> bytes = Mono.just(ByteBuffer.wrap(new byte[] {1, 2}));
-
-        CompletableFuture<Long> written = io.withFile(
-                        path("fifo"),
-                        WRITE.and(Mode.APPEND),
-                        file -> file.write(bytes).then(file.write(bytes)))
-                .delaySubscription(Duration.ofMillis(100))
-                .toFuture();
-
-        assertThat(Fixtures.joined(io.withFileMany(path("fifo"), READ, ParallelFile::stream)))
-                .containsExactly(1, 2, 1, 2);
-        assertThat(written.join()).isEqualTo(2);
     }
 
     @Test

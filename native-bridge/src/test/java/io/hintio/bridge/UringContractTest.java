@@ -1,8 +1,8 @@
 package io.hintio.bridge;
 
-import io.hintio.testing.DriverContract;
+import io.hintio.testing.MountedDriverContract;
 
-class UringContractTest extends DriverContract {
+class UringContractTest extends MountedDriverContract {
     @Override
     protected String driver() {
         return "uring";

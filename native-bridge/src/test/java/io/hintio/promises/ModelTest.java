@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.HintIO;
 import io.hintio.core.Errno;
 import io.hintio.testing.Effort;
+import io.hintio.testing.Exerciser;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,7 +65,8 @@ class ModelTest {
 
     private void exercise(HintIO io, String driver, int variant, Runnable betweenRounds, String... hints)
             throws IOException {
-        Exerciser exerciser = new Exerciser(io, directory.resolve("model"), 4 * Effort.SEED + variant, hints);
+        Path model = directory.resolve("model");
+        Exerciser exerciser = new Exerciser(io, model, model, 4 * Effort.SEED + variant, hints);
         try {
             while (exerciser.steps() < OPERATIONS) {
                 exerciser.run(BETWEEN_CLOSES);

@@ -7,7 +7,6 @@ import io.hintio.ParallelFile;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
-import io.hintio.core.Stats;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.FaultyDriver;
 import io.hintio.testing.Fixtures;
@@ -101,19 +100,13 @@ final class Rig implements AutoCloseable {
 
     /** Waits until the instance holds no file, operation or pooled memory. */
     static void awaitIdle(HintIO io) {
-        Eventually.within(Eventually.PATIENCE, () -> holdings(io).equals(List.of(0L, 0L, 0L)));
-        assertThat(holdings(io)).as("open files, operations and lent bytes").containsOnly(0L);
+        LeakCheck.awaitIdle(io);
     }
 
     /** As {@link #awaitIdle(HintIO)}, and the process holds no more descriptors than at the start. */
     void awaitIdle() {
         awaitIdle(io);
         assertThat(LeakCheck.openFiles()).isSubsetOf(descriptorsAtStart);
-    }
-
-    private static List<Long> holdings(HintIO io) {
-        Stats stats = io.stats();
-        return List.of(stats.openFiles(), stats.pendingOperations(), stats.lentBufferBytes());
     }
 
     @Override

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.testing.Client;
 import io.hintio.testing.Clients;
 import io.hintio.testing.Effort;
+import io.hintio.testing.Exerciser;
 import io.hintio.testing.OnStorage;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
@@ -35,13 +37,14 @@ class StorageModelTest {
     @OnStorage({CEPHFS, NFS4})
     void randomOperationsGiveWhatAByteArrayGives(Clients clients, Manner manner) throws IOException {
         Client client = clients.a();
-        Exerciser exerciser =
-                new Exerciser(client.io(), client.path("model"), 4 * Effort.SEED + manner.ordinal(), manner.hints);
+        Path seen = client.path("model");
+        Exerciser exerciser = new Exerciser(
+                client.io(), client.path("model"), seen, 4 * Effort.SEED + manner.ordinal(), manner.hints);
 
         while (exerciser.steps() < OPERATIONS) {
             exerciser.run(BETWEEN_CLOSES);
 
-            byte[] checked = Files.readAllBytes(client.path("model"));
+            byte[] checked = Files.readAllBytes(seen);
             assertThat(Arrays.mismatch(clients.stored("model"), checked))
                     .as("where the server's file differs")
                     .isEqualTo(-1);

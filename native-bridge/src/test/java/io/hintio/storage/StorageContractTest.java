@@ -9,8 +9,8 @@ import static io.hintio.testing.Storage.NFS4_NOCTO;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hintio.testing.DriverContract;
 import io.hintio.testing.Effort;
+import io.hintio.testing.MountedDriverContract;
 import io.hintio.testing.OnStorage;
 import io.hintio.testing.Setup;
 import io.hintio.testing.SharedDirectory;
@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag(OnStorage.TAG)
 @ParameterizedClass(name = "{0}", allowZeroInvocations = true)
 @MethodSource("setups")
-class StorageContractTest extends DriverContract {
+class StorageContractTest extends MountedDriverContract {
     /** A larger file is a sparse one, which would take minutes to read. */
     private static final long MOST_BYTES_COMPARED = 64 << 20;
 

@@ -1,4 +1,4 @@
-package io.hintio.promises;
+package io.hintio.testing;
 
 import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.READ_WRITE;
@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
+import io.hintio.core.Info;
 import io.hintio.core.Range;
 import io.hintio.core.Segment;
-import io.hintio.testing.Fixtures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ import reactor.core.publisher.Mono;
  * Random operations on one file, checked against a byte array. An operation waits only for those whose order against
  * it hintio does not promise, so many are in flight, and yet the seed alone decides the sequence.
  */
-final class Exerciser {
+public final class Exerciser {
     private static final int FILE_BYTES = 1 << 20;
     private static final int MAX_BYTES = 40 << 10;
     private static final int PAGE = 4096;
@@ -42,6 +42,7 @@ final class Exerciser {
 
     private final HintIO io;
     private final Path path;
+    private final Path seen;
     private final String[] hints;
     private final Random random;
     private final byte[] noise;
@@ -55,20 +56,22 @@ final class Exerciser {
     private long steps;
     private int mostInFlight;
 
-    Exerciser(HintIO io, Path path, long seed, String... hints) {
+    /** hintio opens {@code path}. After each close the JDK reads the same file as {@code seen}. */
+    public Exerciser(HintIO io, Path path, Path seen, long seed, String... hints) {
         this.io = io;
         this.path = path;
+        this.seen = seen;
         this.hints = hints;
         this.random = new Random(seed);
         this.noise = Fixtures.randomBytes(FILE_BYTES, seed);
         for (int i = 0; i <= MAX_IN_FLIGHT; i++) {
             freeSlots.add(ByteBuffer.allocateDirect(SLOT_BYTES + PAGE).alignedSlice(PAGE));
         }
-        file = Rig.open(io, path, READ_WRITE.and(CREATE), hints);
+        file = io.open(path, READ_WRITE.and(CREATE), Info.of(hints)).block();
     }
 
     /** Runs so many more operations, then closes the file, compares it with the model and opens it again. */
-    void run(int count) throws IOException {
+    public void run(int count) throws IOException {
         for (int i = 0; i < count; i++) {
             int choice = random.nextInt(1000);
             if (choice < 270) {
@@ -105,20 +108,24 @@ final class Exerciser {
         }
         CompletableFuture<Void> settled = file.settled().toFuture();
         retireWhile(step -> true);
-        Rig.await(settled);
-        Rig.await(file.close().toFuture());
-        compare(0, Arrays.copyOf(model, size), Files.readAllBytes(path));
-        Rig.awaitIdle(io);
-        file = Rig.open(io, path, READ_WRITE, hints);
+        await(settled);
+        await(file.close().toFuture());
+        compare(0, Arrays.copyOf(model, size), Files.readAllBytes(seen));
+        LeakCheck.awaitIdle(io);
+        file = io.open(path, READ_WRITE, Info.of(hints)).block();
         cursor = 0;
     }
 
-    long steps() {
+    public long steps() {
         return steps;
     }
 
-    int mostInFlight() {
+    public int mostInFlight() {
         return mostInFlight;
+    }
+
+    private static <T> T await(CompletableFuture<T> outcome) {
+        return Mono.fromFuture(outcome).block(Eventually.PATIENCE);
     }
 
     private void write() {
@@ -405,7 +412,7 @@ final class Exerciser {
 
         <T> void track(Mono<T> operation, Consumer<T> verify) {
             CompletableFuture<T> outcome = operation.toFuture();
-            check = () -> verify.accept(Rig.await(outcome));
+            check = () -> verify.accept(await(outcome));
             inFlight.add(this);
             mostInFlight = Math.max(mostInFlight, inFlight.size());
         }
