@@ -13,6 +13,7 @@ import io.hintio.core.Stats;
 import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.spi.Component;
 import io.hintio.group.Group;
+import io.hintio.internal.blocking.OpenWriters;
 import io.hintio.internal.file.Counters;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.FileName;
@@ -21,11 +22,13 @@ import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
+import io.hintio.internal.runtime.WaitingCaller;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -335,6 +338,19 @@ public final class HintIO extends Names implements AutoCloseable {
         return started().map(ready -> ready.site.audit.values());
     }
 
+    /**
+     * Waits for work of this instance, and gives its value, or null if it has none. It is for programs that block
+     * anyway: a lone open, close or call about a name is then made on this thread, with no hop to an event loop and
+     * back. So the work's functions may run on this thread or a pool's, and no {@code timeout} ends a call that this
+     * thread is in. An interrupt ends nothing, and the flag stays set.
+     *
+     * @throws HintIOException if the work fails so
+     * @throws IllegalStateException on an event loop, which must not wait
+     */
+    public <T> @Nullable T await(Mono<T> work) {
+        return WaitingCaller.await(work);
+    }
+
     /** The totals over every file so far. */
     public Stats stats() {
         Instance ready = instance.getNow(null);
@@ -374,7 +390,20 @@ public final class HintIO extends Names implements AutoCloseable {
         }
     }
 
+    Mono<ParallelFile> openAlone(FileName name, Modes mode, Info info, OptionalInt permissions) {
+        return Mono.defer(() -> opening(ALONE, name, mode, info, permissions));
+    }
+
+    /** For a caller who has opened a file, so that the instance has started. */
+    OpenWriters writers() {
+        return instance.join().writers;
+    }
+
     private Opening opening(Group group, FileName name, Modes mode, Info info) {
+        return opening(group, name, mode, info, OptionalInt.empty());
+    }
+
+    private Opening opening(Group group, FileName name, Modes mode, Info info, OptionalInt permissions) {
         Set<Mode> modes = mode.toSet();
         return new Opening(name.text(), !modes.contains(Mode.READ), opening -> {
             Context caller = Vertx.currentContext();
@@ -385,7 +414,9 @@ public final class HintIO extends Names implements AutoCloseable {
                             opening.ended(null, failure);
                         } else {
                             Loop loop = ready.site.loops.loopFor(caller);
-                            ready.open(new OpenCall(name, modes, info, loop, group, opening.cancellation), opening);
+                            ready.open(
+                                    new OpenCall(name, modes, info, permissions, loop, group, opening.cancellation),
+                                    opening);
                         }
                     }));
         });
@@ -416,13 +447,16 @@ public final class HintIO extends Names implements AutoCloseable {
 
     @Override
     <T> Mono<T> call(String operation, FileName name, BiFunction<Router, NameRequest, Mono<T>> work) {
-        return Escapes.guard(Mono.<T>defer(() -> {
+        return Escapes.guard(Mono.<T>deferContextual(subscriber -> {
                     Context caller = Vertx.currentContext();
+                    WaitingCaller waiting = WaitingCaller.of(subscriber);
                     return started().flatMap(ready -> {
                         NameRequest request =
-                                new NameRequest(name, ready.site.loops.loopFor(caller), new Cancellation());
-                        return request.loop()
-                                .signal(ready.sessions.run(() -> work.apply(ready.router, request)))
+                                new NameRequest(name, ready.site.loops.loopFor(caller), new Cancellation(waiting));
+                        CompletableFuture<T> outcome = ready.sessions.run(() -> work.apply(ready.router, request));
+                        return (waiting != null
+                                        ? Mono.fromFuture(outcome, true)
+                                        : request.loop().signal(outcome))
                                 .doOnCancel(request.cancellation()::cancel);
                     });
                 })
@@ -431,12 +465,17 @@ public final class HintIO extends Names implements AutoCloseable {
 
     @Override
     <T> Flux<T> stream(String operation, FileName name, BiFunction<Router, NameRequest, Flux<T>> work) {
-        return Escapes.contain(() -> Flux.<T>defer(() -> {
+        return Escapes.contain(() -> Flux.<T>deferContextual(subscriber -> {
+                    WaitingCaller waiting = WaitingCaller.of(subscriber);
                     Context caller = Vertx.currentContext();
                     return started().flatMapMany(ready -> {
                         ready.requireOpen();
                         Loop loop = ready.site.loops.loopFor(caller);
-                        NameRequest request = new NameRequest(name, loop, new Cancellation());
+                        NameRequest request = new NameRequest(name, loop, new Cancellation(waiting));
+                        if (waiting != null) {
+                            return Flux.defer(() -> work.apply(ready.router, request))
+                                    .doOnCancel(request.cancellation()::cancel);
+                        }
                         // The values come on the loop already, but the end may come from a mount's thread.
                         return Flux.defer(() -> work.apply(ready.router, request))
                                 .onErrorResume(failure -> loop.signal(CompletableFuture.failedFuture(failure)))

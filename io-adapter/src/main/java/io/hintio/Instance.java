@@ -3,6 +3,7 @@ package io.hintio;
 import io.hintio.core.Settings;
 import io.hintio.core.spi.Component;
 import io.hintio.group.internal.Member;
+import io.hintio.internal.blocking.OpenWriters;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.names.NameOperations;
@@ -30,6 +31,7 @@ final class Instance {
     final HintSource hints;
     final Sessions sessions;
     final Router router;
+    final OpenWriters writers = new OpenWriters();
     private final Trees trees;
     private final Queue<Member> openingTogether = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean closeBegun = new AtomicBoolean();
@@ -63,7 +65,7 @@ final class Instance {
         site.loops.beforeVertxCloses(this::close);
     }
 
-    /** Tells the opening on the call's loop. */
+    /** Tells the opening on the call's loop, unless a lone caller waits for it. */
     void open(OpenCall call, Opening opening) {
         Member member = call.group().size() == 1 ? null : Member.of(call.group());
         if (member != null) {
@@ -73,7 +75,11 @@ final class Instance {
             if (member != null) {
                 openingTogether.remove(member);
             }
-            call.loop().signal(() -> opening.ended(handle, failure));
+            if (member == null && call.cancellation().caller() != null) {
+                opening.ended(handle, failure);
+            } else {
+                call.loop().signal(() -> opening.ended(handle, failure));
+            }
         });
     }
 
@@ -101,7 +107,10 @@ final class Instance {
             // Closing waits for the opens under way, and these would wait for ranks that may never come.
             openingTogether.forEach(member -> member.giveUp("closed its HintIO during open"));
             CompletableFuture<Void> walksEnded = trees.close().toFuture();
-            Cleanup.always(sessions.closeAll(), Mono.fromFuture(walksEnded))
+            writers.close();
+            Cleanup.always(
+                            Cleanup.always(Mono.fromFuture(writers.flushAll()), sessions.closeAll()),
+                            Mono.fromFuture(walksEnded))
                     .subscribe(null, filesClosed::completeExceptionally, () -> filesClosed.complete(null));
         }
     }

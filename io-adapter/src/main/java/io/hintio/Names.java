@@ -16,7 +16,7 @@ import reactor.core.publisher.Mono;
  *
  * <p>Each starts its work when it is subscribed to, anew each time, and signals on an event loop as {@link HintIO}
  * describes. It fails with a {@link HintIOException}. A cancel withdraws the calls that still wait for their mount, but
- * one that the storage has begun takes effect. No call syncs a directory.
+ * one that the storage has begun takes effect. Only {@link #syncDirectory(Path)} syncs a directory.
  *
  * <p>Each takes a {@code String}, which may start with a file system's prefix, or a {@code Path}. Only a {@code
  * Path} can hold a name that the JVM's locale cannot spell, so pass on the paths that a listing gives. A {@code Path}
@@ -97,6 +97,22 @@ public abstract sealed class Names permits HintIO {
     /** As {@link #walk(Path, Consumer)}. */
     public final Flux<FileInfo> walk(String directory, Consumer<? super HintIOException> skipped) {
         return stream("walk", FileName.of(directory), (router, request) -> router.walk(request, skipped));
+    }
+
+    /** Makes one directory, with these mode bits less the umask. A name that is taken is {@code FILE_EXISTS}. */
+    public final Mono<Void> createDirectory(Path directory, int permissions) {
+        return call(
+                "create the directory",
+                FileName.of(directory),
+                (router, request) -> router.createDirectory(request, permissions));
+    }
+
+    /** As {@link #createDirectory(Path, int)}. */
+    public final Mono<Void> createDirectory(String directory, int permissions) {
+        return call(
+                "create the directory",
+                FileName.of(directory),
+                (router, request) -> router.createDirectory(request, permissions));
     }
 
     /** Makes a directory, and any that are missing above it. One that exists already is no error. */
@@ -234,6 +250,26 @@ public abstract sealed class Names permits HintIO {
                 "set the times of",
                 FileName.of(path),
                 (router, request) -> router.setTimes(request, modified, accessed));
+    }
+
+    /** Sets the owner and the group, by their names or numbers. For a link, it sets the link's own. */
+    public final Mono<Void> setOwner(Path path, String owner, String group) {
+        return call("set the owner of", FileName.of(path), (router, request) -> router.setOwner(request, owner, group));
+    }
+
+    /** As {@link #setOwner(Path, String, String)}. */
+    public final Mono<Void> setOwner(String path, String owner, String group) {
+        return call("set the owner of", FileName.of(path), (router, request) -> router.setOwner(request, owner, group));
+    }
+
+    /** Makes the changes to a directory's entries durable. */
+    public final Mono<Void> syncDirectory(Path directory) {
+        return call("sync", FileName.of(directory), Router::syncDirectory);
+    }
+
+    /** As {@link #syncDirectory(Path)}. */
+    public final Mono<Void> syncDirectory(String directory) {
+        return call("sync", FileName.of(directory), Router::syncDirectory);
     }
 
     /** Runs work with one result. {@code operation} and the name go into its errors. */

@@ -8,6 +8,7 @@ import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.WaitingCaller;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -31,7 +32,8 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private static final int ABANDONED = 4;
     private static final int HANDED_OVER = REQUESTED | ARRIVED;
 
-    final Cancellation cancellation = new Cancellation();
+    /** Replaced at the subscription, which tells whether a caller waits. */
+    volatile Cancellation cancellation = new Cancellation();
 
     private final String path;
     private final boolean writes;
@@ -77,6 +79,10 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     @Override
     public void subscribe(CoreSubscriber<? super ParallelFile> actual) {
         subscriber = actual;
+        WaitingCaller caller = WaitingCaller.of(actual.currentContext());
+        if (caller != null) {
+            cancellation = new Cancellation(caller);
+        }
         actual.onSubscribe(this);
         start.accept(this);
     }

@@ -88,6 +88,18 @@ final class Router {
         return resolved(request, true).flatMap(found -> names.createDirectories(found, permissions));
     }
 
+    Mono<Void> createDirectory(NameRequest request, int permissions) {
+        return resolved(request, false).flatMap(found -> names.createDirectory(found, permissions));
+    }
+
+    Mono<Void> syncDirectory(NameRequest request) {
+        return resolved(request, true).flatMap(names::syncDirectory);
+    }
+
+    Mono<Void> setOwner(NameRequest request, String owner, String group) {
+        return resolved(request, false).flatMap(found -> names.setOwner(found, owner, group));
+    }
+
     Mono<Void> delete(NameRequest request) {
         return local.claims(request.name()) ? local.delete(request) : names.delete(request);
     }

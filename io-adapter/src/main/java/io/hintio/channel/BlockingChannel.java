@@ -8,9 +8,11 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import io.hintio.internal.file.FileHandle;
+import io.hintio.internal.file.LoneCalls;
 import io.hintio.internal.runtime.Cleanup;
-import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
+import io.hintio.internal.runtime.WaitingCaller;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -21,12 +23,12 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Set;
-import java.util.concurrent.CompletionException;
-import java.util.function.LongFunction;
+import java.util.function.LongToIntFunction;
+import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 
 /**
- * A file for callers that block. It does not buffer, so give it large reads and writes.
+ * A file for callers that block. It does not buffer: each call goes to the storage, on the caller's own thread where the driver allows. For small calls to a server, use {@link io.hintio.BlockingFile}.
  *
  * <p>On an event loop, every call that would wait throws {@link IllegalStateException} and does nothing. An interrupt
  * neither ends a call nor closes the channel: the call finishes, so its buffer is free, and the flag stays set. A
@@ -35,6 +37,7 @@ import reactor.core.publisher.Mono;
 public final class BlockingChannel implements SeekableByteChannel {
     private final ParallelFile file;
     private final Set<Mode> modes;
+    private final LoneCalls calls;
     private volatile boolean open = true;
 
     // Guarded by this.
@@ -43,6 +46,7 @@ public final class BlockingChannel implements SeekableByteChannel {
     private BlockingChannel(ParallelFile file, Set<Mode> modes) {
         this.file = file;
         this.modes = modes;
+        this.calls = FileHandle.Parts.file(file).loneCalls();
     }
 
     /** As {@link #open(HintIO, String, Modes, Info)}, with the site's hints alone. */
@@ -74,18 +78,18 @@ public final class BlockingChannel implements SeekableByteChannel {
         if (!target.hasRemaining()) {
             return 0;
         }
-        int count = advance(offset -> file.read(offset, target));
+        int count = advance(offset -> calls.read(offset, target));
         return count == 0 ? -1 : count;
     }
 
     @Override
     public int write(ByteBuffer source) throws IOException {
         checkWritable();
-        return advance(offset -> file.write(offset, source));
+        return advance(offset -> calls.write(offset, source));
     }
 
-    private synchronized int advance(LongFunction<Mono<Long>> transfer) throws IOException {
-        int count = await(transfer.apply(position)).intValue();
+    private synchronized int advance(LongToIntFunction transfer) throws IOException {
+        int count = checked(() -> transfer.applyAsInt(position));
         position += count;
         return count;
     }
@@ -111,7 +115,7 @@ public final class BlockingChannel implements SeekableByteChannel {
     @Override
     public long size() throws IOException {
         checkUsable();
-        return await(file.size());
+        return checked(calls::size);
     }
 
     @Override
@@ -178,10 +182,13 @@ public final class BlockingChannel implements SeekableByteChannel {
     }
 
     private static <T> T await(Mono<T> work) throws IOException {
+        return checked(() -> requireNonNull(WaitingCaller.await(work)));
+    }
+
+    private static <T> T checked(Supplier<T> call) throws IOException {
         try {
-            return requireNonNull(work.toFuture().join());
-        } catch (CompletionException wrapped) {
-            HintIOException failure = Failures.of(wrapped);
+            return call.get();
+        } catch (HintIOException failure) {
             String path = failure.path().orElse(null);
             IOException checked = switch (failure.errorClass()) {
                 case NO_SUCH_FILE -> new NoSuchFileException(path, null, failure.reason());

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 
 /** A started {@link Driver}. */
 public interface Backend extends AutoCloseable {
@@ -60,6 +61,14 @@ public interface Backend extends AutoCloseable {
     interface Offer {
         /** Opens the file, or fails with a {@code HintIOException}. A directory fails with {@code EISDIR}. */
         CompletionStage<DriverFile> open();
+
+        /**
+         * As {@link #open()}, for a caller that waits anyway. A driver whose open blocks may make it on this executor,
+         * which spares two hops between threads. Unlike a thread of the pool, that caller may be interrupted.
+         */
+        default CompletionStage<DriverFile> open(Executor waitingCaller) {
+            return open();
+        }
 
         /** Gives up whatever the offer holds, because it is not taken. */
         default void release() {}

@@ -7,6 +7,7 @@ import io.hintio.core.Info;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * An open file of a driver. Its methods are called on the file's event loop and must not block. Calls may complete in
@@ -97,6 +98,24 @@ public interface DriverFile {
      */
     default void refresh(Completion completion) {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /** The mode bits when it was opened, if the driver knows them without a call. */
+    default OptionalInt permissionsAtOpen() {
+        return OptionalInt.empty();
+    }
+
+    /**
+     * Sends every later write to the end of the file in one step, whatever its offset, as {@code O_APPEND} does.
+     * Without this, hintio appends under {@link #tryLock}.
+     */
+    default void appendFromNowOn(Completion completion) {
+        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    }
+
+    /** The same file's calls for callers that block. Without them, such a caller's calls go through the loop. */
+    default Optional<BlockingCalls> blockingCalls() {
+        return Optional.empty();
     }
 
     /** Whether a read or a write may hold a thread of the blocking pool. If not, they do not wait for the mount's. */

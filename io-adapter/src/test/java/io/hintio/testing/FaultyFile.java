@@ -9,6 +9,7 @@ import io.hintio.spi.OpenRequest;
 import io.hintio.testing.Fault.Effect;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 
@@ -39,6 +40,16 @@ final class FaultyFile implements DriverFile {
     @Override
     public Optional<FileInfo.Identity> identity() {
         return real.identity();
+    }
+
+    @Override
+    public OptionalInt permissionsAtOpen() {
+        return real.permissionsAtOpen();
+    }
+
+    @Override
+    public void appendFromNowOn(Completion completion) {
+        real.appendFromNowOn(completion);
     }
 
     @Override

@@ -1,11 +1,15 @@
 package io.hintio.internal.file;
 
 import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.ProcessLocks;
+import io.hintio.internal.runtime.WaitingCaller;
 import io.hintio.spi.DriverFile;
 import java.util.Iterator;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
@@ -28,12 +32,46 @@ public final class Closing {
      * first, and fails if any write failed or was cancelled and was not repeated.
      */
     public static Mono<Void> close(OpenFile file, boolean durable) {
-        return Mono.create(sink -> file.inOrder(new Closing(file, durable, sink)::begin));
+        return Mono.create(sink -> {
+            Closing closing = new Closing(file, durable, sink);
+            if (!closing.closeOnCallersThread()) {
+                file.inOrder(closing::begin);
+            }
+        });
+    }
+
+    /** Returns false if no caller waits, or if there is more to do than to free one descriptor. */
+    private boolean closeOnCallersThread() {
+        WaitingCaller caller = file.closer();
+        LoneCalls lone = file.loneCallsIfAny();
+        if (caller == null || lone == null || durable) {
+            return false;
+        }
+        file.refuseNewCalls();
+        Optional<FileInfo.Identity> identity = file.descriptors().buffered().identity();
+        if (!lone.mayCloseHere() || mustDropCache() || !ProcessLocks.tryBeginClose(identity)) {
+            return false;
+        }
+        caller.orElse(file.resources().blocking()).execute(() -> {
+            try {
+                lone.closeHere();
+            } catch (Throwable thrown) {
+                noteClose(Failures.of(thrown));
+            }
+            ProcessLocks.endClose(identity);
+            finish();
+        });
+        return true;
     }
 
     private void begin() {
         file.beginClosing();
-        file.schedule.whenSettled(this::settled);
+        LoneCalls lone = file.loneCallsIfAny();
+        if (lone == null) {
+            file.schedule.whenSettled(this::settled);
+        } else {
+            lone.whenEnded(() -> file.loop().run(() -> file.schedule.whenSettled(this::settled)));
+        }
     }
 
     private void settled() {
@@ -51,12 +89,17 @@ public final class Closing {
     }
 
     /** A later reader on this host may take no lock, so it must not find pages that lack another host's bytes. */
-    private void closeDescriptors() {
+    private boolean mustDropCache() {
         FileSpec spec = file.spec();
         boolean othersMayWrite = spec.ranks() > 1 || !spec.has(Mode.REPLACE);
-        if (othersMayWrite
+        return othersMayWrite
+                && spec.cacheMayGoStale()
                 && spec.mount().coherence().writesHideOthers()
-                && file.counters().movedBytes(true) > 0) {
+                && file.counters().movedBytes(true) > 0;
+    }
+
+    private void closeDescriptors() {
+        if (mustDropCache()) {
             // If the file is in trouble, the close itself reports that.
             CacheRefresh.ifNeeded(file, (ignored, failed) -> closeEach());
         } else {
@@ -74,10 +117,14 @@ public final class Closing {
             return;
         }
         ControlCall.close(file, rest.next(), (ignored, failed) -> {
-            // Linux has freed the descriptor when it reports an interrupted close.
-            note(failed == null || Failures.is(failed, Errno.EINTR) ? null : failed);
+            noteClose(failed);
             closeRest(rest);
         });
+    }
+
+    /** Linux has freed the descriptor when it reports an interrupted close. */
+    private void noteClose(@Nullable HintIOException failed) {
+        note(failed == null || Failures.is(failed, Errno.EINTR) ? null : failed);
     }
 
     private void note(@Nullable HintIOException failed) {

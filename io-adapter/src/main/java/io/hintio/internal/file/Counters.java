@@ -4,6 +4,8 @@ import io.hintio.core.Stats;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The figures behind {@link Stats}. One thread writes them; others may read slightly old values. */
 public final class Counters {
@@ -17,6 +19,20 @@ public final class Counters {
     private Direction writes = UNUSED;
     long syncs;
     long locks;
+
+    /** What callers did on their own threads. Written under this instance's lock. */
+    private volatile @Nullable Counters ofLoneCalls;
+
+    /** Counts a request that its caller's thread made. From any thread. */
+    synchronized void countLoneCall(boolean write, long requested, int calls, long moved, long nanos) {
+        Counters lone = Objects.requireNonNullElseGet(ofLoneCalls, Counters::new);
+        lone.requested(write, requested);
+        Direction direction = lone.own(write);
+        direction.calls += calls;
+        direction.movedBytes += moved;
+        direction.nanos += nanos;
+        ofLoneCalls = lone;
+    }
 
     /** Counts what a user asked for. */
     public void requested(boolean write, long bytes) {
@@ -48,7 +64,8 @@ public final class Counters {
     }
 
     public long movedBytes(boolean write) {
-        return (write ? writes : reads).movedBytes;
+        Counters lone = ofLoneCalls;
+        return (write ? writes : reads).movedBytes + (lone == null ? 0 : lone.movedBytes(write));
     }
 
     public void add(Counters other) {
@@ -60,6 +77,10 @@ public final class Counters {
         }
         syncs += other.syncs;
         locks += other.locks;
+        Counters lone = other.ofLoneCalls;
+        if (lone != null) {
+            add(lone);
+        }
     }
 
     private Direction own(boolean write) {
@@ -73,6 +94,11 @@ public final class Counters {
 
     public Stats snapshot(
             long opens, long openFiles, long pendingOperations, long lentBufferBytes, List<Stats.Mount> mounts) {
+        if (ofLoneCalls != null) {
+            Counters total = new Counters();
+            total.add(this);
+            return total.snapshot(opens, openFiles, pendingOperations, lentBufferBytes, mounts);
+        }
         return new Stats(
                 reads.snapshot(),
                 writes.snapshot(),

@@ -1,6 +1,5 @@
 package io.hintio.internal.file;
 
-import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.spi.DriverFile;
@@ -35,12 +34,12 @@ final class DirectIo {
         return !abandoned && (write ? writes : reads);
     }
 
-    /** The storage took the open but refuses the transfers. */
-    void abandon(HintIOException failure) {
+    /** Sends all later transfers through the page cache, and reports why. */
+    void abandon(String reason) {
         abandoned = true;
         for (HintKey<Boolean> hint : List.of(HintTable.DIRECT_READ, HintTable.DIRECT_WRITE)) {
             if (file.hints().get(hint)) {
-                file.refuse(hint.name(), "the storage refused a direct transfer: " + failure.reason());
+                file.refuse(hint.name(), reason);
             }
         }
     }

@@ -11,9 +11,9 @@ final class Faults {
     /** The offset of a stream that ended before it was given one. */
     static final long UNPLACED = Long.MAX_VALUE;
 
-    private @Nullable Damage damage;
+    private volatile @Nullable Damage damage;
     private @Nullable HintIOException lastWriteFailure;
-    private @Nullable HintIOException broken;
+    private volatile @Nullable HintIOException broken;
 
     /** Notes how a write ended. {@code closing} means that only the close can still report a failure. */
     void writeEnded(Operation write, @Nullable HintIOException failure, boolean closing) {
@@ -52,6 +52,11 @@ final class Faults {
     /** Nothing can work any more. After a failed sync the kernel has dropped the pages and would report success. */
     void breakFile(HintIOException cause) {
         broken = broken == null ? cause : broken;
+    }
+
+    /** Whether no write has ever failed or been cancelled. From any thread. */
+    boolean isClean() {
+        return damage == null && broken == null;
     }
 
     @Nullable

@@ -11,9 +11,11 @@ import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
 import io.hintio.internal.runtime.Resources;
+import io.hintio.internal.runtime.WaitingCaller;
 import io.hintio.spi.DriverFile;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,8 @@ public final class OpenFile {
     private volatile Info layout = Info.empty();
     private volatile boolean closing;
     private volatile boolean atomic;
+    private volatile @Nullable LoneCalls loneCalls;
+    private volatile @Nullable WaitingCaller closer;
 
     private @Nullable Mono<Descriptors> deferredOpen;
     private @Nullable DirectIo directIo;
@@ -216,8 +220,47 @@ public final class OpenFile {
 
     /** Refuses every later operation, and ends the streams. */
     void beginClosing() {
-        closing = true;
+        refuseNewCalls();
         schedule.fileClosing();
+    }
+
+    /** From any thread: refuses every later operation and lone call. */
+    void refuseNewCalls() {
+        closing = true;
+        LoneCalls lone = loneCalls;
+        if (lone != null) {
+            lone.fileClosing();
+        }
+    }
+
+    /** The calls of callers that block. From any thread. Made on demand, since most files have no such caller. */
+    public LoneCalls loneCalls() {
+        LoneCalls known = loneCalls;
+        return known != null ? known : makeLoneCalls();
+    }
+
+    private synchronized LoneCalls makeLoneCalls() {
+        LoneCalls made = Objects.requireNonNullElseGet(loneCalls, () -> new LoneCalls(this));
+        loneCalls = made;
+        if (closing) {
+            made.fileClosing();
+        }
+        return made;
+    }
+
+    @Nullable
+    LoneCalls loneCallsIfAny() {
+        return loneCalls;
+    }
+
+    /** The close that follows has a caller who waits for it. From any thread. */
+    public void closeOn(WaitingCaller caller) {
+        closer = caller;
+    }
+
+    @Nullable
+    WaitingCaller closer() {
+        return closer;
     }
 
     void checkPipePosition(boolean write, long position) {

@@ -101,6 +101,11 @@ public abstract class Operation {
         return NO_STREAM;
     }
 
+    /** Whether it is a read that ends with its first bytes, because the rest may never come. */
+    boolean endsWithAnyBytes() {
+        return false;
+    }
+
     /** Whether a call of it may still change the caller's buffer after a cancel. */
     boolean letsKernelFillCallersMemory() {
         return false;

@@ -46,6 +46,11 @@ public final class RangeLocks {
         return locking;
     }
 
+    /** Takes no more of the system's locks, since the file's caller now takes its own. */
+    void leaveToCaller() {
+        locking = Locking.none("the caller takes locks of its own on this file");
+    }
+
     /** Why atomic mode cannot be had, or null. A lone handle without locks keeps it among its own operations. */
     public @Nullable HintIOException atomicRefusal() {
         FileSpec spec = file.spec();

@@ -21,6 +21,11 @@ public final class RangeOperation extends Operation implements Outcome {
         return new RangeOperation(file, Use.READ, offset, memory);
     }
 
+    /** A user's read of what a pipe has. */
+    static Operation readAvailable(OpenFile file, long offset, Memory memory) {
+        return new RangeOperation(file, Use.READ_AVAILABLE, offset, memory);
+    }
+
     /** A user's read, which fails at the end of the file. */
     public static Operation readFully(OpenFile file, long offset, Memory memory) {
         return new RangeOperation(file, Use.READ_FULLY, offset, memory);
@@ -74,6 +79,11 @@ public final class RangeOperation extends Operation implements Outcome {
     }
 
     @Override
+    boolean endsWithAnyBytes() {
+        return use == Use.READ_AVAILABLE;
+    }
+
+    @Override
     boolean letsKernelFillCallersMemory() {
         return !use.write && memory.isDirect();
     }
@@ -86,6 +96,7 @@ public final class RangeOperation extends Operation implements Outcome {
     private enum Use {
         READ(false, true),
         READ_FULLY(false, true),
+        READ_AVAILABLE(false, true),
         WRITE(true, true),
         READ_PART(false, false),
         WRITE_PART(true, false);

@@ -52,7 +52,7 @@ final class Schedule {
         if (operation.kind == Operation.Kind.AFTER_WRITES || operation.kind == Operation.Kind.FENCE) {
             List.copyOf(parents).forEach(Operation::flush);
         }
-        operation.sequence = nextSequence++;
+        operation.sequence = nextSequence();
         operation.queued();
         unfinished++;
         if (operation.kind.isParent()) {
@@ -65,6 +65,11 @@ final class Schedule {
             waiting.add(operation);
             advance();
         }
+    }
+
+    /** The next place in the file's order. */
+    long nextSequence() {
+        return nextSequence++;
     }
 
     /** Whether a read would start at once, so that it need not pass through the queue. */

@@ -204,10 +204,12 @@ public final class Transfer extends DriverCall {
             giveUp(problem);
         } else if (failure != null) {
             recover(failure);
-        } else if (done == length || operation.isCancelled() || (!write && result == 0)) {
+        } else if (done == length
+                || operation.isCancelled()
+                || (!write && (result == 0 || operation.endsWithAnyBytes()))) {
             end(null);
         } else if (moved == 0 && ++fruitlessCalls > MAX_RETRIES) {
-            giveUp(new HintIOException(ErrorClass.IO, "the storage keeps accepting no bytes"));
+            giveUp(noProgress());
         } else {
             // A direct read that ended before our first byte may be short or at the end; a plain one can tell.
             avoidDirect = moved == 0;
@@ -236,7 +238,7 @@ public final class Transfer extends DriverCall {
 
     private void recover(HintIOException failure) {
         if (direct && Failures.is(failure, Errno.EINVAL)) {
-            requireNonNull(file.directIo()).abandon(failure);
+            requireNonNull(file.directIo()).abandon("the storage refused a direct transfer: " + failure.reason());
             next();
         } else if (isTransient(failure) && ++fruitlessCalls <= MAX_RETRIES) {
             file.loop().schedule(this::next, (fruitlessCalls - 1) * 100_000L);
@@ -246,8 +248,18 @@ public final class Transfer extends DriverCall {
     }
 
     private void giveUp(HintIOException failure) {
-        String reason = Failures.explained(failure).reason() + " after " + done + " of " + length + " bytes ("
+        end(failure(file, operation.name, offset, done, length, failure));
+    }
+
+    static HintIOException noProgress() {
+        return new HintIOException(ErrorClass.IO, "the storage keeps accepting no bytes");
+    }
+
+    /** The failure of a transfer, with how far it came. */
+    static HintIOException failure(
+            OpenFile file, String name, long offset, long done, long length, HintIOException cause) {
+        String reason = Failures.explained(cause).reason() + " after " + done + " of " + length + " bytes ("
                 + file.spec().driver().name() + ")";
-        end(failure.withReason(reason).during(operation.name, file.spec().name(), offset));
+        return cause.withReason(reason).during(name, file.spec().name(), offset);
     }
 }

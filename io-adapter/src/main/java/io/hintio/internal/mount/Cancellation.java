@@ -2,8 +2,10 @@ package io.hintio.internal.mount;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.internal.runtime.WaitingCaller;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a caller give up work of several steps. A call that still waits for its mount then fails with {@code ECANCELED}
@@ -13,6 +15,22 @@ public final class Cancellation {
     // Guarded by this.
     private final List<Runnable> listeners = new ArrayList<>(0);
     private volatile boolean cancelled;
+
+    private final @Nullable WaitingCaller caller;
+
+    public Cancellation() {
+        this(null);
+    }
+
+    /** For the work of a caller that may be waiting for it, and can then make its calls. */
+    public Cancellation(@Nullable WaitingCaller caller) {
+        this.caller = caller;
+    }
+
+    /** The thread that waits for the work, if one does. */
+    public @Nullable WaitingCaller caller() {
+        return caller;
+    }
 
     public void cancel() {
         List<Runnable> told;

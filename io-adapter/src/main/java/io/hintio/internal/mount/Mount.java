@@ -5,6 +5,7 @@ import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Ending;
 import io.hintio.internal.runtime.Loop;
+import io.hintio.internal.runtime.WaitingCaller;
 import io.hintio.spi.Backend;
 import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;
@@ -12,6 +13,7 @@ import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,7 +51,9 @@ public final class Mount {
         return Mono.create(sink -> new QueuedNameCall<T>(this, kind, path, cancellation, sink) {
             @Override
             void begin() {
-                Ending.of(() -> mounts.pool().call(work), (result, failure) -> {
+                WaitingCaller caller = cancellation.caller();
+                Executor threads = caller == null ? mounts.pool() : caller.orElse(mounts.pool());
+                Ending.of(() -> BlockingPool.call(threads, work), (result, failure) -> {
                     leave();
                     report(result, failure);
                 });
@@ -90,6 +94,14 @@ public final class Mount {
                 this, NameCall.OPEN, request.path(), cancellation, sink) {
             @Override
             void begin() {
+                WaitingCaller caller = cancellation.caller();
+                if (caller != null) {
+                    offer.open(caller.orElse(mounts.pool())).whenComplete((file, failure) -> {
+                        leave();
+                        report(file, failure);
+                    });
+                    return;
+                }
                 offer.open().whenComplete((file, failure) -> {
                     Loop.guarded(() -> report(file, failure));
                     try {

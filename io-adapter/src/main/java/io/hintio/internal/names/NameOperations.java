@@ -7,6 +7,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.hints.SiteHints;
+import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.FileName;
 import io.hintio.internal.mount.HintSource;
@@ -132,6 +133,12 @@ public final class NameOperations {
                                         ErrorClass.BAD_FILE, "it is not a symbolic link", Errno.EINVAL, null))));
     }
 
+    /** Makes one directory. A name that is taken fails with {@code EEXIST}, whatever it is. */
+    public Mono<Void> createDirectory(NameRequest request, int permissions) {
+        requirePermissions(permissions);
+        return place(request).flatMap(place -> mkdir(request, place, permissions));
+    }
+
     /** Makes the directory with these permissions, and any that are missing above it with the usual ones. */
     public Mono<Void> createDirectories(NameRequest request, int permissions) {
         requirePermissions(permissions);
@@ -151,12 +158,16 @@ public final class NameOperations {
                         }));
     }
 
-    private Mono<Void> createDirectory(NameRequest request, Place place, int permissions) {
+    private Mono<Void> mkdir(NameRequest request, Place place, int permissions) {
         return place.change(
                         NameCall.MKDIR,
                         request.cancellation(),
                         (namespace, path) -> namespace.createDirectory(path, permissions))
-                .doOnSuccess(made -> locator.noteDirectory(place.location()))
+                .doOnSuccess(made -> locator.noteDirectory(place.location()));
+    }
+
+    private Mono<Void> createDirectory(NameRequest request, Place place, int permissions) {
+        return mkdir(request, place, permissions)
                 .onErrorResume(
                         failure -> Failures.is(failure, Errno.EEXIST),
                         taken -> stat(request)
@@ -253,6 +264,26 @@ public final class NameOperations {
                         (namespace, path) -> namespace.setTimes(path, modified, accessed)));
     }
 
+    public Mono<Void> setOwner(NameRequest request, String owner, String group) {
+        return checkSlash(request)
+                .then(request.name().demandsDirectory() ? placeBehindLinks(request) : place(request))
+                .flatMap(place -> place.change(
+                        NameCall.SETATTR,
+                        request.cancellation(),
+                        (namespace, path) -> namespace.setOwner(path, owner, group)));
+    }
+
+    /** Never on the caller's thread, whose interrupt would end the JDK's sync. */
+    public Mono<Void> syncDirectory(NameRequest request) {
+        Cancellation onPool = new Cancellation();
+        request.cancellation().listen(onPool::cancel);
+        return placeBehindLinks(request)
+                .flatMap(place -> place.change(
+                        NameCall.SYNC_DIRECTORY,
+                        onPool,
+                        (namespace, path) -> place.driver().syncDirectory(path)));
+    }
+
     private Mono<Void> checkSlash(NameRequest request) {
         return request.name().demandsDirectory() ? stat(request).then() : Mono.empty();
     }
@@ -263,7 +294,7 @@ public final class NameOperations {
         changed.accept(location);
     }
 
-    private static void requirePermissions(int permissions) {
+    public static void requirePermissions(int permissions) {
         if ((permissions & ~07777) != 0) {
             throw new HintIOException(ErrorClass.ARG, "the permissions are not between 0 and 07777");
         }

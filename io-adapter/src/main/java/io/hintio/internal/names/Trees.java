@@ -12,6 +12,7 @@ import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Lists, walks and deletes directories. Each {@code Flux} signals its values and its completion on the caller's loop. */
+/** Lists, walks and deletes directories. Each {@code Flux} signals its values and its completion on the caller's loop, unless the caller waits for it. */
 public final class Trees {
     private final NameOperations names;
     private final Locator locator;
@@ -41,7 +42,25 @@ public final class Trees {
     }
 
     public Flux<FileInfo> list(NameRequest request) {
-        return read(request, Visitor.attributes(false), new TreeWalk.Options("list", maxCalls, null));
+        return names.placeBehindLinks(request).flatMapMany(top -> {
+            Flux<FileInfo> walked =
+                    run(top, Visitor.attributes(false), new TreeWalk.Options("list", maxCalls, null), request.loop());
+            return request.cancellation().caller() == null
+                    ? walked
+                    : LoneListing.of(locator, top, request.cancellation(), maxCalls)
+                            .doOnNext(entries -> noteDirectories(top, entries))
+                            .map(Flux::fromIterable)
+                            .defaultIfEmpty(walked)
+                            .flatMapMany(entries -> entries);
+        });
+    }
+
+    private void noteDirectories(Place top, List<FileInfo> entries) {
+        for (FileInfo entry : entries) {
+            if (entry.kind() == FileInfo.Kind.DIRECTORY) {
+                locator.noteDirectory(locator.entryOf(top.location(), entry.path()));
+            }
+        }
     }
 
     /** With {@code skipped}, a failure below the top goes there and the rest of the tree is still walked. */

@@ -30,6 +30,7 @@ final class NioFile implements DriverFile {
     private final OpenRequest request;
     private final Optional<FileInfo.Identity> identity;
     private @Nullable JdkRangeLocks locks;
+    private volatile @Nullable FileChannel appending;
 
     NioFile(
             FileChannel channel,
@@ -122,7 +123,17 @@ final class NioFile implements DriverFile {
     @Override
     public void write(long offset, ByteBuffer source, Completion completion) {
         ByteBuffer own = source.duplicate();
-        transfer(completion, () -> kind == Kind.PIPE ? channel.write(own) : channel.write(own, offset));
+        FileChannel atEnd = kind == Kind.PIPE ? channel : appending;
+        transfer(completion, () -> atEnd != null ? atEnd.write(own) : channel.write(own, offset));
+    }
+
+    /** The JDK cannot change an open channel, so the file is opened once more. */
+    @Override
+    public void appendFromNowOn(Completion completion) {
+        BlockingPool.complete(pool, completion, () -> {
+            appending = NioOpen.openToAppend(request, identity);
+            return 0;
+        });
     }
 
     private void transfer(Completion completion, BlockingPool.Primitive call) {
@@ -168,8 +179,11 @@ final class NioFile implements DriverFile {
     @Override
     public void close(Completion completion) {
         BlockingPool.complete(pool, completion, () -> {
-            channel.close();
-            return 0;
+            FileChannel second = appending;
+            try (channel;
+                    second) {
+                return 0;
+            }
         });
     }
 }

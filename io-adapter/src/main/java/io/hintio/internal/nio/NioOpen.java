@@ -13,9 +13,11 @@ import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -67,6 +69,22 @@ final class NioOpen {
         } catch (UnsupportedOperationException noDirectIo) {
             throw new HintIOException(ErrorClass.IO, String.valueOf(noDirectIo.getMessage()), Errno.EINVAL, noDirectIo);
         }
+    }
+
+    /** A second channel of an open file. Fails with {@code EOPNOTSUPP} if the name no longer gives one. */
+    static FileChannel openToAppend(OpenRequest request, Optional<FileInfo.Identity> identity) throws IOException {
+        FileChannel channel;
+        try {
+            channel = FileChannel.open(request.path(), StandardOpenOption.APPEND);
+        } catch (NoSuchFileException | AccessDeniedException changed) {
+            throw new HintIOException(Errno.EOPNOTSUPP);
+        }
+        Look now = Files.exists(request.path()) ? look(request.path()) : null;
+        if (now == null || !now.identity.equals(identity)) {
+            channel.close();
+            throw new HintIOException(Errno.EOPNOTSUPP);
+        }
+        return channel;
     }
 
     /** Null if the name leads nowhere, which is for the open to report or to change. */

@@ -11,20 +11,33 @@ import io.hintio.internal.runtime.Loop;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /**
  * What a caller asked to open.
  *
+ * @param permissions the mode bits of a new file unless {@code file_perm} is set; empty for that hint's default
  * @param loop the loop that the file will belong to
  * @param group the ranks that open it, whose info joins the caller's
  */
-public record OpenCall(FileName name, Set<Mode> modes, Info info, Loop loop, Group group, Cancellation cancellation) {
+public record OpenCall(
+        FileName name,
+        Set<Mode> modes,
+        Info info,
+        OptionalInt permissions,
+        Loop loop,
+        Group group,
+        Cancellation cancellation) {
     private static final List<Mode> ACCESS = List.of(Mode.READ, Mode.WRITE, Mode.READ_WRITE);
     private static final Map<Mode, List<Mode>> CONFLICTS = new EnumMap<>(Map.of(
             Mode.READ, List.of(Mode.CREATE, Mode.EXCLUSIVE, Mode.TRUNCATE, Mode.REPLACE),
             Mode.READ_WRITE, List.of(Mode.SEQUENTIAL),
             Mode.REPLACE, List.of(Mode.APPEND, Mode.DELETE_ON_CLOSE)));
+
+    public OpenCall(FileName name, Set<Mode> modes, Info info, Loop loop, Group group, Cancellation cancellation) {
+        this(name, modes, info, OptionalInt.empty(), loop, group, cancellation);
+    }
 
     public boolean has(Mode mode) {
         return modes.contains(mode);
@@ -32,7 +45,7 @@ public record OpenCall(FileName name, Set<Mode> modes, Info info, Loop loop, Gro
 
     /** This call for a name that a layer above has resolved. */
     public OpenCall about(FileName resolved) {
-        return new OpenCall(resolved, modes, info, loop, group, cancellation);
+        return new OpenCall(resolved, modes, info, permissions, loop, group, cancellation);
     }
 
     /** This call as part of work that must run to its end, whether or not the caller still waits. */
@@ -41,7 +54,7 @@ public record OpenCall(FileName name, Set<Mode> modes, Info info, Loop loop, Gro
     }
 
     OpenCall cancelledBy(Cancellation other) {
-        return new OpenCall(name, modes, info, loop, group, other);
+        return new OpenCall(name, modes, info, permissions, loop, group, other);
     }
 
     /** Throws {@code AMODE} if the modes contradict each other. */

@@ -1,5 +1,6 @@
 package io.hintio.internal.open;
 
+import io.hintio.core.Hint;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
@@ -57,7 +58,10 @@ record OpenPlan(
         OpenRequest request = new OpenRequest(
                 location.path(),
                 flags,
-                hints.get(HintTable.FILE_PERM),
+                hints.source(HintTable.FILE_PERM) == Hint.Source.DEFAULT
+                                && call.permissions().isPresent()
+                        ? call.permissions().getAsInt()
+                        : hints.get(HintTable.FILE_PERM),
                 location.volume(),
                 call.loop().eventLoop(),
                 hints.values());

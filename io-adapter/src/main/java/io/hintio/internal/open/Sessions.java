@@ -17,6 +17,7 @@ import io.hintio.internal.runtime.Ending;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Resources;
 import io.hintio.internal.runtime.StatsSummary;
+import io.hintio.internal.runtime.WaitingCaller;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -218,8 +219,15 @@ public final class Sessions {
                     spec.loop().signal(() -> sink.error(stall));
                     return;
                 }
+                WaitingCaller caller = session instanceof SoloSession ? WaitingCaller.of(sink.contextView()) : null;
+                if (caller == null) {
+                    begin(commit);
+                    spec.loop().signal(closed, sink);
+                    return;
+                }
+                session.file().closeOn(caller);
                 begin(commit);
-                spec.loop().signal(closed, sink);
+                Mono.fromFuture(closed, true).subscribe(null, sink::error, sink::success);
             });
             return commit && spec.has(Mode.REPLACE) ? outcome.then(Mono.fromRunnable(this::requireCommitted)) : outcome;
         }

@@ -6,10 +6,12 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
+import io.hintio.spi.BlockingCalls;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * One reader's use of a descriptor that several share. Its calls are made on the loop that the driver opened it for.
@@ -35,6 +37,36 @@ record SharedDescriptor(DriverFile real, Loop owner, Runnable released) implemen
     @Override
     public Info layout() {
         return real.layout();
+    }
+
+    @Override
+    public OptionalInt permissionsAtOpen() {
+        return real.permissionsAtOpen();
+    }
+
+    @Override
+    public Optional<BlockingCalls> blockingCalls() {
+        return real.blockingCalls().map(shared -> new BlockingCalls() {
+            @Override
+            public long read(long offset, ByteBuffer target) {
+                return shared.read(offset, target);
+            }
+
+            @Override
+            public long write(long offset, ByteBuffer source) {
+                throw new HintIOException(Errno.EBADF);
+            }
+
+            @Override
+            public long size() {
+                return shared.size();
+            }
+
+            @Override
+            public void close() {
+                released.run();
+            }
+        });
     }
 
     @Override

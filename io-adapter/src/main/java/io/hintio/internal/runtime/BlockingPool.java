@@ -49,7 +49,12 @@ public final class BlockingPool implements Executor {
 
     /** Runs the work at each subscription and signals on the pool. Cancel does not stop it. Null means empty. */
     public <T> Mono<T> call(Callable<@Nullable T> work) {
-        return Mono.create(sink -> execute(() -> {
+        return call(this, work);
+    }
+
+    /** The same on any executor. */
+    public static <T> Mono<T> call(Executor threads, Callable<@Nullable T> work) {
+        return Mono.create(sink -> threads.execute(() -> {
             T result;
             try {
                 result = work.call();

@@ -59,6 +59,17 @@ public final class ProcessLocks {
         start.run();
     }
 
+    /** Whether a close may start now. If so, {@link #endClose} must follow it. */
+    public static boolean tryBeginClose(Optional<Identity> file) {
+        synchronized (GUARD) {
+            if (isLocked(file)) {
+                return false;
+            }
+            CLOSES.merge(file, 1, Integer::sum);
+            return true;
+        }
+    }
+
     public static void endClose(Optional<Identity> file) {
         synchronized (GUARD) {
             countDown(CLOSES, file);

@@ -26,6 +26,7 @@ public final class Linux {
     public static final int O_EXCL = 0x80;
     public static final int O_NOCTTY = 0x100;
     public static final int O_TRUNC = 0x200;
+    public static final int O_APPEND = 0x400;
     public static final int O_DIRECT = ARM ? 0x10000 : 0x4000;
     public static final int O_NOFOLLOW = ARM ? 0x8000 : 0x20000;
     public static final int O_CLOEXEC = 0x80000;

@@ -1,6 +1,7 @@
 package io.hintio.bridge.internal.libc;
 
 import io.hintio.core.Errno;
+import io.hintio.core.internal.posix.Devices;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
@@ -14,6 +15,12 @@ public record Stat(long device, long inode, int mode, int links, long size) {
 
     private static final int AT_EMPTY_PATH = 0x1000;
     private static final int AT_STATX_FORCE_SYNC = 0x2000;
+    private static final int AT_STATX_DONT_SYNC = 0x4000;
+    private static final int STATX_LINKS_OFFSET = 16;
+    private static final int STATX_MODE_OFFSET = 28;
+    private static final int STATX_INODE_OFFSET = 32;
+    private static final int STATX_SIZE_OFFSET = 40;
+    private static final int STATX_DEVICE_OFFSET = 136;
     private static final int STATX_BASIC_STATS = 0x7FF;
     private static final byte[] NO_PATH = {0};
 
@@ -27,6 +34,22 @@ public record Stat(long device, long inode, int mode, int links, long size) {
                 stat.getInt(Linux.STAT_MODE_OFFSET),
                 stat.getInt(Linux.STAT_LINKS_OFFSET),
                 stat.getLong(SIZE_OFFSET));
+    }
+
+    /** What the client of a server remembers of an open file. */
+    public static Stat asCached(int descriptor) {
+        Scratch scratch = Scratch.get();
+        long flags = AT_EMPTY_PATH | AT_STATX_DONT_SYNC;
+        if (Libc.syscall(Linux.SYS_STATX, descriptor, NO_PATH, flags, STATX_BASIC_STATS, scratch.address()) < 0) {
+            return of(descriptor);
+        }
+        ByteBuffer statx = scratch.bytes();
+        return new Stat(
+                Devices.number(statx.getInt(STATX_DEVICE_OFFSET), statx.getInt(STATX_DEVICE_OFFSET + Integer.BYTES)),
+                statx.getLong(STATX_INODE_OFFSET),
+                Short.toUnsignedInt(statx.getShort(STATX_MODE_OFFSET)),
+                statx.getInt(STATX_LINKS_OFFSET),
+                statx.getLong(STATX_SIZE_OFFSET));
     }
 
     /** Has the client of a server fetch an open file's attributes, whatever it has cached. Blocks. */

@@ -21,6 +21,7 @@ public record Descriptor(
         int number,
         DriverFile.Kind kind,
         long sizeAtOpen,
+        int permissionsAtOpen,
         FileInfo.Identity identity,
         boolean onLoop,
         OpenRequest request) {
@@ -57,7 +58,10 @@ public record Descriptor(
     /** Takes over a descriptor that was just opened, and closes it if it is of no use. */
     public static Descriptor adopt(int number, OpenRequest request) {
         try {
-            Stat stat = Stat.of(number);
+            // The answer to an exclusive create has just brought the attributes, so a server need not be asked again.
+            Stat stat = request.has(Flag.EXCLUSIVE) && !request.volume().isLocal()
+                    ? Stat.asCached(number)
+                    : Stat.of(number);
             if (stat.isDirectory()) {
                 throw new HintIOException(Errno.EISDIR);
             }
@@ -69,7 +73,13 @@ public record Descriptor(
                     && servesOnLoop(request.volume())
                     && stat.device() == request.volume().device();
             return new Descriptor(
-                    number, kind, stat.size(), new FileInfo.Identity(stat.device(), stat.inode()), onLoop, request);
+                    number,
+                    kind,
+                    stat.size(),
+                    stat.mode() & 07777,
+                    new FileInfo.Identity(stat.device(), stat.inode()),
+                    onLoop,
+                    request);
         } catch (RuntimeException | OutOfMemoryError useless) {
             Libc.close(number);
             throw useless;

@@ -8,6 +8,7 @@ import io.hintio.spi.OpenRequest;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /** Opens files for the C library's calls. The ring's backend extends it, and leaves to it what no ring serves. */
@@ -28,8 +29,13 @@ public class PosixBackend implements Backend {
         return new Offer() {
             @Override
             public CompletionStage<DriverFile> open() {
-                SharedWork work = workOf(request);
-                return CompletableFuture.supplyAsync(() -> new PosixFile(Descriptor.open(request), work), work.pool());
+                return open(workOf(request).pool());
+            }
+
+            @Override
+            public CompletionStage<DriverFile> open(Executor thread) {
+                return CompletableFuture.supplyAsync(
+                        () -> new PosixFile(Descriptor.open(request), workOf(request)), thread);
             }
 
             @Override

@@ -9,11 +9,14 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.spi.BlockingCalls;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.LongSupplier;
 
 /** A descriptor served by the C library. The ring's files extend it, and fall back on it. */
@@ -25,6 +28,7 @@ public class PosixFile implements DriverFile {
     private static final int RWF_NOWAIT = 8;
     private static final int SEEK_DATA = 3;
     private static final int SEEK_HOLE = 4;
+    private static final int F_GETFL = 3;
     private static final int F_SETFL = 4;
     private static final int F_OFD_SETLK = 37;
     private static final short F_RDLCK = 0;
@@ -125,11 +129,62 @@ public class PosixFile implements DriverFile {
         if (descriptor.onLoop()) {
             completion.succeed(Stat.of(number).size());
         } else {
-            onPool(completion, () -> {
-                Stat.refetch(number);
-                return Stat.of(number).size();
-            });
+            onPool(completion, this::sizeOnStorage);
         }
+    }
+
+    private long sizeOnStorage() {
+        if (!descriptor.onLoop()) {
+            Stat.refetch(number);
+        }
+        return Stat.of(number).size();
+    }
+
+    @Override
+    public final OptionalInt permissionsAtOpen() {
+        return OptionalInt.of(descriptor.permissionsAtOpen());
+    }
+
+    @Override
+    public final void appendFromNowOn(Completion completion) {
+        inlineIfLocal(completion, () -> addFlag(Linux.O_APPEND));
+    }
+
+    private long addFlag(int flag) {
+        return Linux.check(Libc.fcntl(number, F_SETFL, Linux.check(Libc.fcntl(number, F_GETFL, 0)) | flag));
+    }
+
+    @Override
+    public final Optional<BlockingCalls> blockingCalls() {
+        return Optional.of(new BlockingCalls() {
+            @Override
+            public long read(long offset, ByteBuffer target) {
+                try {
+                    return Linux.check(Libc.pread(number, Linux.addressOf(target), target.remaining(), offset));
+                } finally {
+                    Reference.reachabilityFence(target);
+                }
+            }
+
+            @Override
+            public long write(long offset, ByteBuffer source) {
+                try {
+                    return Linux.check(Libc.pwrite(number, Linux.addressOf(source), source.remaining(), offset));
+                } finally {
+                    Reference.reachabilityFence(source);
+                }
+            }
+
+            @Override
+            public long size() {
+                return sizeOnStorage();
+            }
+
+            @Override
+            public void close() {
+                Linux.check(Libc.close(number));
+            }
+        });
     }
 
     @Override
@@ -210,7 +265,7 @@ public class PosixFile implements DriverFile {
      * it writes only what it is given, and needs no alignment.
      */
     private void bypassPageCache() {
-        Linux.check(Libc.fcntl(number, F_SETFL, Linux.O_DIRECT));
+        addFlag(Linux.O_DIRECT);
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** Opens one file: on the ring where that cannot wait, and otherwise on the pool. */
@@ -25,6 +26,13 @@ record UringOpen(OpenRequest request, Ring ring, SharedWork work) implements Bac
         } else {
             openOnPool(opened);
         }
+        return opened;
+    }
+
+    @Override
+    public CompletionStage<DriverFile> open(Executor waitingCaller) {
+        CompletableFuture<DriverFile> opened = new CompletableFuture<>();
+        waitingCaller.execute(() -> complete(opened, () -> Descriptor.open(request)));
         return opened;
     }
 

@@ -1,0 +1,54 @@
+package io.hintio.internal.blocking;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.internal.file.CallerControls;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.runtime.WaitingCaller;
+import io.hintio.spi.DriverFile;
+import java.nio.ByteBuffer;
+import java.util.concurrent.locks.LockSupport;
+
+/** Writes at the end of a file in one step, so that several writers, on any hosts, keep each other's bytes. */
+final class Appender {
+    /** A byte that no file reaches. Appenders whose driver has no such step take turns by locking it. */
+    private static final long TURN_BYTE = Long.MAX_VALUE - 1;
+
+    private static final long RETRY_NANOS = 200_000;
+
+    private final OpenFile file;
+    private final boolean regular;
+    private final boolean driverAppends;
+
+    /** Blocks. */
+    Appender(OpenFile file) {
+        this.file = file;
+        this.regular = file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR;
+        this.driverAppends = regular && Boolean.TRUE.equals(WaitingCaller.await(CallerControls.appendFromNowOn(file)));
+    }
+
+    /** {@code written} counts the bytes before these, which is where a pipe or a device expects them. */
+    void append(long written, ByteBuffer bytes) {
+        if (!regular || driverAppends) {
+            file.loneCalls().write(written, bytes);
+            return;
+        }
+        awaitTurn();
+        try {
+            file.loneCalls().write(file.loneCalls().size(), bytes);
+        } finally {
+            WaitingCaller.await(CallerControls.unlock(file, TURN_BYTE, 1));
+        }
+    }
+
+    private void awaitTurn() {
+        long began = System.nanoTime();
+        while (!Boolean.TRUE.equals(WaitingCaller.await(CallerControls.tryLock(file, TURN_BYTE, 1, true)))) {
+            if (System.nanoTime() - began > file.resources().lockTimeout().toNanos()) {
+                throw new HintIOException(ErrorClass.IO, "the end of the file stayed locked for HINTIO_LOCK_TIMEOUT")
+                        .during("append", file.spec().name());
+            }
+            LockSupport.parkNanos(RETRY_NANOS);
+        }
+    }
+}

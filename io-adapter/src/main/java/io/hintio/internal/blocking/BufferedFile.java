@@ -1,0 +1,122 @@
+package io.hintio.internal.blocking;
+
+import io.hintio.core.Mode;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Mount;
+import io.hintio.internal.runtime.BufferMemory;
+import io.hintio.internal.runtime.HeapBuffers;
+import io.hintio.internal.runtime.WaitingCaller;
+import java.nio.ByteBuffer;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** A file's read and write buffers, kept in step so that a caller reads its own writes. For any thread but a loop. */
+public final class BufferedFile {
+    private final OpenFile file;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final ReadBuffers reads;
+    private final @Nullable WriteBuffers writes;
+    private final boolean cheapCalls;
+
+    /** Blocks. */
+    public BufferedFile(OpenFile file) {
+        HeapBuffers memory = new HeapBuffers(file.resources().buffers());
+        this.file = file;
+        this.reads = new ReadBuffers(file, memory);
+        this.writes = file.spec().has(Mode.READ) ? null : new WriteBuffers(file, memory);
+        this.cheapCalls = ReadBuffers.hasCheapCalls(file);
+        file.loneCalls().whenEnded(memory::close);
+    }
+
+    /** At least one byte unless the file has ended. A reader never waits for another: it goes round the buffers. */
+    public int read(long offset, ByteBuffer target, boolean positional) {
+        if (offset < 0
+                || target.isReadOnly()
+                || !target.hasRemaining()
+                || file.spec().has(Mode.WRITE)
+                || file.isClosing()) {
+            // The file refuses each of these in its own words, or has nothing to do.
+            return file.loneCalls().read(offset, target);
+        }
+        flush();
+        if (!(positional && cheapCalls) && lock.tryLock()) {
+            try {
+                if (!positional || reads.expects(offset, target.remaining())) {
+                    return reads.read(offset, target);
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+        return reads.readUnbuffered(offset, target);
+    }
+
+    public void write(long offset, ByteBuffer source) {
+        int length = source.remaining();
+        if (writes == null || offset < 0 || offset + length < offset || file.isClosing()) {
+            file.loneCalls().write(offset, source);
+            return;
+        }
+        lock.lock();
+        try {
+            reads.wrote(file.spec().has(Mode.APPEND) || length == 0 ? 0 : offset + length);
+            writes.write(offset, BufferMemory.source(source));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public long size() {
+        lock.lock();
+        try {
+            long waiting = writes == null ? 0 : writes.end();
+            if (waiting < 0) {
+                flush();
+            }
+            long size = Math.max(waiting, file.loneCalls().size());
+            reads.measured(size);
+            return size;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public boolean hasCheapCalls() {
+        return cheapCalls;
+    }
+
+    public boolean isDirty() {
+        return writes != null && writes.isDirty();
+    }
+
+    public void flush() {
+        if (writes != null && writes.isDirty()) {
+            lock.lock();
+            try {
+                writes.flush();
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    /** Flushes, forgets what was read and lets go of the memory. Then it runs the work, with no write in between. */
+    public <T> @Nullable T unbuffered(Mono<T> work) {
+        lock.lock();
+        try {
+            flush();
+            reads.drop();
+            if (writes != null) {
+                writes.drop();
+            }
+            return WaitingCaller.await(work);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    Mount mount() {
+        return file.spec().mount();
+    }
+}

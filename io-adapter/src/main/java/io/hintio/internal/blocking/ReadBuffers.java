@@ -1,0 +1,252 @@
+package io.hintio.internal.blocking;
+
+import io.hintio.core.Hint;
+import io.hintio.core.internal.hints.AccessStyle;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.OperationMono;
+import io.hintio.internal.file.RangeOperation;
+import io.hintio.internal.runtime.BufferMemory;
+import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.runtime.HeapBuffers;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * Turns small reads into few large ones. The buffer starts small after each jump and grows while the reading is
+ * sequential. Where a call is a round trip, a small file is read whole, and the next buffer of a large one is in flight.
+ * The end of the file is never remembered. One thread at a time uses it, except for {@link #readUnbuffered}.
+ */
+final class ReadBuffers {
+    private static final int SMALL_FILE_BYTES = 1 << 20;
+    private static final int GROWTH = 4;
+
+    /** A local disk has the kernel's read-ahead, and a larger buffer would only fall out of the processor's cache. */
+    private static final int USUAL_LOCAL_BYTES = 128 << 10;
+
+    private final OpenFile file;
+    private final HeapBuffers memory;
+    private final int maxBytes;
+    private final int firstBytes;
+    private final boolean grows;
+    private final boolean readsAhead;
+    private final boolean fetchesWhole;
+
+    /** Asking for no byte past this spares each read at the end of the file a second call. */
+    private final AtomicLong knownSize;
+
+    /** Holds the file's bytes from {@link #start}, up to its limit. */
+    private ByteBuffer current = HeapBuffers.NONE;
+
+    private long start;
+    private ByteBuffer spare = HeapBuffers.NONE;
+    private @Nullable Fetch ahead;
+    private long sequelAt = -1;
+    private int nextBytes;
+    private boolean fetchedWhole;
+
+    private record Fetch(long offset, int length, ByteBuffer buffer, CompletableFuture<Long> done) {}
+
+    ReadBuffers(OpenFile file, HeapBuffers memory) {
+        MergedHints hints = file.hints();
+        Set<AccessStyle> styles = hints.get(HintTable.ACCESS_STYLE);
+        boolean sequential = styles.contains(AccessStyle.SEQUENTIAL);
+        boolean cheapCalls = hasCheapCalls(file) && !sequential;
+        int hinted = Math.toIntExact(hints.get(HintTable.IND_RD_BUFFER_SIZE));
+        long size = file.descriptors().buffered().sizeAtOpen();
+        this.file = file;
+        this.memory = memory;
+        this.knownSize = new AtomicLong(size);
+        this.maxBytes = cheapCalls && hints.source(HintTable.IND_RD_BUFFER_SIZE) == Hint.Source.DEFAULT
+                ? USUAL_LOCAL_BYTES
+                : hinted;
+        int usualFirst = cheapCalls ? BufferPool.PAGE_BYTES : BufferPool.SMALL_BYTES;
+        this.firstBytes = Math.min(maxBytes, sequential ? SMALL_FILE_BYTES : usualFirst);
+        this.grows = !styles.contains(AccessStyle.RANDOM) && !styles.contains(AccessStyle.REVERSE_SEQUENTIAL);
+        this.readsAhead = grows && !cheapCalls;
+        this.fetchesWhole = !hasCheapCalls(file) && size <= Math.min(maxBytes, SMALL_FILE_BYTES);
+        this.nextBytes = firstBytes;
+    }
+
+    /** Whether the page cache of this host answers, so that a call costs no more than a copy. */
+    static boolean hasCheapCalls(OpenFile file) {
+        return file.spec().volume().isLocal() && !file.hints().get(HintTable.DIRECT_READ);
+    }
+
+    /**
+     * Whether a buffer would serve a positional read. If not, it is a jump that says nothing of the next read, and
+     * the caller makes it unbuffered.
+     */
+    boolean expects(long offset, int length) {
+        boolean expected = holds(offset) || wantsWhole(offset) || isSequel(offset);
+        if (!expected && ahead == null) {
+            sequelAt = offset + length;
+            nextBytes = Math.max(1, firstBytes / GROWTH);
+        }
+        return expected;
+    }
+
+    /** Puts at least one byte into the target, which has room, and gives their count; 0 at the end of the file. */
+    int read(long offset, ByteBuffer target) {
+        if (!holds(offset) && !takeAhead(offset)) {
+            boolean sequel = isSequel(offset);
+            boolean pastKnownEnd = offset >= knownSize.get();
+            nextBytes = sequel ? grown() : firstBytes;
+            int wanted = pastKnownEnd ? Math.min(maxBytes, BufferPool.PAGE_BYTES) : memory.allowed(nextBytes);
+            if (wantsWhole(offset)) {
+                fetchedWhole = true;
+                fill(0, (int) knownSize.get(), false);
+            } else if (target.remaining()
+                    >= (sequel && readsAhead && !pastKnownEnd ? memory.allowed(maxBytes) : wanted)) {
+                int count = readUnbuffered(offset, target);
+                sequelAt = offset + count;
+                return count;
+            } else {
+                fill(offset, Math.max(wanted, target.remaining()), sequel);
+            }
+        }
+        if (!holds(offset)) {
+            return 0;
+        }
+        int from = (int) (offset - start);
+        int count = Math.min(target.remaining(), current.limit() - from);
+        target.put(target.position(), current, from, count).position(target.position() + count);
+        return count;
+    }
+
+    /** As {@link #read}, straight into the target. For any thread. */
+    int readUnbuffered(long offset, ByteBuffer target) {
+        int length = clamp(offset, target.remaining());
+        if (length == target.remaining()) {
+            return noted(offset, file.loneCalls().readAvailable(offset, target));
+        }
+        int count = file.loneCalls().readAvailable(offset, target.slice(target.position(), length));
+        target.position(target.position() + count);
+        return noted(offset, count);
+    }
+
+    /** Forgets the bytes and lets go of the memory. A pipe's bytes stay, since they cannot be read again. */
+    void drop() {
+        if (file.isPipe()) {
+            return;
+        }
+        current = memory.drop(current);
+        spare = memory.drop(spare);
+        if (ahead != null) {
+            memory.drop(ahead.buffer);
+            ahead = null;
+        }
+    }
+
+    /** The file has this size now. */
+    void measured(long size) {
+        knownSize.set(size);
+        if (current.limit() > 0 && start + current.limit() > size) {
+            drop();
+        }
+    }
+
+    /** The caller has written up to here. */
+    void wrote(long end) {
+        knownSize.accumulateAndGet(end, Math::max);
+        drop();
+    }
+
+    private boolean holds(long offset) {
+        return offset >= start && offset - start < current.limit();
+    }
+
+    /** A short step forward counts too: readers of archives skip over headers. */
+    private boolean isSequel(long offset) {
+        return grows && sequelAt >= 0 && offset >= sequelAt && offset - sequelAt < Math.max(firstBytes, aheadBytes());
+    }
+
+    private int aheadBytes() {
+        return ahead == null ? 0 : ahead.length;
+    }
+
+    /** Once only, or a file that is written and read in turns would be fetched for every read. */
+    private boolean wantsWhole(long offset) {
+        long size = knownSize.get();
+        return fetchesWhole
+                && !fetchedWhole
+                && offset < size
+                && size <= SMALL_FILE_BYTES
+                && memory.allowed((int) size) == size;
+    }
+
+    private boolean takeAhead(long offset) {
+        Fetch fetch = ahead;
+        if (fetch == null) {
+            return false;
+        }
+        ahead = null;
+        // Waiting keeps a reader that jumps about from piling up reads. A failure shows when the bytes are read again.
+        int count = fetch.done.exceptionally(unwanted -> 0L).join().intValue();
+        spare = fetch.buffer;
+        if (offset < fetch.offset || offset - fetch.offset >= count) {
+            return false;
+        }
+        install(fetch.offset, noted(fetch.offset, count), true);
+        return true;
+    }
+
+    private void fill(long offset, int length, boolean thenAhead) {
+        if (!readsAhead) {
+            // One buffer is enough.
+            spare = memory.drop(spare);
+            spare = current;
+            current = HeapBuffers.NONE;
+        }
+        install(offset, noted(offset, file.loneCalls().readAvailable(offset, spareFor(offset, length))), thenAhead);
+    }
+
+    /** Makes the spare buffer, which has been filled, the current one. */
+    private void install(long offset, int count, boolean thenAhead) {
+        ByteBuffer filled = spare.position(0).limit(count);
+        spare = current;
+        current = filled;
+        start = offset;
+        sequelAt = offset + count;
+        if (thenAhead && readsAhead && count > 0 && sequelAt < knownSize.get()) {
+            long next = sequelAt;
+            nextBytes = grown();
+            ByteBuffer buffer = spareFor(next, memory.allowed(nextBytes));
+            spare = HeapBuffers.NONE;
+            Mono<Long> read =
+                    new OperationMono(file, "read", () -> RangeOperation.read(file, next, BufferMemory.target(buffer)));
+            ahead = new Fetch(next, buffer.limit(), buffer, read.toFuture());
+        }
+    }
+
+    private ByteBuffer spareFor(long offset, int wanted) {
+        int length = clamp(offset, wanted);
+        // A buffer that is far too large is let go, so that a stream shrinks when the budget is short.
+        if (spare.capacity() < length || spare.capacity() / GROWTH > Math.max(length, firstBytes)) {
+            spare = memory.drop(spare);
+            spare = memory.take(length);
+        }
+        return spare.clear().limit(length);
+    }
+
+    private int grown() {
+        return (int) Math.min(maxBytes, (long) nextBytes * GROWTH);
+    }
+
+    private int clamp(long offset, int length) {
+        long known = knownSize.get() - offset;
+        return (int) Math.min(length, known > 0 ? known : Long.MAX_VALUE - offset);
+    }
+
+    private int noted(long offset, int count) {
+        if (count > 0 && offset + count > knownSize.get()) {
+            knownSize.accumulateAndGet(offset + count, Math::max);
+        }
+        return count;
+    }
+}

@@ -1,0 +1,166 @@
+package io.hintio.internal.blocking;
+
+import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
+import io.hintio.core.internal.hints.HintTable;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.OperationMono;
+import io.hintio.internal.file.RangeOperation;
+import io.hintio.internal.runtime.BufferMemory;
+import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.runtime.HeapBuffers;
+import io.hintio.internal.runtime.Memory;
+import io.hintio.internal.runtime.WaitingCaller;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers small writes. One buffer fills while the one before it is written. Only one write is in flight, so the bytes
+ * reach the file in the order in which they were given. After a failure every call fails, since bytes that were
+ * accepted are lost. One thread at a time uses it, except for {@link #isDirty}.
+ */
+final class WriteBuffers {
+    private static final int FIRST_BYTES = 8 << 10;
+    private static final int GROWTH = 8;
+    private static final CompletableFuture<Long> NO_WRITE = CompletableFuture.completedFuture(0L);
+
+    private final OpenFile file;
+    private final HeapBuffers memory;
+    private final int maxBytes;
+    private final @Nullable Appender appender;
+
+    /** Holds the bytes for the file from {@link #start}, up to its position. */
+    private ByteBuffer filling = HeapBuffers.NONE;
+
+    private long start;
+    private ByteBuffer sent = HeapBuffers.NONE;
+    private CompletableFuture<Long> lastWrite = NO_WRITE;
+    private volatile boolean dirty;
+
+    WriteBuffers(OpenFile file, HeapBuffers memory) {
+        this.file = file;
+        this.memory = memory;
+        this.maxBytes = Math.toIntExact(file.hints().get(HintTable.IND_WR_BUFFER_SIZE));
+        this.appender = file.spec().has(Mode.APPEND) ? new Appender(file) : null;
+    }
+
+    /** Whether any byte that was accepted is not yet known to be in the file. */
+    boolean isDirty() {
+        return dirty;
+    }
+
+    void write(long offset, Memory source) {
+        if (lastWrite.isCompletedExceptionally()) {
+            awaitLastWrite();
+        }
+        long length = source.length();
+        long at = appender != null ? start + filling.position() : offset;
+        // An append that fits a buffer stays in one piece, so that another appender's bytes cannot land inside it.
+        boolean keptWhole = appender != null && filling.position() + length > limit();
+        if (at < start || at > start + filling.position() || keptWhole) {
+            send();
+            start = at;
+        }
+        dirty = true;
+        for (long done = 0; done < length; ) {
+            int index = (int) (at + done - start);
+            if (index == filling.capacity() && !grow(length - done)) {
+                send();
+                continue;
+            }
+            int count = (int) Math.min(length - done, filling.capacity() - index);
+            source.copyTo(done, filling, index, count);
+            filling.position(Math.max(filling.position(), index + count));
+            done += count;
+        }
+        source.advance(length);
+    }
+
+    /** The offset after the last byte that waits, or -1 if only a flush can tell where that is. */
+    long end() {
+        return appender == null && lastWrite.isDone() && !lastWrite.isCompletedExceptionally()
+                ? filling.position() == 0 ? 0 : start + filling.position()
+                : -1;
+    }
+
+    /** Returns once the storage has every byte. */
+    void flush() {
+        awaitLastWrite();
+        int length = filling.position();
+        if (length > 0) {
+            try {
+                writeNow(filling.slice(0, length));
+            } catch (RuntimeException failure) {
+                lastWrite = CompletableFuture.failedFuture(failure);
+                throw failure;
+            }
+            start += length;
+            filling.clear();
+        }
+        dirty = false;
+    }
+
+    /** Lets go of the memory, after a flush. */
+    void drop() {
+        filling = memory.drop(filling);
+        sent = memory.drop(sent);
+    }
+
+    private void writeNow(ByteBuffer bytes) {
+        if (appender != null) {
+            appender.append(start, bytes);
+        } else {
+            file.loneCalls().write(start, bytes);
+        }
+    }
+
+    private int limit() {
+        return Math.max(filling.capacity(), memory.allowed(maxBytes));
+    }
+
+    /** A small file never needs the full size. Returns false if the buffer cannot be larger. */
+    private boolean grow(long wanted) {
+        long size = Math.max((long) filling.capacity() * GROWTH, filling.position() + wanted);
+        size = Math.max(size, Math.max(FIRST_BYTES, sent.capacity()));
+        int allowed = memory.allowed((int) Math.min(size, maxBytes));
+        if (allowed <= filling.capacity()) {
+            return false;
+        }
+        ByteBuffer larger = memory.take(allowed).put(0, filling, 0, filling.position());
+        larger.position(filling.position());
+        memory.drop(filling);
+        filling = larger;
+        return true;
+    }
+
+    /** Empties the buffer. A large one is written behind the caller; for a small one the hop would cost more. */
+    private void send() {
+        int length = filling.position();
+        if (appender != null
+                || (length < BufferPool.SMALL_BYTES && file.spec().volume().isLocal())) {
+            flush();
+            dirty = true;
+            return;
+        }
+        awaitLastWrite();
+        if (length > 0) {
+            long offset = start;
+            ByteBuffer full = filling;
+            Memory bytes = BufferMemory.own(full.slice(0, length));
+            lastWrite = new OperationMono(file, "write", () -> RangeOperation.write(file, offset, bytes)).toFuture();
+            start += length;
+            filling = sent.capacity() > memory.allowed(maxBytes) ? memory.drop(sent) : sent.clear();
+            sent = full;
+        }
+    }
+
+    private void awaitLastWrite() {
+        try {
+            WaitingCaller.join(lastWrite);
+        } catch (HintIOException failure) {
+            // A copy, since try-with-resources cannot add the close's failure to the very same exception.
+            throw failure.withReason(failure.reason());
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.hintio.internal.file;
+
+import io.hintio.core.Errno;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.spi.DriverFile;
+import reactor.core.publisher.Mono;
+
+/** The operations that only callers who block ask for. Each runs alone, in the file's order. */
+public final class CallerControls {
+    private CallerControls() {}
+
+    /** Sends every later write to the end of the file. False if the driver cannot. */
+    public static Mono<Boolean> appendFromNowOn(OpenFile file) {
+        return Controls.operation(file, Operation.Kind.FENCE, "open", done -> {
+                    DirectIo direct = file.directIo();
+                    if (direct != null) {
+                        direct.abandon("an append has no offset to align to");
+                    }
+                    ControlCall.make(file, "append", DriverFile::appendFromNowOn, done);
+                })
+                .thenReturn(true)
+                .onErrorReturn(failure -> Failures.is(failure, Errno.EOPNOTSUPP), false);
+    }
+
+    /** Tries for a lock of the caller's own, and then drops what this host has cached of the file. */
+    public static Mono<Boolean> tryLock(OpenFile file, long offset, long length, boolean exclusive) {
+        return Controls.operation(file, Operation.Kind.FENCE, "lock", done -> {
+                    // All locks of a descriptor are one set, so freeing one of hintio's would free part of the
+                    // caller's.
+                    file.locks().leaveToCaller();
+                    ControlCall.make(
+                            file,
+                            "lock",
+                            (driver, completion) -> driver.tryLock(offset, length, exclusive, completion),
+                            (granted, failure) -> {
+                                if (granted == 0) {
+                                    done.ended(0, failure);
+                                } else {
+                                    CacheRefresh.ifNeeded(file, (ignored, stale) -> done.ended(1, stale));
+                                }
+                            });
+                })
+                .map(granted -> granted != 0);
+    }
+
+    public static Mono<Void> unlock(OpenFile file, long offset, long length) {
+        return Controls.operation(
+                        file,
+                        Operation.Kind.FENCE,
+                        "unlock",
+                        done -> ControlCall.make(
+                                file,
+                                "unlock",
+                                (driver, completion) -> driver.unlock(offset, length, completion),
+                                done))
+                .then();
+    }
+}

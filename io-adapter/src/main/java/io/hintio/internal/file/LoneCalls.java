@@ -1,0 +1,242 @@
+package io.hintio.internal.file;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
+import io.hintio.internal.mount.MountCall;
+import io.hintio.internal.mount.MountQueue;
+import io.hintio.internal.runtime.BufferMemory;
+import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Loans;
+import io.hintio.internal.runtime.WaitingCaller;
+import io.hintio.spi.BlockingCalls;
+import io.hintio.spi.DriverFile;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reads and writes of a caller that blocks. Each is made on the caller's own thread if the file has nothing to
+ * order it against, lock or align. Otherwise it takes the usual way through the loop. For any thread but a loop.
+ */
+public final class LoneCalls {
+    /** From the page cache, a piece that stays in the processor's cache is copied on fastest. */
+    private static final int LOCAL_READ_BYTES = 256 << 10;
+
+    private static final int STAGED_BYTES = 4 << 20;
+
+    private final OpenFile file;
+    private final @Nullable BlockingCalls calls;
+    private final AtomicInteger inFlight = new AtomicInteger();
+    private final CompletableFuture<Void> idleAndClosing = new CompletableFuture<>();
+
+    LoneCalls(OpenFile file) {
+        Descriptors descriptors = file.descriptors();
+        this.file = file;
+        this.calls = descriptors.buffered().kind() == DriverFile.Kind.REGULAR
+                        && descriptors.direct() == null
+                        && descriptors.borrowedLocks() == null
+                ? descriptors.buffered().blockingCalls().orElse(null)
+                : null;
+    }
+
+    /** Fills the target. The count is short only at the end of the file. */
+    public int read(long offset, ByteBuffer target) {
+        return transfer(false, offset, target);
+    }
+
+    /** As {@link #read}, but a pipe gives what it has. */
+    public int readAvailable(long offset, ByteBuffer target) {
+        return file.isPipe()
+                ? throughLoop("read", () -> RangeOperation.readAvailable(file, offset, BufferMemory.target(target)))
+                : read(offset, target);
+    }
+
+    /** Writes all of the source. */
+    public int write(long offset, ByteBuffer source) {
+        return transfer(true, offset, source);
+    }
+
+    public long size() {
+        if (!enter()) {
+            return requireNonNull(WaitingCaller.await(Controls.size(file)));
+        }
+        try {
+            return watched("size", requireNonNull(calls)::size);
+        } catch (HintIOException failure) {
+            throw Failures.during("size", file.spec().name(), failure);
+        } finally {
+            leave();
+        }
+    }
+
+    private int transfer(boolean write, long offset, ByteBuffer buffer) {
+        boolean plain = offset >= 0
+                && offset + buffer.remaining() > offset
+                && (write ? !file.spec().has(Mode.READ) : !file.spec().has(Mode.WRITE) && !buffer.isReadOnly())
+                && !(write && Loans.isLent(buffer))
+                && file.locks().scopeOfPlainAccess(write) == RangeLocks.Scope.NOBODY;
+        if (!plain || !enter()) {
+            return write
+                    ? throughLoop("write", () -> RangeOperation.write(file, offset, BufferMemory.source(buffer)))
+                    : throughLoop("read", () -> RangeOperation.read(file, offset, BufferMemory.target(buffer)));
+        }
+        try {
+            return (int) watched(write ? "write" : "read", () -> transferHere(write, offset, buffer));
+        } catch (HintIOException failure) {
+            if (write) {
+                // Before this call leaves, so that a close which waits for it learns of the failure.
+                WaitingCaller.await(FailedWrite.note(file, offset, buffer.remaining(), failure));
+            }
+            throw failure;
+        } finally {
+            leave();
+        }
+    }
+
+    private long transferHere(boolean write, long offset, ByteBuffer buffer) {
+        long began = System.nanoTime();
+        int length = buffer.remaining();
+        int done = 0;
+        int made = 0;
+        try {
+            for (int fruitless = 0; done < length; ) {
+                made++;
+                int moved = tryOnce(write, offset + done, buffer, buffer.position() + done, length - done);
+                if (moved == 0 && !write) {
+                    break;
+                }
+                fruitless = moved > 0 ? 0 : fruitless + 1;
+                if (fruitless > DriverCall.MAX_RETRIES) {
+                    throw Transfer.noProgress();
+                }
+                done += Math.max(0, moved);
+            }
+        } catch (RuntimeException failure) {
+            throw Transfer.failure(file, write ? "write" : "read", offset, done, length, Failures.of(failure));
+        } finally {
+            file.counters().countLoneCall(write, length, made, done, System.nanoTime() - began);
+        }
+        buffer.position(buffer.position() + done);
+        return done;
+    }
+
+    /** The count, or -1 if the call was interrupted. */
+    private int tryOnce(boolean write, long offset, ByteBuffer buffer, int index, int length) {
+        BlockingCalls driver = requireNonNull(calls);
+        int most = !write && file.spec().volume().isLocal() ? LOCAL_READ_BYTES : STAGED_BYTES;
+        BufferPool.Lease staging =
+                buffer.isDirect() ? null : file.resources().buffers().takeUpTo(Math.min(length, most));
+        try {
+            ByteBuffer direct = staging == null ? buffer.slice(index, length) : staging.buffer();
+            if (write && staging != null) {
+                direct.put(0, buffer, index, direct.capacity());
+            }
+            int moved = (int) (write ? driver.write(offset, direct) : driver.read(offset, direct));
+            if (!write && staging != null) {
+                buffer.put(index, direct, 0, moved);
+            }
+            return moved;
+        } catch (HintIOException failure) {
+            if (DriverCall.isTransient(failure)) {
+                return -1;
+            }
+            throw failure;
+        } finally {
+            if (staging != null) {
+                staging.release();
+            }
+        }
+    }
+
+    private int throughLoop(String name, Supplier<Operation> operation) {
+        return requireNonNull(WaitingCaller.await(new OperationMono(file, name, operation)))
+                .intValue();
+    }
+
+    /** The call holds no thread of the mount's, so it needs no turn. The mount only has to notice if it hangs. */
+    private long watched(String name, LongSupplier call) {
+        MountQueue mount = file.spec().mount().queue();
+        MountCall watch = new WatchedCall(name, file.spec());
+        mount.watch(watch);
+        try {
+            return call.getAsLong();
+        } finally {
+            mount.unwatch(watch);
+            mount.noteProgress();
+        }
+    }
+
+    /** Whether a call may be made here. If so, the descriptor stays open until {@link #leave}. */
+    private boolean enter() {
+        if (calls == null) {
+            return false;
+        }
+        inFlight.incrementAndGet();
+        if (file.isClosing() || !isQuiet()) {
+            leave();
+            return false;
+        }
+        return true;
+    }
+
+    private boolean isQuiet() {
+        return file.pendingOperations() == 0 && file.faults.isClean() && file.stall() == null;
+    }
+
+    private void leave() {
+        if (inFlight.decrementAndGet() == 0 && file.isClosing()) {
+            idleAndClosing.complete(null);
+        }
+    }
+
+    /** Runs the task, on any thread, once the file is closing and no lone call is in flight. */
+    public void whenEnded(Runnable task) {
+        idleAndClosing.thenRun(task);
+    }
+
+    /** The file has begun to close. */
+    void fileClosing() {
+        if (inFlight.get() == 0) {
+            idleAndClosing.complete(null);
+        }
+    }
+
+    /** Whether a file that has begun to close has nothing left to wait for or to report. */
+    boolean mayCloseHere() {
+        return calls != null && idleAndClosing.isDone() && isQuiet();
+    }
+
+    /** Blocks. */
+    void closeHere() {
+        watched("close", () -> {
+            requireNonNull(calls).close();
+            return 0;
+        });
+    }
+
+    private static final class WatchedCall extends MountCall {
+        private final String name;
+        private final FileSpec spec;
+
+        WatchedCall(String name, FileSpec spec) {
+            this.name = name;
+            this.spec = spec;
+        }
+
+        @Override
+        protected void takeTurn() {
+            throw new IllegalStateException("a call on its caller's thread never waits for a turn");
+        }
+
+        @Override
+        protected String describe() {
+            return name + " " + spec.name();
+        }
+    }
+}
