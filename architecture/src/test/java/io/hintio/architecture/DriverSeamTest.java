@@ -47,6 +47,9 @@ class DriverSeamTest {
             "io.hintio.group.internal.GroupSettings",
             "io.hintio.internal.mount.MountTable");
 
+    /** Ranks meet in a directory to form their group, which needs no {@code HintIO}. */
+    private static final Set<String> RENDEZVOUS = Set.of("io.hintio.group.internal.meeting.RendezvousFiles");
+
     /** The match is exact, so that a class which no longer needs its exception loses it. */
     @Test
     void onlyDriversAndReadersOfConfigurationMakeTheJdksFileCalls() {
@@ -57,9 +60,9 @@ class DriverSeamTest {
             }
         }
         assertThat(callers)
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.concat(JDK_DEFAULTS.stream(), CONFIGURATION_READERS.stream())
-                                .toList());
+                .containsExactlyInAnyOrderElementsOf(Stream.of(JDK_DEFAULTS, CONFIGURATION_READERS, RENDEZVOUS)
+                        .flatMap(Set::stream)
+                        .toList());
     }
 
     private static boolean isAboveTheDrivers(JavaClass type) {

@@ -8,10 +8,14 @@ import io.hintio.group.internal.GroupSettings;
 import io.hintio.group.internal.Member;
 import io.hintio.group.internal.MemberHandle;
 import io.hintio.group.internal.Members;
+import io.hintio.group.internal.Place;
+import io.hintio.group.internal.meeting.Card;
 import io.hintio.group.internal.transport.Launcher;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -39,16 +43,54 @@ public final class Group extends MemberHandle implements AutoCloseable {
         return new Group(Members.solo(Settings::fromEnvironment), false);
     }
 
-    /** The MPI group if {@code mpiexec} or {@code srun} started this process, and otherwise a solo group. */
+    /**
+     * All processes of this job. If {@code HINTIO_RENDEZVOUS} names a directory, they meet there and talk over TCP.
+     * Otherwise this is the MPI group if {@code mpiexec} or {@code srun} started this process, or else a solo group.
+     *
+     * @throws HintIOException {@code CONFIGURATION} if two processes have one rank or their sizes differ, and
+     *     {@code GROUP_BROKEN} if a rank stays away for {@code HINTIO_GROUP_TIMEOUT} or cannot be reached
+     */
     public static Group world() {
         return world(Settings.fromEnvironment());
     }
 
     /** {@link #world()} with other settings than the environment's. */
     public static Group world(Settings settings) {
-        return Launcher.detect(System.getenv()).isPresent()
+        Optional<Place> place = Place.inRendezvous(settings, System.getenv());
+        if (place.isPresent() && place.get().size() > 1) {
+            return new Group(Members.rendezvous(place.get(), settings), true);
+        }
+        return place.isEmpty() && Launcher.detect(System.getenv()).isPresent()
                 ? mpi(settings)
                 : new Group(Members.solo(() -> settings), false);
+    }
+
+    /**
+     * Joins the tasks of any engine into a group over TCP, and blocks until all have joined. A JVM may hold several
+     * ranks, each of which calls this on a thread of its own.
+     *
+     * @param rank this task's rank, from 0
+     * @param size the number of tasks
+     * @param allGather takes this task's string and returns those of all tasks, in any order. It is called once, on
+     *     this thread, and what it throws is passed on. The strings hold the job's secret, so do not log them.
+     * @throws HintIOException {@code CONFIGURATION} if the strings are not one from each rank, and {@code GROUP_BROKEN}
+     *     if a rank cannot be reached
+     */
+    public static Group connect(int rank, int size, Function<String, List<String>> allGather) {
+        return connect(rank, size, allGather, Settings.fromEnvironment());
+    }
+
+    /** {@link #connect(int, int, Function)} with other settings than the environment's. */
+    public static Group connect(int rank, int size, Function<String, List<String>> allGather, Settings settings) {
+        if (size < 1 || size > Card.MAX_RANKS) {
+            throw new HintIOException(
+                    ErrorClass.ARG, "a group over TCP has 1 to " + Card.MAX_RANKS + " ranks, not " + size);
+        }
+        if (rank < 0 || rank >= size) {
+            throw new HintIOException(
+                    ErrorClass.ARG, "a group of " + size + " has the ranks 0 to " + (size - 1) + ", not " + rank);
+        }
+        return new Group(Members.connect(rank, size, allGather, settings), true);
     }
 
     /**
@@ -131,9 +173,9 @@ public final class Group extends MemberHandle implements AutoCloseable {
     }
 
     /**
-     * Refuses new calls, so close the group's files first. An MPI group then waits for the calls in flight and for
-     * the other ranks, and finalizes MPI, unless it is broken. Starts on the first subscription, signals on any thread, and
-     * goes on after a cancel.
+     * Refuses new calls, so close the group's files first. A group over MPI or TCP then waits for the calls in flight
+     * and for the other ranks, unless it is broken, and finalizes MPI or closes its connections. Starts on the first
+     * subscription, signals on any thread, and goes on after a cancel.
      */
     public Mono<Void> closeAsync() {
         return closing;

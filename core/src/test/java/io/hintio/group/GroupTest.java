@@ -84,6 +84,19 @@ class GroupTest {
     }
 
     @Test
+    void connectWithoutItsModuleSaysWhatIsMissing() {
+        assertThatThrownBy(() -> Group.connect(0, 1, List::of)).hasMessageContaining("hintio-io-adapter");
+    }
+
+    @Test
+    void connectRefusesAPlaceThatNoGroupHas() {
+        assertThatThrownBy(() -> Group.connect(0, 0, List::of)).hasMessageContaining("1 to 65536 ranks, not 0");
+        assertThatThrownBy(() -> Group.connect(0, 65_537, List::of)).hasMessageContaining("1 to 65536 ranks");
+        assertThatThrownBy(() -> Group.connect(3, 3, List::of)).hasMessageContaining("the ranks 0 to 2, not 3");
+        assertThatThrownBy(() -> Group.connect(-1, 3, List::of)).hasMessageContaining("the ranks 0 to 2, not -1");
+    }
+
+    @Test
     void aSlurmAllocationIsNoLauncherAndAnMpiexecInsideOneWins() {
         assertThat(Launcher.detect(Map.of("SLURM_PROCID", "0", "SLURM_NTASKS", "8")))
                 .isEmpty();

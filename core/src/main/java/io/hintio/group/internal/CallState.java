@@ -155,9 +155,10 @@ final class CallState {
         }
     }
 
-    void abandonMemory(HintIOException cause) {
+    /** Stops waiting for the bulk transfers of a broken group. */
+    void endTransfers(HintIOException cause, boolean memoryReturned) {
         if (pointToPoint.holdsMemory()) {
-            memoryAbandoned = true;
+            memoryAbandoned = !memoryReturned;
             verdict = cause;
             pointToPoint.abandon(cause);
             endIfSettled();

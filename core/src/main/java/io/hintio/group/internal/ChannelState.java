@@ -120,9 +120,9 @@ final class ChannelState {
         requests.fail(cause);
     }
 
-    void abandonMemory(HintIOException cause) {
+    void endTransfers(HintIOException cause, boolean memoryReturned) {
         if (running != null) {
-            running.abandonMemory(cause);
+            running.endTransfers(cause, memoryReturned);
         }
     }
 

@@ -4,6 +4,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Setting;
 import io.hintio.core.Settings;
+import io.hintio.group.internal.meeting.Card;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -24,7 +25,25 @@ public final class GroupSettings {
     public static final Setting<String> HOSTNAME = Setting.text(
             "HOSTNAME", "This host's name, for choosing aggregators and devices. By default, the kernel's.");
 
-    public static final List<Setting<?>> ALL = List.of(TIMEOUT, MPI_LIBRARY, HOSTNAME);
+    public static final Setting<String> RENDEZVOUS = Setting.text(
+            "RENDEZVOUS", "A shared directory in which the processes of a job meet, to form a group without MPI.");
+
+    public static final Setting<Integer> RANK = Setting.integer(
+            "RANK",
+            -1,
+            -1,
+            Card.MAX_RANKS - 1,
+            "This process's rank in a rendezvous, from 0. With -1 the launcher gives it.");
+
+    public static final Setting<Integer> RANKS = Setting.integer(
+            "RANKS", 0, 0, Card.MAX_RANKS, "The number of processes in a rendezvous. With 0 the launcher gives it.");
+
+    public static final Setting<String> ADDRESS = Setting.text(
+            "GROUP_ADDRESS",
+            "The address, host name or network interface on which a rank listens. By default, the address of this host's name.");
+
+    public static final List<Setting<?>> ALL =
+            List.of(TIMEOUT, MPI_LIBRARY, HOSTNAME, RENDEZVOUS, RANK, RANKS, ADDRESS);
 
     private static final Duration SHORTEST_TIMEOUT = Duration.ofMillis(10);
     private static final Path KERNEL_HOST_NAME = Path.of("/proc/sys/kernel/hostname");

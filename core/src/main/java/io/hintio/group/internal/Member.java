@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -60,6 +62,21 @@ public final class Member {
             @Override
             public void failed(HintIOException cause) {
                 execute(() -> Member.this.failed(cause));
+            }
+
+            @Override
+            public void alive(int rank) {
+                execute(() -> watchdog.alive(rank));
+            }
+
+            @Override
+            public void left(int rank) {
+                execute(() -> watchdog.left(rank));
+            }
+
+            @Override
+            public void lost(int rank, String what) {
+                execute(() -> breakGroup(describe(rank) + " " + what));
             }
         });
     }
@@ -211,25 +228,29 @@ public final class Member {
 
     /** Ends the group for good, here and on every rank that can still be told. */
     void breakGroup(String reason) {
-        if (brokenBy == null) {
-            byte[] notice =
-                    new Message(Message.Type.BREAK, 0, 0, 0, MessageWriter.encode(reason, Codec.STRING)).encode();
-            for (int other = 0; other < size(); other++) {
-                if (other != rank()) {
-                    send(other, notice);
-                }
-            }
-            broken(reason);
+        if (brokenBy != null) {
+            return;
         }
+        byte[] notice = new Message(Message.Type.BREAK, 0, 0, 0, MessageWriter.encode(reason, Codec.STRING)).encode();
+        ranksToTellOfABreak().forEach(other -> send(other, notice));
+        HintIOException cause = new HintIOException(ErrorClass.GROUP_BROKEN, reason);
+        brokenBy = cause;
+        channels().forEach(channel -> channel.broken(cause));
+        transport.recall(() -> execute(() -> channels().forEach(channel -> channel.endTransfers(cause, true))));
+        schedule(TRANSFER_GRACE, () -> channels().forEach(channel -> channel.endTransfers(cause, false)));
     }
 
-    private void broken(String reason) {
-        if (brokenBy == null) {
-            HintIOException cause = new HintIOException(ErrorClass.GROUP_BROKEN, reason);
-            brokenBy = cause;
-            channels().forEach(channel -> channel.broken(cause));
-            schedule(TRANSFER_GRACE, () -> channels().forEach(channel -> channel.abandonMemory(cause)));
+    /**
+     * The ranks whose distance from this one is a power of two. Each passes the news on, so it finds a way round dead
+     * ranks and cut links, and no rank has to connect to all the others.
+     */
+    private Set<Integer> ranksToTellOfABreak() {
+        Set<Integer> ranks = new TreeSet<>();
+        for (int distance = 1; distance < size(); distance *= 2) {
+            ranks.add(Math.floorMod(rank() + distance, size()));
+            ranks.add(Math.floorMod(rank() - distance, size()));
         }
+        return ranks;
     }
 
     private void failed(Throwable cause) {
@@ -255,7 +276,7 @@ public final class Member {
         ChannelState channel = channels.get(message.channel());
         Message.Type type = message.type();
         if (type == Message.Type.BREAK) {
-            broken(MessageReader.decode(message.payload(), Codec.STRING));
+            breakGroup(MessageReader.decode(message.payload(), Codec.STRING));
         } else if (type == Message.Type.PROBE) {
             Message.Type absent = closed ? Message.Type.CLOSED : Message.Type.IDLE;
             Message progress = channel == null ? null : channel.progress();

@@ -3,7 +3,11 @@ package io.hintio.group.internal;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Settings;
+import io.hintio.group.internal.meeting.Card;
+import io.hintio.group.internal.meeting.Rendezvous;
+import io.hintio.group.internal.meeting.Visitor;
 import io.hintio.group.internal.transport.Launcher;
+import io.hintio.group.internal.transport.NetworkProvider;
 import io.hintio.group.internal.transport.Transport;
 import io.hintio.group.internal.transport.TransportProvider;
 import java.time.Duration;
@@ -11,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 
@@ -53,6 +58,38 @@ public final class Members {
         return over(provider.connect(launcher, library), settings);
     }
 
+    /** Blocks until every rank has passed its card to all others, and the ranks have reached each other over TCP. */
+    public static Member connect(int rank, int size, Function<String, List<String>> allGather, Settings settings) {
+        Duration timeout = GroupSettings.timeout(settings);
+        GroupSettings.hostName(settings);
+        NetworkProvider provider = ServiceLoader.load(NetworkProvider.class, Members.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new HintIOException(
+                        ErrorClass.CONFIGURATION, "a group over TCP needs hintio-io-adapter on the class path"));
+        loadChronicle();
+        NetworkProvider.Endpoint endpoint = provider.listen(ListenAddress.of(settings));
+        Transport transport;
+        try {
+            Card own = Card.create(rank, size, endpoint.address());
+            transport = endpoint.join(own.roster(allGather.apply(own.text())), timeout);
+        } catch (Throwable failure) {
+            endpoint.close();
+            throw failure;
+        }
+        return over(transport, settings);
+    }
+
+    /** {@link #connect} through the directory of {@code HINTIO_RENDEZVOUS}. */
+    public static Member rendezvous(Place place, Settings settings) {
+        Rendezvous rendezvous = new Rendezvous(
+                settings.get(GroupSettings.RENDEZVOUS),
+                Visitor.create(place.job(), place.rank(), place.size(), GroupSettings.hostName(settings)),
+                GroupSettings.timeout(settings));
+        Member member = connect(place.rank(), place.size(), rendezvous::allGather, settings);
+        rendezvous.tidyUp();
+        return member;
+    }
+
     /** Blocks until the ranks on this transport know each other's hosts. */
     private static Member over(Transport transport, Settings settings) {
         String host = GroupSettings.hostName(settings);
@@ -60,6 +97,8 @@ public final class Members {
         List<String> names = member.channel(Runnable::run)
                 .collective("start of the group", call -> call.allGather(host, Codec.STRING))
                 .onErrorResume(error -> Mono.fromFuture(transport.close(false)).then(Mono.error(error)))
+                // An interrupt cancels the call, and the caller then has no group to close.
+                .doOnCancel(() -> member.close(false, Runnable::run).subscribe())
                 .block();
         member.setHosts(new Hosts(Objects.requireNonNull(names)));
         return member;

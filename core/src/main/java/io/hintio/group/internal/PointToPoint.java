@@ -132,7 +132,7 @@ final class PointToPoint {
         return !loans.isEmpty();
     }
 
-    /** Gives up on transfers with a dead peer. The transport keeps their memory. */
+    /** Fails the transfers that the transport will never end. */
     void abandon(HintIOException cause) {
         List.copyOf(loans).forEach(loan -> loan.reply.error(cause));
         loans.clear();

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -27,6 +28,7 @@ final class Watchdog {
     private final Duration timeout;
     private final Duration tick;
     private final Map<Peer, Silence> silences = new HashMap<>();
+    private final Set<Integer> departed = new HashSet<>();
     private boolean scheduled;
 
     Watchdog(Member member, Duration timeout) {
@@ -49,6 +51,16 @@ final class Watchdog {
         }
     }
 
+    /** Data that moves is progress, unless the rank has said that it is in no call on the channel. */
+    void alive(int rank) {
+        silences.entrySet().removeIf(entry -> entry.getKey().rank == rank && !entry.getValue().answersIdle);
+    }
+
+    /** The rank has closed the group and answers no more probes. */
+    void left(int rank) {
+        departed.add(rank);
+    }
+
     /** A probed rank is alive but in no call on the channel. */
     void absent(ChannelState channel, int rank, boolean closed) {
         Silence silence = silences.get(new Peer(channel.id(), rank));
@@ -59,7 +71,7 @@ final class Watchdog {
         if (channel.id() == Member.CLOSING_CHANNEL || !channel.awaitedByCall().contains(rank)) {
             progressed(channel.id(), rank);
         } else if (closed) {
-            member.breakGroup(member.describe(rank) + " closed the group without joining " + channel.activity());
+            closedWithoutJoining(channel, rank);
         } else {
             silence.answersIdle = true;
         }
@@ -85,16 +97,25 @@ final class Watchdog {
 
     private void count(ChannelState channel, Peer peer) {
         Silence silence = silences.computeIfAbsent(peer, key -> new Silence());
-        if (tick.multipliedBy(silence.ticks).compareTo(timeout) >= 0) {
-            String activity = channel.activity() == null ? "a request" : channel.activity();
+        if (departed.contains(peer.rank)) {
+            closedWithoutJoining(channel, peer.rank);
+        } else if (tick.multipliedBy(silence.ticks).compareTo(timeout) >= 0) {
             String seconds = BigDecimal.valueOf(timeout.toMillis(), 3)
                     .stripTrailingZeros()
                     .toPlainString();
             member.breakGroup(member.describe(peer.rank)
                     + (silence.answersIdle ? " has not joined " : " has stopped answering during ")
-                    + activity + " for " + seconds + " s (HINTIO_GROUP_TIMEOUT)");
+                    + activity(channel) + " for " + seconds + " s (HINTIO_GROUP_TIMEOUT)");
         } else if (silence.ticks++ > 0) {
             member.send(peer.rank, new Message(Message.Type.PROBE, peer.channel, 0, 0, Message.EMPTY));
         }
+    }
+
+    private void closedWithoutJoining(ChannelState channel, int rank) {
+        member.breakGroup(member.describe(rank) + " closed the group without joining " + activity(channel));
+    }
+
+    private static String activity(ChannelState channel) {
+        return Objects.requireNonNullElse(channel.activity(), "a request");
     }
 }

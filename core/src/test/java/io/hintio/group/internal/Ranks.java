@@ -26,7 +26,7 @@ record Ranks(List<Member> members, List<Channel> channels) {
     static Ranks of(int size, String timeout) {
         List<String> hosts =
                 IntStream.range(0, size).mapToObj(rank -> "h" + rank).toList();
-        return of(Members.inProcess(hosts, Settings.of(Map.of("HINTIO_GROUP_TIMEOUT", timeout))));
+        return of(Fabric.current.members(hosts, Settings.of(Map.of("HINTIO_GROUP_TIMEOUT", timeout))));
     }
 
     static Ranks of(List<Member> members) {

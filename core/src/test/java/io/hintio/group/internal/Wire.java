@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The in-process transport, with a count of its messages and a way to die. */
+/** The transport under test, with a count of its messages and a way to die. */
 final class Wire implements Transport {
     /** Leaves out the watchdog's probes, whose number depends on the clock. */
     final AtomicInteger sent = new AtomicInteger();
@@ -23,7 +23,7 @@ final class Wire implements Transport {
     }
 
     static List<Wire> between(int size) {
-        return InProcessTransport.create(size).stream().map(Wire::new).toList();
+        return Fabric.current.transports(size).stream().map(Wire::new).toList();
     }
 
     static Ranks ranks(List<Wire> wires, Duration timeout) {
@@ -65,6 +65,27 @@ final class Wire implements Transport {
             @Override
             public void failed(HintIOException cause) {
                 listener.failed(cause);
+            }
+
+            @Override
+            public void alive(int rank) {
+                if (!cut) {
+                    listener.alive(rank);
+                }
+            }
+
+            @Override
+            public void left(int rank) {
+                if (!cut) {
+                    listener.left(rank);
+                }
+            }
+
+            @Override
+            public void lost(int rank, String what) {
+                if (!cut) {
+                    listener.lost(rank, what);
+                }
             }
         });
     }

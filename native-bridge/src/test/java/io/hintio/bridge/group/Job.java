@@ -8,6 +8,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
+import io.hintio.core.Settings;
 import io.hintio.group.Group;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.FaultyDriver;
@@ -41,6 +42,9 @@ final class Job implements AutoCloseable {
         }
     }
 
+    /** Makes a job's groups from its hosts. {@link FilesOverTcpTest} puts sockets between them. */
+    static BiFunction<List<String>, Settings, List<Group>> connect = Group::inProcess;
+
     private final List<Rank> ranks;
 
     Job(int size) {
@@ -48,7 +52,7 @@ final class Job implements AutoCloseable {
     }
 
     Job(List<String> hosts, String timeout, IntFunction<String> driver, IntFunction<String[]> variables) {
-        List<Group> groups = Group.inProcess(hosts, Fixtures.settings("HINTIO_GROUP_TIMEOUT", timeout));
+        List<Group> groups = connect.apply(hosts, Fixtures.settings("HINTIO_GROUP_TIMEOUT", timeout));
         ranks = IntStream.range(0, hosts.size())
                 .mapToObj(rank -> {
                     FaultyDriver recording = FaultyDriver.over(driver.apply(rank));

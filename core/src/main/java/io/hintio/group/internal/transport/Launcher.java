@@ -3,8 +3,10 @@ package io.hintio.group.internal.transport;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -47,6 +49,26 @@ public record Launcher(Kind kind, OptionalInt ranks, int fewestRanks) {
         /** The launcher's name in a message. */
         public String title() {
             return title;
+        }
+
+        /** The rank that this launcher gave the process, if it says so. */
+        public OptionalInt rank(Map<String, String> environment) {
+            return number(environment, rankVariable);
+        }
+
+        /** A text that the ranks of one launch share with no other launch. Empty if the launcher gives none. */
+        public String job(Map<String, String> environment) {
+            List<String> variables = switch (this) {
+                case SLURM -> List.of("SLURM_JOB_ID", "SLURM_STEP_ID");
+                case OPEN_MPI, PMIX -> List.of("PMIX_NAMESPACE");
+                case FLUX -> List.of("FLUX_JOB_ID");
+                case PALS -> List.of("PALS_APID");
+                default -> List.of();
+            };
+            return variables.stream()
+                    .map(environment::get)
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.joining("."));
         }
 
         private int fewestRanks(Map<String, String> environment) {

@@ -22,6 +22,15 @@ public interface Transport {
 
         /** The transport can no longer be trusted. */
         void failed(HintIOException cause);
+
+        /** Data is moving to or from this rank, so its answers may be waiting behind that data. */
+        void alive(int rank);
+
+        /** The rank has closed its transport, and all that it sent has been received. */
+        void left(int rank);
+
+        /** The rank can no longer be reached. {@code what} completes a sentence that starts with the rank. */
+        void lost(int rank, String what);
     }
 
     /** This rank, from 0. */
@@ -44,6 +53,12 @@ public interface Transport {
 
     /** Fills a direct buffer from a {@link #sendBulk} of the same length that has already been called. */
     void receiveBulk(int from, int tag, ByteBuffer target, Runnable done);
+
+    /**
+     * Asks for the memory of all bulk transfers back, once the group is broken. Messages still travel. A transport that
+     * can give it back ends the transfers without their {@code done}, ignores later ones, and runs {@code recalled}.
+     */
+    default void recall(Runnable recalled) {}
 
     /** Tells a transport that has to poll whether this rank is waiting for another. */
     void expecting(boolean waiting);

@@ -1,0 +1,104 @@
+package io.hintio.group.internal.meeting;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Tells from successive listings of a rendezvous directory who has arrived. A waiting process keeps renaming its card,
+ * and counts only once its card has been seen to change. So a dead process's card never counts, whatever the clocks say.
+ */
+final class Attendance {
+    private static final class Sighting {
+        final int firstListing;
+        Entry latest;
+        /** The last listing in which the card had a new name, or 0. */
+        int lastChange;
+
+        Sighting(Entry card, int listing) {
+            latest = card;
+            firstListing = listing;
+        }
+
+        /** False for a process that was killed and the one that was started in its place. */
+        boolean livedAlongside(Sighting other) {
+            return lastChange > other.firstListing && other.lastChange > firstListing;
+        }
+    }
+
+    private final Visitor self;
+    /** In the order of their first sighting. */
+    private final Map<Visitor, Sighting> sightings = new LinkedHashMap<>();
+
+    private int listings;
+
+    Attendance(Visitor self) {
+        this.self = self;
+    }
+
+    /** Takes the next listing, and tells whether it shows a card of this job that is new, or alive for the first time. */
+    boolean note(List<Entry> listing) {
+        listings++;
+        boolean news = false;
+        for (Entry entry : listing) {
+            if (!entry.isCard() || !entry.owner().job().equals(self.job())) {
+                continue;
+            }
+            Sighting sighting = sightings.get(entry.owner());
+            if (sighting == null) {
+                sightings.put(entry.owner(), new Sighting(entry, listings));
+                news = true;
+            } else if (entry.beat() > sighting.latest.beat() && sighting.firstListing < listings) {
+                news |= sighting.lastChange == 0;
+                sighting.latest = entry;
+                sighting.lastChange = listings;
+            } else if (entry.beat() > sighting.latest.beat()) {
+                // One listing that holds two names of a card shows no life: a failed rename may have left both.
+                sighting.latest = entry;
+            }
+        }
+        return news;
+    }
+
+    /** The latest card of each rank that has arrived. A process that was started anew takes its predecessor's place. */
+    SortedMap<Integer, Entry> arrived() {
+        SortedMap<Integer, Entry> cards = new TreeMap<>();
+        living().forEach(sighting -> cards.put(sighting.latest.owner().rank(), sighting.latest));
+        return cards;
+    }
+
+    /** Why those who have arrived cannot be one job, if they cannot. */
+    Optional<String> conflict() {
+        Map<Integer, List<Sighting>> byRank = new HashMap<>();
+        for (Sighting sighting : living()) {
+            Visitor visitor = sighting.latest.owner();
+            if (visitor.size() != self.size()) {
+                return Optional.of("the sizes differ: " + place(self) + ", but " + place(visitor));
+            }
+            List<Sighting> rivals = byRank.computeIfAbsent(visitor.rank(), rank -> new ArrayList<>());
+            for (Sighting rival : rivals) {
+                if (rival.livedAlongside(sighting)) {
+                    return Optional.of("two processes have rank " + visitor.rank() + ": "
+                            + rival.latest.owner().describe() + " and " + visitor.describe());
+                }
+            }
+            rivals.add(sighting);
+        }
+        return Optional.empty();
+    }
+
+    private List<Sighting> living() {
+        return sightings.values().stream()
+                .filter(sighting -> sighting.lastChange > 0)
+                .toList();
+    }
+
+    private static String place(Visitor visitor) {
+        return visitor.describe() + " is rank " + visitor.rank() + " of " + visitor.size();
+    }
+}

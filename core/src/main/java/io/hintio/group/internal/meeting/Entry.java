@@ -1,0 +1,57 @@
+package io.hintio.group.internal.meeting;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The name of a file in a rendezvous directory.
+ *
+ * @param suffix {@link #DRAFT}, {@link #ROSTER}, or for a card the number of times that it has been renamed
+ */
+record Entry(Visitor owner, String suffix) {
+    /** All cards of a job, while rank 0 writes them. */
+    static final String DRAFT = "draft";
+
+    /** The same, complete. */
+    static final String ROSTER = "roster";
+
+    private static final Pattern NAME = Pattern.compile("hintio-([0-9a-f]{16})-(\\d{1,5})-of-(\\d{1,5})-([0-9a-f]{16})-"
+            + "([\\w.@-]{1," + Visitor.MAX_PROCESS_LENGTH + "})\\.(\\d{1,18}|" + DRAFT + "|" + ROSTER + ")");
+
+    static Entry card(Visitor owner, long beat) {
+        return new Entry(owner, Long.toString(beat));
+    }
+
+    /** Empty for any other file, which is left alone. */
+    static Optional<Entry> parse(String name) {
+        Matcher parts = NAME.matcher(name);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        Visitor owner = new Visitor(
+                parts.group(1),
+                Integer.parseInt(parts.group(2)),
+                Integer.parseInt(parts.group(3)),
+                parts.group(4),
+                parts.group(5));
+        return Optional.of(new Entry(owner, parts.group(6)));
+    }
+
+    String name() {
+        return "hintio-" + owner.job() + "-" + owner.rank() + "-of-" + owner.size() + "-" + owner.token() + "-"
+                + owner.process() + "." + suffix;
+    }
+
+    boolean isCard() {
+        return !suffix.equals(DRAFT) && !isRoster();
+    }
+
+    boolean isRoster() {
+        return suffix.equals(ROSTER);
+    }
+
+    long beat() {
+        return Long.parseLong(suffix);
+    }
+}

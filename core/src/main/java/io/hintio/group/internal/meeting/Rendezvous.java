@@ -1,0 +1,217 @@
+package io.hintio.group.internal.meeting;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.core.internal.text.Scalars;
+import io.hintio.core.internal.text.SmallFile;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Passes one card from each rank to all through a shared directory. Each process writes its card, and then renames it
+ * and lists the directory until the meeting ends. Rank 0 collects the cards of those who have arrived into one file, the
+ * roster, and the others take the roster that holds their own card.
+ *
+ * <p>An NFS client's caches cannot mislead this. The client's own rename makes it fetch the next listing from the
+ * server, and a name is looked up only after a listing has shown it, so the client never remembers it as missing.
+ */
+public final class Rendezvous {
+    /** Rank 0 waits this long after the last arrival, so that a process too many, started with the rest, is noticed. */
+    private static final Duration SETTLING = Duration.ofMillis(500);
+
+    /** A process that has found a conflict stays this long, so that the others find it too. */
+    private static final Duration LINGERING = Duration.ofSeconds(2);
+
+    /** Files of another job may belong to a meeting that is going on, unless they are this old. */
+    private static final Duration ABANDONED = Duration.ofDays(1);
+
+    private static final long SHORTEST_PAUSE_MILLIS = 20;
+    private static final long LONGEST_PAUSE_MILLIS = 200;
+
+    private final String directory;
+    private final RendezvousFiles files;
+    private final Visitor self;
+    private final Duration timeout;
+    private final Attendance attendance;
+    private final Map<Visitor, String> collected = new HashMap<>();
+    private final Set<Entry> otherRosters = new HashSet<>();
+    private List<Entry> listing = List.of();
+    private long beat;
+    private long lastArrival;
+
+    /** {@code timeout} is how long to wait for the next rank. */
+    public Rendezvous(String directory, Visitor self, Duration timeout) {
+        this.directory = directory;
+        this.self = self;
+        this.timeout = timeout;
+        this.attendance = new Attendance(self);
+        try {
+            this.files = new RendezvousFiles(Path.of(directory));
+        } catch (InvalidPathException invalid) {
+            throw failure(ErrorClass.CONFIGURATION, invalid.getReason());
+        }
+    }
+
+    /** Blocks until the cards of all ranks are known. */
+    public List<String> allGather(String card) {
+        try {
+            files.create(Entry.card(self, beat), List.of(card));
+            lastArrival = System.nanoTime();
+            while (true) {
+                look(card);
+                Optional<List<String>> cards = self.rank() == 0 ? Optional.empty() : findRoster(card);
+                if (cards.isEmpty()) {
+                    requireNoConflict(card);
+                    cards = self.rank() == 0 ? writeRoster() : cards;
+                }
+                if (cards.isPresent()) {
+                    return cards.get();
+                }
+                requirePatience();
+                pause();
+            }
+        } catch (IOException cause) {
+            throw new HintIOException(
+                    ErrorClass.CONFIGURATION,
+                    "HINTIO_RENDEZVOUS=" + directory + " cannot be used: " + SmallFile.reason(cause),
+                    null,
+                    cause);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw failure(ErrorClass.GROUP_BROKEN, "rank " + self.rank() + " was interrupted");
+        } finally {
+            files.discard(Entry.card(self, beat));
+        }
+    }
+
+    /**
+     * Removes the roster and what dead processes have left. Only for a group that has started: after a failure, a slow
+     * rank must still find the roster, to learn from the others' closed ports that the job is over.
+     */
+    public void tidyUp() {
+        if (self.rank() != 0) {
+            return;
+        }
+        files.discard(new Entry(self, Entry.ROSTER));
+        Instant longAgo = Instant.now().minus(ABANDONED);
+        for (Entry entry : listing) {
+            if (entry.owner().job().equals(self.job()) || files.wasWrittenBefore(entry, longAgo)) {
+                files.discard(entry);
+            }
+        }
+    }
+
+    /** Renames this process's card, and notes who else has renamed theirs. */
+    private void look(String card) throws IOException {
+        Entry before = Entry.card(self, beat);
+        Entry after = Entry.card(self, ++beat);
+        try {
+            files.rename(before, after);
+            listing = files.list();
+        } catch (IOException removed) {
+            // A job's script may clear the directory, or make it anew, while its first ranks already wait.
+            Logs.of(Rendezvous.class).debug("The card in {} is written again", directory, removed);
+            files.discard(before);
+            files.discard(after);
+            files.create(after, List.of(card));
+            listing = files.list();
+        }
+        if (attendance.note(listing)) {
+            lastArrival = System.nanoTime();
+        }
+    }
+
+    private Optional<List<String>> findRoster(String card) {
+        for (Entry entry : listing) {
+            if (entry.isRoster() && entry.owner().job().equals(self.job()) && !otherRosters.contains(entry)) {
+                Optional<List<String>> cards = files.read(entry, self.size());
+                if (cards.isPresent() && cards.get().contains(card)) {
+                    return cards;
+                }
+                cards.ifPresent(others -> otherRosters.add(entry));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<List<String>> writeRoster() throws IOException {
+        List<String> cards = new ArrayList<>();
+        for (Entry entry : attendance.arrived().values()) {
+            if (!collected.containsKey(entry.owner())) {
+                files.read(entry, 1).ifPresent(lines -> collected.put(entry.owner(), lines.get(0)));
+            }
+            Optional.ofNullable(collected.get(entry.owner())).ifPresent(cards::add);
+        }
+        if (cards.size() < self.size() || since(lastArrival).compareTo(SETTLING) < 0) {
+            return Optional.empty();
+        }
+        Entry draft = new Entry(self, Entry.DRAFT);
+        files.create(draft, cards);
+        files.rename(draft, new Entry(self, Entry.ROSTER));
+        return Optional.of(cards);
+    }
+
+    private void requireNoConflict(String card) throws IOException, InterruptedException {
+        Optional<String> conflict = attendance.conflict();
+        if (conflict.isEmpty()) {
+            return;
+        }
+        long found = System.nanoTime();
+        while (since(found).compareTo(LINGERING.plus(severalPauses())) < 0) {
+            pause();
+            look(card);
+        }
+        throw failure(
+                ErrorClass.CONFIGURATION,
+                conflict.get() + "; if they belong to two jobs, give each job a directory of its own");
+    }
+
+    private void requirePatience() {
+        if (since(lastArrival).compareTo(timeout.plus(SETTLING).plus(severalPauses())) < 0) {
+            return;
+        }
+        String waited = " for " + Scalars.formatDuration(timeout) + " (HINTIO_GROUP_TIMEOUT)";
+        Set<Integer> arrived = attendance.arrived().keySet();
+        MissingRanks missing = MissingRanks.of(self.size(), arrived);
+        if (missing.isEmpty()) {
+            String stuck = self.rank() == 0
+                    ? "the files of some ranks could not be read"
+                    : "rank 0 arrived, but has not answered";
+            throw failure(ErrorClass.GROUP_BROKEN, stuck + waited);
+        }
+        String verb = missing.ranks().size() == 1 ? " has" : " have";
+        String alone = arrived.size() > 1
+                ? ""
+                : "; if the job has met without this process, two processes have rank " + self.rank();
+        throw failure(ErrorClass.GROUP_BROKEN, missing + " of " + self.size() + verb + " not arrived" + waited + alone);
+    }
+
+    /** Grows with the wait. In a large job it is longer still, so that the server sees 1000 listings a second at most. */
+    private void pause() throws InterruptedException {
+        long growing = SHORTEST_PAUSE_MILLIS + since(lastArrival).toMillis() / 10;
+        Thread.sleep(Math.max(self.size(), Math.min(growing, LONGEST_PAUSE_MILLIS)));
+    }
+
+    private Duration severalPauses() {
+        return Duration.ofMillis(3L * Math.max(self.size(), LONGEST_PAUSE_MILLIS));
+    }
+
+    private static Duration since(long nanoTime) {
+        return Duration.ofNanos(System.nanoTime() - nanoTime);
+    }
+
+    private HintIOException failure(ErrorClass errorClass, String reason) {
+        return new HintIOException(errorClass, "rendezvous in " + directory + ": " + reason);
+    }
+}

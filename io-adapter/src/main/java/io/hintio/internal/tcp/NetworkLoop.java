@@ -1,0 +1,52 @@
+package io.hintio.internal.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.internal.runtime.Loops;
+import io.netty.channel.IoEventLoop;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The event loop that serves one rank's sockets. The ranks of a JVM share a Vert.x, which lives as long as any of them.
+ * It is not a {@code HintIO}'s: a group may outlive that, and must answer while its loops are busy.
+ */
+final class NetworkLoop {
+    private static final int MAX_LOOPS = 4;
+
+    private static @Nullable Loops shared;
+    private static int borrowers;
+
+    private final IoEventLoop eventLoop;
+
+    private NetworkLoop(IoEventLoop eventLoop) {
+        this.eventLoop = eventLoop;
+    }
+
+    /** Blocks while the first borrower's Vert.x starts. */
+    static synchronized NetworkLoop borrow() {
+        if (shared == null) {
+            shared = Loops.create(Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors()), Optional.empty());
+        }
+        borrowers++;
+        return new NetworkLoop((IoEventLoop) shared.loopFor(null).eventLoop());
+    }
+
+    IoEventLoop eventLoop() {
+        return eventLoop;
+    }
+
+    /** Called once. Completes when the loops have stopped, if nobody else needs them. */
+    CompletionStage<Void> giveBack() {
+        synchronized (NetworkLoop.class) {
+            if (--borrowers > 0) {
+                return CompletableFuture.completedFuture(null);
+            }
+            Loops last = requireNonNull(shared);
+            shared = null;
+            return last.close();
+        }
+    }
+}
