@@ -27,6 +27,15 @@ final class CallerHints {
             "random", Set.of("random", "hbase"),
             "", Set.of("default", "adaptive", "vector", "columnar", "orc", "parquet"));
 
+    /** Listed here, since Hadoop's own list came after 3.3.4. The compiler copies these constants in. */
+    static final Set<String> STANDARD_READ_OPTIONS = Set.of(
+            Options.OpenFileOptions.FS_OPTION_OPENFILE_BUFFER_SIZE,
+            Options.OpenFileOptions.FS_OPTION_OPENFILE_FOOTER_CACHE,
+            Options.OpenFileOptions.FS_OPTION_OPENFILE_LENGTH,
+            Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY,
+            Options.OpenFileOptions.FS_OPTION_OPENFILE_SPLIT_START,
+            Options.OpenFileOptions.FS_OPTION_OPENFILE_SPLIT_END);
+
     private final Map<String, String> configured;
 
     CallerHints(Map<String, String> configured) {

@@ -2,7 +2,6 @@ package io.hintio.hadoop;
 
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
-import java.io.File;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.fs.CreateFlag;
@@ -24,14 +23,18 @@ record Creation(
         return new Creation(permission, flags, makesParents, Map.of());
     }
 
-    /** With both APPEND and CREATE, a file that exists is appended to. */
-    boolean appendsTo(File file) {
-        return flags.contains(CreateFlag.APPEND)
-                && !flags.contains(CreateFlag.OVERWRITE)
-                && (!flags.contains(CreateFlag.CREATE) || file.exists());
+    boolean overwrites() {
+        return flags.contains(CreateFlag.OVERWRITE);
     }
 
+    /** Whether a file that exists is appended to. */
+    boolean appends() {
+        return flags.contains(CreateFlag.APPEND) && !overwrites();
+    }
+
+    /** How a file that is not appended to is opened. */
     Modes creatingModes() {
-        return Mode.WRITE.and(Mode.CREATE, flags.contains(CreateFlag.OVERWRITE) ? Mode.TRUNCATE : Mode.EXCLUSIVE);
+        Modes access = appends() ? Mode.WRITE.and(Mode.APPEND) : Mode.WRITE;
+        return access.and(Mode.CREATE, overwrites() ? Mode.TRUNCATE : Mode.EXCLUSIVE);
     }
 }

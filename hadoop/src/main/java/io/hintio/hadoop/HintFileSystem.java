@@ -3,12 +3,14 @@ package io.hintio.hadoop;
 import io.hintio.HintIO;
 import io.hintio.core.Hints;
 import io.hintio.core.Stats;
-import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -16,10 +18,11 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
-import org.apache.hadoop.fs.PathIOException;
+import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.impl.OpenFileParameters;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
@@ -36,26 +39,41 @@ import org.jspecify.annotations.Nullable;
  * <p>An interrupt does not end a call, as with {@code java.io}: the call finishes and the flag stays set.
  */
 public final class HintFileSystem extends LocalFileSystem {
+    private final BlockingNames storage;
     private final RawHintFileSystem raw;
+    private final Checksums checksums;
 
-    /** Uses the JVM's shared {@link HintIO}, which the environment sets up at the first open. */
+    /** Uses the JVM's shared {@link HintIO}, which the environment sets up at the first call. */
     public HintFileSystem() {
-        this(new RawHintFileSystem(SharedIO::get));
+        this(new BlockingNames(SharedIO::get));
     }
 
     /** Uses an instance that the caller closes. Call {@link #initialize} next. */
     public HintFileSystem(HintIO io) {
-        this(new RawHintFileSystem(() -> io));
+        this(new BlockingNames(() -> io));
     }
 
-    private HintFileSystem(RawHintFileSystem raw) {
-        super(raw);
-        this.raw = raw;
+    private HintFileSystem(BlockingNames storage) {
+        super(new RawHintFileSystem(storage));
+        this.storage = storage;
+        this.raw = (RawHintFileSystem) fs;
+        this.checksums = Checksums.removedIn(storage);
+    }
+
+    /** Fails on a Hadoop that is older than 3.3.4. */
+    @Override
+    public void initialize(URI uri, Configuration conf) throws IOException {
+        Host.requireSupported();
+        super.initialize(uri, conf);
+    }
+
+    void countInto(Statistics totals) {
+        raw.countInto(totals);
     }
 
     /** The totals of the {@link HintIO} behind this file system. */
     public Stats stats() throws IOException {
-        return raw.io().stats();
+        return storage.io().stats();
     }
 
     /** The driver, file system and hints that an open of this path would get. */
@@ -65,12 +83,12 @@ public final class HintFileSystem extends LocalFileSystem {
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-        return raw.open(path, bufferSize);
+        return raw.read(path, HintInputStream.Seeks.WITHIN_THE_FILE);
     }
 
     @Override
     protected CompletableFuture<FSDataInputStream> openFileWithOptions(Path path, OpenFileParameters parameters) {
-        return raw.openFileWithOptions(path, parameters);
+        return raw.read(path, parameters, HintInputStream.Seeks.WITHIN_THE_FILE);
     }
 
     @Override
@@ -141,59 +159,62 @@ public final class HintFileSystem extends LocalFileSystem {
         return new OutputBuilder(this, path).append();
     }
 
-    private FSDataOutputStream write(Path path, Creation creation) throws IOException {
-        FSDataOutputStream out = raw.write(path, creation);
-        try {
-            removeChecksum(path);
-            return out;
-        } catch (IOException failure) {
-            try (out) {
-                throw failure;
-            }
+    @Override
+    @SuppressWarnings("deprecation") // FileContext still comes this way
+    protected FSDataOutputStream primitiveCreate(
+            Path path,
+            FsPermission permission,
+            EnumSet<CreateFlag> flags,
+            int bufferSize,
+            short replication,
+            long blockSize,
+            Progressable progress,
+            Options.ChecksumOpt checksum)
+            throws IOException {
+        CreateFlag.validate(flags);
+        if (!flags.contains(CreateFlag.CREATE)) {
+            CreateFlag.validate(path, exists(path), flags);
         }
+        return write(path, new Creation(permission, flags, true, Map.of()));
+    }
+
+    private FSDataOutputStream write(Path path, Creation creation) throws IOException {
+        return raw.write(path, creation, checksums);
     }
 
     @Override
     public boolean truncate(Path path, long newLength) throws IOException {
-        boolean done = raw.truncate(path, newLength);
-        removeChecksum(path);
-        return done;
+        return raw.truncate(path, newLength, checksums);
     }
 
     @Override
     public boolean rename(Path source, Path target) throws IOException {
-        Path renamed = raw.move(source, target);
-        if (!checksumOf(source).equals(pathToFile(renamed))) {
-            removeChecksum(source);
-        }
-        removeChecksum(renamed);
-        return true;
+        return raw.renames(checksums).lenient(raw.local(source), raw.local(target));
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // FileUtil.rename still comes this way
+    protected void rename(Path source, Path target, Options.Rename... options) throws IOException {
+        renameStrictly(source, target, List.of(options).contains(Options.Rename.OVERWRITE));
+    }
+
+    void renameStrictly(Path source, Path target, boolean overwrite) throws IOException {
+        raw.renames(checksums).strict(raw.local(source), raw.local(target), overwrite);
     }
 
     @Override
     public boolean delete(Path path, boolean recursive) throws IOException {
-        boolean deleted = raw.delete(path, recursive);
-        if (deleted) {
-            removeChecksum(path);
-        }
-        return deleted;
+        return raw.delete(path, recursive, checksums);
     }
 
-    private void removeChecksum(Path path) throws IOException {
-        File checksum = checksumOf(path);
-        if (checksum.exists() && !checksum.delete() && checksum.exists()) {
-            throw new PathIOException(checksum.getPath(), "cannot remove this outdated checksum file");
-        }
-    }
-
-    private File checksumOf(Path path) {
-        File file = pathToFile(path);
-        return new File(file.getParentFile(), "." + file.getName() + ".crc");
+    @Override
+    public RemoteIterator<LocatedFileStatus> listFiles(Path path, boolean recursive) throws IOException {
+        return raw.listFiles(path, recursive, entry -> !isChecksumFile(entry));
     }
 
     @Override
     public Path getChecksumFile(Path file) {
-        return Names.child(file.getParent(), "." + file.getName() + ".crc");
+        return OddNames.child(file.getParent(), "." + file.getName() + ".crc");
     }
 
     @Override
@@ -219,10 +240,23 @@ public final class HintFileSystem extends LocalFileSystem {
     @Override
     public void copyFromLocalFile(boolean deleteSource, boolean overwrite, Path source, Path target)
             throws IOException {
-        Copying.copy(this, source, target, overwrite);
-        if (deleteSource) {
-            Copying.removeSource(this, source);
-        }
+        new Copying(this, raw, overwrite).copy(source, target, deleteSource);
+    }
+
+    @Override
+    public void copyFromLocalFile(boolean deleteSources, boolean overwrite, Path[] sources, Path target)
+            throws IOException {
+        new Copying(this, raw, overwrite).copyAll(sources, target, deleteSources);
+    }
+
+    @Override
+    public void copyToLocalFile(boolean deleteSource, Path source, Path target, boolean useRaw) throws IOException {
+        copyFromLocalFile(deleteSource, true, source, target);
+    }
+
+    @Override
+    public void copyToLocalFile(Path source, Path target, boolean copyChecksum) throws IOException {
+        copyFromLocalFile(false, true, source, target);
     }
 
     @Override

@@ -1,13 +1,13 @@
 package io.hintio.hadoop;
 
-import io.hintio.ParallelFile;
+import io.hintio.BlockingFile;
+import io.hintio.core.HintIOException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.apache.hadoop.fs.ByteBufferPositionedReadable;
@@ -21,56 +21,56 @@ import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.fs.statistics.IOStatistics;
 import org.apache.hadoop.fs.statistics.IOStatisticsSource;
 
-/** Hadoop's kinds of read on one file. Positioned and vectored reads of a large file run side by side. */
+/** Hadoop's kinds of read on one file. Positioned and vectored reads run side by side. */
 final class HintInputStream extends FSInputStream
         implements ByteBufferReadable,
                 ByteBufferPositionedReadable,
                 CanUnbuffer,
                 StreamCapabilities,
                 IOStatisticsSource {
-    private static final Set<String> CAPABILITIES =
-            Set.of(READBYTEBUFFER, PREADBYTEBUFFER, VECTOREDIO, UNBUFFER, IOSTATISTICS, IOSTATISTICS_CONTEXT);
+    /** Up to this size, reading the ranges one by one beats a batch: a server sends the whole file for the first. */
+    private static final int SMALL_FILE_BYTES = 1 << 20;
 
-    private final ParallelFile file;
-    private final ReadBuffers buffers;
+    private static final int SKIPPED_AT_A_TIME = 8 << 10;
+
+    /** Hadoop has had two names for vectored reads. */
+    private static final Set<String> CAPABILITIES = Set.of(
+            READBYTEBUFFER, PREADBYTEBUFFER, VECTOREDIO, "readvectored", UNBUFFER, IOSTATISTICS, IOSTATISTICS_CONTEXT);
+
+    /** Where a stream may be moved to. Hadoop's two local file systems differ in this. */
+    enum Seeks {
+        ANYWHERE,
+        WITHIN_THE_FILE
+    }
+
+    private final BlockingFile file;
+    private final Seeks seeks;
+    private final boolean lengthIsFinal;
     private final FileSystem.Statistics totals;
     private final StreamCounters counters = StreamCounters.forReading();
-    private final BackgroundCloses closes;
-    private final Abandoned abandoned;
-    private final AtomicInteger vectoredReads = new AtomicInteger();
     private volatile boolean closed;
 
     // Guarded by this.
+    private final ByteBuffer oneByte = ByteBuffer.allocate(1);
     private long position;
+    private long knownSize;
 
-    /**
-     * Whether the last read delivered the last known byte. The next one then reports the end without a call, and only
-     * a reader that tries again, because it follows a growing file, asks the storage.
-     */
-    private boolean justReachedEnd;
-
-    HintInputStream(ReadBuffers buffers, FileSystem.Statistics totals, BackgroundCloses closes) {
-        this.file = buffers.file();
-        this.buffers = buffers;
+    /** With {@code lengthIsFinal}, the end of the file is reported without asking whether the file has grown. */
+    HintInputStream(BlockingFile file, Seeks seeks, boolean lengthIsFinal, FileSystem.Statistics totals) {
+        this.file = file;
+        this.seeks = seeks;
+        this.lengthIsFinal = lengthIsFinal;
         this.totals = totals;
-        this.closes = closes;
-        this.abandoned = new Abandoned(this, file);
+        this.knownSize = file.sizeAtOpen();
     }
 
     @Override
     public synchronized int read() throws IOException {
-        int value = buffers.peek(position);
-        if (value >= 0) {
-            advance(1);
-            return value;
-        }
-        ByteBuffer one = ByteBuffer.allocate(1);
-        return read(one) < 0 ? -1 : one.get(0) & 0xFF;
+        return read(oneByte.clear()) < 0 ? -1 : oneByte.get(0) & 0xFF;
     }
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-        validatePositionedReadArgs(0, bytes, offset, length);
         return read(ByteBuffer.wrap(bytes, offset, length));
     }
 
@@ -81,24 +81,33 @@ final class HintInputStream extends FSInputStream
         if (!target.hasRemaining()) {
             return 0;
         }
-        if (justReachedEnd && position == buffers.knownSize()) {
-            justReachedEnd = false;
-            return -1;
-        }
         int total = 0;
         int count;
         do {
-            count = buffers.read(position, target);
-            advance(count);
+            count = readOnce(position, target, false);
+            position += count;
             total += count;
-        } while (count > 0 && target.hasRemaining() && !justReachedEnd);
+        } while (count > 0 && target.hasRemaining() && wantsMoreAt(position));
+        knownSize = total > 0 ? Math.max(knownSize, position) : Math.min(knownSize, position);
         return total == 0 ? -1 : total;
     }
 
-    private void advance(int count) {
-        position += count;
-        justReachedEnd = count > 0 && position == buffers.knownSize();
-        count(count);
+    /** Asking at the end of the file costs a round trip, unless the disk is local. A pipe's next bytes may never come. */
+    private boolean wantsMoreAt(long offset) {
+        return !file.isPipe() && (offset != file.sizeAtOpen() || file.isLocal());
+    }
+
+    private int readOnce(long offset, ByteBuffer target, boolean positioned) throws IOException {
+        if (lengthIsFinal && offset >= file.sizeAtOpen()) {
+            return 0;
+        }
+        try {
+            int count = positioned ? file.readAt(offset, target) : file.read(offset, target);
+            count(count);
+            return count;
+        } catch (HintIOException failure) {
+            throw Failures.of(failure);
+        }
     }
 
     @Override
@@ -114,14 +123,13 @@ final class HintInputStream extends FSInputStream
         if (!target.hasRemaining()) {
             return 0;
         }
-        int count = buffers.isSmall() ? readBuffered(offset, target) : buffers.readUnbuffered(offset, target);
-        count(count);
-        return count == 0 ? -1 : count;
-    }
-
-    private synchronized int readBuffered(long offset, ByteBuffer target) throws IOException {
-        checkOpen();
-        return buffers.read(offset, target);
+        int total = 0;
+        int count;
+        do {
+            count = readOnce(offset + total, target, true);
+            total += count;
+        } while (count > 0 && target.hasRemaining() && wantsMoreAt(offset + total));
+        return total == 0 ? -1 : total;
     }
 
     @Override
@@ -130,8 +138,7 @@ final class HintInputStream extends FSInputStream
         for (long at = offset; target.hasRemaining(); ) {
             int count = read(at, target);
             if (count < 0) {
-                throw new EOFException(
-                        FSExceptionMessages.EOF_IN_READ_FULLY + " " + file.path() + " ends before " + at);
+                throw new EOFException(FSExceptionMessages.EOF_IN_READ_FULLY + " " + name() + " ends before " + at);
             }
             at += count;
         }
@@ -148,13 +155,12 @@ final class HintInputStream extends FSInputStream
             throws IOException {
         checkOpen();
         VectoredRead read = new VectoredRead(ranges, allocate, release);
-        if (buffers.isSmall()) {
+        if (file.sizeAtOpen() <= SMALL_FILE_BYTES) {
             read.serveFrom(this);
         } else {
             // Hadoop keeps its totals by thread, and Spark credits a task with those of its own thread.
             count(read.length());
-            vectoredReads.incrementAndGet();
-            read.submitTo(file, vectoredReads::decrementAndGet);
+            read.submitTo(file.file());
         }
     }
 
@@ -164,11 +170,13 @@ final class HintInputStream extends FSInputStream
         if (offset < 0) {
             throw new EOFException(FSExceptionMessages.NEGATIVE_SEEK + ": " + offset);
         }
-        if (offset > buffers.knownSize() && offset > buffers.measure()) {
-            throw new EOFException(FSExceptionMessages.CANNOT_SEEK_PAST_EOF + ": " + offset + " in " + file.path());
+        if (file.isPipe() && offset != position) {
+            throw new IOException(name() + " is a pipe, in which nobody can seek");
+        }
+        if (seeks == Seeks.WITHIN_THE_FILE && offset > sizeIfBelow(offset)) {
+            throw new EOFException(FSExceptionMessages.CANNOT_SEEK_PAST_EOF + ": " + offset + " in " + name());
         }
         position = offset;
-        justReachedEnd = false;
     }
 
     @Override
@@ -177,9 +185,13 @@ final class HintInputStream extends FSInputStream
         if (count <= 0) {
             return 0;
         }
-        long size = count <= buffers.knownSize() - position ? buffers.knownSize() : buffers.measure();
-        long skipped = Math.min(count, size - position);
-        seek(position + skipped);
+        if (file.isPipe()) {
+            return Math.max(0, read(ByteBuffer.allocate((int) Math.min(count, SKIPPED_AT_A_TIME))));
+        }
+        long goal = position + Math.min(count, Long.MAX_VALUE - position);
+        long reached = seeks == Seeks.ANYWHERE ? goal : Math.max(position, Math.min(goal, sizeIfBelow(goal)));
+        long skipped = reached - position;
+        position = reached;
         return skipped;
     }
 
@@ -191,8 +203,16 @@ final class HintInputStream extends FSInputStream
     @Override
     public synchronized int available() throws IOException {
         checkOpen();
-        long size = position < buffers.knownSize() ? buffers.knownSize() : buffers.measure();
-        return (int) Math.min(Integer.MAX_VALUE, size - position);
+        long size = sizeIfBelow(file.isLocal() ? Long.MAX_VALUE : position + 1);
+        return (int) Math.min(Integer.MAX_VALUE, Math.max(0, size - position));
+    }
+
+    /** The file's size. The storage is asked only if the size that is known lies below the offset. */
+    private long sizeIfBelow(long offset) throws IOException {
+        if (knownSize < offset && !file.isPipe()) {
+            knownSize = lengthIsFinal ? file.sizeAtOpen() : Failures.checked(file::size);
+        }
+        return knownSize;
     }
 
     @Override
@@ -201,8 +221,8 @@ final class HintInputStream extends FSInputStream
     }
 
     @Override
-    public synchronized void unbuffer() {
-        buffers.release();
+    public void unbuffer() {
+        file.dropBuffers();
     }
 
     @Override
@@ -215,20 +235,13 @@ final class HintInputStream extends FSInputStream
         return counters.statistics();
     }
 
+    /** Returns once the descriptor is closed: on NFS, deleting a file that is still open leaves an entry behind. */
     @Override
     public synchronized void close() throws IOException {
-        if (closed) {
-            return;
-        }
-        closed = true;
-        buffers.release();
-        counters.close();
-        abandoned.dismiss();
-        if (vectoredReads.get() == 0) {
-            closes.close(file);
-        } else {
-            // The caller may free the buffers of a vectored read as soon as this returns.
-            Blocking.finish(file.close());
+        if (!closed) {
+            closed = true;
+            counters.close();
+            Failures.run(file::close);
         }
     }
 
@@ -237,9 +250,13 @@ final class HintInputStream extends FSInputStream
         counters.moved(bytes);
     }
 
+    private String name() {
+        return file.file().path();
+    }
+
     private void checkOpen() throws IOException {
         if (closed) {
-            throw new IOException(file.path() + ": " + FSExceptionMessages.STREAM_IS_CLOSED);
+            throw new IOException(name() + ": " + FSExceptionMessages.STREAM_IS_CLOSED);
         }
     }
 

@@ -1,70 +1,87 @@
 package io.hintio.hadoop;
 
-import io.hintio.HintIO;
-import io.hintio.ParallelFile;
-import io.hintio.core.Hint;
+import io.hintio.BlockingFile;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
-import io.hintio.core.Modes;
-import java.io.File;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FSLinkResolver;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystemPathHandle;
+import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
 import org.apache.hadoop.fs.PathHandle;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.impl.OpenFileParameters;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.LambdaUtils;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
-/** The file system under {@link HintFileSystem}, for which a {@code .crc} file is a file like any other. */
-final class RawHintFileSystem extends UnixFileSystem {
-    private final Supplier<HintIO> io;
-    private final BackgroundCloses closes = new BackgroundCloses();
+/**
+ * The file system under {@link HintFileSystem}, for which a {@code .crc} file is a file like any other. It turns
+ * Hadoop's paths and arguments into hintio's, and leaves each job to a class of its own.
+ */
+final class RawHintFileSystem extends RawLocalFileSystem {
+    private final BlockingNames storage;
+    private final Directories directories;
+    private final Opens opens;
+    private final Deletes deletes;
+    private final Checksums kept;
+
+    // Set by initialize.
     private CallerHints hints = new CallerHints(Map.of());
+    private Statuses statuses;
 
-    RawHintFileSystem(Supplier<HintIO> io) {
-        this.io = io;
+    RawHintFileSystem(BlockingNames storage) {
+        this.storage = storage;
+        this.directories = new Directories(storage);
+        this.opens = new Opens(storage, directories);
+        this.deletes = new Deletes(storage, directories);
+        this.kept = Checksums.keptIn(storage);
+        this.statuses = new Statuses(this, storage, 0);
     }
 
     @Override
     public void initialize(URI uri, Configuration conf) throws IOException {
         super.initialize(uri, conf);
         hints = new CallerHints(CallerHints.in(conf));
+        statuses = new Statuses(this, storage, getDefaultBlockSize(new Path(uri)));
     }
 
-    HintIO io() throws IOException {
-        try {
-            return io.get();
-        } catch (HintIOException misconfigured) {
-            throw new IOException("hintio cannot start: " + misconfigured.getMessage(), misconfigured);
-        }
+    /** The streams' bytes go to these totals from now on. */
+    void countInto(Statistics totals) {
+        statistics = totals;
+    }
+
+    java.nio.file.Path local(Path path) throws IOException {
+        return OddNames.local(pathToFile(path).getPath());
     }
 
     Hints hints(Path path) throws IOException {
-        return Blocking.await(io().hints(pathToFile(path).getPath(), hints.with(Map.of())));
+        java.nio.file.Path file = local(path);
+        Info info = hints.with(Map.of());
+        return storage.get(io -> io.hints(file, info));
     }
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-        return read(path, hints.with(Map.of()));
+        return read(path, HintInputStream.Seeks.ANYWHERE);
     }
 
     @Override
@@ -77,29 +94,33 @@ final class RawHintFileSystem extends UnixFileSystem {
 
     @Override
     protected CompletableFuture<FSDataInputStream> openFileWithOptions(Path path, OpenFileParameters parameters) {
-        CallerHints.rejectUnknown(
-                parameters.getMandatoryKeys(), Options.OpenFileOptions.FS_OPTION_OPENFILE_STANDARD_OPTIONS, path);
-        return LambdaUtils.eval(new CompletableFuture<>(), () -> read(path, hints.forReading(parameters.getOptions())));
+        return read(path, parameters, HintInputStream.Seeks.ANYWHERE);
     }
 
-    private FSDataInputStream read(Path path, Info info) throws IOException {
-        ReadBuffers buffers = Blocking.await(opening(path, Mode.READ, info).map(ReadBuffers::new));
-        return new FSDataInputStream(new HintInputStream(buffers, statistics, closes));
+    FSDataInputStream read(Path path, HintInputStream.Seeks seeks) throws IOException {
+        return read(path, hints.with(Map.of()), null, seeks);
     }
 
-    /**
-     * Hadoop's files have one writer, and their bytes never change once written. That is all that UNIQUE_OPEN is relied
-     * on for, and it spares NFS a lock around every call.
-     */
-    private Mono<ParallelFile> opening(Path path, Modes modes, Info info) throws IOException {
-        return io().open(pathToFile(path).getPath(), modes.and(Mode.UNIQUE_OPEN), info);
+    CompletableFuture<FSDataInputStream> read(Path path, OpenFileParameters parameters, HintInputStream.Seeks seeks) {
+        CallerHints.rejectUnknown(parameters.getMandatoryKeys(), CallerHints.STANDARD_READ_OPTIONS, path);
+        return LambdaUtils.eval(
+                new CompletableFuture<>(),
+                () -> read(path, hints.forReading(parameters.getOptions()), parameters.getStatus(), seeks));
+    }
+
+    private FSDataInputStream read(Path path, Info info, @Nullable FileStatus given, HintInputStream.Seeks seeks)
+            throws IOException {
+        BlockingFile file = opens.existing(local(path), Mode.READ, info);
+        // A status that the open contradicts is out of date, and an empty one may be that of a pipe or of /proc.
+        boolean lengthIsFinal = given != null && given.getLen() > 0 && given.getLen() == file.sizeAtOpen();
+        return new FSDataInputStream(new HintInputStream(file, seeks, lengthIsFinal, statistics));
     }
 
     @Override
     public FSDataOutputStream create(
             Path path, boolean overwrite, int bufferSize, short replication, long blockSize, Progressable progress)
             throws IOException {
-        return write(path, Creation.of(null, overwrite, true));
+        return write(path, Creation.of(null, overwrite, true), kept);
     }
 
     @Override
@@ -112,7 +133,7 @@ final class RawHintFileSystem extends UnixFileSystem {
             long blockSize,
             Progressable progress)
             throws IOException {
-        return write(path, Creation.of(permission, overwrite, true));
+        return write(path, Creation.of(permission, overwrite, true), kept);
     }
 
     @Override
@@ -125,7 +146,7 @@ final class RawHintFileSystem extends UnixFileSystem {
             long blockSize,
             Progressable progress)
             throws IOException {
-        return write(path, Creation.of(permission, overwrite, false));
+        return write(path, Creation.of(permission, overwrite, false), kept);
     }
 
     @Override
@@ -138,94 +159,86 @@ final class RawHintFileSystem extends UnixFileSystem {
             long blockSize,
             Progressable progress)
             throws IOException {
-        return write(path, new Creation(permission, flags, false, Map.of()));
+        return write(path, new Creation(permission, flags, false, Map.of()), kept);
     }
 
     @Override
     public FSDataOutputStream append(Path path, int bufferSize, Progressable progress) throws IOException {
-        return write(path, Creation.APPEND);
+        return write(path, Creation.APPEND, kept);
     }
 
-    FSDataOutputStream write(Path path, Creation creation) throws IOException {
-        Info info = hints.with(creation.hints());
-        if (creation.appendsTo(pathToFile(path))) {
-            ParallelFile file = Blocking.await(opening(path, Mode.WRITE, info));
-            return stream(file, file.sizeAtOpen(), creation);
-        }
-        ParallelFile file = openNew(path, creation, info);
-        FSDataOutputStream out = stream(file, 0, creation);
-        try {
-            applyPermission(path, creation.permission(), file);
-            return out;
-        } catch (IOException failure) {
-            try (out) {
-                throw failure;
-            }
-        }
-    }
-
-    private FSDataOutputStream stream(ParallelFile file, long offset, Creation creation) {
+    FSDataOutputStream write(Path path, Creation creation, Checksums checksums) throws IOException {
+        BlockingFile file = opens.forWriting(local(path), creation, hints.with(creation.hints()), umask(), checksums);
         boolean syncsAtClose = creation.flags().contains(CreateFlag.SYNC_BLOCK);
-        return new FSDataOutputStream(new HintOutputStream(file, offset, syncsAtClose), statistics, offset);
+        return new FSDataOutputStream(
+                new HintOutputStream(file, syncsAtClose), statistics, creation.appends() ? file.sizeAtOpen() : 0);
     }
 
-    /** Looks at the directories only after the open has failed, which it seldom does. */
-    private ParallelFile openNew(Path path, Creation creation, Info info) throws IOException {
-        try {
-            return Blocking.await(opening(path, creation.creatingModes(), info));
-        } catch (FileNotFoundException failure) {
-            if (pathToFile(path).isDirectory()) {
-                throw new FileAlreadyExistsException(path + " is a directory");
-            }
-            if (!creation.makesParents()) {
-                throw failure;
-            }
-            mkdirs(makeQualified(path).getParent());
-            return Blocking.await(opening(path, creation.creatingModes(), info));
+    @Override
+    public boolean truncate(Path path, long newLength) throws IOException {
+        return truncate(path, newLength, kept);
+    }
+
+    boolean truncate(Path path, long newLength, Checksums checksums) throws IOException {
+        FileInfo found = statuses.stat(path);
+        if (found.kind() == FileInfo.Kind.DIRECTORY) {
+            throw new IOException("Cannot truncate a directory (=" + path + ")");
         }
-    }
-
-    /** Sets the mode that Hadoop would, unless that is only its default and the hint file_perm has set one. */
-    private void applyPermission(Path path, @Nullable FsPermission asked, ParallelFile file) throws IOException {
-        FsPermission umask = FsPermission.getUMask(getConf());
-        FsPermission byDefault = FsPermission.getFileDefault().applyUMask(umask);
-        FsPermission wanted = asked == null ? byDefault : asked.applyUMask(umask);
-        boolean hinted = file.hints()
-                .get("file_perm")
-                .filter(hint -> hint.source() != Hint.Source.DEFAULT && hint.status() == Hint.Status.APPLIED)
-                .isPresent();
-        if (!hinted || wanted.toShort() != byDefault.toShort()) {
-            setMode(path, wanted.toShort());
+        if (newLength < 0 || newLength > found.size()) {
+            throw new IllegalArgumentException(
+                    "Cannot truncate " + path + " to a negative or larger file size. Current size: " + found.size()
+                            + ", truncate size: " + newLength + ".");
+        }
+        try (BlockingFile file = opens.existing(found.path(), Mode.WRITE, hints.with(Map.of()))) {
+            checksums.outdate(found.path());
+            file.setSize(newLength);
+            return true;
+        } catch (HintIOException failure) {
+            throw Failures.of(failure);
         }
     }
 
     @Override
-    public boolean rename(Path source, Path target) throws IOException {
-        move(source, target);
-        return true;
-    }
-
-    /** Renames as Hadoop does, and gives the new name, which is inside the target if that is a directory in use. */
-    Path move(Path source, Path target) throws IOException {
-        File from = pathToFile(source);
-        closes.awaitBefore(io(), from);
-        if (from.renameTo(pathToFile(target))) {
-            return target;
-        }
-        Path inside = Names.child(target, from.getName());
-        if (from.isFile() && from.renameTo(pathToFile(inside))) {
-            return inside;
-        }
-        // Another volume, a missing parent, or a directory to merge with.
-        Path copy = Copying.copy(this, source, target, true);
-        Copying.removeSource(this, source);
-        return copy;
+    public FileStatus getFileStatus(Path path) throws IOException {
+        return statuses.of(statuses.stat(path));
     }
 
     @Override
-    public boolean delete(Path path, boolean recursive) throws IOException {
-        closes.awaitBefore(io(), pathToFile(path));
-        return pathToFile(path).delete() || super.delete(path, recursive);
+    public FileStatus getFileLinkStatus(Path path) throws IOException {
+        FileStatus status = statuses.ofName(path);
+        if (status.isSymlink()) {
+            status.setSymlink(FSLinkResolver.qualifySymlinkTarget(getUri(), status.getPath(), status.getSymlink()));
+        }
+        return status;
+    }
+
+    @Override
+    public Path getLinkTarget(Path path) throws IOException {
+        return statuses.ofName(path).getSymlink();
+    }
+
+    @Override
+    public boolean exists(Path path) throws IOException {
+        return storage.find(local(path)) != null;
+    }
+
+    /** Whether the path, or a directory that holds it, is the other one under whatever name. */
+    boolean leadsInto(Path path, Path other) throws IOException {
+        return storage.leadsInto(local(path), statuses.stat(other));
+    }
+
+    @Override
+    public FileStatus[] listStatus(Path path) throws IOException {
+        return statuses.list(path).toArray(FileStatus[]::new);
+    }
+
+    @Override
+    public RemoteIterator<LocatedFileStatus> listFiles(Path path, boolean recursive) throws IOException {
+        return listFiles(path, recursive, any -> true);
+    }
+
+    RemoteIterator<LocatedFileStatus> listFiles(Path path, boolean recursive, PathFilter visible) throws IOException {
+        return new FileTree(this, statuses, path, recursive, visible);
     }
 
     @Override
@@ -239,8 +252,101 @@ final class RawHintFileSystem extends UnixFileSystem {
     }
 
     @Override
-    public void close() throws IOException {
-        closes.awaitAll();
-        super.close();
+    public boolean mkdirs(Path path) throws IOException {
+        return mkdirs(path, null);
+    }
+
+    @Override
+    public boolean mkdirs(@Nullable Path path, @Nullable FsPermission permission) throws IOException {
+        if (path == null) {
+            throw new IllegalArgumentException("mkdirs path arg is null");
+        }
+        int usual = directoryMode();
+        int mode = permission == null ? usual : permission.applyUMask(umask()).toShort();
+        return directories.make(local(path), mode, usual) != Directories.Outcome.REFUSED;
+    }
+
+    @Override
+    public boolean rename(Path source, Path target) throws IOException {
+        return renames(kept).lenient(local(source), local(target));
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // FileContext and FileUtil.rename still come this way
+    protected void rename(Path source, Path target, Options.Rename... options) throws IOException {
+        renames(kept).strict(local(source), local(target), List.of(options).contains(Options.Rename.OVERWRITE));
+    }
+
+    Renames renames(Checksums checksums) {
+        return new Renames(storage, directories, deletes, checksums, directoryMode());
+    }
+
+    @Override
+    public boolean delete(Path path, boolean recursive) throws IOException {
+        return delete(path, recursive, kept);
+    }
+
+    boolean delete(Path path, boolean recursive, Checksums checksums) throws IOException {
+        return deletes.delete(local(path), recursive, checksums);
+    }
+
+    @Override
+    public void copyFromLocalFile(boolean deleteSource, boolean overwrite, Path source, Path target)
+            throws IOException {
+        new Copying(this, this, overwrite).copy(source, target, deleteSource);
+    }
+
+    @Override
+    public void copyFromLocalFile(boolean deleteSources, boolean overwrite, Path[] sources, Path target)
+            throws IOException {
+        new Copying(this, this, overwrite).copyAll(sources, target, deleteSources);
+    }
+
+    @Override
+    public void copyToLocalFile(boolean deleteSource, Path source, Path target, boolean useRaw) throws IOException {
+        copyFromLocalFile(deleteSource, true, source, target);
+    }
+
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+        Attributes.setMode(storage, statuses.stat(path), permission.toShort());
+    }
+
+    @Override
+    public void setOwner(Path path, @Nullable String user, @Nullable String group) throws IOException {
+        if (user == null && group == null) {
+            throw new IOException("neither a user nor a group was given for " + path);
+        }
+        Attributes.setOwner(storage, statuses.stat(path), user, group);
+    }
+
+    @Override
+    public void setTimes(Path path, long modified, long accessed) throws IOException {
+        Attributes.setTimes(storage, statuses.stat(path), modified, accessed);
+    }
+
+    @Override
+    public void createSymlink(Path target, Path link, boolean createParent) throws IOException {
+        if (!FileSystem.areSymlinksEnabled()) {
+            throw new UnsupportedOperationException("Symlinks not supported");
+        }
+        String scheme = target.toUri().getScheme();
+        if (scheme != null && !scheme.equals("file")) {
+            throw new IOException("Unable to create symlink to non-local file system: " + target);
+        }
+        if (createParent) {
+            mkdirs(link.getParent());
+        }
+        java.nio.file.Path name = local(link);
+        java.nio.file.Path stored = OddNames.local(target.toUri().getPath());
+        storage.run(io -> io.createSymbolicLink(name, stored));
+    }
+
+    private FsPermission umask() {
+        return FsPermission.getUMask(getConf());
+    }
+
+    private int directoryMode() {
+        return FsPermission.getDirDefault().applyUMask(umask()).toShort();
     }
 }

@@ -7,12 +7,15 @@ import org.apache.hadoop.fs.statistics.IOStatisticsContext;
 import org.apache.hadoop.fs.statistics.StreamStatisticNames;
 import org.apache.hadoop.fs.statistics.impl.IOStatisticsBinding;
 import org.apache.hadoop.fs.statistics.impl.IOStatisticsStore;
+import org.jspecify.annotations.Nullable;
 
-/** One stream's {@link IOStatistics}, which go to the opening thread's context at close. */
+/** One stream's {@link IOStatistics}, which go to the opening thread's context at close if Hadoop has those. */
 final class StreamCounters {
+    private static final boolean HAS_CONTEXTS = Host.hasClass("org.apache.hadoop.fs.statistics.IOStatisticsContext");
+
     private final IOStatisticsStore store;
-    private final IOStatisticsAggregator context =
-            IOStatisticsContext.getCurrentIOStatisticsContext().getAggregator();
+    private final @Nullable IOStatisticsAggregator context =
+            HAS_CONTEXTS ? IOStatisticsContext.getCurrentIOStatisticsContext().getAggregator() : null;
     private final AtomicLong bytes;
 
     private StreamCounters(String... names) {
@@ -37,6 +40,8 @@ final class StreamCounters {
     }
 
     void close() {
-        context.aggregate(store);
+        if (context != null) {
+            context.aggregate(store);
+        }
     }
 }

@@ -11,6 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.apache.hadoop.fs.ByteBufferPositionedReadable;
@@ -18,7 +22,6 @@ import org.apache.hadoop.fs.FileRange;
 import org.apache.hadoop.fs.VectoredReadUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * One vectored read. Each range gets exactly one buffer of the caller's, which either completes its future or is
@@ -26,6 +29,17 @@ import reactor.core.scheduler.Schedulers;
  */
 final class VectoredRead {
     private static final Logger LOG = LoggerFactory.getLogger(VectoredRead.class);
+
+    private static final boolean HOST_CHECKS_RANGES =
+            Host.hasMethod("org.apache.hadoop.fs.VectoredReadUtils", "validateAndSortRanges");
+
+    /** What a caller chains to a future may wait for another read, so no bound on these threads would be safe. */
+    private static final Executor CALLBACKS =
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
+                Thread thread = new Thread(task, "hintio-vectored-read");
+                thread.setDaemon(true);
+                return thread;
+            });
 
     private final List<Part> parts = new ArrayList<>();
     private final Consumer<ByteBuffer> release;
@@ -36,7 +50,9 @@ final class VectoredRead {
     VectoredRead(List<? extends FileRange> ranges, IntFunction<ByteBuffer> allocate, Consumer<ByteBuffer> release)
             throws EOFException {
         this.release = requireNonNull(release, "release");
-        List<? extends FileRange> sorted = VectoredReadUtils.validateAndSortRanges(ranges, Optional.empty());
+        List<? extends FileRange> sorted = HOST_CHECKS_RANGES
+                ? VectoredReadUtils.validateAndSortRanges(ranges, Optional.empty())
+                : checked(ranges);
         try {
             for (FileRange range : sorted) {
                 Part part = new Part(range.getOffset(), allocate.apply(range.getLength()), new CompletableFuture<>());
@@ -48,6 +64,14 @@ final class VectoredRead {
             parts.forEach(part -> fail(part, failure));
             throw failure;
         }
+    }
+
+    /** Before 3.4.1, Hadoop's local file system lets ranges overlap. */
+    private static List<? extends FileRange> checked(List<? extends FileRange> ranges) throws EOFException {
+        for (FileRange range : ranges) {
+            VectoredReadUtils.validateRangeRequest(range);
+        }
+        return ranges;
     }
 
     long length() {
@@ -66,18 +90,27 @@ final class VectoredRead {
         }
     }
 
-    /** Reads as one batch, which the sieving planner merges, and runs {@code ended} when its buffers are free. */
-    void submitTo(ParallelFile file, Runnable ended) {
+    /** Reads as one batch, which the sieving planner merges. */
+    void submitTo(ParallelFile file) {
         file.read(parts.stream()
                         .map(part -> new Segment(part.offset, part.buffer))
                         .toList())
-                .doOnNext(total -> ended.run())
-                .doOnError(failure -> ended.run())
-                // What the caller chains to a future may block, or read again.
-                .publishOn(Schedulers.boundedElastic())
                 .subscribe(
-                        total -> parts.forEach(part -> deliver(part, file)),
-                        failure -> parts.forEach(part -> fail(part, Blocking.checked(failure))));
+                        total -> settle(part -> deliver(part, file)),
+                        failure -> settle(part -> fail(part, Failures.of(failure))));
+    }
+
+    /** Off the event loop. A future with work chained to it gets a thread of its own, since that may wait for another. */
+    private void settle(Consumer<Part> end) {
+        CALLBACKS.execute(() -> {
+            for (Part part : parts) {
+                if (part.result.getNumberOfDependents() == 0) {
+                    end.accept(part);
+                } else {
+                    CALLBACKS.execute(() -> end.accept(part));
+                }
+            }
+        });
     }
 
     private void deliver(Part part, ParallelFile file) {

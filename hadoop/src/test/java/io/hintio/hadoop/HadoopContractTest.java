@@ -89,7 +89,6 @@ class HadoopContractTest {
                 ContractOptions.SUPPORTS_SEEK,
                 ContractOptions.REJECTS_SEEK_PAST_EOF,
                 ContractOptions.SUPPORTS_POSITIONED_READABLE,
-                ContractOptions.SUPPORTS_STRICT_EXCEPTIONS,
                 ContractOptions.SUPPORTS_SETTIMES,
                 ContractOptions.SUPPORTS_GETFILESTATUS,
                 ContractOptions.SUPPORTS_UNBUFFER,

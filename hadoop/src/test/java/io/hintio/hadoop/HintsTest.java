@@ -66,7 +66,7 @@ class HintsTest extends FileSystemFixture {
 
         assertThat(largestRead(fs.open(path("a.near")), Integer.MAX_VALUE)).isEqualTo(32 << 10);
         assertThat(largestRead(fs.open(path("a.far")), Integer.MAX_VALUE)).isGreaterThanOrEqualTo(4 << 20);
-        assertThat(largestRead(fs.open(path("a.far")), 4096)).isEqualTo(64 << 10);
+        assertThat(largestRead(fs.open(path("a.far")), 100)).isEqualTo(4096);
         FSDataInputStream optioned = fs.openFile(path("a.far"))
                 .must("fs.hintio.hint.ind_rd_buffer_size", "16k")
                 .build()

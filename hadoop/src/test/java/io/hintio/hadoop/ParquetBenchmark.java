@@ -43,7 +43,7 @@ class ParquetBenchmark {
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void besideHadoopsOwn(@TempDir java.nio.file.Path scratch) throws IOException {
-        try (SlowFs slow = SlowFs.mount(scratch, Duration.ofMillis(1));
+        try (SlowFs slow = SlowFs.mount(scratch, Duration.ofMillis(1), Duration.ofMillis(1));
                 HintIO io = HintIO.create();
                 HintFileSystem hintio = new HintFileSystem(io)) {
             for (FileSystem fs : List.of(hintio, new LocalFileSystem(), new RawLocalFileSystem())) {

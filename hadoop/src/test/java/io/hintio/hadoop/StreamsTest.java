@@ -2,23 +2,23 @@ package io.hintio.hadoop;
 
 import static io.hintio.testing.DriverCall.Kind.CLOSE;
 import static io.hintio.testing.DriverCall.Kind.READ;
-import static io.hintio.testing.DriverCall.Kind.SIZE;
 import static io.hintio.testing.DriverCall.Kind.SYNC;
 import static io.hintio.testing.DriverCall.Kind.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hintio.core.Errno;
+import io.hintio.testing.Child;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Fault;
 import io.hintio.testing.Fixtures;
-import io.hintio.testing.Tmpfs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -29,10 +29,11 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.LambdaUtils;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -105,19 +106,6 @@ class StreamsTest extends FileSystemFixture {
         List<DriverCall> writes = driver.calls(WRITE);
         assertThat(IntStream.range(1, writes.size()))
                 .allMatch(i -> writes.get(i - 1).endedBefore(writes.get(i)));
-    }
-
-    @Test
-    void aSmallFileCostsOneReadHoweverItIsRead() throws IOException {
-        byte[] content = given("file", 300_000);
-        try (FSDataInputStream in = fs.open(path("file"))) {
-            in.readFully(299_000, new byte[1000]);
-            in.seek(200_000);
-            in.readLong();
-            in.seek(0);
-            assertThat(in.readAllBytes()).isEqualTo(content);
-        }
-        assertThat(driver.calls(READ, SIZE)).hasSize(1);
     }
 
     @Test
@@ -220,30 +208,69 @@ class StreamsTest extends FileSystemFixture {
     }
 
     @Test
-    void aDeleteWaitsForTheCloseOfAReader() throws IOException {
+    void aReadersCloseReturnsOnlyWhenTheDescriptorIsClosed() throws IOException {
         given("file", 10);
         driver.on(CLOSE).delay(Duration.ofMillis(200));
-        fs.open(path("file")).close();
 
-        fs.delete(path("file"), false);
+        fs.open(path("file")).close();
 
         assertThat(io.stats().openFiles()).isZero();
     }
 
     @Test
-    void aCloseThatHangsOnAnotherMountHoldsUpNoRenameOrDelete(@TempDir java.nio.file.Path scratch) throws IOException {
-        given("file", 10);
-        try (Tmpfs other = Tmpfs.mount(scratch, 1 << 20)) {
-            Fault hold = driver.on(CLOSE).file("hung").hold();
-            fs.open(new Path(Files.createFile(other.resolve("hung")).toString()))
-                    .close();
-            hold.awaitHits(1);
+    void appendersKeepEachOthersBytes() throws IOException {
+        write(fs, path("log"), "0");
 
-            assertThat(fs.rename(path("file"), path("renamed"))).isTrue();
-            assertThat(fs.delete(path("renamed"), false)).isTrue();
+        try (FSDataOutputStream first = fs.append(path("log"));
+                FSDataOutputStream second = fs.getRaw().append(path("log"))) {
+            first.writeBytes("xx");
+            first.hflush();
+            second.writeBytes("yy");
+            second.hflush();
+            Files.writeString(directory.resolve("log"), "z", StandardOpenOption.APPEND);
+            first.writeBytes("x");
+        }
 
-            assertThat(io.stats().openFiles()).isEqualTo(1);
-            hold.release();
+        assertThat(directory.resolve("log")).hasContent("0xxyyzx");
+    }
+
+    @Test
+    void aPipeIsReadToItsEndAndWrittenInOrder() throws IOException {
+        byte[] content = Fixtures.randomBytes(3_000_000, 1);
+        Child.of("mkfifo", "-m", "600", directory.resolve("pipe").toString())
+                .run()
+                .succeeded();
+        CompletableFuture<Object> sent =
+                CompletableFuture.supplyAsync(() -> LambdaUtils.eval(new CompletableFuture<>(), () -> {
+                            try (OutputStream out = fs.create(path("pipe"))) {
+                                out.write(content);
+                            }
+                            return "";
+                        })
+                        .join());
+
+        try (FSDataInputStream in = fs.open(path("pipe"))) {
+            in.skipNBytes(100_000);
+            assertThat(in.readAllBytes()).isEqualTo(Arrays.copyOfRange(content, 100_000, content.length));
+        }
+        sent.join();
+    }
+
+    @Test
+    void aFileThatReportsNoSizeIsReadWhole() throws IOException {
+        assertThat(text(fs, new Path("/proc/version")))
+                .isEqualTo(Files.readString(java.nio.file.Path.of("/proc/version")));
+    }
+
+    @Test
+    void aStatusThatIsOutOfDateHidesNoByte() throws IOException {
+        write(fs, path("file"), "old");
+        FileStatus old = fs.getFileStatus(path("file"));
+        write(fs, path("file"), "longer now");
+
+        try (FSDataInputStream in =
+                fs.openFile(path("file")).withFileStatus(old).build().join()) {
+            assertThat(in.readAllBytes()).hasSize(10);
         }
     }
 

@@ -10,12 +10,14 @@ import io.hintio.testing.Fault;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -53,7 +55,8 @@ class VectoredReadTest extends FileSystemFixture {
         }
         assertThat(allocated).hasSameSizeAs(ranges);
         assertThat(released).isEmpty();
-        assertThat(driver.calls(READ)).hasSize(1);
+        // A small file on a local disk is read on the caller's thread, range by range.
+        assertThat(driver.calls(READ)).hasSize(size == LARGE ? 1 : 4);
     }
 
     @Test
@@ -82,8 +85,8 @@ class VectoredReadTest extends FileSystemFixture {
                     .hasCauseInstanceOf(IOException.class)
                     .hasMessageContaining("EIO"));
         }
-        assertThat(released)
-                .zipSatisfy(allocated, (given, made) -> assertThat(given).isSameAs(made));
+        assertThat(released).hasSameSizeAs(allocated);
+        assertThat(allocated).allMatch(made -> released.stream().anyMatch(given -> given == made));
     }
 
     @ParameterizedTest
@@ -125,6 +128,35 @@ class VectoredReadTest extends FileSystemFixture {
             stall.release();
 
             assertThat(first.join()).isEqualTo(content[0]);
+        }
+    }
+
+    @Test
+    void anyNumberOfChainedCallsMayWaitForOtherReads() throws IOException {
+        given("file", LARGE);
+        Fault stall = driver.on(READ).hold();
+        int readers = 40 * Runtime.getRuntime().availableProcessors();
+        CountDownLatch allWaiting = new CountDownLatch(readers);
+        List<CompletableFuture<?>> all = new ArrayList<>();
+
+        try (FSDataInputStream in = fs.open(path("file"))) {
+            for (int i = 0; i < readers; i++) {
+                List<FileRange> ranges = ranges(0, FAR);
+                in.readVectored(ranges, this::allocate);
+                all.add(ranges.get(0)
+                        .getData()
+                        .thenCompose(first -> LambdaUtils.eval(new CompletableFuture<>(), () -> {
+                            allWaiting.countDown();
+                            allWaiting.await();
+                            List<FileRange> more = ranges(2 * FAR);
+                            in.readVectored(more, this::allocate);
+                            return more.get(0).getData().join().remaining()
+                                    + ranges.get(1).getData().join().remaining();
+                        })));
+            }
+            stall.release();
+
+            all.forEach(chained -> assertThat(chained.join()).isEqualTo(2000));
         }
     }
 

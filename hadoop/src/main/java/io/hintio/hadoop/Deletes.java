@@ -1,0 +1,84 @@
+package io.hintio.hadoop;
+
+import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes as Hadoop does. It follows no link, and leaves other storage that is mounted in a tree alone. */
+final class Deletes {
+    private static final Logger LOG = LoggerFactory.getLogger(Deletes.class);
+
+    private final BlockingNames storage;
+    private final Directories directories;
+
+    Deletes(BlockingNames storage, Directories directories) {
+        this.storage = storage;
+        this.directories = directories;
+    }
+
+    /** False if the name leads nowhere, or if something could not be deleted. */
+    boolean delete(Path path, boolean recursive, Checksums checksums) throws IOException {
+        // Hadoop's answers for a link depend on what it leads to, so this one call looks first.
+        FileInfo found = storage.find(path);
+        if (found == null) {
+            return false;
+        }
+        if (found.kind() != FileInfo.Kind.DIRECTORY) {
+            boolean deleted = worked(storage.attempt(io -> io.delete(path)));
+            if (deleted) {
+                checksums.outdate(path);
+            }
+            return deleted;
+        }
+        directories.forget(path);
+        if (recursive) {
+            return deleteTree(path);
+        }
+        HintIOException failure = storage.attempt(io -> io.deleteDirectory(path));
+        if (failure != null && storage.get(io -> io.names(path).hasElements())) {
+            throw new IOException("Directory " + path + " is not empty");
+        }
+        return worked(Failures.is(failure, Errno.ENOTDIR) ? storage.attempt(io -> io.delete(path)) : failure);
+    }
+
+    /** Deletes all that it can of a name and what is below it, and tells whether that was everything. */
+    boolean deleteTree(Path path) throws IOException {
+        HintIOException failure = storage.attempt(io -> io.deleteTree(path));
+        if (Failures.is(failure, Errno.EACCES, Errno.EPERM, Errno.EBUSY)) {
+            FileInfo top = storage.findName(path);
+            FileInfo above = storage.find(path.resolve(".."));
+            if (top != null && above != null) {
+                deleteWhatIsAllowed(top, above.identity().device());
+            }
+        }
+        return worked(failure);
+    }
+
+    private void deleteWhatIsAllowed(FileInfo entry, long device) throws IOException {
+        Path path = entry.path();
+        if (entry.kind() != FileInfo.Kind.DIRECTORY) {
+            storage.attempt(io -> io.delete(path));
+        } else if (entry.identity().device() == device
+                && Failures.is(
+                        storage.attempt(io -> io.deleteDirectory(path)), Errno.ENOTEMPTY, Errno.EACCES, Errno.EPERM)) {
+            for (FileInfo child :
+                    storage.get(io -> io.list(path).onErrorComplete().collectList())) {
+                deleteWhatIsAllowed(child, device);
+            }
+            storage.attempt(io -> io.deleteDirectory(path));
+        }
+    }
+
+    /** Hadoop's answer is a bare false, which would lose the reason. */
+    private static boolean worked(@Nullable HintIOException failure) {
+        if (failure != null && !Failures.is(failure, Errno.ENOENT)) {
+            LOG.warn("{}", failure.getMessage());
+        }
+        return failure == null;
+    }
+}

@@ -1,0 +1,78 @@
+package io.hintio.hadoop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.HintIO;
+import io.hintio.testing.Effort;
+import io.hintio.testing.Fixtures;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Random calls on hintio and on Hadoop's {@code RawLocalFileSystem} give the same answers and leave the same trees. */
+class DifferentialTest {
+    private static final int CALLS_PER_TREE = 100;
+
+    @TempDir
+    java.nio.file.Path directory;
+
+    @ParameterizedTest
+    @CsvSource({"'uring,posix', true", "'uring,posix', false", "nio, false"})
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void hintioAnswersAsStockDoes(String drivers, boolean raw) throws IOException {
+        try (HintIO io = HintIO.builder()
+                .settings(Fixtures.settings("HINTIO_DRIVERS", drivers))
+                .build()) {
+            for (int tree = 0; tree < Effort.of(1000, 34_000) / CALLS_PER_TREE; tree++) {
+                long seed = Objects.hash(Effort.SEED, drivers, raw, tree);
+                Configuration conf = new Configuration(false);
+                conf.set(
+                        "fs.permissions.umask-mode",
+                        List.of("022", "022", "022", "002", "027").get(tree % 5));
+                HintFileSystem hintio = FileSystemFixture.initialized(new HintFileSystem(io), conf);
+                FileSystem stock = FileSystemFixture.initialized(new RawLocalFileSystem(), conf);
+                try (Twin ours = new Twin(raw ? hintio.getRaw() : hintio, directory.resolve(tree + "/ours"));
+                        Twin theirs = new Twin(stock, directory.resolve(tree + "/stock"))) {
+                    compare(
+                            ours,
+                            theirs,
+                            new RandomCalls(new Random(seed), theirs, !raw),
+                            "seed " + Effort.SEED + ", tree " + tree);
+                }
+            }
+        }
+    }
+
+    private static void compare(Twin ours, Twin stock, RandomCalls calls, String origin) throws IOException {
+        List<String> log = new ArrayList<>();
+        for (int call = 0; call < CALLS_PER_TREE; call++) {
+            // Without streams, stock's renames by copying can be compared too.
+            if (call % 25 == 0) {
+                for (Twin side : List.of(ours, stock)) {
+                    side.close();
+                    Arrays.fill(side.readers, null);
+                    Arrays.fill(side.writers, null);
+                }
+            }
+            List<String> before = stock.tree();
+            RandomCalls.Step step = calls.next();
+            log.add(step.text());
+            String where = step.text() + " (" + origin + ") on " + before + " after " + log;
+
+            String expected = stock.outcome(step.call());
+            assertThat(ours.outcome(step.call())).as("%s", where).isEqualTo(expected);
+            assertThat(ours.tree()).as("%s", where).isEqualTo(stock.tree());
+        }
+    }
+}
