@@ -17,6 +17,7 @@ import io.hintio.core.View;
 import io.hintio.group.Group;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.DriverCall.Kind;
+import io.hintio.testing.Eventually;
 import io.hintio.testing.Fault;
 import io.hintio.vertx.FileWriteStream;
 import io.vertx.core.Future;
@@ -27,6 +28,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -245,6 +247,32 @@ class RetryTest {
         assertThat(files.get(1).write(4, text("DD")).block()).isEqualTo(2);
         hold.release();
         assertThat(Rig.failureOf(aggregator).errorClass()).isEqualTo(ErrorClass.GROUP_BROKEN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRankThatCancelledAndOpensTheFileAgainIsNotOverwrittenByItsAggregator(boolean aborts) {
+        List<ParallelFile> files = openTogether(Info.of("romio_cb_write", "enable", "cb_nodes", "1"));
+        Fault hold = rig.driver.on(Kind.WRITE).nth(1).hold();
+        CompletableFuture<Long> aggregator =
+                files.get(0).writeAll(View.contiguous(0), text("AA")).toFuture();
+        CompletableFuture<Long> client =
+                files.get(1).writeAll(View.contiguous(2), text("BB")).toFuture();
+        hold.awaitHits(1);
+        client.cancel(false);
+
+        CompletableFuture<Long> again = (aborts
+                        ? files.get(1).abort()
+                        : files.get(1).close())
+                .onErrorComplete()
+                .then(rig.io.withFile(path, READ_WRITE, file -> file.write(2, text("CC"))))
+                .toFuture();
+        assertThat(Eventually.within(Duration.ofMillis(300), again::isDone)).isFalse();
+        hold.release();
+
+        Rig.await(again);
+        Rig.failureOf(aggregator);
+        assertThat(path).hasContent("AACC");
     }
 
     private List<ParallelFile> openTogether(Info hints) {

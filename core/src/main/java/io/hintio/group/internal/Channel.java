@@ -4,6 +4,8 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.signal.Escapes;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -67,6 +69,14 @@ public final class Channel {
                 .onErrorComplete()
                 .doFinally(signal -> close())
                 .subscribe();
+    }
+
+    /**
+     * For a broken group: completes when these ranks have ended their part of the call that they were in. It gives the
+     * ranks that could not be asked.
+     */
+    public Mono<Set<Integer>> standstillOf(List<Integer> ranks) {
+        return Reply.from(member, loop, reply -> member.standstill().await(state.id(), ranks, reply));
     }
 
     /** A collective call that only waits for all ranks. */

@@ -35,6 +35,7 @@ public final class Member {
     private final Tree tree;
     private final BulkTransfers bulk;
     private final Watchdog watchdog;
+    private final Standstill standstill;
     private final ChannelState groupChannel = new ChannelState(this, GROUP_CHANNEL);
     private final ChannelState closingChannel = new ChannelState(this, CLOSING_CHANNEL);
     private final Map<Long, ChannelState> channels = new HashMap<>();
@@ -51,6 +52,7 @@ public final class Member {
         this.tree = Tree.of(transport.rank(), transport.size());
         this.bulk = new BulkTransfers(transport, state);
         this.watchdog = new Watchdog(this, timeout);
+        this.standstill = new Standstill(this, timeout);
         channels.put(GROUP_CHANNEL, groupChannel);
         channels.put(CLOSING_CHANNEL, closingChannel);
         transport.listen(new Transport.Listener() {
@@ -71,12 +73,18 @@ public final class Member {
 
             @Override
             public void left(int rank) {
-                execute(() -> watchdog.left(rank));
+                execute(() -> {
+                    watchdog.left(rank);
+                    standstill.gone(rank);
+                });
             }
 
             @Override
             public void lost(int rank, String what) {
-                execute(() -> breakGroup(describe(rank) + " " + what));
+                execute(() -> {
+                    standstill.gone(rank);
+                    breakGroup(describe(rank) + " " + what);
+                });
             }
         });
     }
@@ -137,6 +145,10 @@ public final class Member {
         return rest.then(meeting)
                 .thenReturn(together)
                 .onErrorReturn(false)
+                .delayUntil(met -> Reply.<Void>from(this, loop, reply -> {
+                    standstill.close();
+                    reply.success(null);
+                }))
                 .flatMap(met -> Mono.fromFuture(transport.close(met)));
     }
 
@@ -160,6 +172,10 @@ public final class Member {
 
     Tree tree() {
         return tree;
+    }
+
+    Standstill standstill() {
+        return standstill;
     }
 
     BulkTransfers bulk() {
@@ -275,6 +291,7 @@ public final class Member {
     private void dispatch(int from, Message message, byte[] encoded) {
         ChannelState channel = channels.get(message.channel());
         Message.Type type = message.type();
+        standstill.heard(from, message);
         if (type == Message.Type.BREAK) {
             breakGroup(MessageReader.decode(message.payload(), Codec.STRING));
         } else if (type == Message.Type.PROBE) {

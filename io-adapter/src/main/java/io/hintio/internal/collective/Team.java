@@ -6,6 +6,8 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.View;
 import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.core.internal.text.Printable;
 import io.hintio.group.Group;
 import io.hintio.group.internal.Channel;
 import io.hintio.group.internal.CollectiveCall;
@@ -212,6 +214,24 @@ public final class Team {
     /** Leaves without waiting for the other ranks, whose next collective call on the file fails. */
     public void abandon() {
         channel.abandon();
+    }
+
+    /**
+     * Completes once no other rank can still write what a call that broke off gave it, so that whoever opens the file
+     * next is not overwritten. The sibling of a replacement is never opened again.
+     */
+    public Mono<Void> strayWritesEnded() {
+        return Mono.defer(() ->
+                file.spec().has(Mode.REPLACE) || !StrayWrites.of(file).exist()
+                        ? Mono.empty()
+                        : channel.standstillOf(aggregators)
+                                .filter(unheard -> !unheard.isEmpty())
+                                .doOnNext(unheard -> Logs.of(Team.class)
+                                        .warn(
+                                                "{}: the ranks {} do not answer. If they still run, they may yet write their part of the call that broke off; end them before the file is written again",
+                                                Printable.of(file.spec().name()),
+                                                unheard))
+                                .then());
     }
 
     /** A collective call that follows the backlog. {@code kind} is the name with the arguments that must agree. */

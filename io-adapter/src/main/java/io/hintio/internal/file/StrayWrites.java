@@ -8,8 +8,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ranges that other ranks write on this one's behalf. Once the group is broken, nobody can tell when they have
- * stopped, so a later write there is refused: it could be overwritten. For any thread.
+ * The ranges that other ranks write on this one's behalf. Once the group is broken they may go on for a while, so a later write there is refused: it could be overwritten. For any thread.
  */
 public final class StrayWrites {
     private record Entrusted(long start, long end, BooleanSupplier outOfReach) {}
@@ -25,6 +24,11 @@ public final class StrayWrites {
         Entrusted range = new Entrusted(start, end, outOfReach);
         entrusted.add(range);
         return () -> entrusted.remove(range);
+    }
+
+    /** Whether a call has broken off while another rank had bytes to write for this one. */
+    public boolean exist() {
+        return entrusted.stream().anyMatch(range -> range.outOfReach.getAsBoolean());
     }
 
     @Nullable

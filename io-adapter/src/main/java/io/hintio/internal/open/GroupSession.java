@@ -69,6 +69,11 @@ final class GroupSession implements Session {
 
     @Override
     public Mono<Void> close(boolean commit) {
+        // After the collective close and not in it, where two ranks would each find the other busy.
+        return Cleanup.always(closeWithOthers(commit), team.strayWritesEnded());
+    }
+
+    private Mono<Void> closeWithOthers(boolean commit) {
         if (!commit) {
             team.abandon();
             return closeOwn(false);
