@@ -33,7 +33,7 @@ class HintFuzzTest {
     }
 
     @MethodSource("files")
-    @FuzzTest(maxDuration = "150s")
+    @FuzzTest(maxDuration = "10m")
     void hintFile(byte[] content) {
         Site site = Site.of(content);
         holds(site);
@@ -44,7 +44,7 @@ class HintFuzzTest {
     }
 
     @MethodSource("variables")
-    @FuzzTest(maxDuration = "120s")
+    @FuzzTest(maxDuration = "10m")
     void hintVariable(byte[] text) {
         holds(Site.of("").with("MPICH_MPIIO_HINTS", new String(text, UTF_8)));
     }
