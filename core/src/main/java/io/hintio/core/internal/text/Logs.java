@@ -3,13 +3,16 @@ package io.hintio.core.internal.text;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.Marker;
-import org.slf4j.event.Level;
-import org.slf4j.helpers.LegacyAbstractLogger;
+import org.slf4j.helpers.FormattingTuple;
 import org.slf4j.helpers.MessageFormatter;
 import org.slf4j.helpers.NOPLogger;
+import org.slf4j.helpers.SubstituteLogger;
 
-/** The library's loggers. SLF4J without a provider discards everything, and a hint must never be ignored silently. */
+/**
+ * The library's loggers. SLF4J without a provider discards everything, and a hint must never be ignored silently.
+ *
+ * <p>The host chooses SLF4J's version, and Hadoop has 1.7. So hintio calls nothing that came with 2.0.
+ */
 public final class Logs {
     private Logs() {}
 
@@ -19,25 +22,13 @@ public final class Logs {
 
     public static Logger named(String name) {
         Logger logger = LoggerFactory.getLogger(name);
-        return logger instanceof NOPLogger ? new WarningsToStandardError() : logger;
+        return logger instanceof NOPLogger ? new WarningsToStandardError(name) : logger;
     }
 
-    private static final class WarningsToStandardError extends LegacyAbstractLogger {
-        private static final long serialVersionUID = 1L;
-
-        @Override
-        public boolean isTraceEnabled() {
-            return false;
-        }
-
-        @Override
-        public boolean isDebugEnabled() {
-            return false;
-        }
-
-        @Override
-        public boolean isInfoEnabled() {
-            return false;
+    /** Its superclass, which 1.7 and 2.0 both have, discards the other levels. */
+    static final class WarningsToStandardError extends SubstituteLogger {
+        WarningsToStandardError(String name) {
+            super(name, null, true);
         }
 
         @Override
@@ -46,19 +37,65 @@ public final class Logs {
         }
 
         @Override
+        public void warn(String message) {
+            print(message, null);
+        }
+
+        @Override
+        public void warn(String message, @Nullable Throwable cause) {
+            print(message, cause);
+        }
+
+        @Override
+        public void warn(String pattern, @Nullable Object argument) {
+            print(MessageFormatter.format(pattern, argument));
+        }
+
+        @Override
+        public void warn(String pattern, @Nullable Object first, @Nullable Object second) {
+            print(MessageFormatter.format(pattern, first, second));
+        }
+
+        @Override
+        public void warn(String pattern, @Nullable Object... arguments) {
+            print(MessageFormatter.arrayFormat(pattern, arguments));
+        }
+
+        @Override
         public boolean isErrorEnabled() {
             return true;
         }
 
         @Override
-        protected @Nullable String getFullyQualifiedCallerName() {
-            return null;
+        public void error(String message) {
+            warn(message);
         }
 
         @Override
-        protected void handleNormalizedLoggingCall(
-                Level level, @Nullable Marker marker, String pattern, Object[] arguments, @Nullable Throwable cause) {
-            String message = MessageFormatter.basicArrayFormat(pattern, arguments);
+        public void error(String message, @Nullable Throwable cause) {
+            warn(message, cause);
+        }
+
+        @Override
+        public void error(String pattern, @Nullable Object argument) {
+            warn(pattern, argument);
+        }
+
+        @Override
+        public void error(String pattern, @Nullable Object first, @Nullable Object second) {
+            warn(pattern, first, second);
+        }
+
+        @Override
+        public void error(String pattern, @Nullable Object... arguments) {
+            warn(pattern, arguments);
+        }
+
+        private static void print(FormattingTuple formatted) {
+            print(formatted.getMessage(), formatted.getThrowable());
+        }
+
+        private static void print(String message, @Nullable Throwable cause) {
             System.err.println("hintio: " + Printable.of(cause == null ? message : message + ": " + cause));
         }
     }
