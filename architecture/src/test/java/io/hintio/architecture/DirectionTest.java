@@ -48,6 +48,20 @@ class DirectionTest {
         }
     }
 
+    /** It is the proof that a driver for a file system's own client can be written outside this project. */
+    @Test
+    void theCephFsDriverUsesOnlyThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.hintio.bridge.internal.cephfs")
+                .should()
+                .dependOnClassesThat(describe(
+                        "are internals other than Ceph's own",
+                        type -> Product.isInternal(type)
+                                && !type.getPackageName().matches(".*\\.ceph(fs)?")))
+                .check(Product.CLASSES);
+    }
+
     @Test
     void coreKnowsNeitherVertxNorNativeCode() {
         noClasses()

@@ -32,7 +32,7 @@ class ComponentCommandsTest {
 
         assertThat(all.getJsonArray("drivers"))
                 .extracting(driver -> ((JsonObject) driver).getString("name"))
-                .containsExactly("uring", "posix", "nio");
+                .containsExactly("uring", "posix", "nio", "cephfs");
         assertThat(all.getJsonArray("filesystems").encode()).contains("{\"path\":\"/\",", "\"alignment\":4096");
     }
 

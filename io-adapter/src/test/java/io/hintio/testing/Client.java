@@ -7,6 +7,7 @@ import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import io.hintio.group.Group;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
@@ -19,6 +20,13 @@ public record Client(Path directory, HintIO io, Group group) {
 
     public Path path(String name) {
         return directory.resolve(name);
+    }
+
+    /** Looks for the name in a way that lets the client remember the answer. */
+    public boolean sees(String name) {
+        return directory.isAbsolute()
+                ? Files.exists(path(name))
+                : io.stat(path(name)).onErrorComplete().block(Eventually.PATIENCE) != null;
     }
 
     /** Opens the file together with the other client. */

@@ -30,11 +30,21 @@ public final class Clients {
         directory = setup.storage().directory();
         Settings settings = Fixtures.onDriver(setup.driver());
         both = Group.inProcess(List.of("host-a", "host-b"), settings).stream()
-                .map(group -> new Client(
-                        directory.client(group.rank()),
-                        HintIO.builder().settings(settings).build(),
-                        group))
+                .map(group -> client(group, settings))
                 .toList();
+    }
+
+    private Client client(Group group, Settings settings) {
+        Path mounted = directory.client(group.rank());
+        if (!setup.storage().isUnmounted(group.rank())) {
+            return new Client(mounted, HintIO.builder().settings(settings).build(), group);
+        }
+        Settings withCeph = settings.with("HINTIO_DRIVERS", setup.driver() + ",cephfs")
+                .with("CEPH_CONF", CephFs.sharedConfiguration());
+        return new Client(
+                CephFs.withoutMount(mounted),
+                HintIO.builder().settings(withCeph).build(),
+                group);
     }
 
     public Storage storage() {

@@ -138,7 +138,7 @@ abstract class NamesContract extends DriverFixture {
     void onlyADirectoryCanBeListed() throws IOException {
         Machine.requireProgram("mkfifo");
         given("file", 1);
-        Child.of("mkfifo", path("fifo")).run().succeeded();
+        Child.of("mkfifo", seen("fifo").toString()).run().succeeded();
 
         for (String name : List.of("file", "fifo")) {
             assertThat(failureOf(io.list(at(name))).errno()).contains(Errno.ENOTDIR);
@@ -197,6 +197,14 @@ abstract class NamesContract extends DriverFixture {
 
         assertThat(names()).containsExactly("b");
         assertThat(content("b")).isEqualTo(first);
+    }
+
+    @Test
+    void aRenameOfAMissingNameLeavesItsTargetUsable() throws IOException {
+        assertThat(failureOf(io.rename(at("missing"), at("b"))).errno()).contains(Errno.ENOENT);
+        given("b", 2);
+
+        assertThat(io.stat(at("b")).block(Eventually.PATIENCE).size()).isEqualTo(2);
     }
 
     @Test

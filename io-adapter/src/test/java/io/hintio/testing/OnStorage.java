@@ -34,5 +34,8 @@ public @interface OnStorage {
     /** What {@code -Dlong} adds. */
     Storage[] inLongRun() default {CEPHFS, CEPHFS_CACHED, NFS4, NFS3, NFS4_NOCTO, NFS3_NOCTO, NFS4_POSITIVE};
 
+    /** What is added for a test that reaches its clients' files only through hintio. */
+    Storage[] unmounted() default {};
+
     String[] drivers() default {"uring", "posix", "nio"};
 }

@@ -12,6 +12,8 @@ public record Setup(Storage storage, String driver) {
                 .filter(storage -> storages.contains(storage) && storage.isNfs() == NfsGuest.isInside())
                 .flatMap(storage -> drivers.stream()
                         .filter(driver -> onlyDriver.isEmpty() || onlyDriver.equals(driver))
+                        // The drivers differ only for a client that has a mount.
+                        .limit(storage.isUnmounted(0) || storage.isUnmounted(1) ? 1 : drivers.size())
                         .map(driver -> new Setup(storage, driver)));
     }
 

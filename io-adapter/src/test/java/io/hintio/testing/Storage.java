@@ -9,6 +9,11 @@ public enum Storage {
     CEPHFS,
     /** With the kernel's page cache, which keeps what another client has changed. */
     CEPHFS_CACHED,
+    /** Through the {@code cephfs} driver on both clients. */
+    CEPHFS_UNMOUNTED,
+    /** Through the {@code cephfs} driver on one client, and a mount on the other. */
+    CEPHFS_UNMOUNTED_ON_A,
+    CEPHFS_UNMOUNTED_ON_B,
     NFS4("vers=4.2"),
     NFS3("vers=3"),
     /** The clients ask the server as seldom as they can be made to. */
@@ -31,6 +36,11 @@ public enum Storage {
         return !options.isEmpty();
     }
 
+    /** Whether client 0 or 1 goes through the {@code cephfs} driver. */
+    public boolean isUnmounted(int client) {
+        return this == CEPHFS_UNMOUNTED || this == (client == 0 ? CEPHFS_UNMOUNTED_ON_A : CEPHFS_UNMOUNTED_ON_B);
+    }
+
     /** The NFS mount options of client 0 or 1. */
     public String options(int client) {
         return options.get(client % options.size());
@@ -39,7 +49,7 @@ public enum Storage {
     /** A new, empty directory. Skips the test if the machine cannot run the server. */
     public SharedDirectory directory() {
         return switch (this) {
-            case CEPHFS -> CephFs.directory();
+            case CEPHFS, CEPHFS_UNMOUNTED, CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B -> CephFs.directory();
             case CEPHFS_CACHED -> CephFs.directoryWithPageCache();
             default ->
                 new SharedDirectory(

@@ -32,6 +32,7 @@ final class StorageRuns implements TestTemplateInvocationContextProvider {
         Method test = context.getRequiredTestMethod();
         OnStorage on = AnnotationSupport.findAnnotation(test, OnStorage.class).orElseThrow();
         List<Storage> storages = new ArrayList<>(List.of(on.value()));
+        storages.addAll(List.of(on.unmounted()));
         if (Effort.LONG) {
             storages.addAll(List.of(on.inLongRun()));
         }

@@ -1,6 +1,7 @@
 package io.hintio.promises;
 
 import static io.hintio.testing.Storage.CEPHFS;
+import static io.hintio.testing.Storage.CEPHFS_UNMOUNTED;
 import static io.hintio.testing.Storage.NFS4;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,10 +35,12 @@ class StorageModelTest {
         }
     }
 
-    @OnStorage({CEPHFS, NFS4})
+    @OnStorage(
+            value = {CEPHFS, NFS4},
+            unmounted = CEPHFS_UNMOUNTED)
     void randomOperationsGiveWhatAByteArrayGives(Clients clients, Manner manner) throws IOException {
         Client client = clients.a();
-        Path seen = client.path("model");
+        Path seen = clients.storage().isUnmounted(0) ? clients.truth("model") : client.path("model");
         Exerciser exerciser = new Exerciser(
                 client.io(), client.path("model"), seen, 4 * Effort.SEED + manner.ordinal(), manner.hints);
 

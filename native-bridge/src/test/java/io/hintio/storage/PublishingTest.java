@@ -4,6 +4,7 @@ import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.EXCLUSIVE;
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
+import static io.hintio.testing.Storage.CEPHFS_UNMOUNTED_ON_A;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.ParallelFile;
@@ -23,7 +24,7 @@ import reactor.core.publisher.Signal;
 class PublishingTest {
     private static final int ROUNDS = Effort.of(8, 300);
 
-    @OnStorage
+    @OnStorage(unmounted = CEPHFS_UNMOUNTED_ON_A)
     void exactlyOneRenameIfAbsentWins(Clients clients) {
         for (int round = 0; round < ROUNDS; round++) {
             String name = "commit-" + round;
@@ -41,7 +42,7 @@ class PublishingTest {
         }
     }
 
-    @OnStorage
+    @OnStorage(unmounted = CEPHFS_UNMOUNTED_ON_A)
     void exactlyOneExclusiveReplaceWins(Clients clients) {
         for (int round = 0; round < ROUNDS; round++) {
             String name = "commit-" + round;
@@ -57,7 +58,7 @@ class PublishingTest {
         assertThat(clients.storedNames()).hasSize(ROUNDS);
     }
 
-    @OnStorage
+    @OnStorage(unmounted = CEPHFS_UNMOUNTED_ON_A)
     void aNameThatTheOtherHostHasFreedCanBePublishedAgain(Clients clients) {
         Client b = clients.b();
         b.write("name", WRITE.and(REPLACE, EXCLUSIVE), new byte[] {1});

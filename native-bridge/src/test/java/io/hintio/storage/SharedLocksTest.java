@@ -4,6 +4,7 @@ import static io.hintio.core.Mode.READ_WRITE;
 import static io.hintio.storage.Contents.assertSame;
 import static io.hintio.testing.Storage.CEPHFS;
 import static io.hintio.testing.Storage.CEPHFS_CACHED;
+import static io.hintio.testing.Storage.CEPHFS_UNMOUNTED_ON_B;
 import static io.hintio.testing.Storage.NFS3;
 import static io.hintio.testing.Storage.NFS4;
 import static io.hintio.testing.Storage.NFS4_NOCTO;
@@ -37,6 +38,7 @@ class SharedLocksTest {
     @Retention(RetentionPolicy.RUNTIME)
     @OnStorage(
             value = {CEPHFS, CEPHFS_CACHED, NFS4, NFS3, NFS4_NOCTO},
+            unmounted = CEPHFS_UNMOUNTED_ON_B,
             drivers = {"uring", "posix"})
     @interface WhereLocksAreShared {}
 

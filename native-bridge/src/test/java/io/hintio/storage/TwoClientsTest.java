@@ -6,6 +6,8 @@ import static io.hintio.core.Mode.READ_WRITE;
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
 import static io.hintio.storage.Contents.assertSame;
+import static io.hintio.testing.Storage.CEPHFS_UNMOUNTED_ON_A;
+import static io.hintio.testing.Storage.CEPHFS_UNMOUNTED_ON_B;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.core.Info;
@@ -27,7 +29,7 @@ class TwoClientsTest {
         SIEVED
     }
 
-    @OnStorage
+    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void interleavedWritesReachTheServerAndBothClients(Clients clients, Way way) {
         Info info = way == Way.SIEVED ? Info.of("romio_ds_write", "enable") : TWO_AGGREGATORS;
 
@@ -45,7 +47,7 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage
+    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void syncShowsTheOtherRanksWritesRoundAfterRound(Clients clients) {
         List<List<byte[]>> seen = clients.onFile(
                 "file",
@@ -66,7 +68,7 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage
+    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void syncShowsTheSizeThatTheOtherRankGaveTheFile(Clients clients) {
         List<Long> sizes = clients.onFile(
                 "file",
@@ -82,12 +84,12 @@ class TwoClientsTest {
         assertThat(sizes).containsOnly((long) Blocks.SHARE);
     }
 
-    @OnStorage
+    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void aGroupCreatesAFileThatBothRanksSawMissing(Clients clients) {
         for (int round = 0; round < 5; round++) {
             String name = "file" + round;
             for (Client client : clients.both()) {
-                assertThat(client.path(name)).doesNotExist();
+                assertThat(client.sees(name)).isFalse();
             }
 
             writeAll(clients, name, WRITE.and(CREATE), Info.empty(), round);
@@ -96,7 +98,7 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage
+    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void everyRankReadsEachReplacement(Clients clients) {
         for (int round = 0; round < 4; round++) {
             writeAll(clients, "file", WRITE.and(REPLACE), Info.empty(), round);
@@ -108,7 +110,7 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage
+    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void aDeletedFileIsCreatedAgainWhole(Clients clients) {
         for (int round = 0; round < 3; round++) {
             writeAll(clients, "file", WRITE.and(CREATE), TWO_AGGREGATORS, round);
@@ -118,7 +120,7 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage
+    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void orderedAppendsAlternate(Clients clients) {
         clients.onFile(
                 "log",

@@ -1,5 +1,6 @@
 package io.hintio.bridge.internal.ceph;
 
+import static io.hintio.bridge.internal.ceph.CephStripes.ATTRIBUTE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.hintio.bridge.internal.striping.LayoutWarnings;
@@ -17,30 +18,15 @@ import java.util.regex.Pattern;
 
 /** Sets and reads the attribute that holds a file's layout as text. It can be set only while the file is empty. */
 record CephLayouts(SystemCalls calls) implements FileSystemType.Layouts {
-    private static final String ATTRIBUTE = "ceph.file.layout";
+
     private static final Pattern FIELDS =
             Pattern.compile("stripe_unit=([0-9]{1,10}) stripe_count=([0-9]{1,9}) object_size=([0-9]{1,10})");
 
-    /** CephFS accepts larger stripes, but by default its object servers then refuse writes of over 90 MiB. */
-    private static final long LARGEST_STRIPE = 64 << 20;
-
-    private record StripeLayout(long stripeBytes, int count, long objectBytes) {
-        /** An object must hold whole stripes. The pool, which this does not name, stays the directory's. */
-        String changedTo(Stripes asked) {
-            long unit = asked.stripeBytes() > 0 ? asked.stripeBytes() : stripeBytes;
-            return "stripe_unit=" + unit + " stripe_count=" + (asked.count() > 0 ? asked.count() : count)
-                    + " object_size=" + Math.max(unit, objectBytes - objectBytes % unit);
-        }
-    }
-
     @Override
     public boolean create(Path path, int permissions, Info striping) {
-        Stripes asked = Stripes.askedFor(
-                striping,
-                unit -> unit % Stripes.SMALLEST_BYTES == 0 && unit <= LARGEST_STRIPE,
-                "on CephFS it must be a multiple of 64 KiB, up to 64 MiB");
+        Stripes asked = Stripes.askedFor(striping, CephStripes::takesUnit, CephStripes.UNIT_RULE);
         if (asked.count() == Stripes.ALL_TARGETS) {
-            LayoutWarnings.once("striping_factor -1 is not applied: on CephFS it must be a number of objects");
+            LayoutWarnings.once("striping_factor -1 is not applied: " + CephStripes.COUNT_RULE);
         }
         if (asked.keepsDirectorysShape()) {
             return false;
@@ -50,27 +36,30 @@ record CephLayouts(SystemCalls calls) implements FileSystemType.Layouts {
                 .createAndThen(
                         0,
                         descriptor -> layoutOf(path)
-                                .map(inherited -> inherited.changedTo(asked).getBytes(US_ASCII))
+                                .map(inherited -> inherited
+                                        .changedTo(asked.stripeBytes(), asked.count())
+                                        .text()
+                                        .getBytes(US_ASCII))
                                 .ifPresent(text -> calls.setAttribute(descriptor, ATTRIBUTE, text)));
     }
 
     @Override
     public Info read(Path path) {
         return layoutOf(path)
-                .map(layout -> new Stripes(layout.stripeBytes(), layout.count()).toInfo())
+                .map(layout -> new Stripes(layout.unitBytes(), layout.count()).toInfo())
                 .orElse(Info.empty());
     }
 
-    private Optional<StripeLayout> layoutOf(Path path) {
+    private Optional<CephStripes> layoutOf(Path path) {
         return calls.getAttribute(path, ATTRIBUTE).map(text -> parse(new String(text, US_ASCII)));
     }
 
-    private static StripeLayout parse(String text) {
+    private static CephStripes parse(String text) {
         Matcher fields = FIELDS.matcher(text);
         if (!fields.lookingAt()) {
             throw new HintIOException(ErrorClass.IO, ATTRIBUTE + " has an unknown form: " + text);
         }
-        return new StripeLayout(
+        return new CephStripes(
                 Long.parseLong(fields.group(1)), Integer.parseInt(fields.group(2)), Long.parseLong(fields.group(3)));
     }
 }

@@ -1,0 +1,177 @@
+package io.hintio.bridge.internal.cephfs;
+
+import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
+import io.hintio.core.Info;
+import io.hintio.spi.Namespace;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The calls about names. CephFS has no rename that spares its target, so hintio publishes through a hard link. */
+record CephFsNamespace(Connection connection) implements Namespace {
+    @Override
+    public FileInfo stat(Path path) {
+        return stat(path, false);
+    }
+
+    @Override
+    public FileInfo statTarget(Path path) {
+        return stat(path, true);
+    }
+
+    private FileInfo stat(Path path, boolean followsLink) {
+        return inspect(path, followsLink, Statx.ALL, found -> found.attributes().toInfo(path, found.client().accounts));
+    }
+
+    @Override
+    public Listing list(Path directory) {
+        return connection.call(
+                client -> CephFsListing.open(connection, directory, Walk.get(client, directory, true, Statx.KIND)));
+    }
+
+    @Override
+    public Listing list(Listing parent, Path entry) {
+        return connection.call(client ->
+                CephFsListing.open(connection, entry, directoryOf(parent).get(lastName(entry), Statx.KIND)));
+    }
+
+    @Override
+    public void deleteFile(Listing parent, Path entry) {
+        connection.run(client -> directoryOf(parent).deleteFile(lastName(entry)));
+    }
+
+    @Override
+    public void deleteDirectory(Listing parent, Path entry) {
+        connection.run(client -> directoryOf(parent).deleteDirectory(lastName(entry)));
+    }
+
+    private static Inode directoryOf(Listing listing) {
+        return ((CephFsListing) listing).directory();
+    }
+
+    private static String lastName(Path entry) {
+        return CStrings.nameOf(entry.getFileName());
+    }
+
+    @Override
+    public void createDirectory(Path directory, int permissions) {
+        inParent(
+                directory,
+                Errno.EEXIST,
+                (parent, name) -> parent.createDirectory(name, parent.client().lessUmask(permissions)));
+    }
+
+    @Override
+    public void deleteFile(Path path) {
+        inParent(path, Errno.EISDIR, Inode::deleteFile);
+    }
+
+    @Override
+    public void deleteDirectory(Path directory) {
+        inParent(directory, Errno.EINVAL, Inode::deleteDirectory);
+    }
+
+    @Override
+    public void rename(Path from, Path to) {
+        inParent(
+                from,
+                Errno.EBUSY,
+                (parent, name) ->
+                        inParent(to, Errno.EBUSY, (newParent, newName) -> parent.rename(name, newParent, newName)));
+    }
+
+    @Override
+    public void createLink(Path link, Path existing) {
+        change(existing, false, file -> inParent(link, Errno.EEXIST, (parent, name) -> parent.createLink(name, file)));
+    }
+
+    @Override
+    public void createSymbolicLink(Path link, Path target) {
+        inParent(link, Errno.EEXIST, (parent, name) -> parent.createSymbolicLink(name, CStrings.nameOf(target)));
+    }
+
+    @Override
+    public Optional<Path> readLink(Path path) {
+        return inspect(
+                path,
+                false,
+                Statx.KIND,
+                found -> found.kind() == FileInfo.Kind.LINK
+                        ? Optional.of(CStrings.pathOf(found.readLink()))
+                        : Optional.empty());
+    }
+
+    @Override
+    public void setPermissions(Path path, int permissions) {
+        change(path, true, found -> found.set(new Statx().withMode(permissions), Statx.SET_MODE));
+    }
+
+    @Override
+    public void setTimes(Path path, Instant modified, Instant accessed) {
+        change(path, false, found -> found.set(new Statx().withTimes(modified, accessed), Statx.SET_TIMES));
+    }
+
+    @Override
+    public void setOwner(Path path, String owner, String group) {
+        change(path, false, found -> {
+            Accounts accounts = found.client().accounts;
+
+            // A user who may not give the file away may still choose its group.
+            found.set(new Statx().withGroup(accounts.groups.numberOf(group)), Statx.SET_GROUP);
+            found.set(new Statx().withOwner(accounts.users.numberOf(owner)), Statx.SET_OWNER);
+        });
+    }
+
+    /** The library has no {@code access}. */
+    @Override
+    public void checkWritable(Path path) {
+        change(path, true, found -> {
+            Client client = found.client();
+            long[] handle = new long[1];
+            Results.check(
+                    LibCephFs.ceph_ll_open(client.mount, found.pointer(), Descriptor.O_WRONLY, handle, client.caller));
+            LibCephFs.ceph_ll_close(client.mount, handle[0]);
+        });
+    }
+
+    @Override
+    public Info layout(Path file) {
+        return connection.call(client -> {
+            try (Walk walk = Walk.to(client, file)) {
+                return Layout.ofPath(client, walk.realPath()).toInfo();
+            }
+        });
+    }
+
+    @Override
+    public void syncDirectory(Path directory) {
+        change(directory, true, Inode::sync);
+    }
+
+    private <T> T inspect(Path path, boolean followsLink, int want, Function<Inode, T> work) {
+        return connection.call(client -> {
+            try (Inode found = Walk.get(client, path, followsLink, want)) {
+                return work.apply(found);
+            }
+        });
+    }
+
+    private void change(Path path, boolean followsLink, Consumer<Inode> work) {
+        inspect(path, followsLink, Statx.KIND, found -> {
+            work.accept(found);
+            return true;
+        });
+    }
+
+    private void inParent(Path path, Errno ifNoEntry, BiConsumer<Inode, String> work) {
+        connection.run(client -> {
+            try (Walk walk = Walk.to(client, path)) {
+                work.accept(walk.directory(), walk.entry(ifNoEntry));
+            }
+        });
+    }
+}

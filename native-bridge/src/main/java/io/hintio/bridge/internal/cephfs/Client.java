@@ -1,0 +1,49 @@
+package io.hintio.bridge.internal.cephfs;
+
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
+
+/** A mounted client of the library. Any thread may use it, through {@link Connection}. */
+final class Client {
+    /** The library's {@code ceph_mount_info}. */
+    final long mount;
+
+    /** The library's {@code UserPerm}. */
+    final long caller;
+
+    /** What {@code cephfs:/} stands for. */
+    final Inode root;
+
+    final Accounts accounts = new Accounts();
+
+    /** Set if it was evicted during a rename, after which a look-up could wait for ever; see {@link Inode#rename}. */
+    volatile boolean mayHoldRenameMarks;
+
+    private final Credentials credentials;
+
+    /** Blocks. */
+    Client(long mount, Credentials credentials) {
+        this.mount = mount;
+        this.caller = credentials.pointer();
+        this.credentials = credentials;
+        long[] inode = new long[1];
+        Statx found = new Statx();
+        Results.check(LibCephFs.ceph_ll_walk(mount, CStrings.ofName("/"), inode, found.bytes, Statx.KIND, 0, caller));
+        if (found.kind() != FileInfo.Kind.DIRECTORY) {
+            throw new HintIOException(ErrorClass.CONFIGURATION, "HINTIO_CEPHFS_ROOT does not name a directory");
+        }
+        this.root = new Inode(this, inode[0], found);
+    }
+
+    int lessUmask(int permissions) {
+        return permissions & ~credentials.umask();
+    }
+
+    /** Sends what is unsent, and ends the library's threads. Blocks. */
+    void disconnect() {
+        root.close();
+        LibCephFs.ceph_shutdown(mount);
+        credentials.free();
+    }
+}

@@ -1,0 +1,120 @@
+package io.hintio.bridge.internal.cephfs;
+
+import static io.hintio.bridge.internal.cephfs.Results.check;
+
+import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
+import io.hintio.spi.OpenRequest;
+import io.hintio.spi.OpenRequest.Flag;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * A file that the library has opened.
+ *
+ * @param number the library's own, which means nothing to the kernel
+ * @param access one of the three access modes of {@code open(2)}
+ * @param refused the hints that did not take, each with the reason
+ */
+record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<String, String> refused) {
+    static final int O_RDONLY = 0;
+    static final int O_WRONLY = 1;
+    private static final int O_RDWR = 2;
+    private static final int O_CREAT = 0x40;
+    private static final int O_EXCL = 0x80;
+    private static final int O_TRUNC = 0x200;
+    private static final int OWNER_WRITES = 0200;
+
+    /** How often other clients may create and delete the name between a look and a creation. */
+    private static final int MAX_RACES = 16;
+
+    /** Opens or creates the file. Only its creator may set a layout, so every creation is exclusive. Blocks. */
+    static Descriptor open(Client client, OpenRequest request) {
+        try (Walk walk = Walk.to(client, request.path())) {
+            for (int races = 0; ; races++) {
+                if (!request.has(Flag.EXCLUSIVE) && exists(walk, request)) {
+                    int flags = access(request) | (request.has(Flag.TRUNCATE) ? O_TRUNC : 0);
+                    int number = check(LibCephFs.ceph_open(client.mount, walk.realPath(), flags, 0));
+                    return adopt(client, number, request, Map.of(), () -> {});
+                }
+                if (!request.has(Flag.CREATE)) {
+                    throw new HintIOException(Errno.ENOENT);
+                }
+                try {
+                    return create(client, walk, request);
+                } catch (HintIOException failure) {
+                    if (failure.errno().orElse(null) != Errno.EEXIST
+                            || request.has(Flag.EXCLUSIVE)
+                            || races == MAX_RACES) {
+                        throw failure;
+                    }
+                }
+            }
+        }
+    }
+
+    /** Fails if the name is there and no regular file. */
+    private static boolean exists(Walk walk, OpenRequest request) {
+        try (Inode found = walk.find(!request.has(Flag.NO_FOLLOW), Statx.KIND)) {
+            return found != null
+                    && switch (found.kind()) {
+                        case FILE -> true;
+                        case DIRECTORY -> throw new HintIOException(Errno.EISDIR);
+                        case LINK -> throw new HintIOException(Errno.ELOOP);
+                        case OTHER ->
+                            throw new HintIOException(
+                                    ErrorClass.BAD_FILE,
+                                    "a pipe, a socket or a device can be opened only through a mount",
+                                    Errno.ENXIO,
+                                    null);
+                    };
+        }
+    }
+
+    private static Descriptor create(Client client, Walk walk, OpenRequest request) {
+        Map<String, String> refused = new LinkedHashMap<>();
+        Layout.Wanted layout = Layout.Wanted.by(request.hints(), refused);
+        int permissions = client.lessUmask(request.permissions());
+        // Setting a layout needs the permission to write, even through an open descriptor.
+        int atFirst = layout.isEmpty() ? permissions : permissions | OWNER_WRITES;
+        int number =
+                check(LibCephFs.ceph_open(client.mount, walk.realPath(), access(request) | O_CREAT | O_EXCL, atFirst));
+        return adopt(client, number, request, refused, () -> {
+            if (!layout.isEmpty()) {
+                layout.applyTo(client, number, refused);
+            }
+            if (atFirst != permissions) {
+                check(LibCephFs.ceph_fchmod(client.mount, number, permissions));
+            }
+            if (!layout.isEmpty()) {
+                // The server allows no write until it has logged the layout, which it would put off for up to 5 s.
+                check(LibCephFs.ceph_fsync(client.mount, number, 0));
+            }
+        });
+    }
+
+    /** Closes the descriptor if it cannot be made ready. */
+    private static Descriptor adopt(
+            Client client, int number, OpenRequest request, Map<String, String> refused, Runnable prepare) {
+        try {
+            prepare.run();
+            return new Descriptor(
+                    number, access(request), stat(client, number), Layout.ofFile(client, number), refused);
+        } catch (RuntimeException failure) {
+            LibCephFs.ceph_close(client.mount, number);
+            throw failure;
+        }
+    }
+
+    private static int access(OpenRequest request) {
+        return !request.has(Flag.WRITE) ? O_RDONLY : request.has(Flag.READ) ? O_RDWR : O_WRONLY;
+    }
+
+    /** The mode, and the size with every client's writes. Blocks. */
+    static Statx stat(Client client, int number) {
+        Statx found = new Statx();
+        check(LibCephFs.ceph_fstatx(client.mount, number, found.bytes, Statx.SIZE | Statx.MODE, 0));
+        return found;
+    }
+}

@@ -1,0 +1,140 @@
+package io.hintio.bridge.internal.cephfs;
+
+import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a path to its last component, as a kernel does for a mount. The library's own walk lets {@code ..} lead above
+ * the client's root. Its methods block.
+ */
+final class Walk implements AutoCloseable {
+    private static final int MAX_LINKS = 40;
+
+    private final Client client;
+
+    /** The directories from below the root down to the one that holds the last component. */
+    private final Deque<Step> steps = new ArrayDeque<>();
+
+    private String last = ".";
+    private int linksLeft = MAX_LINKS;
+
+    private record Step(String name, Inode directory) {}
+
+    private Walk(Client client) {
+        this.client = client;
+    }
+
+    /** Goes to the directory that holds the path's last component, which it does not look at. */
+    static Walk to(Client client, Path path) {
+        Walk walk = new Walk(client);
+        try {
+            walk.follow(CStrings.nameOf(path));
+            return walk;
+        } catch (RuntimeException failure) {
+            walk.close();
+            throw failure;
+        }
+    }
+
+    /** What the path is or, with {@code followsLink}, what it leads to. The caller closes it. */
+    static Inode get(Client client, Path path, boolean followsLink, int want) {
+        try (Walk walk = to(client, path)) {
+            return Inode.required(walk.find(followsLink, want));
+        }
+    }
+
+    /** The directory reached. It belongs to this walk. */
+    Inode directory() {
+        return steps.isEmpty() ? client.root : steps.getLast().directory;
+    }
+
+    /** The last component. {@code ifNone} is the error for the root, {@code .} and {@code ..}, which are no entries. */
+    String entry(Errno ifNone) {
+        if (last.equals(".")) {
+            throw new HintIOException(ifNone);
+        }
+        return last;
+    }
+
+    /** The path without links or dots, for the calls that take only a path. */
+    byte[] realPath() {
+        StringBuilder path = new StringBuilder("/");
+        steps.forEach(step -> path.append(step.name).append('/'));
+        return CStrings.ofName(path.append(last).toString());
+    }
+
+    /** Looks at the last component. A link that is followed moves this walk on to its target. Null if it is missing. */
+    @Nullable
+    Inode find(boolean followsLink, int want) {
+        while (true) {
+            Inode found = directory().find(last, want);
+            if (found == null || !followsLink || found.kind() != FileInfo.Kind.LINK) {
+                return found;
+            }
+            follow(targetOf(found));
+        }
+    }
+
+    private void follow(String path) {
+        Deque<String> ahead = new ArrayDeque<>();
+        putInFront(path, ahead);
+        while (ahead.size() > 1 || ahead.element().equals("..")) {
+            enter(ahead.remove(), ahead);
+            if (ahead.isEmpty()) {
+                ahead.add(".");
+            }
+        }
+        last = ahead.element();
+    }
+
+    /** A slash at the end demands a directory, and so counts as a dot. */
+    private void putInFront(String path, Deque<String> ahead) {
+        if (path.startsWith("/")) {
+            close();
+        }
+        String[] names = path.split("/", -1);
+        for (int i = names.length - 1; i >= 0; i--) {
+            ahead.addFirst(names[i].isEmpty() ? "." : names[i]);
+        }
+    }
+
+    private void enter(String name, Deque<String> ahead) {
+        if (name.equals("..")) {
+            if (!steps.isEmpty()) {
+                steps.removeLast().directory.close();
+            }
+        } else if (!name.equals(".")) {
+            Inode next = directory().get(name, Statx.KIND);
+            switch (next.kind()) {
+                case DIRECTORY -> steps.add(new Step(name, next));
+                case LINK -> putInFront(targetOf(next), ahead);
+                case FILE, OTHER -> {
+                    next.close();
+                    throw new HintIOException(Errno.ENOTDIR);
+                }
+            }
+        }
+    }
+
+    /** Closes the link. */
+    private String targetOf(Inode link) {
+        try (link) {
+            if (linksLeft-- == 0) {
+                throw new HintIOException(Errno.ELOOP);
+            }
+            return link.readLink();
+        }
+    }
+
+    @Override
+    public void close() {
+        while (!steps.isEmpty()) {
+            steps.removeLast().directory.close();
+        }
+    }
+}
