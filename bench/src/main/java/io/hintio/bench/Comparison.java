@@ -23,7 +23,7 @@ public final class Comparison implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "TOPIC",
-            description = "random, sequential, open, collective, strided, scaling or tree (default: all).")
+            description = "random, sequential, open, collective, strided, scaling, cephfs or tree (default: all).")
     private List<String> topics = new ArrayList<>();
 
     @Option(names = "--rounds", description = "How often each trial runs (default: 3).")
@@ -52,7 +52,8 @@ public final class Comparison implements Callable<Integer> {
         Path data = DataFiles.directory();
         List<Row> all = Rows.all(
                 new Contenders(data, data.resolve("slow"), root.resolve("hintio"), data.resolve("interleaved")),
-                new TreeTrials(root, data));
+                new TreeTrials(root, data),
+                new CephTrials(root, data));
         List<String> known = all.stream().map(Row::topic).distinct().toList();
         if (!known.containsAll(topics) || rounds < 1 || (writeDocs && !topics.isEmpty())) {
             System.err.println(

@@ -196,8 +196,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
         return lastFigure(List.of(), words);
     }
 
-    private static Trial.Figures lastFigure(List<String> prefix, String... words)
-            throws IOException, InterruptedException {
+    static Trial.Figures lastFigure(List<String> prefix, String... words) throws IOException, InterruptedException {
         List<String> lines = Programs.output(
                         Stream.concat(prefix.stream(), Stream.of(words)).toList())
                 .lines()

@@ -32,7 +32,7 @@ final class Rows {
         this.contenders = contenders;
     }
 
-    static List<Row> all(Contenders contenders, TreeTrials trees) {
+    static List<Row> all(Contenders contenders, TreeTrials trees, CephTrials ceph) {
         Rows table = new Rows(contenders);
         table.random();
         table.sequential();
@@ -41,6 +41,7 @@ final class Rows {
         table.strided();
         table.scaling();
         table.tree(trees);
+        table.cephfs(ceph);
         return table.rows;
     }
 
@@ -177,6 +178,28 @@ final class Rows {
                     THOUSANDS,
                     aimed ? 2 : 0);
         }
+    }
+
+    private void cephfs(CephTrials ceph) {
+        topic = "cephfs";
+        if (ceph.available()) {
+            againstCephFuse("Large read", ceph::largeRead, MIB, 1);
+            againstCephFuse("Large write", ceph::largeWrite, MIB, 1);
+            againstCephFuse("Random reads", ceph::randomReads, THOUSANDS, 1.5);
+            againstCephFuse("Tree of small files, copied in", way -> ceph.treeCopy(way, true), THOUSANDS, 1.5);
+            againstCephFuse("Tree of small files, copied out", way -> ceph.treeCopy(way, false), THOUSANDS, 1.5);
+        }
+    }
+
+    private void againstCephFuse(
+            String work, Function<CephTrials.Way, Trial> trial, Row.Measure measure, double target) {
+        add(
+                work + ", cephfs:",
+                trial.apply(CephTrials.Way.DRIVER),
+                "the same through ceph-fuse",
+                trial.apply(CephTrials.Way.MOUNT),
+                measure,
+                target);
     }
 
     private Trial jmh(Class<?> type, String method, String... parameters) {

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 record TreeTrials(Path root, Path data) {
     private static final int DIRECTORIES = 100;
     private static final int FILES_PER_DIRECTORY = 20;
+    static final int FILES = DIRECTORIES * FILES_PER_DIRECTORY;
     private static final int FILE_BYTES = 16 << 10;
 
     /** Where the tree lies. */
@@ -37,7 +38,7 @@ record TreeTrials(Path root, Path data) {
     /** CephFS is among them if {@code bench/run} could start it. */
     List<Storage> available() {
         return Stream.of(Storage.values())
-                .filter(storage -> storage != Storage.CEPHFS || Files.exists(data.resolve("ceph/running")))
+                .filter(storage -> storage != Storage.CEPHFS || cluster().isRunning())
                 .toList();
     }
 
@@ -69,7 +70,7 @@ record TreeTrials(Path root, Path data) {
                 Path copy = place.resolve("copy-" + place.getFileName());
                 long began = System.nanoTime();
                 Programs.output(words.apply(place.resolve("tree").toString(), copy.toString()));
-                return Trial.Figures.ofRate(DIRECTORIES * FILES_PER_DIRECTORY * 1e9 / (System.nanoTime() - began));
+                return Trial.Figures.ofRate(FILES * 1e9 / (System.nanoTime() - began));
             } finally {
                 if (storage != Storage.LOCAL) {
                     unmount(place);
@@ -88,10 +89,10 @@ record TreeTrials(Path root, Path data) {
                         data.resolve("slowfs").toString(), backing.toString(), place.toString(), "1000", "1000"));
             }
             case CEPHFS -> {
-                mountCephfs(place);
+                cluster().mount(place);
                 if (writeTree(place)) {
                     unmount(place);
-                    mountCephfs(place);
+                    cluster().mount(place);
                 }
             }
         }
@@ -99,18 +100,16 @@ record TreeTrials(Path root, Path data) {
         Programs.output(List.of("sync", "--file-system", data.toString()));
     }
 
-    private void mountCephfs(Path place) throws IOException, InterruptedException {
-        Path script = root.resolve("io-adapter/src/test/resources/io/hintio/testing/cephfs");
-        Programs.output(
-                List.of("bash", script.toString(), "mount", data.resolve("ceph").toString(), place.toString()));
+    private CephCluster cluster() {
+        return new CephCluster(root, data.resolve("ceph"));
     }
 
-    private static void unmount(Path place) throws IOException, InterruptedException {
+    static void unmount(Path place) throws IOException, InterruptedException {
         Programs.output(List.of("fusermount3", "-u", place.toString()));
     }
 
     /** Returns false if the tree was there already. */
-    private static boolean writeTree(Path place) throws IOException {
+    static boolean writeTree(Path place) throws IOException {
         Path tree = place.resolve("tree");
         if (Files.exists(tree)) {
             return false;
