@@ -4,6 +4,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Settings;
+import io.hintio.core.internal.text.Slf4jStart;
 import io.hintio.group.internal.GroupSettings;
 import io.hintio.group.internal.Member;
 import io.hintio.group.internal.MemberHandle;
@@ -30,6 +31,11 @@ import reactor.core.scheduler.Schedulers;
  */
 public final class Group extends MemberHandle implements AutoCloseable {
     private static final Executor SIGNALS = task -> Schedulers.parallel().schedule(task);
+
+    static {
+        // A group is hintio's first use of Reactor, which would start SLF4J.
+        Slf4jStart.quietlyIfNoProvider();
+    }
 
     private final Mono<Void> closing;
 

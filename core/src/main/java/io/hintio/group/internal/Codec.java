@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** Turns a value into message bytes and back. A group of one rank never calls it, and so never loads Chronicle. */
+/** Turns a value into message bytes and back. A group of one rank never calls it. */
 public interface Codec<T> {
     Codec<Long> LONG = of((out, value) -> out.writeLong(value), in -> in.readLong());
     Codec<String> STRING = of((out, value) -> out.writeString(value), in -> in.readString());

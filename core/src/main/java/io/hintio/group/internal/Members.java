@@ -36,9 +36,6 @@ public final class Members {
     public static List<Member> inProcess(List<String> hostNames, Settings settings) {
         Duration timeout = GroupSettings.timeout(settings);
         Hosts hosts = new Hosts(hostNames);
-        if (hostNames.size() > 1) {
-            loadChronicle();
-        }
         return InProcessTransport.create(hostNames.size()).stream()
                 .map(transport -> new Member(transport, timeout, () -> hosts))
                 .toList();
@@ -52,7 +49,6 @@ public final class Members {
                 .findFirst()
                 .orElseThrow(() -> new HintIOException(
                         ErrorClass.CONFIGURATION, "an MPI group needs hintio-native-bridge on the class path"));
-        loadChronicle();
         Optional<String> library =
                 Optional.of(settings.get(GroupSettings.MPI_LIBRARY)).filter(name -> !name.isEmpty());
         return over(provider.connect(launcher, library), settings);
@@ -66,7 +62,6 @@ public final class Members {
                 .findFirst()
                 .orElseThrow(() -> new HintIOException(
                         ErrorClass.CONFIGURATION, "a group over TCP needs hintio-io-adapter on the class path"));
-        loadChronicle();
         NetworkProvider.Endpoint endpoint = provider.listen(ListenAddress.of(settings));
         Transport transport;
         try {
@@ -102,10 +97,5 @@ public final class Members {
                 .block();
         member.setHosts(new Hosts(Objects.requireNonNull(names)));
         return member;
-    }
-
-    /** Its first use takes long and reads files, so it must not fall to an event loop. */
-    private static void loadChronicle() {
-        Message.decode(new Message(Message.Type.PROBE, 0, 0, 0, Message.EMPTY).encode());
     }
 }

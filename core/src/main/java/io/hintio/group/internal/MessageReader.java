@@ -8,19 +8,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import net.openhft.chronicle.bytes.BytesStore;
 
 /** Reads what {@link MessageWriter} wrote. No length is believed before it is checked against the bytes at hand. */
 public final class MessageReader {
     private final byte[] array;
-    private final BytesStore<?, byte[]> bytes;
+    private final ByteBuffer bytes;
     private final int end;
     private int position;
 
     @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
     private MessageReader(ByteBuffer message) {
         array = message.array();
-        bytes = BytesStore.wrap(array);
+        bytes = ByteBuffer.wrap(array).order(MessageWriter.ORDER);
         position = message.arrayOffset() + message.position();
         end = position + message.remaining();
     }
@@ -45,7 +44,7 @@ public final class MessageReader {
     }
 
     public boolean readBoolean() {
-        byte value = bytes.readByte(take(1));
+        byte value = bytes.get(take(1));
         if (value != 0 && value != 1) {
             throw malformed(value + " is not a boolean");
         }
@@ -53,7 +52,7 @@ public final class MessageReader {
     }
 
     public int readInt() {
-        return bytes.readInt(take(Integer.BYTES));
+        return bytes.getInt(take(Integer.BYTES));
     }
 
     /** An int from {@code min} to {@code max}, both included. */
@@ -66,7 +65,7 @@ public final class MessageReader {
     }
 
     public long readLong() {
-        return bytes.readLong(take(Long.BYTES));
+        return bytes.getLong(take(Long.BYTES));
     }
 
     /** The number of the items that follow, each of which takes at least {@code itemBytes}. */

@@ -4,21 +4,23 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.group.internal.transport.Transport;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
-import net.openhft.chronicle.bytes.BytesStore;
 
 /**
- * Builds a message in Chronicle Bytes. It uses the store without a cursor, which costs a JVM that is still interpreting
- * far less, and avoids the string methods, which print to stderr.
+ * Builds a message. It does without Chronicle Bytes, which logs an error when it loads in a JVM without flags, and
+ * offers no way to prevent that.
  */
 public final class MessageWriter {
+    static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
+
     private static final int HEADER_ALLOWANCE = 1 << 20;
 
     private byte[] array = new byte[128];
-    private BytesStore<?, byte[]> bytes = BytesStore.wrap(array);
+    private ByteBuffer bytes = ByteBuffer.wrap(array).order(ORDER);
     private int length;
 
     private MessageWriter() {}
@@ -43,19 +45,19 @@ public final class MessageWriter {
 
     public MessageWriter writeBoolean(boolean value) {
         int at = reserve(1);
-        bytes.writeByte(at, (byte) (value ? 1 : 0));
+        bytes.put(at, (byte) (value ? 1 : 0));
         return this;
     }
 
     public MessageWriter writeInt(int value) {
         int at = reserve(Integer.BYTES);
-        bytes.writeInt(at, value);
+        bytes.putInt(at, value);
         return this;
     }
 
     public MessageWriter writeLong(long value) {
         int at = reserve(Long.BYTES);
-        bytes.writeLong(at, value);
+        bytes.putLong(at, value);
         return this;
     }
 
@@ -94,13 +96,13 @@ public final class MessageWriter {
         return this;
     }
 
-    /** Makes room, and returns where it starts. An elastic Bytes would log each time it grows past 128 KiB. */
+    /** Makes room, and returns where it starts. */
     private int reserve(int count) {
         int at = length;
         length = Math.addExact(at, count);
         if (length > array.length) {
             array = Arrays.copyOf(array, Math.max(length, at + at / 2));
-            bytes = BytesStore.wrap(array);
+            bytes = ByteBuffer.wrap(array).order(ORDER);
         }
         return at;
     }

@@ -44,7 +44,6 @@ class KilledRankTest {
         launcher.addAll(List.of("sh", "-c", "\"$@\"; exec sleep 600", "sh"));
         Child job = ChildJvm.of(KilledRankProgram.class)
                 .launcher(launcher)
-                .options(Launch.QUIET_CHRONICLE)
                 .args(file)
                 .env("HINTIO_GROUP_TIMEOUT", "10s")
                 // UCX aborts a process that copies from the memory of a dead one.

@@ -10,12 +10,10 @@ enum Launch {
     MPICH,
     OPEN_MPI;
 
-    static final String QUIET_CHRONICLE = "-Dorg.slf4j.simpleLogger.log.net.openhft.chronicle.core=off";
-
     Child of(int ranks, Class<?> program, Object... arguments) {
         return ChildJvm.of(program)
                 .launcher(this == MPICH ? Machine.requireMpich(ranks) : Machine.requireOpenMpi(ranks))
-                .options("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", QUIET_CHRONICLE)
+                .options("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
                 .args(arguments)
                 .deadline(Duration.ofMinutes(3));
     }

@@ -35,7 +35,6 @@ class MpiGroupTest {
     void bothLibrariesOfMpich5Serve(String library) {
         assertHealthy(ChildJvm.of(GroupProgram.class)
                 .launcher(Path.of(MPICH5, "bin", "mpiexec").toString(), "-n", "3")
-                .options(Launch.QUIET_CHRONICLE)
                 .args("healthy")
                 .env("HINTIO_MPI_LIBRARY", Path.of(MPICH5, "lib", library).toString()));
     }
@@ -146,7 +145,7 @@ class MpiGroupTest {
                             "sleeps while idle true");
         }
         assertThat(result.out().lines()).hasSize(21);
-        // From Java 24 on, the JVM itself warns of native access and of Chronicle's use of Unsafe.
+        // From Java 24 on, the JVM itself warns of native access.
         assertThat(result.err().lines().filter(line -> !line.isEmpty() && !line.startsWith("WARNING: ")))
                 .isEmpty();
     }

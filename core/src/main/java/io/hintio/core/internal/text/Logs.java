@@ -14,6 +14,10 @@ import org.slf4j.helpers.SubstituteLogger;
  * <p>The host chooses SLF4J's version, and Hadoop has 1.7. So hintio calls nothing that came with 2.0.
  */
 public final class Logs {
+    static {
+        Slf4jStart.quietlyIfNoProvider();
+    }
+
     private Logs() {}
 
     public static Logger of(Class<?> owner) {
