@@ -1,6 +1,7 @@
 package io.hintio.internal.mount;
 
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Ending;
@@ -90,7 +91,7 @@ public final class Mount {
 
     /** Takes a driver's offer when it is its turn, or releases it. The subscriber must not cancel. */
     public Mono<DriverFile> open(OpenRequest request, Backend.Offer offer, Cancellation cancellation) {
-        return Mono.create(sink -> new QueuedNameCall<DriverFile>(
+        return Escapes.guard(Mono.create(sink -> new QueuedNameCall<DriverFile>(
                 this, NameCall.OPEN, request.path(), cancellation, sink) {
             @Override
             void begin() {
@@ -117,7 +118,7 @@ public final class Mount {
             void skip() {
                 offer.release();
             }
-        }.submit());
+        }.submit()));
     }
 
     /** Whether {@link #volume} has what only the storage can tell. */

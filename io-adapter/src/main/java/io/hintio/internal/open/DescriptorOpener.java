@@ -6,6 +6,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.file.BorrowedLocks;
 import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.Descriptors;
@@ -182,11 +183,11 @@ final class DescriptorOpener {
         if (unused != null) {
             unused.release();
         }
-        return plan.mount()
-                .call(NameCall.REFRESH, wanted.path(), plan.call().cancellation(), () -> {
-                    refresh.run();
-                    return wanted;
-                })
+        return Escapes.guard(plan.mount()
+                        .call(NameCall.REFRESH, wanted.path(), plan.call().cancellation(), () -> {
+                            refresh.run();
+                            return wanted;
+                        }))
                 .flatMap(this::offerAgain);
     }
 

@@ -1,5 +1,6 @@
 package io.hintio.internal.open;
 
+import io.hintio.core.internal.signal.Escapes;
 import java.util.function.Function;
 import reactor.core.Fuseable;
 import reactor.core.publisher.Mono;
@@ -16,7 +17,7 @@ record EagerChain<T>(Mono<T> result) {
 
     <R> EagerChain<R> then(Function<? super T, Mono<R>> step) {
         if (!(result instanceof Fuseable.ScalarCallable)) {
-            return new EagerChain<>(result.flatMap(step));
+            return new EagerChain<>(Escapes.guard(result).flatMap(step));
         }
         try {
             @SuppressWarnings("unchecked") // a Mono's scalar is its value

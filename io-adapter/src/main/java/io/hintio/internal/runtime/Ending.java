@@ -1,5 +1,7 @@
 package io.hintio.internal.runtime;
 
+import io.hintio.core.internal.signal.Escapes;
+import io.hintio.core.internal.text.Logs;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -7,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 
 /** Runs a {@code Mono} that nobody cancels. Every open and close passes here, so it does without operators. */
 public final class Ending<T> implements CoreSubscriber<T> {
     private final BiConsumer<@Nullable T, @Nullable Throwable> then;
     private final AtomicBoolean ended = new AtomicBoolean();
     private @Nullable T value;
+    private volatile @Nullable Context context;
 
     private Ending(BiConsumer<@Nullable T, @Nullable Throwable> then) {
         this.then = then;
@@ -27,6 +31,22 @@ public final class Ending<T> implements CoreSubscriber<T> {
             // Reactor throws an Error on, such as that for a thread which cannot be started.
             ending.onError(thrown);
         }
+    }
+
+    /** A fatal error that an operator throws on another thread, such as a linkage error, ends the work too. */
+    @Override
+    public Context currentContext() {
+        if (context == null) {
+            context = Escapes.handledBy(Context.empty(), this::escaped);
+        }
+        return context;
+    }
+
+    private void escaped(Throwable thrown) {
+        if (ended.get()) {
+            Logs.of(Ending.class).error("An error was thrown after its work had ended", thrown);
+        }
+        onError(thrown);
     }
 
     @Override

@@ -326,7 +326,7 @@ public class PosixFile implements DriverFile {
         long result;
         try {
             result = Linux.check(call.getAsLong());
-        } catch (RuntimeException | OutOfMemoryError failure) {
+        } catch (Throwable failure) {
             completion.fail(Failures.of(failure));
             return;
         }

@@ -65,7 +65,7 @@ record UringOpen(OpenRequest request, Ring ring, SharedWork work) implements Bac
             Descriptor open = descriptor.get();
             // It may be a pipe or a device, or have turned out to lie on other storage.
             opened.complete(open.onLoop() ? new UringFile(open, work, ring) : new PosixFile(open, work));
-        } catch (RuntimeException | OutOfMemoryError failure) {
+        } catch (Throwable failure) {
             opened.completeExceptionally(failure);
         }
     }
