@@ -21,6 +21,7 @@ import io.hintio.internal.names.NameRequest;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.HostLibraries;
 import io.hintio.internal.runtime.Loop;
 import io.hintio.internal.runtime.WaitingCaller;
 import io.vertx.core.Context;
@@ -516,9 +517,10 @@ public final class HintIO extends Names implements AutoCloseable {
          * Checks the settings and starts the drivers. On an event loop this happens in the background, since it loads
          * native libraries, and a failure is reported by each call instead.
          *
-         * @throws HintIOException {@code CONFIGURATION} if a setting is wrong
+         * @throws HintIOException {@code CONFIGURATION} if a setting is wrong, or if Netty or Vert.x is too old
          */
         public HintIO build() {
+            HostLibraries.require();
             Settings chosenSettings = settings;
             Vertx chosenVertx = vertx;
             List<Component> given = List.copyOf(components);

@@ -18,13 +18,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Loans {
     /** Without addresses, a scan must lend copies. */
-    public static final boolean TRACEABLE = PlatformDependent.hasDirectByteBufferAddress(ByteBuffer.allocateDirect(1));
+    public static final boolean TRACEABLE = nettyTellsAddresses();
 
     private static final ConcurrentSkipListMap<Long, Slab> SLABS = new ConcurrentSkipListMap<>();
     private static final ReferenceQueue<ByteBuffer> COLLECTED = new ReferenceQueue<>();
     private static final ThreadLocal<@Nullable Loan> RUNNING = new ThreadLocal<>();
 
     private Loans() {}
+
+    /** Older releases of Netty 4.2 have no method that says so. */
+    private static boolean nettyTellsAddresses() {
+        try {
+            return PlatformDependent.directBufferAddress(ByteBuffer.allocateDirect(1)) != 0;
+        } catch (RuntimeException hidden) {
+            return false;
+        }
+    }
 
     static void register(ByteBuffer memory) {
         for (Reference<?> gone = COLLECTED.poll(); gone != null; gone = COLLECTED.poll()) {
@@ -43,7 +52,6 @@ public final class Loans {
         return TRACEABLE
                 && buffer.isDirect()
                 && buffer.capacity() > 0
-                && PlatformDependent.hasDirectByteBufferAddress(buffer)
                 && isPooled(PlatformDependent.directBufferAddress(buffer));
     }
 

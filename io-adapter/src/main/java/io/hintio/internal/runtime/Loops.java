@@ -8,6 +8,7 @@ import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.impl.VertxBootstrapImpl;
 import io.vertx.core.impl.VertxThread;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.VertxBootstrap;
@@ -64,7 +65,7 @@ public final class Loops {
         if (wanted.isPresent()) {
             try {
                 return new Loops(newVertx(count, wanted.get()), true);
-            } catch (RuntimeException refused) {
+            } catch (RuntimeException | LinkageError refused) {
                 LOG.warn(
                         "The event loops cannot use {}: {}",
                         wanted.get().name(),
@@ -81,9 +82,10 @@ public final class Loops {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false));
-        return VertxBootstrap.create()
-                .options(options)
+        // The interface's transport method has another return type in Vert.x 5.0. The class's is the same in all.
+        return ((VertxBootstrapImpl) VertxBootstrap.create())
                 .transport(transport.implementation())
+                .options(options)
                 .threadFactory(new Threads())
                 .init()
                 .vertx();

@@ -5,6 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.group.internal.transport.NetworkProvider;
 import io.hintio.group.internal.transport.Roster;
 import io.hintio.group.internal.transport.Transport;
+import io.hintio.internal.runtime.HostLibraries;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,6 +31,7 @@ public final class TcpProvider implements NetworkProvider {
 
     @Override
     public Endpoint listen(InetAddress address) {
+        HostLibraries.require();
         @Nullable ServerSocketChannel server = null;
         try {
             server = ServerSocketChannel.open(Sockets.familyOf(address));

@@ -13,6 +13,8 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The constants that differ by architecture, and the conversions between Java and C. Loads without JNA. */
 public final class Linux {
@@ -56,15 +58,16 @@ public final class Linux {
             throw new UnavailableException(
                     "it needs Linux on x86-64 or aarch64, not " + system + " on " + ARCHITECTURE, "use the nio driver");
         }
-        try {
-            Scratch.get();
-            Libc.lseek(-1, 0, 0);
-        } catch (LinkageError missing) {
-            throw new UnavailableException(
-                    "JNA cannot be loaded: " + missing,
-                    "put JNA on the class path, and set -Djna.tmpdir to a directory that allows execution",
-                    missing);
+        LinkageError missing = Jna.FAILURE;
+        if (missing != null) {
+            LoadFailure failure = new LoadFailure(missing);
+            LoadFailure.Finding finding = failure.ofMachine("jna.tmpdir")
+                    .or(() ->
+                            failure.find(Pattern.compile("ClassNotFoundException"), "add the jar net.java.dev.jna:jna"))
+                    .orElseGet(() -> failure.unexplained("start Java with -Djna.debug_load=true to see each attempt"));
+            throw new UnavailableException("JNA cannot be loaded: " + finding.error(), finding.remedy(), missing);
         }
+        Scratch.get();
     }
 
     /** A path as a C string. */
@@ -101,5 +104,20 @@ public final class Linux {
         return Errno.of(errno)
                 .map(HintIOException::new)
                 .orElseGet(() -> new HintIOException(ErrorClass.IO, "the system reports errno " + errno));
+    }
+
+    /** Keeps the first failure, since the JVM tells later callers only that a class could not be initialised. */
+    private static final class Jna {
+        @SuppressWarnings("StaticAssignmentOfThrowable")
+        static final @Nullable LinkageError FAILURE = load();
+
+        private static @Nullable LinkageError load() {
+            try {
+                Libc.lseek(-1, 0, 0);
+                return null;
+            } catch (LinkageError missing) {
+                return missing;
+            }
+        }
     }
 }

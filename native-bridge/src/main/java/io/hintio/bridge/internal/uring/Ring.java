@@ -29,6 +29,7 @@ final class Ring implements IoUringIoHandle {
     static final byte FSYNC = 3;
     static final byte READ = 22;
     static final byte WRITE = 23;
+    static final int MAX_DEPTH = Short.MAX_VALUE + 1;
 
     private static final Logger LOG = Logs.of(Ring.class);
     private static final byte OPENAT2 = 28;
@@ -108,7 +109,7 @@ final class Ring implements IoUringIoHandle {
         Scratch memory;
         try {
             memory = idlePaths.isEmpty() ? Scratch.allocate(OPEN_HOW_BYTES + PATH_MAX) : idlePaths.removeLast();
-        } catch (OutOfMemoryError full) {
+        } catch (OutOfMemoryError | LinkageError refused) {
             callback.accept(-Errno.EOPNOTSUPP.number());
             return;
         }
@@ -128,22 +129,8 @@ final class Ring implements IoUringIoHandle {
         callbacks[slot] = callback;
         byte flags = start == Start.ON_WORKER ? IOSQE_ASYNC : 0;
         try {
-            registration()
-                    .submit(new IoUringIoOps(
-                            opcode,
-                            flags,
-                            NONE,
-                            descriptor,
-                            offset,
-                            address,
-                            length,
-                            0,
-                            (long) slot,
-                            NONE,
-                            NONE,
-                            0,
-                            0));
-        } catch (RuntimeException | OutOfMemoryError refused) {
+            registration().submit(entry(opcode, flags, descriptor, offset, address, length, slot));
+        } catch (RuntimeException | OutOfMemoryError | LinkageError refused) {
             LOG.debug("The ring took no submission", refused);
             complete(slot, -Errno.EOPNOTSUPP.number());
             return;
@@ -159,19 +146,33 @@ final class Ring implements IoUringIoHandle {
         }
     }
 
+    /** Netty has wider user data only since 4.2.14. Frameworks pin older releases, and every slot fits a short. */
+    @SuppressWarnings("deprecation")
+    private static IoUringIoOps entry(
+            byte opcode, byte flags, int descriptor, long offset, long address, int length, int slot) {
+        return new IoUringIoOps(
+                opcode, flags, NONE, descriptor, offset, address, length, 0, (short) slot, NONE, NONE, 0, 0);
+    }
+
+    /** Throws a {@link LinkageError} if the Netty on the class path cannot make this class's entries. */
+    static void link() {
+        entry(FSYNC, (byte) 0, 0, 0, 0, 0, 0);
+    }
+
     private IoRegistration registration() {
         if (registration == null) {
             // On the loop's own thread, Netty registers before it returns.
             registration = requireNonNull(loop.register(this).getNow(), "the event loop is shutting down");
-            KernelWorkers.raiseLimit(limits.workers);
+            TrialRing.raiseWorkerLimit(limits.workers);
         }
         return registration;
     }
 
     @Override
+    @SuppressWarnings("deprecation") // see entry
     public void handle(IoRegistration source, IoEvent event) {
         IoUringIoEvent completion = (IoUringIoEvent) event;
-        complete((int) completion.userData(), completion.res());
+        complete(completion.data(), completion.res());
         pushWaiting();
     }
 
@@ -181,7 +182,7 @@ final class Ring implements IoUringIoHandle {
         freeSlots[freeCount++] = slot;
         try {
             callback.accept(result);
-        } catch (RuntimeException thrown) {
+        } catch (RuntimeException | LinkageError thrown) {
             // Netty would answer an exception by sleeping on the loop.
             LOG.error("A completion's callback threw", thrown);
         }

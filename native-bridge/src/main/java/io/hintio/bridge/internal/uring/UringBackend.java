@@ -57,9 +57,9 @@ final class UringBackend extends PosixBackend {
                 ownLoops.add(group);
                 own.add(new Ring(group.next(), limits));
             }
-        } catch (RuntimeException refused) {
+        } catch (RuntimeException | LinkageError refused) {
             if (own.isEmpty()) {
-                throw UringDriver.unavailable(refused);
+                throw RingRefusal.of(refused);
             }
             LOG.debug("The event loops share {} rings", own.size(), refused);
         }

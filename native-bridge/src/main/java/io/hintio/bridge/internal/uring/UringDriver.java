@@ -18,7 +18,7 @@ import java.util.Set;
 /** io_uring, on the file's own event loop if that has a ring, and otherwise on a loop of the driver's. */
 public final class UringDriver implements Driver {
     private static final Setting<Integer> RING_DEPTH =
-            Setting.integer("RING_DEPTH", 2048, 1, 32_768, "The most file calls in flight on one ring.");
+            Setting.integer("RING_DEPTH", 2048, 1, Ring.MAX_DEPTH, "The most file calls in flight on one ring.");
     private static final Setting<Integer> WORKERS = Setting.integer(
             "WORKERS", 256, 1, 4096, "The most kernel threads per ring for file calls that have to wait.");
 
@@ -64,26 +64,19 @@ public final class UringDriver implements Driver {
     }
 
     private static void require() throws UnavailableException {
-        Linux.require();
         Throwable cause;
         try {
             cause = IoUring.unavailabilityCause();
+            if (cause == null) {
+                Ring.link();
+            }
         } catch (LinkageError missing) {
             cause = missing;
         }
+        // Only now, so that Netty's library loads while another thread may still be loading JNA.
+        Linux.require();
         if (cause != null) {
-            throw unavailable(cause);
+            throw RingRefusal.of(cause);
         }
-    }
-
-    static UnavailableException unavailable(Throwable cause) {
-        Throwable root = cause;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        String remedy = cause instanceof LinkageError
-                ? "put netty-transport-native-io_uring on the class path, with a temporary directory that allows execution"
-                : "it needs Linux 5.14, kernel.io_uring_disabled=0, a seccomp profile that allows io_uring, and room under ulimit -l";
-        return new UnavailableException("io_uring cannot be set up: " + root, remedy, cause);
     }
 }
