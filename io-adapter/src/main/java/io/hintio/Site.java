@@ -23,11 +23,13 @@ import io.hintio.spi.DriverContext;
 import io.hintio.spi.FileSystemType;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import io.vertx.core.transport.Transport;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
@@ -56,7 +58,7 @@ final class Site {
      * @param given components from code, beside those on the class path
      */
     Site(Settings settings, @Nullable Vertx vertx, List<Component> given) {
-
+        CompletableFuture<Void> preloaded = Preload.once(Site::loadPlatform);
         List<Driver> foundDrivers = find(Driver.class, given.stream());
         List<FileSystemType> foundFileSystems =
                 find(FileSystemType.class, Stream.concat(given.stream(), StandardFileSystem.ALL.stream()));
@@ -65,6 +67,7 @@ final class Site {
         fileSystems = new FileSystemTypes(
                 Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings), settings);
 
+        Optional<Transport> transport = vertx == null ? Drivers.preferredTransport(driverSelector) : Optional.empty();
         resources = new Resources(
                 new BlockingPool(settings.get(EngineSettings.THREADS)),
                 BufferPool.fittingTheJvm(settings.get(EngineSettings.POOL_SIZE)),
@@ -75,13 +78,12 @@ final class Site {
         // Last, so that a bad setting leaves no thread or ring behind.
         int loopCount = Math.min(
                 settings.get(EngineSettings.EVENT_LOOPS), Runtime.getRuntime().availableProcessors());
-        loops = vertx != null
-                ? Loops.borrow(vertx)
-                : Loops.create(loopCount, Drivers.preferredTransport(driverSelector));
+        loops = vertx != null ? Loops.borrow(vertx) : Loops.create(loopCount, transport);
         DriverContext context = new DriverContext(settings, resources.blocking(), loops.eventLoops());
         drivers = new Drivers(driverSelector, context, new NioDriver().start(context));
         mounts = new Mounts(settings, resources.blocking(), resources.platform());
         mounts.watchForStalls(loops.eventLoops().get(0));
+        preloaded.join();
     }
 
     /** A component given in code takes the place of one of the same name on the class path. */

@@ -103,13 +103,9 @@ final class Rows {
                 THOUSANDS,
                 0);
         add("Allocation per open and close", hintio, "Vert.x", vertx, BYTES, 0);
-        add(
-                "JVM start to first byte",
-                contenders.firstByte("hintio"),
-                "FileChannel",
-                contenders.firstByte("jdk"),
-                MILLIS,
-                0);
+        Trial start = contenders.firstByte("hintio");
+        add("JVM start to first byte", start, "Vert.x with Reactor", contenders.firstByte("vertx"), MILLIS, 1);
+        add("JVM start to first byte", start, "FileChannel", contenders.firstByte("jdk"), MILLIS, 0);
     }
 
     private void collective() {

@@ -2,6 +2,7 @@ package io.hintio.core;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the storage says about one file, directory or link.
@@ -44,5 +45,16 @@ public record FileInfo(
      * @param device the number of the file system on this host
      * @param inode the number of the file within that file system
      */
-    public record Identity(long device, long inode) {}
+    public record Identity(long device, long inode) {
+        // Written out, since linking a record's own equals and hashCode would slow the start of every program.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Identity that && device == that.device && inode == that.inode;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * Long.hashCode(device) + Long.hashCode(inode);
+        }
+    }
 }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One line of Linux's mount table.
@@ -104,5 +105,23 @@ public record MountEntry(
     public ComponentInfo.Resource asResource(int alignmentBytes) {
         return new ComponentInfo.Resource(
                 Printable.of(pointText()), Printable.of(type), Printable.of(text(source)), alignmentBytes);
+    }
+
+    // Written out, since linking a record's own equals and hashCode would slow the start of every program.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof MountEntry that
+                && id == that.id
+                && parentId == that.parentId
+                && point.equals(that.point)
+                && type.equals(that.type)
+                && source.equals(that.source)
+                && device.equals(that.device)
+                && options.equals(that.options);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * id + point.hashCode();
     }
 }

@@ -61,6 +61,17 @@ public final class Mounts {
         static Key of(MountEntry entry) {
             return new Key(entry.pointText(), entry.type());
         }
+
+        // Written out, since linking a record's own equals and hashCode would slow the start of every program.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key that && point.equals(that.point) && type.equals(that.type);
+        }
+
+        @Override
+        public int hashCode() {
+            return point.hashCode();
+        }
     }
 
     /** One state of the kernel's table. It is replaced only if it differs, so identity tells whether it has changed. */

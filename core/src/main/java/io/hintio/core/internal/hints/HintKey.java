@@ -58,8 +58,9 @@ public final class HintKey<T> {
         return traits.contains(trait);
     }
 
+    @SuppressWarnings("ReferenceEquality") // there is one such type
     boolean isBuffer() {
-        return type.equals(HintType.BUFFER);
+        return type == HintType.BUFFER;
     }
 
     Optional<T> parse(String text) {

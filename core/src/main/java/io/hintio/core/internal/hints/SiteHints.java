@@ -8,7 +8,9 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The hints that a site gives, in its hint file and its variables, parsed once and merged for each open. Thread-safe. */
 public final class SiteHints {
@@ -27,7 +29,22 @@ public final class SiteHints {
     private final RomioVariables romio;
     private final Map<Inputs, MergedHints> merged = new ConcurrentHashMap<>();
 
-    private record Inputs(BitSet matchingRules, Info caller, Info group, Info fileSystemDefaults) {}
+    private record Inputs(BitSet matchingRules, Info caller, Info group, Info fileSystemDefaults) {
+        // Written out, since linking a record's own equals and hashCode would slow the start of every program.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Inputs that
+                    && matchingRules.equals(that.matchingRules)
+                    && caller.equals(that.caller)
+                    && group.equals(that.group)
+                    && fileSystemDefaults.equals(that.fileSystemDefaults);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(matchingRules, caller, group, fileSystemDefaults);
+        }
+    }
 
     private SiteHints(HintFile file, Settings settings) {
         this.file = file;

@@ -51,6 +51,6 @@ public record AllowList(boolean excludes, List<String> names) {
     /** The list as it is written in a variable. */
     @Override
     public String toString() {
-        return equals(ALL) ? "all" : (excludes ? "^" : "") + String.join(",", names);
+        return excludes && names.isEmpty() ? "all" : (excludes ? "^" : "") + String.join(",", names);
     }
 }
