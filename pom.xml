@@ -20,6 +20,8 @@
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
+    <module>dist</module>
+    <module>hosts-it</module>
     <module>architecture</module>
   </modules>
 

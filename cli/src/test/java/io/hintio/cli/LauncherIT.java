@@ -44,6 +44,9 @@ class LauncherIT {
             Files.writeString(source, "sound");
             Files.createFile(checkout.resolve(module + "/pom.xml"));
         }
+        Child.of("cp", "-r", "src/main/dist", checkout.resolve("cli/src/main").toString())
+                .run()
+                .succeeded();
         script("bin/mvn", """
                 echo build >>'%s'
                 echo 'build output'
@@ -107,7 +110,7 @@ class LauncherIT {
         Files.writeString(source, "sound again");
         launch("--version").run().succeeded();
         assertThat(builds).content().hasLineCount(3);
-        assertThat(checkout.resolve("target/launcher").toFile().list((parent, name) -> name.endsWith(".jar")))
+        assertThat(checkout.resolve("target/launcher").toFile().list((parent, name) -> name.startsWith("hintio-")))
                 .as("a running job keeps its jar")
                 .hasSize(2);
     }
@@ -124,6 +127,20 @@ class LauncherIT {
                     .startsWith(running.pid() + "\ntyped\ninherited\n[-Xmx1g][-Dglob=*][-jar]")
                     .endsWith(".jar][a b][][*]");
         }
+    }
+
+    @Test
+    void anOldJavaIsRefusedWithItsVersion() throws IOException {
+        script("jdk/jre/bin/java", "echo started\n");
+        Files.writeString(directory.resolve("jdk/release"), "JAVA_VERSION=\"1.8.0_412\"\n");
+
+        Child.Result refused = launch("--version")
+                .env("JAVA_HOME", directory.resolve("jdk/jre").toString())
+                .run();
+
+        assertThat(refused.exitCode()).isOne();
+        assertThat(refused.out()).isEmpty();
+        assertThat(refused.err()).endsWith("java is Java 1.8.0_412; set JAVA_HOME to Java 17 or later\n");
     }
 
     private Child launch(String argument) {
