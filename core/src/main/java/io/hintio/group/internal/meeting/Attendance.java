@@ -10,18 +10,18 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Tells from successive listings of a rendezvous directory who has arrived. A waiting process keeps renaming its card,
- * and counts only once its card has been seen to change. So a dead process's card never counts, whatever the clocks say.
+ * Tells from successive listings of a rendezvous directory who has arrived. A process counts only once its heartbeat
+ * has been seen to change. So what a dead process has left never counts, whatever the hosts' clocks say.
  */
 final class Attendance {
     private static final class Sighting {
         final int firstListing;
         Entry latest;
-        /** The last listing in which the card had a new name, or 0. */
+        /** The last listing in which the heartbeat had a new name, or 0. */
         int lastChange;
 
-        Sighting(Entry card, int listing) {
-            latest = card;
+        Sighting(Entry heartbeat, int listing) {
+            latest = heartbeat;
             firstListing = listing;
         }
 
@@ -41,12 +41,12 @@ final class Attendance {
         this.self = self;
     }
 
-    /** Takes the next listing, and tells whether it shows a card of this job that is new, or alive for the first time. */
+    /** Takes the next listing, and tells whether it shows a process of this job that is new, or alive for the first time. */
     boolean note(List<Entry> listing) {
         listings++;
         boolean news = false;
         for (Entry entry : listing) {
-            if (!entry.isCard() || !entry.owner().job().equals(self.job())) {
+            if (!entry.isHeartbeat() || !entry.owner().job().equals(self.job())) {
                 continue;
             }
             Sighting sighting = sightings.get(entry.owner());
@@ -58,18 +58,18 @@ final class Attendance {
                 sighting.latest = entry;
                 sighting.lastChange = listings;
             } else if (entry.beat() > sighting.latest.beat()) {
-                // One listing that holds two names of a card shows no life: a failed rename may have left both.
+                // One listing that holds two names of a heartbeat shows no life: a failed rename may have left both.
                 sighting.latest = entry;
             }
         }
         return news;
     }
 
-    /** The latest card of each rank that has arrived. A process that was started anew takes its predecessor's place. */
-    SortedMap<Integer, Entry> arrived() {
-        SortedMap<Integer, Entry> cards = new TreeMap<>();
-        living().forEach(sighting -> cards.put(sighting.latest.owner().rank(), sighting.latest));
-        return cards;
+    /** Who has arrived, by rank. A process that was started anew takes its predecessor's place. */
+    SortedMap<Integer, Visitor> arrived() {
+        SortedMap<Integer, Visitor> visitors = new TreeMap<>();
+        living().forEach(sighting -> visitors.put(sighting.latest.owner().rank(), sighting.latest.owner()));
+        return visitors;
     }
 
     /** Why those who have arrived cannot be one job, if they cannot. */

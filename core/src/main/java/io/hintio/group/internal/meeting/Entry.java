@@ -7,19 +7,24 @@ import java.util.regex.Pattern;
 /**
  * The name of a file in a rendezvous directory.
  *
- * @param suffix {@link #DRAFT}, {@link #ROSTER}, or for a card the number of times that it has been renamed
+ * @param suffix {@link #CARD}, {@link #DRAFT} or {@link #ROSTER}, or the count of a heartbeat: an empty file that its
+ *     owner keeps renaming to the next number
  */
 record Entry(Visitor owner, String suffix) {
+    /** The owner's card. It keeps its name, since a slow reader would never catch up with a heartbeat. */
+    static final String CARD = "card";
+
     /** All cards of a job, while rank 0 writes them. */
     static final String DRAFT = "draft";
 
     /** The same, complete. */
     static final String ROSTER = "roster";
 
-    private static final Pattern NAME = Pattern.compile("hintio-([0-9a-f]{16})-(\\d{1,5})-of-(\\d{1,5})-([0-9a-f]{16})-"
-            + "([\\w.@-]{1," + Visitor.MAX_PROCESS_LENGTH + "})\\.(\\d{1,18}|" + DRAFT + "|" + ROSTER + ")");
+    private static final Pattern NAME =
+            Pattern.compile("hintio-([0-9a-f]{16})-(\\d{1,5})-of-(\\d{1,5})-([0-9a-f]{16})-" + "([\\w.@-]{1,"
+                    + Visitor.MAX_PROCESS_LENGTH + "})\\.(\\d{1,18}|" + CARD + "|" + DRAFT + "|" + ROSTER + ")");
 
-    static Entry card(Visitor owner, long beat) {
+    static Entry heartbeat(Visitor owner, long beat) {
         return new Entry(owner, Long.toString(beat));
     }
 
@@ -43,8 +48,8 @@ record Entry(Visitor owner, String suffix) {
                 + owner.process() + "." + suffix;
     }
 
-    boolean isCard() {
-        return !suffix.equals(DRAFT) && !isRoster();
+    boolean isHeartbeat() {
+        return Character.isDigit(suffix.charAt(0));
     }
 
     boolean isRoster() {

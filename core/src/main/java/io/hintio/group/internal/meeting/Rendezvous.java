@@ -19,9 +19,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Passes one card from each rank to all through a shared directory. Each process writes its card, and then renames it
- * and lists the directory until the meeting ends. Rank 0 collects the cards of those who have arrived into one file, the
- * roster, and the others take the roster that holds their own card.
+ * Passes one card from each rank to all through a shared directory. Each process writes its card, and then renames its
+ * heartbeat and lists the directory until the meeting ends. Rank 0 collects the cards of those who have arrived into one
+ * file, the roster, and the others take the roster that holds their own card.
  *
  * <p>An NFS client's caches cannot mislead this. The client's own rename makes it fetch the next listing from the
  * server, and a name is looked up only after a listing has shown it, so the client never remembers it as missing.
@@ -49,6 +49,7 @@ public final class Rendezvous {
     private List<Entry> listing = List.of();
     private long beat;
     private long lastArrival;
+    private long slowestLookMillis;
 
     /** {@code timeout} is how long to wait for the next rank. */
     public Rendezvous(String directory, Visitor self, Duration timeout) {
@@ -66,7 +67,7 @@ public final class Rendezvous {
     /** Blocks until the cards of all ranks are known. */
     public List<String> allGather(String card) {
         try {
-            files.create(Entry.card(self, beat), List.of(card));
+            enter(card);
             lastArrival = System.nanoTime();
             while (true) {
                 look(card);
@@ -91,7 +92,7 @@ public final class Rendezvous {
             Thread.currentThread().interrupt();
             throw failure(ErrorClass.GROUP_BROKEN, "rank " + self.rank() + " was interrupted");
         } finally {
-            files.discard(Entry.card(self, beat));
+            withdraw();
         }
     }
 
@@ -112,23 +113,43 @@ public final class Rendezvous {
         }
     }
 
-    /** Renames this process's card, and notes who else has renamed theirs. */
+    private void enter(String card) throws IOException {
+        files.create(new Entry(self, Entry.CARD), List.of(card));
+        files.create(Entry.heartbeat(self, ++beat), List.of());
+    }
+
+    private void withdraw() {
+        files.discard(Entry.heartbeat(self, beat));
+        files.discard(new Entry(self, Entry.CARD));
+    }
+
+    /** Moves this process's heartbeat on, and notes whose else has moved. */
     private void look(String card) throws IOException {
-        Entry before = Entry.card(self, beat);
-        Entry after = Entry.card(self, ++beat);
-        try {
-            files.rename(before, after);
-            listing = files.list();
-        } catch (IOException removed) {
+        long began = System.nanoTime();
+        if (!beatAndList()) {
             // A job's script may clear the directory, or make it anew, while its first ranks already wait.
-            Logs.of(Rendezvous.class).debug("The card in {} is written again", directory, removed);
-            files.discard(before);
-            files.discard(after);
-            files.create(after, List.of(card));
+            withdraw();
+            enter(card);
             listing = files.list();
         }
+        slowestLookMillis = Math.max(slowestLookMillis, since(began).toMillis());
         if (attendance.note(listing)) {
             lastArrival = System.nanoTime();
+        }
+    }
+
+    /** Tells whether this process's files are still there. */
+    private boolean beatAndList() {
+        try {
+            files.rename(Entry.heartbeat(self, beat), Entry.heartbeat(self, beat + 1));
+            beat++;
+            listing = files.list();
+            return listing.contains(new Entry(self, Entry.CARD));
+        } catch (IOException failure) {
+            Logs.of(Rendezvous.class).debug("The files in {} are written again", directory, failure);
+            // A rename that reports a failure may have been done all the same.
+            files.discard(Entry.heartbeat(self, beat + 1));
+            return false;
         }
     }
 
@@ -147,11 +168,13 @@ public final class Rendezvous {
 
     private Optional<List<String>> writeRoster() throws IOException {
         List<String> cards = new ArrayList<>();
-        for (Entry entry : attendance.arrived().values()) {
-            if (!collected.containsKey(entry.owner())) {
-                files.read(entry, 1).ifPresent(lines -> collected.put(entry.owner(), lines.get(0)));
+        Set<Entry> listed = new HashSet<>(listing);
+        for (Visitor visitor : attendance.arrived().values()) {
+            Entry entry = new Entry(visitor, Entry.CARD);
+            if (!collected.containsKey(visitor) && listed.contains(entry)) {
+                files.read(entry, 1).ifPresent(lines -> collected.put(visitor, lines.get(0)));
             }
-            Optional.ofNullable(collected.get(entry.owner())).ifPresent(cards::add);
+            Optional.ofNullable(collected.get(visitor)).ifPresent(cards::add);
         }
         if (cards.size() < self.size() || since(lastArrival).compareTo(SETTLING) < 0) {
             return Optional.empty();
@@ -168,7 +191,7 @@ public final class Rendezvous {
             return;
         }
         long found = System.nanoTime();
-        while (since(found).compareTo(LINGERING.plus(severalPauses())) < 0) {
+        while (since(found).compareTo(LINGERING.plus(severalLooks())) < 0) {
             pause();
             look(card);
         }
@@ -178,7 +201,7 @@ public final class Rendezvous {
     }
 
     private void requirePatience() {
-        if (since(lastArrival).compareTo(timeout.plus(SETTLING).plus(severalPauses())) < 0) {
+        if (since(lastArrival).compareTo(timeout.plus(SETTLING).plus(severalLooks())) < 0) {
             return;
         }
         String waited = " for " + Scalars.formatDuration(timeout) + " (HINTIO_GROUP_TIMEOUT)";
@@ -203,8 +226,9 @@ public final class Rendezvous {
         Thread.sleep(Math.max(self.size(), Math.min(growing, LONGEST_PAUSE_MILLIS)));
     }
 
-    private Duration severalPauses() {
-        return Duration.ofMillis(3L * Math.max(self.size(), LONGEST_PAUSE_MILLIS));
+    /** Enough for another process to see a heartbeat change. CephFS can hold up one look for five seconds. */
+    private Duration severalLooks() {
+        return Duration.ofMillis(2 * slowestLookMillis + 3 * Math.max(self.size(), LONGEST_PAUSE_MILLIS));
     }
 
     private static Duration since(long nanoTime) {

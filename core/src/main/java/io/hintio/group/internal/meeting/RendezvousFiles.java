@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.stream.Collectors.joining;
 
 import io.hintio.core.internal.text.Logs;
 import java.io.IOException;
@@ -51,7 +52,7 @@ final class RendezvousFiles {
                 throw new FileSystemException(
                         file.toString(), null, "its file system lets other users read the job's secret");
             }
-            out.write((String.join("\n", lines) + "\n").getBytes(US_ASCII));
+            out.write(lines.stream().map(line -> line + "\n").collect(joining()).getBytes(US_ASCII));
         }
     }
 
@@ -68,7 +69,7 @@ final class RendezvousFiles {
         }
     }
 
-    /** Empty unless the file can be read now and has so many whole lines. Its owner may just have renamed it. */
+    /** Empty unless the file can be read now and has so many whole lines. */
     Optional<List<String>> read(Entry entry, int lines) {
         Path file = path(entry);
         // Opening a pipe would wait for ever.

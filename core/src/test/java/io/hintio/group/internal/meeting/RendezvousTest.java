@@ -59,13 +59,15 @@ class RendezvousTest {
     @Test
     void whatAKilledJobLeftIsIgnoredAndRemovedAndOtherFilesStay() throws Exception {
         Visitor deadLeader = Visitor.create("", 0, 2, "gone");
-        leave(Entry.card(deadLeader, 4), "old0\n");
-        leave(Entry.card(Visitor.create("", 1, 2, "gone"), 9), "old1\n");
-        leave(Entry.card(Visitor.create("", 4, 5, "gone"), 0), "");
+        for (Visitor dead : List.of(deadLeader, Visitor.create("", 1, 2, "gone"))) {
+            leave(new Entry(dead, Entry.CARD), "old" + dead.rank() + "\n");
+            leave(Entry.heartbeat(dead, 4), "");
+        }
+        leave(Entry.heartbeat(Visitor.create("", 4, 5, "gone"), 0), "");
         leave(new Entry(deadLeader, Entry.ROSTER), "old0\nold1\n");
         leave(new Entry(deadLeader, Entry.DRAFT), "old0\nol");
-        Path recent = leave(Entry.card(Visitor.create("another job", 0, 2, "gone"), 1), "other\n");
-        Path ancient = leave(Entry.card(Visitor.create("a third job", 0, 2, "gone"), 1), "other\n");
+        Path recent = leave(Entry.heartbeat(Visitor.create("another job", 0, 2, "gone"), 1), "");
+        Path ancient = leave(Entry.heartbeat(Visitor.create("a third job", 0, 2, "gone"), 1), "");
         Files.setLastModifiedTime(ancient, FileTime.fromMillis(0));
         Path users = Files.writeString(directory.resolve("hintio-notes.1"), "mine");
 
@@ -103,6 +105,20 @@ class RendezvousTest {
     }
 
     @Test
+    void aCardThatIsDeletedDuringTheWaitIsWrittenAgain() throws Exception {
+        Rank early = start(1, 2, "b");
+        while (files().size() < 2) {
+            Thread.sleep(1);
+        }
+        Files.delete(files().stream()
+                .filter(file -> file.toString().endsWith(".card"))
+                .findAny()
+                .orElseThrow());
+
+        assertMeet(List.of(start(0, 2, "a"), early), "a", "b");
+    }
+
+    @Test
     void jobsThatTheirLauncherNamesMeetSideBySide() throws Exception {
         List<Rank> first = List.of(start("7.0", 0, 2, "a0", NEVER), start("7.0", 1, 2, "a1", NEVER));
         List<Rank> second = List.of(
@@ -114,7 +130,7 @@ class RendezvousTest {
 
     @Test
     void missingRanksAreNamedEvenIfRankZeroIsOne() throws IOException {
-        leave(Entry.card(Visitor.create("", 0, 4, "gone"), 4), "old0\n");
+        leave(Entry.heartbeat(Visitor.create("", 0, 4, "gone"), 4), "");
         List<Rank> ranks = List.of(start("", 1, 4, "b", SOON), start("", 3, 4, "d", SOON));
 
         ranks.forEach(rank -> rank.assertFails(
