@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -96,6 +97,15 @@ public final class CephFs implements AutoCloseable {
         String cached = "--fuse_disable_pagecache=false";
         return new SharedDirectory(ceph.client("cached-a", cached), ceph.client("cached-b", cached), ceph.client("c"))
                 .fresh();
+    }
+
+    /** A new directory, through each of so many coherent clients. */
+    public static synchronized List<Path> directoryOn(int clients) {
+        Path name = directory().a().getFileName();
+        return IntStream.range(0, clients)
+                .mapToObj(index ->
+                        cluster().client(Character.toString('a' + index)).resolve(name))
+                .toList();
     }
 
     static void requireMachine() {
