@@ -2,6 +2,7 @@ package io.hintio;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
@@ -21,6 +22,7 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -101,6 +103,11 @@ public final class BlockingFile implements AutoCloseable {
     /** The mode bits that the file had when it was opened, if its driver knows them without a call. */
     public OptionalInt permissionsAtOpen() {
         return open.descriptors().buffered().permissionsAtOpen();
+    }
+
+    /** Which file it is, if its driver can tell. Two opens of one file give equal answers. */
+    public Optional<FileInfo.Identity> identity() {
+        return open.descriptors().buffered().identity();
     }
 
     /** Whether this host's page cache answers, so that a call is no round trip to a server or a device. */

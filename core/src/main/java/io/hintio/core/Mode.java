@@ -31,7 +31,9 @@ public enum Mode implements Modes {
      * leaves the old file as it was. Follows symbolic links and keeps permissions; a target that is not a
      * regular file is written in place.
      */
-    REPLACE;
+    REPLACE,
+    /** Fails with {@code ELOOP} if the name itself is a symbolic link. Links among its directories are followed. */
+    NO_FOLLOW;
 
     @Override
     public Set<Mode> toSet() {

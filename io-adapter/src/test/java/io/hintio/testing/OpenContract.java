@@ -4,6 +4,7 @@ import static io.hintio.core.Mode.APPEND;
 import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.DELETE_ON_CLOSE;
 import static io.hintio.core.Mode.EXCLUSIVE;
+import static io.hintio.core.Mode.NO_FOLLOW;
 import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.READ_WRITE;
 import static io.hintio.core.Mode.REPLACE;
@@ -155,6 +156,30 @@ abstract class OpenContract extends NamesContract {
 
         assertThat(content("made")).isEqualTo(NEW);
         assertThat(seen("first")).isSymbolicLink();
+    }
+
+    @Test
+    void noFollowRefusesALinkButNotALinkToItsDirectory() throws IOException {
+        byte[] old = given("one", 1);
+        Files.createSymbolicLink(seen("link"), Path.of("one"));
+        Files.createSymbolicLink(seen("here"), Path.of("."));
+
+        assertThat(failureOf(io.open(path("link"), WRITE.and(TRUNCATE, NO_FOLLOW)))
+                        .errno())
+                .contains(Errno.ELOOP);
+        assertThat(content("one")).isEqualTo(old);
+        assertThat(open("here/one", READ.and(NO_FOLLOW)).size().block()).isEqualTo(1);
+    }
+
+    @Test
+    void aNewFileIsSyncedAfterItsDirectoryHasMoved() throws IOException {
+        io.createDirectories(path("before")).block();
+        ParallelFile file = open("before/a", WRITE.and(CREATE));
+        io.rename(path("before"), path("after")).block();
+
+        file.write(0, ByteBuffer.wrap(NEW)).then(file.sync()).block();
+
+        assertThat(content("after/a")).isEqualTo(NEW);
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +74,14 @@ final class Sync extends Operation {
     private static void syncDirectory(OpenFile file, Completion completion) {
         file.spec().mount().count(NameCall.SYNC_DIRECTORY, 1);
         file.resources().blocking().complete(completion, () -> {
-            file.spec().driver().syncDirectory(file.spec().location().directory());
+            try {
+                file.spec().driver().syncDirectory(file.spec().location().directory());
+            } catch (IOException | HintIOException failure) {
+                // Once the directory is moved or deleted, the name that the open made is gone and needs no sync.
+                if (!Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.ELOOP)) {
+                    throw failure;
+                }
+            }
             return 0;
         });
     }

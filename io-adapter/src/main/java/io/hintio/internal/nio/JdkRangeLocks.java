@@ -18,13 +18,17 @@ final class JdkRangeLocks {
     private final FileInfo.Identity file;
     private final Map<Range, FileLock> held = new ConcurrentHashMap<>();
 
-    JdkRangeLocks(FileChannel channel, FileInfo.Identity file) {
+    /** False for a program's own locks. It may hold them for any time, and close the file elsewhere meanwhile. */
+    private final boolean delayCloses;
+
+    JdkRangeLocks(FileChannel channel, FileInfo.Identity file, boolean delayCloses) {
+        this.delayCloses = delayCloses;
         this.channel = channel;
         this.file = file;
     }
 
     boolean tryLock(Range range, boolean exclusive) throws IOException {
-        if (!ProcessLocks.tryBeginLock(file)) {
+        if (delayCloses && !ProcessLocks.tryBeginLock(file)) {
             return false;
         }
         FileLock lock = null;
@@ -38,7 +42,7 @@ final class JdkRangeLocks {
             return false;
         } finally {
             if (lock == null) {
-                ProcessLocks.endLock(file);
+                ended();
             }
         }
     }
@@ -48,6 +52,12 @@ final class JdkRangeLocks {
         try {
             lock.release();
         } finally {
+            ended();
+        }
+    }
+
+    private void ended() {
+        if (delayCloses) {
             ProcessLocks.endLock(file);
         }
     }

@@ -32,11 +32,19 @@ public final class NioDriver implements Driver {
 
     @Override
     public Backend start(DriverContext context) {
-        Executor pool = context.blockingPool();
+        return backend(context.blockingPool(), false);
+    }
+
+    /** Opens files only to lock single writes. Every close of such a file waits for those locks, so that none is lost. */
+    public static Backend lenderOfLocks(DriverContext context) {
+        return backend(context.blockingPool(), true);
+    }
+
+    private static Backend backend(Executor pool, boolean locksDelayCloses) {
         return request -> new Backend.Offer() {
             @Override
             public CompletionStage<DriverFile> open() {
-                return CompletableFuture.supplyAsync(() -> NioOpen.open(request, pool), pool);
+                return CompletableFuture.supplyAsync(() -> NioOpen.open(request, pool, locksDelayCloses), pool);
             }
 
             @Override

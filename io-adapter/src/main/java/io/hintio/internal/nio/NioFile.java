@@ -29,6 +29,7 @@ final class NioFile implements DriverFile {
     private final long sizeAtOpen;
     private final OpenRequest request;
     private final Optional<FileInfo.Identity> identity;
+    private final boolean locksDelayCloses;
     private @Nullable JdkRangeLocks locks;
     private volatile @Nullable FileChannel appending;
 
@@ -37,7 +38,8 @@ final class NioFile implements DriverFile {
             Executor pool,
             OpenRequest request,
             boolean regular,
-            Optional<FileInfo.Identity> identity)
+            Optional<FileInfo.Identity> identity,
+            boolean locksDelayCloses)
             throws IOException {
         this.channel = channel;
         this.pool = pool;
@@ -45,6 +47,7 @@ final class NioFile implements DriverFile {
         this.kind = regular ? Kind.REGULAR : takesOffsets(channel) ? Kind.DEVICE : Kind.PIPE;
         this.sizeAtOpen = regular ? channel.size() : 0;
         this.identity = identity;
+        this.locksDelayCloses = locksDelayCloses;
     }
 
     private static boolean takesOffsets(FileChannel channel) {
@@ -109,7 +112,8 @@ final class NioFile implements DriverFile {
 
     private JdkRangeLocks locks() {
         if (locks == null) {
-            locks = new JdkRangeLocks(channel, identity.orElseThrow(() -> new HintIOException(Errno.EOPNOTSUPP)));
+            locks = new JdkRangeLocks(
+                    channel, identity.orElseThrow(() -> new HintIOException(Errno.EOPNOTSUPP)), locksDelayCloses);
         }
         return locks;
     }

@@ -43,7 +43,7 @@ final class NioOpen {
      * The JDK cannot ask a channel which file it has. So the name is looked at before and after the open, and the open
      * is repeated if another program replaced the file in between.
      */
-    static DriverFile open(OpenRequest request, Executor pool) {
+    static DriverFile open(OpenRequest request, Executor pool, boolean locksDelayCloses) {
         try {
             boolean repeatable = !request.has(Flag.EXCLUSIVE) && !request.has(Flag.TRUNCATE);
             for (int tries = 1; ; tries++) {
@@ -55,7 +55,7 @@ final class NioOpen {
                         throw new HintIOException(Errno.EISDIR);
                     }
                     if (before == null || before.equals(after) || tries == MAX_TRIES) {
-                        return new NioFile(channel, pool, request, after.regular, after.identity);
+                        return new NioFile(channel, pool, request, after.regular, after.identity, locksDelayCloses);
                     }
                 } catch (IOException | RuntimeException failure) {
                     try (channel) {

@@ -65,6 +65,7 @@ public final class KeptFiles {
     static boolean serves(OpenPlan plan) {
         return plan.call().has(Mode.READ)
                 && !plan.call().has(Mode.DELETE_ON_CLOSE)
+                && !plan.call().has(Mode.NO_FOLLOW)
                 && !plan.hints().get(HintTable.HINTIO_KEEP_OPEN).isZero();
     }
 

@@ -33,7 +33,7 @@ public record OpenCall(
     private static final Map<Mode, List<Mode>> CONFLICTS = new EnumMap<>(Map.of(
             Mode.READ, List.of(Mode.CREATE, Mode.EXCLUSIVE, Mode.TRUNCATE, Mode.REPLACE),
             Mode.READ_WRITE, List.of(Mode.SEQUENTIAL),
-            Mode.REPLACE, List.of(Mode.APPEND, Mode.DELETE_ON_CLOSE)));
+            Mode.REPLACE, List.of(Mode.APPEND, Mode.DELETE_ON_CLOSE, Mode.NO_FOLLOW)));
 
     public OpenCall(FileName name, Set<Mode> modes, Info info, Loop loop, Group group, Cancellation cancellation) {
         this(name, modes, info, OptionalInt.empty(), loop, group, cancellation);

@@ -53,7 +53,7 @@ record OpenPlan(
         set(flags, OpenRequest.Flag.CREATE, call.has(Mode.CREATE));
         set(flags, OpenRequest.Flag.EXCLUSIVE, call.has(Mode.CREATE) && call.has(Mode.EXCLUSIVE));
         set(flags, OpenRequest.Flag.TRUNCATE, call.has(Mode.TRUNCATE));
-        set(flags, OpenRequest.Flag.NO_FOLLOW, !location.examined());
+        set(flags, OpenRequest.Flag.NO_FOLLOW, !location.examined() || call.has(Mode.NO_FOLLOW));
         set(flags, OpenRequest.Flag.LINK_FREE, location.isLinkFree());
         OpenRequest request = new OpenRequest(
                 location.path(),

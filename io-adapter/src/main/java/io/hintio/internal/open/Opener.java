@@ -60,7 +60,7 @@ public final class Opener {
         // Few names are links, so the first try does not look. It refuses to follow one, which may lead to another
         // mount.
         return pipeline(locator.locate(call.name(), call.cancellation()), call, nobody)
-                .onErrorResume(failure -> Failures.is(failure, Errno.ELOOP)
+                .onErrorResume(failure -> Failures.is(failure, Errno.ELOOP) && !call.has(Mode.NO_FOLLOW)
                         ? pipeline(locator.examine(call.name(), call.cancellation()), call, nobody)
                         : Mono.error(failure));
     }

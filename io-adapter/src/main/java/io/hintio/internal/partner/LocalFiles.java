@@ -6,6 +6,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
+import io.hintio.core.Mode;
 import io.hintio.core.Settings;
 import io.hintio.core.internal.devices.CoreChoice;
 import io.hintio.core.internal.devices.Device;
@@ -194,7 +195,7 @@ public final class LocalFiles {
         call.checkModes();
         Channel channel = step.newChannel();
         Channel shared = step.size() > 1 ? channel : null;
-        return findFile(call.name(), call.loop(), shared, true)
+        return findFile(call.name(), call.loop(), shared, !call.has(Mode.NO_FOLLOW))
                 .zipWhen(target -> hints.get())
                 .flatMap(found -> {
                     Target target = found.getT1();

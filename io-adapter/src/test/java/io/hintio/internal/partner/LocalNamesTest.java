@@ -33,6 +33,14 @@ class LocalNamesTest extends PairedDevices {
     }
 
     @Test
+    void noFollowRefusesALinkWithinTheDevice() throws IOException {
+        Files.createSymbolicLink(own.resolve("link"), Files.createFile(own.resolve("a")));
+
+        assertThat(failureOf(io.open("local:link", Mode.READ.and(Mode.NO_FOLLOW))))
+                .hasMessageContaining("ELOOP");
+    }
+
+    @Test
     void aNameThatLeavesTheDeviceIsRefused() throws IOException {
         Path outside = Files.createDirectory(root.resolve("own-neighbour"));
         Files.createSymbolicLink(own.resolve("door"), outside);
