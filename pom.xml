@@ -30,6 +30,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <micrometer.version>1.18.0</micrometer.version>
+    <!-- The libraries that the provider is tested and measured with. -->
+    <lucene.version>9.12.3</lucene.version>
+    <commons-compress.version>1.28.0</commons-compress.version>
     <!-- A module adds its tests' JVM options here. -->
     <argLine/>
     <!-- Set to false to see every warning; the compiler otherwise stops at the first class that has one. -->

@@ -63,6 +63,16 @@ class DirectionTest {
     }
 
     @Test
+    void theProviderUsesOnlyThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.hintio.provider")
+                .should()
+                .dependOnClassesThat(describe("are the library's internals", Product::isInternal))
+                .check(Product.CLASSES);
+    }
+
+    @Test
     void coreKnowsNeitherVertxNorNativeCode() {
         noClasses()
                 .that(in("core"))

@@ -50,6 +50,16 @@ class DriverSeamTest {
     /** Ranks meet in a directory to form their group, which needs no {@code HintIO}. */
     private static final Set<String> RENDEZVOUS = Set.of("io.hintio.group.internal.meeting.RendezvousFiles");
 
+    /** The provider extends the JDK's classes, and hands the JDK what docs/provider.md lists. */
+    private static final Set<String> PROVIDER = Set.of(
+            "io.hintio.provider.ChannelFile",
+            "io.hintio.provider.HintFileSystemProvider",
+            "io.hintio.provider.JdkCalls",
+            "io.hintio.provider.ProviderAsynchronousChannel",
+            "io.hintio.provider.ProviderFileChannel",
+            "io.hintio.provider.ProviderFileSystem",
+            "io.hintio.provider.ProviderPath");
+
     /** The match is exact, so that a class which no longer needs its exception loses it. */
     @Test
     void onlyDriversAndReadersOfConfigurationMakeTheJdksFileCalls() {
@@ -60,9 +70,10 @@ class DriverSeamTest {
             }
         }
         assertThat(callers)
-                .containsExactlyInAnyOrderElementsOf(Stream.of(JDK_DEFAULTS, CONFIGURATION_READERS, RENDEZVOUS)
-                        .flatMap(Set::stream)
-                        .toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(JDK_DEFAULTS, CONFIGURATION_READERS, RENDEZVOUS, PROVIDER)
+                                .flatMap(Set::stream)
+                                .toList());
     }
 
     private static boolean isAboveTheDrivers(JavaClass type) {

@@ -1,0 +1,132 @@
+package io.hintio.provider;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.hintio.core.FileInfo;
+import java.io.IOException;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessMode;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttributeView;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** What hintio has no call for, and so hands to the default provider. */
+final class JdkCalls {
+    private static final Path OPEN_DESCRIPTORS = Path.of("/proc/self/fd");
+
+    private JdkCalls() {}
+
+    static boolean isHidden(ProviderPath path) throws IOException {
+        return Files.isHidden(path.plain());
+    }
+
+    static FileStore fileStore(ProviderPath path) throws IOException {
+        return Files.getFileStore(path.plain());
+    }
+
+    static void checkAccess(ProviderPath path, AccessMode... modes) throws IOException {
+        path.plain().getFileSystem().provider().checkAccess(path.plain(), modes);
+    }
+
+    static <V extends FileAttributeView> @Nullable V attributeView(
+            ProviderPath path, Class<V> type, LinkOption... options) {
+        return Files.getFileAttributeView(path.plain(), type, options);
+    }
+
+    static <A extends BasicFileAttributes> A readAttributes(ProviderPath path, Class<A> type, LinkOption... options)
+            throws IOException {
+        NameCalls.flushWriters(path);
+        return Files.readAttributes(path.plain(), type, options);
+    }
+
+    static Map<String, Object> readAttributes(ProviderPath path, String request, LinkOption... options)
+            throws IOException {
+        NameCalls.flushWriters(path);
+        return Files.readAttributes(path.plain(), request, options);
+    }
+
+    static void setAttribute(ProviderPath path, String request, Object value, LinkOption... options)
+            throws IOException {
+        NameCalls.flushWriters(path);
+        Files.setAttribute(path.plain(), request, value, options);
+    }
+
+    /** Copies the extended attributes of the namespace {@code user}, as far as both sides have them. */
+    static void copyUserAttributes(ProviderPath source, ProviderPath target) throws IOException {
+        for (Map.Entry<String, Object> entry :
+                Files.readAttributes(source.plain(), "user:*").entrySet()) {
+            Files.setAttribute(target.plain(), "user:" + entry.getKey(), entry.getValue());
+        }
+    }
+
+    /** Copies a device, a pipe or a socket. */
+    static void copySpecial(ProviderPath source, ProviderPath target) throws IOException {
+        Files.copy(source.plain(), target.plain());
+    }
+
+    static void moveSpecial(ProviderPath source, ProviderPath target) throws IOException {
+        Files.move(source.plain(), target.plain(), StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    /** A directory has no bytes to read. Programs open one to force its entries to storage. */
+    static FileChannel openDirectory(ProviderPath directory) throws IOException {
+        return FileChannel.open(directory.plain());
+    }
+
+    static AsynchronousFileChannel openDirectory(ProviderPath directory, @Nullable ExecutorService executor)
+            throws IOException {
+        return AsynchronousFileChannel.open(directory.plain(), Set.of(), executor);
+    }
+
+    /** Opens a file again that this process has open. If it has lost its name, one of its descriptors leads to it. */
+    static FileChannel reopen(ProviderPath path, FileInfo.Identity identity, boolean write) throws IOException {
+        Set<OpenOption> options = write ? Set.of(READ, WRITE) : Set.of(READ);
+        FileChannel channel = openIfSame(path.plain(), identity, options);
+        if (channel != null) {
+            return channel;
+        }
+        try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(OPEN_DESCRIPTORS)) {
+            for (Path descriptor : descriptors) {
+                channel = openIfSame(descriptor, identity, options);
+                if (channel != null) {
+                    return channel;
+                }
+            }
+        }
+        throw new IOException(path + ": this call needs a file that the kernel has open");
+    }
+
+    private static @Nullable FileChannel openIfSame(Path name, FileInfo.Identity identity, Set<OpenOption> options)
+            throws IOException {
+        if (!leadsTo(name, identity)) {
+            return null;
+        }
+        FileChannel channel = FileChannel.open(name, options);
+        if (leadsTo(name, identity)) {
+            return channel;
+        }
+        channel.close();
+        return null;
+    }
+
+    private static boolean leadsTo(Path name, FileInfo.Identity identity) {
+        try {
+            return Files.readAttributes(name, "unix:dev,ino")
+                    .equals(Map.of("dev", identity.device(), "ino", identity.inode()));
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.hintio.provider;
+
+import static io.hintio.provider.HintFileSystemProvider.SCHEME;
+
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HexFormat;
+
+/** The scheme's URIs, which are {@code file} URIs under another name. Their escapes keep any bytes of a name. */
+final class Uris {
+    private Uris() {}
+
+    static URI of(Path plain) {
+        return URI.create(SCHEME + "://" + plain.toUri().getRawPath());
+    }
+
+    static Path toPlainPath(URI uri) {
+        if (!SCHEME.equalsIgnoreCase(uri.getScheme())
+                || uri.isOpaque()
+                || uri.getRawAuthority() != null
+                || uri.getRawQuery() != null
+                || uri.getRawFragment() != null) {
+            throw new IllegalArgumentException(
+                    uri + " is not of the form hintio:///absolute/path, with no host, query or fragment");
+        }
+        // URI.toASCIIString would compose accents, and so name another file.
+        StringBuilder ascii = new StringBuilder("file://");
+        for (byte next : uri.getRawPath().getBytes(StandardCharsets.UTF_8)) {
+            ascii.append(next < 0 ? "%" + HexFormat.of().toHexDigits(next) : String.valueOf((char) next));
+        }
+        return Path.of(URI.create(ascii.toString()));
+    }
+
+    static void requireRoot(URI uri) {
+        if (toPlainPath(uri).getNameCount() > 0) {
+            throw new IllegalArgumentException("the file system's URI is hintio:///, not " + uri);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package io.hintio.provider;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.HintIO;
+import io.hintio.core.HintIOException;
+import io.hintio.testing.Clients;
+import io.hintio.testing.Effort;
+import io.hintio.testing.Fixtures;
+import io.hintio.testing.Machine;
+import io.hintio.testing.OnStorage;
+import io.hintio.testing.Storage;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Makes the same seeded calls through the default provider and through hintio's, each in a directory of its own. Every
+ * result, every exception's type and files, and the trees that are left must be equal.
+ */
+class DifferentialTest {
+    /** Then both sides start again in empty directories, so that no run stays in a state where most calls fail. */
+    private static final int CALLS_PER_TREE = 500;
+
+    private static final int CALLS_SHOWN = 30;
+
+    private static final List<Call> CALLS = Stream.concat(CallsOnNames.ALL.stream(), CallsOnBytes.ALL.stream())
+            .flatMap(call -> Collections.nCopies(call.weight(), call).stream())
+            .toList();
+
+    private final Set<Call> succeeded = new HashSet<>();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"uring", "posix", "nio"})
+    void onLocalDisk(String driver, @TempDir Path directory) throws IOException {
+        try (HintIO io = HintIO.builder()
+                .settings(Fixtures.settings("HINTIO_DRIVERS", driver))
+                .build()) {
+            try {
+                io.hints(directory).block();
+            } catch (HintIOException refusal) {
+                Machine.require(false, "the " + driver + " driver (" + refusal.getMessage() + ")");
+            }
+            compare(io, directory, Effort.of(10_000, 100_000), driver.hashCode());
+        }
+        assertThat(succeeded).as("the calls that succeeded at least once").containsAll(CALLS);
+    }
+
+    @OnStorage(
+            value = Storage.CEPHFS,
+            inLongRun = {},
+            drivers = "posix")
+    void onCephFs(Clients clients) throws IOException {
+        compare(clients.a().io(), clients.a().directory(), Effort.of(2_000, 100_000), 0);
+    }
+
+    private void compare(HintIO io, Path directory, int calls, long salt) throws IOException {
+        SplittableRandom random = new SplittableRandom(Effort.SEED * 31 + salt);
+        for (int tree = 0; tree < calls / CALLS_PER_TREE; tree++) {
+            Path expectedRoot = directory.resolve(tree + "-jdk/root");
+            Path actualRoot = directory.resolve(tree + "-hintio/root");
+            Deque<String> history = new ArrayDeque<>();
+            try (Side jdk = new Side(expectedRoot, path -> path);
+                    Side hintio = new Side(actualRoot, path -> HintPaths.wrap(path, io))) {
+                for (int made = 0; made < CALLS_PER_TREE; ) {
+                    made += compare(CALLS.get(random.nextInt(CALLS.size())), random.nextLong(), jdk, hintio, history);
+                }
+            }
+            assertThat(Side.tree(actualRoot))
+                    .as("seed %d, tree %d", Effort.SEED, tree)
+                    .isEqualTo(Side.tree(expectedRoot));
+        }
+    }
+
+    /** Gives 1 if the call was made, and 0 if it was skipped. */
+    private int compare(Call call, long seed, Side jdk, Side hintio, Deque<String> history) {
+        Outcome expected = outcome(call, seed, jdk);
+        Outcome actual = outcome(call, seed, hintio);
+        history.add(call.name() + jdk.arguments + " -> " + expected.text);
+        if (history.size() > CALLS_SHOWN) {
+            history.remove();
+        }
+        if (!actual.text.equals(expected.text)) {
+            throw new AssertionError(
+                    "seed " + Effort.SEED + ", in " + hintio.root + ": after\n  " + String.join("\n  ", history)
+                            + "\nhintio gave " + actual.text + " for the last",
+                    actual.failure != null ? actual.failure : expected.failure);
+        }
+        boolean made = !expected.text.equals(Call.SKIPPED);
+        if (made && expected.failure == null) {
+            succeeded.add(call);
+        }
+        return made ? 1 : 0;
+    }
+
+    private record Outcome(String text, Throwable failure) {}
+
+    private static Outcome outcome(Call call, long seed, Side side) {
+        side.random = new SplittableRandom(seed);
+        side.arguments.setLength(0);
+        try {
+            return new Outcome(String.valueOf(call.body().on(side)), null);
+        } catch (ExecutionException late) {
+            return new Outcome("later " + late.getCause().getClass().getName(), late);
+        } catch (FileSystemException failure) {
+            String files = failure.getFile() + " " + failure.getOtherFile();
+            return new Outcome(failure.getClass().getName() + " " + files.replace(side.root.toString(), ""), failure);
+        } catch (Exception failure) {
+            return new Outcome(failure.getClass().getName(), failure);
+        }
+    }
+}
