@@ -23,7 +23,8 @@ public final class Comparison implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "TOPIC",
-            description = "random, sequential, open, collective, strided, scaling, cephfs or tree (default: all).")
+            description =
+                    "random, sequential, open, collective, strided, scaling, cephfs, provider or tree (default: all).")
     private List<String> topics = new ArrayList<>();
 
     @Option(names = "--rounds", description = "How often each trial runs (default: 3).")

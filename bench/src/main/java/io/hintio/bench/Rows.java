@@ -10,6 +10,8 @@ import static io.hintio.bench.Row.Measure.PASSES;
 import static io.hintio.bench.Row.Measure.THOUSANDS;
 
 import io.hintio.bench.Contenders.Interleaving;
+import io.hintio.bench.jmh.Archive;
+import io.hintio.bench.jmh.IndexSearch;
 import io.hintio.bench.jmh.OpenClose;
 import io.hintio.bench.jmh.RandomRead;
 import io.hintio.bench.jmh.Scaling;
@@ -42,6 +44,7 @@ final class Rows {
         table.scaling();
         table.tree(trees);
         table.cephfs(ceph);
+        table.provider();
         return table.rows;
     }
 
@@ -196,6 +199,22 @@ final class Rows {
                 trial.apply(CephTrials.Way.MOUNT),
                 measure,
                 target);
+    }
+
+    private void provider() {
+        topic = "provider";
+        provider("Provider: read a zip", contenders.local(), Archive.class, "read", PASSES, 0.9);
+        provider("Provider: write a zip", contenders.local(), Archive.class, "write", PASSES, 0);
+        provider("Provider: search a Lucene index", contenders.local(), IndexSearch.class, "search", THOUSANDS, 0.9);
+        provider("Provider: read a zip, slowfs", contenders.slow(), Archive.class, "read", PASSES, 10);
+        provider("Provider: write a zip, slowfs", contenders.slow(), Archive.class, "write", PASSES, 10);
+    }
+
+    private void provider(
+            String work, Path directory, Class<?> type, String method, Row.Measure measure, double target) {
+        Function<String, Trial> with =
+                scheme -> contenders.jmh(directory, Pace.COMPILING, type, method, "scheme=" + scheme);
+        add(work, with.apply("hintio"), "the default provider", with.apply("file"), measure, target);
     }
 
     private Trial jmh(Class<?> type, String method, String... parameters) {
