@@ -24,7 +24,7 @@ public final class Comparison implements Callable<Integer> {
     @Parameters(
             paramLabel = "TOPIC",
             description =
-                    "random, sequential, open, collective, strided, scaling, cephfs, provider or tree (default: all).")
+                    "random, sequential, open, collective, tcp, strided, scaling, cephfs, provider or tree (default: all).")
     private List<String> topics = new ArrayList<>();
 
     @Option(names = "--rounds", description = "How often each trial runs (default: 3).")

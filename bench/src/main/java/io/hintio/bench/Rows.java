@@ -40,6 +40,7 @@ final class Rows {
         table.sequential();
         table.open();
         table.collective();
+        table.tcp();
         table.strided();
         table.scaling();
         table.tree(trees);
@@ -132,6 +133,23 @@ final class Rows {
     private void interleaved(String work, Path directory, Interleaving job, double target) {
         Trial romio = contenders.interleaved(false, directory, job);
         add(work, contenders.interleaved(true, directory, job), "ROMIO", romio, MIB, target);
+    }
+
+    private void tcp() {
+        topic = "tcp";
+        for (int ranks : List.of(2, 4)) {
+            againstMpi("Collective write, 64-byte blocks", ranks, Interleaving.collective("write", 64, 64));
+            againstMpi("Collective write, 4 KiB blocks, 512 MiB", ranks, Interleaving.collective("write", 4096, 512));
+            againstMpi(
+                    "Collective read, 4 KiB blocks, 512 MiB, two phases forced",
+                    ranks,
+                    Interleaving.collective("read", 4096, 512, "romio_cb_read=enable"));
+        }
+    }
+
+    private void againstMpi(String work, int ranks, Interleaving job) {
+        GroupTrials trials = new GroupTrials(contenders, ranks, job);
+        add(work + ", " + ranks + " ranks over TCP", trials.overTcp(), "the same over MPI", trials.overMpi(), MIB, 0.8);
     }
 
     private void strided() {
