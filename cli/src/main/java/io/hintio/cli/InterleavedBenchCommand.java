@@ -33,7 +33,8 @@ import reactor.core.publisher.Mono;
         description = {
             "Write or read one shared file in which rank r of P owns every P-th block.",
             "Each 8-byte little-endian word holds its own offset, and a read checks that. The result is the median"
-                    + " of five runs from open to close, without sync. Under mpiexec or srun the ranks are the job's."
+                    + " of five runs from open to close, without sync. Under mpiexec or srun, or with HINTIO_RENDEZVOUS,"
+                    + " the ranks are the job's."
         })
 final class InterleavedBenchCommand implements Callable<Integer> {
     private static final int RUNS = 5;
