@@ -78,6 +78,15 @@ class CephFsCommandTest {
     }
 
     @Test
+    void aTreeUnderAMountIsNotCopiedIntoItselfThroughTheDriver() {
+        Child.Result result = shell("echo one > $M/a; hintio copy --recursive $M $C/inside");
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.err()).contains("the source and the target meet here");
+        assertThat(mounted.resolve("inside").toFile().list()).containsExactly("a");
+    }
+
+    @Test
     void romioReadsThroughAMountWhatTheRanksWrote() throws IOException {
         List<String> romio = new ArrayList<>(Machine.requireMpich(3));
         Machine.requireProgram("mpicc.mpich");

@@ -37,7 +37,7 @@ public final class TreeCopy {
     private final Observer observer;
     private final TimeStep times;
     private final FileInfo.Identity sourceTop;
-    private final FileInfo.Identity targetTop;
+    private final FileInfo targetTop;
 
     /** A directory of the source and its copy, which exists. {@code isNew} says that this run has made the copy. */
     private record Directory(Name source, Name target, boolean isNew, Set<Integer> keptAtCreation) {
@@ -51,7 +51,7 @@ public final class TreeCopy {
         this.observer = observer;
         this.times = times;
         this.sourceTop = sourceTop.identity();
-        this.targetTop = targetTop.identity();
+        this.targetTop = targetTop;
     }
 
     /** Fails if the copy cannot begin. Any later failure goes to the observer, and the rest of the tree is copied. */
@@ -159,7 +159,7 @@ public final class TreeCopy {
     private Mono<Void> copyDirectory(Name source, FileInfo entry, Name target, Mono<Optional<FileInfo>> existing) {
         Function<Optional<FileInfo>, Mono<Optional<FileInfo>>> make = old -> {
             // A bind mount can nest the trees where no look at their tops shows it.
-            if (entry.identity().equals(targetTop)
+            if (isTargetTop(entry)
                     || old.filter(found -> found.identity().equals(sourceTop)).isPresent()) {
                 return Mono.error(source.failure(ErrorClass.ARG, "the source and the target meet here"));
             }
@@ -172,6 +172,13 @@ public final class TreeCopy {
                 .run(existing.flatMap(make))
                 .flatMap(old -> fill(new Directory(source, target, old.isEmpty()))
                         .then(directories.run(finish(target, entry, old))));
+    }
+
+    /** Through another client of the same storage, such as a driver beside a mount, the device's number differs. */
+    private boolean isTargetTop(FileInfo directory) {
+        return directory.identity().equals(targetTop.identity())
+                || (directory.identity().inode() == targetTop.identity().inode()
+                        && directory.accessed().equals(targetTop.accessed()));
     }
 
     private Mono<Void> copyFile(Directory parent, FileCopy copy, Optional<FileInfo> old) {
