@@ -50,7 +50,12 @@ record Catalogue(Drivers drivers, FileSystemTypes fileSystems, BlockingPool pool
                 refusal.map(it -> Printable.of(it.remedy())).orElse(""),
                 driver.capabilities().stream().sorted().map(Scalars::word).toList(),
                 Info.empty(),
-                refusal.isEmpty() ? pool.call(Catalogue::blockDevices) : NO_RESOURCES);
+                refusal.isEmpty() && servesMounts(driver) ? pool.call(Catalogue::blockDevices) : NO_RESOURCES);
+    }
+
+    private boolean servesMounts(Driver driver) {
+        return fileSystems.selector().all().stream()
+                .noneMatch(type -> type.onlyDriver().equals(Optional.of(driver.name())));
     }
 
     private ComponentInfo describe(FileSystemType type) {
