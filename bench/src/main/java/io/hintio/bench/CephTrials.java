@@ -18,10 +18,10 @@ import java.util.function.UnaryOperator;
  */
 record CephTrials(Path root, Path data) {
     /** The servers hold 4 GiB in memory, and free a deleted file's room only after a while. */
-    private static final int LARGE_MIB = Integer.getInteger("bench.cephfs.mib", 512);
+    private static final int LARGE_MIB = 512;
 
     /** Less than the client's cache of 200 MiB. */
-    private static final int RANDOM_MIB = Math.min(64, LARGE_MIB);
+    private static final int RANDOM_MIB = 64;
 
     /** How the command reaches the files. */
     enum Way {

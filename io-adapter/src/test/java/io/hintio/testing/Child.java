@@ -18,8 +18,8 @@ import java.util.concurrent.locks.LockSupport;
  * so a developer's own settings cannot change a result.
  */
 public final class Child {
-    private static final List<String> NOT_INHERITED =
-            List.of("HINTIO_", "ROMIO_", "MPICH_MPIIO_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+    private static final List<String> NOT_INHERITED = List.of(
+            "HINTIO_", "CEPH_", "ROMIO_", "MPICH_MPIIO_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
     private final ProcessBuilder builder;
     private Duration deadline = Duration.ofMinutes(2);

@@ -9,8 +9,10 @@ import static io.hintio.testing.Fixtures.failureOf;
 import static io.hintio.testing.Fixtures.joined;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.BlockingFile;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
@@ -40,6 +42,23 @@ public abstract class DriverContract extends TransferContract {
     @Test
     void randomTransfersGiveWhatAByteArrayGives() throws IOException {
         new Exerciser(io, at("model"), seen("model"), Effort.SEED).run(Effort.of(60, 5000));
+    }
+
+    @Test
+    void aCallerThatBlocksReadsWhatItWrote() throws IOException {
+        byte[] bytes = Fixtures.randomBytes(300_000, 4);
+        ByteBuffer tail = ByteBuffer.allocate(100);
+
+        try (BlockingFile file = BlockingFile.open(io, at("a"), WRITE.and(CREATE), Info.empty())) {
+            file.write(0, ByteBuffer.wrap(bytes, 0, 10));
+            file.write(10, ByteBuffer.wrap(bytes, 10, bytes.length - 10));
+        }
+        try (BlockingFile file = BlockingFile.open(io, at("a"), READ, Info.empty())) {
+            assertThat(file.size()).isEqualTo(bytes.length);
+            assertThat(file.readAt(bytes.length - 50, tail)).isEqualTo(50);
+        }
+
+        assertThat(content("a")).isEqualTo(bytes).endsWith(Fixtures.filled(tail));
     }
 
     @ParameterizedTest

@@ -40,10 +40,14 @@ final class Client {
         return permissions & ~credentials.umask();
     }
 
-    /** Sends what is unsent, and ends the library's threads. Blocks. */
+    /** Sends what is unsent, and ends the library's threads even if that fails. Blocks. */
     void disconnect() {
+        int sent = LibCephFs.ceph_sync_fs(mount);
+        // An eviction drops unsent attributes without an error, but fails a later call.
+        int reached = root.refresh(Statx.MODE);
         root.close();
         LibCephFs.ceph_shutdown(mount);
         credentials.free();
+        Results.check(Math.min(sent, reached));
     }
 }

@@ -6,6 +6,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Settings;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -37,6 +38,7 @@ final class Configuration {
         configuration.setUnlessEmpty("client_mountpoint", settings.get(NAME, CephFsDriver.ROOT));
         // With this option the library leaves the checks of permissions to a kernel, and here there is none.
         configuration.set("fuse_default_permissions", "false");
+        configuration.dropMemoryLogs();
         Keys.requireWellFormed(configuration);
         return configuration;
     }
@@ -55,9 +57,11 @@ final class Configuration {
             throw unreadable(names, "there is no such file that this user may read");
         }
         found.ifPresent(file -> {
-            file.requireParsable();
+            file.requireAscii();
             if (LibCephFs.ceph_conf_read_file(mount, CStrings.ofText(file.name())) < 0) {
-                throw unreadable(file.name(), "it is not in Ceph's syntax");
+                throw unreadable(
+                        file.name(),
+                        file.lacksLastLineEnd() ? "its last line has no line end" : "it is not in Ceph's syntax");
             }
         });
         return found.isPresent();
@@ -66,6 +70,15 @@ final class Configuration {
     private static HintIOException unreadable(String file, String cause) {
         return new HintIOException(
                 ErrorClass.CONFIGURATION, "the Ceph configuration " + file + " cannot be read: " + cause);
+    }
+
+    /** By default each call formats lines that only a crash dump would show. That is a third of a cached read's time. */
+    private void dropMemoryLogs() {
+        for (String option : List.of("debug_client", "debug_objectcacher")) {
+            if (get(option).equals("0/5")) {
+                set(option, "0/0");
+            }
+        }
     }
 
     private void setArgument(String option, Optional<String> value) {

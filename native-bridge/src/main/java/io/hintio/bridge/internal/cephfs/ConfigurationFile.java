@@ -42,8 +42,8 @@ record ConfigurationFile(String name, String content) {
         }
     }
 
-    /** Refuses what editors leave and the library cannot take. At a byte that is not ASCII it may abort the process. */
-    void requireParsable() {
+    /** Outside a comment, the library aborts the process at a byte that is not ASCII. */
+    void requireAscii() {
         List<String> lines = content.lines().toList();
         for (int i = 0; i < lines.size(); i++) {
             // A comment may hold any byte, but a quote or a backslash before its mark may make it none.
@@ -56,9 +56,11 @@ record ConfigurationFile(String name, String content) {
                                 : "line " + (i + 1) + " has a character that is not ASCII");
             }
         }
-        if (!content.isEmpty() && !content.endsWith("\n")) {
-            throw failure("its last line has no line end");
-        }
+    }
+
+    /** Some versions of Ceph refuse such a file, without saying why. */
+    boolean lacksLastLineEnd() {
+        return !content.isEmpty() && !content.endsWith("\n");
     }
 
     private HintIOException failure(String cause) {

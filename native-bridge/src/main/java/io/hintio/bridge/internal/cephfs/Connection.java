@@ -141,7 +141,7 @@ final class Connection {
                         "it is left in the background, and recent changes of times or permissions may be lost");
             }
             if (!last.isCompletedExceptionally()) {
-                throw failed;
+                throw failed.getCause() instanceof HintIOException known ? known : failed;
             }
         }
     }

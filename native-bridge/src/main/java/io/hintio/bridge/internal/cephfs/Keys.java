@@ -5,6 +5,7 @@ import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,11 +17,12 @@ final class Keys {
     private static final Pattern KEYRING_LINE = Pattern.compile(
             "^[ \\t]*key[ \\t]*=[ \\t]*[\"']?([^;#\\r\\n]*?)[\"']?[ \\t]*([;#].*)?$", Pattern.MULTILINE);
 
-    /** A key is its type, the time of its creation, the length of the secret, and the secret. */
+    /** A key is its cipher, the time of its creation, the length of the secret, and the secret. */
     private static final int LENGTH_OFFSET = 10;
 
     private static final int SECRET_OFFSET = 12;
     private static final int LEAST_SECRET_BYTES = 16;
+    private static final Set<Integer> CIPHERS = Set.of(1, 2);
 
     private Keys() {}
 
@@ -32,7 +34,7 @@ final class Keys {
                 .filter(file -> !file.content().isEmpty())
                 .ifPresent(file -> require(isWellFormed(file.content().replace("\n", "")), "the key file " + file));
         ConfigurationFile.firstOf(configuration.get("keyring")).ifPresent(keyring -> {
-            keyring.requireParsable();
+            keyring.requireAscii();
             Matcher line = KEYRING_LINE.matcher(keyring.content());
             while (line.find()) {
                 require(isWellFormed(line.group(1)), "the keyring " + keyring);
@@ -48,7 +50,8 @@ final class Keys {
         String keyFile = configuration.get("keyfile");
         return keyFile.isEmpty()
                 ? ConfigurationFile.firstOf(configuration.get("keyring"))
-                        .map(found -> "the keyring " + found)
+                        .map(found -> "the keyring " + found
+                                + (found.lacksLastLineEnd() ? ", whose last line has no line end" : ""))
                         .orElse("no readable keyring at " + configuration.get("keyring"))
                 : "the key file " + keyFile;
     }
@@ -58,7 +61,7 @@ final class Keys {
             ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(key)).order(ByteOrder.LITTLE_ENDIAN);
             return key.length() % 4 == 0
                     && bytes.limit() >= SECRET_OFFSET + LEAST_SECRET_BYTES
-                    && bytes.getShort(0) == 1
+                    && CIPHERS.contains((int) bytes.getShort(0))
                     && bytes.getShort(LENGTH_OFFSET) == bytes.limit() - SECRET_OFFSET;
         } catch (IllegalArgumentException notBase64) {
             return false;

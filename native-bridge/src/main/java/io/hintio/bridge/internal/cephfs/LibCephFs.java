@@ -28,6 +28,8 @@ final class LibCephFs {
 
     static native int ceph_mount(long mount, byte[] root);
 
+    static native int ceph_sync_fs(long mount);
+
     /** Unmounts, if mounted, and frees the handle. */
     static native void ceph_shutdown(long mount);
 

@@ -91,7 +91,6 @@ class CephFsConfigurationTest {
             \\357\\273\\277[client]\\n             | byte order mark
             [client]\\nkeyring = /é\\n      | line 2 has a character that is not ASCII
             [client]\\nkeyring = "#é"\\n    | line 2 has a character that is not ASCII
-            [client]\\nclient fs = hintio   | last line has no line end
             """)
     void aFileThatTheLibraryCannotTakeIsRefusedWithTheCause(String text, String cause) throws IOException {
         String file = Files.writeString(
@@ -102,6 +101,13 @@ class CephFsConfigurationTest {
                 .hasMessageContainingAll(file, cause);
         assertThat(failureWith("CEPH_CONF", configuration, "CEPH_KEYRING", file))
                 .hasMessageContainingAll(file, cause);
+    }
+
+    @Test
+    void aFileWithoutALastLineEndIsRefusedWithThatCause() throws IOException {
+        Path file = Files.writeString(directory.resolve("saved"), "[global]\nmon host = " + monitor());
+
+        assertThat(failureWith("CEPH_CONF", file.toString())).hasMessageContaining("last line has no line end");
     }
 
     @Test

@@ -285,6 +285,19 @@ class CephFsFilesTest {
     }
 
     @Test
+    void romiosVariableSendsEveryNameToTheDriver() {
+        try (HintIO forced = HintIO.builder()
+                .settings(Fixtures.settings("CEPH_CONF", CephFs.sharedConfiguration(), "ROMIO_FSTYPE_FORCE", "cephfs:"))
+                .build()) {
+            Path relative = mounted.getFileName().resolve("sub");
+            forced.createDirectories(relative).block();
+
+            assertThat(forced.stat("/" + relative).block().path()).isEqualTo(Path.of("cephfs:/" + relative));
+        }
+        assertThat(mounted.resolve("sub")).isDirectory();
+    }
+
+    @Test
     void aPipeIsRefusedAndSoIsAMountedFile() {
         Machine.requireProgram("mkfifo");
         Child.of("mkfifo", mounted.resolve("fifo").toString()).run().succeeded();
@@ -292,6 +305,11 @@ class CephFsFilesTest {
         assertThat(failureOf(io.open("cephfs:/fifo", READ)).errno()).isEqualTo(Optional.of(Errno.ENXIO));
         assertThat(failureOf(io.open(mounted.resolve("a"), WRITE.and(CREATE), Info.of("hintio_driver", "cephfs"))))
                 .hasMessageContaining("only names that start with cephfs:");
+        assertThat(io.components().block())
+                .filteredOn(component -> component.name().equals("cephfs"))
+                .hasSize(2)
+                .allSatisfy(
+                        component -> assertThat(component.resources().block()).isEmpty());
         assertThat(io.hints(mounted.resolve("a")).block().fileSystem()).isEqualTo("ceph");
     }
 }

@@ -168,7 +168,8 @@ class CephFsOwnClusterTest {
                         "-k " + scratch.resolve("none"),
                         "-k " + keyring("damaged", damaged),
                         "--key=" + damaged,
-                        "--keyfile " + keyFile)
+                        "--keyfile " + keyFile,
+                        "-k " + Files.writeString(scratch.resolve("cut"), "[client.job]\nkey = " + jobsKey))
                 .run()
                 .succeeded();
 
@@ -180,7 +181,8 @@ class CephFsOwnClusterTest {
                                 .contains("client.job", "no readable keyring at " + scratch.resolve("none")),
                         line -> assertThat(line).contains("the keyring", "damaged Ceph key"),
                         line -> assertThat(line).contains("the option key", "damaged Ceph key"),
-                        line -> assertThat(line).contains("the key file", "damaged Ceph key"));
+                        line -> assertThat(line).contains("the key file", "damaged Ceph key"),
+                        line -> assertThat(line).contains("cut, whose last line has no line end"));
         assertThat(result.out() + result.err() + Files.readString(log))
                 .doesNotContain(damaged.substring(16, 32), WRONG_KEY.substring(16, 32));
     }
@@ -248,6 +250,17 @@ class CephFsOwnClusterTest {
             Eventually.until(
                     "a later call connects",
                     () -> late.stat("cephfs:/later").onErrorComplete().block() != null);
+        }
+    }
+
+    @Test
+    void closingDoesNotWaitForEverForAServerThatIsGone() throws IOException {
+        HintIO io = start("HINTIO_CEPHFS_CONNECT_TIMEOUT", "2s");
+        Eventually.until(
+                "it has connected", () -> io.stat("cephfs:/").onErrorComplete().block() != null);
+
+        try (Closeable paused = cluster.pause("mds.a")) {
+            assertThat(io.closeAsync().toFuture()).succeedsWithin(Eventually.PATIENCE);
         }
     }
 

@@ -51,7 +51,7 @@ class CephFsProcessTest {
         Machine.requireMounting();
         String hide = "mount --bind /dev/null \"$0\" && exec \"$@\"";
 
-        Child.Result result = ChildJvm.of(WithoutLibrary.class)
+        Child.Result result = ChildJvm.of(Tries.class)
                 .launcher("unshare", "--mount", "sh", "-c", hide, libraryFile())
                 .args(directory.resolve("a"))
                 .run()
@@ -62,6 +62,24 @@ class CephFsProcessTest {
                         listed -> assertThat(listed).contains("UNAVAILABLE", "libcephfs.so.2", "package libcephfs2"),
                         used -> assertThat(used).contains("stat cephfs:/a", "package libcephfs2"));
         assertThat(directory.resolve("a")).hasBinaryContent(BYTES);
+    }
+
+    /** The child has no network and an empty {@code /etc/ceph}, so it can reach no cluster of this machine's. */
+    @Test
+    void withNoConfigurationAtAllTheErrorSaysWhatToSet(@TempDir Path home) throws IOException {
+        Machine.requireMounting();
+        libraryFile();
+        String hide = "{ [ ! -d /etc/ceph ] || mount -t tmpfs none /etc/ceph; } && exec \"$@\"";
+
+        Child.Result result = ChildJvm.of(Tries.class)
+                .launcher("unshare", "--mount", "--net", "sh", "-c", hide, "sh")
+                .args(home.resolve("a"))
+                .env("HOME", home.toString())
+                .directory(home)
+                .run()
+                .succeeded();
+
+        assertThat(result.out()).contains("AVAILABLE", "there is no Ceph configuration: set CEPH_CONF");
     }
 
     private static String libraryFile() throws IOException {
@@ -89,7 +107,7 @@ class CephFsProcessTest {
                 .block();
     }
 
-    static final class WithoutLibrary {
+    static final class Tries {
         public static void main(String[] arguments) {
             try (HintIO io = HintIO.create()) {
                 System.out.println(driver(io).state() + " " + driver(io).reason() + " "
