@@ -79,8 +79,8 @@ class RendezvousCommandTest {
             Child.Result result = survivor.await();
             assertThat(result.exitCode()).isOne();
             assertThat(result.err())
-                    .hasLineCount(1)
-                    .containsPattern("^hintio: .*rank 1 on \\S+ (has ended|cannot be reached)");
+                    .doesNotContain("Exception")
+                    .containsPattern("(?m)^hintio: .*rank 1 on \\S+ (has ended|cannot be reached)");
         }
     }
 

@@ -75,14 +75,14 @@ public final class Member {
             public void left(int rank) {
                 execute(() -> {
                     watchdog.left(rank);
-                    standstill.gone(rank);
+                    standstill.left(rank);
                 });
             }
 
             @Override
             public void lost(int rank, String what) {
                 execute(() -> {
-                    standstill.gone(rank);
+                    standstill.lost(rank);
                     breakGroup(describe(rank) + " " + what);
                 });
             }

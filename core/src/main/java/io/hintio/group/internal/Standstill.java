@@ -25,6 +25,7 @@ final class Standstill {
     private final Duration patience;
     private final List<Wait> waits = new ArrayList<>();
     private final Set<Integer> unreachable = new HashSet<>();
+    private final Set<Integer> departed = new HashSet<>();
     private boolean deaf;
 
     Standstill(Member member, Duration timeout) {
@@ -49,8 +50,13 @@ final class Standstill {
         }
     }
 
-    /** The rank has left or cannot be reached, so it will not answer. */
-    void gone(int rank) {
+    /** The rank has closed the group, which it does only after its calls have ended. */
+    void left(int rank) {
+        departed.add(rank);
+    }
+
+    /** The rank cannot be reached, so it will not answer. */
+    void lost(int rank) {
         unreachable.add(rank);
     }
 
@@ -82,6 +88,7 @@ final class Standstill {
         }
 
         void probe(Duration pause) {
+            silences.keySet().removeAll(departed);
             for (int rank : List.copyOf(silences.keySet())) {
                 if (deaf
                         || unreachable.contains(rank)

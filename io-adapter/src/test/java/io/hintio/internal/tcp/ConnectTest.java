@@ -11,6 +11,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Settings;
 import io.hintio.core.View;
 import io.hintio.group.Group;
+import io.hintio.group.internal.Member;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.TcpGroups;
@@ -90,6 +91,18 @@ class ConnectTest {
 
         assertThat(second.get(1).hosts()).containsExactly("c", "d", "c");
         assertThatThrownBy(() -> first.get(0).barrier().block()).hasMessage("the group is closed");
+    }
+
+    @Test
+    void aRankThatHasClosedABrokenGroupIsKnownToWriteNothingMore() {
+        List<Group> ranks = groups.connect(List.of("a", "b"), LOOPBACK);
+        Member survivor = Member.of(ranks.get(1));
+        Member.of(ranks.get(0)).giveUp("gave up");
+        ranks.get(0).close();
+        Eventually.until("the news of the break", () -> survivor.brokenBy() != null);
+
+        assertThat(survivor.channel(Runnable::run).standstillOf(List.of(0)).block(Eventually.PATIENCE))
+                .isEmpty();
     }
 
     @Test
