@@ -106,6 +106,8 @@ final class Rig implements AutoCloseable {
     /** As {@link #awaitIdle(HintIO)}, and the process holds no more descriptors than at the start. */
     void awaitIdle() {
         awaitIdle(io);
+        // A cancelled walk closes its directories after its subscriber has been told.
+        Eventually.within(Eventually.PATIENCE, () -> descriptorsAtStart.containsAll(LeakCheck.openFiles()));
         assertThat(LeakCheck.openFiles()).isSubsetOf(descriptorsAtStart);
     }
 
