@@ -12,7 +12,9 @@ import io.hintio.core.Info;
 import io.hintio.core.Settings;
 import io.hintio.core.View;
 import io.hintio.group.Group;
+import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +36,9 @@ public class Tour {
             }
             System.out.println("threads: " + writeTogether(io, Group.inProcess(2)));
             System.out.println("tcp: " + writeTogether(io, overTcp));
+            Path provided =
+                    Path.of(URI.create("hintio://" + Path.of("nio").toUri().getRawPath()));
+            System.out.println("provider: " + Files.readString(provided));
             System.out.println("names: " + io.walk(Path.of(".")).count().block());
         }
     }

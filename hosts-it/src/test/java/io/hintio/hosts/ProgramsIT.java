@@ -49,6 +49,7 @@ class ProgramsIT {
                         "nio: copied",
                         "threads: 010101",
                         "tcp: 010101",
+                        "provider: copied",
                         "names: 5");
     }
 
