@@ -10,25 +10,13 @@
   </parent>
 
   <artifactId>hintio-hadoop-it</artifactId>
-  <description>Runs the bundle under real Spark and Hadoop's shell, on their own class paths.</description>
+  <description>Runs the bundle under real Hadoop, Spark and Delta Lake, on their own class paths.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <!-- Spark's own Netty, not hintio's: the bundle must work beside it. -->
-        <groupId>io.netty</groupId>
-        <artifactId>netty-bom</artifactId>
-        <version>4.2.13.Final</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
+  <!-- These only compile the tests and their jobs. The class Host finds the jars that the jobs run on. -->
   <dependencies>
     <dependency>
       <groupId>io.hintio</groupId>
@@ -44,7 +32,7 @@
     </dependency>
     <dependency>
       <groupId>io.hintio</groupId>
-      <artifactId>hintio-core</artifactId>
+      <artifactId>hintio-io-adapter</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -65,6 +53,24 @@
       <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-storage</artifactId>
+      <version>4.0.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.9.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -78,9 +84,15 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>-Dmaven.offline=${settings.offline}</argLine>
           <systemPropertyVariables>
             <bundle>${project.basedir}/../hadoop/target/hintio-hadoop-${project.version}-bundle.jar</bundle>
+            <maven.home>${maven.home}</maven.home>
           </systemPropertyVariables>
+          <properties>
+            <!-- The first test of a host may have to download it. -->
+            <configurationParameters>junit.jupiter.execution.timeout.default = 20 m</configurationParameters>
+          </properties>
         </configuration>
       </plugin>
     </plugins>

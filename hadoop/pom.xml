@@ -123,7 +123,9 @@
                   <exclude>org.jetbrains:*</exclude>
                 </excludes>
               </artifactSet>
-              <!-- JNA keeps its name, since its native library binds to it. -->
+              <!-- As in hintio-standalone, so that a program compiled against that runs on the bundle. Reactor and
+                   Chronicle keep their names because the API has their types, and JNA because its native library
+                   binds to them. -->
               <relocations>
                 <relocation>
                   <pattern>io.netty</pattern>
@@ -140,12 +142,10 @@
                   <shadedPattern>${shaded}.io.vertx</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>reactor.</pattern>
-                  <shadedPattern>${shaded}.reactor.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.reactivestreams</pattern>
-                  <shadedPattern>${shaded}.org.reactivestreams</shadedPattern>
+                  <!-- The host's Vert.x reads its version from the same place. -->
+                  <pattern>META-INF/vertx/</pattern>
+                  <shadedPattern>META-INF/hintio-vertx/</shadedPattern>
+                  <rawString>true</rawString>
                 </relocation>
                 <relocation>
                   <pattern>com.fasterxml</pattern>
@@ -155,10 +155,6 @@
                 <relocation>
                   <pattern>tools.jackson</pattern>
                   <shadedPattern>${shaded}.tools.jackson</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>net.openhft</pattern>
-                  <shadedPattern>${shaded}.net.openhft</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.commons</pattern>
@@ -181,6 +177,8 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/services/io.micrometer.*</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <!-- These streams take the application's Vert.x, which is not the relocated one. -->
+                    <exclude>io/hintio/vertx/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -1,74 +1,45 @@
 package io.hintio.hadoop.it;
 
-import io.hintio.testing.Child;
-import io.hintio.testing.ChildJvm;
-import io.hintio.testing.Machine;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The jars that a user would have: the bundle, and Spark's or Hadoop's with nothing of this build among them. */
+/** The jars that a user adds to a {@link Host}. */
 final class Jars {
+    static final Path BUILD = Path.of("target").toAbsolutePath();
     static final Path BUNDLE = Path.of(System.getProperty("bundle")).normalize();
 
-    private static final List<String> OF_THIS_BUILD = List.of(
-            "hintio-",
-            "junit-",
-            "assertj-",
-            "opentest4j",
-            "apiguardian",
-            "byte-buddy",
-            "reactor-",
-            "reactive-streams",
-            "slf4j-simple",
-            "jspecify",
-            "chronicle-",
-            "posix-",
-            "surefire-");
+    /** The user's own program: the classes of the package {@code jobs}. */
+    static final Path JOBS = pack();
 
     private Jars() {}
 
-    static List<Path> ofSpark() {
-        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .map(Path::of)
-                .filter(entry -> entry.toString().endsWith(".jar") && !startsWithAny(entry, OF_THIS_BUILD))
+    /** The jars on the tests' class path whose names start so. Each prefix must match. */
+    static List<Path> named(String... prefixes) {
+        return Stream.of(prefixes)
+                .map(prefix -> Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                        .map(Path::of)
+                        .filter(entry -> entry.getFileName().toString().startsWith(prefix))
+                        .findFirst()
+                        .orElseThrow(() -> new AssertionError("no " + prefix + " on the class path")))
                 .toList();
     }
 
-    /** {@code hadoop fs} on the bundle, with a core-site.xml that it writes into {@code settings}. */
-    static Child shell(Path settings, List<String> launcher, Object... arguments) throws IOException {
-        Files.writeString(settings.resolve("core-site.xml"), """
-                <configuration>
-                  <property><name>fs.file.impl</name><value>io.hintio.hadoop.HintFileSystem</value></property>
-                </configuration>
-                """);
-        String classPath = Stream.concat(Stream.of(settings, BUNDLE), ofHadoopsClient().stream())
-                .map(Path::toString)
-                .collect(Collectors.joining(File.pathSeparator));
-        return ChildJvm.of("org.apache.hadoop.fs.FsShell")
-                .launcher(launcher)
-                .classPath(classPath)
-                .args(arguments);
+    static String join(String separator, List<Path> jars) {
+        return jars.stream().map(Path::toString).collect(Collectors.joining(separator));
     }
 
-    private static List<Path> ofHadoopsClient() {
-        return ofSpark().stream()
-                .filter(jar -> startsWithAny(jar, List.of("hadoop-client-api", "hadoop-client-runtime", "slf4j-api")))
-                .toList();
-    }
-
-    /** Skips where the kernel refuses a ring. Any other reason, such as a library that does not load, is a failure. */
-    static void requireRing(Child.Result onUring) {
-        Machine.require(
-                !onUring.err().matches("(?s).*io_uring cannot be set up.*(not permitted|not implemented).*"),
-                "a kernel that allows io_uring");
-    }
-
-    private static boolean startsWithAny(Path jar, List<String> prefixes) {
-        return prefixes.stream().anyMatch(jar.getFileName().toString()::startsWith);
+    private static Path pack() {
+        Path jar = BUILD.resolve("jobs.jar");
+        String classes = BUILD.resolve("test-classes").toString();
+        String[] arguments = {"cf", jar.toString(), "-C", classes, "io/hintio/hadoop/it/jobs"};
+        assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments))
+                .isZero();
+        return jar;
     }
 }

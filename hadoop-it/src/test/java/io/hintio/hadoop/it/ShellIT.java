@@ -3,19 +3,18 @@ package io.hintio.hadoop.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.testing.Child;
+import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code hadoop fs} with only Hadoop's client jars, SLF4J and the bundle. */
+/** {@code hadoop fs} on the newest Hadoop. */
 class ShellIT {
     private static final byte[] CONTENT = new byte[(5 << 20) + 3];
 
@@ -36,12 +35,12 @@ class ShellIT {
         Path colon = Files.write(directory.resolve("12:00:00.dat"), CONTENT);
         Path target = Files.createDirectory(directory.resolve("run:1"));
 
-        Child.Result copied = Jars.shell(settings, List.of(), "-cp", plain, directory + "/12:*", target)
+        Child.Result copied = shell().args("-cp", plain, directory + "/12:*", target)
                 .env("HINTIO_DRIVERS", "uring")
                 .env("HINTIO_STATS", "y")
                 .run();
 
-        Jars.requireRing(copied);
+        Hadoop.requireRing(copied);
         assertThat(copied.succeeded().err())
                 .contains(colon + " (uring, ", "calls moved " + 2 * CONTENT.length + " bytes");
         assertThat(target.toFile().list()).containsExactlyInAnyOrder("plain.dat", "12:00:00.dat");
@@ -56,7 +55,7 @@ class ShellIT {
         Path log = settings.resolve("calls");
         List<String> strace = List.of("strace", "-f", "--seccomp-bpf", "-e", "trace=%file", "-o", log.toString());
 
-        Jars.shell(settings, strace, "-cp", "-p", source, directory.resolve("copy"))
+        shell().launcher(strace).args("-cp", "-p", source, directory.resolve("copy"))
                 .run()
                 .succeeded();
 
@@ -73,7 +72,7 @@ class ShellIT {
     void aWrongSettingIsOneClearLine() throws IOException {
         Path source = Files.write(directory.resolve("source"), new byte[1]);
 
-        Child.Result refused = Jars.shell(settings, List.of(), "-cat", source)
+        Child.Result refused = shell().args("-cat", source)
                 .env("HINTIO_THREADS", "many")
                 .run();
 
@@ -84,15 +83,22 @@ class ShellIT {
     }
 
     @Test
-    void theBundleSharesNoNameWithAHostButJna() throws IOException {
-        try (ZipFile bundle = new ZipFile(Jars.BUNDLE.toFile())) {
-            assertThat(bundle.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
-                    .filteredOn(name -> name.matches(".*\\.(class|so)|META-INF/services/.*"))
-                    .contains(
-                            "META-INF/native/libio_hintio_shaded_netty_transport_native_io_uring42_x86_64.so",
-                            "META-INF/native/libio_hintio_shaded_netty_transport_native_io_uring42_aarch_64.so")
-                    .filteredOn(name -> !name.matches("(META-INF/(native/lib|services/))?io.hintio.*|com/sun/jna/.*"))
-                    .isEmpty();
-        }
+    void withoutALoggingBackEndAWarningStillReachesTheUser() throws IOException {
+        Path hints = Files.writeString(directory.resolve("site.hints"), "ind_rd_buffer_size large\n");
+        List<Path> jars = Host.HADOOP_3_5_0.jars().stream()
+                .filter(jar -> !jar.getFileName().toString().startsWith("slf4j-reload4j"))
+                .toList();
+
+        Child.Result shown = new Hadoop(jars, settings)
+                .shell()
+                .args("-cat", hints)
+                .env("ROMIO_HINTS", hints.toString())
+                .run();
+
+        assertThat(shown.succeeded().err()).contains("hintio: " + hints + ":1: ind_rd_buffer_size");
+    }
+
+    private ChildJvm shell() {
+        return new Hadoop(Host.HADOOP_3_5_0, settings).shell();
     }
 }
