@@ -16,6 +16,7 @@
     <module>native-bridge</module>
     <module>standalone</module>
     <module>hadoop</module>
+    <module>spark</module>
     <module>hadoop-it</module>
     <module>cli</module>
     <module>bench</module>

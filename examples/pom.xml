@@ -47,6 +47,7 @@
           <java>
             <includes>
               <include>*.java</include>
+              <include>spark/*.java</include>
               <include>src/test/java/**/*.java</include>
             </includes>
           </java>

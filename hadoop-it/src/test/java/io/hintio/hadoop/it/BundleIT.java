@@ -21,6 +21,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -44,9 +46,13 @@ class BundleIT {
         }
     }
 
-    @Test
-    void aProgramThatWasCompiledAgainstTheLibraryRunsOnIt(@TempDir Path directory) {
-        Child.Result job = new Hadoop(Host.HADOOP_3_5_0, directory)
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aProgramThatWasCompiledAgainstTheLibraryRunsOnIt(boolean behindTheLibrary, @TempDir Path directory) {
+        List<Path> jars = new ArrayList<>(Host.HADOOP_3_5_0.jars());
+        jars.addAll(behindTheLibrary ? Jars.LIBRARY : List.of());
+
+        Child.Result job = new Hadoop(jars, directory)
                 .java(ApiJob.class.getName())
                 .args(directory.resolve("file"))
                 .env("HINTIO_DRIVERS", "posix")

@@ -14,8 +14,19 @@ final class Jars {
     static final Path BUILD = Path.of("target").toAbsolutePath();
     static final Path BUNDLE = Path.of(System.getProperty("bundle")).normalize();
 
-    /** The user's own program: the classes of the package {@code jobs}. */
+    /** The user's own program: the classes of the package {@code jobs}, and the example. */
     static final Path JOBS = pack();
+
+    /** {@code hintio-spark} and what it brings, less the SLF4J that every host has. */
+    static final List<Path> LIBRARY = named(
+            "hintio-spark",
+            "hintio-standalone",
+            "reactor-core",
+            "reactive-streams",
+            "chronicle-bytes",
+            "chronicle-core",
+            "posix-",
+            "jna-");
 
     private Jars() {}
 
@@ -37,7 +48,7 @@ final class Jars {
     private static Path pack() {
         Path jar = BUILD.resolve("jobs.jar");
         String classes = BUILD.resolve("test-classes").toString();
-        String[] arguments = {"cf", jar.toString(), "-C", classes, "io/hintio/hadoop/it/jobs"};
+        String[] arguments = {"cf", jar.toString(), "-C", classes, "io/hintio/hadoop/it/jobs", "-C", classes, "examples"};
         assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments))
                 .isZero();
         return jar;

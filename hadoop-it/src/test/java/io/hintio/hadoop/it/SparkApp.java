@@ -31,7 +31,7 @@ final class SparkApp implements AutoCloseable {
     private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
     private static final Map<List<Object>, SparkApp> SHARED = new HashMap<>();
 
-    /** Who serves {@code file://}. */
+    /** Who serves {@code file://}. In both, the job ships {@link Jars#LIBRARY} with {@code --jars}. */
     enum Setup {
         /** The bundle is on the class path, and {@code fs.file.impl} is the only setting that names it. */
         BUNDLE,
@@ -157,7 +157,7 @@ final class SparkApp implements AutoCloseable {
                 "ROMIO_HINTS", hints().toString());
         List<Object> arguments = new ArrayList<>(List.of("org.apache.spark.deploy.SparkSubmit", "--master", master));
         settings.forEach(setting -> arguments.addAll(List.of("--conf", setting)));
-        arguments.addAll(List.of("--class", Driver.class.getName(), Jars.JOBS));
+        arguments.addAll(List.of("--jars", Jars.join(",", Jars.LIBRARY), "--class", Driver.class.getName(), Jars.JOBS));
         String command = ChildJvm.of("org.apache.spark.launcher.Main")
                 .classPath(home.resolve("jars") + "/*")
                 .args(arguments.toArray())

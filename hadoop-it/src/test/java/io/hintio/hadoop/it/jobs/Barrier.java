@@ -20,7 +20,7 @@ final class Barrier {
 
     private Barrier() {}
 
-    /** The answers of so many tasks that run at once. */
+    /** The answers of so many tasks that run at once. The shuffle at the end lets Spark retry them. */
     static List<String> run(int tasks, Function0<String> work) {
         Task task = unused -> {
             try {
@@ -30,7 +30,7 @@ final class Barrier {
             }
         };
         JavaRDD<Integer> slots = context().parallelize(Collections.nCopies(tasks, 0), tasks);
-        return slots.rdd().barrier().mapPartitions(task, false, STRINGS).toJavaRDD().collect();
+        return slots.rdd().barrier().mapPartitions(task, false, STRINGS).toJavaRDD().repartition(1).collect();
     }
 
     /** The distinct answers of the executors. A stage that fills every slot can leave none of them out. */
