@@ -65,6 +65,7 @@ public final class HintFileSystem extends LocalFileSystem {
     public void initialize(URI uri, Configuration conf) throws IOException {
         Host.requireSupported();
         super.initialize(uri, conf);
+        FileContextDefault.follow(conf);
     }
 
     void countInto(Statistics totals) {

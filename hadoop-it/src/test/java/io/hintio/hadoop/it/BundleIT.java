@@ -42,6 +42,7 @@ class BundleIT {
                     .filteredOn(name -> !name.matches("(META-INF/(native/lib|services/))?io.hintio.*"))
                     .filteredOn(name -> !name.matches("(META-INF/services/)?(reactor|org.reactivestreams|net.openhft).*"))
                     .filteredOn(name -> !name.startsWith("com/sun/jna/"))
+                    .filteredOn(name -> !name.equals("META-INF/services/java.nio.file.spi.FileSystemProvider"))
                     .isEmpty();
         }
     }

@@ -23,7 +23,7 @@ class ParquetIT {
     Path data;
 
     @ParameterizedTest
-    @CsvSource({"SPARK_4_0, 1, true", "SPARK_4_3, 2, true"})
+    @CsvSource({"SPARK_3_5, 2, false", "SPARK_4_0, 1, true", "SPARK_4_3, 2, true"})
     void writesAndQueriesParquetThroughHintio(Host host, int jvms, boolean hasVectoredReads) throws IOException {
         SparkApp spark = SparkApp.shared(host, Setup.BUNDLE, jvms == 1 ? SparkApp.LOCAL : SparkApp.CLUSTER);
         int logged = spark.log().length();

@@ -103,7 +103,7 @@ class SparkGroupsIT {
                 .contains("only a task of a barrier stage can join a group");
     }
 
-    /** No other test class shares this Spark, which loses an executor. */
+    /** On the Spark that the fewest other tests share, since it loses an executor. */
     private static Printed replace(Path file, Fault fault, int failures) {
         return SparkApp.shared(Host.SPARK_3_5, Setup.STOCK, SparkApp.CLUSTER)
                 .run(ReplaceJob.class, file, fault, failures);

@@ -78,6 +78,6 @@ public final class PartitionedTableJob {
     private static void timed(String step, Runnable work) {
         long start = System.nanoTime();
         work.run();
-        Facts.print("time", step, (System.nanoTime() - start) / 1_000_000);
+        Facts.print("time", step, System.nanoTime() - start);
     }
 }
