@@ -22,6 +22,7 @@ import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.impl.OpenFileParameters;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -40,7 +41,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HintFileSystem extends LocalFileSystem {
     private final BlockingNames storage;
-    private final RawHintFileSystem raw;
     private final Checksums checksums;
 
     /** Uses the JVM's shared {@link HintIO}, which the environment sets up at the first call. */
@@ -54,9 +54,9 @@ public final class HintFileSystem extends LocalFileSystem {
     }
 
     private HintFileSystem(BlockingNames storage) {
-        super(new RawHintFileSystem(storage));
+        // On a Hadoop that is too old, hintio's class cannot be linked, and only initialize can refuse in one line.
+        super(Host.isSupported() ? new RawHintFileSystem(storage) : new RawLocalFileSystem());
         this.storage = storage;
-        this.raw = (RawHintFileSystem) fs;
         this.checksums = Checksums.removedIn(storage);
     }
 
@@ -68,8 +68,12 @@ public final class HintFileSystem extends LocalFileSystem {
         FileContextDefault.follow(conf);
     }
 
+    private RawHintFileSystem raw() {
+        return (RawHintFileSystem) fs;
+    }
+
     void countInto(Statistics totals) {
-        raw.countInto(totals);
+        raw().countInto(totals);
     }
 
     /** The totals of the {@link HintIO} behind this file system. */
@@ -79,17 +83,17 @@ public final class HintFileSystem extends LocalFileSystem {
 
     /** The driver, file system and hints that an open of this path would get. */
     public Hints hints(Path path) throws IOException {
-        return raw.hints(path);
+        return raw().hints(path);
     }
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-        return raw.read(path, HintInputStream.Seeks.WITHIN_THE_FILE);
+        return raw().read(path, HintInputStream.Seeks.WITHIN_THE_FILE);
     }
 
     @Override
     protected CompletableFuture<FSDataInputStream> openFileWithOptions(Path path, OpenFileParameters parameters) {
-        return raw.read(path, parameters, HintInputStream.Seeks.WITHIN_THE_FILE);
+        return raw().read(path, parameters, HintInputStream.Seeks.WITHIN_THE_FILE);
     }
 
     @Override
@@ -180,17 +184,17 @@ public final class HintFileSystem extends LocalFileSystem {
     }
 
     private FSDataOutputStream write(Path path, Creation creation) throws IOException {
-        return raw.write(path, creation, checksums);
+        return raw().write(path, creation, checksums);
     }
 
     @Override
     public boolean truncate(Path path, long newLength) throws IOException {
-        return raw.truncate(path, newLength, checksums);
+        return raw().truncate(path, newLength, checksums);
     }
 
     @Override
     public boolean rename(Path source, Path target) throws IOException {
-        return raw.renames(checksums).lenient(raw.local(source), raw.local(target));
+        return raw().renames(checksums).lenient(raw().local(source), raw().local(target));
     }
 
     @Override
@@ -200,17 +204,17 @@ public final class HintFileSystem extends LocalFileSystem {
     }
 
     void renameStrictly(Path source, Path target, boolean overwrite) throws IOException {
-        raw.renames(checksums).strict(raw.local(source), raw.local(target), overwrite);
+        raw().renames(checksums).strict(raw().local(source), raw().local(target), overwrite);
     }
 
     @Override
     public boolean delete(Path path, boolean recursive) throws IOException {
-        return raw.delete(path, recursive, checksums);
+        return raw().delete(path, recursive, checksums);
     }
 
     @Override
     public RemoteIterator<LocatedFileStatus> listFiles(Path path, boolean recursive) throws IOException {
-        return raw.listFiles(path, recursive, entry -> !isChecksumFile(entry));
+        return raw().listFiles(path, recursive, entry -> !isChecksumFile(entry));
     }
 
     @Override
@@ -220,7 +224,7 @@ public final class HintFileSystem extends LocalFileSystem {
 
     @Override
     public boolean exists(Path path) throws IOException {
-        return raw.exists(path);
+        return raw().exists(path);
     }
 
     @Override
@@ -241,13 +245,13 @@ public final class HintFileSystem extends LocalFileSystem {
     @Override
     public void copyFromLocalFile(boolean deleteSource, boolean overwrite, Path source, Path target)
             throws IOException {
-        new Copying(this, raw, overwrite).copy(source, target, deleteSource);
+        new Copying(this, raw(), overwrite).copy(source, target, deleteSource);
     }
 
     @Override
     public void copyFromLocalFile(boolean deleteSources, boolean overwrite, Path[] sources, Path target)
             throws IOException {
-        new Copying(this, raw, overwrite).copyAll(sources, target, deleteSources);
+        new Copying(this, raw(), overwrite).copyAll(sources, target, deleteSources);
     }
 
     @Override
@@ -268,7 +272,7 @@ public final class HintFileSystem extends LocalFileSystem {
     @Override
     public boolean hasPathCapability(Path path, String capability) throws IOException {
         return !capability.equalsIgnoreCase(CommonPathCapabilities.FS_CONCAT)
-                && raw.hasPathCapability(path, capability);
+                && raw().hasPathCapability(path, capability);
     }
 
     /** Hadoop's own builder drops the options. */

@@ -13,11 +13,16 @@ final class Host {
 
     private Host() {}
 
-    static void requireSupported() throws IOException {
+    static boolean isSupported() {
         String version = VersionInfo.getVersion();
         // A repackaged Hadoop may have lost the file that tells its version.
-        if (version.matches("\\d.*") && VersionUtil.compareVersions(version.split("-", 2)[0], OLDEST) < 0) {
-            throw new IOException("hintio needs Hadoop " + OLDEST + " or later, and this is Hadoop " + version);
+        return !version.matches("\\d.*") || VersionUtil.compareVersions(version.split("-", 2)[0], OLDEST) >= 0;
+    }
+
+    static void requireSupported() throws IOException {
+        if (!isSupported()) {
+            throw new IOException(
+                    "hintio needs Hadoop " + OLDEST + " or later, and this is Hadoop " + VersionInfo.getVersion());
         }
     }
 

@@ -66,10 +66,15 @@ final class VectoredRead {
         }
     }
 
-    /** Before 3.4.1, Hadoop's local file system lets ranges overlap. */
+    /** Before 3.4.1, Hadoop's local file system lets ranges overlap, and its own check has another signature. */
     private static List<? extends FileRange> checked(List<? extends FileRange> ranges) throws EOFException {
         for (FileRange range : ranges) {
-            VectoredReadUtils.validateRangeRequest(range);
+            if (range.getLength() < 0) {
+                throw new IllegalArgumentException("the length of " + range + " is negative");
+            }
+            if (range.getOffset() < 0) {
+                throw new EOFException("the position of " + range + " is negative");
+            }
         }
         return ranges;
     }
