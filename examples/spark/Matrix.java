@@ -75,13 +75,19 @@ public class Matrix {
 
     private static String describeMyColumns(Group group, String path) {
         try (HintIO io = HintIO.create()) {
-            return io.withFile(group, path, Mode.READ, file -> Npy.open(file, ElementType.DOUBLE)
-                            .flatMap(matrix -> {
+            return io.withFile(
+                            group,
+                            path,
+                            Mode.READ,
+                            file -> Npy.open(file, ElementType.DOUBLE).flatMap(matrix -> {
                                 int[] grid = {1, group.size()};
                                 ArrayPart part = ArrayPart.block(matrix.shape(), grid, group.rank());
                                 return matrix.readAll(part, new double[part.length()])
                                         .map(values -> "%s read %d columns, whose sum is %.0f"
-                                                .formatted(group, part.counts()[1], Arrays.stream(values).sum()));
+                                                .formatted(
+                                                        group,
+                                                        part.counts()[1],
+                                                        Arrays.stream(values).sum()));
                             }))
                     .block();
         }

@@ -15,7 +15,7 @@ final class Product {
     /** Each may use only those before it. */
     static final List<String> LIBRARY = List.of("core", "io-adapter", "native-bridge");
 
-    static final List<String> LEAVES = List.of("hadoop", "cli", "bench", "examples");
+    static final List<String> LEAVES = List.of("hadoop", "spark", "cli", "bench", "examples");
 
     static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(location -> !location.contains("jmh_generated"))
@@ -44,7 +44,8 @@ final class Product {
 
     /** Whether users may write programs against it. */
     static boolean isApi(JavaClass type) {
-        boolean published = Stream.concat(LIBRARY.stream(), Stream.of("hadoop")).anyMatch(module -> isIn(type, module));
+        boolean published =
+                Stream.concat(LIBRARY.stream(), Stream.of("hadoop", "spark")).anyMatch(module -> isIn(type, module));
         return published
                 && !isInternal(type)
                 && type.getModifiers().contains(JavaModifier.PUBLIC)

@@ -72,7 +72,8 @@ public final class SparkGroups {
                 .toJavaRDD()
                 .mapPartitionsToPair(partition -> {
                     Group group = of(TaskContext.get());
-                    return List.of(new Tuple2<>(group.rank(), work.call(group, partition))).iterator();
+                    return List.of(new Tuple2<>(group.rank(), work.call(group, partition)))
+                            .iterator();
                 })
                 // Spark retries a barrier stage only if a shuffle follows it.
                 .partitionBy(new HashPartitioner(1))

@@ -40,7 +40,8 @@ class BundleIT {
                             "META-INF/native/libio_hintio_shaded_netty_transport_native_io_uring42_x86_64.so",
                             "META-INF/native/libio_hintio_shaded_netty_transport_native_io_uring42_aarch_64.so")
                     .filteredOn(name -> !name.matches("(META-INF/(native/lib|services/))?io.hintio.*"))
-                    .filteredOn(name -> !name.matches("(META-INF/services/)?(reactor|org.reactivestreams|net.openhft).*"))
+                    .filteredOn(
+                            name -> !name.matches("(META-INF/services/)?(reactor|org.reactivestreams|net.openhft).*"))
                     .filteredOn(name -> !name.startsWith("com/sun/jna/"))
                     .filteredOn(name -> !name.equals("META-INF/services/java.nio.file.spi.FileSystemProvider"))
                     .isEmpty();
@@ -70,8 +71,12 @@ class BundleIT {
         assertThat(used).contains("org/slf4j/LoggerFactory", "org/slf4j/Logger warn (Ljava/lang/String;)V");
 
         for (var api : List.of(Host.HADOOP_3_3_4.jar("slf4j-api-1.7.36"), Host.SPARK_4_3.jar("slf4j-api-2."))) {
-            try (URLClassLoader slf4j = new URLClassLoader(new URL[] {api.toUri().toURL()}, null)) {
-                assertThat(used).as("missing from %s", api).filteredOn(name -> !has(slf4j, name)).isEmpty();
+            try (URLClassLoader slf4j =
+                    new URLClassLoader(new URL[] {api.toUri().toURL()}, null)) {
+                assertThat(used)
+                        .as("missing from %s", api)
+                        .filteredOn(name -> !has(slf4j, name))
+                        .isEmpty();
             }
         }
     }

@@ -59,9 +59,7 @@ class DeltaIT {
                 </configuration>
                 """));
 
-        List<Integer> lost = lostCommits(log, race(log, hadoop));
-        System.out.println("LOST " + lost.size());
-        assertThat(lost).isNotEmpty();
+        assertThat(lostCommits(log, race(log, hadoop))).isNotEmpty();
     }
 
     @ParameterizedTest
@@ -75,10 +73,13 @@ class DeltaIT {
 
         assertThat(printed.all("row"))
                 .extracting(row -> Integer.parseInt(row.get(0)))
-                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 2 * rounds).boxed().toList());
-        assertThat(table.truth().resolve("_delta_log").resolve(DeltaLogWriter.fileOf(2 * rounds))).exists();
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.range(0, 2 * rounds).boxed().toList());
+        assertThat(table.truth().resolve("_delta_log").resolve(DeltaLogWriter.fileOf(2 * rounds)))
+                .exists();
         assertThat(printed.all("renames"))
-                .filteredOn(mount -> table.a().startsWith(mount.get(0)) || table.b().startsWith(mount.get(0)))
+                .filteredOn(
+                        mount -> table.a().startsWith(mount.get(0)) || table.b().startsWith(mount.get(0)))
                 .filteredOn(mount -> Long.parseLong(mount.get(1)) >= rounds)
                 .as("the clients whose commits hintio made")
                 .hasSize(2);

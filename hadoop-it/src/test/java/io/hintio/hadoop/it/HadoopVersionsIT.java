@@ -97,7 +97,10 @@ class HadoopVersionsIT {
                 .run();
 
         assertThat(refused.exitCode()).isOne();
-        assertThat(refused.err().lines().filter(line -> !line.startsWith("SLF4J: "))).singleElement().asString().contains("3.3.4", "3.2.4");
+        assertThat(refused.err().lines().filter(line -> !line.startsWith("SLF4J: ")))
+                .singleElement()
+                .asString()
+                .contains("3.3.4", "3.2.4");
         assertThat(directory.toFile().list()).containsExactly("source");
     }
 }

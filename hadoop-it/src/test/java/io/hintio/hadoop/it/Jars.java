@@ -48,7 +48,8 @@ final class Jars {
     private static Path pack() {
         Path jar = BUILD.resolve("jobs.jar");
         String classes = BUILD.resolve("test-classes").toString();
-        String[] arguments = {"cf", jar.toString(), "-C", classes, "io/hintio/hadoop/it/jobs", "-C", classes, "examples"};
+        String[] arguments = {"cf", jar.toString(), "-C", classes, "io/hintio/hadoop/it/jobs", "-C", classes, "examples"
+        };
         assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments))
                 .isZero();
         return jar;

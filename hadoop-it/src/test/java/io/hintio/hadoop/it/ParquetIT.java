@@ -38,7 +38,8 @@ class ParquetIT {
                     .isEqualTo(jvms == 1);
             assertThat(executor.get(1)).isEqualTo(spark.hints() + ":1");
         });
-        long stored = files("hinted", ".parquet").stream().mapToLong(File::length).sum();
+        long stored =
+                files("hinted", ".parquet").stream().mapToLong(File::length).sum();
         assertThat(growth(printed, 2)).as("bytes written").isEqualTo(stored);
         assertThat(growth(printed, 3)).as("write calls under the site's 16 KiB").isGreaterThanOrEqualTo(stored / 16384);
         assertThat(growth(printed, 4)).as("bytes read").isGreaterThan(stored);

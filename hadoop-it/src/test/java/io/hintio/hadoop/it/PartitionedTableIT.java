@@ -44,7 +44,9 @@ class PartitionedTableIT {
         List<String> stocksNames = names(ofStock.truth());
         assertThat(stocksNames).anyMatch(name -> name.endsWith(".crc"));
         assertThat(names(ofHintio.truth()))
-                .isEqualTo(stocksNames.stream().filter(name -> !name.endsWith(".crc")).toList());
+                .isEqualTo(stocksNames.stream()
+                        .filter(name -> !name.endsWith(".crc"))
+                        .toList());
     }
 
     static Printed run(SparkApp spark, SharedDirectory directory, int rows, int partitions) {

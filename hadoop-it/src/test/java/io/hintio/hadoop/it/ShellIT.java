@@ -55,7 +55,8 @@ class ShellIT {
         Path log = settings.resolve("calls");
         List<String> strace = List.of("strace", "-f", "--seccomp-bpf", "-e", "trace=%file", "-o", log.toString());
 
-        shell().launcher(strace).args("-cp", "-p", source, directory.resolve("copy"))
+        shell().launcher(strace)
+                .args("-cp", "-p", source, directory.resolve("copy"))
                 .run()
                 .succeeded();
 
@@ -72,9 +73,8 @@ class ShellIT {
     void aWrongSettingIsOneClearLine() throws IOException {
         Path source = Files.write(directory.resolve("source"), new byte[1]);
 
-        Child.Result refused = shell().args("-cat", source)
-                .env("HINTIO_THREADS", "many")
-                .run();
+        Child.Result refused =
+                shell().args("-cat", source).env("HINTIO_THREADS", "many").run();
 
         assertThat(refused.exitCode()).isOne();
         assertThat(refused.err())

@@ -120,7 +120,8 @@ final class SparkApp implements AutoCloseable {
                 appender.file.layout.pattern = %%d %%p %%c: %%m%%n
                 logger.parquet.name = org.apache.parquet.hadoop.ParquetFileReader
                 logger.parquet.level = debug
-                """.formatted(home.resolve("spark.log")));
+                """.formatted(
+                        home.resolve("spark.log")));
     }
 
     private List<String> settings(Host host, Setup setup) {

@@ -79,9 +79,14 @@ class SparkGroupsIT {
         assertThat(tasks)
                 .as(printed.text())
                 .extracting(task -> task.get(0) + " of " + task.get(1) + " found " + task.get(2))
-                .containsExactlyInAnyOrder("0 of 4 found old", "1 of 4 found old", "2 of 4 found old", "3 of 4 found old");
-        assertThat(tasks.stream().map(task -> task.get(3)).distinct()).as("JVMs").hasSize(2);
-        assertThat(Files.readString(file)).as("the number of one later attempt, throughout").matches("([1-3])\\1{7}");
+                .containsExactlyInAnyOrder(
+                        "0 of 4 found old", "1 of 4 found old", "2 of 4 found old", "3 of 4 found old");
+        assertThat(tasks.stream().map(task -> task.get(3)).distinct())
+                .as("JVMs")
+                .hasSize(2);
+        assertThat(Files.readString(file))
+                .as("the number of one later attempt, throughout")
+                .matches("([1-3])\\1{7}");
     }
 
     @Test
@@ -120,8 +125,6 @@ class SparkGroupsIT {
                         import numpy, sys
                         expected = numpy.arange(1001 * 500, dtype=numpy.float64).reshape(1001, 500)
                         numpy.testing.assert_array_equal(numpy.load(sys.argv[1]), expected, strict=True)
-                        """, file.toString())
-                .run()
-                .succeeded();
+                        """, file.toString()).run().succeeded();
     }
 }

@@ -23,7 +23,8 @@ final class Timings {
 
     /** A Markdown table. A ratio is the median, over the rounds, of the other's time over hintio's. */
     void print(String title) {
-        List<String> others = rounds.keySet().stream().filter(name -> !name.equals(HINTIO)).toList();
+        List<String> others =
+                rounds.keySet().stream().filter(name -> !name.equals(HINTIO)).toList();
         List<Map<String, Double>> hintio = rounds.get(HINTIO);
         StringBuilder table = new StringBuilder("%n%s, %d rounds%n%n".formatted(title, hintio.size()));
         table.append("| Median ms | hintio |");
@@ -33,7 +34,8 @@ final class Timings {
             table.append("%n| %s | %.0f |".formatted(step, median(HINTIO, step)));
             for (String other : others) {
                 double ratio = median(IntStream.range(0, hintio.size())
-                        .mapToDouble(round -> rounds.get(other).get(round).get(step) / hintio.get(round).get(step)));
+                        .mapToDouble(round -> rounds.get(other).get(round).get(step)
+                                / hintio.get(round).get(step)));
                 table.append(" %.0f | %.2f |".formatted(median(other, step), ratio));
             }
         }

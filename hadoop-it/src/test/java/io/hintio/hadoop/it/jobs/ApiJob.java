@@ -22,7 +22,11 @@ public final class ApiJob {
             fs.initialize(URI.create("file:///"), new Configuration());
             Path path = new Path(arguments[0]);
             try (FSDataInputStream in = fs.open(path)) {
-                Facts.print("read", in.readAllBytes().length, fs.stats().opens(), fs.hints(path).driver());
+                Facts.print(
+                        "read",
+                        in.readAllBytes().length,
+                        fs.stats().opens(),
+                        fs.hints(path).driver());
             }
         }
     }

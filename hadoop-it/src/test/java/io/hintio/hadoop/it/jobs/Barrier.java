@@ -30,7 +30,12 @@ final class Barrier {
             }
         };
         JavaRDD<Integer> slots = context().parallelize(Collections.nCopies(tasks, 0), tasks);
-        return slots.rdd().barrier().mapPartitions(task, false, STRINGS).toJavaRDD().repartition(1).collect();
+        return slots.rdd()
+                .barrier()
+                .mapPartitions(task, false, STRINGS)
+                .toJavaRDD()
+                .repartition(1)
+                .collect();
     }
 
     /** The distinct answers of the executors. A stage that fills every slot can leave none of them out. */

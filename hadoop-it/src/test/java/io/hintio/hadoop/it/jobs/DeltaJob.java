@@ -28,8 +28,12 @@ public final class DeltaJob {
         }
         spark.read().format("delta").load(arguments[3]).collectAsList().forEach(row -> Facts.print("row", row.get(0)));
 
-        HintFileSystem fs = (HintFileSystem) FileSystem.getLocal(spark.sparkContext().hadoopConfiguration());
-        fs.stats().mounts().forEach(mount -> Facts.print("renames", mount.point(), mount.nameCalls().get("rename")));
+        HintFileSystem fs =
+                (HintFileSystem) FileSystem.getLocal(spark.sparkContext().hadoopConfiguration());
+        fs.stats()
+                .mounts()
+                .forEach(mount ->
+                        Facts.print("renames", mount.point(), mount.nameCalls().get("rename")));
     }
 
     private static CompletableFuture<Void> append(SparkSession spark, long row, String table) {

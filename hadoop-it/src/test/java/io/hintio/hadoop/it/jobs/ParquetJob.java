@@ -41,7 +41,12 @@ public final class ParquetJob {
             String path = directory + "/" + writer + "/run:1";
             table.write().options(options).partitionBy("slot").parquet(path);
             for (Map<String, String> reader : FILE_SYSTEMS.values()) {
-                Facts.print("rows", query(spark.read().schema(table.schema()).options(reader).parquet(path)));
+                Facts.print(
+                        "rows",
+                        query(spark.read()
+                                .schema(table.schema())
+                                .options(reader)
+                                .parquet(path)));
             }
         });
         Barrier.onEachExecutor(() -> describe("after", conf.value(), directory)).forEach(System.out::println);

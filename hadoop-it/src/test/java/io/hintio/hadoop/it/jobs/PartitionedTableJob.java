@@ -29,13 +29,17 @@ public final class PartitionedTableJob {
 
         timed("write", () -> first.write().partitionBy("part").parquet(table));
         query(table);
-        timed("overwrite", () -> second.write().mode("overwrite").partitionBy("part").parquet(table));
+        timed(
+                "overwrite",
+                () -> second.write().mode("overwrite").partitionBy("part").parquet(table));
         query(table);
-        timed("overwrite half the partitions", () -> third.write()
-                .mode("overwrite")
-                .option("partitionOverwriteMode", "dynamic")
-                .partitionBy("part")
-                .parquet(table));
+        timed(
+                "overwrite half the partitions",
+                () -> third.write()
+                        .mode("overwrite")
+                        .option("partitionOverwriteMode", "dynamic")
+                        .partitionBy("part")
+                        .parquet(table));
         query(table);
     }
 
@@ -43,7 +47,8 @@ public final class PartitionedTableJob {
     private static String mountOnEachHost(String ofDriver, List<String> ofExecutors) throws IOException {
         String name = Path.of(ofDriver).getFileName().toString();
         link(name, ofDriver);
-        Barrier.onEachExecutor(() -> link(name, ofExecutors.get(Integer.parseInt(SparkEnv.get().executorId()) % 2)))
+        Barrier.onEachExecutor(() -> link(
+                        name, ofExecutors.get(Integer.parseInt(SparkEnv.get().executorId()) % 2)))
                 .forEach(client -> Facts.print("client", client));
         return "/proc/self/cwd/" + name;
     }
@@ -58,7 +63,8 @@ public final class PartitionedTableJob {
     private static Dataset<Row> rows(long count, int partitions, String step) {
         return SparkSession.active()
                 .range(0, count, 1, TASKS)
-                .selectExpr("id", "md5(string(id)) as text", "'" + step + "' as step", "id % " + partitions + " as part");
+                .selectExpr(
+                        "id", "md5(string(id)) as text", "'" + step + "' as step", "id % " + partitions + " as part");
     }
 
     /** Prints, for each partition and the step that wrote it, the number of rows and a digest of their values. */

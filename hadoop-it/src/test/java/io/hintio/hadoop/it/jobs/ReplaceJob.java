@@ -47,7 +47,8 @@ public final class ReplaceJob {
             if (fault == Fault.NO_BARRIER) {
                 Barrier.context().parallelize(List.of(0)).foreach(unused -> SparkGroups.of(TaskContext.get()));
             } else {
-                Barrier.run(TASKS, () -> replace(Path.of(path), fault, failures)).forEach(System.out::println);
+                Barrier.run(TASKS, () -> replace(Path.of(path), fault, failures))
+                        .forEach(System.out::println);
             }
         } catch (Exception failure) {
             Facts.print("failed", failure.getMessage().replaceAll("\\s+", " "));
@@ -68,21 +69,32 @@ public final class ReplaceJob {
         try (Group closed = fault == Fault.IN_TRY_WITH_RESOURCES ? group : null;
                 HintIO io = HintIO.create()) {
             failIf(mine == Fault.IN_TRY_WITH_RESOURCES);
-            io.withFile(group, path, Mode.WRITE.and(Mode.REPLACE), file -> write(file, group.rank(), attempt)
-                            .doOnSuccess(written -> {
-                                if (mine == Fault.EXECUTOR_DIES) {
-                                    Runtime.getRuntime().halt(1);
-                                }
-                                failIf(mine == Fault.BETWEEN_THE_WRITES);
-                            })
-                            .then(write(file, TASKS + group.rank(), attempt)))
+            io.withFile(
+                            group,
+                            path,
+                            Mode.WRITE.and(Mode.REPLACE),
+                            file -> write(file, group.rank(), attempt)
+                                    .doOnSuccess(written -> {
+                                        if (mine == Fault.EXECUTOR_DIES) {
+                                            Runtime.getRuntime().halt(1);
+                                        }
+                                        failIf(mine == Fault.BETWEEN_THE_WRITES);
+                                    })
+                                    .then(write(file, TASKS + group.rank(), attempt)))
                     .block();
         }
-        return Facts.line("task", group.rank(), group.size(), found, ProcessHandle.current().pid());
+        return Facts.line(
+                "task",
+                group.rank(),
+                group.size(),
+                found,
+                ProcessHandle.current().pid());
     }
 
     private static Mono<Long> write(ParallelFile file, long offset, int attempt) {
-        return file.writeAll(View.contiguous(offset, 1), ByteBuffer.wrap(Integer.toString(attempt).getBytes(UTF_8)));
+        return file.writeAll(
+                View.contiguous(offset, 1),
+                ByteBuffer.wrap(Integer.toString(attempt).getBytes(UTF_8)));
     }
 
     private static void failIf(boolean condition) {

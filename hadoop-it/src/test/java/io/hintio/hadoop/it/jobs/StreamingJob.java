@@ -35,7 +35,8 @@ public final class StreamingJob {
             query.stop();
             spark.read().textFile(directory + "/out/" + name).collectAsList().forEach(row -> Facts.print(name, row));
         }
-        FileContext checkpoints = FileContext.getLocalFSFileContext(spark.sparkContext().hadoopConfiguration());
+        FileContext checkpoints =
+                FileContext.getLocalFSFileContext(spark.sparkContext().hadoopConfiguration());
         Facts.print("checkpoints", checkpoints.getDefaultFileSystem().getClass().getSimpleName());
     }
 }

@@ -108,7 +108,8 @@ public final class TableJob {
 
     private void read(FileStatus file) throws Exception {
         Path path = file.getPath();
-        try (FSDataInputStream in = fs.openFile(path).withFileStatus(file).build().get()) {
+        try (FSDataInputStream in =
+                fs.openFile(path).withFileStatus(file).build().get()) {
             require(Arrays.equals(in.readAllBytes(), content(path)), "the content of " + path);
         }
     }
