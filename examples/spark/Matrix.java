@@ -25,6 +25,7 @@ public class Matrix {
     private static final int ROWS = 1001;
     private static final int COLUMNS = 500;
 
+    /** Run it with {@code spark-submit}, as docs/spark.md says. */
     public static void main(String[] args) {
         JavaSparkContext spark = JavaSparkContext.fromSparkContext(SparkContext.getOrCreate());
         write(rows(spark, Integer.parseInt(args[1])), args[0]);
