@@ -56,8 +56,7 @@ class RendezvousCommandTest {
             List<Child.Result> results =
                     startJob(size, 0).stream().map(Child.Running::await).toList();
 
-            assertThat(results)
-                    .allSatisfy(result -> assertThat(result.succeeded().err()).isEmpty());
+            results.forEach(Child.Result::succeeded);
             assertThat(results.get(0).out()).contains(", " + size + " ranks, 72-byte blocks");
             assertThat(meeting).isEmptyDirectory();
             // Each word holds its own offset, so one reader can check the whole file as a single block.

@@ -26,6 +26,8 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import reactor.core.publisher.Mono;
 
 /** The two ways to meet, through the public API. The leak check sees to it that a failed meeting leaves no thread. */
@@ -38,13 +40,13 @@ class ConnectTest {
     @TempDir
     Path directory;
 
-    @Test
-    void sixtyFourRanksMeetInADirectoryAndWriteAndReadInASmallBudget() throws IOException {
-        int size = 64;
+    @ParameterizedTest
+    @CsvSource({"64, 50", "3, 40000"})
+    void ranksMeetInADirectoryAndWriteAndReadInASmallBudget(int size, int blocksEach) throws IOException {
         int block = 72;
         Path meeting = directory.resolve("meeting");
         Path file = directory.resolve("f");
-        byte[] whole = Fixtures.randomBytes(size * block * 500, 1);
+        byte[] whole = Fixtures.randomBytes(size * block * blocksEach, 1);
         List<Group> ranks = groups.join(
                 size,
                 rank -> Group.world(LOOPBACK.with("HINTIO_RENDEZVOUS", meeting.toString())
