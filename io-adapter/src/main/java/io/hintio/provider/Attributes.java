@@ -27,10 +27,10 @@ record Attributes(FileInfo info) implements PosixFileAttributes {
         return FileTime.from(info.accessed());
     }
 
-    /** The JDK's rule for storage that does not tell when a file was made. */
+    /** It never changes, so it can be asked for late. The time of the last change is the JDK's rule where it is unknown. */
     @Override
     public FileTime creationTime() {
-        return lastModifiedTime();
+        return JdkCalls.creationTime(info).orElseGet(this::lastModifiedTime);
     }
 
     @Override

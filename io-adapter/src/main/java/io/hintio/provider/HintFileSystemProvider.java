@@ -102,9 +102,10 @@ public final class HintFileSystemProvider extends FileSystemProvider {
 
     @Override
     public void createDirectory(Path directory, FileAttribute<?>... attributes) throws IOException {
+        int usual = PermissionBits.isForTemporaryFile() ? 0700 : 0777;
         NameCalls.createDirectory(
                 ProviderPath.of(directory),
-                PermissionBits.atCreation(attributes).orElse(0777));
+                PermissionBits.atCreation(attributes).orElse(usual));
     }
 
     @Override

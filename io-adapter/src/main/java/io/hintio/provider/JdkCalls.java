@@ -17,7 +17,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttributeView;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,28 @@ final class JdkCalls {
             throws IOException {
         NameCalls.flushWriters(path);
         Files.setAttribute(path.plain(), request, value, options);
+    }
+
+    /** Nothing if the file's name no longer leads to it. */
+    static Optional<FileTime> creationTime(FileInfo file) {
+        LinkOption[] links =
+                file.kind() == FileInfo.Kind.LINK ? new LinkOption[] {LinkOption.NOFOLLOW_LINKS} : new LinkOption[0];
+        try {
+            Map<String, Object> found = Files.readAttributes(file.path(), "unix:creationTime,dev,ino", links);
+            return Optional.ofNullable((FileTime) found.get("creationTime"))
+                    .filter(time -> isOf(file.identity(), found));
+        } catch (IOException | UnsupportedOperationException unknown) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether a file is known to have further hard links. */
+    static boolean hasOtherNames(ProviderPath path) {
+        try {
+            return (int) Files.getAttribute(path.plain(), "unix:nlink", LinkOption.NOFOLLOW_LINKS) > 1;
+        } catch (IOException | UnsupportedOperationException unknown) {
+            return false;
+        }
     }
 
     /** Copies the extended attributes of the namespace {@code user}, as far as both sides have them. */
@@ -123,10 +147,15 @@ final class JdkCalls {
 
     private static boolean leadsTo(Path name, FileInfo.Identity identity) {
         try {
-            return Files.readAttributes(name, "unix:dev,ino")
-                    .equals(Map.of("dev", identity.device(), "ino", identity.inode()));
+            return isOf(identity, Files.readAttributes(name, "unix:dev,ino"));
         } catch (IOException gone) {
             return false;
         }
+    }
+
+    private static boolean isOf(FileInfo.Identity identity, Map<String, Object> attributes) {
+        return attributes.get("dev") instanceof Long device
+                && attributes.get("ino") instanceof Long inode
+                && identity.equals(new FileInfo.Identity(device, inode));
     }
 }

@@ -39,7 +39,8 @@ final class Moving {
             throw new FileAlreadyExistsException(target.toString());
         }
         // A rename replaces a file with a file, so that the name is never missing. Anything else must go first.
-        boolean inTheWay = old != null && (isDirectory(old) || isDirectory(from));
+        // So must one of several hard links: after a rename over it, ceph-fuse 16 takes the others for missing.
+        boolean inTheWay = old != null && (isDirectory(old) || isDirectory(from) || JdkCalls.hasOtherNames(target));
         if (inTheWay) {
             NameCalls.delete(target);
         }

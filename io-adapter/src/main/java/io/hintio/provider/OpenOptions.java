@@ -43,6 +43,9 @@ final class OpenOptions {
         hints.put("romio_ds_write", "disable");
         hints.putAll(ofPath.asMap());
         options.forEach(this::takeHints);
+        if (options.contains(CREATE_NEW) && PermissionBits.isForTemporaryFile()) {
+            hints.put("file_perm", "0600");
+        }
         PermissionBits.atCreation(attributes)
                 .ifPresent(bits -> hints.put("file_perm", "0" + Integer.toOctalString(bits)));
         append = options.contains(APPEND);

@@ -8,6 +8,8 @@ import java.util.Set;
 
 /** Converts between mode bits and the JDK's sets of permissions. */
 final class PermissionBits {
+    private static final int FRAMES_SEARCHED = 12;
+
     private PermissionBits() {}
 
     static int of(Set<?> permissions) {
@@ -32,6 +34,16 @@ final class PermissionBits {
             bits = OptionalInt.of(of((Set<?>) attribute.value()));
         }
         return bits;
+    }
+
+    /**
+     * Whether {@code Files.createTempFile} or {@code createTempDirectory} is the caller. They ask only the default
+     * provider to keep other users out, and libraries that store secrets rely on it.
+     */
+    static boolean isForTemporaryFile() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.limit(FRAMES_SEARCHED)
+                        .anyMatch(frame -> frame.getClassName().equals("java.nio.file.TempFileHelper")));
     }
 
     @SuppressWarnings("EnumOrdinal") // The constants are in the order of the bits, from the highest.

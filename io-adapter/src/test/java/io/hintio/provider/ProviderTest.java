@@ -93,6 +93,21 @@ class ProviderTest {
     }
 
     @Test
+    void temporaryFilesAndDirectoriesArePrivate() throws IOException {
+        assertThat(permissions(Files.createTempFile(root, "a", null).toString()))
+                .isEqualTo("rw-------");
+        assertThat(permissions(Files.createTempDirectory(root, "a").toString())).isEqualTo("rwx------");
+    }
+
+    @Test
+    void theTimeOfCreationIsTheDefaultProviders() throws IOException {
+        Files.setLastModifiedTime(Files.createFile(file), FileTime.fromMillis(5000));
+
+        assertThat(Files.getAttribute(file, "creationTime"))
+                .isEqualTo(Files.getAttribute(directory.resolve("file"), "creationTime"));
+    }
+
+    @Test
     void pathsOfTheDefaultProviderAreForeign() {
         assertThatThrownBy(() -> root.resolve(Path.of("x"))).isInstanceOf(ProviderMismatchException.class);
         assertThat(root.startsWith(directory)).isFalse();

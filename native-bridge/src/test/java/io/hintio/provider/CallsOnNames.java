@@ -103,6 +103,10 @@ final class CallsOnNames {
             // The JDK deletes the link first, and then fails if it needed it. hintio does not destroy and then fail.
             return Call.SKIPPED;
         }
+        if (options.contains(ATOMIC_MOVE) && isOneOfSeveralLinks(target)) {
+            // Afterwards ceph-fuse 16 may take the other links for missing, on either side.
+            return Call.SKIPPED;
+        }
         if (move) {
             return side.name(Files.move(source, target, given));
         }
@@ -111,6 +115,12 @@ final class CallsOnNames {
                 && Files.isRegularFile(target, NOFOLLOW_LINKS)
                 && Files.getLastModifiedTime(source).toMillis()
                         == Files.getLastModifiedTime(target).toMillis();
+    }
+
+    private static boolean isOneOfSeveralLinks(Path path) throws IOException {
+        return Files.exists(path, NOFOLLOW_LINKS)
+                && !Files.isDirectory(path, NOFOLLOW_LINKS)
+                && (int) Files.getAttribute(path, "unix:nlink", NOFOLLOW_LINKS) > 1;
     }
 
     private static boolean isLinkFree(Path source, Path target) {

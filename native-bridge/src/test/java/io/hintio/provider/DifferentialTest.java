@@ -11,17 +11,27 @@ import io.hintio.testing.Machine;
 import io.hintio.testing.OnStorage;
 import io.hintio.testing.Storage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,9 +40,13 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Makes the same seeded calls through the default provider and through hintio's, each in a directory of its own. Every
  * result, every exception's type and files, and the trees that are left must be equal.
  */
+@Timeout(value = 1, unit = TimeUnit.HOURS)
 class DifferentialTest {
     /** Then both sides start again in empty directories, so that no run stays in a state where most calls fail. */
     private static final int CALLS_PER_TREE = 500;
+
+    /** A server's round trips take most of the time. */
+    private static final int TREES_AT_ONCE = 8;
 
     private static final int CALLS_SHOWN = 30;
 
@@ -40,11 +54,11 @@ class DifferentialTest {
             .flatMap(call -> Collections.nCopies(call.weight(), call).stream())
             .toList();
 
-    private final Set<Call> succeeded = new HashSet<>();
+    private final Set<Call> succeeded = ConcurrentHashMap.newKeySet();
 
     @ParameterizedTest
     @ValueSource(strings = {"uring", "posix", "nio"})
-    void onLocalDisk(String driver, @TempDir Path directory) throws IOException {
+    void onLocalDisk(String driver, @TempDir Path directory) {
         try (HintIO io = HintIO.builder()
                 .settings(Fixtures.settings("HINTIO_DRIVERS", driver))
                 .build()) {
@@ -62,16 +76,48 @@ class DifferentialTest {
             value = Storage.CEPHFS,
             inLongRun = {},
             drivers = "posix")
-    void onCephFs(Clients clients) throws IOException {
+    void onCephFs(Clients clients) {
         compare(clients.a().io(), clients.a().directory(), Effort.of(2_000, 100_000), 0);
     }
 
-    private void compare(HintIO io, Path directory, int calls, long salt) throws IOException {
-        SplittableRandom random = new SplittableRandom(Effort.SEED * 31 + salt);
-        for (int tree = 0; tree < calls / CALLS_PER_TREE; tree++) {
-            Path expectedRoot = directory.resolve(tree + "-jdk/root");
-            Path actualRoot = directory.resolve(tree + "-hintio/root");
-            Deque<String> history = new ArrayDeque<>();
+    @OnStorage(
+            value = Storage.CEPHFS,
+            inLongRun = {},
+            drivers = "posix")
+    void aMoveOverOneHardLinkLeavesTheOthersVisible(Clients clients) throws IOException {
+        Path root = HintPaths.wrap(clients.a().directory(), clients.a().io());
+        Path directory = Files.createDirectory(root.resolve("new"));
+        Path kept = Files.writeString(directory.resolve("kept"), "old");
+        Path replaced = Files.createLink(directory.resolve("replaced"), kept);
+
+        try (FileChannel open = FileChannel.open(kept)) {
+            Files.move(Files.createFile(root.resolve("source")), replaced, StandardCopyOption.REPLACE_EXISTING);
+
+            assertThat(Files.readString(kept)).isEqualTo("old");
+        }
+    }
+
+    private void compare(HintIO io, Path directory, int calls, long salt) {
+        SplittableRandom seeds = new SplittableRandom(Effort.SEED * 31 + salt);
+        ExecutorService threads = Executors.newFixedThreadPool(TREES_AT_ONCE);
+        try {
+            List<CompletableFuture<Void>> trees = new ArrayList<>();
+            for (int tree = 0; tree < calls / CALLS_PER_TREE; tree++) {
+                Path place = directory.resolve("tree-" + tree);
+                SplittableRandom random = seeds.split();
+                trees.add(CompletableFuture.runAsync(() -> compareTree(io, place, random), threads));
+            }
+            CompletableFuture.allOf(trees.toArray(CompletableFuture[]::new)).join();
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    private void compareTree(HintIO io, Path place, SplittableRandom random) {
+        Path expectedRoot = place.resolve("jdk");
+        Path actualRoot = place.resolve("hintio");
+        Deque<String> history = new ArrayDeque<>();
+        try {
             try (Side jdk = new Side(expectedRoot, path -> path);
                     Side hintio = new Side(actualRoot, path -> HintPaths.wrap(path, io))) {
                 for (int made = 0; made < CALLS_PER_TREE; ) {
@@ -79,8 +125,10 @@ class DifferentialTest {
                 }
             }
             assertThat(Side.tree(actualRoot))
-                    .as("seed %d, tree %d", Effort.SEED, tree)
+                    .as("seed %d, in %s", Effort.SEED, place)
                     .isEqualTo(Side.tree(expectedRoot));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
     }
 
