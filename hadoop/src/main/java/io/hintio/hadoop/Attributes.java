@@ -1,5 +1,8 @@
 package io.hintio.hadoop;
 
+import io.hintio.core.Errno;
+import io.hintio.core.HintIOException;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.core.FileInfo;
@@ -30,14 +33,19 @@ final class Attributes {
                 io.setOwner(target, requireNonNullElse(user, file.owner()), requireNonNullElse(group, file.group())));
     }
 
-    /** A negative time stays as it is. */
-    static void setTimes(BlockingNames storage, FileInfo file, long modified, long accessed) throws IOException {
-        if (modified >= 0 || accessed >= 0) {
-            Path target = storage.behindLinks(file.path());
-            storage.run(io -> io.setTimes(
-                    target,
-                    modified < 0 ? file.modified() : Instant.ofEpochMilli(modified),
-                    accessed < 0 ? file.accessed() : Instant.ofEpochMilli(accessed)));
+    /** A negative time stays as it is. Hadoop passes on the JDK's exceptions here, except that for a missing file. */
+    static void setTimes(BlockingNames storage, Path path, long modified, long accessed) throws IOException {
+        if (modified < 0 && accessed < 0) {
+            return;
+        }
+        Path target = storage.find(path) == null ? path : storage.behindLinks(path);
+        HintIOException failure = storage.attempt(io -> io.stat(target)
+                .flatMap(file -> io.setTimes(
+                        target,
+                        modified < 0 ? file.modified() : Instant.ofEpochMilli(modified),
+                        accessed < 0 ? file.accessed() : Instant.ofEpochMilli(accessed))));
+        if (failure != null) {
+            throw Failures.is(failure, Errno.ENOENT) ? Failures.missing(path, failure) : Failures.asTheJdk(failure);
         }
     }
 }

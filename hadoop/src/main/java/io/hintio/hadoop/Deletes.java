@@ -1,5 +1,7 @@
 package io.hintio.hadoop;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
@@ -51,9 +53,12 @@ final class Deletes {
         HintIOException failure = storage.attempt(io -> io.deleteTree(path));
         if (Failures.is(failure, Errno.EACCES, Errno.EPERM, Errno.EBUSY)) {
             FileInfo top = storage.findName(path);
-            FileInfo above = storage.find(path.resolve(".."));
+            FileInfo above = storage.find(requireNonNullElse(path.getParent(), path));
             if (top != null && above != null) {
                 deleteWhatIsAllowed(top, above.identity().device());
+ if (storage.findName(path) == null) {
+ return true;
+ }
             }
         }
         return worked(failure);

@@ -5,6 +5,8 @@ import io.hintio.core.HintIOException;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
@@ -65,6 +67,12 @@ final class Failures {
         return meansMissing(failure) || is(failure, Errno.EISDIR, Errno.EROFS, Errno.EPERM)
                 ? causedBy(failure, new FileNotFoundException(failure.getMessage()))
                 : of(failure);
+    }
+
+    /** For the calls in which Hadoop passes on what {@code java.nio.file} threw. */
+    static FileSystemException asTheJdk(HintIOException failure) {
+        String path = failure.path().orElse(null);
+        return causedBy(failure, is(failure, Errno.EACCES) ? new AccessDeniedException(path, null, failure.reason()) : new FileSystemException(path, null, failure.reason()));
     }
 
     /** Hadoop's own words, which programs look for, and then the real reason if that is another. */

@@ -322,7 +322,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
 
     @Override
     public void setTimes(Path path, long modified, long accessed) throws IOException {
-        Attributes.setTimes(storage, statuses.stat(path), modified, accessed);
+        Attributes.setTimes(storage, local(path), modified, accessed);
     }
 
     @Override

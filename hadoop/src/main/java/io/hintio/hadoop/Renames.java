@@ -69,7 +69,14 @@ final class Renames {
         if (!mayCopyAfter(failure)) {
             throw Failures.ofOpen(failure);
         }
-        checksums.outdate(target);
+        if (entry.kind() == FileInfo.Kind.DIRECTORY) {
+ // Hadoop answers false if it may not make the directory.
+ if (!makeDirectory(target)) {
+ return false;
+ }
+ storage.run(io -> io.deleteDirectory(target));
+ }
+ checksums.outdate(target);
         FaithfulCopy.make(storage, entry, target);
         return removeCopied(source);
     }

@@ -7,7 +7,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
@@ -120,8 +120,7 @@ final class Statuses {
 
     private static IOException ofListing(HintIOException failure) {
         return Failures.is(failure, Errno.EACCES)
-                ? Failures.causedBy(
-                        failure, new AccessDeniedException(failure.path().orElse(null), null, failure.reason()))
+                ? Failures.asTheJdk(failure)
                 : Failures.of(failure);
     }
 

@@ -1,5 +1,7 @@
 package io.hintio.hadoop;
 
+import io.hintio.testing.Machine;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
@@ -31,9 +33,9 @@ class DifferentialTest {
     @CsvSource({"'uring,posix', true", "'uring,posix', false", "nio, false"})
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void hintioAnswersAsStockDoes(String drivers, boolean raw) throws IOException {
-        try (HintIO io = HintIO.builder()
-                .settings(Fixtures.settings("HINTIO_DRIVERS", drivers))
-                .build()) {
+        // Only root can look into every tree that the calls leave.
+ Machine.require(System.getProperty("user.name").equals("root"), "root");
+ try (HintIO io = unprivileged(drivers)) {
             for (int tree = 0; tree < Effort.of(1000, 34_000) / CALLS_PER_TREE; tree++) {
                 long seed = Objects.hash(Effort.SEED, drivers, raw, tree);
                 Configuration conf = new Configuration(false);
@@ -51,6 +53,14 @@ class DifferentialTest {
                             "seed " + Effort.SEED + ", tree " + tree);
                 }
             }
+        }
+    }
+
+    /** Threads inherit what their maker may do. */
+    static HintIO unprivileged(String drivers) {
+        Unprivileged unprivileged = new Unprivileged();
+        try (unprivileged) {
+            return HintIO.builder().settings(Fixtures.settings("HINTIO_DRIVERS", drivers)).build();
         }
     }
 

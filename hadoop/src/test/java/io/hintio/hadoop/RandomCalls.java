@@ -24,7 +24,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
  */
 final class RandomCalls {
     private static final List<String> NAMES = List.of("a", "b", "c", "t=1:2", "x y%3A#?");
-    private static final List<Integer> MODES = List.of(0700, 0750, 0777, 0644, 0600, 01777);
+    private static final List<Integer> MODES = List.of(0700, 0750, 0777, 0644, 0600, 01777, 0555, 0755);
 
     private final Random random;
     private final Twin stock;
@@ -74,7 +74,11 @@ final class RandomCalls {
     private Step look(String name) throws IOException {
         int way = random.nextInt(4);
         Path path = stock.root.resolve(name);
-        return switch (random.nextInt(9)) {
+        int kind = random.nextInt(9);
+ if (kind >= 3 && hidesEntries()) {
+ return null;
+ }
+ return switch (kind) {
             case 0 -> new Step("exists " + name, side -> side.fs.exists(side.path(name, way)));
             case 1, 2 -> new Step("status " + name, side -> side.fs.getFileStatus(side.path(name, way)));
             case 3, 4 -> new Step("list " + name, side -> side.fs.listStatus(side.path(name, way)));
@@ -121,8 +125,8 @@ final class RandomCalls {
             case 2 ->
                 new Step("mkdirs " + permission + " " + name, side -> side.fs.mkdirs(side.path(name, way), permission));
             case 3, 4 -> new Step("delete " + flag + " " + name, side -> side.fs.delete(side.path(name, way), flag));
-            case 5 ->
-                new Step("chmod " + permission + " " + name, side -> {
+            // The process that stock runs for this has all of root's rights again.
+ case 5 -> hidesEntries() ? null : new Step("chmod " + permission + " " + name, side -> {
                     try {
                         side.fs.setPermission(side.path(name, way), permission);
                         return "set";
@@ -134,7 +138,7 @@ final class RandomCalls {
             // Stock opens a file to set its times, so it waits for ever on a pipe. It reports a bad path as the JDK
             // does.
             case 6 ->
-                isPipe(name) || !Files.isDirectory(stock.root.resolve(name).getParent()) || isLoop(name)
+                isPipe(name) 
                         ? null
                         : new Step("times " + name, side -> {
                             side.fs.setTimes(side.path(name, way), flag ? number + 1 : -1, number);
@@ -287,7 +291,7 @@ final class RandomCalls {
                 && !target.getParent().toRealPath().startsWith(realSource)
                 && (!Files.exists(target, NOFOLLOW_LINKS)
                         || (directory ? isEmptyDirectory(target) : !Files.isDirectory(target, NOFOLLOW_LINKS)));
-        if (plainRename) {
+        if (plainRename && isWritable(source.getParent()) && isWritable(target.getParent()) && (!directory || isWritable(source))) {
             return true;
         }
         boolean apart = !source.startsWith(target.resolve(source.getFileName()))
@@ -315,7 +319,21 @@ final class RandomCalls {
         return true;
     }
 
-    private static boolean isEmptyDirectory(Path path) throws IOException {
+    private static boolean isWritable(Path directory) throws IOException {
+ return (Twin.mode(directory.toRealPath()) & 0300) == 0300;
+ }
+
+ /** Stock lists such a directory as empty. */
+ private boolean hidesEntries() throws IOException {
+   for (Path entry : Twin.entries(stock.root)) {
+     if (!entry.equals(stock.root) && (Twin.mode(entry.getParent()) & 0100) == 0) {
+        return true;
+     }
+   }
+   return false;
+ }
+
+ private static boolean isEmptyDirectory(Path path) throws IOException {
         return Files.isDirectory(path, NOFOLLOW_LINKS) && Twin.entries(path).size() == 1;
     }
 
@@ -324,10 +342,7 @@ final class RandomCalls {
         return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
     }
 
-    private boolean isLoop(String name) {
-        Path path = stock.root.resolve(name);
-        return Files.isSymbolicLink(path) && !Files.exists(path) && !Files.notExists(path);
-    }
+    
 
     private boolean hasColon() throws IOException {
         return Twin.entries(stock.root).stream()

@@ -1,5 +1,7 @@
 package io.hintio.spi;
 
+import java.nio.file.AccessDeniedException;
+
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
@@ -126,7 +128,15 @@ record JdkNamespace(Backend backend) implements Namespace {
     @SuppressWarnings("StreamResourceLeak") // the listing's owner closes it
     public Listing list(Path directory) throws IOException {
         // The JDK opens the path like a file, which would wait for a writer if it were a pipe. The dot rules that out.
-        return new Entries(directory, Files.newDirectoryStream(directory.resolve(".")));
+        try {
+ return new Entries(directory, Files.newDirectoryStream(directory.resolve(".")));
+ } catch (AccessDeniedException refused) {
+ // The dot also needs the right to search the directory, which reading it does not.
+ if (!Files.isDirectory(directory)) {
+ throw refused;
+ }
+ return new Entries(directory, Files.newDirectoryStream(directory));
+ }
     }
 
     @Override
