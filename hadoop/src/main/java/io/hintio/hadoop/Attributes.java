@@ -1,11 +1,10 @@
 package io.hintio.hadoop;
 
-import io.hintio.core.Errno;
-import io.hintio.core.HintIOException;
-
 import static java.util.Objects.requireNonNullElse;
 
+import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

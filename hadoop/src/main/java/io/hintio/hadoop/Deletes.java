@@ -56,9 +56,9 @@ final class Deletes {
             FileInfo above = storage.find(requireNonNullElse(path.getParent(), path));
             if (top != null && above != null) {
                 deleteWhatIsAllowed(top, above.identity().device());
- if (storage.findName(path) == null) {
- return true;
- }
+                if (storage.findName(path) == null) {
+                    return true;
+                }
             }
         }
         return worked(failure);

@@ -72,7 +72,11 @@ final class Failures {
     /** For the calls in which Hadoop passes on what {@code java.nio.file} threw. */
     static FileSystemException asTheJdk(HintIOException failure) {
         String path = failure.path().orElse(null);
-        return causedBy(failure, is(failure, Errno.EACCES) ? new AccessDeniedException(path, null, failure.reason()) : new FileSystemException(path, null, failure.reason()));
+        return causedBy(
+                failure,
+                is(failure, Errno.EACCES)
+                        ? new AccessDeniedException(path, null, failure.reason())
+                        : new FileSystemException(path, null, failure.reason()));
     }
 
     /** Hadoop's own words, which programs look for, and then the real reason if that is another. */

@@ -111,8 +111,10 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     private FSDataInputStream read(Path path, Info info, @Nullable FileStatus given, HintInputStream.Seeks seeks)
             throws IOException {
         BlockingFile file = opens.existing(local(path), Mode.READ, info);
-        // A status that the open contradicts is out of date, and an empty one may be that of a pipe. On a local disk, asking costs next to nothing.
-        boolean lengthIsFinal = !file.isLocal() && given != null && given.getLen() > 0 && given.getLen() == file.sizeAtOpen();
+        // A status that the open contradicts is out of date, and an empty one may be that of a pipe. On a local disk,
+        // asking costs next to nothing.
+        boolean lengthIsFinal =
+                !file.isLocal() && given != null && given.getLen() > 0 && given.getLen() == file.sizeAtOpen();
         return new FSDataInputStream(new HintInputStream(file, seeks, lengthIsFinal, statistics));
     }
 

@@ -53,9 +53,9 @@ final class Renames {
         Path target =
                 storage.isDirectory(place) ? place.resolve(requireNonNullElse(source.getFileName(), source)) : place;
         requireApart(source, target);
-        HintIOException failure = tryRename(source, target, true);
-        if (Failures.meansMissing(failure)) {
-            if (!makeParent(target, entry.kind() == FileInfo.Kind.DIRECTORY)) {
+        // Hadoop fails in one way for a directory, or a link to one, and in another for a file.
+ boolean likeDirectory = storage.isDirectory(source);
+ HintIOException failure = tryRename(source, target, true); if (Failures.meansMissing(failure)) { if (!makeParent(target, likeDirectory)) {
                 return false;
             }
             failure = tryRename(source, target, true);
@@ -69,14 +69,13 @@ final class Renames {
         if (!mayCopyAfter(failure)) {
             throw Failures.ofOpen(failure);
         }
-        if (entry.kind() == FileInfo.Kind.DIRECTORY) {
- // Hadoop answers false if it may not make the directory.
- if (!makeDirectory(target)) {
- return false;
- }
- storage.run(io -> io.deleteDirectory(target));
- }
- checksums.outdate(target);
+        if (likeDirectory && storage.findName(target) == null) { // Hadoop answers false if it may not make the directory.
+            if (!makeDirectory(target)) {
+                return false;
+            }
+            storage.run(io -> io.deleteDirectory(target));
+        }
+        checksums.outdate(target);
         FaithfulCopy.make(storage, entry, target);
         return removeCopied(source);
     }

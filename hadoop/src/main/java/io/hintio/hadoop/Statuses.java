@@ -7,7 +7,6 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
@@ -119,9 +118,7 @@ final class Statuses {
     }
 
     private static IOException ofListing(HintIOException failure) {
-        return Failures.is(failure, Errno.EACCES)
-                ? Failures.asTheJdk(failure)
-                : Failures.of(failure);
+        return Failures.is(failure, Errno.EACCES) ? Failures.asTheJdk(failure) : Failures.of(failure);
     }
 
     private List<FileStatus> statuses(List<FileInfo> entries) throws IOException {

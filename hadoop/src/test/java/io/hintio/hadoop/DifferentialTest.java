@@ -1,12 +1,11 @@
 package io.hintio.hadoop;
 
-import io.hintio.testing.Machine;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Fixtures;
+import io.hintio.testing.Machine;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,8 +33,8 @@ class DifferentialTest {
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void hintioAnswersAsStockDoes(String drivers, boolean raw) throws IOException {
         // Only root can look into every tree that the calls leave.
- Machine.require(System.getProperty("user.name").equals("root"), "root");
- try (HintIO io = unprivileged(drivers)) {
+        Machine.require(System.getProperty("user.name").equals("root"), "root");
+        try (HintIO io = unprivileged(drivers)) {
             for (int tree = 0; tree < Effort.of(1000, 34_000) / CALLS_PER_TREE; tree++) {
                 long seed = Objects.hash(Effort.SEED, drivers, raw, tree);
                 Configuration conf = new Configuration(false);
@@ -60,7 +59,9 @@ class DifferentialTest {
     static HintIO unprivileged(String drivers) {
         Unprivileged unprivileged = new Unprivileged();
         try (unprivileged) {
-            return HintIO.builder().settings(Fixtures.settings("HINTIO_DRIVERS", drivers)).build();
+            return HintIO.builder()
+                    .settings(Fixtures.settings("HINTIO_DRIVERS", drivers))
+                    .build();
         }
     }
 

@@ -75,10 +75,10 @@ final class RandomCalls {
         int way = random.nextInt(4);
         Path path = stock.root.resolve(name);
         int kind = random.nextInt(9);
- if (kind >= 3 && hidesEntries()) {
- return null;
- }
- return switch (kind) {
+        if (kind >= 3 && hidesEntries()) {
+            return null;
+        }
+        return switch (kind) {
             case 0 -> new Step("exists " + name, side -> side.fs.exists(side.path(name, way)));
             case 1, 2 -> new Step("status " + name, side -> side.fs.getFileStatus(side.path(name, way)));
             case 3, 4 -> new Step("list " + name, side -> side.fs.listStatus(side.path(name, way)));
@@ -126,19 +126,21 @@ final class RandomCalls {
                 new Step("mkdirs " + permission + " " + name, side -> side.fs.mkdirs(side.path(name, way), permission));
             case 3, 4 -> new Step("delete " + flag + " " + name, side -> side.fs.delete(side.path(name, way), flag));
             // The process that stock runs for this has all of root's rights again.
- case 5 -> hidesEntries() ? null : new Step("chmod " + permission + " " + name, side -> {
-                    try {
-                        side.fs.setPermission(side.path(name, way), permission);
-                        return "set";
-                    } catch (IOException refused) {
-                        // Stock's class depends on whether it has its native library or runs chmod.
-                        return "refused";
-                    }
-                });
-            // Stock opens a file to set its times, so it waits for ever on a pipe. It reports a bad path as the JDK
-            // does.
+            case 5 ->
+                hidesEntries()
+                        ? null
+                        : new Step("chmod " + permission + " " + name, side -> {
+                            try {
+                                side.fs.setPermission(side.path(name, way), permission);
+                                return "set";
+                            } catch (IOException refused) {
+                                // Stock's class depends on whether it has its native library or runs chmod.
+                                return "refused";
+                            }
+                        });
+            // Stock opens a file to set its times, so it waits for ever on a pipe. 
             case 6 ->
-                isPipe(name) 
+                isPipe(name)
                         ? null
                         : new Step("times " + name, side -> {
                             side.fs.setTimes(side.path(name, way), flag ? number + 1 : -1, number);
@@ -291,7 +293,10 @@ final class RandomCalls {
                 && !target.getParent().toRealPath().startsWith(realSource)
                 && (!Files.exists(target, NOFOLLOW_LINKS)
                         || (directory ? isEmptyDirectory(target) : !Files.isDirectory(target, NOFOLLOW_LINKS)));
-        if (plainRename && isWritable(source.getParent()) && isWritable(target.getParent()) && (!directory || isWritable(source))) {
+        if (plainRename
+                && isWritable(source.getParent())
+                && isWritable(target.getParent())
+                && (!directory || isWritable(source))) {
             return true;
         }
         boolean apart = !source.startsWith(target.resolve(source.getFileName()))
@@ -320,20 +325,20 @@ final class RandomCalls {
     }
 
     private static boolean isWritable(Path directory) throws IOException {
- return (Twin.mode(directory.toRealPath()) & 0300) == 0300;
- }
+        return (Twin.mode(directory.toRealPath()) & 0300) == 0300;
+    }
 
- /** Stock lists such a directory as empty. */
- private boolean hidesEntries() throws IOException {
-   for (Path entry : Twin.entries(stock.root)) {
-     if (!entry.equals(stock.root) && (Twin.mode(entry.getParent()) & 0100) == 0) {
-        return true;
-     }
-   }
-   return false;
- }
+    /** Stock lists such a directory as empty. */
+    private boolean hidesEntries() throws IOException {
+        for (Path entry : Twin.entries(stock.root)) {
+            if (!entry.equals(stock.root) && (Twin.mode(entry.getParent()) & 0100) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
 
- private static boolean isEmptyDirectory(Path path) throws IOException {
+    private static boolean isEmptyDirectory(Path path) throws IOException {
         return Files.isDirectory(path, NOFOLLOW_LINKS) && Twin.entries(path).size() == 1;
     }
 
@@ -341,8 +346,6 @@ final class RandomCalls {
         Path path = stock.root.resolve(name);
         return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
     }
-
-    
 
     private boolean hasColon() throws IOException {
         return Twin.entries(stock.root).stream()

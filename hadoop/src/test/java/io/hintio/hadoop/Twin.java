@@ -49,8 +49,8 @@ final class Twin implements AutoCloseable {
 
     /** The call's result or the class of its exception, as text that does not depend on the side. It obeys permissions. */
     String outcome(Call call) {
- Unprivileged unprivileged = new Unprivileged();
- try (unprivileged) {
+        Unprivileged unprivileged = new Unprivileged();
+        try (unprivileged) {
             return describe(call.on(this)).replace(root.toString(), "/ROOT");
         } catch (Exception thrown) {
             return thrown.getClass().getName();

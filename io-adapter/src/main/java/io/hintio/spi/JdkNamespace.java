@@ -1,7 +1,5 @@
 package io.hintio.spi;
 
-import java.nio.file.AccessDeniedException;
-
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.internal.posix.Permissions;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.AccessMode;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -129,14 +128,14 @@ record JdkNamespace(Backend backend) implements Namespace {
     public Listing list(Path directory) throws IOException {
         // The JDK opens the path like a file, which would wait for a writer if it were a pipe. The dot rules that out.
         try {
- return new Entries(directory, Files.newDirectoryStream(directory.resolve(".")));
- } catch (AccessDeniedException refused) {
- // The dot also needs the right to search the directory, which reading it does not.
- if (!Files.isDirectory(directory)) {
- throw refused;
- }
- return new Entries(directory, Files.newDirectoryStream(directory));
- }
+            return new Entries(directory, Files.newDirectoryStream(directory.resolve(".")));
+        } catch (AccessDeniedException refused) {
+            // The dot also needs the right to search the directory, which reading it does not.
+            if (!Files.isDirectory(directory)) {
+                throw refused;
+            }
+            return new Entries(directory, Files.newDirectoryStream(directory));
+        }
     }
 
     @Override
