@@ -28,6 +28,11 @@
       <artifactId>hintio-standalone</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.hintio</groupId>
+      <artifactId>hintio-spark</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- For its bundle, which must be built first. -->
       <groupId>io.hintio</groupId>
       <artifactId>hintio-hadoop</artifactId>

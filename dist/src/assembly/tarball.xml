@@ -17,6 +17,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>${project.basedir}/../spark/target/hintio-spark-${project.version}.jar</source>
+      <outputDirectory>lib/spark</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/native/com/sun/jna/linux-x86-64/libjnidispatch.so</source>
       <outputDirectory>lib/native/x86_64</outputDirectory>
       <fileMode>0755</fileMode>
