@@ -54,8 +54,10 @@ final class Renames {
                 storage.isDirectory(place) ? place.resolve(requireNonNullElse(source.getFileName(), source)) : place;
         requireApart(source, target);
         // Hadoop fails in one way for a directory, or a link to one, and in another for a file.
- boolean likeDirectory = storage.isDirectory(source);
- HintIOException failure = tryRename(source, target, true); if (Failures.meansMissing(failure)) { if (!makeParent(target, likeDirectory)) {
+        boolean likeDirectory = storage.isDirectory(source);
+        HintIOException failure = tryRename(source, target, true);
+        if (Failures.meansMissing(failure)) {
+            if (!makeParent(target, likeDirectory)) {
                 return false;
             }
             failure = tryRename(source, target, true);
@@ -69,7 +71,8 @@ final class Renames {
         if (!mayCopyAfter(failure)) {
             throw Failures.ofOpen(failure);
         }
-        if (likeDirectory && storage.findName(target) == null) { // Hadoop answers false if it may not make the directory.
+        if (likeDirectory
+                && storage.findName(target) == null) { // Hadoop answers false if it may not make the directory.
             if (!makeDirectory(target)) {
                 return false;
             }

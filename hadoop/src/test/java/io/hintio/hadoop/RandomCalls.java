@@ -138,7 +138,7 @@ final class RandomCalls {
                                 return "refused";
                             }
                         });
-            // Stock opens a file to set its times, so it waits for ever on a pipe. 
+            // Stock opens a file to set its times, so it waits for ever on a pipe.
             case 6 ->
                 isPipe(name)
                         ? null
