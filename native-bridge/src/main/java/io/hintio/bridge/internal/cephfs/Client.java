@@ -16,6 +16,7 @@ final class Client {
     final Inode root;
 
     final Accounts accounts = new Accounts();
+    final EntryLocks entries = new EntryLocks();
 
     /** Set if it was evicted during a rename, after which a look-up could wait for ever; see {@link Inode#rename}. */
     volatile boolean mayHoldRenameMarks;

@@ -75,16 +75,19 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
         long[] made = new long[1];
         checkCreation(
                 name,
-                LibCephFs.ceph_ll_mkdir(
-                        client.mount,
-                        pointer,
-                        entry(name),
-                        permissions,
-                        made,
-                        new Statx().bytes,
-                        Statx.KIND,
-                        0,
-                        client.caller));
+                client.entries.change(
+                        this,
+                        name,
+                        () -> LibCephFs.ceph_ll_mkdir(
+                                client.mount,
+                                pointer,
+                                entry(name),
+                                permissions,
+                                made,
+                                new Statx().bytes,
+                                Statx.KIND,
+                                0,
+                                client.caller)));
         LibCephFs.ceph_ll_put(client.mount, made[0]);
     }
 
@@ -95,22 +98,30 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
         long[] made = new long[1];
         checkCreation(
                 name,
-                LibCephFs.ceph_ll_symlink(
-                        client.mount,
-                        pointer,
-                        entry(name),
-                        CStrings.ofName(target),
-                        made,
-                        new Statx().bytes,
-                        Statx.KIND,
-                        0,
-                        client.caller));
+                client.entries.change(
+                        this,
+                        name,
+                        () -> LibCephFs.ceph_ll_symlink(
+                                client.mount,
+                                pointer,
+                                entry(name),
+                                CStrings.ofName(target),
+                                made,
+                                new Statx().bytes,
+                                Statx.KIND,
+                                0,
+                                client.caller)));
         LibCephFs.ceph_ll_put(client.mount, made[0]);
     }
 
     void createLink(String name, Inode existing) {
         checkCreation(
-                name, LibCephFs.ceph_ll_link(client.mount, existing.pointer, pointer, entry(name), client.caller));
+                name,
+                client.entries.change(
+                        this,
+                        name,
+                        () -> LibCephFs.ceph_ll_link(
+                                client.mount, existing.pointer, pointer, entry(name), client.caller)));
     }
 
     /** The library checks permissions and quotas first, where a kernel first says that the name is taken. */
@@ -126,20 +137,24 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
     }
 
     void deleteFile(String name) {
-        check(LibCephFs.ceph_ll_unlink(client.mount, pointer, entry(name), client.caller));
+        check(client.entries.change(
+                this, name, () -> LibCephFs.ceph_ll_unlink(client.mount, pointer, entry(name), client.caller)));
     }
 
     void deleteDirectory(String name) {
-        check(LibCephFs.ceph_ll_rmdir(client.mount, pointer, entry(name), client.caller));
+        check(client.entries.change(
+                this, name, () -> LibCephFs.ceph_ll_rmdir(client.mount, pointer, entry(name), client.caller)));
     }
 
     void rename(String name, Inode newDirectory, String newName) {
-        int result = LibCephFs.ceph_ll_rename(
-                client.mount, pointer, entry(name), newDirectory.pointer, entry(newName), client.caller);
-        if (result < 0) {
-            newDirectory.endRenaming(newName);
-        }
-        check(result);
+        check(client.entries.change(this, name, newDirectory, newName, () -> {
+            int result = LibCephFs.ceph_ll_rename(
+                    client.mount, pointer, entry(name), newDirectory.pointer, entry(newName), client.caller);
+            if (result < 0) {
+                newDirectory.endRenaming(newName);
+            }
+            return result;
+        }));
     }
 
     /**

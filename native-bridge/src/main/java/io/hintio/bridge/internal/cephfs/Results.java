@@ -27,8 +27,8 @@ final class Results {
         if (result == EVICTED) {
             return new HintIOException(
                     ErrorClass.IO,
-                    "the Ceph cluster has evicted this client, so writes that were not synced may be lost;"
-                            + " only a new HintIO can connect again",
+                    "the Ceph cluster has evicted this client (writes that were not synced may be lost,"
+                            + " and only a new HintIO can connect again)",
                     Errno.ENOTCONN,
                     null);
         }
