@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** No input may fail an open, reach the output unescaped, or give a report that cannot be fed back. */
@@ -34,6 +36,7 @@ class HintFuzzTest {
 
     @MethodSource("files")
     @FuzzTest(maxDuration = "10m")
+    @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void hintFile(byte[] content) {
         Site site = Site.of(content);
         holds(site);
@@ -45,6 +48,7 @@ class HintFuzzTest {
 
     @MethodSource("variables")
     @FuzzTest(maxDuration = "10m")
+    @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void hintVariable(byte[] text) {
         holds(Site.of("").with("MPICH_MPIIO_HINTS", new String(text, UTF_8)));
     }
