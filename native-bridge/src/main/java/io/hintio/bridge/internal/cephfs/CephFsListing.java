@@ -5,6 +5,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.spi.Namespace;
 import java.nio.file.Path;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,14 @@ record CephFsListing(Connection connection, Path path, Inode directory, long str
 
     @Override
     public Namespace.@Nullable Entry next() {
-        return connection.call(this::read);
+        return connection.call(client -> {
+            Lock shape = client.entries.keepShape();
+            try {
+                return read(client);
+            } finally {
+                shape.unlock();
+            }
+        });
     }
 
     /** An entry without attributes has vanished. hintio then finds that out for itself. */

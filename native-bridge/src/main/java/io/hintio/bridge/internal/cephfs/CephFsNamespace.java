@@ -2,10 +2,12 @@ package io.hintio.bridge.internal.cephfs;
 
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.spi.Namespace;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -77,11 +79,43 @@ record CephFsNamespace(Connection connection) implements Namespace {
 
     @Override
     public void rename(Path from, Path to) {
-        inParent(
-                from,
-                Errno.EBUSY,
-                (parent, name) ->
-                        inParent(to, Errno.EBUSY, (newParent, newName) -> parent.rename(name, newParent, newName)));
+        if (!Objects.equals(from.getParent(), to.getParent()) || !renameFileInItsDirectory(from, to)) {
+            connection.run(client -> client.entries.alone(() -> renameAlone(client, from, to)));
+        }
+    }
+
+    /** A kernel answers these cases itself. The server may wait for ever for a lock that the same call holds. */
+    private static void renameAlone(Client client, Path from, Path to) {
+        try (Walk source = Walk.to(client, from);
+                Walk target = Walk.to(client, to)) {
+            String name = source.entry(Errno.EBUSY);
+            String newName = target.entry(Errno.EBUSY);
+            try (Inode moved = source.directory().get(name, Statx.KIND);
+                    Inode replaced = target.directory().find(newName, Statx.KIND)) {
+                if (target.passes(moved)) {
+                    throw new HintIOException(Errno.EINVAL);
+                }
+                if (replaced != null && source.passes(replaced)) {
+                    throw new HintIOException(Errno.ENOTEMPTY);
+                }
+                if (!moved.isSameAs(replaced)) {
+                    source.directory().rename(name, target.directory(), newName);
+                }
+            }
+        }
+    }
+
+    /** The rename that publishes a file, of which many run side by side. Returns false if this is no such rename. */
+    private boolean renameFileInItsDirectory(Path from, Path to) {
+        return connection.call(client -> {
+            try (Walk source = Walk.to(client, from);
+                    Walk target = Walk.to(client, to)) {
+                Inode directory = source.directory();
+                String name = source.entry(Errno.EBUSY);
+                String newName = target.entry(Errno.EBUSY);
+                return directory.isSameAs(target.directory()) && directory.renameFile(name, newName);
+            }
+        });
     }
 
     @Override

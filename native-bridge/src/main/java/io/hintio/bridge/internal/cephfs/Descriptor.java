@@ -78,7 +78,7 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
         int permissions = client.lessUmask(request.permissions());
         // Setting a layout needs the permission to write, even through an open descriptor.
         int atFirst = layout.isEmpty() ? permissions : permissions | OWNER_WRITES;
-        int number = check(client.entries.change(
+        int number = check(client.entries.using(
                 walk.directory(),
                 walk.entry(Errno.EEXIST),
                 () -> LibCephFs.ceph_open(client.mount, walk.realPath(), access(request) | O_CREAT | O_EXCL, atFirst)));

@@ -20,6 +20,10 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
         return attributes.kind();
     }
 
+    boolean isSameAs(@Nullable Inode other) {
+        return other != null && other.pointer == pointer;
+    }
+
     /** An entry of this directory, or null if it has none of that name. {@code want} is one of {@link Statx}'s sets. */
     @Nullable
     Inode find(String name, int want) {
@@ -28,8 +32,11 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
         }
         long[] inode = new long[1];
         Statx found = new Statx();
-        int result = LibCephFs.ceph_ll_lookup(
-                client.mount, pointer, entry(name), inode, found.bytes, want, 0, client.caller);
+        int result = client.entries.using(
+                this,
+                name,
+                () -> LibCephFs.ceph_ll_lookup(
+                        client.mount, pointer, entry(name), inode, found.bytes, want, 0, client.caller));
         if (Results.is(result, Errno.ENOENT)) {
             return null;
         }
@@ -75,7 +82,7 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
         long[] made = new long[1];
         checkCreation(
                 name,
-                client.entries.change(
+                client.entries.using(
                         this,
                         name,
                         () -> LibCephFs.ceph_ll_mkdir(
@@ -98,7 +105,7 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
         long[] made = new long[1];
         checkCreation(
                 name,
-                client.entries.change(
+                client.entries.using(
                         this,
                         name,
                         () -> LibCephFs.ceph_ll_symlink(
@@ -117,7 +124,7 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
     void createLink(String name, Inode existing) {
         checkCreation(
                 name,
-                client.entries.change(
+                client.entries.using(
                         this,
                         name,
                         () -> LibCephFs.ceph_ll_link(
@@ -137,17 +144,17 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
     }
 
     void deleteFile(String name) {
-        check(client.entries.change(
+        check(client.entries.using(
                 this, name, () -> LibCephFs.ceph_ll_unlink(client.mount, pointer, entry(name), client.caller)));
     }
 
     void deleteDirectory(String name) {
-        check(client.entries.change(
+        check(client.entries.using(
                 this, name, () -> LibCephFs.ceph_ll_rmdir(client.mount, pointer, entry(name), client.caller)));
     }
 
     void rename(String name, Inode newDirectory, String newName) {
-        check(client.entries.change(this, name, newDirectory, newName, () -> {
+        check(client.entries.using(this, name, newDirectory, newName, () -> {
             int result = LibCephFs.ceph_ll_rename(
                     client.mount, pointer, entry(name), newDirectory.pointer, entry(newName), client.caller);
             if (result < 0) {
@@ -155,6 +162,24 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
             }
             return result;
         }));
+    }
+
+    /** Renames an entry within this directory, unless either name is a directory's. Returns whether it has. */
+    boolean renameFile(String name, String newName) {
+        return client.entries.using(this, name, this, newName, () -> {
+                    try (Inode source = get(name, Statx.KIND);
+                            Inode replaced = find(newName, Statx.KIND)) {
+                        if (source.kind() == FileInfo.Kind.DIRECTORY
+                                || (replaced != null && replaced.kind() == FileInfo.Kind.DIRECTORY)) {
+                            return 0;
+                        }
+                        if (!source.isSameAs(replaced)) {
+                            rename(name, this, newName);
+                        }
+                        return 1;
+                    }
+                })
+                == 1;
     }
 
     /**

@@ -6,6 +6,7 @@ import io.hintio.core.HintIOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ final class Walk implements AutoCloseable {
     private static final int MAX_LINKS = 40;
 
     private final Client client;
+    private final Lock shape;
 
     /** The directories from below the root down to the one that holds the last component. */
     private final Deque<Step> steps = new ArrayDeque<>();
@@ -27,6 +29,7 @@ final class Walk implements AutoCloseable {
 
     private Walk(Client client) {
         this.client = client;
+        this.shape = client.entries.keepShape();
     }
 
     /** Goes to the directory that holds the path's last component, which it does not look at. */
@@ -51,6 +54,11 @@ final class Walk implements AutoCloseable {
     /** The directory reached. It belongs to this walk. */
     Inode directory() {
         return steps.isEmpty() ? client.root : steps.getLast().directory;
+    }
+
+    /** Whether this directory holds the last component, directly or further up. */
+    boolean passes(Inode directory) {
+        return steps.stream().anyMatch(step -> step.directory.isSameAs(directory));
     }
 
     /** The last component. {@code ifNone} is the error for the root, {@code .} and {@code ..}, which are no entries. */
@@ -95,7 +103,7 @@ final class Walk implements AutoCloseable {
     /** A slash at the end demands a directory, and so counts as a dot. */
     private void putInFront(String path, Deque<String> ahead) {
         if (path.startsWith("/")) {
-            close();
+            returnToRoot();
         }
         String[] names = path.split("/", -1);
         for (int i = names.length - 1; i >= 0; i--) {
@@ -133,6 +141,14 @@ final class Walk implements AutoCloseable {
 
     @Override
     public void close() {
+        try {
+            returnToRoot();
+        } finally {
+            shape.unlock();
+        }
+    }
+
+    private void returnToRoot() {
         while (!steps.isEmpty()) {
             steps.removeLast().directory.close();
         }

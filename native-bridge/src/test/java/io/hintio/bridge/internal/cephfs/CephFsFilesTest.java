@@ -13,11 +13,13 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.Hint;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
 import io.hintio.testing.CephFs;
 import io.hintio.testing.Child;
+import io.hintio.testing.Effort;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.Machine;
 import java.io.IOException;
@@ -27,11 +29,15 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** What the contract leaves open: layouts, the root, permissions and quotas. A ceph-fuse client is the witness. */
 class CephFsFilesTest {
@@ -239,6 +245,32 @@ class CephFsFilesTest {
                     .isEqualTo(Files.getPosixFilePermissions(local.resolve(name)));
         }
         assertThat(Files.getAttribute(mounted.resolve("old"), "unix:uid")).isEqualTo(54321);
+    }
+
+    @Test
+    void callsThatRaceForTheSameNamesAllEnd() {
+        Random random = new Random(Effort.SEED);
+        Supplier<String> name =
+                () -> "cephfs:/" + random.nextInt(3) + (random.nextBoolean() ? "" : "/" + random.nextInt(3));
+        List<Mono<?>> calls = Stream.<Mono<?>>generate(() -> switch (random.nextInt(6)) {
+                    case 0 -> io.createDirectories(name.get());
+                    case 1 -> io.withFile(name.get(), WRITE.and(CREATE), ParallelFile::size);
+                    case 2 -> io.deleteTree(name.get());
+                    case 3 -> io.renameIfAbsent(name.get(), name.get());
+                    default -> io.rename(name.get(), name.get());
+                })
+                .limit(Effort.of(1000, 20_000))
+                .toList();
+
+        Flux.fromIterable(calls)
+                .flatMap(call -> call.onErrorComplete(HintIOException.class), 32)
+                .blockLast();
+
+        assertThat(io.names("cephfs:/")
+                        .map(path -> path.getFileName().toString())
+                        .collectList()
+                        .block())
+                .containsExactlyInAnyOrder(mounted.toFile().list());
     }
 
     @Test
