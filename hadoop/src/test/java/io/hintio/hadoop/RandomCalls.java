@@ -294,6 +294,7 @@ final class RandomCalls {
                 && (!Files.exists(target, NOFOLLOW_LINKS)
                         || (directory ? isEmptyDirectory(target) : !Files.isDirectory(target, NOFOLLOW_LINKS)));
         if (plainRename
+                && !hidesEntries()
                 && isWritable(source.getParent())
                 && isWritable(target.getParent())
                 && (!directory || isWritable(source))) {
