@@ -14,7 +14,10 @@ import io.hintio.spi.FileSystemType;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Every table of settings. One that is missing here is reported to users as a variable that nothing reads. */
+/**
+ * Collects the settings of every layer and component, so that the environment can be checked against them. A new table
+ * of settings must be added here, or users are warned that nothing reads its variables.
+ */
 final class AllSettings {
     private static final List<Setting<?>> GENERAL = Stream.of(
                     HintSettings.ALL, EngineSettings.ALL, GroupSettings.ALL, DeviceSettings.ALL, StatsSummary.SETTINGS)
@@ -31,7 +34,7 @@ final class AllSettings {
                         .toList());
     }
 
-    /** The engine reads the queue depth on each driver's behalf. */
+    /** Adds the queue depth to a driver's settings. Users set it per driver, but hintio reads it, not the driver. */
     private static Component withQueueDepth(Driver driver) {
         List<Setting<?>> table = Stream.concat(Stream.of(EngineSettings.QUEUE_DEPTH), driver.settings().stream())
                 .toList();

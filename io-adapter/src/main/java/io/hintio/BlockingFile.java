@@ -31,16 +31,27 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * An open file for callers that block, with the buffers that make their small calls cheap. It has no cursor, and any
- * threads may share it. A lone call is made on the caller's thread. Read-ahead and write-behind go through the event
- * loops, inside the memory budget.
+ * An open file for callers that block, with buffers that make small reads and writes cheap. It has no cursor, and any
+ * threads may share it.
  *
- * <p>A caller reads its own writes. Others see them after {@link #flush} or {@link #close}, as far as their storage
- * shows other hosts' writes. Bytes that were read into a buffer are not read again, whoever changes them.
+ * <pre>{@code
+ * try (BlockingFile file = BlockingFile.open(io, path, Mode.READ, Info.empty())) {
+ *     int count = file.read(4096, buffer);
+ * }
+ * }</pre>
  *
- * <p>A failure is a {@link HintIOException}. A write may fail in a later call, and then every call that needs it fails
- * too. An interrupt ends no call, and the flag stays set. On an event loop each call throws {@link
- * IllegalStateException}.
+ * <p>Where the driver and the hints allow, a call to the storage that the caller has to wait for is made on the
+ * caller's own thread. Read-ahead and write-behind run on the event loops, and their buffers count in the memory
+ * budget. The caller's {@code ByteBuffer} is used only until the method returns, and its position moves past the bytes
+ * that were transferred.
+ *
+ * <p>Reads through this object see its earlier writes. Other readers see those writes after {@link #flush} or
+ * {@link #close}, provided that their storage shows them what other hosts have written. Bytes in the read buffer are
+ * not fetched again when someone else changes the file; call {@link #dropBuffers} to see such changes.
+ *
+ * <p>A failure is a {@link HintIOException}. Because writes are buffered, a later call may report the failure of an
+ * earlier write, and from then on every write, flush and close fails too. An interrupt does not end a call, and the
+ * thread's interrupt flag stays set. On an event loop, each call that may wait throws {@link IllegalStateException}.
  */
 public final class BlockingFile implements AutoCloseable {
     private static final Cleaner CLEANER = Cleaner.create();
@@ -63,17 +74,19 @@ public final class BlockingFile implements AutoCloseable {
     }
 
     /**
-     * Opens a file that the caller must close.
+     * Opens a file, which the caller must close.
      *
-     * @param info the caller's hints, which beat every other source
+     * @param info the caller's hints, which override those of every other source
      */
     public static BlockingFile open(HintIO io, Path path, Modes mode, Info info) {
         return open(io, path, mode, info, OptionalInt.empty());
     }
 
     /**
-     * As {@link #open(HintIO, Path, Modes, Info)}. Unless the hint {@code file_perm} is set, a file that this open
-     * creates gets these mode bits less the umask.
+     * As {@link #open(HintIO, Path, Modes, Info)}, with the permissions for a new file.
+     *
+     * @param permissions the mode bits, from 0 to 07777, that the file gets if this open creates it. The umask is taken
+     *     off them, and the hint {@code file_perm} overrides them.
      */
     public static BlockingFile open(HintIO io, Path path, Modes mode, Info info, int permissions) {
         NameOperations.requirePermissions(permissions);
@@ -90,48 +103,60 @@ public final class BlockingFile implements AutoCloseable {
         }
     }
 
-    /** The file behind the buffers, for its hints, its counters and calls that do not block. Flush before using it. */
+    /**
+     * The unbuffered file underneath, for its hints, its counters and its non-blocking calls. Call {@link #flush}
+     * before reading or writing through it, since it knows nothing of the buffers.
+     */
     public ParallelFile file() {
         return file;
     }
 
-    /** The size that the file had when it was opened, known without a call. */
+    /** The size that the file had when it was opened. This makes no call to the storage. */
     public long sizeAtOpen() {
         return file.sizeAtOpen();
     }
 
-    /** The mode bits that the file had when it was opened, if its driver knows them without a call. */
+    /** The mode bits that the file had when it was opened, or empty if the driver did not learn them then. */
     public OptionalInt permissionsAtOpen() {
         return open.descriptors().buffered().permissionsAtOpen();
     }
 
-    /** Which file it is, if its driver can tell. Two opens of one file give equal answers. */
+    /** The file's device and inode number, or empty if the driver cannot tell. Two opens of one file agree on it. */
     public Optional<FileInfo.Identity> identity() {
         return open.descriptors().buffered().identity();
     }
 
-    /** Whether this host's page cache answers, so that a call is no round trip to a server or a device. */
+    /**
+     * Whether the file is on a local disk and is read through the page cache, so that a small read is cheap. A caller
+     * can use this to decide whether merging its reads is worth the extra bytes.
+     */
     public boolean isLocal() {
         return buffers.hasCheapCalls();
     }
 
-    /** Whether it is a pipe or a terminal. Each offset must then be the count of the bytes read or written before. */
+    /**
+     * Whether the file is a pipe or a terminal, which cannot seek. The offset of each read or write must then be the
+     * number of bytes that were read or written before it.
+     */
     public boolean isPipe() {
         return open.isPipe();
     }
 
     /**
-     * Reads for a caller that moves through the file, from a buffer that grows while the reads are sequential.
+     * Reads from the offset into the target, for a caller that mostly moves forward through the file. The bytes come
+     * from a read buffer, which grows while the reads are sequential.
      *
-     * @return the count, which may be short, and is 0 only at the end of the file or if the target is full
+     * @return the number of bytes read. It may be less than the target has room for, and is 0 only at the end of the
+     *     file or if the target is full.
      */
     public int read(long offset, ByteBuffer target) {
         return read(offset, target, false);
     }
 
     /**
-     * As {@link #read}, for a caller that jumps about. On a local disk it always asks the kernel. Elsewhere it uses
-     * the buffer if the file is small or the reads turn out to be sequential. Threads never wait for each other's reads.
+     * As {@link #read}, for a caller that reads at scattered offsets. If the file {@linkplain #isLocal is local}, each
+     * call goes straight to the kernel. Otherwise the read buffer is used only if the file is small or the reads turn
+     * out to be sequential. Threads never wait for each other's reads.
      */
     public int readAt(long offset, ByteBuffer target) {
         return read(offset, target, true);
@@ -147,8 +172,9 @@ public final class BlockingFile implements AutoCloseable {
     }
 
     /**
-     * Takes all of the source, and gathers it with its neighbours into writes of {@code ind_wr_buffer_size}. In mode
-     * {@code APPEND} the offset is ignored: the bytes go to the end of the file, after those of any other appender.
+     * Writes all the remaining bytes of the source at the offset. Adjacent writes are collected in a buffer of
+     * {@code ind_wr_buffer_size}, so the bytes may reach the storage only after this returns. In mode {@code APPEND}
+     * the offset is ignored: the bytes go to the end of the file, after those of any other appender.
      */
     public void write(long offset, ByteBuffer source) {
         WaitingCaller.refuseLoop();
@@ -159,7 +185,7 @@ public final class BlockingFile implements AutoCloseable {
         }
     }
 
-    /** Hands every byte written so far to the storage. */
+    /** Writes out the buffered bytes and waits for that. Use {@link #sync} to make them durable too. */
     public void flush() {
         call(() -> {
             buffers.flush();
@@ -167,7 +193,7 @@ public final class BlockingFile implements AutoCloseable {
         });
     }
 
-    /** Flushes, forgets what was read, and lets go of the buffers' memory. */
+    /** Flushes, and then frees the read and write buffers, so that the next read asks the storage again. */
     public void dropBuffers() {
         call(() -> buffers.unbuffered(Mono.empty()));
     }
@@ -177,7 +203,7 @@ public final class BlockingFile implements AutoCloseable {
         call(() -> buffers.unbuffered(file.sync()));
     }
 
-    /** The size in bytes, with this caller's writes. */
+    /** The current size in bytes, counting this object's writes that are still buffered. */
     public long size() {
         return call(buffers::size);
     }
@@ -188,22 +214,29 @@ public final class BlockingFile implements AutoCloseable {
     }
 
     /**
-     * Tries for a lock on a range, which excludes every other open of the file. It drops the buffers, so that reads
-     * show what the last holder wrote. From then on, hintio takes no locks of its own on this file.
+     * Tries to lock a range against every other open of the file, without waiting for another holder. It first flushes
+     * and drops the buffers, so that later reads show what the previous holder wrote.
      *
-     * @return false if another holder is in the way
+     * <p>After the first call, hintio takes no locks of its own through this open file, because releasing one of those
+     * could release part of the caller's.
+     *
+     * @param exclusive true for a write lock, and false for a read lock, which other readers may share
+     * @return false if someone else holds a lock that conflicts with this one
      */
     public boolean tryLock(long offset, long length, boolean exclusive) {
         return Boolean.TRUE.equals(
                 call(() -> buffers.unbuffered(CallerControls.tryLock(open, offset, length, exclusive))));
     }
 
-    /** Flushes, and frees a range that {@link #tryLock} granted. */
+    /** Flushes, and then releases a lock. The range must be one that {@link #tryLock} granted. */
     public void unlock(long offset, long length) {
         call(() -> buffers.unbuffered(CallerControls.unlock(open, offset, length)));
     }
 
-    /** Flushes and closes the file, which commits a {@code REPLACE} unless a write failed. A second close does nothing. */
+    /**
+     * Flushes and closes the file. In mode {@code REPLACE} the new content then takes the file's name, unless a write
+     * has failed. A second close does nothing.
+     */
     @Override
     public void close() {
         WaitingCaller.refuseLoop();
@@ -228,7 +261,10 @@ public final class BlockingFile implements AutoCloseable {
         }
     }
 
-    /** Ends a file that was dropped without a close, as {@code java.io} does and its users rely on. */
+    /**
+     * Flushes and closes a file that was garbage collected without a close. The streams of {@code java.io} lose no
+     * bytes in that case, and programs that were written for them rely on it.
+     */
     private record Dropped(ParallelFile file, BufferedFile buffers, OpenWriters writers, AtomicBoolean closing)
             implements Runnable {
         Dropped(ParallelFile file, BufferedFile buffers, OpenWriters writers) {

@@ -28,7 +28,7 @@ import reactor.core.publisher.Mono;
 record Catalogue(Drivers drivers, FileSystemTypes fileSystems, BlockingPool pool) {
     private static final Mono<List<Resource>> NO_RESOURCES = Mono.just(List.of());
 
-    /** Blocks. */
+    /** Describes every driver and file system. It blocks, because a driver may load a library to check itself. */
     List<ComponentInfo> all() {
         return Stream.concat(
                         drivers.selector().all().stream().map(this::describe),

@@ -7,10 +7,11 @@ import reactor.core.publisher.Mono;
 
 /**
  * One rank's position in its {@linkplain ParallelFile#setView view} of a file: MPI's individual file pointer. It starts
- * at 0, or in mode {@code APPEND} at the end of the file. Mode {@code SEQUENTIAL} refuses it.
+ * at 0, or in mode {@code APPEND} at the end of the file. It cannot be used in mode {@code SEQUENTIAL}.
  *
- * <p>A transfer takes its range when it is subscribed to, so several may be in flight. One that is short, fails or is
- * cancelled gives back what it did not use, unless a later one has begun; its retry then gets the same range.
+ * <p>A transfer moves the pointer past its whole buffer as soon as it is subscribed to, so several may be in flight. If
+ * the transfer is short, fails or is cancelled, the pointer moves back over the bytes that it did not use. If a later
+ * transfer has begun by then, the pointer stays where it is, and a retry of the earlier one gets its old range again.
  * Signals, buffers and cancel are as in {@link ParallelFile}.
  */
 public final class FilePointer {
@@ -34,7 +35,7 @@ public final class FilePointer {
         pointer.seek(position);
     }
 
-    /** Moves the pointer to the first byte of the view that the file does not have, and gives that position. */
+    /** Moves the pointer to the first byte of the view that lies past the end of the file, and gives that position. */
     public Mono<Long> seekToEnd() {
         return pointer.seekToEnd();
     }

@@ -43,8 +43,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Opens files under the site's hints, and makes the calls about {@link Names}. Make one for the life of a program and
- * share it between threads.
+ * Opens files under the site's hints, and offers the calls of {@link Names}, such as stat, list and rename. Make one
+ * for the life of a program and share it between threads.
  *
  * <pre>{@code
  * try (HintIO io = HintIO.create()) {
@@ -53,23 +53,33 @@ import reactor.core.publisher.Mono;
  * }
  * }</pre>
  *
- * <p>Every {@code Mono} and {@code Flux} here starts its work when it is subscribed to, anew each time. It fails with a
- * {@link HintIOException}, or with what a function of the caller's threw. Unless a method says otherwise, it signals on
- * an event loop, and a cancel stops the signals and whatever the storage has not begun. That loop is the subscriber's own, with its Vert.x
- * context, if it is one of this instance's, and otherwise the next in turn. A file belongs to the loop of its open.
- * Only a failed start, and a value that is requested after it has arrived, are signalled on the thread at hand.
+ * <p>Unless a method says otherwise, every {@code Mono} and {@code Flux} here behaves as follows.
  *
- * <p>A name is a {@code Path} or a string. A string may start with a file system's name and a colon, as in {@code
- * nfs:/data/a}. Any other colon is part of the file's name, so it is no URI.
- * A {@code local:} name is on a drive of this node, by the device
- * maps; on a group, each rank then names and gets a file of its own.
+ * <ul>
+ *   <li><b>Work starts</b> at subscription, and a second subscription does the work again.
+ *   <li><b>Signals</b> come on an event loop, so a subscriber must not block. A subscriber that runs on one of this
+ *       instance's loops is signalled on that loop, with its Vert.x context. Other subscribers are spread over the
+ *       loops in turn. An open file keeps the loop that its open was given. There are two exceptions: the failure of
+ *       this instance to start, and a value that was ready before the subscriber requested it, are signalled on the
+ *       calling thread.
+ *   <li><b>An error</b> is a {@link HintIOException}, or whatever a function of the caller's threw.
+ *   <li><b>Cancel</b> stops the signals and withdraws the calls that the storage has not begun.
+ * </ul>
+ *
+ * <p>A file's name is a {@code Path} or a string. A string may start with a file system's name and a colon, as in
+ * {@code nfs:/data/a}. It is not a URI: any other colon is part of the file's name. A name with the prefix
+ * {@code local:} is on one of this node's own drives, which the device maps choose. When a group opens such a name,
+ * each rank gives its own name and gets a file of its own.
  */
 public final class HintIO extends Names implements AutoCloseable {
-    /** Stands for "no group". Nobody else can reach it, so its info stays empty. */
+    /** Stands for "no group". It is private, so nobody can put hints in its info. */
     private static final Group ALONE = Group.solo();
 
     private final CompletableFuture<Instance> instance;
-    /** The instance, once the group opens so far have begun. Guarded by this. */
+    /**
+     * Completes with the instance once every group open so far has begun. Each new group open is chained to it, which
+     * keeps those opens in the order of their subscriptions. Guarded by this.
+     */
     private CompletableFuture<Instance> turn;
 
     private HintIO(CompletableFuture<Instance> instance) {
@@ -99,11 +109,11 @@ public final class HintIO extends Names implements AutoCloseable {
     }
 
     /**
-     * Opens a file, does the work and closes the file, signalling the result after the close. The function is called
-     * on the file's loop, so it must not block. If the work fails or is cancelled, the file is closed as by {@link
-     * ParallelFile#abort}.
+     * Opens a file, does the work and closes the file, signalling the result after the close. The function is called on
+     * the file's loop, so it must not block. If the work fails or is cancelled, the file is closed as by
+     * {@link ParallelFile#abort}.
      *
-     * @param info the caller's hints, which beat every other source
+     * @param info the caller's hints, which override those of every other source
      */
     public <T> Mono<T> withFile(
             String path, Modes mode, Info info, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
@@ -133,9 +143,10 @@ public final class HintIO extends Names implements AutoCloseable {
     }
 
     /**
-     * As {@link #withFile(String, Modes, Info, Function)} for a file that all ranks of a group share; see {@link
-     * #open(Group, String, Modes, Info)}. If one rank's work fails or is cancelled, the others' next collective call on
-     * the file fails. A cancel that meets a collective call other than the open or the close breaks the group.
+     * As {@link #withFile(String, Modes, Info, Function)} for a file that all ranks of a group share; see
+     * {@link #open(Group, String, Modes, Info)}. If one rank's work fails or is cancelled, the others' next collective
+     * call on the file fails. A cancel while the work is in a collective call breaks the group, but a cancel during the
+     * open or the close does not.
      */
     public <T> Mono<T> withFile(
             Group group,
@@ -174,9 +185,10 @@ public final class HintIO extends Names implements AutoCloseable {
     }
 
     /**
-     * Opens a file that the subscriber must close. If it cancels first, an open that has begun is undone.
+     * Opens a file, which the subscriber must close. If the subscriber cancels before it has received the file, hintio
+     * closes the file as by {@link ParallelFile#abort}.
      *
-     * @param info the caller's hints, which beat every other source
+     * @param info the caller's hints, which override those of every other source
      */
     public Mono<ParallelFile> open(String path, Modes mode, Info info) {
         return open(ALONE, path, mode, info);
@@ -196,58 +208,58 @@ public final class HintIO extends Names implements AutoCloseable {
         return Mono.defer(() -> opening(group, FileName.of(path), mode, info));
     }
 
-    /** As {@link #withFile(String, Modes, Function)}. */
+    /** As {@link #withFile(String, Modes, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Path path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
         return withFile(ALONE, path, mode, Info.empty(), work);
     }
 
-    /** As {@link #withFileMany(String, Modes, Function)}. */
+    /** As {@link #withFileMany(String, Modes, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Path path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
         return withFileMany(ALONE, path, mode, Info.empty(), work);
     }
 
-    /** As {@link #open(String, Modes)}. */
+    /** As {@link #open(String, Modes)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Path path, Modes mode) {
         return open(ALONE, path, mode, Info.empty());
     }
 
-    /** As {@link #withFile(String, Modes, Info, Function)}. */
+    /** As {@link #withFile(String, Modes, Info, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Path path, Modes mode, Info info, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
         return withFile(ALONE, path, mode, info, work);
     }
 
-    /** As {@link #withFileMany(String, Modes, Info, Function)}. */
+    /** As {@link #withFileMany(String, Modes, Info, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Path path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
         return withFileMany(ALONE, path, mode, info, work);
     }
 
-    /** As {@link #open(String, Modes, Info)}. */
+    /** As {@link #open(String, Modes, Info)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Path path, Modes mode, Info info) {
         return open(ALONE, path, mode, info);
     }
 
-    /** As {@link #withFile(Group, String, Modes, Function)}. */
+    /** As {@link #withFile(Group, String, Modes, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Group group, Path path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
         return withFile(group, path, mode, Info.empty(), work);
     }
 
-    /** As {@link #withFileMany(Group, String, Modes, Function)}. */
+    /** As {@link #withFileMany(Group, String, Modes, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Group group, Path path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
         return withFileMany(group, path, mode, Info.empty(), work);
     }
 
-    /** As {@link #open(Group, String, Modes)}. */
+    /** As {@link #open(Group, String, Modes)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Group group, Path path, Modes mode) {
         return open(group, path, mode, Info.empty());
     }
 
-    /** As {@link #withFile(Group, String, Modes, Info, Function)}. */
+    /** As {@link #withFile(Group, String, Modes, Info, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Group group,
             Path path,
@@ -257,7 +269,7 @@ public final class HintIO extends Names implements AutoCloseable {
         return this.<T>withFileMany(group, path, mode, info, work).singleOrEmpty();
     }
 
-    /** As {@link #withFileMany(Group, String, Modes, Info, Function)}. */
+    /** As {@link #withFileMany(Group, String, Modes, Info, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Group group,
             Path path,
@@ -267,7 +279,7 @@ public final class HintIO extends Names implements AutoCloseable {
         return Flux.defer(() -> opening(group, FileName.of(path), mode, info).use(work));
     }
 
-    /** As {@link #open(Group, String, Modes, Info)}. */
+    /** As {@link #open(Group, String, Modes, Info)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Group group, Path path, Modes mode, Info info) {
         return Mono.defer(() -> opening(group, FileName.of(path), mode, info));
     }
@@ -303,8 +315,9 @@ public final class HintIO extends Names implements AutoCloseable {
     }
 
     /**
-     * The absolute path that a name leads to: without its prefix or, for {@code local:}, under this process's device.
-     * A name on storage without a mount keeps its prefix; see {@link Names}. The file need not exist.
+     * Gives the absolute path that a name stands for. A file system's prefix is removed, and a {@code local:} name
+     * becomes a path on this process's device. A name on storage that the kernel has not mounted, such as
+     * {@code cephfs:}, keeps its prefix; see {@link Names}. The file need not exist.
      */
     public Mono<Path> resolve(String path) {
         return call("resolve", FileName.of(path), Router::resolve);
@@ -326,26 +339,35 @@ public final class HintIO extends Names implements AutoCloseable {
     }
 
     /**
-     * The drivers and then the file systems, each best first. Signals on the subscriber's thread or, during a start in
-     * the background, on the thread of that start. A subscriber on an event loop is signalled on one of hintio's threads,
-     * since a driver may have to load a library to tell whether it can serve.
+     * Describes the drivers and then the file systems, each in order of priority. A driver may have to load a library
+     * to tell whether it is available, so a subscriber on an event loop is signalled on one of hintio's blocking
+     * threads. Any other subscriber is signalled on its own thread or, while this instance is still starting in the
+     * background, on the thread that starts it.
      */
     public Mono<List<ComponentInfo>> components() {
         return started().flatMap(ready -> ready.site.components());
     }
 
-    /** Every setting in force, with its help. Signals on the subscriber's thread, or on that of a start under way. */
+    /**
+     * Gives every setting in force, with its help text. Signals on the subscriber's thread or, while this instance is
+     * still starting in the background, on the thread that starts it.
+     */
     public Mono<List<SettingValue>> settings() {
         return started().map(ready -> ready.site.audit.values());
     }
 
     /**
-     * Waits for work of this instance, and gives its value, or null if it has none. It is for programs that block
-     * anyway: a lone open, close or call about a name is then made on this thread, with no hop to an event loop and
-     * back. So the work's functions may run on this thread or a pool's, and no {@code timeout} ends a call that this
-     * thread is in. An interrupt ends nothing, and the flag stays set.
+     * Subscribes to a {@code Mono} of this instance and blocks until it ends. For a program that blocks anyway, this is
+     * faster than Reactor's {@code block()}: the calling thread itself makes the storage call of an open, a close or a
+     * call about a name, which saves the switch to an event loop and back. If the work makes several calls at once,
+     * pool threads make the others.
      *
-     * @throws HintIOException if the work fails so
+     * <p>As a result, the work's functions may run on the calling thread or on a pool thread, and a {@code timeout}
+     * operator cannot end a storage call that the calling thread is making. An interrupt does not end the wait, and the
+     * thread's interrupt flag stays set.
+     *
+     * @return the work's value, or null if it completes empty
+     * @throws HintIOException if the work fails with one
      * @throws IllegalStateException on an event loop, which must not wait
      */
     public <T> @Nullable T await(Mono<T> work) {
@@ -359,8 +381,9 @@ public final class HintIO extends Names implements AutoCloseable {
     }
 
     /**
-     * Each mount once, as it comes into use, starting with those in use already. It is for those who publish the
-     * mounts' figures in {@link #stats}. Signals on any thread, and completes when this instance is closed.
+     * Emits each mount once: first those that this instance has used already, and then each new one when it is first
+     * used. A metrics exporter uses this to learn which mounts need meters. The counters in these elements are zero;
+     * read the current ones from {@link #stats}. Signals on any thread, and completes when this instance is closed.
      */
     public Flux<Stats.Mount> mounts() {
         return started().flatMapMany(ready -> ready.site.mounts.inUse());
@@ -395,7 +418,7 @@ public final class HintIO extends Names implements AutoCloseable {
         return Mono.defer(() -> opening(ALONE, name, mode, info, permissions));
     }
 
-    /** For a caller who has opened a file, so that the instance has started. */
+    /** Only for a caller that has opened a file. The instance has started by then, so this does not wait. */
     OpenWriters writers() {
         return instance.join().writers;
     }
@@ -428,7 +451,8 @@ public final class HintIO extends Names implements AutoCloseable {
             instance.whenComplete(open);
             return;
         }
-        // A future runs its dependants in no set order, and ranks must open their files in the same one.
+        // A future runs its dependants in no set order, but all ranks must open their files in the same order. So each
+        // open is chained to the one before it.
         synchronized (this) {
             turn = turn.whenComplete(open).exceptionallyCompose(failure -> instance);
         }
@@ -477,7 +501,8 @@ public final class HintIO extends Names implements AutoCloseable {
                             return Flux.defer(() -> work.apply(ready.router, request))
                                     .doOnCancel(request.cancellation()::cancel);
                         }
-                        // The values come on the loop already, but the end may come from a mount's thread.
+                        // The values are signalled on the loop already, but the error or the completion may come from a
+                        // mount's thread and has to be moved there.
                         return Flux.defer(() -> work.apply(ready.router, request))
                                 .onErrorResume(failure -> loop.signal(CompletableFuture.failedFuture(failure)))
                                 .concatWith(loop.signal(CompletableFuture.<T>completedFuture(null)))

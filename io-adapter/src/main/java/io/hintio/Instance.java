@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A started {@link HintIO}: its layers, wired from the bottom up, and its way to an end. */
+/** The parts of a started {@link HintIO}. It builds the layers from the bottom up, and shuts them down. */
 final class Instance {
     final Site site;
     final HintSource hints;
@@ -39,7 +39,7 @@ final class Instance {
     private final CompletableFuture<Void> closed;
     private final CompletableFuture<Void> closedOrStalled;
 
-    /** Blocks. */
+    /** Blocks while it loads the components and starts the drivers. */
     Instance(Settings settings, @Nullable Vertx vertx, List<Component> components) {
         site = new Site(settings, vertx, components);
         Resources resources = site.resources;
@@ -65,7 +65,10 @@ final class Instance {
         site.loops.beforeVertxCloses(this::close);
     }
 
-    /** Tells the opening on the call's loop, unless a lone caller waits for it. */
+    /**
+     * Runs an open and reports its outcome to {@code opening} on the call's loop. If the caller is blocked in
+     * {@link HintIO#await} and has no group, the outcome is reported on the current thread, which saves a switch.
+     */
     void open(OpenCall call, Opening opening) {
         Member member = call.group().size() == 1 ? null : Member.of(call.group());
         if (member != null) {
@@ -83,14 +86,20 @@ final class Instance {
         });
     }
 
-    /** Work with many results is not among the sessions' work, since its subscriber may never ask for them all. */
+    /**
+     * Throws once closing has begun. Listings and walks need this check because they do not go through
+     * {@link Sessions#run}: closing would wait for them there, and their subscriber may never request all results.
+     */
     void requireOpen() {
         if (closeBegun.get()) {
             throw Failures.instanceClosed();
         }
     }
 
-    /** As {@link #close}, for a caller who may have chosen not to wait for a stalled mount. */
+    /**
+     * As {@link #close}, but under {@code HINTIO_ON_STALL=fail} the result fails as soon as a mount is stalled. The
+     * closing then goes on in the background.
+     */
     CompletableFuture<Void> closeUnlessStalled() {
         beginClosing();
         return closedOrStalled;
@@ -104,7 +113,8 @@ final class Instance {
     private void beginClosing() {
         if (!closeBegun.getAndSet(true)) {
             site.mounts.failOnStall(closedOrStalled);
-            // Closing waits for the opens under way, and these would wait for ranks that may never come.
+            // Closing waits for the opens under way. A group's open might wait for ranks that never come, so it is
+            // given up.
             openingTogether.forEach(member -> member.giveUp("closed its HintIO during open"));
             CompletableFuture<Void> walksEnded = trees.close().toFuture();
             writers.close();

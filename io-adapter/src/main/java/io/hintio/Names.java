@@ -12,22 +12,28 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * The calls of a {@link HintIO} that are about names and not bytes. None blocks.
+ * The calls of a {@link HintIO} that work on names and directories, such as stat, list, rename and mkdir. None blocks.
+ * A program that blocks anyway can wait for one with {@link HintIO#await}.
  *
- * <p>Each starts its work when it is subscribed to, anew each time, and signals on an event loop as {@link HintIO}
- * describes. It fails with a {@link HintIOException}. A cancel withdraws the calls that still wait for their mount, but
- * one that the storage has begun takes effect. Only {@link #syncDirectory(Path)} syncs a directory.
+ * <ul>
+ *   <li><b>Work starts</b> at subscription, and a second subscription makes the call again.
+ *   <li><b>Signals</b> come on an event loop, as {@link HintIO} describes. An error is a {@link HintIOException}.
+ *   <li><b>Cancel</b> withdraws the calls that are still queued. A call that the storage has begun takes effect.
+ *   <li><b>A change is durable</b> only after {@link #syncDirectory(Path)}. No other call here syncs a directory.
+ * </ul>
  *
- * <p>Each takes a {@code String}, which may start with a file system's prefix, or a {@code Path}. Only a {@code
- * Path} can hold a name that the JVM's locale cannot spell, so pass on the paths that a listing gives. A {@code Path}
- * has a prefix only on storage without a mount. There the prefix is its first component, in arguments and in results.
+ * <p>Each call takes a {@code String}, which may start with a file system's prefix such as {@code nfs:}, or a
+ * {@code Path}. Only a {@code Path} can hold a name whose bytes are invalid in the JVM's locale, so pass on the paths
+ * that a listing gives, and not their text. A {@code Path} has a prefix only on storage that the kernel has not
+ * mounted. There the prefix is its first component, as in {@code Path.of("cephfs:/dir/file")}, both in arguments and in
+ * results.
  */
 public abstract sealed class Names permits HintIO {
     private static final int ANYONE = 0777;
 
     Names() {}
 
-    /** What the name leads to, after following links. */
+    /** Gives the attributes of a file or directory. If the name is a symbolic link, they are those of its target. */
     public final Mono<FileInfo> stat(Path path) {
         return call("stat", FileName.of(path), Router::stat);
     }
@@ -37,7 +43,7 @@ public abstract sealed class Names permits HintIO {
         return call("stat", FileName.of(path), Router::stat);
     }
 
-    /** What the name itself is, even if that is a link. */
+    /** As {@link #stat(Path)}, but if the name is a symbolic link, the attributes are those of the link itself. */
     public final Mono<FileInfo> lstat(Path path) {
         return call("stat", FileName.of(path), Router::lstat);
     }
@@ -48,8 +54,9 @@ public abstract sealed class Names permits HintIO {
     }
 
     /**
-     * A directory's entries, in no set order, each as {@link #lstat(Path)} gives it. An entry that vanishes meanwhile
-     * is left out. Memory stays bounded however many there are.
+     * Emits a directory's entries, in no set order, each with the attributes that {@link #lstat(Path)} would give. An
+     * entry that is deleted during the listing is left out. The listing reads only a bounded number of entries ahead of
+     * the subscriber's demand, so a large directory needs no more memory than a small one.
      */
     public final Flux<FileInfo> list(Path directory) {
         return stream("list", FileName.of(directory), Router::list);
@@ -61,8 +68,8 @@ public abstract sealed class Names permits HintIO {
     }
 
     /**
-     * The paths of a directory's entries, in no set order. It spares the call for each entry that {@link #list(Path)}
-     * makes.
+     * Emits the paths of a directory's entries, in no set order. This is cheaper than {@link #list(Path)}, which has to
+     * fetch the attributes of each entry.
      */
     public final Flux<Path> names(Path directory) {
         return stream("list", FileName.of(directory), Router::names);
@@ -87,8 +94,9 @@ public abstract sealed class Names permits HintIO {
     }
 
     /**
-     * As {@link #walk(Path)}, but an entry or a subdirectory that cannot be read is reported to the consumer, on the
-     * event loop, and the walk goes on.
+     * As {@link #walk(Path)}, but a failure below the given directory does not end the walk.
+     *
+     * @param skipped is called on the event loop for each entry or subdirectory that cannot be read
      */
     public final Flux<FileInfo> walk(Path directory, Consumer<? super HintIOException> skipped) {
         return stream("walk", FileName.of(directory), (router, request) -> router.walk(request, skipped));
@@ -99,7 +107,11 @@ public abstract sealed class Names permits HintIO {
         return stream("walk", FileName.of(directory), (router, request) -> router.walk(request, skipped));
     }
 
-    /** Makes one directory, with these mode bits less the umask. A name that is taken is {@code FILE_EXISTS}. */
+    /**
+     * Makes one directory, and fails with {@code FILE_EXISTS} if anything has that name already.
+     *
+     * @param permissions the mode bits, from 0 to 07777. The umask is taken off them.
+     */
     public final Mono<Void> createDirectory(Path directory, int permissions) {
         return call(
                 "create the directory",
@@ -126,7 +138,10 @@ public abstract sealed class Names permits HintIO {
     }
 
     /**
-     * As {@link #createDirectories(Path)}. If the directory itself is made, it gets these mode bits less the umask.
+     * As {@link #createDirectories(Path)}, with the permissions for the last directory of the path. The directories
+     * above it get the default permissions, and a directory that exists already keeps its own.
+     *
+     * @param permissions the mode bits, from 0 to 07777. The umask is taken off them.
      */
     public final Mono<Void> createDirectories(Path directory, int permissions) {
         return call(
@@ -154,9 +169,12 @@ public abstract sealed class Names permits HintIO {
     }
 
     /**
-     * Renames only if the new name is free, and otherwise fails with {@code FILE_EXISTS}. Of several hosts that want
-     * one name, exactly one succeeds. Where the storage has no such rename, a file is linked and then unlinked, and a
-     * directory is refused with {@code UNSUPPORTED_OPERATION}.
+     * Renames only if nothing has the new name, and otherwise fails with {@code FILE_EXISTS}. If several hosts rename
+     * to one name at once, exactly one succeeds.
+     *
+     * <p>Some storage, such as NFS, has no such rename. There hintio makes a hard link under the new name and then
+     * removes the old name. A directory cannot have a hard link, so renaming one fails there with
+     * {@code UNSUPPORTED_OPERATION}.
      */
     public final Mono<Void> renameIfAbsent(Path from, Path to) {
         return call("rename", FileName.of(from), (router, request) -> router.rename(request, FileName.of(to), true));
@@ -178,8 +196,8 @@ public abstract sealed class Names permits HintIO {
     }
 
     /**
-     * Removes a file, a link, or a directory with everything below it. It follows no link, and fails where other
-     * storage is mounted. After a failure or a cancel, part of the tree is gone.
+     * Removes a file, a link, or a directory with everything below it. It follows no symbolic link. If it meets a mount
+     * point, it fails and leaves that storage alone. After a failure or a cancel, part of the tree may be gone.
      */
     public final Mono<Void> deleteTree(Path path) {
         return stream("delete", FileName.of(path), Router::deleteTree).then();
@@ -190,7 +208,7 @@ public abstract sealed class Names permits HintIO {
         return stream("delete", FileName.of(path), Router::deleteTree).then();
     }
 
-    /** Gives a file a further name on the same mount: a hard link. */
+    /** Makes {@code link} a hard link to the file {@code existing}. Both must be on the same mount. */
     public final Mono<Void> createLink(Path link, Path existing) {
         return call("link", FileName.of(link), (router, request) -> router.createLink(request, FileName.of(existing)));
     }
@@ -220,7 +238,7 @@ public abstract sealed class Names permits HintIO {
         return call("read the link", FileName.of(link), Router::readLink);
     }
 
-    /** Sets the mode bits, from 0 to 07777, of what the name leads to. */
+    /** Sets the mode bits, from 0 to 07777. If the name is a symbolic link, it sets those of the link's target. */
     public final Mono<Void> setPermissions(Path path, int permissions) {
         return call(
                 "set the permissions of",
@@ -236,7 +254,7 @@ public abstract sealed class Names permits HintIO {
                 (router, request) -> router.setPermissions(request, permissions));
     }
 
-    /** Sets the times of the last change and the last read. For a link, it sets the link's own. */
+    /** Sets the modification time and the access time. If the name is a symbolic link, it sets the link's own. */
     public final Mono<Void> setTimes(Path path, Instant modified, Instant accessed) {
         return call(
                 "set the times of",
@@ -252,7 +270,7 @@ public abstract sealed class Names permits HintIO {
                 (router, request) -> router.setTimes(request, modified, accessed));
     }
 
-    /** Sets the owner and the group, by their names or numbers. For a link, it sets the link's own. */
+    /** Sets the owner and the group, by name or by number. If the name is a symbolic link, it sets the link's own. */
     public final Mono<Void> setOwner(Path path, String owner, String group) {
         return call("set the owner of", FileName.of(path), (router, request) -> router.setOwner(request, owner, group));
     }
@@ -262,7 +280,7 @@ public abstract sealed class Names permits HintIO {
         return call("set the owner of", FileName.of(path), (router, request) -> router.setOwner(request, owner, group));
     }
 
-    /** Makes the changes to a directory's entries durable. */
+    /** Makes the changes to a directory's entries durable, so that new, renamed and deleted names survive a crash. */
     public final Mono<Void> syncDirectory(Path directory) {
         return call("sync", FileName.of(directory), Router::syncDirectory);
     }

@@ -23,8 +23,9 @@ import reactor.core.publisher.Operators;
 import reactor.core.publisher.SignalType;
 
 /**
- * One open, for one subscriber. Once the storage has begun it, it runs to its end, and its file is closed unless the
- * subscriber takes it. Written out, since operators cannot tell whether a value or a cancel won their race.
+ * One open, for one subscriber. Once the storage has begun the open, it runs to its end, and the file is closed again
+ * if the subscriber has cancelled. This is a {@code Mono} of its own because Reactor's operators cannot tell whether a
+ * value was delivered or lost to a concurrent cancel, and a lost file would never be closed.
  */
 final class Opening extends Mono<ParallelFile> implements Subscription {
     private static final int REQUESTED = 1;
@@ -32,7 +33,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private static final int ABANDONED = 4;
     private static final int HANDED_OVER = REQUESTED | ARRIVED;
 
-    /** Replaced at the subscription, which tells whether a caller waits. */
+    /** Replaced in {@link #subscribe} if the subscriber's context has a {@link WaitingCaller}. */
     volatile Cancellation cancellation = new Cancellation();
 
     private final String path;
@@ -42,7 +43,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private final CompletableFuture<Void> arrived = new CompletableFuture<>();
     private final AtomicInteger state = new AtomicInteger();
 
-    // Each is written before the change of state that lets others read it.
+    // These need no lock: each is written before the update of the state that lets other threads read it.
     private @Nullable CoreSubscriber<? super ParallelFile> subscriber;
     private Sessions.@Nullable Handle handle;
 
@@ -54,7 +55,11 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
         this.start = start;
     }
 
-    /** Runs the open. A group's ranks must open their files in order, so there only the hand-over waits. */
+    /**
+     * Runs the open once earlier writers of this name, which were cancelled, have closed their files. In a group the
+     * open runs at once, because all ranks must open their files in the same order. There {@link #ended} holds the file
+     * back from the subscriber instead.
+     */
     void afterCancelledWriters(boolean alone, Runnable open) {
         if (alone && !earlierWritersClosed.isDone()) {
             earlierWritersClosed.thenRun(open);
@@ -63,12 +68,13 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
         }
     }
 
-    /** The results of the work, followed by the close. */
+    /** Runs the work on the opened file and passes on its results. Then it closes the file, or aborts it on failure. */
     <T> Flux<T> use(Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
         return this.<T>flatMapMany(file -> Escapes.<T>contain(() -> work.apply(file))
                         .onErrorResume(failure -> Cleanup.thenFail(file.abort(), failure))
                         .concatWith(file.close().then(Mono.empty())))
-                // After the work is cancelled, or the close would end it with an error that nobody takes.
+                // doFinally runs after the cancel has reached the work. Closing any earlier would end the work with an
+                // error that has no subscriber left.
                 .doFinally(end -> {
                     if (end == SignalType.CANCEL) {
                         abandon();
@@ -105,7 +111,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
         }
     }
 
-    /** Takes the file or, if there is none, the failure. */
+    /** Reports the outcome of the open: the file, or the failure if {@code opened} is null. */
     void ended(Sessions.@Nullable Handle opened, @Nullable Throwable failure) {
         if (opened == null) {
             arrived.complete(null);
@@ -137,7 +143,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
         }
     }
 
-    /** As a cancel, but also if the file was handed over. */
+    /** Closes the file without committing it. Unlike {@link #cancel}, it does so even after the hand-over. */
     private void abandon() {
         if ((raise(ABANDONED) & ABANDONED) == 0) {
             closeOnArrival();
@@ -158,7 +164,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
         }
     }
 
-    /** Returns the flags as they were. */
+    /** Sets the flag, and returns the flags as they were before. */
     private int raise(int flag) {
         return state.getAndAccumulate(flag, (flags, more) -> flags | more);
     }

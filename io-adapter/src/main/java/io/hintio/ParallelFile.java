@@ -64,7 +64,7 @@ public final class ParallelFile extends TeamHandle {
     private final OpenFile file;
     private final boolean shared;
     private final StreamCursor cursor;
-    /** A file opened alone gets one only when a call needs it. */
+    /** For a file that was opened without a group, this stays null until a call needs a team. */
     private volatile @Nullable Team team;
 
     ParallelFile(Sessions.Handle handle) {
@@ -96,7 +96,10 @@ public final class ParallelFile extends TeamHandle {
         return reading(() -> RangeOperation.read(file, offset, BytesMemory.target(target, length, platform())));
     }
 
-    /** Fills each segment's buffer, in any order, with one signal: the total. Each position tells its own count. */
+    /**
+     * Fills each segment's buffer, in any order, and gives the total count. After the signal, each buffer's position
+     * shows how many bytes that segment got.
+     */
     public Mono<Long> read(List<Segment> segments) {
         return reading(() -> Sieving.read(file, segments));
     }
@@ -135,8 +138,8 @@ public final class ParallelFile extends TeamHandle {
     }
 
     /**
-     * As {@link #read(List)}, but fails with {@code END_OF_FILE} if the file ends first. The positions then show what
-     * was read, and a retry starts again from those that the failed attempt began with.
+     * As {@link #read(List)}, but fails with {@code END_OF_FILE} if the file ends first. The buffers' positions then
+     * show what was read. A retry first moves them back to where the failed attempt began.
      */
     public Mono<Long> readFully(List<Segment> segments) {
         AtomicReference<int @Nullable []> failedFrom = new AtomicReference<>();
@@ -201,22 +204,25 @@ public final class ParallelFile extends TeamHandle {
     }
 
     /**
-     * As {@link #write(long, Publisher)}, from where the last successful call of this method ended: at first, the start
-     * of the file. In mode {@code APPEND}, always from its end. Calls that overlap in time go one after
-     * another, in the order of their subscriptions. A retry takes the place of its failed attempt.
+     * As {@link #write(long, Publisher)}, starting where the last successful call of this method ended. The first call
+     * starts at offset 0, and in mode {@code APPEND} every call starts at the end of the file. Calls that overlap in
+     * time run one after another, in the order of their subscriptions. A retry writes to the offset where its failed
+     * attempt began.
      */
     public Mono<Long> write(Publisher<? extends ByteBuffer> source) {
         return cursor.write(source);
     }
 
     /**
-     * Writes the source's buffers one after another, behind the producer, and gives the total once all are written.
-     * The source is subscribed to on the file's loop. A buffer is left untouched and is free again when {@code onNext}
-     * returns, so a producer may reuse it. An error of the source is passed on after the bytes before it are written.
+     * Writes the source's buffers one after another, while the producer goes on, and gives the total once all are
+     * written. The source is subscribed to on the file's loop. A buffer is left untouched and is free again when
+     * {@code onNext} returns, so a producer may reuse it. An error of the source is passed on after the bytes before it
+     * are written.
      *
-     * <p>A buffer too large for the memory budget is written from where it is, before the next is requested. Off an
-     * event loop, {@code onNext} waits for that. On one it cannot: the buffer must then stay allocated until the next
-     * request or the end, and the write fails with {@code OVERLOADED} if it was changed meanwhile.
+     * <p>A buffer that is too large to copy within the memory budget is written directly, before the next is requested.
+     * If the producer is not on an event loop, its {@code onNext} waits for that write. An event loop must not wait, so
+     * a producer there has to keep such a buffer allocated and unchanged until the next request or the end. If it
+     * changes the buffer, the write fails with {@code OVERLOADED}.
      */
     public Mono<Long> write(long offset, Publisher<? extends ByteBuffer> source) {
         return WriteBehind.write(file, offset, source);
@@ -244,9 +250,12 @@ public final class ParallelFile extends TeamHandle {
     /**
      * As {@link #stream(long, long)} without the copy: lends each pooled buffer to the function, in order, on the
      * file's loop, and emits the results. The loan ends when the function and the {@code onNext} that follows it have
-     * returned. A result that is the buffer, or a view of it, is safe under any operator: {@code
-     * target.write(source.scan(buffer -> buffer))} takes it over, and any other subscriber gets a copy. A result that
-     * wraps the buffer is not copied, and a write refuses such a buffer with {@code ARG} once its loan has ended.
+     * returned.
+     *
+     * <p>The function may return the buffer itself, or a view of it, whatever operators follow:
+     * {@code target.write(source.scan(buffer -> buffer))} takes the buffer over, and any other subscriber gets a copy.
+     * If the function returns another object that holds the buffer, hintio cannot copy it. That buffer must not be used
+     * after the loan has ended, and a write then refuses it with {@code ARG}.
      */
     public <T> Flux<T> scan(long offset, long length, Function<? super ByteBuffer, ? extends T> function) {
         return ReadAhead.scan(file, offset, length, ReadAhead.Results.UNKNOWN, function);
@@ -293,7 +302,10 @@ public final class ParallelFile extends TeamHandle {
         return team().setAtomic(atomic);
     }
 
-    /** The size that the file had when it was opened, known without a call; 0 while this rank has put off its open. */
+    /**
+     * The size that the file had when it was opened. This makes no call to the storage. It is 0 while
+     * {@code romio_no_indep_rw} has deferred this rank's open.
+     */
     public long sizeAtOpen() {
         return file.hasDescriptors() ? file.descriptors().buffered().sizeAtOpen() : 0;
     }
@@ -304,8 +316,9 @@ public final class ParallelFile extends TeamHandle {
     }
 
     /**
-     * The parts of the file that may hold data, in order. The rest are holes, which read as zeros. Where the driver or
-     * the storage cannot tell, the whole file is one range.
+     * Emits the parts of the file that may hold data, in ascending order, so that a copy can skip the holes of a sparse
+     * file. The bytes between the ranges are holes, which read as zeros. The ranges lie within the size that the file
+     * has at subscription. If the driver or the storage cannot find holes, the whole file is one range.
      */
     public Flux<Range> dataRanges() {
         return afterBacklog(Mono.empty()).thenMany(DataRanges.of(file));
@@ -366,7 +379,7 @@ public final class ParallelFile extends TeamHandle {
      * it is subscribed to.
      */
     public Mono<Void> close() {
-        // Through a future, so that a cancel does not stop it while it waits.
+        // The close goes through a future, so that a cancel cannot stop it while it waits for the backlog.
         return Mono.defer(() -> shared || team == null
                 ? handle.close(true)
                 : file.loop().signal(afterBacklog(handle.close(true)).toFuture()));

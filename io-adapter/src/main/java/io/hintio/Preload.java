@@ -17,7 +17,10 @@ final class Preload {
 
     private Preload() {}
 
-    /** Never fails. Whatever cannot be loaded fails again where it is needed, and is reported there. */
+    /**
+     * Starts the loading, once per JVM. The result never fails: a class that cannot be loaded here fails again where it
+     * is needed, and is reported there.
+     */
     static synchronized CompletableFuture<Void> once(Runnable loadNativeCode) {
         if (done == null) {
             done = CompletableFuture.runAsync(
@@ -28,7 +31,7 @@ final class Preload {
         return done;
     }
 
-    /** In the order in which the start needs them. */
+    /** Loads the classes in the order in which the start will need them. */
     private static void load(Runnable loadNativeCode) {
         loadNativeCode.run();
         Flux.empty().then().subscribe();

@@ -30,7 +30,7 @@ public final class SharedPointer {
         return pointer.seek(position);
     }
 
-    /** As {@link #seek}, to the first byte of the view that the file does not have. Gives that position. */
+    /** As {@link #seek}, to the first byte of the view that lies past the end of the file. Gives that position. */
     public Mono<Long> seekToEnd() {
         return pointer.seekToEnd();
     }

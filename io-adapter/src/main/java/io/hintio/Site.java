@@ -75,7 +75,7 @@ final class Site {
                 settings.get(EngineSettings.MAX_QUEUED),
                 settings.get(EngineSettings.LOCK_TIMEOUT));
 
-        // Last, so that a bad setting leaves no thread or ring behind.
+        // The loops and drivers start last, so that a bad setting fails before any thread or ring exists.
         int loopCount = Math.min(
                 settings.get(EngineSettings.EVENT_LOOPS), Runtime.getRuntime().availableProcessors());
         loops = vertx != null ? Loops.borrow(vertx) : Loops.create(loopCount, transport);
@@ -133,12 +133,12 @@ final class Site {
                             resources.blocking().shutdown();
                             resources.buffers().clear();
                         },
-                        // A pool that is shutting down takes a lock, also in its execute, so neither may happen on a
-                        // loop.
+                        // While the pool shuts down, both shutdown and execute take its lock. An event loop must not
+                        // wait for a lock, so this step runs on a thread of its own.
                         last -> BlockingPool.newThread(last).start());
     }
 
-    /** The drivers and then the file systems, each best first. A driver may have to load a library to tell. */
+    /** Describes the drivers and then the file systems. That may load a library, so it never runs on a loop. */
     Mono<List<ComponentInfo>> components() {
         Catalogue catalogue = new Catalogue(drivers, fileSystems, resources.blocking());
         return Context.isOnEventLoopThread() || Schedulers.isInNonBlockingThread()

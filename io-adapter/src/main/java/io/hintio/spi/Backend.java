@@ -37,16 +37,18 @@ public interface Backend extends AutoCloseable {
     }
 
     /**
-     * The driver's calls about names. The default makes the JDK's calls, and renames, deletes and syncs through the
-     * three methods above. hintio asks once, after the start.
+     * Gives the driver's calls about names. hintio asks for them once, after {@link Driver#start}. The default uses
+     * {@link Files}, except that it renames, deletes and syncs through {@link #rename}, {@link #delete} and
+     * {@link #syncDirectory}. A driver for storage that the kernel has not mounted must override this.
      */
     default Namespace namespace() {
         return new JdkNamespace(this);
     }
 
     /**
-     * Does now what {@link Driver#start} left for the first use, as far as that needs no server, such as loading a
-     * large library. hintio calls it off the event loops, and only to list its components.
+     * Checks that the driver could serve a file. A driver that puts off slow work until its first use, such as loading
+     * a large library, does that work here, but contacts no server. hintio calls this only when it lists its
+     * components, and never on an event loop, so it may block.
      *
      * @throws UnavailableException if the first use would fail, with the cause and the remedy
      */
@@ -56,15 +58,20 @@ public interface Backend extends AutoCloseable {
     @Override
     default void close() {}
 
-    /** A driver's offer for one file. Exactly one of its methods is called, on any thread; neither may block. */
+    /**
+     * A driver's offer to open one file. hintio either takes it, by calling one of the two {@code open} methods, or
+     * calls {@link #release}. It does so once, on any thread, so none of the methods may block.
+     */
     @FunctionalInterface
     interface Offer {
         /** Opens the file, or fails with a {@code HintIOException}. A directory fails with {@code EISDIR}. */
         CompletionStage<DriverFile> open();
 
         /**
-         * As {@link #open()}, for a caller that waits anyway. A driver whose open blocks may make it on this executor,
-         * which spares two hops between threads. Unlike a thread of the pool, that caller may be interrupted.
+         * As {@link #open()}, for a caller that is blocked until the open ends. A driver whose open blocks may run it
+         * on this executor, which uses the caller's own thread if that is free and so saves two thread switches. Unlike
+         * the threads of the blocking pool, the caller's thread may be interrupted, which would close a
+         * {@code FileChannel}.
          */
         default CompletionStage<DriverFile> open(Executor waitingCaller) {
             return open();
@@ -73,7 +80,11 @@ public interface Backend extends AutoCloseable {
         /** Gives up whatever the offer holds, because it is not taken. */
         default void release() {}
 
-        /** Where this file's reads and writes would be made, in words for the report of its hints; empty if unsaid. */
+        /**
+         * A short text that tells users how this file's reads and writes would be made, such as {@code ring} or
+         * {@code threads}. It is reported as the hint {@code hintio_transfers}, unless it is empty. hintio may ask for
+         * it before it takes or releases the offer.
+         */
         default String transfers() {
             return "";
         }

@@ -3,20 +3,23 @@ package io.hintio.spi;
 import java.nio.ByteBuffer;
 
 /**
- * A file's calls for a caller that waits anyway, so that they need no hop to an event loop and back. Any threads may
- * make them, side by side, but never an event loop. An interrupt must not end a call or close the file. A failure is a
- * {@code HintIOException} with the errno.
+ * Blocking forms of a {@link DriverFile}'s calls. hintio makes them on the thread of a caller that blocks anyway, which
+ * saves the switch to an event loop and back.
+ *
+ * <p>Several threads may call them at once, but never an event loop. Those threads belong to the application and may be
+ * interrupted; that must not end a call or close the file. A call that fails throws a {@code HintIOException} with the
+ * errno.
  */
 public interface BlockingCalls {
-    /** As {@link DriverFile#read}. */
+    /** Reads under the rules of {@link DriverFile#read}, and returns the count. */
     long read(long offset, ByteBuffer target);
 
-    /** As {@link DriverFile#write}. */
+    /** Writes under the rules of {@link DriverFile#write}, and returns the count. */
     long write(long offset, ByteBuffer source);
 
-    /** As {@link DriverFile#size}. */
+    /** Returns the size in bytes. */
     long size();
 
-    /** As {@link DriverFile#close}, and in its place. */
+    /** Frees the descriptor, even if it then fails. hintio calls either this or {@link DriverFile#close}, not both. */
     void close();
 }

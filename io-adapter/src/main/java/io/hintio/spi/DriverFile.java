@@ -46,12 +46,18 @@ public interface DriverFile {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
     }
 
-    /** The result is the first offset from this one on that is in no hole. Fails with {@code ENXIO} if there is none. */
+    /**
+     * Finds the next data, as {@code lseek} does with {@code SEEK_DATA}. The result is the first offset, from this one
+     * on, that is not in a hole. Fails with {@code ENXIO} if there is none.
+     */
     default void seekData(long offset, Completion completion) {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
     }
 
-    /** The result is the first offset from this one on that is in a hole, or else the size. */
+    /**
+     * Finds the next hole, as {@code lseek} does with {@code SEEK_HOLE}. The result is the first offset, from this one
+     * on, that is in a hole, or the file's size if there is none.
+     */
     default void seekHole(long offset, Completion completion) {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
     }
@@ -74,51 +80,66 @@ public interface DriverFile {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
     }
 
-    /** Which file it is, if the driver can tell. hintio uses it to see that two opens have reached the same file. */
+    /**
+     * The file's device and inode number, or empty if the driver cannot tell. hintio uses it to check that two opens
+     * have reached the same file.
+     */
     default Optional<FileInfo.Identity> identity() {
         return Optional.empty();
     }
 
     /**
-     * The stripe layout that the file has, as {@code striping_unit}, {@code striping_factor} and {@code
-     * hintio_data_pool}. Asked only under {@link FileSystemType#driverSetsLayouts}.
+     * The file's stripe layout, as the hints {@code striping_unit}, {@code striping_factor} and
+     * {@code hintio_data_pool}. hintio asks for it only if {@link FileSystemType#driverSetsLayouts} is true.
      */
     default Info layout() {
         return Info.empty();
     }
 
-    /** The hints that this open could not honour, by name, each with the reason. hintio warns and reports them. */
+    /**
+     * The hints that this open could not honour, as a map from each hint's name to the reason. hintio warns of them and
+     * shows them in the file's report of its hints.
+     */
     default Map<String, String> refusedHints() {
         return Map.of();
     }
 
     /**
-     * Drops the size and the unchanged bytes that this host has cached, so that later calls see what other hosts have
-     * written. hintio calls it only on storage that does not keep its clients' caches coherent.
+     * Makes this host forget the file's cached size and those cached bytes that it has not written itself, so that
+     * later calls see what other hosts have written. hintio calls it only on storage that does not keep its clients'
+     * caches coherent.
      */
     default void refresh(Completion completion) {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
     }
 
-    /** The mode bits when it was opened, if the driver knows them without a call. */
+    /** The mode bits that the file had when it was opened, or empty if the driver did not learn them then. */
     default OptionalInt permissionsAtOpen() {
         return OptionalInt.empty();
     }
 
     /**
-     * Sends every later write to the end of the file in one step, whatever its offset, as {@code O_APPEND} does.
-     * Without this, hintio appends under {@link #tryLock}.
+     * Switches the file to appending, as {@code O_APPEND} does: every later write goes atomically to the end of the
+     * file, whatever its offset. If this fails with {@code EOPNOTSUPP}, as it does by default, hintio appends by
+     * finding the end and writing there while it holds a lock from {@link #tryLock}.
      */
     default void appendFromNowOn(Completion completion) {
         completion.fail(new HintIOException(Errno.EOPNOTSUPP));
     }
 
-    /** The same file's calls for callers that block. Without them, such a caller's calls go through the loop. */
+    /**
+     * Blocking forms of this file's calls. If there are none, hintio sends a blocking caller's calls through the file's
+     * event loop, which is slower.
+     */
     default Optional<BlockingCalls> blockingCalls() {
         return Optional.empty();
     }
 
-    /** Whether a read or a write may hold a thread of the blocking pool. If not, they do not wait for the mount's. */
+    /**
+     * Whether a read or a write may occupy a thread of the blocking pool. hintio limits how many threads one mount
+     * takes, and queues such calls to keep that limit. A driver that transfers without threads, as with io_uring,
+     * returns false so that its reads and writes skip that queue.
+     */
     default boolean transfersOnThreads() {
         return true;
     }

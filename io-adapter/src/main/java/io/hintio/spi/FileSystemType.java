@@ -12,8 +12,9 @@ public interface FileSystemType extends Component {
     boolean recognises(Volume volume);
 
     /**
-     * For storage that the kernel has not mounted: the name of the one driver that reaches it. That driver gets every
-     * call for a name with this file system's prefix, and nothing else touches the path.
+     * The name of the driver that serves this file system, if the kernel does not mount it; otherwise empty. That
+     * driver gets every call for a name with this file system's prefix, and hintio never passes such a path to the
+     * kernel.
      */
     default Optional<String> onlyDriver() {
         return Optional.empty();
@@ -45,8 +46,9 @@ public interface FileSystemType extends Component {
     }
 
     /**
-     * Whether its {@link #onlyDriver} gives each file that it creates the layout that {@link OpenRequest#hints} ask
-     * for. That driver then tells layouts through {@link DriverFile#layout} and {@link Namespace#layout}.
+     * Whether the {@link #onlyDriver} sets stripe layouts itself, in place of {@link #layouts}. If so, that driver
+     * gives each file that it creates the layout that {@link OpenRequest#hints} ask for, and reports a file's layout
+     * through {@link DriverFile#layout} and {@link Namespace#layout}.
      */
     default boolean driverSetsLayouts() {
         return false;

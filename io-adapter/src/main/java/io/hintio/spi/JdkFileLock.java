@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A POSIX lock on a whole file, for {@link Namespace#tryLock}. */
 final class JdkFileLock implements Closeable {
-    /** Closing any descriptor of a file drops the process's lock on it, so only one caller at a time may open it. */
+    /**
+     * The lock files that some caller in this process has open. Closing any descriptor of a file drops the process's
+     * lock on it, so a second caller must be turned away before it opens the file.
+     */
     private static final Set<Object> IN_USE = ConcurrentHashMap.newKeySet();
 
     private final Object key;
@@ -53,7 +56,7 @@ final class JdkFileLock implements Closeable {
         return held ? Optional.of(lock) : Optional.empty();
     }
 
-    /** The same for every path that leads to the file's directory. */
+    /** A key for the file that is the same whichever path leads to its directory. */
     private static Object keyOf(Path file) throws IOException {
         Path directory = requireNonNull(file.getParent());
         Object identity =
@@ -61,7 +64,10 @@ final class JdkFileLock implements Closeable {
         return List.of(identity != null ? identity : directory.toRealPath(), file.getFileName());
     }
 
-    /** It tries without creating first, since Linux refuses O_CREAT on another user's file in a sticky directory. */
+    /**
+     * Opens the lock file, and creates it only if it is missing. One open with {@code O_CREAT} would not do, since
+     * Linux refuses that flag on another user's file in a sticky directory.
+     */
     private FileChannel open(Namespace namespace, Path file, int permissions) throws IOException {
         try {
             channel = FileChannel.open(file, WRITE);

@@ -54,7 +54,7 @@ record JdkNamespace(Backend backend) implements Namespace {
         return attributes(path, NOFOLLOW_LINKS);
     }
 
-    /** Only the kernel can follow a link such as {@code /dev/stdin}, which may lead to something without a name. */
+    /** Leaves the links to the kernel. One such as {@code /dev/stdin} may lead to a pipe, which has no path. */
     @Override
     public FileInfo statTarget(Path path) throws IOException {
         return attributes(path);
@@ -105,7 +105,7 @@ record JdkNamespace(Backend backend) implements Namespace {
         };
     }
 
-    /** A system that is no Unix has no mode bits, accounts or inode numbers to tell. */
+    /** For systems other than Unix, which have no mode bits, accounts or inode numbers. Those get placeholders. */
     private static FileInfo portableStat(Path path, LinkOption... links) throws IOException {
         BasicFileAttributes found = Files.readAttributes(path, BasicFileAttributes.class, links);
         FileInfo.Kind special = found.isSymbolicLink() ? FileInfo.Kind.LINK : FileInfo.Kind.OTHER;
@@ -126,11 +126,13 @@ record JdkNamespace(Backend backend) implements Namespace {
     @Override
     @SuppressWarnings("StreamResourceLeak") // the listing's owner closes it
     public Listing list(Path directory) throws IOException {
-        // The JDK opens the path like a file, which would wait for a writer if it were a pipe. The dot rules that out.
+        // The JDK opens the path like a file, which would wait for a writer if it were a pipe. With "/." appended, the
+        // open fails at once unless the path is a directory.
         try {
             return new Entries(directory, Files.newDirectoryStream(directory.resolve(".")));
         } catch (AccessDeniedException refused) {
-            // The dot also needs the right to search the directory, which reading it does not.
+            // Appending "/." needs the search permission on the directory. A user who may only read it can still list
+            // it by its plain path.
             if (!Files.isDirectory(directory)) {
                 throw refused;
             }
@@ -157,7 +159,8 @@ record JdkNamespace(Backend backend) implements Namespace {
         try {
             open.deleteFile(entry.getFileName());
         } catch (FileSystemException failure) {
-            // The JDK has only a text for this failure, and the locale may have translated it.
+            // The JDK reports EISDIR only as a text, which the locale may have translated. So if the text does not
+            // match, the entry itself is checked.
             if (Errno.EISDIR.text().equals(failure.getReason()) || Files.isDirectory(entry, NOFOLLOW_LINKS)) {
                 throw new HintIOException(Errno.EISDIR);
             }
@@ -175,7 +178,7 @@ record JdkNamespace(Backend backend) implements Namespace {
         }
     }
 
-    /** Null on a system that cannot reach an entry through its open directory. */
+    /** The listing's open directory, or null on a system that cannot reach an entry relative to one. */
     private static @Nullable SecureDirectoryStream<Path> openDirectory(Listing listing) {
         return listing instanceof Entries entries && entries.stream instanceof SecureDirectoryStream<Path> open
                 ? open

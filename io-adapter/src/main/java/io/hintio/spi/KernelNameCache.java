@@ -13,13 +13,13 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 
 /**
- * Makes the kernel's client of a server forget what it remembers about a name. Linux has no call for that, so these
- * are calls that the client cannot answer from memory. See {@code fs/nfs/dir.c}.
+ * Makes the kernel's client of a network file system drop what it has cached about a name. Linux has no call for that,
+ * so this class makes harmless calls that force the client to ask its server. See {@code fs/nfs/dir.c}.
  */
 final class KernelNameCache {
     private static final Logger LOG = Logs.of(KernelNameCache.class);
 
-    /** A name that really is missing must not cost the whole of a huge directory. */
+    /** Limits the search for a name, so that one that really is missing does not cost a listing of a huge directory. */
     private static final int MAX_ENTRIES_SEARCHED = 2000;
 
     private KernelNameCache() {}
@@ -29,15 +29,16 @@ final class KernelNameCache {
         if (parent == null || confirm(path) || doubt == Namespace.Doubt.MAY_HAVE_CHANGED) {
             return;
         }
-        // A client believes that a name is missing until it learns that the directory has changed.
+        // The client caches that a name is missing until it sees that the directory has changed, so the directory is
+        // checked next.
         if (!confirm(parent)) {
             refresh(parent, doubt);
         }
         if (isMissing(path)) {
             reopen(parent);
         }
-        // Two changes within one tick of the server's clock leave the directory's time the same, which hides the
-        // second.
+        // If the directory changed twice within one tick of the server's clock, its time does not show the second
+        // change, and the client still takes the name for missing. Only a listing or a refused create helps then.
         boolean exists = doubt != Namespace.Doubt.MAY_EXIST
                 && isMissing(path)
                 && (isListed(parent, path) || doubt == Namespace.Doubt.EXISTS);
@@ -50,7 +51,7 @@ final class KernelNameCache {
         return !Files.exists(path, NOFOLLOW_LINKS);
     }
 
-    /** A listing comes from the server, and usually corrects what the client remembers of its entries. */
+    /** Whether the directory lists the name. Listing it usually also corrects the client's cache of its entries. */
     private static boolean isListed(Path directory, Path path) {
         try (Stream<Path> entries = Files.list(directory.resolve("."))) {
             return entries.limit(MAX_ENTRIES_SEARCHED)
@@ -62,8 +63,11 @@ final class KernelNameCache {
     }
 
     /**
-     * Asks the server about a name that the client remembers, and tells whether it is still there. The answer brings
-     * the file's attributes too. The kernel does this before it makes a link, and a link to the root is never made.
+     * Makes the client check a cached name with the server, and returns whether the name still exists. The server's
+     * answer also refreshes the file's attributes.
+     *
+     * <p>It does so by trying to create the name as a hard link to the root directory. The kernel revalidates the new
+     * name before it makes a link, and a directory cannot be linked, so the attempt changes nothing.
      */
     private static boolean confirm(Path path) {
         try {
@@ -74,7 +78,10 @@ final class KernelNameCache {
         }
     }
 
-    /** The top directory of a mount has no name on the server to confirm, but an open fetches its attributes. */
+    /**
+     * Opens and closes a directory, which makes the client fetch its attributes. This also works for the top directory
+     * of a mount, which has no name on the server that {@link #confirm} could check.
+     */
     @SuppressWarnings("StreamResourceLeak") // it is closed at once
     private static void reopen(Path directory) {
         try {
@@ -84,11 +91,14 @@ final class KernelNameCache {
         }
     }
 
-    /** A client forgets that a name was missing when the server refuses to create it. */
+    /**
+     * Tries to create a name that is known to exist. When the server refuses, the client drops its cached belief that
+     * the name is missing.
+     */
     private static void tryToCreate(Path path) {
         try {
             Files.createDirectory(path);
-            // The name was free after all, and the open that follows will say so.
+            // The name was free after all. The directory is removed again, and the open that follows fails.
             Files.delete(path);
         } catch (IOException refused) {
             LOG.debug("{} was not created, as expected", path, refused);

@@ -12,15 +12,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A driver's calls about names. Each method may block: hintio calls it on a thread of the mount that holds the path.
- * Paths are absolute. A failure is an {@link IOException} or a {@code HintIOException} with the errno. No method
- * follows a link in the path's last component, unless it says so.
+ * A driver's calls about names: attributes, listings, renames, links and deletes. A driver supplies it through
+ * {@link Backend#namespace}.
+ *
+ * <p>Each method may block, and several threads may call at once. hintio calls it on a thread of the blocking pool, or
+ * on the thread of a caller that waits in {@code HintIO.await}, and never on an event loop. Paths are absolute and have
+ * no file system's prefix. A method that fails throws an {@link IOException}, or a {@code HintIOException} with the
+ * errno. No method follows a symbolic link in the path's last component, unless it says so.
  */
 public interface Namespace {
-    /** What the name itself is. */
+    /** Gives the attributes of the name itself, even if it is a link, as {@code lstat(2)} does. */
     FileInfo stat(Path path) throws IOException;
 
-    /** What the name leads to. Follows links. */
+    /** Gives the attributes of the file that the name leads to after following links, as {@code stat(2)} does. */
     default FileInfo statTarget(Path path) throws IOException {
         Path target = path;
         for (int linksLeft = 40; linksLeft > 0; linksLeft--) {
@@ -33,13 +37,18 @@ public interface Namespace {
         throw new HintIOException(Errno.ELOOP);
     }
 
-    /** Starts to read a directory's entries. Follows a link. */
+    /** Opens a directory to read its entries, following a link. hintio closes the listing. */
     Listing list(Path directory) throws IOException;
 
     /**
-     * Starts to read an entry of a directory that is being listed. It fails with {@code ELOOP} or {@code ENOTDIR} if
-     * the entry is no directory. This and the other two methods that take a listing should reach the entry through the
-     * open directory, so that a link which appears in the path meanwhile cannot lead them elsewhere.
+     * Opens a subdirectory of a directory that is being listed. It fails with {@code ELOOP} or {@code ENOTDIR} if the
+     * entry is not a directory.
+     *
+     * <p>If it can, a driver should override this and the other two methods that take a listing, and reach the entry
+     * relative to the open parent, as {@code openat(2)} does. The defaults go by the entry's path. Another program
+     * could then lead a walk or a delete out of its tree, by replacing a directory of that path with a link.
+     *
+     * @param entry the entry's full path, as the parent's listing gave it
      */
     default Listing list(Listing parent, Path entry) throws IOException {
         if (stat(entry).kind() != FileInfo.Kind.DIRECTORY) {
@@ -71,30 +80,35 @@ public interface Namespace {
     void rename(Path from, Path to) throws IOException;
 
     /**
-     * Renames if the target's name is free, in one step that the storage decides for all hosts.
+     * Renames only if nothing has the new name, and otherwise fails with {@code EEXIST}. The storage must decide this
+     * atomically for all hosts, as with {@code RENAME_NOREPLACE}.
      *
-     * @return false if the storage has no such step, and nothing was done; hintio then uses {@link #createLink}
+     * @return true if it renamed, or false if the storage has no such rename and nothing was done. hintio then uses
+     *     {@link #createLink} and {@link #deleteFile(Path)}.
      */
     default boolean renameIfAbsent(Path from, Path to) throws IOException {
         return false;
     }
 
-    /** Gives a file a further name. Fails with {@code EEXIST} if that is taken. */
+    /** Makes {@code link} a hard link to {@code existing}. Fails with {@code EEXIST} if the name is taken. */
     void createLink(Path link, Path existing) throws IOException;
 
     /** Makes a symbolic link. The target is stored as it is given, and may be relative. */
     void createSymbolicLink(Path link, Path target) throws IOException;
 
-    /** A symbolic link's target as it is stored, or nothing if the name leads to something else. */
+    /** Gives a symbolic link's target as it is stored, or empty if the name exists but is not a symbolic link. */
     Optional<Path> readLink(Path path) throws IOException;
 
     /** Sets the mode bits. Follows a link. */
     void setPermissions(Path path, int permissions) throws IOException;
 
-    /** Sets the times of the last change and the last read. */
+    /** Sets the modification time and the access time. */
     void setTimes(Path path, Instant modified, Instant accessed) throws IOException;
 
-    /** Sets the group and then the owner, by the names that {@link #stat} gives. */
+    /**
+     * Sets the owner and the group, which are named as in the result of {@link #stat}. The group is set first, since a
+     * user may be allowed to change that but not the owner.
+     */
     void setOwner(Path path, String owner, String group) throws IOException;
 
     /** Fails with {@code EACCES} if this user may not write the file. Follows a link. */
@@ -109,30 +123,37 @@ public interface Namespace {
     void syncDirectory(Path directory) throws IOException;
 
     /**
-     * Takes a POSIX lock on a whole file without waiting for it. The lock also excludes other callers in this process.
-     * A missing file is made with exactly these permissions. hintio uses this only on the devices of {@code local:}.
+     * Takes a POSIX lock on a whole file without waiting for it. Unlike a plain POSIX lock, it must also exclude other
+     * callers in this process. If the file is missing, it is created with exactly these permissions, whatever the
+     * umask. hintio uses this only on the devices that hold {@code local:} files.
      *
-     * @return what frees the lock when it is closed, on any thread; nothing if someone else holds the lock
+     * @return an object whose close, on any thread, releases the lock; or empty if someone else holds the lock
      */
     default Optional<Closeable> tryLock(Path file, int permissions) throws IOException {
         throw new HintIOException(Errno.EOPNOTSUPP);
     }
 
     /**
-     * Has this client ask its server about the path's last component again, whatever it remembers. It reports no
-     * failure, since the call that follows will. Storage whose clients always agree needs nothing here.
+     * Makes this host's client drop what it has cached about the path's last component and ask its server again. It
+     * reports no failure, because the call that hintio makes next will. A driver whose clients are always coherent need
+     * not override it.
+     *
+     * @param doubt what hintio suspects, which tells how much effort the refresh is worth
      */
     default void refresh(Path path, Doubt doubt) {}
 
-    /** Why a name is refreshed. Each reason includes those before it, and costs more. */
+    /**
+     * Why hintio refreshes a name. A refresh for a later constant must also cover the earlier ones, and may make more
+     * calls to the server.
+     */
     enum Doubt {
-        /** Another host may have deleted or replaced it. */
+        /** The client may have cached a file that another host has since deleted or replaced. */
         MAY_HAVE_CHANGED,
-        /** Another host may have created it. */
+        /** The client may have cached that the name is missing, although another host has since created it. */
         MAY_EXIST,
-        /** The caller expects it to be there, and fails if it is not. */
+        /** The caller expects the name to exist, and its call will fail if the client does not find it. */
         SHOULD_EXIST,
-        /** Another host has just created it or found it. */
+        /** The name is known to exist, because another host has just created or opened it. */
         EXISTS
     }
 
@@ -142,7 +163,10 @@ public interface Namespace {
         @Nullable
         Entry next() throws IOException;
 
-        /** Whether the path leads to this very directory, with no link as its last component. True if that cannot be told. */
+        /**
+         * Whether the path still names the directory that this listing has open, and not another directory or a link.
+         * hintio uses it to notice that a directory was moved or replaced. Returns true if the driver cannot tell.
+         */
         default boolean isAt(Path path) throws IOException {
             return true;
         }

@@ -7,8 +7,9 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 
 /**
- * Converts between a path and the bytes that a native client takes for it. They are the bytes that the JDK would give
- * the kernel, so a name means the same file with and without a mount, even one that the JVM's locale cannot spell.
+ * Converts between a {@code Path} and its bytes, for a driver that passes names to a native library. They are the bytes
+ * that the JDK would give the kernel. So a name means the same file through such a driver as through a mount, even if
+ * it is not valid text in the JVM's locale.
  */
 public final class PathNames {
     private static final Charset LOCALE = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
@@ -26,7 +27,7 @@ public final class PathNames {
         return absolute.substring(path.isAbsolute() ? 0 : 1).getBytes(ISO_8859_1);
     }
 
-    /** The absolute or relative path with these bytes, less any spare slash. */
+    /** The absolute or relative path with these bytes. Repeated slashes and a trailing slash are dropped. */
     public static Path fromBytes(byte[] bytes) {
         String text = new String(bytes, ISO_8859_1).replaceAll("/{2,}", "/");
         if (text.startsWith("/")) {

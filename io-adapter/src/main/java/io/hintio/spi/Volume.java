@@ -19,7 +19,7 @@ public record Volume(String type, long blockSize, long device, String mountType,
         options = Set.copyOf(options);
     }
 
-    /** A volume of which the mount table says no more than its type. */
+    /** A volume with no mount options, whose type in the mount table is {@code type} too. */
     public Volume(String type, long blockSize, long device) {
         this(type, blockSize, device, type, Set.of());
     }

@@ -2,7 +2,10 @@ package io.hintio.internal.mount;
 
 import org.jspecify.annotations.Nullable;
 
-/** Calls in the order of their arrival. The links are in the calls, so that every transfer allocates nothing here. */
+/**
+ * A queue of calls in the order of their arrival. The links are fields of the calls themselves, so that queueing a
+ * transfer allocates nothing.
+ */
 final class CallList {
     private @Nullable MountCall first;
     private @Nullable MountCall last;

@@ -22,7 +22,7 @@ public final class Cancellation {
         this(null);
     }
 
-    /** For the work of a caller that may be waiting for it, and can then make its calls. */
+    /** For work whose caller may be blocked waiting for it. That caller's thread can then make the work's calls. */
     public Cancellation(@Nullable WaitingCaller caller) {
         this.caller = caller;
     }

@@ -6,18 +6,20 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * How far this host's view of a mount can be trusted to agree with other hosts'. It follows from the mount's type and
- * options, and nothing above the mount needs to know those.
+ * How far this host's view of a mount can be trusted to agree with other hosts'. It is derived from the mount's type
+ * and options, so that the layers above need not know those.
  *
  * @param cachesMayBeStale whether the client may keep names, sizes or bytes that another host has changed
- * @param remembersNames whether it answers for a name from memory for many seconds, even in an open
- * @param writesHideOthers whether it takes another host's write for its own if they come close together, and so keeps
- *     pages without the other's bytes even over a close and an open
+ * @param remembersNames whether the client resolves a name from its cache for many seconds, even in an open
+ * @param writesHideOthers whether the client may miss another host's write that comes close in time to its own. It then
+ *     keeps cached pages that lack the other host's bytes, even after a close and a new open.
  * @param locksRefreshBytes whether taking a lock is enough to see the bytes that other hosts have written
  * @param sharesInodeNumbers whether a file has the same inode number on every host
- * @param ignoresNoReplace whether it accepts {@code RENAME_NOREPLACE} and then replaces another host's file
- * @param directWritesAreUnsafe whether its own cache keeps the old bytes under a direct write, and serves them later
- * @param localLocks why byte-range locks exclude only this host; empty if they exclude all
+ * @param ignoresNoReplace whether the client accepts {@code RENAME_NOREPLACE} but may still replace a file that another
+ *     host has created
+ * @param directWritesAreUnsafe whether a direct write leaves the old bytes in the client's cache, so that later reads
+ *     return them
+ * @param localLocks why byte-range locks work only within this host; empty if they work across hosts
  */
 public record Coherence(
         boolean cachesMayBeStale,
@@ -28,12 +30,12 @@ public record Coherence(
         boolean ignoresNoReplace,
         boolean directWritesAreUnsafe,
         String localLocks) {
-    /** Storage without a mount has no cache in the kernel, and its driver answers for its own. */
+    /** For storage without a mount. The kernel caches nothing of it, and the driver keeps its own cache coherent. */
     static final Coherence KEPT_BY_DRIVER = new Coherence(false, false, false, true, true, false, false, "");
 
     static final String BEEGFS_GLOBAL_LOCKS = "tuneUseGlobalFileLocks";
 
-    /** Their servers call the clients' caches back before anything changes. */
+    /** File systems whose servers invalidate the clients' caches before anything changes. */
     private static final Set<String> COHERENT = Set.of("lustre", "gpfs", "ceph");
 
     private static final Map<String, List<String>> LOCAL_LOCK_OPTIONS = Map.of(
@@ -42,7 +44,7 @@ public record Coherence(
             "cifs", List.of("nobrl"),
             "smb3", List.of("nobrl"));
 
-    /** They leave locks to the kernel of each host. */
+    /** File systems that do not pass locks to their server, so a lock works only within one host. */
     private static final Set<String> WITHOUT_LOCKS = Set.of("fuse.sshfs", "fuse.s3fs", "fuse.gcsfuse", "fuse.rclone");
 
     static Coherence of(Volume volume) {

@@ -77,7 +77,10 @@ public final class Drivers {
         return Optional.empty();
     }
 
-    /** The calls for looking up mounted names: those of the best driver that is not tied to one file system. */
+    /**
+     * The calls that the locator uses to look up names on mounted storage. They come from the best driver that is not
+     * reserved for an unmounted file system.
+     */
     public Namespace kernelNamespace(Selector<FileSystemType> fileSystems) {
         List<String> tied = fileSystems.all().stream()
                 .flatMap(type -> type.onlyDriver().stream())
@@ -92,7 +95,7 @@ public final class Drivers {
                 .orElseGet(none::namespace);
     }
 
-    /** The calls about names of this driver. Throws why it cannot serve, if so. */
+    /** The calls about names of the driver with this name. If that driver is unavailable, it throws the reason. */
     Namespace namespaceOf(String driver) {
         return selector.selectNamed(driver, this::start).offer().namespace();
     }
@@ -127,7 +130,8 @@ public final class Drivers {
             try {
                 return choice(selector.selectNamed(wanted, ask), refused);
             } catch (HintIOException cannot) {
-                // One hint file serves machines of many kinds; a name given for this very job is a demand.
+                // A hint file serves machines of many kinds, so a driver that it names may be missing and another is
+                // chosen. A driver named for this job is required, so the open fails.
                 if (hints.source(HintTable.HINTIO_DRIVER) != Hint.Source.FILE || hints.isStrict()) {
                     throw cannot;
                 }

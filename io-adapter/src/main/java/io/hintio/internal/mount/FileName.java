@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A name as a caller gave it. A string may start with any file system's prefix, and a path with that of one that is not
- * mounted. A path may hold bytes that no string can spell in this JVM's locale.
+ * A name as a caller gave it. A string may start with any file system's prefix. A path may start only with the prefix
+ * of a file system that is not mounted, and may hold bytes that are not valid text in this JVM's locale.
  *
  * @param text the name in messages
  * @param path null if the name is a string

@@ -27,7 +27,9 @@ public final class FileSystemTypes {
     private static final Logger LOG = Logs.named("io.hintio.hints");
     private static final String FORCE_VARIABLE = "ROMIO_FSTYPE_FORCE";
 
-    /** ROMIO has drivers of these names, so sites' scripts use them. */
+    /**
+     * The prefixes of ROMIO's drivers that hintio lacks. Sites' scripts use them, so they are accepted with a warning.
+     */
     private static final Set<String> ROMIOS_OTHERS = Set.of("daos", "ime", "panfs", "pvfs2", "quobyte", "testfs");
 
     private final Selector<FileSystemType> selector;
@@ -105,10 +107,10 @@ public final class FileSystemTypes {
     }
 
     /**
-     * How a caller gets the absolute paths that were found through this name. Without a mount they keep the prefix, or
-     * a caller who passed them on would reach the kernel's files of the same names.
+     * Gives the function that puts this name's prefix back on the absolute paths found through it. Paths on storage
+     * without a mount need their prefix: a caller who passed one on without it would reach the local file of that name.
      *
-     * @return nothing if they stay as they are
+     * @return empty if the paths need no prefix
      */
     public Optional<UnaryOperator<Path>> prefixing(FileName name) {
         String selected = selectedBy(name);
@@ -117,7 +119,7 @@ public final class FileSystemTypes {
                 : Optional.empty();
     }
 
-    /** The path's components from this one on, below another top. */
+    /** Resolves the path's components, from the index {@code first} on, against {@code top}. */
     private static Path below(Path top, Path path, int first) {
         int count = path.getNameCount();
         return count > first ? top.resolve(path.subpath(first, count)) : top;

@@ -65,7 +65,8 @@ public final class HintSource {
     }
 
     private Mono<SiteHints> readFirst() {
-        // A reload may have overtaken it. A refusal by the mount is not kept, so that a later open tries again.
+        // A reload may finish before this first reading, and its newer hints must stay. An error is not cached, so a
+        // later open tries again.
         return Mono.defer(this::load)
                 .doOnNext(loaded -> read.compareAndSet(null, loaded))
                 .cacheInvalidateIf(loaded -> false);
@@ -78,7 +79,7 @@ public final class HintSource {
     /** Runs the blocking reading of a configuration file on the mount that holds it. The name may be empty. */
     public <T> Mono<T> readConfiguration(String name, Callable<T> reading) {
         Cancellation never = new Cancellation();
-        // A name that leads to no mount is for the reading to warn about.
+        // If the name cannot be located, the reading runs on the pool and gives its own warning about the name.
         return Mono.defer(() ->
                         name.isEmpty() ? Mono.<Location>empty() : locator.examineConfiguration(Path.of(name), never))
                 .onErrorComplete(failure -> Failures.of(failure).errorClass() == ErrorClass.BAD_FILE)

@@ -34,8 +34,9 @@ record Limits(
     }
 
     /**
-     * A mount may take another thread while it holds no more than are free. So one that hangs takes half, the next
-     * half of the rest, and a mount that holds none always gets one.
+     * Whether a mount that holds this many threads may take another. It may while it holds no more than are still free.
+     * So a mount that hangs takes at most half of the threads, and a second one half of the rest. A mount that holds
+     * none always gets one.
      */
     boolean allowsAnotherThread(int held) {
         return held <= Math.max(0, threads - busyThreads.get());

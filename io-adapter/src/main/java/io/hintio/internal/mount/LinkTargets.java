@@ -5,12 +5,18 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.core.internal.posix.PathBytes;
 import java.nio.file.Path;
 
-/** The JDK keeps a link's target byte for byte, and takes {@code /mnt/nfs/} for another path than {@code /mnt/nfs}. */
+/**
+ * Normalises the targets of links. The JDK keeps a target byte for byte, so it would treat {@code /mnt/nfs/} as a
+ * different path from the mount point {@code /mnt/nfs}.
+ */
 final class LinkTargets {
 
     private LinkTargets() {}
 
-    /** Where the link leads, without spare slashes. A dot takes the place of a last one, since both demand a directory. */
+    /**
+     * The absolute path that the link leads to, without repeated slashes. A trailing slash becomes {@code /.}, which
+     * also requires the target to be a directory.
+     */
     static Path resolve(Path link, Path target) {
         Path absolute = link.resolveSibling(target);
         String text = absolute.toString();

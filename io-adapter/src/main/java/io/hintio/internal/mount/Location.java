@@ -7,13 +7,15 @@ import io.hintio.spi.Volume;
 import java.nio.file.Path;
 
 /**
- * Where a name leads. Calls are made with {@code path} or {@code target}, so the kernel has the last word on the links
- * in the directories, and what hintio remembers of them can never send a call to the wrong file.
+ * Where a name leads. Calls to the storage use {@code path} or {@code target}, never {@code real}. The kernel thus
+ * resolves the links in the directories itself, and an outdated entry in hintio's cache cannot send a call to the wrong
+ * file.
  *
  * @param path the absolute path, without a prefix
  * @param target the same, with the links of its last component followed if {@code examined}
- * @param real the target without any link, as far as is known
- * @param examined whether the last component is known to be no link; if not, a call must refuse to follow one
+ * @param real the target with all links resolved, as far as hintio knows them
+ * @param examined whether the target's last component is known not to be a link. If it is not known, a call must refuse
+ *     to follow a link there.
  * @param warning why the name's prefix was not followed; otherwise empty
  */
 public record Location(
@@ -27,7 +29,10 @@ public record Location(
         return requireNonNullElse(target.getParent(), target);
     }
 
-    /** Whether no component of the path is known to be a link. Directories are looked up only on a mount. */
+    /**
+     * Whether hintio has looked up the path's directories and found no link among them. It is false on storage without
+     * a mount, where directories are not looked up.
+     */
     public boolean isLinkFree() {
         return real.equals(path) && fileSystem.onlyDriver().isEmpty();
     }

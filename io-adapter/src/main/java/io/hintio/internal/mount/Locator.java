@@ -24,8 +24,9 @@ import reactor.core.publisher.Mono;
  * Finds the mount and the file system of a name.
  *
  * <p>Any directory of a path may be a link to another mount, so each is looked up in turn, on the mount that holds it.
- * The answers are kept, so that the files of a known directory cost no look-up. A look-up that fails ends the search
- * at the mount reached so far, and leaves the error to the call that follows.
+ * The answers are cached, so that the files of a known directory cost no look-up. If a look-up fails, the name is
+ * assigned to the mount reached so far. No error is reported here, because the call that follows will meet the same
+ * one.
  */
 public final class Locator {
     /** The most links that Linux follows in one path. */
@@ -35,7 +36,7 @@ public final class Locator {
 
     private static final int MAX_KEPT = 4096;
 
-    /** Other programs may replace a directory with a link, so nothing is believed for ever. */
+    /** How long a look-up stays cached. It must expire, since another program may replace a directory with a link. */
     private static final long TRUST_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final FileSystemTypes fileSystems;
@@ -91,7 +92,8 @@ public final class Locator {
         return locate(parsed, target, true, cancellation).flatMap(found -> {
             Namespace namespace =
                     found.fileSystem().onlyDriver().map(drivers::namespaceOf).orElse(kernel);
-            // It is not shared, since an earlier look-up may have missed a change that this caller knows of.
+            // This look-up is not shared with other callers, since one that began earlier may have missed a change that
+            // this caller has already made or seen.
             return found.mount()
                     .call(NameCall.LOOKUP, target, cancellation, () -> lookUp(found.mount(), namespace, target))
                     .flatMap(last -> {
@@ -146,7 +148,7 @@ public final class Locator {
         return detected.type;
     }
 
-    /** Locates an entry of a located directory, which takes no call. The entry may be another mount's point. */
+    /** Locates an entry of a located directory, without a call to the storage. The entry may be a mount point. */
     public Location entryOf(Location directory, Path entry) {
         Path real = directory.real().resolve(entry.getFileName());
         Mount own = directory.fileSystem().onlyDriver().isPresent() ? null : mounts.at(real);
@@ -164,14 +166,20 @@ public final class Locator {
         }
     }
 
-    /** Notes that a name may lead elsewhere now. If it was a known directory, so may every name below it. */
+    /**
+     * Notes that a name was renamed or deleted. If it was a cached directory, the whole cache is dropped, since every
+     * name below it may lead elsewhere too.
+     */
     public void forget(Location changed) {
         if (directories.containsKey(changed.target()) || directories.containsKey(changed.real())) {
             directories.clear();
         }
     }
 
-    /** Believes nothing about the directories that led here, nor about any link, since links may lead to links. */
+    /**
+     * Drops the cached directories on the path to this location. It also drops every cached path that goes through a
+     * link, since such a link may lead through one of those directories.
+     */
     public void forgetWayTo(Location location) {
         directories
                 .entrySet()
@@ -190,7 +198,7 @@ public final class Locator {
         return expected >= 0 && opened.device() != expected && mounts.hasDevice(opened.device());
     }
 
-    /** Believes nothing that was found so far. */
+    /** Drops every cached look-up. */
     public void forgetAll() {
         directories.clear();
     }
@@ -236,10 +244,10 @@ public final class Locator {
         Mount mount = mountHolding(real);
         boolean automounts = mount.entry().type().equals("autofs");
         if (!automounts && (!real.endsWith(name) || mounts.at(real) != null)) {
-            // A dot, two dots and a mount point are no links.
+            // ".", ".." and a mount point cannot be links, so they need no look-up.
             return Mono.just(new Directory(real, mount, parent.table, parent.seenAt));
         }
-        // Only a look inside has the automounter mount a directory.
+        // The automounter mounts a directory only when something inside it is looked up, hence the "/.".
         Path asked = automounts ? real.resolve(".") : real;
         Supplier<@Nullable Found> known = () -> {
             Directory kept = automounts ? null : recall(real, parent.table);
@@ -266,7 +274,7 @@ public final class Locator {
         });
     }
 
-    /** Blocks. */
+    /** Finds out whether the name exists and whether it is a link. Blocks. */
     private static Found lookUp(Mount mount, Namespace namespace, Path path) {
         try {
             return new Found(
@@ -304,7 +312,8 @@ public final class Locator {
         if (known.table == table) {
             return known;
         }
-        // Something was mounted or unmounted since. That cannot concern a path without links that has kept its mount.
+        // Something was mounted or unmounted since the look-up. The answer still holds if the path has no links and is
+        // on the same mount as before.
         if (!known.real.equals(path) || mountHolding(path) != known.mount) {
             return null;
         }

@@ -47,7 +47,7 @@ public final class Mount {
                 entry.equals(MountEntry.unmounted(entry.type())) ? Coherence.KEPT_BY_DRIVER : Coherence.of(volume);
     }
 
-    /** Makes a blocking call when it is its turn. A null result is an empty {@code Mono}. */
+    /** Queues a blocking call, and makes it when the mount gives it a turn. A null result is an empty {@code Mono}. */
     public <T> Mono<T> call(NameCall kind, Path path, Cancellation cancellation, Callable<@Nullable T> work) {
         return Mono.create(sink -> new QueuedNameCall<T>(this, kind, path, cancellation, sink) {
             @Override
@@ -63,8 +63,8 @@ public final class Mount {
     }
 
     /**
-     * Makes a blocking call that completes or undoes earlier work, such as the rename at a close. Nothing refuses or
-     * cancels it, so the earlier work must bound how many there are.
+     * Makes a blocking call that completes or undoes earlier work, such as the rename at a close. Such a call is never
+     * refused or cancelled, so the queue does not limit their number. The earlier work must do that.
      */
     public Mono<Void> finish(NameCall kind, Path path, BlockingPool.Task work) {
         return Mono.create(sink -> {
@@ -89,7 +89,10 @@ public final class Mount {
         });
     }
 
-    /** Takes a driver's offer when it is its turn, or releases it. The subscriber must not cancel. */
+    /**
+     * Queues an open. When its turn comes it takes the driver's offer, and if it is refused or withdrawn it releases
+     * the offer. The subscriber must not cancel, or the descriptor would be lost.
+     */
     public Mono<DriverFile> open(OpenRequest request, Backend.Offer offer, Cancellation cancellation) {
         return Escapes.guard(Mono.create(sink -> new QueuedNameCall<DriverFile>(
                 this, NameCall.OPEN, request.path(), cancellation, sink) {
@@ -106,7 +109,8 @@ public final class Mount {
                 offer.open().whenComplete((file, failure) -> {
                     Loop.guarded(() -> report(file, failure));
                     try {
-                        // Behind this file's first work, so that files are opened no faster than their loop takes them.
+                        // The turn is given up only after the loop has run this file's first work. Otherwise files
+                        // could be opened faster than their loop uses and closes them.
                         request.eventLoop().execute(this::leave);
                     } catch (RejectedExecutionException loopEnded) {
                         leave();
@@ -121,7 +125,7 @@ public final class Mount {
         }.submit()));
     }
 
-    /** Whether {@link #volume} has what only the storage can tell. */
+    /** Whether {@link #volume} has its block size, which the mount table lacks and only {@code statfs} gives. */
     boolean isMeasured() {
         return volume.blockSize() > 0;
     }
@@ -156,7 +160,7 @@ public final class Mount {
         volume = new Volume(type, blockSize > 0 ? blockSize : USUAL_BLOCK_BYTES, device, entry.type(), entry.options());
     }
 
-    /** Counts calls that were made on another call's turn. */
+    /** Counts extra calls that were made within one call's turn, and so did not pass through the queue. */
     public void count(NameCall kind, int calls) {
         counters.count(kind, calls);
     }

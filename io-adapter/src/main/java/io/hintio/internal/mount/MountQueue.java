@@ -8,10 +8,11 @@ import io.hintio.internal.runtime.Loop;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when each call to one mount is made, and notices when none ends. Any thread may use it.
+ * Decides when each call to one mount is made, and notices when the mount has stalled. Any thread may use it.
  *
  * <p>The calls of open files go before calls about names. Otherwise a flood of opens would all run before the first
- * close, and use up the descriptors. Each file bounds its own calls, so only those about names are bounded here.
+ * close, and use up the descriptors. Each file limits the number of its own calls, so this queue limits only the calls
+ * about names.
  */
 public final class MountQueue {
     private final String point;
@@ -56,7 +57,10 @@ public final class MountQueue {
         dispatch();
     }
 
-    /** Watches work that holds no thread, such as a file's transfers on a ring, until {@link #unwatch}. */
+    /**
+     * Includes work that holds no thread, such as a file's transfers on a ring, in the check for stalls until
+     * {@link #unwatch}.
+     */
     public synchronized void watch(MountCall work) {
         if (inFlight.isEmpty()) {
             progressed = true;
@@ -92,7 +96,10 @@ public final class MountQueue {
                 ErrorClass.IO, stallText() + ", so " + consequence + " (HINTIO_ON_STALL=fail)", Errno.ETIMEDOUT, null);
     }
 
-    /** Counts one more caller who waits for a call about a name, until {@link #release}, or throws why it may not. */
+    /**
+     * Counts one more unfinished call about a name, until {@link #release}. Throws if the mount refuses new calls
+     * because it is stalled or has too many.
+     */
     synchronized void admit() {
         HintIOException refusal = refusal();
         if (refusal != null) {
@@ -163,7 +170,10 @@ public final class MountQueue {
                 + Scalars.formatDuration(limits.stallTimeout());
     }
 
-    /** A loop and not recursion, since a call may fail as it starts. */
+    /**
+     * Starts the waiting calls that may run now. A call that fails as it starts comes back here, so only one thread
+     * dispatches at a time, in a loop, to avoid deep recursion.
+     */
     private void dispatch() {
         synchronized (this) {
             if (dispatching) {
@@ -199,7 +209,10 @@ public final class MountQueue {
                 && limits.allowsAnotherThread(heldThreads);
     }
 
-    /** One call about a name is always allowed, so that busy files cannot starve them. */
+    /**
+     * Whether the next free thread must go to a call about a name. One such call may always be in flight, so that busy
+     * files cannot starve them.
+     */
     private boolean nameCallIsDue() {
         return nameCallsInFlight == 0 && !waitingNameCalls.isEmpty() && heldThreads > 0;
     }

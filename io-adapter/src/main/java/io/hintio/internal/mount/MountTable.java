@@ -49,7 +49,10 @@ public final class MountTable {
         return visible;
     }
 
-    /** A mount is hidden by one on its own point, and by a sibling on a directory above it. */
+    /**
+     * Adds the mounts that a path can reach. A mount is hidden if another is mounted on the same point, or if a sibling
+     * is mounted on a directory above it.
+     */
     private static void addVisible(
             List<MountEntry> siblings, Map<Integer, List<MountEntry>> children, List<MountEntry> visible) {
         Set<String> points = siblings.stream().map(MountEntry::point).collect(Collectors.toSet());
@@ -76,7 +79,10 @@ public final class MountTable {
         return false;
     }
 
-    /** BeeGFS shows this setting for each client, without saying which mount is whose. So all must have it. */
+    /**
+     * Whether BeeGFS passes locks to its servers. It shows that setting for each client without saying which mount the
+     * client serves, so the answer is true only if all clients have it.
+     */
     static boolean beegfsLocksAreGlobal(Path clients) {
         try (Stream<Path> listed = Files.list(clients)) {
             List<Path> all = listed.filter(Files::isDirectory).toList();

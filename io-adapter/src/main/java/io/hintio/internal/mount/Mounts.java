@@ -34,7 +34,10 @@ import reactor.core.publisher.Sinks;
 public final class Mounts {
     private static final Logger LOG = Logs.of(Mounts.class);
 
-    /** Asking the kernel whether the table has changed is one cheap call. Without that, it is read again. */
+    /**
+     * How often to check for a change of the table. Asking the kernel is one cheap call, so it is done often. Without
+     * native code the whole table has to be read again, so that is done seldom.
+     */
     private static final long ASK_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private static final long READ_EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -120,7 +123,10 @@ public final class Mounts {
         }
     }
 
-    /** Fails the future if a mount is stalled, now or later, and {@code HINTIO_ON_STALL} says so. It serves the close. */
+    /**
+     * Under {@code HINTIO_ON_STALL=fail}, fails this future as soon as any mount is found stalled. The close of the
+     * {@code HintIO} uses it so that its caller does not wait for such a mount.
+     */
     public void failOnStall(CompletableFuture<Void> closed) {
         impatient = closed;
     }
@@ -135,7 +141,10 @@ public final class Mounts {
         return reading == null ? table : null;
     }
 
-    /** Signals on any thread. With {@code atOnce}, even a change of the last moment is noticed. */
+    /**
+     * Gives the table, after reading it again if it has changed. Signals on any thread. With {@code atOnce} it checks
+     * for a change now, even if the last check was very recent.
+     */
     Mono<Table> currentTable(boolean atOnce) {
         if (atOnce) {
             check(System.nanoTime());
@@ -150,7 +159,7 @@ public final class Mounts {
     private synchronized void check(long now) {
         if (reading == null && (watch == null || watch.hasChanged())) {
             CompletableFuture<Void> read = new CompletableFuture<>();
-            // Not on the pool, whose threads may all be waiting for storage that hangs.
+            // This gets a thread of its own, since the pool's threads may all be waiting for storage that hangs.
             BlockingPool.newThread(() -> replaceTable(read)).start();
             reading = read;
         }
@@ -192,7 +201,10 @@ public final class Mounts {
         return entry == null ? null : mountOf(entry);
     }
 
-    /** As {@link #at}, but the table may lack a root directory: in a chroot, and on other systems than Linux. */
+    /**
+     * As {@link #at}, but makes up a mount if the table has none for this path. The table may lack the root directory
+     * in a chroot, and it is empty on systems other than Linux.
+     */
     Mount ofPointOrRoot(Path root) {
         Mount listed = at(root);
         return listed != null ? listed : mountOf(MountEntry.unlisted(root.toString(), "unknown"));
@@ -256,7 +268,10 @@ public final class Mounts {
         return Math.min(limits.maxNameCalls(), limits.maxQueued());
     }
 
-    /** The counters of each mount that a path has led to or through. The open files' bytes, read and written, are added. */
+    /**
+     * The counters of each mount that a path has led to or through. A mount's own counters cover only closed files, so
+     * the argument supplies the bytes that open files have read (index 0) and written (index 1).
+     */
     public List<Stats.Mount> stats(Map<Mount, long[]> bytesOfOpenFiles) {
         List<Stats.Mount> all = new ArrayList<>();
         counters.forEach((key, counted) -> {

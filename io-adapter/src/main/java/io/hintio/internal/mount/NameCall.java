@@ -21,7 +21,7 @@ public enum NameCall {
     SYNC_DIRECTORY,
     /** Sets or reads a stripe layout. */
     LAYOUT,
-    /** Has the client forget what it remembers. */
+    /** Makes the client drop what it has cached about a name. */
     REFRESH,
     /** Takes or frees the lock of a device. */
     LOCK,

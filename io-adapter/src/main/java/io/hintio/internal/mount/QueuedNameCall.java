@@ -46,7 +46,7 @@ abstract class QueuedNameCall<T> extends MountCall implements Runnable {
         }
     }
 
-    /** The cancel. */
+    /** Runs when the caller cancels, and withdraws the call if it is still waiting. */
     @Override
     public final void run() {
         if (mount.queue().withdraw(this)) {

@@ -29,9 +29,10 @@ final class SharedCalls<T> {
     }
 
     /**
-     * The result of the work, or of the same work for this path that is already under way. A cancel ends the wait.
+     * Runs the work, or joins the same work for this path if it is under way. A cancel ends only this caller's wait.
      *
-     * @param known gives the answer if the work, which must note it, has ended since the caller looked; else null
+     * @param known gives the cached answer, or null if there is none. The work must store its answer in that cache, so
+     *     that a caller who arrives just after the work has ended does not repeat it.
      */
     Mono<T> call(Path path, Cancellation cancellation, Supplier<@Nullable T> known, Callable<T> work) {
         return Mono.create(sink -> {
@@ -55,7 +56,7 @@ final class SharedCalls<T> {
 
     private Waiter join(Path path, Cancellation cancellation, MonoSink<T> sink) {
         boolean first = !unfinished.containsKey(path);
-        // The first waiter is counted as the call itself.
+        // Each waiter counts against the mount's limit. The first is counted when its call is queued.
         if (!first) {
             mount.queue().admit();
         }
@@ -99,7 +100,8 @@ final class SharedCalls<T> {
                     return false;
                 }
                 if (waiters.isEmpty()) {
-                    // A call that still waits fails at once and so ends. One in flight stays, for later callers.
+                    // This withdraws the call if it is still queued. A call in flight goes on, and later callers can
+                    // join it.
                     cancellation.cancel();
                 }
                 return true;
@@ -120,7 +122,7 @@ final class SharedCalls<T> {
             this.first = first;
         }
 
-        /** The cancel. */
+        /** Runs when this waiter's caller cancels. */
         @Override
         public void run() {
             if (shared.remove(this)) {

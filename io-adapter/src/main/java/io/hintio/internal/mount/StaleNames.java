@@ -11,8 +11,9 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules for a client that may remember a name wrongly: as missing, or as a file that another host has since deleted
- * or replaced. Everything here blocks, and runs on the turn of the call that it serves.
+ * Works around a network client whose cache of names is out of date. Such a client may take a name for missing, or
+ * resolve it to a file that another host has since deleted or replaced. Every method blocks, and runs within the
+ * mount's turn of the call that it serves.
  */
 public final class StaleNames {
     private StaleNames() {}
@@ -23,7 +24,10 @@ public final class StaleNames {
         T make() throws IOException;
     }
 
-    /** Makes a call on what the server has under the name now. It is repeated once if the client's memory failed it. */
+    /**
+     * Makes a call on the file that the server has under the name now. If the call fails in a way that a stale cache
+     * could explain, the name is refreshed and the call is repeated once.
+     */
     public static <T extends @Nullable Object> T call(Mount mount, Namespace namespace, Path path, Attempt<T> attempt)
             throws IOException {
         confirm(mount, namespace, path);
@@ -38,20 +42,26 @@ public final class StaleNames {
         }
     }
 
-    /** Has a client that remembers names check this one. That costs no round trip if it does not know the name. */
+    /**
+     * Has a client that caches names check this one with its server. If it has not cached the name, that costs no extra
+     * round trip.
+     */
     public static void confirm(Mount mount, Namespace namespace, Path path) {
         if (mount.coherence().remembersNames()) {
             namespace.refresh(path, Namespace.Doubt.MAY_HAVE_CHANGED);
         }
     }
 
-    /** Whether the failure may come from the client's memory, so that {@link #refreshAfter} and a repeat may help. */
+    /** Whether a stale cache could explain the failure, so that {@link #refreshAfter} and a repeat may help. */
     public static boolean mayBeToBlame(Mount mount, Throwable failure) {
         return Failures.is(failure, Errno.ESTALE)
                 || (mount.coherence().remembersNames() && Failures.is(failure, Errno.ENOENT));
     }
 
-    /** A stale handle may be that of any directory on the way. */
+    /**
+     * Refreshes the name after a failed call. After {@code ESTALE} it refreshes the whole path, since the stale handle
+     * may be that of any directory in it.
+     */
     public static void refreshAfter(
             Throwable failure, Mount mount, Namespace namespace, Path path, Namespace.Doubt doubt) {
         if (Failures.is(failure, Errno.ESTALE)) {

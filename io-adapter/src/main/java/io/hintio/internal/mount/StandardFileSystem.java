@@ -6,7 +6,10 @@ import io.hintio.spi.Volume;
 import java.util.List;
 import java.util.Optional;
 
-/** A file system that is data alone. It serves volumes of its own name, or, as {@code ufs}, any. */
+/**
+ * A file system that needs no code of its own, only default hints and a few flags. It serves the volumes whose type is
+ * its name, except that {@code ufs} serves any volume.
+ */
 public record StandardFileSystem(String name, int priority, Info defaultHints, boolean locksEveryAccess)
         implements FileSystemType {
     private static final String ANY = "ufs";

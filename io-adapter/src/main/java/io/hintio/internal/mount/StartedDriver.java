@@ -22,7 +22,8 @@ public record StartedDriver(
         try {
             namespace.syncDirectory(directory);
         } catch (IOException | HintIOException failure) {
-            // A directory that may be written but not read, or a file system that syncs none.
+            // These errors mean that the user may not read the directory, or that the file system cannot sync
+            // directories. They give only a warning.
             if (!Failures.is(failure, Errno.EACCES, Errno.EINVAL, Errno.EOPNOTSUPP)) {
                 throw failure;
             }

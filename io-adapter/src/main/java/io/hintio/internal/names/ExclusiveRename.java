@@ -42,7 +42,8 @@ final class ExclusiveRename {
         try {
             namespace.deleteFile(from);
         } catch (IOException | HintIOException failure) {
-            // Others may be reading the new name already, so the caller has won whatever becomes of the old one.
+            // The rename has taken effect, and others may be reading the new name already. So a failure to remove the
+            // old name gives only a warning.
             LOG.warn(
                     "{}",
                     Failures.during("remove the old name", from.toString(), failure)

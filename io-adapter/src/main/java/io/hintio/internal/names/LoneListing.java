@@ -17,15 +17,19 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Lists a directory of ordinary size for a caller that waits, on that caller's thread. Only where a stat is a round
- * trip do the mount's threads make many at once.
+ * Lists a directory of ordinary size for a caller that is blocked waiting for it, on that caller's own thread. On local
+ * storage that thread also fetches the attributes. On remote storage each stat is a round trip, so pool threads make
+ * many of them at once.
  */
 final class LoneListing {
     private static final int MAX_ENTRIES = 1024;
 
     private LoneListing() {}
 
-    /** The entries, or nothing if there are too many to hold at once. */
+    /**
+     * Gives the entries. It completes empty if the caller must use a {@link TreeWalk} instead, because there are too
+     * many entries to hold at once or one has vanished.
+     */
     static Mono<List<FileInfo>> of(Locator locator, Place top, Cancellation cancellation, int maxCalls) {
         return top.call(
                         NameCall.LIST,
@@ -50,7 +54,8 @@ final class LoneListing {
                             .flatMapIterable(found -> found)
                             .collectList();
                 })
-                // A walk finds out whether an entry has vanished or the whole directory has moved.
+                // An entry has vanished, or the whole directory has moved. The caller falls back to a walk, which can
+                // tell the two apart.
                 .onErrorComplete(failure -> Failures.is(failure, Errno.ENOENT, Errno.ESTALE)
                         && Failures.of(failure).operation().isPresent());
     }

@@ -25,8 +25,9 @@ import java.util.function.Consumer;
 import reactor.core.publisher.Mono;
 
 /**
- * The calls about one or two names. Each tries first and looks only after a failure, so one that succeeds in a known
- * directory costs one call. Each {@code Mono} signals on any thread.
+ * The calls about one or two names. Each makes its call without checking anything first, and investigates only if that
+ * fails. So one that succeeds in a cached directory costs a single call to the storage. Each {@code Mono} signals on
+ * any thread.
  */
 public final class NameOperations {
     private static final int ANYONE = 0777;
@@ -44,7 +45,7 @@ public final class NameOperations {
         this.changed = changed;
     }
 
-    /** The name itself, even if it is a link. */
+    /** Locates the name itself, even if it is a link, and chooses its driver. */
     public Mono<Place> place(NameRequest request) {
         return locator.locate(request.name(), request.cancellation())
                 .flatMap(location -> withDriver(request, location));
@@ -56,7 +57,7 @@ public final class NameOperations {
                 .map(location -> withDriver(request, location, SiteHints.NONE));
     }
 
-    /** What the name leads to. */
+    /** As {@link #place}, but follows the name if it is a link. */
     public Mono<Place> placeBehindLinks(NameRequest request) {
         return locator.examine(request.name(), request.cancellation())
                 .flatMap(location -> withDriver(request, location));
@@ -224,7 +225,11 @@ public final class NameOperations {
                         (namespace, path) -> namespace.createLink(link.target(), path)));
     }
 
-    /** The kernel would refuse two mounts too, but only after it has waited for both on the turn of one. */
+    /**
+     * Runs the work if both names are on one mount, and otherwise fails with {@code EXDEV}. The kernel would refuse
+     * too, but only after looking up both names, so a hung second mount would hold a thread of the first. A cached
+     * directory may be out of date, so the names are located afresh before the call is refused.
+     */
     private Mono<Void> onOneMount(NameRequest request, FileName other, BiFunction<Place, Location, Mono<Void>> work) {
         Mono<Mono<Void>> ifTogether = Mono.defer(() -> place(request))
                 .flatMap(first -> locator.locate(other, request.cancellation())
@@ -273,7 +278,7 @@ public final class NameOperations {
                         (namespace, path) -> namespace.setOwner(path, owner, group)));
     }
 
-    /** Never on the caller's thread, whose interrupt would end the JDK's sync. */
+    /** Always runs on a pool thread. A waiting caller's thread may be interrupted, which would abort the JDK's sync. */
     public Mono<Void> syncDirectory(NameRequest request) {
         Cancellation onPool = new Cancellation();
         request.cancellation().listen(onPool::cancel);
@@ -288,7 +293,7 @@ public final class NameOperations {
         return request.name().demandsDirectory() ? stat(request).then() : Mono.empty();
     }
 
-    /** Tells those who remember names that this one, and whatever lay below it, may lead elsewhere now. */
+    /** Tells the locator and the kept files that this name, and every name below it, may lead elsewhere now. */
     public void noteChange(Location location) {
         locator.forget(location);
         changed.accept(location);

@@ -45,7 +45,7 @@ public record Replacement(
             return null;
         }
         if (previous != null) {
-            // A rename would succeed and so defeat the file's write protection.
+            // The rename needs no permission on the old file, so without this check it would replace a read-only one.
             place.driver().namespace().checkWritable(location.target());
         }
         return new Replacement(
@@ -56,7 +56,8 @@ public record Replacement(
         try {
             return place.now(Namespace::stat);
         } catch (IOException | HintIOException failure) {
-            // Any other failure means a name that can never exist, which would otherwise show only at the rename.
+            // Only a missing file is normal. Any other failure, such as a name that is too long, would otherwise show
+            // only at the rename, after all the data was written.
             if (Failures.is(failure, Errno.ENOENT)) {
                 return null;
             }
@@ -64,12 +65,18 @@ public record Replacement(
         }
     }
 
-    /** A link such as {@code /dev/stdout} may lead to a pipe or a socket, which has no name of its own. */
+    /**
+     * Whether the name leads into {@code /proc}, as {@code /dev/stdout} does. It may then stand for a pipe or a socket,
+     * which has no path that could be replaced.
+     */
     private static boolean leadsToDescriptor(Location location) {
         return location.volume().mountType().equals("proc");
     }
 
-    /** A byte that this JVM's locale cannot spell is left out, so that other ranks can be told the name. */
+    /**
+     * A hidden, random name that starts like the target's. Bytes that are not valid text in this JVM's locale are left
+     * out, because the name is sent to the other ranks as a string.
+     */
     private static String temporaryName(Path target) {
         StringBuilder name = new StringBuilder(".");
         target.getFileName()
@@ -83,7 +90,10 @@ public record Replacement(
                 .toString();
     }
 
-    /** The mode to create the sibling with: private, until it is given the old file's. */
+    /**
+     * The mode bits to create the temporary file with. If it replaces a file, only its owner may use it until
+     * {@link #inherit} gives it that file's permissions.
+     */
     public int permissions(int ofNewFile) {
         return previous == null ? ofNewFile : 0600;
     }

@@ -32,15 +32,16 @@ import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
 
 /**
- * Visits the entries of a directory or a tree, with many calls in flight and a bounded number of entries in memory.
- * The deepest directory is read first, which keeps few waiting. Directories take turns for their visits, since a kernel
- * or a server may serve one directory's calls one after another. All state belongs to the caller's loop.
+ * Visits the entries of a directory or a tree, with many calls in flight and a bounded number of entries in memory. It
+ * reads the deepest directory first, which keeps the number of waiting directories small. It spreads its calls over the
+ * open directories in turn, since a kernel or a server may serve the calls for one directory one after another. Only
+ * the caller's loop touches its state.
  */
 final class TreeWalk<T> {
     /** The most entries that have been read and not yet passed on. */
     private static final int MAX_HELD = 32 * WalkedDirectory.BATCH;
 
-    /** On a local disk, handing a call to a thread costs more than the call. */
+    /** On a local disk, handing a call to a thread costs more than the call, so a thread visits this many at once. */
     private static final int LOCAL_VISITS_PER_CALL = 64;
 
     private final Locator locator;
@@ -67,8 +68,11 @@ final class TreeWalk<T> {
     private @Nullable Throwable failure;
 
     /**
+     * How one walk behaves.
+     *
      * @param operation the name of the walk in its errors
-     * @param skipped takes each failure below the top directory in place of the subscriber, so that the rest go on
+     * @param skipped if not null, gets each failure below the top directory, and the walk goes on. Otherwise such a
+     *     failure ends the walk.
      */
     record Options(String operation, int maxCalls, @Nullable Consumer<? super HintIOException> skipped) {}
 
@@ -239,7 +243,8 @@ final class TreeWalk<T> {
         try {
             return new Attempt<>(entry, visitor.visit(namespace, directory.listing(), entry), null);
         } catch (IOException | RuntimeException failed) {
-            // Attributes are read by path, so a tree that was moved would look as if its entries had all vanished.
+            // Attributes are read by path. If the whole tree was moved, every entry would seem to have vanished, and
+            // the walk would end without an error.
             boolean moved = !visitor.deletes() && Failures.is(failed, Errno.ENOENT) && top.hasMoved();
             return new Attempt<>(entry, null, moved ? movedFailure() : failed);
         }
@@ -308,7 +313,7 @@ final class TreeWalk<T> {
         });
     }
 
-    /** Calls in flight may be using any of the open directories. */
+    /** Closes the open directories once no call is in flight, since such a call may be using any of them. */
     private void closeWhenIdle() {
         if (calls == 0) {
             List<WalkedDirectory> all = List.copyOf(open);

@@ -92,7 +92,10 @@ public final class Trees {
         });
     }
 
-    /** The mounts below it are known by their real paths, so here no remembered link may be out of date. */
+    /**
+     * Deletes a directory and all below it. The delete must stop at mount points, which are recognised by their real
+     * paths. So the cached links on the way are dropped first, in case one is out of date.
+     */
     private Flux<Void> deleteDirectory(NameRequest request, Location remembered) {
         locator.forgetWayTo(remembered);
         return names.place(request)
@@ -101,7 +104,10 @@ public final class Trees {
                         : run(top, Visitor.DELETE, new TreeWalk.Options("delete", maxCalls, null), request.loop()));
     }
 
-    /** Such a directory could be emptied but never removed, and is seldom what the caller meant. */
+    /**
+     * Refuses the root, an empty name, "." and "..". Such a directory could be emptied but never removed, and is seldom
+     * what the caller meant.
+     */
     private static void requireOwnName(FileName name, Path path) {
         if (name.text().isEmpty() || path.getFileName() == null || path.endsWith(".") || path.endsWith("..")) {
             throw new HintIOException(

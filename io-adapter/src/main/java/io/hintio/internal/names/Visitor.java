@@ -24,7 +24,7 @@ interface Visitor<T> {
         }
     };
 
-    /** Deletes each entry. Trying is one call, where looking first would be two. */
+    /** Deletes each entry. It tries to delete it as a file and descends on {@code EISDIR}, which saves a stat. */
     Visitor<Void> DELETE = new Visitor<>() {
         @Override
         public Visit<Void> visit(Namespace namespace, Namespace.Listing directory, Namespace.Entry entry)
@@ -73,7 +73,7 @@ interface Visitor<T> {
 
     Visit<T> visit(Namespace namespace, Namespace.Listing directory, Namespace.Entry entry) throws IOException;
 
-    /** If not, the visit does not block. */
+    /** Whether visiting this entry needs a call to the storage. If not, the visit runs on the loop. */
     default boolean needsCall(Namespace.Entry entry) {
         return true;
     }

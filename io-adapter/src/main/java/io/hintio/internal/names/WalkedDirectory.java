@@ -33,7 +33,7 @@ final class WalkedDirectory {
 
     // The walk's loop only.
     final Queue<Namespace.Entry> unvisited = new ArrayDeque<>(1);
-    /** Its reading, its entries and its subdirectories that have not ended. */
+    /** How many parts of its work are unfinished: one for reading it, and one for each entry and each subdirectory. */
     int unfinished = 1;
 
     private final Namespace namespace;
@@ -51,14 +51,15 @@ final class WalkedDirectory {
         return requireNonNull(listing);
     }
 
-    /** The next entries. Fewer than {@link #BATCH} are the last. Blocks. */
+    /** Reads the next entries. A result of fewer than {@link #BATCH} means that there are no more. Blocks. */
     List<Namespace.Entry> read(boolean toDelete) throws IOException {
         if (listing == null) {
             Path path = location.path();
             listing = parent != null
                     ? namespace.list(parent.listing(), path)
                     : StaleNames.call(location.mount(), namespace, path, () -> namespace.list(path));
-            // The top is opened by its path, which follows a link.
+            // The top directory is opened by its path, which follows a link. A delete must not go on if the directory
+            // has been replaced by a link meanwhile.
             if (toDelete && parent == null && !listing().isAt(path)) {
                 throw new HintIOException(Errno.ENOTDIR);
             }

@@ -18,7 +18,10 @@ final class JdkRangeLocks {
     private final FileInfo.Identity file;
     private final Map<Range, FileLock> held = new ConcurrentHashMap<>();
 
-    /** False for a program's own locks. It may hold them for any time, and close the file elsewhere meanwhile. */
+    /**
+     * Whether closes of the file wait until these locks are released. That is false for locks that a program takes
+     * itself, since it may hold them for any length of time and close the file elsewhere meanwhile.
+     */
     private final boolean delayCloses;
 
     JdkRangeLocks(FileChannel channel, FileInfo.Identity file, boolean delayCloses) {

@@ -35,7 +35,10 @@ public final class NioDriver implements Driver {
         return backend(context.blockingPool(), false);
     }
 
-    /** Opens files only to lock single writes. Every close of such a file waits for those locks, so that none is lost. */
+    /**
+     * A backend whose files serve only to hold the short locks of single writes. hintio delays every close of the same
+     * file until those locks are released, since a close would drop them.
+     */
     public static Backend lenderOfLocks(DriverContext context) {
         return backend(context.blockingPool(), true);
     }

@@ -84,7 +84,10 @@ final class NioFile implements DriverFile {
         });
     }
 
-    /** The byte lies far beyond any data and differs each time, so that ranks do not get in each other's way. */
+    /**
+     * Takes and releases a lock on one byte. The byte lies far beyond any data and is chosen at random, so that the
+     * lock does not conflict with another rank's.
+     */
     private boolean lockBriefly() {
         long unusedByte = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2, Long.MAX_VALUE);
         try (FileLock lock = channel.tryLock(unusedByte, 1, request.has(Flag.READ))) {
@@ -131,7 +134,7 @@ final class NioFile implements DriverFile {
         transfer(completion, () -> atEnd != null ? atEnd.write(own) : channel.write(own, offset));
     }
 
-    /** The JDK cannot change an open channel, so the file is opened once more. */
+    /** The JDK cannot switch an open channel to appending, so this opens a second channel of the file. */
     @Override
     public void appendFromNowOn(Completion completion) {
         BlockingPool.complete(pool, completion, () -> {

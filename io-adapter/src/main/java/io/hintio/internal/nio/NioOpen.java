@@ -40,8 +40,9 @@ final class NioOpen {
     private record Look(boolean regular, boolean directory, Optional<FileInfo.Identity> identity) {}
 
     /**
-     * The JDK cannot ask a channel which file it has. So the name is looked at before and after the open, and the open
-     * is repeated if another program replaced the file in between.
+     * Opens the file and finds its identity. The JDK cannot tell which file a channel has open. So this reads the
+     * name's attributes before and after the open, and repeats the open if another program replaced the file in
+     * between.
      */
     static DriverFile open(OpenRequest request, Executor pool, boolean locksDelayCloses) {
         try {
@@ -71,7 +72,10 @@ final class NioOpen {
         }
     }
 
-    /** A second channel of an open file. Fails with {@code EOPNOTSUPP} if the name no longer gives one. */
+    /**
+     * Opens a second channel of an open file, for appending. Fails with {@code EOPNOTSUPP} if the name no longer leads
+     * to that file, or may no longer be written.
+     */
     static FileChannel openToAppend(OpenRequest request, Optional<FileInfo.Identity> identity) throws IOException {
         FileChannel channel;
         try {
@@ -87,7 +91,7 @@ final class NioOpen {
         return channel;
     }
 
-    /** Null if the name leads nowhere, which is for the open to report or to change. */
+    /** Null if the name cannot be examined. The open that follows then creates the file or reports the error. */
     private static @Nullable Look lookBefore(OpenRequest request) {
         try {
             return request.has(Flag.NO_FOLLOW) ? look(request.path(), NOFOLLOW_LINKS) : look(request.path());
@@ -124,7 +128,8 @@ final class NioOpen {
             }
         }
         if (request.has(Flag.WRITE) && isOnNfs(request)) {
-            // Without a lock or this option, Linux's client widens a write to its whole page, over other hosts' bytes.
+            // Without a lock or O_DSYNC, Linux's NFS client widens a write to its whole page, which would overwrite the
+            // bytes that other hosts have written there.
             options.add(StandardOpenOption.DSYNC);
         }
         return FileChannel.open(request.path(), options, Permissions.atCreation(request.permissions()));

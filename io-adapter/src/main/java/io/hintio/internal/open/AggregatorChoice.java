@@ -9,7 +9,10 @@ import io.hintio.group.internal.Hosts;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
-/** Chooses aggregators. That visits every rank, so the ranks of one JVM, and one rank's many files, share the result. */
+/**
+ * Chooses the aggregators and caches the last choice. Choosing looks at every rank, so the ranks of one JVM, and one
+ * rank's many files, reuse the result while the hosts and hints stay the same.
+ */
 final class AggregatorChoice {
     private static final Logger LOG = Logs.of(AggregatorChoice.class);
 

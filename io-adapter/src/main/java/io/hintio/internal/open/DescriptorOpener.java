@@ -37,8 +37,9 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * Has the chosen driver open one file. It sees to it that every descriptor leads to the file that was meant, and gives
- * up a hint that the storage refuses rather than the open.
+ * Has the chosen driver open one file. A file may need several descriptors, for direct I/O or for locks, and this class
+ * checks that they all lead to the same file. If the storage refuses a hint, the open goes on without it and the hint
+ * is reported as refused.
  */
 final class DescriptorOpener {
     private final OpenPlan plan;
@@ -51,7 +52,7 @@ final class DescriptorOpener {
     private final OpenRequest request;
     private final Map<String, String> refused;
 
-    /** Takes a driver's offer, so {@link #open} must follow. */
+    /** Chooses a driver and holds its offer. The caller must call {@link #open}, which takes or releases it. */
     DescriptorOpener(OpenPlan plan, int ranks, Drivers drivers, Locator locator, Resources resources) {
         OpenCall call = plan.call();
         boolean sieves = WriteSieving.isWanted(plan.hints(), call.modes());
@@ -89,7 +90,11 @@ final class DescriptorOpener {
         return descriptors(choice.offer()).flatMap(this::file);
     }
 
-    /** A directory that was looked up earlier may have become a link to other storage, whose rules then apply. */
+    /**
+     * Makes the open file from its descriptors. A directory that the locator has cached may since have become a link to
+     * other storage. If the file's device shows that, the name is located again, so that the rules of the right storage
+     * apply.
+     */
     private Mono<OpenFile> file(Descriptors descriptors) {
         FileInfo.Identity identity = descriptors.buffered().identity().orElse(null);
         if (identity == null
@@ -118,7 +123,10 @@ final class DescriptorOpener {
         return mayBorrowLocks() ? opened.flatMap(this::addBorrowedLocks) : opened;
     }
 
-    /** One rank's replacement has no other writer. */
+    /**
+     * Whether the file needs a second descriptor from another driver, because its own driver has no locks and someone
+     * else may write the file. The temporary file of a replacement that one rank writes alone has no other writer.
+     */
     private boolean mayBorrowLocks() {
         return !spec.locking().offered()
                 && request.has(Flag.WRITE)
@@ -145,13 +153,17 @@ final class DescriptorOpener {
                 .map(file -> new Descriptors(request.path(), file, null, false, refused));
     }
 
-    /** Tries the name as the client knows it, and once more after refreshing it if the client's memory may be at fault. */
+    /**
+     * Opens the file, allowing for a client whose cache of names is out of date. If the open fails in a way that such a
+     * cache could explain, the name is refreshed and the open is tried once more.
+     */
     private Mono<DriverFile> openMeantFile(OpenRequest wanted, Backend.@Nullable Offer offer) {
         Mount mount = plan.mount();
         OpenPlan.Following follows = plan.follows();
         Mono<DriverFile> first;
         if (follows != null && follows.inode().isEmpty() && mount.coherence().cachesMayBeStale()) {
-            // This rank could not tell a wrong file from the right one.
+            // This rank has no inode number to compare with the first rank's, so it would not notice a stale file. It
+            // refreshes the name before it opens.
             first = after(offer, this::refreshAsFollower, wanted);
         } else if (mount.coherence().remembersNames() && !wanted.has(Flag.EXCLUSIVE)) {
             first = after(offer, () -> StaleNames.confirm(mount, namespace(), wanted.path()), wanted);

@@ -6,9 +6,9 @@ import reactor.core.Fuseable;
 import reactor.core.publisher.Mono;
 
 /**
- * A chain of {@code flatMap} that takes a step at once while its input is at hand. Most steps of most opens wait for
- * nothing, and operators for them would cost more than their work. So the result must be subscribed to at once, and
- * only once.
+ * A chain of {@code flatMap} steps that runs a step immediately if its input is already known. Most steps of most opens
+ * wait for nothing, and operators for them would cost more than their work. Since steps run while the chain is being
+ * built, the result must be subscribed to at once, and only once.
  */
 record EagerChain<T>(Mono<T> result) {
     static <T> EagerChain<T> from(Mono<T> first) {

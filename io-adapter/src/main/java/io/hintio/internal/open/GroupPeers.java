@@ -30,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * One rank's part in the open of a group. The ranks learn the hint file and the rules, and compare what must agree.
- * Only then does the first aggregator touch the file. It tells the others which file it got, and they open that one.
+ * One rank's part in a group's open. First the ranks share rank 0's hint file, settle on one file system's rules, and
+ * check that their names, modes and hints agree. Then the first aggregator, called the first rank here, opens or
+ * creates the file. It tells the others which file it got, and they open that one.
  */
 final class GroupPeers implements Peers {
     private final CollectiveCall call;
@@ -45,12 +46,12 @@ final class GroupPeers implements Peers {
     private @Nullable FirstFile heard;
 
     /**
-     * What all ranks go by.
+     * The hint file and the file system's rules that all ranks use for this open.
      *
-     * @param hintFile rank 0's
-     * @param fileSystem that of the first rank that uses a mount, unless another sees one that needs locks; empty if
-     *     none uses a mount
-     * @param localLocks why the locks of some rank's mount exclude only its host; empty if none do
+     * @param hintFile the hint file that rank 0 read
+     * @param fileSystem the file system of the lowest rank that reaches the file through a mount. If another rank sees
+     *     one that needs a lock for every access, that one wins. Empty if no rank uses a mount.
+     * @param localLocks why the locks of some rank's mount work only within its host; empty if all work across hosts
      */
     private record Rules(Optional<HintFile> hintFile, String fileSystem, boolean needsLocks, String localLocks) {
         static final Codec<Optional<HintFile>> HINT_FILE = Codec.<HintFile>of(
@@ -83,8 +84,9 @@ final class GroupPeers implements Peers {
     /**
      * The file that the first rank found or made.
      *
-     * @param temporary the name of the sibling in mode {@code REPLACE}, or empty
-     * @param numbering among which ranks the inode number means the same; empty if the number is unknown
+     * @param temporary the name of the temporary file in mode {@code REPLACE}, or empty
+     * @param numbering the scope in which the inode number is valid. A rank compares inode numbers only if its own
+     *     scope is the same. Empty if the number is unknown.
      */
     private record FirstFile(String temporary, Info layout, long size, String numbering, long inode) {
         static final Codec<FirstFile> CODEC = Codec.of(
@@ -113,7 +115,8 @@ final class GroupPeers implements Peers {
     @Override
     public Mono<OpenPlan> merge(OpenCall open, Location seen) {
         FileSystemType own = seen.fileSystem();
-        // Without a mount the file system is also the only way to the file, so it cannot be traded for another rank's.
+        // A rank that reaches the file without a mount keeps its own file system, since that also selects its only
+        // driver. Only ranks with a mount adopt the common one.
         boolean mounted = own.onlyDriver().isEmpty();
         Mono<Optional<HintFile>> hintFile =
                 call.rank() == 0 ? hints.get().map(site -> Optional.of(site.file())) : Mono.just(Optional.empty());
@@ -156,7 +159,10 @@ final class GroupPeers implements Peers {
         });
     }
 
-    /** Hosts may mount one file system in different places, so only the last part of the path is compared. */
+    /**
+     * The things that all ranks must agree on. Of the path, only the last component is among them, because hosts may
+     * mount one file system in different places.
+     */
     private Map<String, String> terms(OpenPlan plan) {
         StartedDriver driver = drivers.probe(plan.request(), plan.location().fileSystem(), plan.hints())
                 .driver();
@@ -168,7 +174,10 @@ final class GroupPeers implements Peers {
         return terms;
     }
 
-    /** A server's numbers hold on all its clients. Other storage numbers its files for one mount on one host. */
+    /**
+     * Names the scope in which this rank's inode numbers are valid. Where a server assigns them, that is every client
+     * of the file system. Otherwise it is one device on one host.
+     */
     private String numbering(Location location) {
         Volume volume = location.volume();
         return location.mount().coherence().sharesInodeNumbers()

@@ -69,7 +69,8 @@ final class GroupSession implements Session {
 
     @Override
     public Mono<Void> close(boolean commit) {
-        // After the collective close and not in it, where two ranks would each find the other busy.
+        // The wait for other ranks' unfinished writes comes after the collective close. Inside it, two ranks would each
+        // find the other still busy in a call.
         return Cleanup.always(closeWithOthers(commit), team.strayWritesEnded());
     }
 

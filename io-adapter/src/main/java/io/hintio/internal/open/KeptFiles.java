@@ -36,13 +36,16 @@ import org.slf4j.Logger;
 import reactor.core.publisher.Mono;
 
 /**
- * The descriptors that read-only opens share under {@code hintio_keep_open}. The sharing of a name ends when its time
- * is up, and at once when hintio itself writes, renames or deletes the file. Any thread may use it.
+ * The descriptors that read-only opens share under {@code hintio_keep_open}. A descriptor stops being shared when its
+ * time is up, and at once when hintio itself writes, renames or deletes the file. Any thread may use this class.
  */
 public final class KeptFiles {
     private static final Logger LOG = Logs.of(KeptFiles.class);
 
-    /** Past this the oldest sharing ends, so that a pass over many files does not use up the descriptors. */
+    /**
+     * The most names that are kept. Past this the oldest is dropped, so that a pass over many files does not use up the
+     * process's descriptors.
+     */
     private static final int MAX_KEPT = 256;
 
     private static final Locking SHARED =
@@ -55,7 +58,7 @@ public final class KeptFiles {
     private final Set<OpenFile> writers = new HashSet<>();
     private final Set<Kept> unclosed = new HashSet<>();
 
-    /** What decides which descriptors an open gets. */
+    /** Opens may share descriptors only if all of these are equal. */
     private record Key(Path path, String fileSystem, String driver, boolean direct) {}
 
     public KeptFiles(Resources resources) {
@@ -69,7 +72,10 @@ public final class KeptFiles {
                 && !plan.hints().get(HintTable.HINTIO_KEEP_OPEN).isZero();
     }
 
-    /** A file on the descriptors that are kept for this name, which {@code open} gives if there are none. */
+    /**
+     * Gives the caller a file that uses the descriptors kept for this name. If there are none, it calls {@code open} to
+     * make them.
+     */
     Mono<SoloSession> share(OpenPlan plan, Function<OpenCall, Mono<SoloSession>> open) {
         MergedHints hints = plan.hints();
         Key key = new Key(
@@ -133,7 +139,10 @@ public final class KeptFiles {
                         real.refused()));
     }
 
-    /** Ends the sharing of this name and of all below it. A name that is reached through a link may be any of those. */
+    /**
+     * Stops sharing the descriptors of this name and of every name below it. It also stops sharing every name that was
+     * reached through a link, since the link may have led through the changed name.
+     */
     public synchronized void nameChanged(Location changed) {
         endIf(shared -> !shared.location.isLinkFree() || shared.location.real().startsWith(changed.real()));
     }
@@ -144,7 +153,7 @@ public final class KeptFiles {
         endIf(shared -> shared.isChangedBy(writer));
     }
 
-    /** The close may have renamed or deleted the file. */
+    /** Stops sharing the writer's file, and any name reached through a link: the close may have renamed or deleted. */
     synchronized void writerClosed(OpenFile writer) {
         writers.remove(writer);
         endIf(shared -> shared.isChangedBy(writer) || !shared.location.isLinkFree());
@@ -184,7 +193,10 @@ public final class KeptFiles {
             unclosed.add(this);
         }
 
-        /** One who joins an unfinished open waits for the mount like any other caller, and is refused like one. */
+        /**
+         * Adds a user of these descriptors. One that joins an unfinished open waits for the mount like any other
+         * caller, so it is refused in the same cases: when the mount is stalled or too many callers wait.
+         */
         void addUser(OpenPlan plan) {
             HintIOException refusal =
                     users > 0 && file == null ? plan.mount().queue().refusal() : null;

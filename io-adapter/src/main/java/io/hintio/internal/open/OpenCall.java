@@ -19,7 +19,7 @@ import java.util.Set;
  *
  * @param permissions the mode bits of a new file unless {@code file_perm} is set; empty for that hint's default
  * @param loop the loop that the file will belong to
- * @param group the ranks that open it, whose info joins the caller's
+ * @param group the ranks that open the file. The group's hints are merged with the caller's.
  */
 public record OpenCall(
         FileName name,

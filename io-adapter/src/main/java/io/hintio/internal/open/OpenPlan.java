@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is decided about one open so far. Each step of the {@link Opener} takes a plan and gives a new one.
  *
- * @param localLocks why the locks of this or another rank's mount exclude only one host; empty if none do
+ * @param localLocks why the locks of this or another rank's mount work only within one host; empty if all work across
+ *     hosts
  * @param request what is left for the driver to do
- * @param replacement the sibling that this rank will rename at the close
+ * @param replacement in mode {@code REPLACE}, the temporary file that this rank will rename at the close
  * @param follows what the first rank has opened, if this is another rank of a group
  */
 record OpenPlan(
@@ -88,7 +89,7 @@ record OpenPlan(
                 : Map.of();
     }
 
-    /** The driver creates the sibling in place of the file. */
+    /** The plan for mode {@code REPLACE}, in which the driver creates the temporary file instead of the named one. */
     OpenPlan replacing(Replacement sibling) {
         OpenRequest created =
                 with(ofExisting(request, sibling.temporary()), OpenRequest.Flag.CREATE, OpenRequest.Flag.EXCLUSIVE);
@@ -102,7 +103,7 @@ record OpenPlan(
         return new OpenPlan(call, location, hints, localLocks, next, sibling, null);
     }
 
-    /** The driver opens what the first rank has prepared at this path. */
+    /** The plan for a rank that opens the file which the first rank has already opened or created at this path. */
     OpenPlan following(Following first, Path path) {
         return new OpenPlan(call, location, hints, localLocks, ofExisting(request, path), null, first);
     }

@@ -33,8 +33,10 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * The way of an open, for a lone caller and for each rank of a group: see {@link #pipeline}. The subscriber must not
- * cancel, or a descriptor could be lost. A caller gives up through the call's {@link Cancellation}.
+ * Opens files, for a single caller and for each rank of a group. {@link #pipeline} lists the steps.
+ *
+ * <p>The subscriber must not cancel, because a descriptor that arrived afterwards would never be closed. A caller gives
+ * up through the call's {@link Cancellation} instead.
  */
 public final class Opener {
     private final Locator locator;
@@ -57,15 +59,19 @@ public final class Opener {
     /** Opens a file for this caller alone, even if the call has a group. */
     public Mono<Session> open(OpenCall call) {
         check(call);
-        // Few names are links, so the first try does not look. It refuses to follow one, which may lead to another
-        // mount.
+        // If the name itself is a link, it may lead to another mount with other rules. Few names are links, so the
+        // first try saves the call that would check, and opens with NO_FOLLOW. If that fails with ELOOP, the name is a
+        // link: the second try reads it, finds its target's mount and opens again.
         return pipeline(locator.locate(call.name(), call.cancellation()), call, nobody)
                 .onErrorResume(failure -> Failures.is(failure, Errno.ELOOP) && !call.has(Mode.NO_FOLLOW)
                         ? pipeline(locator.examine(call.name(), call.cancellation()), call, nobody)
                         : Mono.error(failure));
     }
 
-    /** Opens one file on all ranks of the call's group. One rank cannot try twice, so each looks for links first. */
+    /**
+     * Opens one file on all ranks of the call's group. Unlike {@link #open}, it checks first whether the name is a
+     * link, because one rank cannot repeat the collective steps of an open without the others.
+     */
     public Mono<Session> openTogether(OpenCall asked) {
         OpenCall call = asked.uncancellable();
         return Member.of(call.group()).channel(call.loop()::executeFairly).collective("open", step -> {
@@ -119,7 +125,10 @@ public final class Opener {
                 .flatMap(plan -> reach(plan, false));
     }
 
-    /** All ranks get the first rank's file, so it must be what the server has under the name, in every directory. */
+    /**
+     * Has a group's first rank refresh every component of the path with the server. All other ranks will open the file
+     * that this rank gets, so a stale entry in its cache would lead the whole group to an old file.
+     */
     private Mono<OpenPlan> refreshName(OpenPlan plan, boolean together) {
         if (!together || plan.follows() != null || !plan.mount().coherence().cachesMayBeStale()) {
             return Mono.just(plan);
@@ -131,7 +140,7 @@ public final class Opener {
         });
     }
 
-    /** Mode {@code REPLACE} writes a sibling, whose name and permissions depend on the file that is there. */
+    /** In mode {@code REPLACE}, looks at the existing file to plan the temporary file that will replace it. */
     private Mono<OpenPlan> planReplacement(OpenPlan plan) {
         if (!plan.call().has(Mode.REPLACE) || plan.follows() != null) {
             return Mono.just(plan);
@@ -143,7 +152,10 @@ public final class Opener {
         });
     }
 
-    /** A file gets its stripe layout as it is created, so the file system does that before the driver opens it. */
+    /**
+     * Creates the file with the stripe layout that the hints ask for. A layout can be set only at creation, so the file
+     * system creates the file before the driver opens it.
+     */
     private Mono<OpenPlan> createWithLayout(OpenPlan plan) {
         FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
         if (layouts == null || !plan.request().has(OpenRequest.Flag.CREATE)) {
@@ -153,7 +165,7 @@ public final class Opener {
         if (striping.isEmpty()) {
             return Mono.just(plan);
         }
-        // A driver that would refuse the file must say so before it exists.
+        // The driver is chosen first, so that an open which no driver accepts leaves no file behind.
         Namespace namespace = probe(plan).driver().namespace();
         return onMount(
                 plan,
@@ -171,7 +183,7 @@ public final class Opener {
         Mono<OpenFile> opened = new DescriptorOpener(
                         plan, together ? plan.call().group().size() : 1, drivers, locator, resources)
                 .open();
-        // Only a layout has created the sibling before the driver could fail.
+        // If createWithLayout has already created the temporary file, a failed open must remove it.
         return replacement == null || plan.request().has(OpenRequest.Flag.CREATE)
                 ? opened
                 : Cleanup.onError(opened, SoloSession.discard(replacement));
@@ -190,7 +202,8 @@ public final class Opener {
             Path path = plan.request().path();
             steps.add(plan.mount().finish(NameCall.LAYOUT, path, () -> file.setLayout(Striping.read(layouts, path))));
         }
-        // NFS 3 may give two writes the same time, so an open alone does not show the second. A lock would.
+        // An NFS client keeps its cached pages over an open if the file's time is unchanged, and NFS 3 may give two
+        // writes the same time. Taking a lock would drop those pages, so a file without locks is refreshed here.
         boolean trustsTimes = plan.mount().coherence().writesHideOthers()
                 && !file.spec().locking().offered();
         if ((together || trustsTimes) && file.hasDescriptors() && file.spec().cacheMayGoStale()) {

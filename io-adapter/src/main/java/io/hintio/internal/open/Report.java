@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tells what became of the hints, on an open file or on a name. */
+/** Builds the report of what became of each hint, for an open file or for a name that is not open. */
 final class Report {
     private Report() {}
 
@@ -41,7 +41,7 @@ final class Report {
                         spec.fileSystem().driverSetsLayouts()));
     }
 
-    /** Any mode and any group are taken as possible. */
+    /** The report for a name that is not open. No hint is reported as unused because of a mode or a group size. */
     static Hints ofName(OpenPlan plan, Drivers.Choice choice, Info layout) {
         Location location = plan.location();
         Locking locking = Locking.of(choice.driver(), plan.localLocks());

@@ -32,7 +32,10 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** The open files of one {@code HintIO}. Sees that each is closed once, whoever cancels what, and sums their counters. */
+/**
+ * The open files of one {@code HintIO}. It makes sure that each is closed exactly once, even if its open or its close
+ * is cancelled, and it sums their counters.
+ */
 public final class Sessions {
     private static final Logger LOG = Logs.of(Sessions.class);
 
@@ -66,7 +69,7 @@ public final class Sessions {
         run(work, this::adopt, then);
     }
 
-    /** Runs work that closing must wait for, unless closing has begun. */
+    /** Runs work that the close of the {@code HintIO} must wait for. Fails with {@code CLOSED} if that has begun. */
     public <T> CompletableFuture<T> run(Supplier<Mono<T>> work) {
         CompletableFuture<T> outcome = new CompletableFuture<>();
         run(work, value -> value, (value, failure) -> {
@@ -79,7 +82,10 @@ public final class Sessions {
         return outcome;
     }
 
-    /** {@code keep} takes the value before closing can go on. */
+    /**
+     * {@code keep} is applied to the work's value under the lock, before {@link #closeAll} can go on. So a file that
+     * has just been opened is registered in time to be closed.
+     */
     private <T, R> void run(
             Supplier<Mono<T>> work, Function<T, R> keep, BiConsumer<@Nullable R, @Nullable Throwable> then) {
         HintIOException refusal = admit();
@@ -191,10 +197,10 @@ public final class Sessions {
         return total.snapshot(opens, open.size(), pending, resources.buffers().lentBytes(), mounts.stats(bytes));
     }
 
-    /** The right and the duty to close one session. */
+    /** The means to close one session. Whoever holds it must close it. */
     public final class Handle {
         private final Session session;
-        /** Its key among the open files, since a first identity hash costs a call into the JVM. */
+        /** Its key among the open files. The handle is not its own key, since a first identity hash is slow to get. */
         private final Long number;
         /** Whether the first close was to commit; null until then. */
         private final AtomicReference<@Nullable Boolean> commits = new AtomicReference<>();
@@ -233,8 +239,11 @@ public final class Sessions {
         }
 
         /**
-         * On a stalled mount that fails new calls, the close fails at once too, and the file is given up when the mount
-         * answers again. Not so while an operation is in flight, whose buffer must stay lent, or if other ranks wait.
+         * Handles a close on a stalled mount under {@code HINTIO_ON_STALL=fail}. It returns the error that the caller
+         * gets at once, and the file is aborted when the mount answers again.
+         *
+         * <p>It returns null if the close must wait as usual. That is also so on a stalled mount if an operation is in
+         * flight, because the caller would take its buffer for free, or if other ranks take part in the close.
          */
         private @Nullable HintIOException closedLater() {
             OpenFile file = session.file();

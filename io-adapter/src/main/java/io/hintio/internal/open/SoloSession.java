@@ -15,7 +15,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A file that one rank opened as if it were alone. In a group, the first rank's is the one that looks after the name. */
+/**
+ * A file that one rank opened as if it were alone. In a group, the first rank's session renames or deletes the file at
+ * the close.
+ */
 final class SoloSession implements Session {
     private final OpenFile file;
     private final @Nullable Replacement replacement;
@@ -79,7 +82,7 @@ final class SoloSession implements Session {
                 : closed;
     }
 
-    /** Closes the file and removes its sibling, if it has one. It never removes the file itself. */
+    /** Closes the file and, in mode {@code REPLACE}, removes the temporary file. It never removes the named file. */
     Mono<Void> undoOpen() {
         Mono<Void> closed = Closing.close(file, false);
         return replacement == null ? closed : Cleanup.always(closed, discard(replacement));

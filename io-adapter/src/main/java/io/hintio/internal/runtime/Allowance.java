@@ -3,7 +3,7 @@ package io.hintio.internal.runtime;
 import io.hintio.internal.runtime.BufferPool.Lease;
 import org.jspecify.annotations.Nullable;
 
-/** One stream's part of the budget. It shrinks as more streams hold memory. For any thread. */
+/** One stream's share of the memory budget. It shrinks as more streams hold memory. Any thread may use it. */
 public final class Allowance {
     private final BufferPool pool;
 
@@ -19,7 +19,11 @@ public final class Allowance {
         return Math.max(BufferPool.PAGE_BYTES, pool.shareOf(this));
     }
 
-    /** How large a buffer may be, if the stream wants so many. Under pressure it gets fewer before they get small. */
+    /**
+     * The size that each buffer may have if the stream wants this many. When memory is short, the size stays at
+     * {@link BufferPool#SMALL_BYTES} for as long as possible, so the stream gets fewer buffers before it gets tiny
+     * ones.
+     */
     public int bufferBytes(int buffers) {
         long limit = limitBytes();
         long bytes = Math.max(limit / buffers, Math.min(limit, BufferPool.SMALL_BYTES));
@@ -31,7 +35,10 @@ public final class Allowance {
         return heldBytes + BufferPool.capacityFor(size) <= limitBytes() && pool.affordable(size) == size;
     }
 
-    /** The buffer without which the stream could not go on: of this size or smaller, down to a page. */
+    /**
+     * Lends a buffer that the stream needs to make progress. It has this size or less, but at least a page even if the
+     * budget is spent.
+     */
     public Lease takeUpTo(int size) {
         return pool.lendOrFail(size, BufferPool.PAGE_BYTES, this);
     }
@@ -41,7 +48,7 @@ public final class Allowance {
         return pool.lend(size, 0, this);
     }
 
-    /** Counts a heap copy of a caller's bytes, or returns false if it is too large to be made. */
+    /** Charges the budget for a heap copy of a caller's bytes. Returns false if the copy is too large to allow. */
     public boolean tryCountCopy(long bytes) {
         return pool.tryCountCopy(bytes, this);
     }

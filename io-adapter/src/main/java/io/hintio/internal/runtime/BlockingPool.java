@@ -112,7 +112,10 @@ public final class BlockingPool implements Executor {
         long call() throws IOException;
     }
 
-    /** Takes a task only for an idle thread, which makes the executor add threads before it queues. */
+    /**
+     * A queue whose {@code offer} succeeds only if an idle thread takes the task. A {@code ThreadPoolExecutor} adds a
+     * thread when {@code offer} fails, so the pool grows to its limit before any task waits in the queue.
+     */
     private static final class HandOff extends LinkedTransferQueue<Runnable> {
         private static final long serialVersionUID = 1L;
 

@@ -16,7 +16,10 @@ public final class BufferMemory implements Memory {
         this.bytes = owner.slice();
     }
 
-    /** A caller's memory that a write takes its bytes from. A scan's buffer is copied, since the write outlasts its loan. */
+    /**
+     * Wraps a caller's buffer as the source of a write. A buffer that a scan has lent is copied, because the scan takes
+     * it back before the write ends.
+     */
     public static Memory source(ByteBuffer buffer) {
         return new BufferMemory(Loans.isLent(buffer) ? Loans.copyOf(buffer) : buffer);
     }

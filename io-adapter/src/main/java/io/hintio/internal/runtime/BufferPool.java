@@ -8,11 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The memory budget of one {@code HintIO}: it lends page-aligned direct buffers, and counts the heap memory that is
- * held for callers. For any thread.
+ * held for callers. Any thread may use it.
  *
- * <p>Nobody waits for memory, since a stalled file would then hold up the others. Buffers shrink instead. The last
- * quarter of the budget is kept for small ones, and work that has no buffer at all gets one page even past the budget.
- * The memory belongs to the garbage collector, so a buffer that a user keeps by mistake cannot crash the JVM.
+ * <p>Nobody waits for memory, since a stalled file would then hold up the others. The pool grants smaller buffers
+ * instead. It keeps the last quarter of the budget for small ones, and work that has no buffer at all gets one page
+ * even past the budget. The memory belongs to the garbage collector, so a buffer that a user keeps by mistake cannot
+ * crash the JVM.
  */
 public final class BufferPool {
     /** The alignment of every buffer, and the smallest one. */
@@ -107,7 +108,11 @@ public final class BufferPool {
         return lendFromNewSlab(Math.min(size, granted), least, owner);
     }
 
-    /** Drops unused slabs for a larger one. If the free memory is in scattered blocks, the largest of them must do. */
+    /**
+     * Frees unused slabs so that a new slab for this size fits in the budget, and returns the size to lend. If a new
+     * slab still does not fit, the caller gets the largest free block of the existing slabs, provided that it has
+     * {@code least} bytes.
+     */
     private int afterMakingRoom(int size, int least) {
         long limit = budgetBytes - capacityFor(size);
         slabs.shrinkTo(limit);
@@ -115,7 +120,7 @@ public final class BufferPool {
         return slabs.totalBytes() > limit && largest > 0 && largest >= least ? largest : size;
     }
 
-    /** Outside the lock, since the JVM clears the memory. */
+    /** Allocates a slab and lends from it. This runs outside the lock, since the JVM takes time to zero the memory. */
     private @Nullable Lease lendFromNewSlab(int size, int least, @Nullable Allowance owner) {
         int capacity = capacityFor(size);
         int slabBytes = Math.max(capacity, MIN_SLAB_BYTES);
@@ -133,14 +138,17 @@ public final class BufferPool {
         }
     }
 
-    /** The rest of the program has used the direct memory up, so the budget shrinks to what the pool has. */
+    /**
+     * Handles a failed allocation: the rest of the program has used up the direct memory, so the budget shrinks to what
+     * the pool already has. Returns whether a smaller slab is worth trying.
+     */
     private synchronized boolean outOfDirectMemory(int capacity, @Nullable Allowance owner) {
         count(-capacity, owner);
         budgetBytes = Math.min(budgetBytes, Math.max(slabs.totalBytes(), MIN_SLAB_BYTES));
         return capacity > MIN_SLAB_BYTES;
     }
 
-    /** Counts memory that is no buffer of the pool's. A negative amount gives it back. */
+    /** Charges the budget for memory that the pool did not lend, such as heap buffers. A negative amount refunds it. */
     public void count(long bytes) {
         count(bytes, null);
     }
@@ -154,7 +162,11 @@ public final class BufferPool {
         }
     }
 
-    /** Counts a copy that spares a caller an error, if it is small or passes the budget by no more than the overdraft. */
+    /**
+     * Charges the budget for a heap copy of a caller's bytes, and returns whether the copy may be made. The caller
+     * would otherwise get an error, so a small copy is always allowed, and a large one may exceed the budget by the
+     * overdraft.
+     */
     synchronized boolean tryCountCopy(long bytes, Allowance owner) {
         boolean allowed = bytes <= SMALL_BYTES || lentBytes + bytes <= budgetBytes + overdraftBytes;
         if (allowed) {
@@ -163,7 +175,10 @@ public final class BufferPool {
         return allowed;
     }
 
-    /** An equal part for each stream that holds memory. Three more parts are left for newcomers and other work. */
+    /**
+     * A stream's share of the budget. Each stream that holds memory gets an equal share, and three more shares are kept
+     * free for new streams and other work.
+     */
     synchronized long shareOf(Allowance stream) {
         return budgetBytes / (holders + (stream.heldBytes == 0 ? 1 : 0) + 3);
     }

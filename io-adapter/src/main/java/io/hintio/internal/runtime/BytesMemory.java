@@ -55,7 +55,8 @@ public final class BytesMemory implements Memory {
                         ErrorClass.ARG,
                         "cannot read " + length + " bytes into Bytes with room for " + bytes.writeRemaining());
             }
-            // The subscription may come from another thread than the one that filled the Bytes; see advance.
+            // Chronicle ties a Bytes to the thread that last used it, and the subscription may come from another
+            // thread. So the check is reset before and after the Bytes is used here.
             bytes.singleThreadedCheckReset();
             bytes.ensureCapacity(bytes.writePosition() + length);
             bytes.singleThreadedCheckReset();
@@ -111,7 +112,8 @@ public final class BytesMemory implements Memory {
 
     @Override
     public void advance(long count) {
-        // Chronicle ties a Bytes to one thread; the loan hands it to the loop and back.
+        // Chronicle ties a Bytes to the thread that last used it. The first reset lets this loop use it, and the second
+        // lets the caller's thread use it again.
         owner.singleThreadedCheckReset();
         setPosition.accept(start + count);
         owner.singleThreadedCheckReset();

@@ -11,7 +11,10 @@ import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
-/** Runs a {@code Mono} that nobody cancels. Every open and close passes here, so it does without operators. */
+/**
+ * Runs a {@code Mono} that nobody cancels, and passes its outcome to a callback. Every open and close goes through
+ * here, so it is a plain subscriber, which costs less than a chain of operators.
+ */
 public final class Ending<T> implements CoreSubscriber<T> {
     private final BiConsumer<@Nullable T, @Nullable Throwable> then;
     private final AtomicBoolean ended = new AtomicBoolean();
@@ -28,7 +31,7 @@ public final class Ending<T> implements CoreSubscriber<T> {
         try {
             work.get().subscribe(ending);
         } catch (Throwable thrown) {
-            // Reactor throws an Error on, such as that for a thread which cannot be started.
+            // Reactor rethrows a fatal Error instead of signalling it, as when a thread cannot be started.
             ending.onError(thrown);
         }
     }

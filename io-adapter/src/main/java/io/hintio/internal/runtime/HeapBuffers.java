@@ -3,8 +3,9 @@ package io.hintio.internal.runtime;
 import java.nio.ByteBuffer;
 
 /**
- * One blocking stream's buffers, counted in the budget. They are on the heap, so that the count can be given back when
- * the file closes, even while a thread still copies from one. For any thread.
+ * The buffers of one blocking stream, which count in the memory budget. Any thread may use it. They are on the heap, so
+ * the close of the file can refund them at once: a thread that still copies from one keeps it alive, whereas a pooled
+ * buffer could be lent to someone else meanwhile.
  */
 public final class HeapBuffers {
     /** A buffer that holds no memory. */
@@ -21,7 +22,10 @@ public final class HeapBuffers {
         this.allowance = new Allowance(pool);
     }
 
-    /** How much of this size a stream with two buffers may have now. It is never less than a page, or than the size. */
+    /**
+     * How large each of a stream's two buffers may be now, up to this size. It grants at least a page, or the whole
+     * size if that is less than a page.
+     */
     public int allowed(int size) {
         return size <= BufferPool.PAGE_BYTES
                 ? size

@@ -12,12 +12,14 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a buffer that a scan has taken back from being written. Pooled memory is known by its address, which finds
- * every view of it, from any {@code HintIO}. A caller may write it only as the very buffer of the loan that is running
- * on the calling thread: any other view may be left over from an earlier loan of the same memory.
+ * Stops callers from writing a buffer that a scan lent them and has taken back, since it may hold other bytes by now.
+ * Pooled memory is recognised by its address, which catches every slice and duplicate, from any {@code HintIO}.
+ *
+ * <p>A caller may write pooled memory only through the same {@code ByteBuffer} object that is on loan to the calling
+ * thread now. Any other view of that memory may be left over from an earlier loan.
  */
 public final class Loans {
-    /** Without addresses, a scan must lend copies. */
+    /** Whether this JVM reveals the addresses of direct buffers. If it does not, a scan must lend copies. */
     public static final boolean TRACEABLE = nettyTellsAddresses();
 
     private static final ConcurrentSkipListMap<Long, Slab> SLABS = new ConcurrentSkipListMap<>();
@@ -26,7 +28,7 @@ public final class Loans {
 
     private Loans() {}
 
-    /** Older releases of Netty 4.2 have no method that says so. */
+    /** Finds out by trying, because older releases of Netty 4.2 have no method that tells. */
     private static boolean nettyTellsAddresses() {
         try {
             return PlatformDependent.directBufferAddress(ByteBuffer.allocateDirect(1)) != 0;
@@ -41,7 +43,8 @@ public final class Loans {
         }
         if (TRACEABLE) {
             Slab slab = new Slab(memory);
-            // Slabs that were collected may still be listed inside the new one, and would hide it.
+            // The map may still list collected slabs whose addresses lie inside the new one. A look-up would find those
+            // in its place.
             SLABS.subMap(slab.start, slab.end).clear();
             SLABS.put(slab.start, slab);
         }
@@ -62,7 +65,10 @@ public final class Loans {
                 && !below.getValue().refersTo(null);
     }
 
-    /** Whether a caller's buffer is on loan from a scan. Throws if it is pooled memory that is not known to be. */
+    /**
+     * Whether a caller's buffer is on loan from a scan on this thread. Throws {@code ARG} for any other view of pooled
+     * memory, whose loan may have ended.
+     */
     @SuppressWarnings("ReferenceEquality") // the very object that was lent
     public static boolean isLent(ByteBuffer buffer) {
         if (!isPooled(buffer)) {
@@ -123,7 +129,10 @@ public final class Loans {
         }
     }
 
-    /** Every view keeps the original buffer reachable, so the addresses are the pool's for as long as that lives. */
+    /**
+     * The addresses of one slab. Every view keeps the original buffer reachable, so the addresses cannot be reused for
+     * other memory until this weak reference is cleared.
+     */
     private static final class Slab extends WeakReference<ByteBuffer> {
         final long start;
         final long end;

@@ -126,7 +126,8 @@ public final class Loop implements Executor {
         int count = 0;
         for (Runnable task = deferred.poll(); task != null; task = deferred.poll()) {
             guarded(task);
-            // The clock costs as much as a small task, so it is read less often once the tasks prove small.
+            // Reading the clock costs as much as a small task. So it is read after 1, 2, 4 and 8 tasks, and then after
+            // every 16.
             count++;
             if (Integer.bitCount(count) == 1 || count % TASKS_PER_CLOCK == 0) {
                 long now = System.nanoTime();

@@ -82,7 +82,8 @@ public final class Loops {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false));
-        // The interface's transport method has another return type in Vert.x 5.0. The class's is the same in all.
+        // VertxBootstrap.transport has another return type in Vert.x 5.0, so a call through the interface would not
+        // link there. The implementation's method is the same in all versions.
         return ((VertxBootstrapImpl) VertxBootstrap.create())
                 .transport(transport.implementation())
                 .options(options)
@@ -103,7 +104,10 @@ public final class Loops {
         return new Loop(contexts.get(Math.floorMod(turn.getAndIncrement(), contexts.size())));
     }
 
-    /** Makes a borrowed Vert.x wait for the work before it stops its loops, which Netty drains only briefly. */
+    /**
+     * Makes an application's Vert.x run this work and wait for it before it stops its loops. Netty alone gives a
+     * stopping loop only a short time to finish its tasks.
+     */
     public void beforeVertxCloses(Supplier<CompletionStage<?>> work) {
         if (!owned) {
             Closeable hook = done -> work.get().whenComplete((result, failure) -> done.succeed());

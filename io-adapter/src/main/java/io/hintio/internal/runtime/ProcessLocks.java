@@ -9,14 +9,15 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Keeps the closes of a file apart from the JDK's locks on it. Those belong to the process, which loses them when it
- * closes any descriptor of the file, so the state is static. A close of an unknown file may be a close of any.
+ * Keeps hintio from closing a file while it holds one of the JDK's locks on it, and from locking during a close. Those
+ * locks belong to the process, which loses them when it closes any descriptor of the file. That is also why the state
+ * is static. If a file's identity is unknown, its close is treated as a close of every file.
  */
 public final class ProcessLocks {
     private static final Object GUARD = new Object();
     private static final Map<Identity, Integer> LOCKS = new HashMap<>();
 
-    /** Running and waiting ones, so that new locks cannot keep a close waiting for ever. */
+    /** The closes that are running or waiting. Both block new locks, which could otherwise delay a close for ever. */
     private static final Map<Optional<Identity>, Integer> CLOSES = new HashMap<>();
 
     private static final List<WaitingClose> WAITING = new ArrayList<>();

@@ -27,8 +27,8 @@ public final class TimeSlice {
     }
 
     /**
-     * Goes on in a new slice. This takes a timer, because Netty runs queued tasks for up to a second before it polls,
-     * while a timer waits for the next poll.
+     * Runs {@code next} in a new slice, after the loop has polled its sockets. It uses a timer without delay, because
+     * Netty runs a timer only after its next poll, whereas it runs queued tasks for up to a second before it polls.
      */
     public void yieldThen(Runnable next) {
         loop.schedule(

@@ -25,7 +25,10 @@ public final class WaitingCaller {
 
     private WaitingCaller() {}
 
-    /** The work's value, or null if it has none. An interrupt ends nothing, and is kept for the caller. */
+    /**
+     * Runs the work and returns its value, or null if it has none. An interrupt does not end the wait, and the thread's
+     * interrupt flag stays set.
+     */
     public static <T> @Nullable T await(Mono<T> work) {
         refuseLoop();
         WaitingCaller caller = new WaitingCaller();
@@ -77,7 +80,10 @@ public final class WaitingCaller {
         };
     }
 
-    /** A task that the thread's own task leads to is taken too, since the thread is about to be free. */
+    /**
+     * Accepts a task if the waiting thread is idle. It also accepts one that the waiting thread submits from the task
+     * it is running, since that thread is about to become idle.
+     */
     private synchronized boolean take(Runnable task) {
         if (ended || next != null || (busy && !thread.equals(Thread.currentThread()))) {
             return false;
@@ -112,7 +118,7 @@ public final class WaitingCaller {
             if (task == null) {
                 break;
             }
-            // A driver's call may use a FileChannel, which a set flag would close.
+            // The interrupt flag is cleared for now, since it would close any FileChannel that the task uses.
             interrupted |= Thread.interrupted();
             Loop.guarded(task);
         }
