@@ -5,17 +5,18 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the storage says about one file, directory or link.
+ * The attributes of one file, directory or link, as the storage reported them at one moment.
  *
- * @param path the absolute path; only on storage without a mount does the file system's prefix come before it
- * @param kind what it is
+ * @param path the absolute path. On storage that the kernel has not mounted, it starts with the file system's prefix,
+ *     as in {@code cephfs:/dir/file}.
+ * @param kind whether it is a file, a directory, a link or something else
  * @param size the size in bytes; for a link, the length of its target's name
  * @param modified when its content last changed
  * @param accessed when it was last read, as far as the storage keeps track
  * @param permissions the mode bits, from 0 to 07777
  * @param owner the owner's name, or number if it has no name
  * @param group the group's name, or number if it has no name
- * @param identity the same for all names of one file
+ * @param identity its device and inode number, which are the same for all names of one file
  */
 public record FileInfo(
         Path path,
@@ -27,7 +28,7 @@ public record FileInfo(
         String owner,
         String group,
         Identity identity) {
-    /** What a name leads to. */
+    /** The type of a directory entry. */
     public enum Kind {
         /** A regular file. */
         FILE,
@@ -40,7 +41,8 @@ public record FileInfo(
     }
 
     /**
-     * Tells files apart on one host. The storage may give a deleted file's numbers to a new file.
+     * Identifies a file on one host: two names lead to the same file if their identities are equal. Do not keep one for
+     * long, since the storage may reuse a deleted file's numbers.
      *
      * @param device the number of the file system on this host
      * @param inode the number of the file within that file system

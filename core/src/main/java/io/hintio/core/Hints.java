@@ -30,7 +30,10 @@ public record Hints(String driver, String fileSystem, List<Hint> all, List<Strin
                         .findFirst());
     }
 
-    /** The hints that have a value, as {@code MPI_File_get_info} gives them. An open or {@code setInfo} accepts it. */
+    /**
+     * The hints that have a value, as {@code MPI_File_get_info} gives them. The result can be passed to an open or to
+     * {@code setInfo}.
+     */
     public Info toInfo() {
         Map<String, String> entries = new LinkedHashMap<>();
         for (Hint hint : all) {

@@ -21,7 +21,7 @@ public final class Info {
     private static final Info EMPTY = new Info(new LinkedHashMap<>());
 
     private final Map<String, String> entries;
-    /** Each open looks its infos up in a cache. */
+    /** Computed once, because each open uses its infos as keys in the cache of merged hints. */
     private final int hash;
 
     private Info(Map<String, String> entries) {
@@ -108,7 +108,10 @@ public final class Info {
         }
     }
 
-    /** Infos are equal when they hold the same entries in the same order, since the first spelling of a hint wins. */
+    /**
+     * Infos are equal when they hold the same entries in the same order. The order matters because, if a hint is set
+     * under two spellings, the first one wins.
+     */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Info that

@@ -35,7 +35,7 @@ public record Stats(
         mounts = List.copyOf(mounts);
     }
 
-    /** Figures without those of the mounts. */
+    /** Counters with an empty list of mounts. */
     public Stats(
             Transfers reads,
             Transfers writes,
@@ -49,13 +49,15 @@ public record Stats(
     }
 
     /**
-     * What went to one mount. On shared storage, each call about a name is at least one round trip.
+     * The counters of one mount. On shared storage, each call about a name is at least one round trip to a server.
      *
-     * @param point the directory that it is mounted on
+     * @param point the directory that it is mounted on, or the prefix of storage without a mount, such as
+     *     {@code cephfs:}
      * @param type its type in the mount table, such as {@code nfs4}
      * @param readBytes the bytes that the drivers read from it
      * @param writtenBytes the bytes that they wrote to it
-     * @param nameCalls the number of calls about names by their kind, such as {@code open}, {@code stat} or {@code rename}
+     * @param nameCalls the number of calls about names by their kind, such as {@code open}, {@code stat} or
+     *     {@code rename}
      * @param stalled whether calls are in flight and none has ended for {@code HINTIO_STALL_TIMEOUT}
      */
     public record Mount(

@@ -33,7 +33,8 @@ public final class Group extends MemberHandle implements AutoCloseable {
     private static final Executor SIGNALS = task -> Schedulers.parallel().schedule(task);
 
     static {
-        // A group is hintio's first use of Reactor, which would start SLF4J.
+        // A group may be hintio's first use of Reactor. Reactor starts SLF4J, which would print a warning if it has no
+        // provider.
         Slf4jStart.quietlyIfNoProvider();
     }
 
@@ -72,13 +73,15 @@ public final class Group extends MemberHandle implements AutoCloseable {
     }
 
     /**
-     * Joins the tasks of any engine into a group over TCP, and blocks until all have joined. A JVM may hold several
-     * ranks, each of which calls this on a thread of its own.
+     * Joins the tasks of any engine into a group over TCP, and blocks until all have joined. The engine only has to
+     * pass one string from each task to all the others, from which they learn each other's addresses. A JVM may hold
+     * several ranks, each of which calls this on a thread of its own. The caller must close the group.
      *
      * @param rank this task's rank, from 0
      * @param size the number of tasks
-     * @param allGather takes this task's string and returns those of all tasks, in any order. It is called once, on
-     *     this thread, and what it throws is passed on. The strings hold the job's secret, so do not log them.
+     * @param allGather takes this task's string and returns those of all tasks, its own included, in any order. It is
+     *     called once, on this thread, and what it throws is passed on. The strings hold the job's secret, so do not
+     *     log them.
      * @throws HintIOException {@code CONFIGURATION} if the strings are not one from each rank, and {@code GROUP_BROKEN}
      *     if a rank cannot be reached
      */

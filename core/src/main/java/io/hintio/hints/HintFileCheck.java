@@ -15,7 +15,7 @@ import java.util.List;
 /**
  * What is wrong with a hint file, and where ROMIO would read it differently.
  *
- * @param findings one for each line that calls for a word, in the file's order
+ * @param findings one for each line that there is something to say about, in the file's order
  */
 public record HintFileCheck(List<Finding> findings) {
     /** How serious a finding is. */

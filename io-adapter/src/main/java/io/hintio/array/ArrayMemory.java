@@ -7,8 +7,8 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Java array as the bytes that it has in a file. It can only be copied, so a transfer converts it piece by piece into
- * the buffers that it borrows from the budget anyway. A piece may begin and end inside an element.
+ * Presents a Java array as the bytes that it has in a file. The kernel cannot use such an array directly, so a transfer
+ * converts it piece by piece into the pooled buffers that it uses anyway. A piece may begin and end inside an element.
  */
 final class ArrayMemory<A> implements Memory {
     /** Below this, the buffer views of a bulk copy cost more than a loop. */
@@ -20,7 +20,7 @@ final class ArrayMemory<A> implements Memory {
     private final int size;
     private final int elements;
 
-    /** The values' counts in each dimension, if the file has them in column-major order. */
+    /** If the file is in column-major order, the part's number of elements in each dimension; otherwise null. */
     private final long @Nullable [] transposedCounts;
 
     ArrayMemory(ElementType<A> type, ByteOrder order, A values, long @Nullable [] transposedCounts) {
@@ -67,7 +67,10 @@ final class ArrayMemory<A> implements Memory {
         }
     }
 
-    /** Copies as many of the wanted elements as lie equally far apart in the array, and gives their number. */
+    /**
+     * Copies up to {@code wanted} elements that are consecutive in the file, for as long as they lie at a constant
+     * stride in the array. Returns how many it copied.
+     */
     private int copyRun(int element, int wanted, ByteBuffer buffer, int index, boolean toBuffer) {
         int count = wanted;
         int step = 1;

@@ -30,7 +30,10 @@ public final class ArrayPart {
 
     private final List<Axis> axes;
 
-    /** Of one dimension's indices, {@code count} in blocks that start {@code period} apart. The last may be short. */
+    /**
+     * The part's indices in one dimension, which has {@code extent} in all. There are {@code count} of them, in blocks
+     * of {@code block} that start {@code period} apart from {@code first} on. The last block may be short.
+     */
     private record Axis(long extent, long first, long block, long period, long count) {
         static Axis range(long extent, long first, long count) {
             return new Axis(extent, first, count, count, count);
@@ -60,12 +63,15 @@ public final class ArrayPart {
         this.axes = axes;
     }
 
-    /** All of an array. */
+    /** The part that holds every element of an array of this shape. */
     public static ArrayPart whole(long... shape) {
         return box(shape, new long[shape.length], shape);
     }
 
-    /** In each dimension, {@code counts} elements from the index {@code starts}. Boxes make any uneven split. */
+    /**
+     * A rectangular part: in each dimension {@code d}, the {@code counts[d]} elements from the index {@code starts[d]}
+     * on. Use it for a split that the other factories cannot express.
+     */
     public static ArrayPart box(long[] shape, long[] starts, long[] counts) {
         requireDimensions("starts", starts.length, shape);
         requireDimensions("counts", counts.length, shape);
@@ -78,7 +84,7 @@ public final class ArrayPart {
         });
     }
 
-    /** As {@link #block}, with only the first dimension split. */
+    /** A rank's part when only the first dimension is split, as by {@link #block}, so that it holds whole rows. */
     public static ArrayPart rows(long[] shape, int ranks, int rank) {
         if (shape.length == 0) {
             throw invalid("an array without dimensions has no rows");
@@ -110,7 +116,10 @@ public final class ArrayPart {
         return of(shape, d -> Axis.cyclic(shape[d], blockSizes[d], grid[d], place[d]));
     }
 
-    /** A grid of exactly this many ranks, with sides of similar length, the longest first. */
+    /**
+     * Arranges this many ranks in a grid for {@link #block} or {@link #blockCyclic}. The sides are of similar length,
+     * the longest first, so {@code grid(12, 2)} is {@code [4, 3]}.
+     */
     public static int[] grid(int ranks, int dimensions) {
         if (ranks < 1 || dimensions < 1 || dimensions > Shapes.MAX_DIMENSIONS) {
             throw invalid("there is no grid of " + ranks + " ranks in " + dimensions + " dimensions");
@@ -135,7 +144,7 @@ public final class ArrayPart {
         return axes.stream().mapToLong(Axis::count).toArray();
     }
 
-    /** The length of the Java array that holds the part. A part too large for one is refused with {@code ARG}. */
+    /** The length of the Java array that holds the part. It throws {@code ARG} if no Java array can be that long. */
     public int length() {
         long elements = Shapes.elements(counts());
         if (elements > MAX_LENGTH) {
@@ -145,13 +154,21 @@ public final class ArrayPart {
         return (int) elements;
     }
 
-    /** The index in the whole array of what has the index {@code localIndex} in this part, in one dimension. */
+    /**
+     * Converts an index in one dimension of this part into the index in the same dimension of the whole array.
+     *
+     * @throws IndexOutOfBoundsException if the part has no such dimension or index
+     */
     public long globalIndex(int dimension, long localIndex) {
         Axis axis = axes.get(dimension);
         return axis.globalIndex(Objects.checkIndex(localIndex, axis.count));
     }
 
-    /** How many elements of the whole array come before this element of the part's Java array, in row-major order. */
+    /**
+     * Converts an index into the part's Java array to the element's position in the whole array, in row-major order.
+     *
+     * @throws IndexOutOfBoundsException unless the index is from 0 to {@code length() - 1}
+     */
     public long flatIndex(int element) {
         long rest = element;
         long index = 0;
@@ -171,7 +188,12 @@ public final class ArrayPart {
         return index;
     }
 
-    /** The part's bytes in a file that holds the whole array from offset 0, in row-major order. */
+    /**
+     * The view of the part's bytes in a file that holds the whole array from offset 0, in row-major order. It is for
+     * moving a part through a {@code ByteBuffer}, or one whose elements are of no {@link ElementType}.
+     *
+     * @param elementBytes the size of one element
+     */
     public View view(int elementBytes) {
         if (elementBytes < 1) {
             throw invalid("the element size must be positive");

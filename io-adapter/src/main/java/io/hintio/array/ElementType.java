@@ -124,7 +124,7 @@ public final class ElementType<A> {
         this.fromBuffer = fromBuffer;
     }
 
-    /** The size of one element. */
+    /** The size of one element in bytes. */
     public int bytes() {
         return bytes;
     }

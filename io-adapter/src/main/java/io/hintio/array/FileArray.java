@@ -14,11 +14,16 @@ import java.util.Arrays;
 import reactor.core.publisher.Mono;
 
 /**
- * An n-dimensional array of numbers in an open file. It is immutable, and usable until the file is closed.
+ * An n-dimensional array of numbers in an open file. Get one from {@link #at} for a plain file, or from {@link Npy} for
+ * a NumPy file. It is immutable, and usable until the file is closed.
  *
- * <p>Each call moves one {@link ArrayPart} to or from a Java array of exactly the part's length. The values are
- * converted on their way through buffers of the memory budget, so the Java array is never copied whole. Start, signals
- * and cancel are as {@link ParallelFile} describes, and the Java array is lent like a buffer.
+ * <p>Each call moves one {@link ArrayPart} to or from a Java array, whose length must be exactly the part's {@linkplain
+ * ArrayPart#length length}. The values are converted piece by piece in pooled buffers, so the Java array is never
+ * copied whole.
+ *
+ * <p>The calls behave as {@link ParallelFile} describes: work starts at each subscription, and signals come on the
+ * file's event loop. The Java array is lent like a buffer, so leave it alone until the signal or, after a cancel, until
+ * {@link ParallelFile#settled} completes.
  *
  * @param <A> the Java array that holds its elements
  */
@@ -44,8 +49,11 @@ public final class FileArray<A> {
     }
 
     /**
-     * The array whose elements lie in row-major order from {@code offset} on. This makes no call to the storage.
+     * Describes an array whose elements lie in the file in row-major order, from {@code offset} on. This makes no call
+     * to the storage.
      *
+     * @param order the byte order of the elements in the file
+     * @param shape the number of elements in each dimension
      * @throws HintIOException {@code ARG} if the offset or the shape is invalid
      */
     public static <A> FileArray<A> at(
@@ -73,7 +81,7 @@ public final class FileArray<A> {
         return shape.clone();
     }
 
-    /** Writes a part, without the other ranks. */
+    /** Writes the values as this part of the array. It is not collective: the other ranks take no part. */
     public Mono<Void> write(ArrayPart part, A values) {
         return Team.of(file)
                 .independently(true, () -> view(part), () -> memory(part, values))
@@ -81,8 +89,8 @@ public final class FileArray<A> {
     }
 
     /**
-     * Fills the Java array with a part, without the other ranks, and gives that array. It fails with {@code
-     * END_OF_FILE} if the file ends before the part does.
+     * Reads this part of the array into {@code values}, and emits that same Java array. It is not collective: the other
+     * ranks take no part. It fails with {@code END_OF_FILE} if the file ends before the part does.
      */
     public Mono<A> read(ArrayPart part, A values) {
         return Team.of(file)

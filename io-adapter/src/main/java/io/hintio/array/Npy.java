@@ -19,11 +19,12 @@ import java.util.function.BiFunction;
 import reactor.core.publisher.Mono;
 
 /**
- * NumPy's {@code .npy} format: a short header, and then the elements of one array.
+ * Reads and writes NumPy's {@code .npy} format: a short header, and then the elements of one array.
  *
- * <p>Every method is collective, and starts and signals as {@link ParallelFile} describes. Those that write take
- * several turns on the file, so let one end before making another collective call on it. Open the file in mode {@code
- * REPLACE} if no reader may see it half written.
+ * <p>On a file that a group opened, every method is collective. Each behaves as {@link ParallelFile} describes: work
+ * starts at each subscription, signals come on the file's event loop, and a cancel breaks the group. The methods that
+ * write consist of several collective calls, so wait for one to end before making another collective call on the file.
+ * Open the file in mode {@code REPLACE} if no reader may see it half written.
  */
 public final class Npy {
     private static final Codec<ByteBuffer> BYTES = Codec.of(MessageWriter::writeBytes, MessageReader::readBytes);
@@ -31,9 +32,9 @@ public final class Npy {
     private Npy() {}
 
     /**
-     * Makes the file hold the little-endian array that the ranks' parts make up: {@link #create} and then {@link
-     * FileArray#writeAll}. If the parts together have fewer elements than the array, it fails with {@code ARG} and
-     * writes nothing.
+     * Writes a whole {@code .npy} file, little-endian, to which each rank contributes its part. It is {@link #create}
+     * followed by {@link FileArray#writeAll}, so {@code values} is lent as {@link FileArray} describes. If the parts
+     * together have fewer elements than the array, it fails with {@code ARG} and writes nothing.
      */
     public static <A> Mono<Void> write(ParallelFile file, ElementType<A> type, ArrayPart part, A values) {
         long[] shape = part.shape();
@@ -46,9 +47,9 @@ public final class Npy {
     }
 
     /**
-     * Writes the header and gives the file its final size, for writing the array in any number of calls. Elements that
-     * nobody writes keep the file's bytes, which in a new file are zeros. Ranks that give different arguments get {@code
-     * NOT_SAME}.
+     * Writes the header, gives the file its final size and emits the array, whose elements can then be written in any
+     * number of calls. Elements that nobody writes keep the file's bytes, which in a new file are zeros. Ranks that
+     * give different arguments get {@code NOT_SAME}.
      */
     public static <A> Mono<FileArray<A>> create(
             ParallelFile file, ElementType<A> type, ByteOrder order, long... shape) {
@@ -56,12 +57,12 @@ public final class Npy {
     }
 
     /**
-     * Reads the header, on one rank for all. Either byte order is read, and so is Fortran order: a part's values are in
-     * row-major order whatever the file's is.
+     * Reads the header and emits the array that it describes. One rank reads it and tells the others. The file may have
+     * either byte order, and may be in Fortran order: a part's Java array is in row-major order in every case.
      *
-     * <p>It fails with {@code BAD_FILE} if the header is malformed or longer than 10,000 bytes, with {@code
-     * UNSUPPORTED_OPERATION} if the format's version is unknown or the elements are of no {@link ElementType}, and with
-     * {@code END_OF_FILE} if the file is shorter than its header says.
+     * <p>It fails with {@code BAD_FILE} if the header is malformed or longer than 10,000 bytes, with
+     * {@code UNSUPPORTED_OPERATION} if the format's version is unknown or the elements are of no {@link ElementType},
+     * and with {@code END_OF_FILE} if the file is shorter than its header says.
      */
     public static Mono<FileArray<?>> open(ParallelFile file) {
         return header(file).map(header -> header.array(file, header.type()));
@@ -78,7 +79,7 @@ public final class Npy {
         });
     }
 
-    /** {@code check} must take a step with all ranks, so that none writes before all have agreed. */
+    /** {@code check} must include a collective step, so that no rank writes the header before all have agreed on it. */
     private static <A> Mono<FileArray<A>> create(
             ParallelFile file,
             ElementType<A> type,
@@ -94,7 +95,8 @@ public final class Npy {
                             .then(call.rank() == team.firstAggregator() ? file.write(0, header) : Mono.empty())
                             .thenReturn(array);
                 })
-                // The same rank sets the size, and on NFS sends the header to the server before others write its page.
+                // The rank that wrote the header also sets the size. On NFS that flushes the header to the server
+                // before other ranks write to the same page.
                 .delayUntil(array -> file.setSize(array.end()));
     }
 
@@ -111,7 +113,7 @@ public final class Npy {
 
     private static Mono<ByteBuffer> checkedHeader(ParallelFile file) {
         ByteBuffer start = ByteBuffer.allocate(NpyHeader.MAX_BYTES);
-        // ParallelFile.size would wait for this very call.
+        // ParallelFile.size waits for the collective calls in flight, so it would wait for this one for ever.
         return file.read(0, start)
                 .then(Controls.size(FileHandle.Parts.file(file)))
                 .map(size -> {

@@ -28,7 +28,10 @@ final class Shapes {
         return Arrays.stream(checkedShape).reduce(1, (product, extent) -> product * extent);
     }
 
-    /** The file offset after an array that starts at {@code offset}. An empty array's other dimensions must fit too. */
+    /**
+     * The file offset after an array that starts at {@code offset}. It throws {@code ARG} on overflow, even for an
+     * empty array whose other dimensions alone would overflow.
+     */
     static long end(long offset, long[] shape, int elementBytes) {
         try {
             long bytes = Arrays.stream(shape).filter(extent -> extent > 0).reduce(elementBytes, Math::multiplyExact);

@@ -161,7 +161,10 @@ public final class BlockingChannel implements SeekableByteChannel {
         }
     }
 
-    /** Comes before the lock, which another thread may hold while it waits for this very loop. */
+    /**
+     * Must be called before taking the lock. Another thread may hold the lock while it waits for this event loop, so a
+     * loop that waited for the lock would deadlock.
+     */
     private void checkUsable() throws ClosedChannelException {
         refuseLoop();
         if (!open) {

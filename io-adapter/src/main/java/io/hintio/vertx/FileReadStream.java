@@ -22,11 +22,13 @@ import reactor.core.publisher.Operators;
 /**
  * A file, or a range of it, as a Vert.x stream.
  *
- * <p>Reading starts when a handler is set and runs a few buffers ahead of demand, each of at most {@code
- * ind_rd_buffer_size}. The handler gets them in pieces that start small and grow while it keeps up, since a connection
- * queues several whatever their size. Handlers run on the context that made the stream and own the buffers that they
- * get. What the handler throws fails the stream. Removing the handler, as a failed pipe does, stops the reading and
- * frees the buffers. The stream does not close the file.
+ * <p>Reading starts when a handler is set and runs a few buffers ahead of demand, each of at most
+ * {@code ind_rd_buffer_size}. The handler gets the bytes in pieces that start small and grow while it keeps up. A
+ * connection queues several pieces whatever their size, so small ones keep a slow client from holding much memory.
+ *
+ * <p>Handlers run on the context that made the stream and own the buffers that they get. What the handler throws fails
+ * the stream. Removing the handler, as a failed pipe does, stops the reading and frees the buffers. The stream does not
+ * close the file.
  */
 public final class FileReadStream implements ReadStream<Buffer> {
     private static final Logger LOG = Logs.of(FileReadStream.class);
@@ -222,7 +224,8 @@ public final class FileReadStream implements ReadStream<Buffer> {
             synchronized (FileReadStream.this) {
                 change.run();
             }
-            // Without a hop where it can be, since small pieces would make that costly.
+            // If this is the stream's context already, it goes on directly. Queueing a task for each small piece would
+            // be costly.
             if (Context.isOnEventLoopThread()
                     && context.isEventLoopContext()
                     && context.equals(Vertx.currentContext())) {

@@ -25,11 +25,12 @@ import reactor.core.publisher.Mono;
  * A Vert.x stream that writes to a file, front to back.
  *
  * <p>A write copies its buffer, and is merged with any others that wait behind the one in flight. A buffer too large
- * for the memory budget is not copied, and the write fails if it is changed before its future completes.
- * Futures complete and handlers run on the context that made the stream. After a failure every call fails with it.
+ * for the memory budget is not copied, and the write fails if it is changed before its future completes. Futures
+ * complete and handlers run on the context that made the stream. After a failure every call fails with it.
  *
- * <p>Wait for {@link #end} before the file is closed; it does not close it. A pipe ends its target even when the source fails, and a close would then
- * commit half an upload in mode {@code REPLACE}.
+ * <p>The stream does not close the file, so wait for {@link #end} and then close it. Check the outcome of a pipe first:
+ * a pipe ends its target even when the source has failed, and in mode {@code REPLACE} a close would then commit half an
+ * upload.
  */
 public final class FileWriteStream implements WriteStream<Buffer> {
     private static final int DEFAULT_QUEUE_BYTES = 1 << 20;
@@ -83,7 +84,10 @@ public final class FileWriteStream implements WriteStream<Buffer> {
         return new FileWriteStream(vertx.getOrCreateContext(), file, true, offset);
     }
 
-    /** Completes when the bytes are in the file. Fails with {@code OVERLOADED} at 64 MiB past a full queue. */
+    /**
+     * Completes when the bytes are in the file. If the producer ignores {@link #writeQueueFull} and queues 64 MiB more
+     * than the limit, the stream fails with {@code OVERLOADED}.
+     */
     @Override
     public synchronized Future<Void> write(Buffer data) {
         if (ended) {
@@ -124,7 +128,10 @@ public final class FileWriteStream implements WriteStream<Buffer> {
                 .compose(written -> Future.fromCompletionStage(file.sync().toFuture(), context));
     }
 
-    /** Sets the bytes at which the queue is full, 1 MiB at first. It drains at half of that. Scarce memory lowers it. */
+    /**
+     * Sets how many queued bytes make the queue full; the default is 1 MiB. The drain handler is called when the queue
+     * is down to half of that. The stream uses a lower limit while the memory budget is short.
+     */
     @Override
     public synchronized FileWriteStream setWriteQueueMaxSize(int maxSize) {
         if (maxSize < 1) {
@@ -179,7 +186,7 @@ public final class FileWriteStream implements WriteStream<Buffer> {
         }
     }
 
-    /** The budget gets its memory back at once, since the context may have ended. */
+    /** Refunds the memory budget here and not on the context, because the context may have ended. */
     private void written(Batch batch, @Nullable Throwable error) {
         allowance.copyDropped(
                 batch.buffers.stream().mapToLong(QueuedBuffer::copiedBytes).sum());
@@ -201,7 +208,8 @@ public final class FileWriteStream implements WriteStream<Buffer> {
             }
             startWaiting();
             passTurnIfDone();
-            // Also after a failure, so that a producer that waits for the drain goes on and learns of it.
+            // The drain handler is called after a failure too, so that a producer that waits for it writes again and
+            // learns of the failure.
             if (full && queuedBytes <= queueLimit() / 2) {
                 full = false;
                 drained = drainHandler;

@@ -17,7 +17,10 @@ import reactor.core.publisher.Flux;
 record QueuedBuffer(Flux<ByteBuffer> bytes, int length, int copiedBytes) {
     private static final int PIECE_BYTES = BufferPool.SMALL_BYTES;
 
-    /** A copy of the buffer or, if the budget has no room for one, the buffer itself with a checksum of each piece. */
+    /**
+     * Copies the buffer. If the budget has no room for a copy, it keeps the buffer itself with a checksum of each
+     * piece, so that a producer that changes the buffer gets an error instead of a corrupt file.
+     */
     static QueuedBuffer of(Buffer data, Allowance allowance) {
         int length = data.length();
         if (allowance.tryCountCopy(length)) {

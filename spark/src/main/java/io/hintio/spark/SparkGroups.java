@@ -26,14 +26,15 @@ public final class SparkGroups {
     private SparkGroups() {}
 
     /**
-     * The group of this attempt of the task's stage. A task's rank is its partition's number. Every task of the stage
-     * calls this on its own thread, which blocks until all have. When Spark retries the stage, which it does only if a
-     * shuffle follows, its tasks form a new group.
+     * Joins the tasks of the running barrier stage into a group, in which a task's rank is its partition's number.
+     * Every task of the stage must call this on its own thread, which blocks until all have. If Spark retries the
+     * stage, the new tasks form a new group. Spark retries a barrier stage only if a shuffle follows it; {@link #run}
+     * sees to that.
      *
      * <p>The group is closed when the task ends. A rank listens on {@code HINTIO_GROUP_ADDRESS}, or else on the address
      * under which Spark knows its executor.
      *
-     * @param context the running task's, which is a {@link BarrierTaskContext} in a barrier stage
+     * @param context the context of the running task, which is a {@link BarrierTaskContext} in a barrier stage
      * @throws HintIOException {@code ARG} if the task is not in a barrier stage
      */
     public static Group of(TaskContext context) {
@@ -52,16 +53,23 @@ public final class SparkGroups {
                 task.getTaskInfos().length,
                 mine -> List.of(task.allGather(mine)),
                 settings.get(ADDRESS).isEmpty() ? settings.with(ADDRESS.variable(), executorAddress(task)) : settings);
-        // A close waits for the other ranks. A failed task must not, since Spark ends those only when it has ended.
+        // The listener does not wait for the close, which waits for the other ranks. If this task has failed, Spark
+        // stops the others only after it has ended, so waiting would deadlock.
         TaskCompletionListener close = ended -> group.closeAsync().subscribe();
         task.addTaskCompletionListener(close);
         return group;
     }
 
     /**
-     * Runs the work on all partitions at once, in a barrier stage, and gives its results by rank. Each task gets its
-     * group, as from {@link #of(TaskContext)}, and its partition's elements. If one fails, Spark runs all of them again,
-     * up to {@code spark.stage.maxConsecutiveAttempts} times in all. Call this on the driver.
+     * Runs the work on all partitions at once, in a barrier stage, and returns its results in the order of the ranks.
+     * Call this on the driver; it blocks until the job has ended. The cluster must have a free slot for every
+     * partition.
+     *
+     * <p>If one task fails, Spark runs all of them again, up to {@code spark.stage.maxConsecutiveAttempts} times in
+     * all.
+     *
+     * @param work runs in each task, with the task's group, as from {@link #of(TaskContext)}, and its partition's
+     *     elements
      */
     public static <T, R extends @Nullable Object> List<R> run(
             JavaRDD<T> elements, Function2<Group, Iterator<T>, R> work) {
@@ -89,7 +97,7 @@ public final class SparkGroups {
         return hostAndPort.replaceFirst(":\\d+$", "");
     }
 
-    /** Spark marks a stage as a barrier only on the way to applying a Scala function. */
+    /** The identity function. Spark's only way to make a barrier stage is to map it with a Scala function. */
     private static final class Unchanged<T> implements Function1<T, T>, Serializable {
         private static final long serialVersionUID = 1L;
 

@@ -8,7 +8,10 @@ public interface Component {
     /** A short lower-case name, unique within its kind, by which lists, variables and reports refer to it. */
     String name();
 
-    /** The highest priority among the willing wins. {@code HINTIO_<NAME>_PRIORITY} overrides this. */
+    /**
+     * Of the components that can serve a file, the one with the highest priority is chosen.
+     * {@code HINTIO_<NAME>_PRIORITY} overrides this.
+     */
     int priority();
 
     /**

@@ -3,8 +3,9 @@ package io.hintio.group.internal;
 import io.hintio.group.internal.transport.Transport;
 
 /**
- * Announces a bulk transfer that its sender has started. A receive is only ever posted for an announcement, and every announcement is
- * received, if need be into scratch memory. So no request stays unmatched and none has to be cancelled.
+ * Tells the receiver of a bulk transfer that the sender has started it. A rank posts a receive only after such an
+ * announcement, and it receives every announced transfer, into scratch memory if it is unwanted. So every send meets
+ * its receive, and the transport never has to cancel either.
  */
 record Announcement(int transportTag, int length) {
     static final Codec<Announcement> CODEC = Codec.of(

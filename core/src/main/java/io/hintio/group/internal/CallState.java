@@ -14,8 +14,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One collective call on one rank, from its first message to its outcome. A call ends with a sweep in which each rank
- * says how its part went; a rank that fails early brings its failure to whichever sweep the others are at.
+ * One collective call on one rank, from its first message to its outcome. A call ends with a {@link Sweep} in which
+ * each rank says how its part went. A rank that fails early goes straight to that sweep, and its failure reaches the
+ * others in whichever sweep they take next.
  */
 final class CallState {
     /** Told the outcome once, when the rank's part has ended and its memory is back or given up. */
@@ -43,7 +44,7 @@ final class CallState {
     private @Nullable HintIOException doom;
     /** The failure that all ranks report. */
     private @Nullable HintIOException verdict;
-    /** Set once only lent memory is left to wait for. */
+    /** Set once the outcome is known and the call only waits for the transport to give its memory back. */
     private @Nullable Ending ending;
 
     private boolean partEnded;
@@ -61,7 +62,7 @@ final class CallState {
         this.last = last;
     }
 
-    /** The failure of this call, if some rank has left the channel with it. */
+    /** The failure of this call, if it was some rank's last call on the channel. All later calls then fail with it. */
     @Nullable
     HintIOException finalFailure() {
         return last ? verdict : null;
@@ -208,7 +209,8 @@ final class CallState {
     private void doom(HintIOException cause, int heardFrom) {
         doom = cause;
         pointToPoint.stop(cause);
-        // No point-to-point message moves before the first sweep, and this rank will bring its own failure to that one.
+        // The others need no notice yet. None of them waits for a point-to-point message before the first sweep, and
+        // this rank will report its failure in that sweep.
         if (heardFrom == member.rank() && sweepsDone == 0 && sweeping == null) {
             return;
         }

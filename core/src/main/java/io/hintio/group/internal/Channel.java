@@ -11,7 +11,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
-/** A line of collective calls that no other file's calls can cross. Everything signals on the channel's loop. */
+/**
+ * An ordered sequence of collective calls. Each file has a channel of its own, so the calls of different files cannot
+ * be mixed up. Everything signals on the channel's loop.
+ */
 public final class Channel {
     private final Member member;
     private final ChannelState state;
@@ -39,17 +42,17 @@ public final class Channel {
      * Runs this rank's part of a collective call, on the loop, once the calls subscribed before it have ended.
      *
      * <p>All ranks get the same outcome. If the part fails on any rank, at any point, the steps of the others fail, and
-     * all end with that rank's error. Ranks that give different kinds get {@code NOT_SAME}, from their first step or
-     * else at the end, so a kind may include arguments that have to agree. A cancel breaks a group of several ranks; the
-     * part is never cancelled, but sees its steps fail.
+     * all end with that rank's error. Ranks that give different kinds get {@code NOT_SAME}, at their first step or else
+     * at the end, so a caller can put arguments that must agree into the kind. A cancel breaks a group of several
+     * ranks. The part itself is never cancelled, but its steps fail.
      */
     public <T> Mono<T> collective(String kind, Function<CollectiveCall, Mono<T>> part) {
         return invoke(kind, false, part);
     }
 
     /**
-     * A {@link #collective} after which this rank's end of the channel is closed. If it fails, so do all later calls of
-     * ranks that were calling something else.
+     * A {@link #collective} after which this rank's end of the channel is closed. If other ranks were making a
+     * different call, that call and all their later ones on the channel fail.
      */
     public <T> Mono<T> lastCall(String kind, Function<CollectiveCall, Mono<T>> part) {
         return invoke(kind, true, part);
@@ -72,8 +75,8 @@ public final class Channel {
     }
 
     /**
-     * For a broken group: completes when these ranks have ended their part of the call that they were in. It gives the
-     * ranks that could not be asked.
+     * In a broken group, waits until these ranks have ended their part of the call that they were in. It gives those of
+     * them that could not be asked.
      */
     public Mono<Set<Integer>> standstillOf(List<Integer> ranks) {
         return Reply.from(member, loop, reply -> member.standstill().await(state.id(), ranks, reply));

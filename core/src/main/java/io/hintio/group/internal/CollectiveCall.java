@@ -22,7 +22,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * The steps open to a rank inside {@link Channel#collective}. Each starts on subscription and signals on the loop.
+ * The steps that a rank can take inside {@link Channel#collective}. Each starts on subscription and signals on the
+ * loop.
  *
  * <p>All ranks take the same {@link #barrier}, {@link #broadcast}, {@link #allGather}, {@link #allReduce} and
  * {@link #requireSame} steps in the same order. Each of these fails on all ranks if any rank has failed before it. The
@@ -192,7 +193,10 @@ public final class CollectiveCall {
         undoings.push(undo);
     }
 
-    /** Runs when the call has ended and the transport holds none of its memory: never, if a peer died holding some. */
+    /**
+     * Runs when the call has ended and the transport has given all its memory back. If a peer died during a transfer
+     * and the transport cannot give that memory back, it never runs.
+     */
     public void onMemoryReturned(Runnable release) {
         releases.add(release);
     }
@@ -220,7 +224,8 @@ public final class CollectiveCall {
                 .map(MessageWriter::checkLength)
                 .flatMap(bytes ->
                         Reply.<ByteBuffer>from(member, loop, reply -> state.sweep(step, bytes, combiner, reply)))
-                // What follows the step would otherwise start after work that the caller submitted since its cancel.
+                // After a cancel the part must stop here. Its next work could otherwise start after work that the
+                // caller has submitted since the cancel.
                 .doOnNext(result -> {
                     if (cancelled.isDone()) {
                         throw cancellation();

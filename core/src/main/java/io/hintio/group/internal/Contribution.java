@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 
 /**
- * What a run of neighbouring ranks brings to one sweep.
+ * What a range of consecutive ranks contributes to one sweep.
  *
  * @param rank the first of them
  * @param kind the collective call that they are in
@@ -33,7 +33,10 @@ record Contribution(
                     Failure.CODEC.optional().read(in),
                     in.readBytes()));
 
-    /** Joins this run with the one above it. Values meet only if both runs are in the same step of the same call. */
+    /**
+     * Joins this range of ranks with the next higher one. The values are combined only if both ranges are in the same
+     * step of the same call; otherwise the result is a failure.
+     */
     Contribution join(Contribution upper, BinaryOperator<ByteBuffer> combiner) {
         Optional<HintIOException> failed = failure.or(upper::failure).or(() -> difference(upper));
         ByteBuffer combined = Message.EMPTY;

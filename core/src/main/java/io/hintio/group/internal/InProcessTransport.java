@@ -32,7 +32,7 @@ final class InProcessTransport implements Transport {
             return ALL.get(rank % ALL.size());
         }
 
-        // The ranks' calls in flight, which are bounded, bound the queue.
+        // The queue needs no limit, since each rank has a bounded number of calls in flight.
         private static Executor create(int number) {
             return new ThreadPoolExecutor(0, 1, 200, TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>(), task -> {
                 Thread thread = new Thread(task, "hintio-group-" + number);

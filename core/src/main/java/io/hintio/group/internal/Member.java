@@ -27,7 +27,10 @@ public final class Member {
     static final long GROUP_CHANNEL = -1;
     static final long CLOSING_CHANNEL = -2;
 
-    /** After a break, live ranks end their transfers at once. One that takes longer has a dead peer. */
+    /**
+     * How long to wait for transfers after the group breaks. Live ranks end theirs at once, so a transfer that takes
+     * longer has a dead peer.
+     */
     private static final Duration TRANSFER_GRACE = Duration.ofSeconds(2);
 
     private final Transport transport;
@@ -152,7 +155,9 @@ public final class Member {
                 .flatMap(met -> Mono.fromFuture(transport.close(met)));
     }
 
-    /** Breaks the group because this rank, as the words say, will not finish a call. */
+    /**
+     * Breaks the group because this rank will not finish a call. {@code what} is the rest of a sentence about the rank.
+     */
     public void giveUp(String what) {
         execute(() -> breakGroup(describe(rank()) + " " + what));
     }
@@ -257,8 +262,8 @@ public final class Member {
     }
 
     /**
-     * The ranks whose distance from this one is a power of two. Each passes the news on, so it finds a way round dead
-     * ranks and cut links, and no rank has to connect to all the others.
+     * The ranks whose distance from this one is a power of two. Each of them tells its own such ranks in turn. So the
+     * news gets past dead ranks and cut links, and no rank has to connect to all the others.
      */
     private Set<Integer> ranksToTellOfABreak() {
         Set<Integer> ranks = new TreeSet<>();

@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads what {@link MessageWriter} wrote. No length is believed before it is checked against the bytes at hand. */
+/** Reads what {@link MessageWriter} wrote. Every length is checked against the remaining bytes before it is used. */
 public final class MessageReader {
     private final byte[] array;
     private final ByteBuffer bytes;

@@ -24,7 +24,8 @@ public record Place(String job, int rank, int size) {
         int size = settings.get(RANKS);
         Optional<Launcher> launcher = Launcher.detect(environment);
         if (settings.get(RENDEZVOUS).isEmpty()) {
-            // Each process would take itself for the whole job, and overwrite what the others write.
+            // Without a rendezvous, each process would take itself for the whole job and overwrite what the others
+            // write.
             if (launcher.isEmpty() && (rank > 0 || size > 1)) {
                 throw refusal((size > 1 ? RANKS + "=" + size : RANK + "=" + rank) + " means several processes, but "
                         + RENDEZVOUS + " names no directory for them to meet in");

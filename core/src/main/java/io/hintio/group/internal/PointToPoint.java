@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The rank-to-rank traffic of one collective call. PointToPoint with one peer and tag match in the order given. */
+/**
+ * The rank-to-rank traffic of one collective call. Sends and receives with the same peer and tag are matched in the
+ * order in which they were given.
+ */
 final class PointToPoint {
     private static final int MAX_UNCLAIMED = 1 << 20;
 
@@ -22,7 +25,7 @@ final class PointToPoint {
 
     private record Claim(Consumer<Message> take, Reply<?> reply) {}
 
-    /** Memory that the transport holds. Each is itself only, whatever its fields. */
+    /** Memory that the transport holds. It is not a record, because two loans with equal fields must stay distinct. */
     private static final class Loan {
         final int peer;
         final Reply<?> reply;
@@ -117,7 +120,7 @@ final class PointToPoint {
         unclaimed.clear();
     }
 
-    /** A peer has ended its part, and all that it sent has arrived. Whoever still waits for it would wait for ever. */
+    /** Fails the receives that still wait for this peer. It has ended its part, and all that it sent has arrived. */
     void nothingMoreFrom(int peer) {
         for (Address address : List.copyOf(claims.keySet())) {
             if (address.peer == peer) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 
-/** The way from a member's state back to the loop that waits for it. */
+/** Carries a result from a member's executor back to the subscriber, on the subscriber's loop. */
 final class Reply<T> {
     // An error travels as a value, so that one which races with a cancel is not logged as dropped.
     private final MonoSink<Mono<T>> sink;
@@ -26,7 +26,7 @@ final class Reply<T> {
                 .flatMap(Function.identity()));
     }
 
-    /** Runs the task on the loop, or here if the loop has ended: the other ranks still wait for what it does. */
+    /** Runs the task on the loop. If the loop has ended it runs the task here, since other ranks still depend on it. */
     static void run(Executor loop, Runnable task) {
         try {
             loop.execute(task);

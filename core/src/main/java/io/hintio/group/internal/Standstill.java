@@ -11,14 +11,15 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Waits, in a broken group, until other ranks have ended their part of the call that broke off. Until then they may
- * still write what this rank gave them. A rank that says it is busy is waited for however long its storage takes.
+ * Waits, in a broken group, until other ranks have ended their part of the interrupted call. Until then they may still
+ * write the bytes that this rank sent them. As long as a rank answers that it is busy, the wait goes on, however long
+ * its storage takes.
  */
 final class Standstill {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(5);
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
 
-    /** A rank that lives answers a probe at once, whatever its storage does. */
+    /** How long a rank may stay silent. A live rank answers a probe at once, even if its storage hangs. */
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
 
     private final Member member;

@@ -10,8 +10,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass up the {@link Tree} and down again, which leaves every rank with the same {@link Contribution}. Every small
- * collective is a sweep, so ranks that call different things still meet, and find out. It costs two messages a rank.
+ * One pass up the {@link Tree} and down again, which leaves every rank with the same {@link Contribution}. It costs two
+ * messages for each rank. Barriers, broadcasts, gathers and reductions are all sweeps, so ranks that call different
+ * ones still exchange messages and notice the mismatch instead of hanging.
  */
 final class Sweep {
     private record Part(Contribution contribution, BinaryOperator<ByteBuffer> combiner, Consumer<Contribution> done) {}

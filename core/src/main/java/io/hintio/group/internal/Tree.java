@@ -4,8 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One rank's place in a binomial tree. Each subtree is a run of neighbouring ranks, so values combine in rank order.
- * The two halves' roots are each other's parent and swap their contributions, which saves a hop: two ranks need only one.
+ * One rank's place in a binomial tree. Each subtree is a range of consecutive ranks, so values combine in rank order.
+ * The tree has two roots, one for each half of the ranks. They are each other's parent and swap their contributions,
+ * which saves one hop compared with a single root.
  *
  * @param children in ascending order
  */

@@ -9,10 +9,10 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Breaks the group when a rank that this one waits for makes no progress. A silent rank is probed. If it is inside a
- * call on the same channel, that is progress: it is either doing I/O, or waiting for a third rank that it watches in
- * turn. So the rank that gets named is the one at fault. Silence is counted in ticks, so that a pause of this JVM is not
- * held against the others.
+ * Breaks the group when a rank that this one waits for makes no progress. A silent rank is sent a probe. If it answers
+ * that it is inside a call on the same channel, that counts as progress: it is either doing I/O, or waiting for a third
+ * rank that it watches in turn. So the error names the rank that is really at fault. Silence is counted in ticks of a
+ * timer and not by the clock, so that a pause of this JVM is not blamed on the others.
  */
 final class Watchdog {
     private static final Duration LONGEST_TICK = Duration.ofSeconds(1);
@@ -67,7 +67,7 @@ final class Watchdog {
         if (silence == null) {
             return;
         }
-        // Ranks may finish hours apart, so closing the group waits for any rank that lives.
+        // Ranks may finish hours apart, so the close of the group waits for any rank that is alive.
         if (channel.id() == Member.CLOSING_CHANNEL || !channel.awaitedByCall().contains(rank)) {
             progressed(channel.id(), rank);
         } else if (closed) {

@@ -15,8 +15,9 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * One new copy of a file on each of its partners. It is staged first and published afterwards, so that a partner that
- * is full fails a replacement before the old file is given up. Its steps run one after another, and are not cancelled.
+ * Makes a new copy of a file on each of its partners. The copies are first staged as drafts and published only later,
+ * so that a full partner makes a replacement fail while the old file is still in place. The steps run one after
+ * another, and are not cancelled.
  */
 final class Backup {
     private final Primary primary;
@@ -41,7 +42,8 @@ final class Backup {
                 .filter(found -> found.kind() == FileInfo.Kind.FILE)
                 .switchIfEmpty(Mono.error(() -> new HintIOException(
                         ErrorClass.BAD_FILE, "no partner copy can be made: " + content + " is gone or not a file")))
-                // The content is synced too. Otherwise a power loss could keep the seal and lose what it describes.
+                // The content is synced too. Otherwise a power loss could keep the new seal but lose the bytes whose
+                // checksum it holds.
                 .flatMap(source -> storage.withSyncedFile(
                         content,
                         Mode.READ,

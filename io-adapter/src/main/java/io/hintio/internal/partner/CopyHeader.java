@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
- * The start of a copy, and the whole of a seal. docs/devices.md lays it out.
+ * The header at the start of a copy. A seal consists of such a header alone. docs/devices.md has the format.
  *
  * @param owner the primary's device, as {@code host:directory}; empty in a seal, which is on that device
  * @param name the primary's path under its device
@@ -73,7 +73,9 @@ record CopyHeader(CopyState state, Digest digest, int permissions, String owner,
         return new CopyHeader(newState, digest, permissions, newOwner, name);
     }
 
-    /** Covers the header up to the position. It starts after the state, because that changes in place. */
+    /**
+     * The checksum of the header up to the buffer's position. It starts after the state, since a mark overwrites that.
+     */
     private static int checksum(ByteBuffer header) {
         CRC32C crc = new CRC32C();
         crc.update(header.slice(CHECKED_OFFSET, header.position() - CHECKED_OFFSET));

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.nio.ByteBuffer;
 
-/** How a copy relates to its primary. A mark only moves the state down this list. */
+/** How a copy relates to its primary. Marking a copy or a seal can only move it to a later state in this list. */
 enum CopyState {
     /** The primary was closed with this content and has not been opened for writing since. */
     CURRENT("CURR"),

@@ -23,7 +23,10 @@ final class CopyStore {
                 .defaultIfEmpty(ByteBuffer.allocate(0));
     }
 
-    /** The name that copies are filed under. Within one host it leaves out the host's name, which may change. */
+    /**
+     * The owner's name, under which the holder files its copies. If both devices are on one host, it leaves out the
+     * host's name, so that the copies are still found after the host is renamed.
+     */
     static String ownerName(Device owner, Device holder) {
         return (owner.host().matches(holder.host()) ? "" : owner.host().shortName()) + ":" + owner.directory();
     }

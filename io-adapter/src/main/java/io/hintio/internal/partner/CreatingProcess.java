@@ -17,7 +17,7 @@ record CreatingProcess(long pid, long seenAt) {
 
     private static final Pattern NAME = Pattern.compile("[^/]*\\.pid([0-9]{1,10})\\.([0-9]{1,12})\\.[0-9]+");
 
-    /** The kernel gives start times from a boot time in whole seconds. */
+    /** Allows for imprecise start times: they are computed from the boot time, which is given in whole seconds. */
     private static final long SLACK_SECONDS = 2;
 
     static Optional<CreatingProcess> of(String fileName) {

@@ -80,7 +80,7 @@ final class DeviceConfiguration {
                 settings.get(DeviceSettings.REMOTE_DEVICES), () -> DeviceMaps.readPairs(settings));
     }
 
-    /** This reads only /proc, which never waits for storage. */
+    /** This needs no mount's turn, since it reads only /proc, which never waits for storage. */
     private Mono<Self> self() {
         return pool.call(() -> new Self(HostName.of(GroupSettings.hostName(settings)), CoreChoice.pinnedCpu()));
     }

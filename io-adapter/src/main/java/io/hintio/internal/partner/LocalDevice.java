@@ -30,7 +30,8 @@ record LocalDevice(Device device, PairMap pairs, Storage storage) {
                 .concatMap(holder -> new ReservedDirectory(storage, holder.directory())
                         .copies()
                         .filter(copy -> copy.owner().equals(CopyStore.ownerName(device, holder)))
-                        // As with a single delete, a partner that fails does not keep the files from going.
+                        // A partner that cannot be read must not keep the files from being deleted, just as in the
+                        // delete of a single file.
                         .onErrorComplete());
         return reserved().seals().concatWith(copies).map(CopyHeader::name);
     }
@@ -43,7 +44,9 @@ record LocalDevice(Device device, PairMap pairs, Storage storage) {
         return new ReservedDirectory(storage, device.directory());
     }
 
-    /** Holds copies for the other ranks, on the device that the pairs give for theirs. */
+    /**
+     * Answers other ranks' requests about their copies. Each is kept on this host's device that is paired with theirs.
+     */
     void serve(Channel channel) {
         channel.serve(CopyRequest.CODEC, CopyRequest.ANSWER, (rank, request) -> Mono.defer(() -> hold(request)));
     }

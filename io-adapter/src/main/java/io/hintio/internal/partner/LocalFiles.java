@@ -91,7 +91,8 @@ public final class LocalFiles {
 
     /** Opens each rank's own file. Collective. */
     public Mono<Session> open(OpenCall call) {
-        // Opens that involve no other rank need not take turns on their group.
+        // An open without other ranks gets a member of its own, so that such opens do not queue behind each other on a
+        // shared solo group.
         Member member = call.group().size() > 1 ? Member.of(call.group()) : Members.solo(() -> settings);
         return member.channel(call.loop()::executeFairly)
                 .collective("open of local: files", step -> named(call, prepare(call, step)))
@@ -125,16 +126,17 @@ public final class LocalFiles {
     }
 
     /**
-     * First deletes the files that have copies, one by one, so that a failure or a cancel leaves the others protected.
-     * They are found by their seals and copies and not by a walk, which would miss those that are lost.
+     * Deletes a tree. It first deletes the files that have copies, one by one, so that after a failure or a cancel the
+     * remaining files still have theirs. It finds those files through their seals and copies. A walk would miss a file
+     * that is lost but could still be restored.
      */
     public Flux<Void> deleteTree(NameRequest request) {
         return findRemovable(request)
                 .flatMapMany(top -> whileOpen(() -> protectedFilesBelow(top).collectList())
                         .flatMapIterable(files -> files)
                         .concatMap(file -> whileOpen(() -> delete(file, request)
-                                // The name has become a directory, or one of its directories a file. The tree's turn
-                                // follows.
+                                // The file is gone, its name is now a directory, or one of its directories is now a
+                                // file. The delete of the tree below removes whatever is there.
                                 .onErrorComplete(
                                         failure -> Failures.is(failure, Errno.ENOENT, Errno.EISDIR, Errno.ENOTDIR))
                                 .thenReturn(file)))
@@ -151,7 +153,8 @@ public final class LocalFiles {
                 .map(name -> new Target(top.device, top.device.primary(name)))
                 .concatMap(file -> isBehindLink(file)
                         .flatMap(linked -> linked
-                                // Its directory has since become a link. What lies behind that is no part of the tree.
+                                // One of the file's directories has become a link. The file behind that link is not
+                                // part of the tree, so only the copies are removed.
                                 ? new Retirement(file.primary, file.device.partners(null))
                                         .around(Mono.empty())
                                         .then(Mono.<Target>empty())
@@ -166,7 +169,7 @@ public final class LocalFiles {
                 .onErrorReturn(failure -> Failures.of(failure).errorClass() == ErrorClass.BAD_FILE, true);
     }
 
-    /** Closing the {@code HintIO} waits for this work, which may hold a descriptor or a device's lock. */
+    /** Runs work that may hold a descriptor or a device's lock, so that closing the {@code HintIO} waits for it. */
     private <T> Mono<T> whileOpen(Supplier<Mono<T>> work) {
         return Mono.fromFuture(() -> sessions.run(work), true);
     }
@@ -190,7 +193,10 @@ public final class LocalFiles {
         return configuration.survey(storage(loop));
     }
 
-    /** Changes nothing on any device, so that a rank with a bad name or map fails all before they begin. */
+    /**
+     * The first half of an open. It changes nothing on any device, so that if one rank has a bad name or a bad map, all
+     * ranks fail before any has changed a file.
+     */
     private Mono<Prepared> prepare(OpenCall call, CollectiveCall step) {
         call.checkModes();
         Channel channel = step.newChannel();
@@ -221,7 +227,8 @@ public final class LocalFiles {
         step.onFailure(protection.release());
         return protection
                 .recover()
-                // A restore may bring back the device on which another rank is about to mark its copy.
+                // All ranks finish restoring first, because a restore may recreate the device on which another rank is
+                // about to mark its copy.
                 .then(step.barrier())
                 .then(protection.admit())
                 .then(Mono.defer(() -> opener.open(call.about(prepared.target.resolved(call.name())))))

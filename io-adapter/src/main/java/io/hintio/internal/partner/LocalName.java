@@ -13,8 +13,9 @@ final class LocalName {
     private LocalName() {}
 
     /**
-     * Links are followed, so that all names of one file share one copy. The device itself is the empty string. A name
-     * that leaves the device is refused, whether by its spelling or through a link.
+     * Gives the file's path relative to the device, which is empty for the device itself. Links are followed, so that
+     * all names of one file share one copy. A name that leads out of the device is refused, whether it does so by its
+     * spelling or through a link.
      */
     static Mono<String> resolve(Storage storage, Path device, String given, boolean followLastLink) {
         if (given.length() > MAX_CHARACTERS) {

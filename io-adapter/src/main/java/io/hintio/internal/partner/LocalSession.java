@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 
 /**
- * One rank's own file. Its sync and close are collective, because other ranks may hold its copies, and each rank takes
- * the same steps in them whatever its modes.
+ * One rank's own {@code local:} file. Its sync and close are collective, because other ranks may hold its copies. Ranks
+ * may have opened their files in different modes, so every branch must take the same number of collective steps.
  */
 final class LocalSession implements Session {
     private final Session inner;
@@ -67,7 +67,7 @@ final class LocalSession implements Session {
     }
 
     private Mono<Void> sync(CollectiveCall call) {
-        // An unfinished replacement is not the file yet, and must not displace the copy of the one that is.
+        // In mode REPLACE a sync makes no copy. The old file stays in place until the close, so it must keep its copy.
         boolean copies = protection.makesCopies() && !protection.has(Mode.REPLACE);
         Backup backup = protection.newBackup();
         return backup.discardedIfFailing(inner.sync()
@@ -107,7 +107,7 @@ final class LocalSession implements Session {
         return Mono.defer(() -> closeBegun.getAndSet(true) ? Mono.empty() : closing.get());
     }
 
-    /** Ranks have different files, so a failure takes its file's name along to the others. */
+    /** Adds this rank's file name to a failure. Each rank has a different file, so the others could not tell which. */
     private Mono<Void> named(String operation, Mono<Void> work) {
         return work.onErrorMap(
                 failure -> Failures.during(operation, file().spec().name(), failure));

@@ -52,7 +52,9 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
         return ask(Step.RETIRE, name, "").map(ByteBuffer::hasRemaining);
     }
 
-    /** Where the copy is, for someone who wants it although hintio will not restore it. */
+    /**
+     * The host and path of the copy, for messages. A user can then fetch by hand a copy that hintio will not restore.
+     */
     String locate(String name) {
         Path copy = ReservedDirectory.copyPath(holder.directory(), CopyStore.ownerName(owner, holder), name);
         return holder.host() + ":" + copy;

@@ -16,9 +16,10 @@ import reactor.core.publisher.Mono;
  * checksum differs. Every writer breaks the seal before it changes the file, so a copy is never restored over newer
  * data, even if that writer could not reach the partner.
  *
- * <p>A replacement breaks the seal just before its rename, and may still fail or be killed in between. So it first
- * leaves a note: an empty work file whose name has the old file's inode. While the name leads to that inode, the seal
- * counts as unbroken. Every other change to the seal removes the note.
+ * <p>A replacement breaks the seal just before its rename. If it fails or is killed between the two, the old file is
+ * unchanged but its seal is broken. So the replacement first leaves a <i>note</i>: an empty work file whose name
+ * contains the old file's inode number. As long as the file still has that inode, the seal counts as unbroken. Every
+ * other change to the seal removes the note.
  */
 record Primary(ReservedDirectory reserved, Path path, String name) {
     private static final Logger LOG = Logs.of(Primary.class);
@@ -31,7 +32,7 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         }
     }
 
-    /** A note has to outlive its process, unlike the other work files. */
+    /** Whether a work file is a note. Unlike the other work files, a note is kept after its process has died. */
     static boolean isUnchangedNote(String workFileName) {
         return workFileName.matches(".*\\" + NOTE + "-?[0-9]+\\.pid[0-9.]+");
     }
@@ -58,7 +59,7 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                         .map(noted -> noted ? seal.with(CopyState.CURRENT, "") : seal);
     }
 
-    /** Whether the file has this content. A file that the drive cannot read does not. */
+    /** Whether the file's content matches the digest. A file whose read fails with {@code EIO} does not match. */
     Mono<Boolean> holds(Digest digest) {
         return storage()
                 .withFile(
@@ -72,7 +73,10 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                 .onErrorReturn(failure -> Failures.is(failure, Errno.EIO), false);
     }
 
-    /** Breaks the seal, and gives a work file that stands for the writer. While that exists, no new seal is current. */
+    /**
+     * Breaks the seal, and gives a new work file that shows that the file has a writer. While that work file exists,
+     * any new seal is written as broken.
+     */
     Mono<Path> admitWriter(CopyState state) {
         return reserved.locked(breakSeal(state).then(reserved.newWorkFile(writerPrefix())));
     }
@@ -83,7 +87,8 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                 .filter(status -> status.sealIs(CopyState.CURRENT))
                 .flatMap(status -> Mono.justOrEmpty(status.version()))
                 .flatMap(version -> reserved.newWorkFile(notePrefix(version)))
-                // An older note may name an inode that the storage has since given to this replacement.
+                // With no new note to write, the older ones are removed. One of them may name an inode number that the
+                // storage has since reused for this replacement.
                 .switchIfEmpty(removeNotes().then(Mono.empty()));
         return reserved.locked(
                 note.then(reserved.seal(name).mark(CopyState.OPEN)).then(reserved.newWorkFile(writerPrefix())));
@@ -97,7 +102,7 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                 .flatMap(status -> reserved.seal(name).unmark().then(removeNotes())));
     }
 
-    /** Marks the seal as superseded, and tells whether there was one that did not say so yet. */
+    /** Marks the seal as superseded. Gives true if there was a seal that was not marked so yet. */
     Mono<Boolean> supersede() {
         return readSeal()
                 .filter(seal -> seal.state() != CopyState.SUPERSEDED)
@@ -105,7 +110,10 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                 .defaultIfEmpty(false);
     }
 
-    /** Makes sure that there is a seal to say that any copy is outdated, for a partner that could not be told. */
+    /**
+     * Writes a superseded seal if the file has no seal. It is used when a partner's copy could not be marked, so that
+     * this device remembers that the copy is outdated.
+     */
     Mono<Void> recordSuperseded() {
         Path seal = reserved.seal(name).path();
         return reserved.locked(
@@ -121,7 +129,8 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
     }
 
     /**
-     * Puts a restored file in place. It is empty if someone has restored or written the file since it was examined.
+     * Puts a restored file in place. It completes empty, and does nothing, if someone else has restored or written the
+     * file since {@code before} was taken.
      *
      * @return the name under which the damaged file was kept, or the file's own if it was missing
      */
@@ -173,7 +182,10 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                         state -> store(copy.with(state, ""), reserved.seal(name).path()));
     }
 
-    /** This is durable, because a note that came back after a power loss would make newer data look damaged. */
+    /**
+     * Removes the notes durably. One that came back after a power loss would make the old seal count as unbroken, so
+     * newer data would look damaged.
+     */
     private Mono<Void> removeNotes() {
         return reserved.workFiles(key() + NOTE).concatMap(storage()::delete).then();
     }

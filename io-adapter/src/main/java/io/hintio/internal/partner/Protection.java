@@ -16,7 +16,10 @@ import org.slf4j.Logger;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Keeps the seal and the copies of a {@code local:} file truthful during one open, with or without the hint. */
+/**
+ * Keeps the seal and the copies of a {@code local:} file in step with it during one open. That is needed even without
+ * {@code hintio_partner_copy}, called "the hint" here, because an earlier open may have made copies.
+ */
 final class Protection {
     private static final Logger LOG = Logs.of(Protection.class);
 
@@ -79,7 +82,10 @@ final class Protection {
                 .then();
     }
 
-    /** Undoes {@link #beforeRename} as far as it can. If this fails too, the note still vouches for the old file. */
+    /**
+     * Undoes {@link #beforeRename} as far as it can. If this fails too, the note still makes the old file's seal count
+     * as unbroken.
+     */
     Mono<Void> afterFailedClose() {
         return Mono.defer(() -> replacementAdmitted
                 ? release().then(primary.withdrawReplacement()).onErrorComplete()
@@ -120,7 +126,7 @@ final class Protection {
         return modes.contains(mode);
     }
 
-    /** An open that is bound to fail must not cost the file its copy. */
+    /** Fails an open that cannot succeed before the seal and the copies are marked, so that they stay valid. */
     private Mono<Void> requireOpenCanSucceed() {
         return storage.exists(primary.path()).flatMap(exists -> {
             if (!createsExclusively()) {
@@ -138,7 +144,9 @@ final class Protection {
         });
     }
 
-    /** A partner that is lost should fail the open, and not only the close after all was written. */
+    /**
+     * Checks that every partner answers, so that a lost one fails the open and not the close, after all the writing.
+     */
     private Mono<Void> checkPartners() {
         // No state comes before CURRENT, so this mark changes nothing.
         return hinted ? markCopies(CopyState.CURRENT).then() : Mono.empty();
@@ -150,7 +158,10 @@ final class Protection {
                 .then(hinted ? markCopies(state).then() : supersedeCopies());
     }
 
-    /** A device that never had a partner gets no reserved directory. */
+    /**
+     * Runs the step unless the device has no partner and no reserved directory. The step would create that directory,
+     * which a device that never had a partner does not need.
+     */
     private Mono<Path> ifAnyCopyMayExist(Mono<Path> step) {
         return partners.isEmpty()
                 ? primary.reserved().exists().filter(used -> used).flatMap(used -> step)
@@ -166,7 +177,10 @@ final class Protection {
                                 warnUnmarked(CopyState.SUPERSEDED, failure).then()));
     }
 
-    /** Tells whether every partner took the mark. Without the hint, a lost partner does not stop the writer. */
+    /**
+     * Marks every partner's copy, and gives whether all were marked. Without the hint, a partner that fails does not
+     * stop the writer.
+     */
     private Mono<Boolean> markCopies(CopyState state) {
         return Flux.fromIterable(partners)
                 .filter(Partner::reachable)

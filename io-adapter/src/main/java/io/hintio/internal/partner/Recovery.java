@@ -47,7 +47,10 @@ final class Recovery {
         return primary.examine().flatMap(status -> new Recovery(primary, partners, status).run(mayCreate));
     }
 
-    /** Whether the file is missing but can be restored. If a partner cannot be asked, the seal answers for it. */
+    /**
+     * Whether the file is missing but can be restored. If a partner cannot be asked, the file counts as restorable if
+     * it has a seal, since that shows that a copy was made.
+     */
     static Mono<Boolean> isLostButRestorable(Primary primary, List<Partner> partners) {
         return primary.examine()
                 .filter(status ->
@@ -112,7 +115,8 @@ final class Recovery {
     }
 
     private Mono<Void> restoreDamaged() {
-        // If the status has changed, a writer came during the check, and the mismatch is no damage.
+        // If the status has changed, someone wrote the file during the check. The checksum then differs because of that
+        // write, and the file is not damaged.
         return restore()
                 .filter(restored -> !restored)
                 .flatMap(failed -> primary.examine())
@@ -176,7 +180,8 @@ final class Recovery {
     }
 
     private Mono<Void> fetch(Copy copy) {
-        // The copy proves that this directory was a device, so it is made again if it went with the drive.
+        // The device's directory may have been lost with its drive. The copy proves that it was a device, so it is safe
+        // to create it again.
         return storage.createDirectories(primary.reserved().device())
                 .then(primary.reserved().newWorkFile("restore"))
                 .flatMap(work -> Cleanup.always(
@@ -207,7 +212,7 @@ final class Recovery {
                 : warn("was missing" + restored + doubtAbout(copy.header));
     }
 
-    /** Only an unbroken seal proves that a copy has the file's last content. */
+    /** The caveat for the warning about a restore. Only an unbroken seal proves that the copy has the last content. */
     private String doubtAbout(CopyHeader copy) {
         if (status.sealIs(CopyState.CURRENT)) {
             return "";

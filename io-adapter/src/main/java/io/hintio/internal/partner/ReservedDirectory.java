@@ -66,7 +66,9 @@ record ReservedDirectory(Storage storage, Path device) {
         return headers(RETIRED, atMost);
     }
 
-    /** Leaves out the files of other users and those that are damaged. */
+    /**
+     * The headers of the files in one subdirectory, leaving out those that are damaged or that this user may not read.
+     */
     private Flux<CopyHeader> headers(String part, int atMost) {
         return storage.list(part(part), atMost)
                 .concatMap(file -> new HeaderFile(storage, file)
@@ -88,7 +90,10 @@ record ReservedDirectory(Storage storage, Path device) {
                 .filter(fault -> !fault.isEmpty());
     }
 
-    /** A missing device may be a drive that is not mounted. Making the directory would then fill the wrong drive. */
+    /**
+     * Fails if the device's directory is missing. It is not created, because its drive may just not be mounted, and the
+     * files would then fill the drive underneath.
+     */
     Mono<Void> requireDevice() {
         return fault().flatMap(fault ->
                 Mono.error(new HintIOException(ErrorClass.CONFIGURATION, "the device " + device + fault)));
@@ -121,7 +126,7 @@ record ReservedDirectory(Storage storage, Path device) {
     Flux<Path> liveWorkFiles() {
         return workFiles("")
                 .collectList()
-                // Asking whether a process runs reads /proc.
+                // This runs on the pool, because checking whether a process is alive reads /proc.
                 .flatMap(files -> storage.pool()
                         .call(() -> abandoned(files))
                         .flatMap(dead -> Flux.fromIterable(dead)
@@ -146,7 +151,7 @@ record ReservedDirectory(Storage storage, Path device) {
         return dead;
     }
 
-    /** Does short work while no other thread, instance or process does so on this device. */
+    /** Does the work under the device's lock, which excludes other threads, instances and processes. Keep it short. */
     <T> Mono<T> locked(Mono<T> work) {
         return create().flatMap(permissions ->
                 storage.locks().holding(storage, device.resolve(NAME).resolve("lock"), permissions & 0666, work));

@@ -20,13 +20,16 @@ record Retirement(Primary primary, List<Partner> partners) {
 
     private record Outcome(boolean everyPartnerAnswered, boolean hadCopy) {}
 
-    /** Retires the copies and then runs the removal of the primary, which may be missing if there was a copy. */
+    /**
+     * Removes the copies and then runs the removal of the primary. If the file had a seal or a copy, it is no error
+     * that the primary is missing.
+     */
     Mono<Void> around(Mono<Void> removal) {
         return primary.retireSeal()
                 .flatMap(hadSeal -> retire(primary.name()).flatMap(outcome -> {
                     boolean known = hadSeal || outcome.hadCopy;
                     boolean needsTombstone = !hadSeal && !partners.isEmpty() && !outcome.everyPartnerAnswered;
-                    // It is written last, because on a full device only the removal makes room for it.
+                    // The tombstone is written last, because on a full device only the removal makes room for it.
                     Mono<Void> tombstone = needsTombstone ? primary.writeTombstone() : Mono.empty();
                     return removal.onErrorResume(
                                     failure -> Failures.is(failure, Errno.ENOENT),
@@ -45,7 +48,8 @@ record Retirement(Primary primary, List<Partner> partners) {
                 .map(CopyHeader::name)
                 .startWith(primary.name())
                 .distinct()
-                // A file that was written again meanwhile has lost its tombstone, and its copy is new.
+                // Only a name that still has its tombstone is retired. A file that was written again meanwhile has
+                // none, and its new copy must stay.
                 .concatMap(name -> primary.storage()
                         .exists(primary.reserved().tombstone(name))
                         .filter(pending -> pending)

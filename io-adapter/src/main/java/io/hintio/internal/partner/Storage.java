@@ -36,9 +36,9 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * The calls that this package makes on storage. Each goes to a driver on the turn of its own mount, and holds that turn
- * for one call only. The site's hints do not apply, since they are meant for the user's files. Each {@code Mono} starts
- * at subscription, signals on any thread, and works while the {@code HintIO} is closing.
+ * The calls that this package makes on storage. Each is queued on the mount that holds its path, and gives up its turn
+ * there before the next begins. The site's hints do not apply, since they are meant for the user's files. Each
+ * {@code Mono} starts at subscription, signals on any thread, and works while the {@code HintIO} is closing.
  */
 record Storage(
         Opener opener, NameOperations names, Sessions sessions, BlockingPool pool, DeviceLocks locks, Loop loop) {
@@ -111,7 +111,7 @@ record Storage(
                 .onErrorComplete();
     }
 
-    /** Makes a directory and its parents durably. Tells whether this call made it, as other ranks may be at it too. */
+    /** Makes a directory and its parents durably. Gives whether this call made it, since another rank may be first. */
     Mono<Boolean> createDirectories(Path directory) {
         return exists(directory)
                 .flatMap(present -> present
@@ -175,7 +175,8 @@ record Storage(
 
     private Mono<Void> syncDirectoryOf(Path entry) {
         Path directory = parent(entry);
-        // The entry's place is used because the directory's own name may be a link on another mount.
+        // The mount is found through the entry and not through the directory, because the directory's own name may be a
+        // link that lies on another mount.
         return about(
                 directory,
                 place(entry)
@@ -199,7 +200,10 @@ record Storage(
                                 .doOnSuccess(changed -> names.noteChange(place.location()))));
     }
 
-    /** Moves the path into a failure's reason, so that the user's own call can still be named as the operation. */
+    /**
+     * Puts the path into a failure's reason and clears its operation and path. The error can then name the user's own
+     * call and file, and still tell which of hintio's files failed.
+     */
     static <T> Mono<T> about(Path path, Mono<T> call) {
         return call.onErrorMap(thrown -> {
             HintIOException failure = Failures.of(thrown);

@@ -15,11 +15,15 @@ import java.util.function.ObjIntConsumer;
 import org.slf4j.Logger;
 
 /**
- * Takes the connections of other ranks. A caller is a stranger until it has proved the job's secret, and nothing that a
- * stranger does reaches the group. A rank that is dropped as a stranger calls again. Loop only.
+ * Accepts the connections of other ranks. Whoever connects is a stranger until it has proved that it knows the job's
+ * secret, and nothing that a stranger does reaches the group. A real rank that is dropped before its proof connects
+ * again. Only the rank's event loop may use this class.
  */
 final class Acceptor {
-    /** Beyond one for each rank. More would let strangers use up the process's descriptors. */
+    /**
+     * How many unproved connections are kept, in addition to one for each rank. Without a limit, strangers could use up
+     * the process's descriptors.
+     */
     static final int MAX_STRANGERS = 128;
 
     private static final Logger LOG = Logs.of(Acceptor.class);
@@ -62,7 +66,8 @@ final class Acceptor {
                 new Stranger(socket).greet();
             }
         } catch (IOException failure) {
-            // The caller stays in the kernel's queue, so without a pause the loop would spin.
+            // The connection stays in the kernel's queue and would be reported again at once, so without a pause the
+            // loop would spin.
             LOG.warn("Rank {} cannot accept a connection: {}", local.roster.rank(), failure.getMessage());
             server.await(NioIoOps.NONE);
             local.schedule(PAUSE_AFTER_FAILURE, () -> server.await(NioIoOps.ACCEPT));

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens one connection to another rank, and hands it over once both ends have proved the secret. Loop only. */
 final class Dialler {
-    /** A rank hangs up on a caller that is slow, or that stands in a crowd of strangers. */
+    /**
+     * Several attempts are needed, because the other rank drops a connection whose proof is slow to come, and the
+     * oldest when too many have not proved the secret.
+     */
     private static final int MAX_ATTEMPTS = 8;
 
     private static final Duration PAUSE = Duration.ofMillis(100);
@@ -29,7 +32,7 @@ final class Dialler {
 
     private int attempts;
 
-    /** {@code onFailure} takes words that complete a sentence about the other rank. */
+    /** {@code onFailure} gets the rest of a sentence whose subject is the other rank: "cannot be reached at ...". */
     Dialler(LocalRank local, int peer, Consumer<WatchedSocket<SocketChannel>> onProved, Consumer<String> onFailure) {
         this.local = local;
         this.peer = peer;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What all connections of one rank share. Only {@link #execute} may be called off the loop. */
 final class LocalRank {
-    /** Small, since whatever a read puts here of a bulk transfer has to be copied to its place. */
+    /** The scratch buffer is small, because any bulk data that a read puts in it has to be copied to its target. */
     private static final int SCRATCH_BYTES = 16 << 10;
 
     final Roster roster;
@@ -25,7 +25,10 @@ final class LocalRank {
     final Secret secret;
     /** How long a caller has to prove the secret. */
     final Duration handshakeDeadline;
-    /** How long a called rank has to answer. It may be paused, which is no fault until the group's timeout. */
+    /**
+     * How long the rank that this one connects to has to answer. That rank may be paused, which counts as a fault only
+     * after the group's timeout.
+     */
     final Duration answerDeadline;
 
     final ByteBuffer scratch = ByteBuffer.allocateDirect(SCRATCH_BYTES);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The event loop that serves one rank's sockets. The ranks of a JVM share a Vert.x, which lives as long as any of them.
- * It is not a {@code HintIO}'s: a group may outlive that, and must answer while its loops are busy.
+ * They do not use the loops of a {@code HintIO}, because a group may outlive it, and must answer other ranks even while
+ * its loops are busy.
  */
 final class NetworkLoop {
     private static final int MAX_LOOPS = 4;

@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Peer implements FrameReader.Receiver {
     /**
-     * A loss is reported this much later. A rank may have gone because the group is broken, and the news of that, which
-     * names the rank at fault, should come first.
+     * How long the report of a lost connection is delayed. The other rank may have ended only because a third rank
+     * broke the group. The message about that names the rank at fault, so it should get the chance to arrive first.
      */
     private static final Duration REPORT_DELAY = Duration.ofMillis(500);
 
     private static final long SIGN_OF_LIFE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    /** Then the loop's other sockets get their turn. */
+    /** The most reads or writes in a row on one socket, before the loop's other sockets get their turn. */
     private static final int CALLS_PER_TURN = 4;
 
     private final LocalRank local;
@@ -133,7 +133,10 @@ final class Peer implements FrameReader.Receiver {
         flushSoon();
     }
 
-    /** The sender's probes may be waiting behind its own data, so it is told unasked that this rank is alive. */
+    /**
+     * While a large transfer arrives, the sender's probes may be queued behind its own data. So this rank tells it that
+     * it is alive without being asked.
+     */
     @Override
     public void dataArriving() {
         long now = System.nanoTime();
@@ -176,7 +179,7 @@ final class Peer implements FrameReader.Receiver {
         }
     }
 
-    /** After the tasks that are already queued, so that their messages go out in one write. */
+    /** Flushes after the tasks that are already queued on the loop, so that their messages go out in one write. */
     private void flushSoon() {
         if (!flushQueued) {
             flushQueued = true;
@@ -202,7 +205,8 @@ final class Peer implements FrameReader.Receiver {
                 hasRoom = writer.writeTo(connection.channel());
             }
         } catch (IOException failure) {
-            // The next reads bring what the rank has sent, which may be its goodbye, and then the failure.
+            // The loss is not reported here. Reading goes on, and brings what the other rank has sent, which may be its
+            // goodbye, before it meets the same failure.
             Logs.of(Peer.class).debug("Rank {} cannot be written to", rank, failure);
             unwritable = true;
         }
@@ -220,7 +224,7 @@ final class Peer implements FrameReader.Receiver {
         }
     }
 
-    /** The other connection, if there is one, may still bring a goodbye. */
+    /** Closes only this connection, because a second one to the same rank may still bring its goodbye. */
     private void lose(WatchedSocket<SocketChannel> connection, String what) {
         connection.close();
         connections.remove(connection);

@@ -61,7 +61,7 @@ final class TcpTransport implements Transport {
         withPeer(from, peer -> peer.receiveBulk(tag, target, done));
     }
 
-    /** The kernel copies during a read or a write and keeps no memory afterwards, so it can always be given back. */
+    /** This transport can always give the memory back: the kernel copies during a read or a write and keeps none. */
     @Override
     public void recall(Runnable done) {
         if (closed.isDone()) {

@@ -58,7 +58,7 @@ final class WatchedSocket<C extends SelectableChannel> implements NioIoHandle {
         try {
             onReady.accept(((NioIoEvent) event).ops());
         } catch (Throwable thrown) {
-            // It would be ready again at once, and fail again.
+            // The socket is closed because it would be reported as ready again at once, and fail again.
             close();
             local.failed(thrown);
         }

@@ -10,8 +10,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Tells from successive listings of a rendezvous directory who has arrived. A process counts only once its heartbeat
- * has been seen to change. So what a dead process has left never counts, whatever the hosts' clocks say.
+ * Works out from successive listings of a rendezvous directory which processes have arrived. A process counts only once
+ * its heartbeat has been seen to change. So the files that a dead process has left never count, and no host's clock has
+ * to be trusted.
  */
 final class Attendance {
     private static final class Sighting {
@@ -25,7 +26,10 @@ final class Attendance {
             firstListing = listing;
         }
 
-        /** False for a process that was killed and the one that was started in its place. */
+        /**
+         * Whether the two were seen alive at the same time. That is false if one was killed and the other took its
+         * place.
+         */
         boolean livedAlongside(Sighting other) {
             return lastChange > other.firstListing && other.lastChange > firstListing;
         }
@@ -41,7 +45,10 @@ final class Attendance {
         this.self = self;
     }
 
-    /** Takes the next listing, and tells whether it shows a process of this job that is new, or alive for the first time. */
+    /**
+     * Takes the next listing. Returns whether it shows a process of this job for the first time, or the first change of
+     * such a process's heartbeat.
+     */
     boolean note(List<Entry> listing) {
         listings++;
         boolean news = false;
@@ -58,7 +65,8 @@ final class Attendance {
                 sighting.latest = entry;
                 sighting.lastChange = listings;
             } else if (entry.beat() > sighting.latest.beat()) {
-                // One listing that holds two names of a heartbeat shows no life: a failed rename may have left both.
+                // Two names of one heartbeat in the same listing do not prove that the process lives: a failed rename
+                // may have left both behind.
                 sighting.latest = entry;
             }
         }

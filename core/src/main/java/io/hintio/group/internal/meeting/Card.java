@@ -20,9 +20,9 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The line that a rank passes to all others when they meet: its place, its address and its random part of the job's
- * secret. The secret is all the cards together, so only ranks that hold the very same cards can connect. No message
- * shows a card's text.
+ * The line of text that a rank passes to all others when they meet. It holds the rank, the group's size, the rank's
+ * address and its random part of the job's secret. The secret is all the cards together, so only ranks that hold
+ * exactly the same cards can connect. For that reason no error or log message may show a card's text.
  */
 public final class Card {
     /** The most ranks in a group over TCP. */

@@ -11,7 +11,10 @@ import java.util.regex.Pattern;
  *     owner keeps renaming to the next number
  */
 record Entry(Visitor owner, String suffix) {
-    /** The owner's card. It keeps its name, since a slow reader would never catch up with a heartbeat. */
+    /**
+     * The file with the owner's card. It is apart from the heartbeat, which is renamed so often that a slow reader
+     * would never manage to open it.
+     */
     static final String CARD = "card";
 
     /** All cards of a job, while rank 0 writes them. */

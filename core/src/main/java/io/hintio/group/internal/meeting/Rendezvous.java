@@ -20,14 +20,14 @@ import java.util.Set;
 
 /**
  * Passes one card from each rank to all through a shared directory. Each process writes its card, and then renames its
- * heartbeat and lists the directory until the meeting ends. Rank 0 collects the cards of those who have arrived into one
- * file, the roster, and the others take the roster that holds their own card.
+ * heartbeat and lists the directory until the meeting ends. Rank 0 collects the cards of those who have arrived into
+ * one file, the roster, and the others take the roster that holds their own card.
  *
- * <p>An NFS client's caches cannot mislead this. The client's own rename makes it fetch the next listing from the
- * server, and a name is looked up only after a listing has shown it, so the client never remembers it as missing.
+ * <p>This works despite an NFS client's caches. The client's own rename makes it fetch the next listing from the
+ * server. And a name is looked up only after a listing has shown it, so the client never caches it as missing.
  */
 public final class Rendezvous {
-    /** Rank 0 waits this long after the last arrival, so that a process too many, started with the rest, is noticed. */
+    /** Rank 0 waits this long after the last arrival, to notice a surplus process that was started with the rest. */
     private static final Duration SETTLING = Duration.ofMillis(500);
 
     /** A process that has found a conflict stays this long, so that the others find it too. */
@@ -97,8 +97,9 @@ public final class Rendezvous {
     }
 
     /**
-     * Removes the roster and what dead processes have left. Only for a group that has started: after a failure, a slow
-     * rank must still find the roster, to learn from the others' closed ports that the job is over.
+     * Removes the roster and the files that dead processes have left. Call it only if the group has started. After a
+     * failure the roster must stay: a slow rank then still finds it, fails to connect to the others, and so learns that
+     * the job is over.
      */
     public void tidyUp() {
         if (self.rank() != 0) {
@@ -123,7 +124,7 @@ public final class Rendezvous {
         files.discard(new Entry(self, Entry.CARD));
     }
 
-    /** Moves this process's heartbeat on, and notes whose else has moved. */
+    /** Renames this process's heartbeat, lists the directory, and notes which other heartbeats have changed. */
     private void look(String card) throws IOException {
         long began = System.nanoTime();
         if (!beatAndList()) {
@@ -138,7 +139,7 @@ public final class Rendezvous {
         }
     }
 
-    /** Tells whether this process's files are still there. */
+    /** Renames the heartbeat and lists the directory. Returns whether this process's files are still there. */
     private boolean beatAndList() {
         try {
             files.rename(Entry.heartbeat(self, beat), Entry.heartbeat(self, beat + 1));
@@ -220,13 +221,19 @@ public final class Rendezvous {
         throw failure(ErrorClass.GROUP_BROKEN, missing + " of " + self.size() + verb + " not arrived" + waited + alone);
     }
 
-    /** Grows with the wait. In a large job it is longer still, so that the server sees 1000 listings a second at most. */
+    /**
+     * Sleeps between two listings, for longer the longer nobody has arrived. It sleeps at least a millisecond for each
+     * rank, so that the server sees at most 1000 listings a second from the whole job.
+     */
     private void pause() throws InterruptedException {
         long growing = SHORTEST_PAUSE_MILLIS + since(lastArrival).toMillis() / 10;
         Thread.sleep(Math.max(self.size(), Math.min(growing, LONGEST_PAUSE_MILLIS)));
     }
 
-    /** Enough for another process to see a heartbeat change. CephFS can hold up one look for five seconds. */
+    /**
+     * A time that is long enough for another process to see a heartbeat change. It allows for the slowest listing so
+     * far, since CephFS can hold one up for five seconds.
+     */
     private Duration severalLooks() {
         return Duration.ofMillis(2 * slowestLookMillis + 3 * Math.max(self.size(), LONGEST_PAUSE_MILLIS));
     }

@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 
-/** The file calls of a rendezvous. They block, and go round the drivers, since a group exists before any file is open. */
+/**
+ * The file calls of a rendezvous. They block, and use the JDK directly, since a group is made without a {@code HintIO}
+ * and its drivers.
+ */
 final class RendezvousFiles {
     private static final Logger LOG = Logs.of(RendezvousFiles.class);
     private static final Set<PosixFilePermission> PRIVATE_FILE = PosixFilePermissions.fromString("rw-------");

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes what one rank sends to another. A bulk transfer goes from the socket straight to the memory that waits for
- * it. No length is believed before it is checked, and a message takes memory only as it arrives. For one thread.
+ * it. Every length is checked before it is used, and memory for a message is allocated only as its parts arrive. Only
+ * one thread may use it.
  */
 public final class FrameReader {
     /** Takes what the frames say. */
@@ -124,7 +125,8 @@ public final class FrameReader {
         if (type == FrameType.DATA) {
             return new Frame(type, tag, recalled ? ByteBuffer.allocate(length) : nextOfTransfer(tag, length));
         }
-        // Empty parts would take memory without ever reaching the limit of a message.
+        // Every part but the last must be full. A stream of empty parts would take memory without ever reaching the
+        // limit on a message's length.
         if (type == FrameType.MESSAGE_PART && length < type.maxBodyBytes) {
             throw new ProtocolException(type + " has only " + length + " bytes");
         }

@@ -23,7 +23,7 @@ public final class FrameWriter {
 
     private record Transfer(int tag, ByteBuffer rest, Runnable done) {}
 
-    /** Bounded by the calls and transfers that a member may have in flight. */
+    /** This needs no limit of its own, since a member has a bounded number of calls and transfers in flight. */
     private final Queue<Message> messages = new ArrayDeque<>();
 
     private final Map<Integer, Transfer> offered = new HashMap<>();
@@ -50,7 +50,7 @@ public final class FrameWriter {
         messages.add(new Message(FrameType.ALIVE, 0, NO_BODY));
     }
 
-    /** Follows the messages given so far. Transfers are dropped. */
+    /** Queues a goodbye after the messages given so far, and drops the transfers. */
     public void goodbye() {
         recall();
         messages.add(new Message(FrameType.GOODBYE, 0, NO_BODY));

@@ -17,7 +17,7 @@ public final class Secret {
     private final Mac mac;
     private final SecureRandom random;
 
-    /** Loads the JDK's providers and reads a seed, so it must not fall to an event loop. */
+    /** Loads the JDK's providers and reads a seed, which may block, so it must not run on an event loop. */
     public Secret(SecretKey key) {
         try {
             mac = Mac.getInstance(Roster.MAC);

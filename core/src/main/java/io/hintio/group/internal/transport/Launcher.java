@@ -25,7 +25,8 @@ public record Launcher(Kind kind, OptionalInt ranks, int fewestRanks) {
         MVAPICH2("MVAPICH2's mpirun_rsh", "MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_RANK"),
         MVAPICH("MVAPICH's mpirun_rsh", "MVP_COMM_WORLD_SIZE", "MVP_COMM_WORLD_SIZE", "MVP_COMM_WORLD_RANK"),
         FLUX("flux run", "FLUX_TASK_RANK", "FLUX_JOB_SIZE", "FLUX_TASK_RANK"),
-        // Slurm's other variables are also set in the shell of an allocation.
+        // The marker is a variable of the step, because Slurm's other variables are also set in the shell of an
+        // allocation, where no ranks were started.
         SLURM("srun", "SLURM_STEP_NUM_TASKS", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID"),
         PALS("Cray's mpiexec (PALS)", "PALS_RANKID", "PMI_SIZE", "PALS_RANKID"),
         ALPS("Cray's aprun", "ALPS_APP_PE", "PMI_SIZE", "ALPS_APP_PE"),
@@ -78,7 +79,10 @@ public record Launcher(Kind kind, OptionalInt ranks, int fewestRanks) {
         }
     }
 
-    /** These may start a job from within a step of one task, whose variables its ranks then inherit. */
+    /**
+     * These launchers may be run from within a Slurm step of one task. Their ranks then inherit Slurm's variables,
+     * which give the wrong size.
+     */
     private static final List<Kind> WITHIN_SLURM = List.of(Kind.PALS, Kind.PMI, Kind.PMI_BY_PORT, Kind.PMIX);
 
     /** A launcher whose variables say no more than the size. */
@@ -87,8 +91,9 @@ public record Launcher(Kind kind, OptionalInt ranks, int fewestRanks) {
     }
 
     /**
-     * The launcher that left its variables in this environment, if any did. Without a launcher's usual mark, a size or
-     * a rank that shows several ranks is enough. Of launchers that share such a variable, the most general is named.
+     * The launcher that left its variables in this environment, if any did. It is recognised by its marker variable or,
+     * failing that, by a size or rank variable that implies several ranks. Several launchers set the {@code PMI_}
+     * variables, so those alone are taken to mean a general PMI launcher.
      */
     public static Optional<Launcher> detect(Map<String, String> environment) {
         return Arrays.stream(Kind.values())

@@ -56,7 +56,8 @@ public interface Transport {
 
     /**
      * Asks for the memory of all bulk transfers back, once the group is broken. Messages still travel. A transport that
-     * can give it back ends the transfers without their {@code done}, ignores later ones, and runs {@code recalled}.
+     * can give the memory back ends the transfers without running their {@code done}, ignores later ones, and then runs
+     * {@code recalled}. One that cannot does nothing.
      */
     default void recall(Runnable recalled) {}
 
