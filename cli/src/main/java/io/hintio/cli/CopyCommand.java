@@ -81,7 +81,8 @@ final class CopyCommand implements Callable<Integer> {
     }
 
     private Function<ParallelFile, Mono<Void>> toFile(HintIO io, Progress progress) {
-        // A pipe or a device has no holes: it would keep its old bytes, or never get the zeros.
+        // A pipe or a device must get every byte. If holes were skipped, a device would keep its old bytes there, and a
+        // pipe's reader would never get the zeros.
         boolean takesHoles = !isSpecialFile(io);
         return in -> io.withFile(
                 target,
@@ -122,7 +123,10 @@ final class CopyCommand implements Callable<Integer> {
         }
     }
 
-    /** Storage without a mount has no {@code /dev} of the kernel's, and its paths are the only relative ones. */
+    /**
+     * Whether the target is on mounted storage, the only place where {@code /dev/stdout} means a descriptor. On other
+     * storage the resolved path keeps its prefix, and so is not absolute.
+     */
     private boolean targetIsMounted(HintIO io) {
         return io.resolve(target)
                 .map(Path::isAbsolute)
@@ -137,7 +141,7 @@ final class CopyCommand implements Callable<Integer> {
                 .map(FileInfo::identity);
     }
 
-    /** A name that cannot be looked at is for the copy to report. */
+    /** The name's attributes, or empty if the stat fails. The copy itself then reports what is wrong with the name. */
     private static Optional<FileInfo> lookAt(HintIO io, String name) {
         return io.stat(name).onErrorComplete().blockOptional();
     }

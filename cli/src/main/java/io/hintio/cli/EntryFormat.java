@@ -87,7 +87,8 @@ enum EntryFormat {
 
     /** A URI is the one form in which the JDK gives a path's bytes away. */
     private static byte[] bytesOf(Path path) {
-        // To make a URI the JDK looks whether the path is a directory. Below a device, that reaches no storage.
+        // To make a URI, the JDK checks whether the path is a directory. Below /dev/null, that check fails at once and
+        // touches no storage.
         Path below = Path.of("/dev/null");
         Path relative = path.subpath(0, path.getNameCount());
         String uri = below.resolve(relative).toUri().getRawPath();

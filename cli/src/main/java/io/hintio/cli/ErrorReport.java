@@ -15,7 +15,7 @@ import reactor.core.Exceptions;
 
 /** Tells the user what went wrong, without a stack trace. */
 final class ErrorReport {
-    /** The status of a program that SIGPIPE has ended, which says nothing either. */
+    /** The exit status of a program that SIGPIPE has ended. Like such a program, the command then prints no message. */
     private static final int BROKEN_PIPE = 141;
 
     private ErrorReport() {}
@@ -50,7 +50,8 @@ final class ErrorReport {
 
     /** The text as one line that cannot act on a terminal, escaped as the library's own messages are. */
     static String printable(String text) {
-        // Making an exception is too slow for each line of a listing.
+        // The library's escaping is public only through an exception's message. Making one is too slow for each line of
+        // a listing, so harmless text skips it.
         if (text.chars().allMatch(letter -> (letter >= ' ' && letter <= '~') || Character.isLetter(letter))) {
             return text;
         }

@@ -22,8 +22,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A descriptor that the command was started with, named as {@code /dev/stdout} or {@code /dev/fd/3}. Opening such a name
- * would lose the position and the append mode that the caller's other programs share, so this writes to the descriptor.
+ * A descriptor that the command was started with, named as {@code /dev/stdout} or {@code /dev/fd/3}. Opening such a
+ * name again would lose the position and the append mode, which the caller's other programs share. So this class writes
+ * to the inherited descriptor itself.
  */
 final class InheritedDescriptor {
     private static final int MAX_LINKS = 40;
@@ -32,7 +33,10 @@ final class InheritedDescriptor {
     private final String name;
     private final int number;
 
-    /** The JDK reaches only the standard descriptors. It is never closed, since the descriptor is the caller's. */
+    /**
+     * The channel of standard output or standard error, which are the only descriptors that the JDK can write to;
+     * otherwise null. It is never closed, since the descriptor is the caller's.
+     */
     private final @Nullable FileChannel standard;
 
     private InheritedDescriptor(String name, int number) {
@@ -49,7 +53,10 @@ final class InheritedDescriptor {
         return new InheritedDescriptor("standard output", 1);
     }
 
-    /** The descriptor that a name leads to. Ask before the library starts, or one of its own could be taken for it. */
+    /**
+     * The inherited descriptor that a name leads to, if any. Call this before the library starts, or a descriptor that
+     * the library has opened could be taken for an inherited one.
+     */
     static Optional<InheritedDescriptor> named(String name) {
         String own = "/dev/fd|/proc/" + ProcessHandle.current().pid() + "(/task/\\d+)?/fd";
         try {

@@ -90,7 +90,9 @@ final class ListCommand implements Callable<Integer> {
         return new Unreadable(ErrorReport.line(failure));
     }
 
-    /** A link that leads nowhere counts too. */
+    /**
+     * Whether the listing failed because the path is not a directory. A dangling link, with {@code ENOENT}, counts too.
+     */
     private static boolean isNoDirectory(Throwable failure) {
         Optional<Errno> errno = failure instanceof HintIOException known ? known.errno() : Optional.empty();
         return errno.filter(found -> found == Errno.ENOTDIR || found == Errno.ENOENT)

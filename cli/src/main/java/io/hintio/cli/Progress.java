@@ -50,7 +50,7 @@ final class Progress implements AutoCloseable {
         }
     }
 
-    /** What a line for stderr must start with to take the place of the bar, which is then drawn below it. */
+    /** The prefix for a line on stderr that erases the bar first. The bar is then drawn again below that line. */
     String eraser() {
         return shown ? "\r\033[K" : "";
     }

@@ -20,7 +20,10 @@ final class TreeReport implements Observer, AutoCloseable {
     private final Progress progress = new Progress();
     private final PrintWriter err;
 
-    /** A write to stderr may block, which an event loop must not. After a signal, late failures are dropped. */
+    /**
+     * Prints on a thread of its own, since a write to stderr may block and an event loop must not. Failures that arrive
+     * after the close, as they may after a signal, are dropped.
+     */
     private final ExecutorService printer = new ThreadPoolExecutor(
             1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
 

@@ -24,10 +24,10 @@ public final class Contents {
     /** Dense files have short runs of zeros too, which are not worth splitting a write for. */
     private static final int LONG_RUN_BYTES = 64 << 10;
 
-    /** How far blocks are looked at one by one after a long run of zeros. */
+    /** After a long run of zeros, this many bytes are checked block by block before the fast copy is tried again. */
     private static final long SIFTED_BYTES = 64 << 20;
 
-    /** The window doubles while the data is dense, so a large file takes few. */
+    /** The length of the first scan. It doubles while the data is dense, so that a large file needs few scans. */
     private static final long FIRST_WINDOW_BYTES = 16 << 20;
 
     private static final int SIFTED_BUFFERS_IN_FLIGHT = 2;
@@ -74,7 +74,7 @@ public final class Contents {
                 .then(Mono.defer(() -> endedEarly ? Mono.just(position.get()) : in.size()))
                 .flatMap(size -> {
                     advanceTo(size);
-                    // No write makes a hole at the end.
+                    // A hole at the end of the file is not covered by any write, so the size is set explicitly.
                     return out.setSize(size);
                 });
     }
@@ -91,8 +91,9 @@ public final class Contents {
     }
 
     /**
-     * Dense data goes from the source's buffers to the target's without a copy. Any operator between the scan and the
-     * write would cost one, so the scan cannot be stopped at the first zeros: the rest of its window is read twice.
+     * Copies one window, up to its first long run of zeros, from where {@link #sift} takes over. The source's buffers
+     * go to the write without a copy, which works only if no operator stands between the scan and the write. So no
+     * operator can stop the scan at the zeros: it reads to the end of its window, and those bytes are read again.
      */
     private Mono<Void> copyUntilZeros(long rangeEnd) {
         long start = position.get();
@@ -128,7 +129,10 @@ public final class Contents {
                 .then(noteIfShortOf(end));
     }
 
-    /** The source may have shrunk, and some file systems tell a size that their files do not have. */
+    /**
+     * Notes whether the source ended before this offset. It may have shrunk, and some file systems report a size that
+     * their files do not have.
+     */
     private Mono<Void> noteIfShortOf(long end) {
         return Mono.fromRunnable(() -> endedEarly = position.get() < end);
     }

@@ -11,8 +11,8 @@ import java.util.function.LongConsumer;
 import reactor.core.publisher.Mono;
 
 /**
- * Copies one regular file of a tree, with its permissions and times. The time is set only once the whole file has its
- * name, so the next run makes up for one that was cut short.
+ * Copies one regular file of a tree, with its permissions and times. The times are set last, once the whole copy has
+ * its name. So the next run never takes a file whose copy was cut short for up to date.
  *
  * @param listed what the listing said about the source
  */
@@ -27,8 +27,8 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
     /**
      * Copies to a name that is free.
      *
-     * @param keptAtCreation the permissions that new files of this directory are known to get as asked, despite the
-     *     umask, which spares the calls that check and set them
+     * @param keptAtCreation the permissions that the umask is known to leave unchanged on new files of this directory.
+     *     For those, the calls that check and set the permissions are skipped.
      */
     Mono<Void> create(Set<Integer> keptAtCreation) {
         int asked = listed.permissions();
@@ -44,9 +44,9 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
     }
 
     /**
-     * Copies over a regular file. {@code REPLACE} refuses a read-only file, and gives the new bytes the old file's
-     * permissions, which may let in more readers than the source does. So the old file has other permissions for the
-     * moment of the open. If this user may not change them, the open decides.
+     * Copies over a regular file. {@code REPLACE} refuses a read-only file, and it gives the new content the old file's
+     * permissions, which may admit more readers than the source's do. So the old file's permissions are adjusted for
+     * the open, and restored right after it. If this user may not change them, the open is tried anyway.
      */
     Mono<Void> replace(FileInfo old) {
         int atOpen = (old.permissions() & (listed.permissions() | ~NOT_OWNER)) | OWNER_WRITE | OWNER_READ;
@@ -64,7 +64,10 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
         return written.then(target.lstat()).flatMap(this::matchPermissions);
     }
 
-    /** Owners are not copied, and a program must not come to run with the rights of whoever copied it. */
+    /**
+     * Gives the copy the source's permissions. Owners are not copied, so the setuid or setgid bit is dropped if the
+     * owner or group differs: the program would otherwise run with the rights of whoever copied it.
+     */
     Mono<Void> matchPermissions(FileInfo copy) {
         int wanted = listed.permissions()
                 & ~(copy.owner().equals(listed.owner()) ? 0 : SET_USER)
@@ -73,7 +76,7 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
     }
 
     private Mono<Void> write(Mono<Void> afterOpen) {
-        // A driver may have to open the file again to set its times.
+        // The owner may read the new file at first, because a driver may have to open it again to set its times.
         int permissions = (listed.permissions() & ACCESS) | OWNER_READ;
         Info creating = hints.with("file_perm", "0" + Integer.toOctalString(permissions));
         return source.withFile(
@@ -84,7 +87,10 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
                 .then(target.setTimes(listed.modified(), listed.accessed()));
     }
 
-    /** A file that was written to meanwhile could be torn, so it fails before it gets its name. */
+    /**
+     * Copies the bytes. If the source has changed meanwhile, the copy may mix old and new bytes, so this fails before
+     * the copy gets its name.
+     */
     private Mono<Void> fill(ParallelFile in, ParallelFile out) {
         return Contents.copyKeepingHoles(in, out, progress)
                 .then(source.lstat())

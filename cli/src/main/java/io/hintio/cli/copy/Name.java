@@ -16,8 +16,9 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * A name in a tree, with the calls on it. It goes to the library as a {@code Path}, which keeps any bytes, unless the
- * tree was named with the prefix of a mounted file system, which only a string can carry.
+ * A name in a tree, with the calls on it. It is normally passed to the library as a {@code Path}, which can hold any
+ * bytes. If the tree was named with the prefix of a mounted file system, such as {@code nfs:}, it is passed as a
+ * string, since only a string can carry that prefix.
  */
 record Name(HintIO io, Path path, boolean prefixed) {
     static Mono<Name> of(HintIO io, String text) {
@@ -35,7 +36,7 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return at(path.resolve(entry));
     }
 
-    /** The entry of this directory that is called as the other is. */
+    /** The entry of this directory that has the same file name as the other entry. */
     Name entryLike(FileInfo other) {
         return at(path.resolve(other.path().getFileName()));
     }
@@ -44,7 +45,7 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return new Name(io, other, prefixed);
     }
 
-    /** The same name with all the directories above it. */
+    /** The same name as a full path from the root. */
     Mono<Name> fromRoot() {
         return prefixed ? Mono.just(this) : io.resolve(path).map(this::at);
     }

@@ -9,7 +9,10 @@ import java.util.Set;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Refuses two trees of which one holds the other. It goes by identities, so links and {@code ..} hide nothing. */
+/**
+ * Refuses two trees of which one contains the other. It compares the directories' identities and not their paths, so
+ * links and {@code ..} cannot hide the nesting.
+ */
 final class Nesting {
     private Nesting() {}
 
@@ -33,7 +36,7 @@ final class Nesting {
     private static Mono<Name> nearestExisting(Name name) {
         return name.stat().thenReturn(name).onErrorResume(Errors.MISSING, missing -> {
             Path path = name.path();
-            // Where two dots lead cannot be known while the directory before them is missing.
+            // Where ".." leads cannot be known while the directory before it is missing.
             if (path.endsWith("..")) {
                 return Mono.error(missing);
             }

@@ -6,7 +6,10 @@ import java.time.Instant;
 import java.util.stream.LongStream;
 import reactor.core.publisher.Mono;
 
-/** How finely a target keeps times. Without it, every file on storage that keeps only seconds would seem changed. */
+/**
+ * The granularity of the times that a target keeps. Times are compared only to this precision; otherwise every file on
+ * storage that keeps whole seconds would seem changed.
+ */
 record TimeStep(Duration step) {
     static final TimeStep EXACT = new TimeStep(Duration.ofNanos(1));
 

@@ -16,8 +16,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Makes one directory a copy of another. A kernel serves the creates and renames of one directory one after another, so
- * it works on a few files in each of many directories.
+ * Makes one directory a copy of another. The kernel serves the creates and renames of one directory one after another,
+ * so this class works on a few files in each of many directories at once.
  */
 public final class TreeCopy {
     private static final int DIRECTORIES_AT_ONCE = 24;
@@ -71,7 +71,8 @@ public final class TreeCopy {
     }
 
     private static Mono<Void> copyTop(Name source, FileInfo top, Name target, Info hints, Observer observer) {
-        // The user may have named a link, whose own times are not the ones to set.
+        // The target may be a link to a directory. With "/." appended, the times are set on the directory and not on
+        // the link.
         Name itself = target.resolve(".");
         return optional(directoryAt(target))
                 .flatMap(old -> prepare(target, old, observer)
@@ -86,7 +87,7 @@ public final class TreeCopy {
         if (directory.isEmpty()) {
             return target.createDirectories(OWNER_ONLY).doOnSuccess(made -> observer.count(Outcome.CREATED_DIRECTORY));
         }
-        // Another user's directory cannot be changed, but may be writable all the same.
+        // A failure is ignored: another user's directory cannot be changed, but may be writable anyway.
         return isOpenToOwner(directory.get())
                 ? Mono.empty()
                 : target.setPermissions(directory.get().permissions() | OWNER_ONLY)
@@ -97,7 +98,10 @@ public final class TreeCopy {
         return (directory.permissions() & OWNER_ONLY) == OWNER_ONLY;
     }
 
-    /** This comes last, since each new entry changes the time and the permissions may forbid new entries. */
+    /**
+     * Gives a directory its times and permissions. This comes last, since each new entry changes the time and the
+     * permissions may forbid new entries.
+     */
     private static Mono<Void> finish(Name target, FileInfo source, Optional<FileInfo> old) {
         boolean samePermissions = old.filter(TreeCopy::isOpenToOwner)
                 .filter(found -> found.permissions() == source.permissions())
@@ -109,8 +113,9 @@ public final class TreeCopy {
     }
 
     /**
-     * Copies the files, the subdirectories and then the links. A target that ignores case may take two names for one,
-     * and with the links last nothing is written through one. No slot is held while subdirectories wait for theirs.
+     * Copies the files, then the subdirectories and then the links. The links come last because a target that ignores
+     * case may take two names for the same one, and a file could then be written through a link. This directory holds
+     * no slot while its subdirectories wait for theirs, which could deadlock.
      */
     private Mono<Void> fill(Directory directory) {
         List<FileInfo> subdirectories = new ArrayList<>();
@@ -158,7 +163,7 @@ public final class TreeCopy {
 
     private Mono<Void> copyDirectory(Name source, FileInfo entry, Name target, Mono<Optional<FileInfo>> existing) {
         Function<Optional<FileInfo>, Mono<Optional<FileInfo>>> make = old -> {
-            // A bind mount can nest the trees where no look at their tops shows it.
+            // A bind mount can nest one tree in the other in a way that the check of their top directories cannot see.
             if (isTargetTop(entry)
                     || old.filter(found -> found.identity().equals(sourceTop)).isPresent()) {
                 return Mono.error(source.failure(ErrorClass.ARG, "the source and the target meet here"));
@@ -174,7 +179,11 @@ public final class TreeCopy {
                         .then(directories.run(finish(target, entry, old))));
     }
 
-    /** Through another client of the same storage, such as a driver beside a mount, the device's number differs. */
+    /**
+     * Whether a directory of the source is the target's top. Seen through another client of the same storage, such as
+     * the cephfs driver beside a mount, it has another device number. So the same inode number and access time count
+     * too.
+     */
     private boolean isTargetTop(FileInfo directory) {
         return directory.identity().equals(targetTop.identity())
                 || (directory.identity().inode() == targetTop.identity().inode()

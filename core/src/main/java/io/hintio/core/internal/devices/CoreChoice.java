@@ -21,7 +21,7 @@ public record CoreChoice(int core, String origin) {
     private static final Path PROCESS_STATUS = Path.of("/proc/self/status");
     private static final Pattern ONE_CPU = Pattern.compile("^Cpus_allowed_list:\\s*([0-9]+)$", Pattern.MULTILINE);
 
-    // An mpiexec comes before Slurm, whose variables it inherits.
+    // The variables of an mpiexec come before Slurm's, since an mpiexec inside a Slurm job inherits those too.
     private static final List<String> RANK_ON_NODE = List.of(
             "OMPI_COMM_WORLD_LOCAL_RANK",
             "MPI_LOCALRANKID",
@@ -38,7 +38,10 @@ public record CoreChoice(int core, String origin) {
         return cpu.find() ? OptionalInt.of(Integer.parseInt(cpu.group(1))) : OptionalInt.empty();
     }
 
-    /** The setting, else the pinned CPU, else the rank on the node: in the group if there is one, else in the job. */
+    /**
+     * Chooses the core from the first of these that exists: {@code HINTIO_CORE}, the CPU that the process is pinned to,
+     * its rank on the node within the group, and its rank on the node according to the launcher.
+     */
     public static CoreChoice of(Settings settings, OptionalInt pinnedCpu, OptionalInt rankOnNode) {
         int set = settings.get(DeviceSettings.CORE);
         if (set != DeviceSettings.AUTOMATIC) {

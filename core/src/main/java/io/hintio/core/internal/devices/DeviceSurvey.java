@@ -70,7 +70,10 @@ public final class DeviceSurvey {
         return devices;
     }
 
-    /** A record for every host need not exist on a host whose own record covers all of its cores. */
+    /**
+     * Whether this is a record for every host ({@code *}) whose cores are all covered by a record for this host. Its
+     * directory then need not exist here.
+     */
     private boolean isOverridden(LocalMap.Entry entry, LocalMap local) {
         return entry.host().isAny()
                 && local.entriesOf(host).stream()

@@ -29,7 +29,10 @@ public record HostName(String text) {
         return dot < 0 || isAddress() ? text : text.substring(0, dot);
     }
 
-    /** Refuses to guess when this name is too short to tell apart the hosts of the records that it matches. */
+    /**
+     * Throws if this name matches the records of several different hosts, as {@code a} matches both {@code a.x.org} and
+     * {@code a.y.org}.
+     */
     <T> void requireOneHost(List<T> records, Function<T, HostName> host, Function<T, MapPosition> position) {
         HostName fullest = records.stream()
                 .map(host)

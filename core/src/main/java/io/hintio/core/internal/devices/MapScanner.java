@@ -74,7 +74,7 @@ final class MapScanner {
             line++;
             lineStart = at;
         } else if (passed == BYTE_ORDER_MARK) {
-            // Editors give it no column.
+            // Editors do not count a byte-order mark as a column.
             lineStart++;
         }
     }

@@ -65,7 +65,8 @@ public final class PairMap {
             named.forEach(link -> distinct.putIfAbsent(Key.of(link.to), link.to));
             return List.copyOf(distinct.values());
         }
-        // The other end must not have been claimed by name either, or the pair would hold in one direction only.
+        // A pair of * does not apply if a pair that names a host already has the other device. It would then hold in
+        // one direction only.
         return named(new Device(HostName.ANY, device.directory())).stream()
                 .map(link -> new Device(device.host(), link.to.directory()))
                 .filter(partner -> named(partner).isEmpty())
@@ -91,7 +92,7 @@ public final class PairMap {
     private void add(Link link) {
         List<Link> earlier = links.computeIfAbsent(Key.of(link.from), key -> new ArrayList<>());
         for (Link other : earlier) {
-            // Copies are filed under their owner's short name, so that alone has to tell partners apart.
+            // Copies are filed under their owner's short host name, so two partners must differ in that.
             boolean sameHosts = other.from.matches(link.from)
                     && other.to.host().shortName().equals(link.to.host().shortName());
             if (sameHosts && !other.to.matches(link.to)) {

@@ -6,8 +6,9 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
- * A {@link PathPattern} in which {@code ?} also stands for any one character, and {@code [1-4]} or {@code [!ab]} for one
- * of a set. A path that holds these signs themselves matches too. The time is at most that of the two lengths' product.
+ * A {@link PathPattern} in which {@code ?} also stands for any one character, and {@code [1-4]} or {@code [!ab]} for
+ * one of a set. A path that contains these characters literally matches too. Matching takes time proportional to the
+ * pattern's length times the path's, at most.
  */
 final class CrayPattern {
     private final PathPattern literal;
@@ -83,7 +84,10 @@ final class CrayPattern {
         return runs;
     }
 
-    /** As in the shell, a bracket that comes first is a member. Gives -1 if the set is never closed. */
+    /**
+     * Finds the {@code ]} that closes a set, or gives -1 if there is none. As in the shell, a {@code ]} at the start of
+     * the set is one of its members.
+     */
     private static int closingBracket(int[] pattern, int start) {
         int firstMember = start < pattern.length && negates(pattern[start]) ? start + 1 : start;
         for (int i = firstMember + 1; i < pattern.length; i++) {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 public record HintReview(
         int line, String text, boolean bad, boolean differs, List<String> messages, List<String> replacement) {
-    /** Reviews a whole file, and returns the lines that call for a word, in order. */
+    /** Reviews a whole file, and returns the lines that there is something to say about, in order. */
     public static List<HintReview> of(String name, byte[] content, long maxBuffer) {
         HintSheet sheet = HintSheet.parse(name, content, maxBuffer);
         Map<Integer, List<Problem>> bad = byLine(Stream.concat(sheet.problems().stream(), faultyAggregatorLists(sheet))
@@ -56,11 +56,14 @@ public record HintReview(
         return List.copyOf(reviews.values());
     }
 
-    /** A list's syntax shows only at a group's open, and the entries before a fault still count, so it is not invalid. */
+    /**
+     * Finds syntax errors in {@code cb_config_list}. The hint's parser accepts any text, because the list is applied
+     * only at a group's open, where the entries before an error still count. So it needs this check of its own.
+     */
     private static Stream<Problem> faultyAggregatorLists(HintSheet sheet) {
         return Stream.concat(sheet.plain().stream(), sheet.rules().stream().flatMap(rule -> rule.entries().stream()))
                 .filter(entry -> entry.name().equals(HintTable.CB_CONFIG_LIST.name()))
-                // With a first entry that picks someone, only a fault of syntax can warn.
+                // The added first entry always chooses a rank, so any warning is about the list's syntax.
                 .flatMap(entry -> Aggregators.choose(List.of("host"), "host," + entry.text(), 0).warning().stream()
                         .map(warning -> new Problem(entry.origin(), warning, "")));
     }

@@ -46,7 +46,8 @@ record HintSheet(List<Entry> plain, List<Rule> rules, List<Problem> problems) {
             problems.add(new Problem(origin, line.fault() + "; the line is skipped", line.repaired()));
             return;
         }
-        // A narrow pattern before a wide one is how exceptions are written, so only equal patterns can conflict.
+        // Only lines with the same pattern can conflict. A narrow pattern before a wide one is the normal way to write
+        // an exception.
         Layer layer = layers.computeIfAbsent(line.pattern(), pattern -> new Layer(maxBuffer, problems::add));
         List<Entry> entries = layer.add(line.key(), line.value(), origin);
         if (forAll) {

@@ -33,7 +33,7 @@ final class LayoutReport {
                 : Optional.of("the " + file.driver() + " driver leaves a file in its directory's pool");
     }
 
-    /** A site's own file system type counts too, once it has read a layout. */
+    /** Whether the file's storage has stripes. That includes a site's own file system type, if it reported a layout. */
     static boolean isStriped(FileFacts file) {
         return STRIPING.contains(file.fileSystem())
                 || file.driverSetsLayouts()
@@ -71,7 +71,10 @@ final class LayoutReport {
                 .filter(it -> !file.modes().isEmpty());
     }
 
-    /** False if a prefix forced the file system on other storage. To the kernel, ceph-fuse is just FUSE. */
+    /**
+     * Whether the file really is on the file system whose rules it uses, which a prefix may have forced on other
+     * storage. The kernel reports ceph-fuse only as FUSE, so any FUSE volume passes for CephFS.
+     */
     private static boolean isOnItsOwnVolume(FileFacts file) {
         return file.volumeType().equals(file.fileSystem())
                 || (file.fileSystem().equals(CEPH) && file.volumeType().startsWith("fuse"));

@@ -60,7 +60,10 @@ public final class MergedHints {
         return new MergedHints(known, winners, warnings, maxBuffer, policy);
     }
 
-    /** A promise of collective-only I/O turns two-phase I/O on, except where as strong a source decided otherwise. */
+    /**
+     * Applies {@code romio_no_indep_rw}, which turns two-phase I/O on. It does not override a {@code romio_cb_read} or
+     * {@code romio_cb_write} from an equally strong or stronger source.
+     */
     private static void couple(Entry[] known) {
         Entry promise = known[HintTable.ROMIO_NO_INDEP_RW.index];
         for (HintKey<Toggle> key : List.of(HintTable.ROMIO_CB_READ, HintTable.ROMIO_CB_WRITE)) {
@@ -92,7 +95,8 @@ public final class MergedHints {
      * These hints with the named keys overwritten and the rest kept, as {@code setInfo} does. A hint that is fixed at
      * open stays, with a warning unless the info merely repeats it.
      *
-     * @param actual the values that the file really has, which an info taken from its report repeats
+     * @param actual the values that the file really has. An info made from the file's report holds these, and not the
+     *     values that were asked for.
      * @throws HintIOException {@code INFO_VALUE} if any value is invalid
      */
     public MergedHints update(Info info, Info actual) {

@@ -23,7 +23,10 @@ final class PathPattern {
                         .toList();
     }
 
-    /** A pattern that is not absolute may start in any directory, and one that ends in a slash takes all below it. */
+    /**
+     * Adds the implied stars. A pattern that is not absolute may start in any directory, and one that ends in a slash
+     * matches everything below that directory.
+     */
     static String complete(String written) {
         String start = written.startsWith("/") || written.startsWith("*") ? "" : "*/";
         return start + written + (written.endsWith("/") ? "*" : "");

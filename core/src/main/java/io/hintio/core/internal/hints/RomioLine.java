@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /**
  * A line that ROMIO takes from a hint file.
  *
- * @param number the line's number as hintio and editors count, for whom a lone CR also ends a line
+ * @param number the line's number as hintio and editors count it. Unlike ROMIO, they also end a line at a lone CR.
  */
 record RomioLine(int number, String key, String value) {
     /** ROMIO reads no more of a file than this. */

@@ -105,7 +105,9 @@ final class RomioReading {
         return Optional.of(new Problem(origin, message, Repair.line(key.name(), ours)));
     }
 
-    /** The faults that cannot be seen on the line itself. */
+    /**
+     * Explains a difference whose cause is not visible on the line itself, such as the file's size or its line ends.
+     */
     private String cause(int number) {
         String read = RomioLine.textRead(content);
         long linesRead = (read + "x").lines().count();

@@ -128,12 +128,13 @@ public final class SiteHints {
         inputs.matchingRules().stream()
                 .forEach(i -> strongestFirst.addAll(rules.get(i).entries()));
         strongestFirst.addAll(plain);
-        // A default above the cap is nobody's mistake, so it is capped later and without a warning.
+        // A file system's default above the cap is not the user's mistake. So it is not capped here, where that would
+        // give a warning, but later.
         List<Entry> defaults = new Layer(Long.MAX_VALUE, problem -> found.add(problem.warning()))
                 .addAll(inputs.fileSystemDefaults(), Level.FILE_SYSTEM);
         found.addAll(warnings);
         policy.enforce(found.stream().distinct().toList());
-        // These are set for a job's C programs too, so they fail no open, even under HINTIO_STRICT.
+        // These variables may be meant for the job's C programs, so they never fail an open, even under HINTIO_STRICT.
         romio.ignored().forEach(policy::log);
         found.addAll(romio.ignored());
         List<String> distinct = found.stream().distinct().toList();

@@ -22,7 +22,7 @@ final class WarningPolicy {
         this.strict = strict;
     }
 
-    /** The warnings without repeats, cut short if some other kind of file was named by mistake. */
+    /** The warnings without repeats, up to a limit. A file that is no hint file at all would give one for each line. */
     static List<String> bounded(List<String> warnings) {
         List<String> distinct = warnings.stream().distinct().toList();
         if (distinct.size() <= MOST_LISTED) {

@@ -9,7 +9,10 @@ import java.util.function.LongSupplier;
  * ArithmeticException} for overflow.
  */
 public abstract sealed class Layout permits Block, Pieces, Repeat, Part, Joined {
-    /** Bounds the recursion. An array cannot reach it: each dimension that adds a level at least doubles the size. */
+    /**
+     * Bounds the recursion. No subarray can reach it, since each dimension that adds a level at least doubles the size,
+     * which must fit a long.
+     */
     static final int MAX_DEPTH = 128;
 
     private final long size;
@@ -110,7 +113,7 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part, Joined 
         return size == end - start;
     }
 
-    /** Whether this is a plain list, which a message can carry in part. */
+    /** Whether this is a plain list of pieces, of which a message need carry only those that its receiver needs. */
     public abstract boolean isList();
 
     /** The file offset of byte number {@code index}, which must be below {@link #size}. */

@@ -42,7 +42,10 @@ public final class Coverage {
         return overlaps;
     }
 
-    /** The window's length over its number of covered stretches: what writing it whole costs for each call saved. */
+    /**
+     * The window's length divided by its number of covered stretches. Writing the window whole, instead of stretch by
+     * stretch, moves about this many bytes for each call that it saves.
+     */
     public long bytesPerExtent() {
         long extents = 0;
         for (int at = covered.nextSetBit(0); at >= 0; at = covered.nextSetBit(covered.nextClearBit(at))) {

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  * @param components in ascending order from offset 0. Each lasts until the next begins
  */
 public record StripeMap(List<Component> components) {
-    /** So many always fit a hint's value. */
+    /** The most components that are kept. The text of this many always fits in a hint's value. */
     private static final int MOST_COMPONENTS = 24;
 
     /**

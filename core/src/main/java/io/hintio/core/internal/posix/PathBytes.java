@@ -12,7 +12,10 @@ import java.util.HexFormat;
  * gives and takes those bytes only in a URI.
  */
 public final class PathBytes {
-    /** Making a URI looks whether the path is a directory. Below a device, that touches no storage. */
+    /**
+     * To make a URI, the JDK checks whether the path is a directory. With the path placed below {@code /dev/null}, that
+     * check fails at once and touches no storage.
+     */
     private static final String NOWHERE = "/dev/null";
 
     private PathBytes() {}

@@ -28,7 +28,9 @@ public record AllowList(boolean excludes, List<String> names) {
         return Setting.of(name, ALL, "allow-list", accepted, AllowList::parse, help);
     }
 
-    /** Refuses {@code a,^b} and {@code ^all}, which UCX accepts and reads in a way that nobody means. */
+    /**
+     * Refuses {@code a,^b} and {@code ^all}. UCX, whose syntax this follows, accepts them with a surprising meaning.
+     */
     private static Optional<AllowList> parse(String text) {
         if (text.equalsIgnoreCase("all")) {
             return Optional.of(ALL);

@@ -55,7 +55,8 @@ public record SettingsAudit(List<SettingValue> values, List<String> warnings) {
         List<String> bare = known.stream().map(SettingsAudit::withoutPrefix).toList();
         List<String> warnings = new ArrayList<>();
         settings.addressed().forEach((written, name) -> {
-            // Code may also set others' variables, such as ROMIO_HINTS; those are suspect only if ours lack the prefix.
+            // Code may also set other libraries' variables, such as ROMIO_HINTS. A name without HINTIO_ gets a warning
+            // only if it is one of hintio's with the prefix left off.
             boolean ours = !withoutPrefix(name).equals(name) || bare.contains(name);
             if (ours && !known.contains(name)) {
                 String applicationPrefix = written.substring(0, written.length() - name.length());

@@ -69,7 +69,8 @@ final class Containment<T> extends Operators.DeferredSubscription implements Cor
                 actual.onNext(value);
             }
         } catch (Throwable thrown) {
-            // The operator that threw may be deaf by now, so the work around it must end too.
+            // The operator that threw may ignore further signals, so the error goes to the handler of the enclosing
+            // work.
             Escapes.report(actual.currentContext(), thrown, this::escaped);
         }
     }

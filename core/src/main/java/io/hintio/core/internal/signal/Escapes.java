@@ -12,9 +12,12 @@ import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
 /**
- * Reactor's operators do not signal a fatal error such as a {@code LinkageError}. They throw it back to whoever gave
- * them a signal, and may ignore an {@code onError} afterwards. So whoever must end leaves a handler in the subscriber's
- * context, and every source of hintio's passes what escapes from its subscriber to the nearest one.
+ * Makes sure that a fatal error, such as a {@code LinkageError}, still ends the work in which it was thrown. Reactor's
+ * operators do not signal such an error. They throw it back to whoever called them, and may ignore an {@code onError}
+ * afterwards; this class calls that an <i>escape</i>.
+ *
+ * <p>Work that must always end, such as a {@code withFile}, therefore puts a handler in its subscriber's context. Each
+ * of hintio's sources catches what its subscriber throws, and passes it to the nearest handler.
  */
 public final class Escapes {
     private Escapes() {}
@@ -26,7 +29,10 @@ public final class Escapes {
         return Context.of(context).put(Handler.class, new Handler(handler));
     }
 
-    /** The work's signals. Whatever its making, its operators or its sources throw cancels it and becomes its error. */
+    /**
+     * Passes on the work's signals. If the supplier, one of the work's operators or one of its sources throws, the work
+     * is cancelled and the exception becomes its error.
+     */
     public static <T> Flux<T> contain(Supplier<? extends Publisher<? extends T>> work) {
         return new Flux<>() {
             @Override
@@ -41,17 +47,20 @@ public final class Escapes {
         return Mono.fromDirect(contain(() -> source));
     }
 
-    /** As {@link Mono#error}, which operators evaluate inline and so throw if the error is fatal. */
+    /**
+     * As {@link Mono#error}, but safe for a fatal error. Operators evaluate a plain {@code Mono.error} inline, and
+     * would rethrow such an error instead of signalling it.
+     */
     public static <T> Mono<T> error(Throwable failure) {
         return Mono.<T>error(failure).hide();
     }
 
-    /** Takes what a subscriber threw. Without a handler its own {@code onError} is the last chance of a signal. */
+    /** Passes what a subscriber threw to the nearest handler or, if there is none, to its own {@code onError}. */
     public static void report(CoreSubscriber<?> subscriber, Throwable thrown) {
         report(subscriber.currentContext(), thrown, subscriber::onError);
     }
 
-    /** Gives the subscriber an error, and takes what it throws in turn. */
+    /** Signals an error to the subscriber. Whatever that throws goes to the nearest handler, or else to the log. */
     public static void signalError(CoreSubscriber<?> subscriber, Throwable failure) {
         try {
             subscriber.onError(failure);
@@ -60,7 +69,9 @@ public final class Escapes {
         }
     }
 
-    /** Runs a signal without a value to a sink, and takes what its subscriber throws. */
+    /**
+     * Runs code that signals a sink. Whatever its subscriber throws goes to the nearest handler, or else to the log.
+     */
     public static void signal(MonoSink<?> sink, Runnable signal) {
         try {
             signal.run();

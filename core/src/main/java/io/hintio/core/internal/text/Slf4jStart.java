@@ -11,7 +11,10 @@ public final class Slf4jStart {
 
     private Slf4jStart() {}
 
-    /** Leaves a program that has a provider, even one that does not fit, with SLF4J's own messages about it. */
+    /**
+     * Starts SLF4J without those lines if it has no provider. If there is a provider, even one for another version of
+     * SLF4J, this does nothing, so that the program still gets SLF4J's own messages about it.
+     */
     public static synchronized void quietlyIfNoProvider() {
         if (System.getProperty(VERBOSITY) == null
                 && lacks("META-INF/services/org.slf4j.spi.SLF4JServiceProvider")

@@ -23,7 +23,7 @@ final class Accounts {
         private static final int NUMBER_OFFSET = 16;
         private static final int ENTRY_BYTES = 64;
 
-        /** A group's entry lists its members. */
+        /** The room for an entry's strings. It is large because a group's entry lists all its members. */
         private static final int STRINGS_BYTES = 1 << 20;
 
         private static final int MOST_KEPT = 4096;
@@ -31,7 +31,7 @@ final class Accounts {
         private final String byNumber;
         private final String byName;
 
-        /** A look-up may ask a directory service. */
+        /** A cache of the names, since a look-up may have to ask a directory service. */
         private final Map<Integer, String> names = new ConcurrentHashMap<>();
 
         private Table(String byNumber, String byName) {

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The options in {@code CEPH_ARGS}. The library's own parser ends the process if a value is missing, and ignores the
- * user and the configuration file, which Ceph's commands take from there.
+ * Parses the options in {@code CEPH_ARGS}. The library's own parser is not used, because it ends the process if a value
+ * is missing. It also ignores the user and the configuration file, which Ceph's commands do take from that variable.
  */
 final class CephArguments {
     private static final String USER = "id";

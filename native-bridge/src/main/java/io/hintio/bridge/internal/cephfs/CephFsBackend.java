@@ -11,7 +11,7 @@ import java.util.concurrent.Executor;
 
 /** The started driver of one {@code HintIO}. */
 record CephFsBackend(Connection connection, Executor pool) implements Backend {
-    /** Every open of a mounted file gets it, so it is made once. It has no stack trace. */
+    /** The refusal of a mounted file. Every open of one gets it, so it is made only once. It has no stack trace. */
     @SuppressWarnings("StaticAssignmentOfThrowable")
     private static final UnavailableException MOUNTED =
             new UnavailableException("it serves only names that start with cephfs:", "");

@@ -43,7 +43,10 @@ record CephFsListing(Connection connection, Path path, Inode directory, long str
         });
     }
 
-    /** An entry without attributes has vanished. hintio then finds that out for itself. */
+    /**
+     * Reads the next entry. One that has vanished comes without attributes, so hintio makes its own stat, which fails,
+     * and leaves the entry out.
+     */
     private Namespace.@Nullable Entry read(Client client) {
         byte[] dirent = new byte[DIRENT_BYTES];
         Statx attributes = new Statx();
@@ -52,7 +55,7 @@ record CephFsListing(Connection connection, Path path, Inode directory, long str
             int result =
                     LibCephFs.ceph_readdirplus_r(client.mount, stream, dirent, attributes.bytes, Statx.KIND, 0, inode);
             if (hasVanished(result)) {
-                // The library stays at such an entry until it is asked for the name alone.
+                // readdirplus fails at such an entry again and again. Reading only the name gets past it.
                 result = LibCephFs.ceph_readdir_r(client.mount, stream, dirent);
                 inode[0] = 0;
             }
@@ -70,8 +73,9 @@ record CephFsListing(Connection connection, Path path, Inode directory, long str
     }
 
     /**
-     * For the first entry of each batch, the library's listing gives a size that misses what another client has not yet
-     * sent. This call asks the server only about such a file.
+     * The entry's attributes, or null if it has vanished. They are refreshed first: for the first entry of each batch,
+     * the library's listing gives a size that lacks the writes that another client has not yet sent. The refresh asks
+     * the server only about such a file.
      */
     private static @Nullable FileInfo infoOf(Inode found, Path entry) {
         int result = found.refresh(Statx.ALL);

@@ -13,7 +13,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The calls about names. CephFS has no rename that spares its target, so hintio publishes through a hard link. */
+/**
+ * The calls about names. CephFS has no {@code RENAME_NOREPLACE}, so {@code renameIfAbsent} keeps its default, and
+ * hintio uses a hard link instead.
+ */
 record CephFsNamespace(Connection connection) implements Namespace {
     @Override
     public FileInfo stat(Path path) {
@@ -84,7 +87,11 @@ record CephFsNamespace(Connection connection) implements Namespace {
         }
     }
 
-    /** A kernel answers these cases itself. The server may wait for ever for a lock that the same call holds. */
+    /**
+     * Renames while no other call about a name runs. It first handles the cases that a kernel would never send to the
+     * server: a directory into itself, onto one of its ancestors, or a file onto itself. In those the server may wait
+     * for ever for a lock that the same request holds.
+     */
     private static void renameAlone(Client client, Path from, Path to) {
         try (Walk source = Walk.to(client, from);
                 Walk target = Walk.to(client, to)) {
@@ -105,7 +112,10 @@ record CephFsNamespace(Connection connection) implements Namespace {
         }
     }
 
-    /** The rename that publishes a file, of which many run side by side. Returns false if this is no such rename. */
+    /**
+     * Renames a file within its directory, as every {@code REPLACE} does. That cannot change the tree's shape, so many
+     * may run at once. Returns false, having done nothing, if the rename is of another kind.
+     */
     private boolean renameFileInItsDirectory(Path from, Path to) {
         return connection.call(client -> {
             try (Walk source = Walk.to(client, from);
@@ -160,7 +170,7 @@ record CephFsNamespace(Connection connection) implements Namespace {
         });
     }
 
-    /** The library has no {@code access}. */
+    /** The library has no {@code access} call, so this opens the file for writing and closes it again. */
     @Override
     public void checkWritable(Path path) {
         change(path, true, found -> {

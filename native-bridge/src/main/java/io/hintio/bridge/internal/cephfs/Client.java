@@ -18,7 +18,10 @@ final class Client {
     final Accounts accounts = new Accounts();
     final EntryLocks entries = new EntryLocks();
 
-    /** Set if it was evicted during a rename, after which a look-up could wait for ever; see {@link Inode#rename}. */
+    /**
+     * Set if the client was evicted during a rename. A look-up could then wait for ever on a mark that the rename left
+     * behind; see {@code Inode.endRenaming}.
+     */
     volatile boolean mayHoldRenameMarks;
 
     private final Credentials credentials;
@@ -44,7 +47,8 @@ final class Client {
     /** Sends what is unsent, and ends the library's threads even if that fails. Blocks. */
     void disconnect() {
         int sent = LibCephFs.ceph_sync_fs(mount);
-        // An eviction drops unsent attributes without an error, but fails a later call.
+        // An eviction drops unsent attributes without an error. It does make a later call fail, so one is made here to
+        // find out.
         int reached = root.refresh(Statx.MODE);
         root.close();
         LibCephFs.ceph_shutdown(mount);

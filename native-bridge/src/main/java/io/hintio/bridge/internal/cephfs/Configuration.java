@@ -36,7 +36,7 @@ final class Configuration {
         }
         configuration.setUnlessEmpty("client_fs", settings.get(NAME, CephFsDriver.FS));
         configuration.setUnlessEmpty("client_mountpoint", settings.get(NAME, CephFsDriver.ROOT));
-        // With this option the library leaves the checks of permissions to a kernel, and here there is none.
+        // With this option on, the library leaves the checks of permissions to the kernel, which is not involved here.
         configuration.set("fuse_default_permissions", "false");
         configuration.dropMemoryLogs();
         Keys.requireWellFormed(configuration);
@@ -72,7 +72,10 @@ final class Configuration {
                 ErrorClass.CONFIGURATION, "the Ceph configuration " + file + " cannot be read: " + cause);
     }
 
-    /** By default each call formats lines that only a crash dump would show. That is a third of a cached read's time. */
+    /**
+     * Turns off the library's in-memory debug log, unless the user has configured it. By default each call formats
+     * lines that only a crash dump would show, which takes a third of a cached read's time.
+     */
     private void dropMemoryLogs() {
         for (String option : List.of("debug_client", "debug_objectcacher")) {
             if (get(option).equals("0/5")) {
@@ -85,7 +88,8 @@ final class Configuration {
         boolean negated = value.isEmpty() && option.startsWith("no_") && !exists(option);
         String name = negated ? option.substring("no_".length()) : option;
         if (!exists(name)) {
-            // Ceph's commands share the variable, and each has options of its own. The library ignores those too.
+            // All of Ceph's commands read CEPH_ARGS, and each has options of its own. So an unknown option is ignored,
+            // as the library itself would do.
             return;
         }
         if (value.isEmpty() && !Set.of("true", "false").contains(get(name))) {

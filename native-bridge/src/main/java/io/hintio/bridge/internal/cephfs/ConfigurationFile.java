@@ -42,11 +42,12 @@ record ConfigurationFile(String name, String content) {
         }
     }
 
-    /** Outside a comment, the library aborts the process at a byte that is not ASCII. */
+    /** Throws if the file has a byte that is not ASCII outside a comment. The library would abort the process on it. */
     void requireAscii() {
         List<String> lines = content.lines().toList();
         for (int i = 0; i < lines.size(); i++) {
-            // A comment may hold any byte, but a quote or a backslash before its mark may make it none.
+            // This cuts off the line's comment, which may hold any byte. A # or ; inside quotes or after a backslash
+            // may not start one, so such a line is checked whole.
             String setting =
                     lines.get(i).replaceFirst("(?s)^((?:[^;#\"'\\\\]|\"[^\"\\\\]*+\"|'[^'\\\\]*+')*+)[;#].*", "$1");
             if (setting.chars().anyMatch(letter -> letter > 0x7F)) {
@@ -67,7 +68,7 @@ record ConfigurationFile(String name, String content) {
         return new HintIOException(ErrorClass.CONFIGURATION, "Ceph cannot read " + name + ": " + cause);
     }
 
-    /** The content may hold a key. */
+    /** Shows only the name, because the content may hold a key. */
     @Override
     public String toString() {
         return name;

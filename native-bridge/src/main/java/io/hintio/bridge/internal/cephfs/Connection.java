@@ -17,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one client of a {@code HintIO}, from its first use to the close. Its methods block.
  *
- * <p>The library cannot be interrupted and does not limit all of its waits. So it connects and disconnects on a thread
- * that can be left behind when the time is up.
+ * <p>The library cannot be interrupted, and some of its waits have no time limit. So this class connects and
+ * disconnects on a separate thread, which it abandons when the time is up.
  */
 final class Connection {
-    /** For this long after a failure, calls get the same error at once. One command would otherwise wait many times. */
+    /**
+     * For this long after a failure to connect, calls get the same error at once. Otherwise a command that makes
+     * several calls would wait for the timeout in each.
+     */
     private static final long RETRY_AFTER_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private static final Duration FOR_EVER = Duration.ofDays(3650);
@@ -29,7 +32,10 @@ final class Connection {
     private final Settings settings;
     private final Duration timeout;
 
-    /** Each call holds it for reading. The close takes it for good, since a later call would use freed memory. */
+    /**
+     * Each call holds the read lock. The close takes the write lock and never releases it, since a later call would use
+     * freed memory.
+     */
     private final StampedLock inUse = new StampedLock();
 
     private volatile @Nullable Client connected;

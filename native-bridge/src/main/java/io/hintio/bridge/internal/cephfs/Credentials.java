@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * As whom the client acts. Under a mount the kernel supplies this, and the library alone would leave out the process's
- * other groups and its umask.
+ * The user and groups as which the client acts. Under a mount the kernel supplies them. The library's own default would
+ * leave out the process's supplementary groups and its umask.
  *
  * @param pointer the library's {@code UserPerm}
- * @param groups the memory that it points to, which lives as long as this record
+ * @param groups the array of groups that the {@code UserPerm} points to, which must live as long as this record
  */
 record Credentials(long pointer, Memory groups, int umask) {
     private static final int USUAL_UMASK = 022;

@@ -26,10 +26,15 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
     private static final int O_TRUNC = 0x200;
     private static final int OWNER_WRITES = 0200;
 
-    /** How often other clients may create and delete the name between a look and a creation. */
+    /**
+     * How often to try again when other clients keep creating and deleting the name between the look-up and the create.
+     */
     private static final int MAX_RACES = 16;
 
-    /** Opens or creates the file. Only its creator may set a layout, so every creation is exclusive. Blocks. */
+    /**
+     * Opens or creates the file. It always creates with {@code O_EXCL}, because it may set a layout only if it knows
+     * that it made the file itself. Blocks.
+     */
     static Descriptor open(Client client, OpenRequest request) {
         try (Walk walk = Walk.to(client, request.path())) {
             for (int races = 0; ; races++) {
@@ -54,7 +59,7 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
         }
     }
 
-    /** Fails if the name is there and no regular file. */
+    /** Whether the name leads to a regular file. Throws if it leads to anything else. */
     private static boolean exists(Walk walk, OpenRequest request) {
         try (Inode found = walk.find(!request.has(Flag.NO_FOLLOW), Statx.KIND)) {
             return found != null

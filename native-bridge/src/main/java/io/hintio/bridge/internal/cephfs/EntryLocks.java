@@ -7,9 +7,10 @@ import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
 /**
- * Keeps calls about names apart as a kernel does, which the library and the server count on. If a rename takes away an
- * entry that another call in flight refers to, the library crashes the process, or the server blocks both for good. So
- * one call at a time uses an entry, and a rename that may change the shape of the tree runs alone.
+ * Serialises calls about names as a kernel does, which the library and the server rely on. If a rename removes an entry
+ * that another call in flight refers to, the library crashes the process, or the server blocks both calls for ever. So
+ * only one call at a time may use a directory entry, and a rename that may change the shape of the tree runs while no
+ * other call does.
  */
 final class EntryLocks {
     private static final int COUNT = 1024;
@@ -19,7 +20,7 @@ final class EntryLocks {
     /** Fair, so that a stream of look-ups cannot keep a rename waiting. It is taken before any entry's lock. */
     private final ReadWriteLock shape = new ReentrantReadWriteLock(true);
 
-    /** Keeps the tree's shape until the caller unlocks the result. Blocks. */
+    /** Holds off the renames that change the tree's shape, until the caller unlocks the result. Blocks. */
     Lock keepShape() {
         Lock kept = shape.readLock();
         kept.lock();
@@ -36,7 +37,7 @@ final class EntryLocks {
         }
     }
 
-    /** Makes the library's call, and gives its result. Blocks. */
+    /** Makes the library's call while it holds the lock of this directory entry, and gives its result. Blocks. */
     int using(Inode directory, String name, IntSupplier call) {
         return using(directory, name, directory, name, call);
     }

@@ -54,8 +54,8 @@ final class FileCalls implements BlockingCalls {
             // Cleared first, since a write that ends meanwhile may not be covered.
             unsynced = false;
             check(LibCephFs.ceph_fsync(client.mount, number, 0));
-            // An eviction drops an unsent size without an error. It also takes the capabilities, so this asks and
-            // fails.
+            // An eviction drops an unsent size without an error. But it also revokes the client's capabilities, so this
+            // stat has to ask the server, and fails.
             Descriptor.stat(client, number);
         });
     }
@@ -68,7 +68,10 @@ final class FileCalls implements BlockingCalls {
         connection.run(client -> locks.unlock(client, offset, length));
     }
 
-    /** The library's cache ends with this process, and its close does not wait for it. So this close syncs. */
+    /**
+     * Syncs unsynced changes and closes. The library's own close does not wait for its cache to be written, and that
+     * cache is lost when the process ends.
+     */
     @Override
     public void close() {
         connection.run(client -> {

@@ -42,7 +42,7 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
         }
         check(result);
         Inode entry = new Inode(client, inode[0], found);
-        // For a dot the library gives whatever it has cached.
+        // For "." the library gives whatever attributes it has cached, so they are refreshed.
         result = name.equals(".") ? entry.refresh(want) : 0;
         if (result < 0) {
             entry.close();
@@ -131,7 +131,10 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
                                 client.mount, existing.pointer, pointer, entry(name), client.caller)));
     }
 
-    /** The library checks permissions and quotas first, where a kernel first says that the name is taken. */
+    /**
+     * Checks the result of a create, and turns a failure into {@code EEXIST} if the name is taken. A kernel reports
+     * that first, whereas the library first checks permissions and quotas.
+     */
     private void checkCreation(String name, int result) {
         if (result < 0 && !Results.is(result, Errno.EEXIST) && !Results.is(result, Errno.ENOENT)) {
             try (Inode taken = find(name, Statx.KIND)) {
@@ -183,9 +186,12 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
     }
 
     /**
-     * The library marks a rename's target, and forgets to clear the mark if it then misses the source. Each look-up of
-     * that name would wait for ever. A rename that reaches the server clears it, so this sends one that can never
-     * succeed: of the directory into itself. It goes as root, or the library's own checks would look the name up.
+     * Cleans up after a failed rename. The library marks a rename's target, and fails to clear the mark if it then
+     * finds that the source is missing. Every look-up of the target would then wait for ever.
+     *
+     * <p>A rename that reaches the server does clear the mark. So this sends one that can never succeed: that of the
+     * directory into itself. It is sent as root, because otherwise the library's permission checks would look the name
+     * up and hang.
      */
     private void endRenaming(String name) {
         long root = LibCephFs.ceph_userperm_new(0, 0, 0, 0);
@@ -199,12 +205,12 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
     /** Waits until the server has made this client's changes to it durable. */
     void sync() {
         check(LibCephFs.ceph_ll_sync_inode(client.mount, pointer, 0));
-        // An eviction ends that wait without an error. It also takes the capabilities, so this asks the server and
-        // fails.
+        // An eviction ends that wait without an error. But it also revokes the client's capabilities, so this refresh
+        // has to ask the server, and fails.
         check(refresh(Statx.ALL));
     }
 
-    /** Not every call of the library checks the length. */
+    /** The name as a C string. Its length is checked here, since not every call of the library does that. */
     private static byte[] entry(String name) {
         if (name.length() > MAX_NAME_BYTES) {
             throw new HintIOException(Errno.ENAMETOOLONG);

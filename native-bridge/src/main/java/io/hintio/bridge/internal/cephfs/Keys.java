@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Checks the form of the keys before the library reads them. The library logs a key that it cannot decode, and one that
- * lacks only a character is as good as the real one to a reader of that log.
+ * Checks the form of the keys before the library reads them. The library logs a key that it cannot decode. If the key
+ * only lacks a character, anyone who reads that log could work out the real one.
  */
 final class Keys {
     private static final Pattern KEYRING_LINE = Pattern.compile(

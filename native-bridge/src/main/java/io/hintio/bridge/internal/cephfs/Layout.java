@@ -39,7 +39,8 @@ record Layout(CephStripes stripes, String pool) {
         int[] pool = new int[1];
         Results.check(query.ask(unit, count, objectSize, pool));
         byte[] name = new byte[MAX_POOL_NAME_BYTES + 1];
-        // The client's map of the pools may be older than the pool. Ceph takes the number wherever it takes the name.
+        // The pool may be newer than the client's map of the pools, and so have no known name. Its number then serves,
+        // since Ceph accepts that wherever it accepts the name.
         boolean named = LibCephFs.ceph_get_pool_name(client.mount, pool[0], name, MAX_POOL_NAME_BYTES) > 0;
         return new Layout(
                 new CephStripes(Integer.toUnsignedLong(unit[0]), count[0], Integer.toUnsignedLong(objectSize[0])),
@@ -74,7 +75,10 @@ record Layout(CephStripes stripes, String pool) {
             return unitBytes == 0 && count == 0 && pool.isEmpty();
         }
 
-        /** Changes the layout of a file that is still empty. A part that is refused does not cost the other. Blocks. */
+        /**
+         * Changes the layout of a file that is still empty. The stripes and the pool are set separately, so that a
+         * refusal of one does not lose the other. Blocks.
+         */
         void applyTo(Client client, int descriptor, Map<String, String> refused) {
             Layout inherited = ofFile(client, descriptor);
             CephStripes stripes = inherited.stripes.changedTo(unitBytes, count);

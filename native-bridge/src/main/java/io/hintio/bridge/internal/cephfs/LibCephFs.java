@@ -33,7 +33,8 @@ final class LibCephFs {
     /** Unmounts, if mounted, and frees the handle. */
     static native void ceph_shutdown(long mount);
 
-    // Open files have descriptors, since only ceph_fsync reports a failed write-back and ceph_ll_fsync does not.
+    // Open files use descriptors and not the low-level handles, because ceph_fsync reports a failed write-back and
+    // ceph_ll_fsync does not.
 
     static native int ceph_open(long mount, byte[] path, int flags, int mode);
 
@@ -61,7 +62,8 @@ final class LibCephFs {
 
     static native int ceph_get_pool_name(long mount, int pool, byte[] name, long capacity);
 
-    // Names and byte-range locks go by inode. Each inode that a call gives must be put.
+    // Calls about names and byte-range locks use the low-level API, which works on inodes. Each inode that a call gives
+    // must be released with ceph_ll_put.
 
     static native int ceph_ll_walk(
             long mount, byte[] path, long[] inode, byte[] statx, int want, int flags, long credentials);

@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Loads libcephfs, once for the process. That takes too long to do in every start. This class loads without JNA. */
+/**
+ * Loads libcephfs, once for the process, at its first use: it takes too long to load in every start. This class itself
+ * loads even if JNA is missing.
+ */
 final class Library {
     private static final String FILE = "libcephfs.so.2";
 

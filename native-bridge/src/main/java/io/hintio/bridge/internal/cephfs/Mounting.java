@@ -9,7 +9,9 @@ import io.hintio.core.SettingValue;
 import io.hintio.core.Settings;
 import java.time.Duration;
 
-/** One attempt to make a client. The library tells only an errno, so the step that failed gives the cause. */
+/**
+ * One attempt to make a client. The library reports only an errno, so the message is chosen by the step that failed.
+ */
 final class Mounting {
     /** How often {@code ceph_init} tries the monitors, each time for {@code client_mount_timeout}. */
     private static final int MONITOR_TRIES = 10;
@@ -103,7 +105,10 @@ final class Mounting {
         }
     }
 
-    /** The caller's deadline gives the error. This only ends an attempt that was left behind, soon after it. */
+    /**
+     * Limits the library's own waits to a little more than this. The caller's deadline is what reports the error; this
+     * limit only makes an abandoned attempt end soon afterwards.
+     */
     private static void limitWaits(Configuration configuration, Duration limit) {
         configuration.set("client_mount_timeout", Long.toString(limit.toSeconds() + 1));
     }

@@ -3,8 +3,9 @@ package io.hintio.bridge.internal.cephfs;
 import io.hintio.core.Errno;
 
 /**
- * The byte-range locks of one open file. They exclude those of mounts too. The library takes them only through another
- * kind of handle than a descriptor, which is opened for the first lock. Its methods block.
+ * The byte-range locks of one open file. They also exclude the locks that other clients take through a mount. The
+ * library locks only through a low-level handle, not a descriptor, so one is opened for the first lock. Its methods
+ * block.
  */
 final class RangeLocks {
     private static final int F_RDLCK = 0;
@@ -29,7 +30,10 @@ final class RangeLocks {
         Results.check(set(client, F_UNLCK, offset, length));
     }
 
-    /** No two open handles have the same address, so it serves as the owner, and every other open is excluded. */
+    /**
+     * Takes or releases a lock. The handle's address serves as the lock's owner: no two open handles share one, so the
+     * lock excludes every other open.
+     */
     private int set(Client client, int type, long offset, long length) {
         long own = handle(client);
         long[] flock = {type, offset, length, ProcessHandle.current().pid()};
@@ -44,7 +48,8 @@ final class RangeLocks {
             long[] opened = new long[1];
             int result = LibCephFs.ceph_ll_open(client.mount, inode[0], file.access(), opened, client.caller);
             if (Results.is(result, Errno.EACCES)) {
-                // Its creator may be writing a read-only file. Any handle can take any lock.
+                // The file's creator may be writing a file that has read-only permissions. A read-only handle will do,
+                // since the library lets any handle take any lock.
                 result = LibCephFs.ceph_ll_open(client.mount, inode[0], Descriptor.O_RDONLY, opened, client.caller);
             }
             LibCephFs.ceph_ll_put(client.mount, inode[0]);
@@ -54,7 +59,10 @@ final class RangeLocks {
         return handle;
     }
 
-    /** Frees any lock that is left. A failed write is for the descriptor to report. */
+    /**
+     * Closes the handle, which releases any lock that is left. Its result is ignored, since the descriptor's close
+     * reports a failed write.
+     */
     synchronized void close(Client client) {
         if (handle != 0) {
             LibCephFs.ceph_ll_close(client.mount, handle);

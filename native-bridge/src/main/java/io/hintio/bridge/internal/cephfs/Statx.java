@@ -10,7 +10,7 @@ import java.time.Instant;
 final class Statx {
     // What to ask for. Each attribute that the client does not hold a capability for costs a call to the server.
 
-    /** The kind and the identity never change, and always come. */
+    /** Asks for nothing extra: the kind and the identity never change, so every answer has them. */
     static final int KIND = 0;
 
     static final int MODE = 0x1;
@@ -63,12 +63,14 @@ final class Statx {
         return fields.getLong(NUMBER_OFFSET);
     }
 
-    /** The library gives it in place of a device. */
+    /** The snapshot's id, which the library puts in the field for the device. */
     long snapshot() {
         return fields.getLong(SNAPSHOT_OFFSET);
     }
 
-    /** The kernel's devices are never negative, so no mounted file has the same identity. */
+    /**
+     * The device number is made negative, which the kernel's never are, so that no mounted file has the same identity.
+     */
     FileInfo.Identity identity() {
         return new FileInfo.Identity(snapshot() | Long.MIN_VALUE, number());
     }

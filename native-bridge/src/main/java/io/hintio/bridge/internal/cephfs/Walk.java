@@ -100,7 +100,10 @@ final class Walk implements AutoCloseable {
         last = ahead.element();
     }
 
-    /** A slash at the end demands a directory, and so counts as a dot. */
+    /**
+     * Puts the path's components before those still to be followed. A trailing slash becomes ".", since both require a
+     * directory.
+     */
     private void putInFront(String path, Deque<String> ahead) {
         if (path.startsWith("/")) {
             returnToRoot();

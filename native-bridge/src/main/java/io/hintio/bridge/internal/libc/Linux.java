@@ -106,7 +106,10 @@ public final class Linux {
                 .orElseGet(() -> new HintIOException(ErrorClass.IO, "the system reports errno " + errno));
     }
 
-    /** Keeps the first failure, since the JVM tells later callers only that a class could not be initialised. */
+    /**
+     * Loads JNA and keeps the failure, if any. The JVM gives the real cause only to the first caller, and tells later
+     * ones only that a class could not be initialised.
+     */
     private static final class Jna {
         @SuppressWarnings("StaticAssignmentOfThrowable")
         static final @Nullable LinkageError FAILURE = load();

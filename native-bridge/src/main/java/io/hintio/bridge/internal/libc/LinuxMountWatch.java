@@ -4,7 +4,7 @@ import io.hintio.internal.runtime.Platform;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Linux marks an open mount table as having urgent data once after each change. */
+/** Watches the mount table by polling {@code /proc/self/mountinfo}, which reports POLLPRI once after each change. */
 final class LinuxMountWatch implements Platform.MountWatch {
     private static final short POLLPRI = 2;
 

@@ -9,7 +9,8 @@ public final class PageCache {
     /** Drops the cached size and the pages that this host has not changed. Blocks. */
     public static void drop(int descriptor) {
         Stat.refetch(descriptor);
-        // New attributes are not enough: a client may take another host's change for its own last write.
+        // Fresh attributes are not enough to drop the pages: the client may take the new time of another host's write
+        // for that of its own last write.
         int errno = Libc.posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
         if (errno != 0) {
             throw Linux.failure(errno);

@@ -36,7 +36,7 @@ public record Stat(long device, long inode, int mode, int links, long size) {
                 stat.getLong(SIZE_OFFSET));
     }
 
-    /** What the client of a server remembers of an open file. */
+    /** An open file's attributes as the client has cached them, which costs no round trip to a server. */
     public static Stat asCached(int descriptor) {
         Scratch scratch = Scratch.get();
         long flags = AT_EMPTY_PATH | AT_STATX_DONT_SYNC;
@@ -52,7 +52,7 @@ public record Stat(long device, long inode, int mode, int links, long size) {
                 statx.getLong(STATX_SIZE_OFFSET));
     }
 
-    /** Has the client of a server fetch an open file's attributes, whatever it has cached. Blocks. */
+    /** Makes the client fetch an open file's attributes from its server, whatever it has cached. Blocks. */
     public static void refetch(int descriptor) {
         if (statx(descriptor, NO_PATH) < 0) {
             int errno = Linux.lastError();

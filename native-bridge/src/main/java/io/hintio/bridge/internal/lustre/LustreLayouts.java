@@ -12,7 +12,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Sets and reads layouts. Reading goes by the attribute, since the ioctl shows one component as if it were all. */
+/**
+ * Sets and reads layouts. It reads the extended attribute, because the ioctl reports one component of a composite
+ * layout as if it were the whole.
+ */
 record LustreLayouts(SystemCalls calls) implements FileSystemType.Layouts {
     private static final String ATTRIBUTE = "lustre.lov";
 
@@ -38,14 +41,16 @@ record LustreLayouts(SystemCalls calls) implements FileSystemType.Layouts {
         ByteBuffer inherited = defaultOf(directory, asked).map(ByteBuffer::wrap).orElseGet(PlainLayout::unsetBytes);
         boolean composite = CompositeLayout.isComposite(inherited);
         if (composite && asked.count() == 0) {
-            // No one count can stand for a progressive layout, so the file keeps the directory's components.
+            // The hints give no stripe count, and no single count can stand for a progressive layout. So the file keeps
+            // the directory's components.
             calls.setAttribute(descriptor, ATTRIBUTE, decoded(() -> new CompositeLayout(inherited).changedTo(asked)));
             return;
         }
         ByteBuffer request =
                 decoded(() -> (composite ? new CompositeLayout(inherited).lastComponent() : new PlainLayout(inherited))
                         .request(asked));
-        // Through the attribute, older clients would turn the first target 0 into any.
+        // This uses the ioctl, because through the attribute older clients would take a first target of 0 to mean any
+        // target.
         calls.ioctl(descriptor, LL_IOC_LOV_SETSTRIPE, request);
     }
 
@@ -53,7 +58,8 @@ record LustreLayouts(SystemCalls calls) implements FileSystemType.Layouts {
         try {
             return calls.getAttribute(directory, ATTRIBUTE);
         } catch (HintIOException unreadable) {
-            // Without a layout of ours the file gets the directory's, which is better than a guess at the rest.
+            // The hints give no count, and the directory's is unknown. Failing here leaves the file with the
+            // directory's layout, which is better than a guess.
             if (asked.count() == 0) {
                 throw unreadable;
             }

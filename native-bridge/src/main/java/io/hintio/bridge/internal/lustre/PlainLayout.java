@@ -47,7 +47,10 @@ final class PlainLayout {
         return (pattern() & PATTERN_ON_METADATA_TARGET) != 0;
     }
 
-    /** The first target is known only once there are objects: the header's field for it holds other things in answers. */
+    /**
+     * The layout's stripes. The first target is read from the first object, and so is unknown until the file has
+     * objects. The header has a field for it, but Lustre uses that field for other things in its answers.
+     */
     Stripes stripes(boolean hasObjects) {
         int count = Short.toUnsignedInt(bytes.getShort(COUNT_OFFSET));
         int objects = HEADER_BYTES + (hasPool() ? POOL_BYTES : 0);
@@ -92,7 +95,7 @@ final class PlainLayout {
         bytes.putShort(FIRST_TARGET_OFFSET, (short) target);
     }
 
-    /** All ones is the mark of a directory that names no pattern. */
+    /** The striping pattern. A directory that names none has -1 there, which counts as plain striping. */
     private int pattern() {
         int pattern = bytes.getInt(PATTERN_OFFSET);
         return pattern == -1 ? PATTERN_RAID0 : pattern;

@@ -12,8 +12,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Carries messages of any length in frames of a bounded one, so that a single standing receive takes them all without
- * probing. A frame is its sender's rank, the length of the whole message, and the next part of it. MPI thread only.
+ * Sends messages of any length as frames of a bounded length, so that the receiver needs only one posted receive and
+ * never has to probe for a length. A frame holds its sender's rank, the length of the whole message, and the next part
+ * of it. Only the MPI thread may use this class.
  */
 final class Frames {
     private static final int TAG = 0;

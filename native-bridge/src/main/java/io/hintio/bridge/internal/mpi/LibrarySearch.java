@@ -31,8 +31,9 @@ final class LibrarySearch {
     private LibrarySearch() {}
 
     /**
-     * The libraries in the site's directories, if there are any, and otherwise names for the system's loader. Asking the
-     * loader for one name after another would find the system's library ahead of a site's that has a later name.
+     * The suitable libraries in the directories of {@code LD_LIBRARY_PATH} or, if there are none, names for the
+     * system's loader to find. The directories are searched here because the loader takes one name at a time: it would
+     * find the system's library under the first name before it tried a later name in the site's directory.
      *
      * @param libraryPath the value of {@code LD_LIBRARY_PATH}
      */
@@ -58,7 +59,10 @@ final class LibrarySearch {
         };
     }
 
-    /** Every MPI has a {@code libmpi.so}, so what it links to decides whether it suits the launcher. */
+    /**
+     * The library of this name in the directory, if it exists and suits the launcher. Every MPI has a
+     * {@code libmpi.so}, so the name of the file that it links to tells which MPI it is.
+     */
     private static Stream<String> library(String directory, String name, List<String> suitable) {
         try {
             Path file = Path.of(directory).resolve(name).toAbsolutePath();

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts MPI, once in the life of the process, on a thread that then serves as the transport. */
 public final class MpiProvider implements TransportProvider {
-    /** Kept for good: the transport of a broken group holds memory that a peer or a network card may still touch. */
+    /**
+     * Never cleared. That keeps the transport reachable, which matters after a break: it may still hold buffers that a
+     * peer or a network card can write to.
+     */
     private static final AtomicReference<@Nullable CompletableFuture<Transport>> STARTED = new AtomicReference<>();
 
     /** For the service loader. */

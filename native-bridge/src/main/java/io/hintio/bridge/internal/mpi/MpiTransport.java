@@ -14,9 +14,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes every MPI call on one thread, and none that blocks, since MPI's own waits burn a core. The thread polls hard
- * just after something has happened, and then sleeps for a fraction of the time that nothing has: a wait is lengthened
- * by at most that fraction, and an idle rank wakes a hundred times a second.
+ * Makes every MPI call on one thread. It uses no call that blocks, since MPI's own waits spin on a core. The thread
+ * polls without pause just after something has happened. After that it sleeps between polls for a fraction of the time
+ * that has passed since, so a wait grows by at most that fraction. An idle rank wakes a hundred times a second.
  */
 final class MpiTransport implements Transport {
     private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
@@ -32,7 +32,7 @@ final class MpiTransport implements Transport {
 
     private final World world;
     private final Thread thread = Thread.currentThread();
-    /** Bounded by the calls and transfers that a member may have in flight. */
+    /** This needs no limit of its own, since a member has a bounded number of calls and transfers in flight. */
     private final Queue<Runnable> commands = new ConcurrentLinkedQueue<>();
 
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -149,7 +149,7 @@ final class MpiTransport implements Transport {
         }
         long before = System.nanoTime();
         boolean ended = requests.poll();
-        // Open MPI reports what one poll has moved only at the next.
+        // Open MPI reports a request that ended during one poll only at the next, so a second poll follows at once.
         ended = ended || requests.poll();
         long now = System.nanoTime();
         long quiet = now - lastActivity;

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Keeps the JVM's signal handlers in place while MPI loads and starts. The JVM takes SIGSEGV as a matter of course, for
- * a null check or a safepoint, and a network library that has claimed that signal then kills the process.
+ * Keeps the JVM's signal handlers in place while MPI loads and starts. The JVM raises and handles SIGSEGV in normal
+ * operation, for null checks and safepoints. If a network library had installed its own handler, that would kill the
+ * process.
  */
 final class SignalGuard {
     /** HUP, INT, QUIT, ILL, ABRT, BUS, FPE, SEGV, USR2, PIPE, TERM and XFSZ. */
@@ -17,7 +18,7 @@ final class SignalGuard {
     /** Room for a {@code struct sigaction}, which is only ever handed back as it is. */
     private static final int ACTION_BYTES = 256;
 
-    /** What tells UCX and PSM to leave the handlers alone, so that there is no moment without them. */
+    /** Variables that tell UCX and PSM not to install handlers. Restoring the JVM's afterwards would leave a gap. */
     private static final Map<String, String> DEMANDS =
             Map.of("UCX_ERROR_SIGNALS", "", "UCX_DEBUG_SIGNO", "0", "IPATH_NO_BACKTRACE", "1", "HFI_NO_BACKTRACE", "1");
 
@@ -37,7 +38,7 @@ final class SignalGuard {
         }
     }
 
-    /** Takes back whatever a library has claimed all the same. */
+    /** Puts the JVM's handlers back, in case a library has replaced them despite those variables. */
     void restore() {
         actions.forEach(
                 (signal, action) -> libc.getFunction("sigaction").invokeInt(new Object[] {signal, action, null}));

@@ -55,7 +55,10 @@ record World(NativeLibrary library, Abi abi, long communicator, int rank, int si
         }
     }
 
-    /** A library that does not know the launcher starts a job of one rank in each process, and reports no error. */
+    /**
+     * Checks that the library sees as many ranks as the launcher started. A library that does not know the launcher
+     * reports no error, but starts a separate job of one rank in each process.
+     */
     private void requireJobOf(Launcher launcher) {
         if (!launcher.started(size)) {
             int started = Math.max(launcher.ranks().orElse(0), launcher.fewestRanks());

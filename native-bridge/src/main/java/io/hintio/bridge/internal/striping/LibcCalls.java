@@ -63,7 +63,7 @@ public final class LibcCalls implements SystemCalls {
     }
 
     private static final class Page {
-        /** What is aligned to the largest page is aligned to any. */
+        /** The fallback without native code. An alignment that suits the largest page size suits every smaller one. */
         private static final int LARGEST = 64 << 10;
 
         static final int BYTES = ask();

@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /**
- * A file to create with a layout, ahead of the driver's open. A layout that cannot be set never costs the open: if the
- * file is not created here, the driver creates it or reports why it cannot.
+ * A file to create with a layout, ahead of the driver's open. A layout that cannot be set never makes the open fail: if
+ * the file is not created here, the driver creates it or reports why it cannot.
  */
 public record NewFile(SystemCalls calls, Path path, int permissions) {
     private static final int OWNER_READS_AND_WRITES = 0600;
@@ -46,7 +46,8 @@ public record NewFile(SystemCalls calls, Path path, int permissions) {
     }
 
     private boolean create(Runnable creation) {
-        // The driver opens the file a second time, which only a creator may do against its permissions.
+        // Only the open that creates a file may ignore its permissions. The driver's open comes second, so it would
+        // fail on a file that its owner may not read and write.
         if ((permissions & OWNER_READS_AND_WRITES) != OWNER_READS_AND_WRITES) {
             LayoutWarnings.once("the striping hints are not applied: file_perm denies the owner reading or writing");
             return false;

@@ -26,8 +26,8 @@ public record Stripes(long stripeBytes, int count, int firstTarget) {
     }
 
     /**
-     * What the hints ask for. A stripe size that the file system would refuse is left out with a warning, so that it
-     * does not cost the file its stripe count too.
+     * What the hints ask for. A stripe size that the file system would refuse is left out with a warning, so that the
+     * file still gets its stripe count.
      *
      * @param sizeRule what {@code takesSize} demands, in words
      */
