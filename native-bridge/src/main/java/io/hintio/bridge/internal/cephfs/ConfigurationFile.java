@@ -46,8 +46,8 @@ record ConfigurationFile(String name, String content) {
     void requireAscii() {
         List<String> lines = content.lines().toList();
         for (int i = 0; i < lines.size(); i++) {
-            // This cuts off the line's comment, which may hold any byte. A # or ; inside quotes or after a backslash
-            // may not start one, so such a line is checked whole.
+            // This cuts off the line's comment, which may hold any byte. A # or ; inside quotes does not start a
+            // comment. One that follows a backslash might not either, so it is not taken for one.
             String setting =
                     lines.get(i).replaceFirst("(?s)^((?:[^;#\"'\\\\]|\"[^\"\\\\]*+\"|'[^'\\\\]*+')*+)[;#].*", "$1");
             if (setting.chars().anyMatch(letter -> letter > 0x7F)) {
