@@ -19,11 +19,11 @@ class KnownFaultsTest {
     private static final Pattern NAMED_TEST = Pattern.compile("`(\\w+(?:Test|IT|Contract))(?:#(\\w+))?`");
 
     @Test
-    void everyTestThatThePromisesNameExists() throws IOException {
+    void everyTestThatTheReadmeNamesExists() throws IOException {
         Map<String, String> sources = testSources();
 
         List<MatchResult> named = NAMED_TEST
-                .matcher(Files.readString(PROJECT.resolve("docs/promises.md")))
+                .matcher(Files.readString(Path.of("src/test/README.md")))
                 .results()
                 .toList();
 
