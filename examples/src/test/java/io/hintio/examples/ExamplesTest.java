@@ -101,6 +101,17 @@ class ExamplesTest {
     }
 
     @Test
+    void theGreetingOfTheJavaPageIsShownAsItIsAndPrintsItsWord() throws IOException {
+        Path file = directory.resolve("hello.txt");
+
+        assertThat(example("Greeting").args(file).run().succeeded().out()).isEqualTo("storage\n");
+
+        assertThat(file).hasContent("Hello, storage");
+        assertThat(Files.readString(EXAMPLES.resolveSibling("docs/start-java.md")))
+                .contains(Files.readString(EXAMPLES.resolve("Greeting.java")));
+    }
+
+    @Test
     void distributedArrayWritesAFileThatNumpyLoads() {
         Path file = directory.resolve("array.npy");
 

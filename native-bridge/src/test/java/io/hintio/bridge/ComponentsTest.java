@@ -112,7 +112,7 @@ class ComponentsTest {
 
     @Test
     void aDriverInAJarOfItsOwnIsPickedUpAndTheDebugLogGivesEachStep() throws IOException {
-        String page = Files.readString(Path.of("../docs/components.md"));
+        String page = Files.readString(Path.of("../docs/writing-a-driver.md"));
         int start = page.indexOf("package com.example;");
         Path source = Files.writeString(
                 directory.resolve("CountingDriver.java"), page.substring(start, page.indexOf("```", start)));
