@@ -25,4 +25,19 @@ record CephCluster(Path root, Path home) {
         Path script = root.resolve("io-adapter/src/test/resources/io/hintio/testing/cephfs");
         Programs.output(List.of("bash", script.toString(), "mount", home.toString(), place.toString()));
     }
+
+    interface OnMount<T> {
+        T run(Path mount) throws Exception;
+    }
+
+    /** Runs the work on a new client, and unmounts it afterwards. */
+    <T> T onNewMount(OnMount<T> work) throws Exception {
+        Path place = Files.createTempDirectory(home.resolve("..").normalize(), "cephfs");
+        mount(place);
+        try {
+            return work.run(place);
+        } finally {
+            TreeTrials.unmount(place);
+        }
+    }
 }

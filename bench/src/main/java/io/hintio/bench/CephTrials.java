@@ -43,7 +43,7 @@ record CephTrials(Path root, Path data) {
             String source = localFile(LARGE_MIB).toString();
             double rate = LARGE_MIB / seconds("copy", source, name.apply("written"));
             // Unlike a delete, this frees the servers' memory at once.
-            onNewMount(mount -> Files.write(mount.resolve("written"), new byte[0]));
+            cluster().onNewMount(mount -> Files.write(mount.resolve("written"), new byte[0]));
             return rate;
         });
     }
@@ -70,7 +70,7 @@ record CephTrials(Path root, Path data) {
             if (toCephFs) {
                 TreeTrials.writeTree(local);
             } else {
-                onNewMount(TreeTrials::writeTree);
+                cluster().onNewMount(TreeTrials::writeTree);
             }
             String from = toCephFs ? local.resolve("tree").toString() : name.apply("tree");
             String to = toCephFs
@@ -83,30 +83,18 @@ record CephTrials(Path root, Path data) {
     private Trial trial(String what, Way way, Work work) {
         Callable<Double> rate = way == Way.DRIVER
                 ? () -> work.rate(name -> "cephfs:/" + name)
-                : () -> onNewMount(
-                        mount -> work.rate(name -> mount.resolve(name).toString()));
+                : () -> cluster()
+                        .onNewMount(
+                                mount -> work.rate(name -> mount.resolve(name).toString()));
         return new Trial(
                 what + (way == Way.DRIVER ? " through cephfs:" : " through ceph-fuse"),
                 () -> Trial.Figures.ofRate(rate.call()));
     }
 
-    private interface OnMount<T> {
-        T run(Path mount) throws Exception;
-    }
-
-    private <T> T onNewMount(OnMount<T> work) throws Exception {
-        Path mount = Files.createTempDirectory(data, "cephfs");
-        cluster().mount(mount);
-        try {
-            return work.run(mount);
-        } finally {
-            TreeTrials.unmount(mount);
-        }
-    }
-
     private void store(String name, int mib) throws Exception {
-        onNewMount(
-                mount -> Files.exists(mount.resolve(name)) ? mount : Files.copy(localFile(mib), mount.resolve(name)));
+        cluster()
+                .onNewMount(mount ->
+                        Files.exists(mount.resolve(name)) ? mount : Files.copy(localFile(mib), mount.resolve(name)));
     }
 
     private Path localFile(int mib) throws IOException {

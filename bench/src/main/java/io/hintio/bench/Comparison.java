@@ -23,8 +23,8 @@ public final class Comparison implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "TOPIC",
-            description =
-                    "random, sequential, open, collective, tcp, strided, scaling, cephfs, provider or tree (default: all).")
+            description = "random, sequential, open, collective, collective-cephfs, independent, tcp, strided, scaling,"
+                    + " scaling-tree, scaling-streams, scaling-tcp, tree, cephfs or provider (default: all).")
     private List<String> topics = new ArrayList<>();
 
     @Option(names = "--rounds", description = "How often each trial runs (default: 3).")
@@ -54,7 +54,8 @@ public final class Comparison implements Callable<Integer> {
         List<Row> all = Rows.all(
                 new Contenders(data, data.resolve("slow"), root.resolve("hintio"), data.resolve("interleaved")),
                 new TreeTrials(root, data),
-                new CephTrials(root, data));
+                new CephTrials(root, data),
+                new CephCluster(root, data.resolve("ceph")));
         List<String> known = all.stream().map(Row::topic).distinct().toList();
         if (!known.containsAll(topics) || rounds < 1 || (writeDocs && !topics.isEmpty())) {
             System.err.println(

@@ -169,15 +169,23 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
         String mib = Integer.toString(work.mib());
         List<String> launch = List.of("mpiexec.mpich", "-n", "2");
         List<String> words = new ArrayList<>(launch);
-        words.addAll(hintio ? List.of(command.toString(), "bench", "interleaved") : List.of(interleaved.toString()));
-        Collections.addAll(words, file, work.direction(), work.access(), Integer.toString(work.blockBytes()), mib);
-        work.hints().forEach(hint -> words.add(hintio ? "--hint=" + hint : hint));
+        words.addAll(rankCommand(hintio, Path.of(file), work));
         return new Trial((hintio ? "hintio " : "ROMIO ") + work + " " + where(directory), () -> {
             if (work.direction().equals("read")) {
                 lastFigure(launch, interleaved.toString(), file, "write", "collective", "1048576", mib);
             }
             return lastFigure(words);
         });
+    }
+
+    /** What one rank of the interleaved job runs. */
+    List<String> rankCommand(boolean hintio, Path file, Interleaving work) {
+        List<String> words = new ArrayList<>(
+                hintio ? List.of(command.toString(), "bench", "interleaved") : List.of(interleaved.toString()));
+        Collections.addAll(words, file.toString(), work.direction(), work.access());
+        Collections.addAll(words, Integer.toString(work.blockBytes()), Integer.toString(work.mib()));
+        work.hints().forEach(hint -> words.add(hintio ? "--hint=" + hint : hint));
+        return words;
     }
 
     /** The rate is runs per second. */
@@ -213,6 +221,10 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
     record Interleaving(String direction, String access, int blockBytes, int mib, List<String> hints) {
         static Interleaving collective(String direction, int blockBytes, int mib, String... hints) {
             return new Interleaving(direction, "collective", blockBytes, mib, List.of(hints));
+        }
+
+        static Interleaving independent(String direction, int blockBytes, int mib) {
+            return new Interleaving(direction, "independent", blockBytes, mib, List.of());
         }
     }
 }

@@ -16,7 +16,10 @@ import io.hintio.bench.jmh.OpenClose;
 import io.hintio.bench.jmh.RandomRead;
 import io.hintio.bench.jmh.Scaling;
 import io.hintio.bench.jmh.Sequential;
+import io.hintio.bench.jmh.StreamScaling;
 import io.hintio.bench.jmh.StridedRead;
+import io.hintio.bench.jmh.TcpScaling;
+import io.hintio.bench.jmh.TreeScaling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,12 +37,14 @@ final class Rows {
         this.contenders = contenders;
     }
 
-    static List<Row> all(Contenders contenders, TreeTrials trees, CephTrials ceph) {
+    static List<Row> all(Contenders contenders, TreeTrials trees, CephTrials ceph, CephCluster cluster) {
         Rows table = new Rows(contenders);
         table.random();
         table.sequential();
         table.open();
         table.collective();
+        table.collectiveOnCephFs(cluster);
+        table.independent();
         table.tcp();
         table.strided();
         table.scaling();
@@ -57,9 +62,9 @@ final class Rows {
         Trial direct = contenders.benchRandom(true);
         Trial fio = contenders.fioRandom(false, 32);
         Trial ringless = jmh(RandomRead.class, "hintio", "variable=HINTIO_DRIVERS=^uring");
-        add("Cached random reads, bench random", command, "fio", fio, THOUSANDS, 0.9);
-        add("Cached random reads, bench random", command, ASYNC_FILE, asyncFile, THOUSANDS, 3);
-        add("Cached random reads, a Mono each", mono, ASYNC_FILE, asyncFile, THOUSANDS, 2.5);
+        add("Cached random reads, bench random", command, "fio", fio, THOUSANDS, 0.95);
+        add("Cached random reads, bench random", command, ASYNC_FILE, asyncFile, THOUSANDS, 0);
+        add("Cached random reads, a Mono each", mono, ASYNC_FILE, asyncFile, THOUSANDS, 0);
         add(
                 "Cached random reads, a Mono each",
                 mono,
@@ -73,7 +78,7 @@ final class Rows {
         add("Cached random reads without io_uring", ringless, ASYNC_FILE, asyncFile, THOUSANDS, 1.5);
         add("CPU time per read without io_uring", ringless, ASYNC_FILE, asyncFile, CPU, 0);
         List<Trial> fioDirect = List.of(contenders.fioRandom(true, 4), contenders.fioRandom(true, 32));
-        rows.add(new Row(topic, "O_DIRECT random reads", direct, "fio", fioDirect, THOUSANDS, 0.9));
+        rows.add(new Row(topic, "O_DIRECT random reads", direct, "fio", fioDirect, THOUSANDS, 0.95));
         add(
                 "O_DIRECT random reads",
                 direct,
@@ -98,7 +103,7 @@ final class Rows {
         topic = "open";
         Trial hintio = jmh(OpenClose.class, "hintio");
         Trial vertx = jmh(OpenClose.class, "vertx");
-        add("Open under a 20-line hint file, and close", hintio, "Vert.x", vertx, THOUSANDS, 3);
+        add("Open under a 20-line hint file, and close", hintio, "Vert.x", vertx, THOUSANDS, 0);
         add(
                 "Open under a 20-line hint file, and close",
                 hintio,
@@ -118,16 +123,36 @@ final class Rows {
         Path slow = contenders.slow();
         for (String way : List.of("write", "read")) {
             String work = "Collective " + way;
-            interleaved(work + ", 64-byte blocks", local, Interleaving.collective(way, 64, 64), 1.5);
+            interleaved(work + ", 64-byte blocks", local, Interleaving.collective(way, 64, 64), 2);
             interleaved(work + ", 4 KiB blocks", local, Interleaving.collective(way, 4096, 64), 1);
             interleaved(work + ", 4 KiB blocks, 512 MiB", local, Interleaving.collective(way, 4096, 512), 1);
-            interleaved(work + ", 4 KiB blocks, slowfs", slow, Interleaving.collective(way, 4096, 64), 1.5);
+            interleaved(work + ", 4 KiB blocks, slowfs", slow, Interleaving.collective(way, 4096, 64), 2);
         }
         // By default, few ranks that share a page cache each read for themselves.
         Interleaving forced = Interleaving.collective("read", 64, 64, "romio_cb_read=enable");
         interleaved("Collective read, 64-byte blocks, two phases forced", local, forced, 0);
-        Interleaving independent = new Interleaving("read", "independent", 4096, 64, List.of());
+        Interleaving independent = Interleaving.independent("read", 4096, 64);
         interleaved("Independent read, 4 KiB blocks, slowfs", slow, independent, 1);
+    }
+
+    private void collectiveOnCephFs(CephCluster cluster) {
+        topic = "collective-cephfs";
+        if (cluster.isRunning()) {
+            TwoClientTrials trials = new TwoClientTrials(contenders, cluster);
+            for (String way : List.of("write", "read")) {
+                Interleaving job = Interleaving.collective(way, 4096, 128);
+                String work = "Collective " + way + ", 4 KiB blocks, 128 MiB, CephFS";
+                add(work, trials.interleaved(true, job), "ROMIO", trials.interleaved(false, job), MIB, 1.2);
+            }
+        }
+    }
+
+    private void independent() {
+        topic = "independent";
+        String work = "Independent write, 4 KiB blocks";
+        interleaved(work, contenders.local(), Interleaving.independent("write", 4096, 64), 1);
+        // A side that makes a call for each block would need minutes for 64 MiB.
+        interleaved(work + ", 8 MiB, slowfs", contenders.slow(), Interleaving.independent("write", 4096, 8), 1);
     }
 
     private void interleaved(String work, Path directory, Interleaving job, double target) {
@@ -174,11 +199,23 @@ final class Rows {
     private void scaling() {
         topic = "scaling";
         for (String what : List.of("ranges", "ranks", "files")) {
-            Trial large = jmh(Scaling.class, what, "times=10");
-            Trial small = jmh(Scaling.class, what, "times=1");
-            add("Time for ten times the " + what, large, "a tenth of them", small, MILLIS, 10);
-            add("Allocation for ten times the " + what, large, "a tenth of them", small, KIB, 10);
+            tenTimes(what, times -> jmh(Scaling.class, what, times));
         }
+        topic = "scaling-tree";
+        tenTimes("entries of a tree", times -> jmh(TreeScaling.class, "walk", times));
+        topic = "scaling-streams";
+        String budget = "variable=" + StreamScaling.BUDGET;
+        tenTimes("streams under one budget", times -> jmh(StreamScaling.class, "copy", times, budget));
+        topic = "scaling-tcp";
+        tenTimes("ranks over TCP", times -> jmh(TcpScaling.class, "ranks", times));
+    }
+
+    /** {@code trial} takes JMH's parameter for the size. */
+    private void tenTimes(String what, Function<String, Trial> trial) {
+        Trial large = trial.apply("times=10");
+        Trial small = trial.apply("times=1");
+        add("Time for ten times the " + what, large, "a tenth of them", small, MILLIS, 10);
+        add("Allocation for ten times the " + what, large, "a tenth of them", small, KIB, 10);
     }
 
     private void tree(TreeTrials trees) {

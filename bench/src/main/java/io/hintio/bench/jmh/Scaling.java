@@ -1,10 +1,7 @@
 package io.hintio.bench.jmh;
 
-import io.hintio.core.Info;
 import io.hintio.core.Mode;
-import io.hintio.core.Modes;
 import io.hintio.core.Segment;
-import io.hintio.core.View;
 import io.hintio.group.Group;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -27,12 +24,12 @@ import reactor.core.publisher.Flux;
 /** The same work per range, rank or file, at one size and at ten times that. An operation is the whole job. */
 @State(Scope.Benchmark)
 public class Scaling {
+    static final int RANKS = 8;
+
     private static final int RANGES = 10_000;
     private static final int MOST_TIMES = 10;
-    private static final int RANKS = 8;
     private static final int FILES = 500;
     private static final int BLOCK = 512;
-    private static final int BLOCKS_PER_RANK = 1024;
 
     @Param({"1", "10"})
     public int times;
@@ -40,7 +37,7 @@ public class Scaling {
     private String source = "";
     private Path target = Path.of("");
     private final Queue<List<Segment>> batches = new ArrayDeque<>();
-    private ByteBuffer content = DataFiles.aligned(BLOCK * BLOCKS_PER_RANK);
+    private final InterleavedWrite write = new InterleavedWrite();
 
     @Setup
     public void prepare() throws IOException {
@@ -69,25 +66,8 @@ public class Scaling {
 
     @Benchmark
     public @Nullable Long ranks(Library library) {
-        int ranks = times * RANKS;
-        List<Group> groups = Group.inProcess(ranks);
-        Modes mode = Mode.WRITE.and(Mode.CREATE, Mode.DELETE_ON_CLOSE);
-        Long written = Flux.fromIterable(groups)
-                .flatMap(
-                        group -> {
-                            View view = View.strided(
-                                    (long) group.rank() * BLOCK, BLOCK, (long) ranks * BLOCK, BLOCKS_PER_RANK);
-                            return library.io()
-                                    .withFile(
-                                            group,
-                                            target.toString(),
-                                            mode,
-                                            Info.empty(),
-                                            file -> file.writeAll(view, content.duplicate()));
-                        },
-                        ranks)
-                .reduce(Long::sum)
-                .block();
+        List<Group> groups = Group.inProcess(times * RANKS);
+        Long written = write.run(library.io(), groups, target);
         groups.forEach(Group::close);
         return written;
     }
