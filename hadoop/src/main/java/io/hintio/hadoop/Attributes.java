@@ -10,15 +10,19 @@ import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Sets permissions, owners and times as Hadoop does: on what a link leads to, keeping whatever is not given. */
+/**
+ * Sets permissions, owners and times as Hadoop does. It follows a link to its target, and keeps each value that the
+ * caller did not give.
+ */
 final class Attributes {
     private static final int SET_ID_BITS = 06000;
 
     private Attributes() {}
 
-    /** Makes no call if the mode is right already, since some mounts refuse every one. */
+    /** Sets the mode. If the mode is right already, it makes no call, because some mounts refuse every chmod. */
     static void setMode(BlockingNames storage, FileInfo file, int mode) throws IOException {
-        // As chmod(1) does: a project's directories pass their group on through this bit.
+        // Keep a directory's set-ID bits, as chmod(1) does. A project's directories rely on the set-group-ID bit to
+        // pass their group on to new files.
         int wanted = mode | (file.kind() == FileInfo.Kind.DIRECTORY ? file.permissions() & SET_ID_BITS : 0);
         if (wanted != file.permissions()) {
             storage.run(io -> io.setPermissions(file.path(), wanted));
@@ -32,7 +36,10 @@ final class Attributes {
                 io.setOwner(target, requireNonNullElse(user, file.owner()), requireNonNullElse(group, file.group())));
     }
 
-    /** A negative time stays as it is. Hadoop passes on the JDK's exceptions here, except that for a missing file. */
+    /**
+     * Sets the times, and keeps the old value of one that is negative. Like Hadoop, it throws Hadoop's exception for a
+     * missing file, and the JDK's exception for any other failure.
+     */
     static void setTimes(BlockingNames storage, Path path, long modified, long accessed) throws IOException {
         if (modified < 0 && accessed < 0) {
             return;

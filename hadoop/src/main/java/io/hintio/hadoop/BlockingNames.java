@@ -15,7 +15,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** hintio's calls about names, for Hadoop's threads. Each is made on the calling thread, and outlasts an interrupt. */
+/**
+ * Makes hintio's calls about names, such as stat and rename, for Hadoop's threads. Each call runs on the calling
+ * thread, and finishes even if that thread is interrupted.
+ */
 final class BlockingNames {
     private static final int MAX_LINKS = 40;
 
@@ -39,12 +42,12 @@ final class BlockingNames {
         return Failures.checked(() -> requireNonNull(started.await(call.apply(started))));
     }
 
-    /** The same without a value. */
+    /** As {@link #get}, for a call that gives no value. */
     void run(Function<HintIO, Mono<Void>> call) throws IOException {
         get(started -> call.apply(started).thenReturn(true));
     }
 
-    /** Makes a call, and gives its failure for the caller to look into; null if it worked. */
+    /** Makes a call, and returns its failure instead of throwing it. Returns null if the call worked. */
     @Nullable
     HintIOException attempt(Function<HintIO, Mono<Void>> call) throws IOException {
         HintIO started = io();
@@ -56,13 +59,13 @@ final class BlockingNames {
         }
     }
 
-    /** What the name leads to, or null if it leads nowhere. */
+    /** Examines a file, following links. Returns null if the file or a link's target is missing. */
     @Nullable
     FileInfo find(Path path) throws IOException {
         return orNull(started -> started.stat(path));
     }
 
-    /** What the name itself is, or null if there is no such name. */
+    /** Examines a name without following a link. Returns null if there is no such name. */
     @Nullable
     FileInfo findName(Path path) throws IOException {
         return orNull(started -> started.lstat(path));
@@ -78,12 +81,12 @@ final class BlockingNames {
         return found != null && found.kind() == FileInfo.Kind.DIRECTORY;
     }
 
-    /** A directory's entries, with links as links. */
+    /** Lists a directory. An entry that is a link is described as a link, and not as its target. */
     List<FileInfo> entries(Path directory) throws IOException {
         return get(started -> started.list(directory).collectList());
     }
 
-    /** The name that the links in the last component lead to, which need not exist. */
+    /** Follows the last component of the path through any links, and returns the final name, which need not exist. */
     Path behindLinks(Path path) throws IOException {
         Path at = path;
         for (int links = 0; links < MAX_LINKS; links++) {
@@ -98,7 +101,7 @@ final class BlockingNames {
         throw new FileNotFoundException(path + " (" + Errno.ELOOP.text() + ")");
     }
 
-    /** Whether the path, or a directory that holds it, is this very file, under whatever name. */
+    /** Whether the path is {@code file} or lies below it. It compares identities, so a link cannot hide the answer. */
     boolean leadsInto(Path path, FileInfo file) throws IOException {
         FileInfo here = nearestExisting(path);
         while (here != null && !here.identity().equals(file.identity())) {
@@ -112,7 +115,10 @@ final class BlockingNames {
         return found != null || path == null ? found : nearestExisting(path.getParent());
     }
 
-    /** Two dots lead to the real parent, where the path's own parent may only hold a link. Null at the root. */
+    /**
+     * Returns the directory that holds the entry, or null at the root. For a directory it looks at {@code ..}, because
+     * the path may have reached the directory through a link, and the path's parent then holds only that link.
+     */
     private @Nullable FileInfo above(FileInfo entry) throws IOException {
         FileInfo parent = entry.kind() == FileInfo.Kind.DIRECTORY
                 ? find(entry.path().resolve(".."))

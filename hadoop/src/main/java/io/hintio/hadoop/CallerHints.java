@@ -14,20 +14,26 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.impl.AbstractFSBuilderImpl;
 
-/** The caller's info from Hadoop's settings. Strongest first: a file's options, the configuration, the read policy. */
+/**
+ * Collects the caller's hints from Hadoop's settings. A file's own options beat the configuration, and the
+ * configuration beats the read policy.
+ */
 final class CallerHints {
     private static final String PREFIX = "fs.hintio.hint.";
 
     /**
-     * Columnar readers skip about but read long runs, and advising the kernel "random" would end its read-ahead. So
-     * their policies choose no style.
+     * The read policies that select each {@code access_style}. The policies of columnar readers select none. Those
+     * readers skip about but read long runs, and the style "random" would end the kernel's read-ahead.
      */
     private static final Map<String, Set<String>> POLICIES_BY_STYLE = Map.of(
             "sequential", Set.of("sequential", "whole-file", "avro", "csv", "json"),
             "random", Set.of("random", "hbase"),
             "", Set.of("default", "adaptive", "vector", "columnar", "orc", "parquet"));
 
-    /** Listed here, since Hadoop's own list came after 3.3.4. The compiler copies these constants in. */
+    /**
+     * Hadoop's standard options of {@code openFile}. Hadoop 3.3.4 has no such list, so it is repeated here. The
+     * compiler copies the constants' values into this class, so it also loads on a Hadoop that lacks them.
+     */
     static final Set<String> STANDARD_READ_OPTIONS = Set.of(
             Options.OpenFileOptions.FS_OPTION_OPENFILE_BUFFER_SIZE,
             Options.OpenFileOptions.FS_OPTION_OPENFILE_FOOTER_CACHE,
@@ -50,7 +56,9 @@ final class CallerHints {
         return hints;
     }
 
-    /** Throws {@link IllegalArgumentException} for an option that the caller insists on and that means nothing here. */
+    /**
+     * Throws {@link IllegalArgumentException} if the caller marked an option as mandatory and hintio does not know it.
+     */
     static void rejectUnknown(Set<String> mandatory, Set<String> known, Path path) {
         Set<String> notHints =
                 mandatory.stream().filter(key -> !key.startsWith(PREFIX)).collect(Collectors.toSet());
@@ -58,7 +66,7 @@ final class CallerHints {
     }
 
     Info with(Map<String, String> ofOneFile) throws IOException {
-        // The file's own come first, because the first spelling of a hint wins over its aliases.
+        // The file's own hints go in first. If a hint is given under several aliases, the first one wins.
         Map<String, String> all = new LinkedHashMap<>(ofOneFile);
         configured.forEach(all::putIfAbsent);
         try {

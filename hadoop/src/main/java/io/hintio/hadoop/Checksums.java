@@ -7,14 +7,14 @@ import java.nio.file.Path;
 import org.apache.hadoop.fs.PathIOException;
 
 /**
- * Removes the {@code .crc} file that a stock writer left beside a file, before the file gets other bytes. A stock
- * reader would refuse those.
+ * Removes the {@code .crc} file that stock Hadoop left beside a file, before the file's content changes. Otherwise
+ * stock Hadoop would check the new content against the old checksum, and refuse the file.
  */
 final class Checksums {
     /** Hadoop's committers give each task attempt a directory of this name, which nobody else writes in. */
     private static final String OF_A_TASK = "/_temporary/attempt_";
 
-    /** They delete this directory when the job ends, with whatever is left in it. */
+    /** Hadoop's committers delete this directory when the job ends, so a checksum that is left in it does no harm. */
     private static final String OF_A_JOB = "/_temporary/";
 
     private final BlockingNames storage;
@@ -39,7 +39,7 @@ final class Checksums {
         return file.toString().contains(OF_A_TASK);
     }
 
-    /** The file's bytes change, or it is gone. */
+    /** Removes the checksum of a file whose content changes, or that has been deleted or renamed. */
     void outdate(Path file) throws IOException {
         if (kept) {
             return;
@@ -54,7 +54,10 @@ final class Checksums {
         }
     }
 
-    /** A rename is about to be tried. A checksum stays if it is plain that the rename will not replace its file. */
+    /**
+     * Removes the target's checksum before a rename. It keeps the checksum if the rename cannot replace the target, as
+     * when the source is missing.
+     */
     void beforeRename(Path source, Path target, boolean mayReplace) throws IOException {
         boolean concerned = !kept && !source.equals(target) && !source.equals(of(target));
         if (concerned

@@ -12,8 +12,8 @@ import org.apache.hadoop.fs.PathFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets Hadoop's own globber match names with colons, which it would parse as schemes. It is shown a file system in
- * which each colon is a NUL, the one character that no name can hold.
+ * Lets Hadoop's own globber match names with colons, although it takes the text before a colon for a scheme. This class
+ * shows the globber a file system in which each colon is replaced by NUL, which no real name can contain.
  */
 final class ColonGlob extends FilterFileSystem {
     private static final char STAND_IN = '\0';

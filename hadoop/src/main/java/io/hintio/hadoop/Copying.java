@@ -18,7 +18,7 @@ final class Copying {
     private final RawHintFileSystem raw;
     private final boolean overwrite;
 
-    /** {@code fs} makes the calls, and is {@code raw} or the file system over it. */
+    /** The copy goes through {@code fs}, which is either {@code raw} itself or the file system that wraps it. */
     Copying(FileSystem fs, RawHintFileSystem raw, boolean overwrite) {
         this.fs = fs;
         this.raw = raw;

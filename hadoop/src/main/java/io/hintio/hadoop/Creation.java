@@ -32,7 +32,7 @@ record Creation(
         return flags.contains(CreateFlag.APPEND) && !overwrites();
     }
 
-    /** How a file that is not appended to is opened. */
+    /** The modes in which to open the file when the call creates or overwrites it. */
     Modes creatingModes() {
         Modes access = appends() ? Mode.WRITE.and(Mode.APPEND) : Mode.WRITE;
         return access.and(Mode.CREATE, overwrites() ? Mode.TRUNCATE : Mode.EXCLUSIVE);

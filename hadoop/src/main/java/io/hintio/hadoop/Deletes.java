@@ -23,9 +23,11 @@ final class Deletes {
         this.directories = directories;
     }
 
-    /** False if the name leads nowhere, or if something could not be deleted. */
+    /**
+     * Deletes a file or a directory. Returns false if it is missing, is a dangling link, or could not be fully deleted.
+     */
     boolean delete(Path path, boolean recursive, Checksums checksums) throws IOException {
-        // Hadoop's answers for a link depend on what it leads to, so this one call looks first.
+        // What Hadoop does with a link depends on the link's target, so a delete has to examine the path first.
         FileInfo found = storage.find(path);
         if (found == null) {
             return false;
@@ -48,7 +50,7 @@ final class Deletes {
         return worked(Failures.is(failure, Errno.ENOTDIR) ? storage.attempt(io -> io.delete(path)) : failure);
     }
 
-    /** Deletes all that it can of a name and what is below it, and tells whether that was everything. */
+    /** Deletes as much of a tree as it can. Returns true if all of it is gone. */
     boolean deleteTree(Path path) throws IOException {
         HintIOException failure = storage.attempt(io -> io.deleteTree(path));
         if (Failures.is(failure, Errno.EACCES, Errno.EPERM, Errno.EBUSY)) {
@@ -79,7 +81,7 @@ final class Deletes {
         }
     }
 
-    /** Hadoop's answer is a bare false, which would lose the reason. */
+    /** Returns whether the call worked. It logs a failure, because Hadoop's caller gets only false, with no reason. */
     private static boolean worked(@Nullable HintIOException failure) {
         if (failure != null && !Failures.is(failure, Errno.ENOENT)) {
             LOG.warn("{}", failure.getMessage());

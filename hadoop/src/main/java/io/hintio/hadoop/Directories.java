@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes directories with Hadoop's permissions, and remembers those that it made, which spares later calls a look. */
+/**
+ * Makes directories with Hadoop's permissions. It remembers those that it made, so that later calls need not examine
+ * them.
+ */
 final class Directories {
     private static final Logger LOG = LoggerFactory.getLogger(Directories.class);
     private static final int MAX_REMEMBERED = 4096;
@@ -24,8 +27,9 @@ final class Directories {
     private final BlockingNames storage;
 
     /**
-     * The mode bits that are known to survive the creation of a directory in each one. The umask is the process's, and
-     * a default ACL is inherited, so what held for a new directory holds for those below it. Guarded by this.
+     * Maps each directory that this object made to the mode bits that a new subdirectory is known to keep. The umask or
+     * a default ACL may take bits away. But the umask is the same for the whole process, and a default ACL is
+     * inherited, so bits that a directory kept are also kept below it. Guarded by this.
      */
     private final NavigableMap<String, Integer> made = new TreeMap<>();
 
@@ -40,7 +44,7 @@ final class Directories {
         this.storage = storage;
     }
 
-    /** Makes the directory with the first mode, and any that are missing above it with the second. */
+    /** Makes the directory with {@code mode}, and any missing parents with {@code parentsMode}. */
     Outcome make(Path directory, int mode, int parentsMode) throws IOException {
         HintIOException failure = storage.attempt(io -> io.createDirectory(directory, mode));
         Path parent = directory.getParent();
@@ -62,7 +66,7 @@ final class Directories {
         }
         FileInfo found = storage.find(directory);
         if (found == null) {
-            // Hadoop's answer is a bare false, which would lose the reason.
+            // Log the reason, because Hadoop's caller gets only false.
             LOG.warn("{}", failure.getMessage());
             return Outcome.REFUSED;
         }
@@ -82,7 +86,7 @@ final class Directories {
         remember(directory, surviving);
     }
 
-    /** Whether the directory was made here. Another program may have changed it since. */
+    /** Whether this object remembers making the directory. Another program may have changed it since. */
     boolean wasMadeHere(@Nullable Path directory) {
         return survivingBits(directory) != null;
     }
@@ -98,7 +102,7 @@ final class Directories {
         made.put(directory.toString(), surviving);
     }
 
-    /** The name, and all below it, is about to be renamed or deleted. */
+    /** Forgets a directory and all below it. Call this when the directory is renamed or deleted. */
     synchronized void forget(Path name) {
         made.remove(name.toString());
         made.subMap(name + "/", name + "/" + Character.MAX_VALUE).clear();

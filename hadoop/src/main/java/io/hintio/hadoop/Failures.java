@@ -25,7 +25,7 @@ final class Failures {
         }
     }
 
-    /** The same without a value. */
+    /** As {@link #checked}, for a call that gives no value. */
     static void run(Runnable call) throws IOException {
         try {
             call.run();
@@ -35,8 +35,9 @@ final class Failures {
     }
 
     /**
-     * Hadoop takes a path that it may not examine for a missing one. It does the same when the storage fails, which
-     * would make a job skip data, so that is an error here.
+     * Whether to report the failure as a missing file. Hadoop does so for a path that it may not examine, and so does
+     * hintio. Hadoop also does so when the storage fails, but hintio reports an error then, because a job would
+     * otherwise skip data.
      */
     static boolean meansMissing(@Nullable Throwable failure) {
         return is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.ELOOP, Errno.ENAMETOOLONG, Errno.EACCES);
@@ -62,7 +63,10 @@ final class Failures {
                 });
     }
 
-    /** For an open, where {@code java.io} has one exception for all that is wrong with a name. */
+    /**
+     * Converts the failure of an open. Like {@code java.io}, it uses one exception class for whatever is wrong with the
+     * name.
+     */
     static IOException ofOpen(HintIOException failure) {
         return meansMissing(failure) || is(failure, Errno.EISDIR, Errno.EROFS, Errno.EPERM)
                 ? causedBy(failure, new FileNotFoundException(failure.getMessage()))
@@ -79,7 +83,10 @@ final class Failures {
                         : new FileSystemException(path, null, failure.reason()));
     }
 
-    /** Hadoop's own words, which programs look for, and then the real reason if that is another. */
+    /**
+     * Reports a missing file in Hadoop's own words, because programs search the message for them. If the real reason is
+     * a different one, it follows those words.
+     */
     static FileNotFoundException missing(Object path, HintIOException failure) {
         String reason = is(failure, Errno.ENOENT) ? "" : " (" + failure.reason() + ")";
         return causedBy(failure, new FileNotFoundException("File " + path + " does not exist" + reason));

@@ -12,7 +12,10 @@ import org.apache.hadoop.fs.PathIOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The first half of a move to other storage: a durable copy that keeps links, modes and times. */
+/**
+ * Makes a durable copy that keeps links, modes and times. A move to another mount makes this copy, and then deletes the
+ * source.
+ */
 final class FaithfulCopy {
     private static final Logger LOG = LoggerFactory.getLogger(FaithfulCopy.class);
     private static final int OWNER_ONLY = 0700;
@@ -52,7 +55,7 @@ final class FaithfulCopy {
         }
     }
 
-    /** Under REPLACE, so that a failure leaves an older file at the target whole. */
+    /** Copies in mode {@code REPLACE}, so that a failure leaves the old target whole. */
     private static void copyBytes(BlockingNames storage, Path source, Path target) throws IOException {
         Info unreadable = Info.of("file_perm", "0600");
         HintIOException failure = storage.attempt(io -> io.withFile(

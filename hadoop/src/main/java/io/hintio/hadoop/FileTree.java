@@ -63,7 +63,7 @@ final class FileTree implements RemoteIterator<LocatedFileStatus> {
             if (!entry.isDirectory()) {
                 files.add(entry);
             } else if (recursive) {
-                // The deepest first, which keeps few waiting.
+                // List the deepest directories first, so that few wait to be listed.
                 unlisted.push(entry.getPath());
             }
         }

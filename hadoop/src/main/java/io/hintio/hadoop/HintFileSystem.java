@@ -54,7 +54,8 @@ public final class HintFileSystem extends LocalFileSystem {
     }
 
     private HintFileSystem(BlockingNames storage) {
-        // On a Hadoop that is too old, hintio's class cannot be linked, and only initialize can refuse in one line.
+        // RawHintFileSystem cannot be linked on a Hadoop that is too old. Use Hadoop's own class there, so that
+        // initialize is reached and can refuse that Hadoop with a message of one line.
         super(Host.isSupported() ? new RawHintFileSystem(storage) : new RawLocalFileSystem());
         this.storage = storage;
         this.checksums = Checksums.removedIn(storage);
@@ -275,7 +276,7 @@ public final class HintFileSystem extends LocalFileSystem {
                 && raw().hasPathCapability(path, capability);
     }
 
-    /** Hadoop's own builder drops the options. */
+    /** Passes the caller's options on as hints. Hadoop's own builder would drop them. */
     private static final class OutputBuilder extends FSDataOutputStreamBuilder<FSDataOutputStream, OutputBuilder> {
         private final HintFileSystem fileSystem;
 

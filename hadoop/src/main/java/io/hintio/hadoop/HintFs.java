@@ -38,7 +38,10 @@ public final class HintFs extends DelegateToFileSystem {
         return fs.getServerDefaults(path);
     }
 
-    /** The storage decides. Hadoop's own rule is that of HDFS, which refuses a colon. */
+    /**
+     * Accepts every name, and leaves it to the storage to refuse one. Hadoop's default is the rule of HDFS, which
+     * refuses a colon.
+     */
     @Override
     public boolean isValidName(String name) {
         return true;
@@ -49,7 +52,10 @@ public final class HintFs extends DelegateToFileSystem {
         renameInternal(source, target, false);
     }
 
-    /** Hadoop's own looks whether the name is free and then renames, which lets two hosts both succeed. */
+    /**
+     * Takes a free name in one atomic step. Hadoop's own version first checks that the name is free and then renames,
+     * so two hosts can both succeed.
+     */
     @Override
     public void renameInternal(Path source, Path target, boolean overwrite) throws IOException {
         checkPath(source);

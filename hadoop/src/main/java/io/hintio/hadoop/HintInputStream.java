@@ -28,7 +28,10 @@ final class HintInputStream extends FSInputStream
                 CanUnbuffer,
                 StreamCapabilities,
                 IOStatisticsSource {
-    /** Up to this size, reading the ranges one by one beats a batch: a server sends the whole file for the first. */
+    /**
+     * In a file of up to this size, a vectored read takes its ranges one by one. That is faster than a batch, because
+     * the first read fetches the whole file from a server.
+     */
     private static final int SMALL_FILE_BYTES = 1 << 20;
 
     private static final int SKIPPED_AT_A_TIME = 8 << 10;
@@ -92,7 +95,10 @@ final class HintInputStream extends FSInputStream
         return total == 0 ? -1 : total;
     }
 
-    /** Asking at the end of the file costs a round trip, unless the disk is local. A pipe's next bytes may never come. */
+    /**
+     * Whether a read that has not filled its buffer should go on. It stops at the known end of a remote file, where
+     * asking for more costs a round trip. It also stops on a pipe, whose next bytes may never come.
+     */
     private boolean wantsMoreAt(long offset) {
         return !file.isPipe() && (offset != file.sizeAtOpen() || file.isLocal());
     }
@@ -158,7 +164,8 @@ final class HintInputStream extends FSInputStream
         if (file.sizeAtOpen() <= SMALL_FILE_BYTES) {
             read.serveFrom(this);
         } else {
-            // Hadoop keeps its totals by thread, and Spark credits a task with those of its own thread.
+            // Count the bytes now, on the caller's thread. Hadoop keeps its totals by thread, and Spark credits a task
+            // only with the bytes that the task's own thread has counted.
             count(read.length());
             read.submitTo(file.file());
         }
@@ -207,7 +214,7 @@ final class HintInputStream extends FSInputStream
         return (int) Math.min(Integer.MAX_VALUE, Math.max(0, size - position));
     }
 
-    /** The file's size. The storage is asked only if the size that is known lies below the offset. */
+    /** Returns the file's size. It asks the storage only if the offset lies past the size that it already knows. */
     private long sizeIfBelow(long offset) throws IOException {
         if (knownSize < offset && !file.isPipe()) {
             knownSize = lengthIsFinal ? file.sizeAtOpen() : Failures.checked(file::size);

@@ -54,7 +54,9 @@ final class HintOutputStream extends OutputStream implements Syncable, StreamCap
         counters.moved(length);
     }
 
-    /** As {@link #hflush}, but harmless after a close, since wrapping streams flush then. */
+    /**
+     * As {@link #hflush}, but does nothing after a close, because streams that wrap this one may still flush it then.
+     */
     @Override
     public synchronized void flush() throws IOException {
         if (!closed) {

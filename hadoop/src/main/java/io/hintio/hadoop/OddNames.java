@@ -13,7 +13,10 @@ final class OddNames {
         return new Path(parent, new Path(null, null, name));
     }
 
-    /** {@code java.io} would put a question mark for each such letter, and so reach another file. */
+    /**
+     * Converts a name to a local path, and fails if the JVM's locale cannot spell it. {@code java.io} would replace
+     * each such letter with a question mark, and so reach a different file.
+     */
     static java.nio.file.Path local(String name) throws IOException {
         try {
             return java.nio.file.Path.of(name);
@@ -22,7 +25,10 @@ final class OddNames {
         }
     }
 
-    /** Hadoop leaves such an entry out of a listing without a word, so that a job misses its rows. */
+    /**
+     * Fails if the JVM's locale cannot spell the entry's name. Hadoop silently leaves such an entry out of a listing,
+     * so a job would miss the rows in that file.
+     */
     static void requireSpellable(java.nio.file.Path entry) throws IOException {
         String text = entry.toString();
         if (text.indexOf('\uFFFD') >= 0 && !local(text).equals(entry)) {

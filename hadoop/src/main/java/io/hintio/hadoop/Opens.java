@@ -36,8 +36,8 @@ final class Opens {
     }
 
     /**
-     * Hadoop's files have one writer, and their bytes never change once written. That is all that UNIQUE_OPEN is relied
-     * on for, and it spares NFS a lock around every call.
+     * Adds {@code UNIQUE_OPEN}, so that hintio does not lock around every call on NFS. Others may have the file open,
+     * but that is safe: a Hadoop file has one writer, and its bytes never change once they are written.
      */
     private static Modes unlocked(Modes modes) {
         return modes.and(Mode.UNIQUE_OPEN);
@@ -73,7 +73,9 @@ final class Opens {
 
         boolean appending;
 
-        /** Whether nobody else can have left a checksum file in the directory. */
+        /**
+         * True if this call or this task made the directory, so that nobody else can have left a checksum file in it.
+         */
         boolean directoryIsOwn;
 
         Writer(Path path, Creation creation, Info info, FsPermission umask) {
@@ -114,7 +116,8 @@ final class Opens {
             Path parent = requireNonNullElse(path.getParent(), path);
             boolean ofTask = Checksums.belongsToOneTask(path);
             directoryIsOwn = ofTask && directories.wasMadeHere(parent);
-            // In a task's own directory, one that the task has not made is missing, so the open would only fail.
+            // Only this task writes below its own directory. If the task made the grandparent but not the parent, the
+            // parent is missing. Making it first saves an open that would fail.
             boolean parentIsMissing = ofTask && !directoryIsOwn && directories.wasMadeHere(parent.getParent());
             if (parentIsMissing && creation.makesParents()) {
                 makeParent(parent);
@@ -132,7 +135,7 @@ final class Opens {
 
         private BlockingFile recover(Path parent, HintIOException failure) throws IOException {
             if (Failures.is(failure, Errno.EEXIST) && storage.find(path) == null) {
-                // A link that leads nowhere, whose target Hadoop creates.
+                // The name is a link whose target is missing. Create the target, as Hadoop does.
                 return open(storage.behindLinks(path));
             }
             if (!Failures.meansMissing(failure) || !creation.makesParents()) {
@@ -154,7 +157,10 @@ final class Opens {
             return BlockingFile.open(storage.io(), name, unlocked(creation.creatingModes()), info, mode);
         }
 
-        /** The process's umask may have taken bits away, and a file that was overwritten has its old mode. */
+        /**
+         * Sets the file's mode if it is not the wanted one. The umask may have taken bits away from a new file, and a
+         * file that was overwritten still has its old mode.
+         */
         void ensureMode(BlockingFile file) throws IOException {
             if (file.isPipe()
                     || file.permissionsAtOpen().equals(OptionalInt.of(mode))
@@ -162,7 +168,7 @@ final class Opens {
                 return;
             }
             FileInfo found = storage.get(io -> io.stat(path));
-            // Hadoop would also change the mode of a device, such as /dev/null.
+            // Change only a regular file. Hadoop would also change the mode of a device, such as /dev/null.
             if (found.kind() == FileInfo.Kind.FILE) {
                 Attributes.setMode(storage, found, mode);
             }

@@ -111,8 +111,9 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     private FSDataInputStream read(Path path, Info info, @Nullable FileStatus given, HintInputStream.Seeks seeks)
             throws IOException {
         BlockingFile file = opens.existing(local(path), Mode.READ, info);
-        // A status that the open contradicts is out of date, and an empty one may be that of a pipe. On a local disk,
-        // asking costs next to nothing.
+        // Trusting the length in the caller's status saves a round trip at the end of the file. Do not trust it if it
+        // differs from the length at the open, or if it is 0, as a pipe's is. On a local disk there is no need to,
+        // since asking costs next to nothing.
         boolean lengthIsFinal =
                 !file.isLocal() && given != null && given.getLen() > 0 && given.getLen() == file.sizeAtOpen();
         return new FSDataInputStream(new HintInputStream(file, seeks, lengthIsFinal, statistics));
@@ -224,7 +225,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
         return storage.find(local(path)) != null;
     }
 
-    /** Whether the path, or a directory that holds it, is the other one under whatever name. */
+    /** Whether {@code path} is the same file as {@code other} or lies below it, also through links. */
     boolean leadsInto(Path path, Path other) throws IOException {
         return storage.leadsInto(local(path), statuses.stat(other));
     }

@@ -83,7 +83,10 @@ final class Renames {
         return removeCopied(source);
     }
 
-    /** Hadoop fails as it would in making the target itself: by {@code mkdirs} for a directory, and else by {@code create}. */
+    /**
+     * Makes the target's parent. It fails as Hadoop does when it copies: like {@code mkdirs} if the source is a
+     * directory, and like {@code create} if it is a file.
+     */
     private boolean makeParent(Path target, boolean ofDirectory) throws IOException {
         Path parent = requireNonNullElse(target.getParent(), target);
         if (ofDirectory && storage.find(parent) != null && !storage.isDirectory(parent)) {
@@ -102,7 +105,7 @@ final class Renames {
         }
         boolean all = true;
         for (FileInfo child : storage.entries(source)) {
-            // A checksum file may have gone with its file.
+            // The entry may be gone by now: moving a file removes its checksum file, which is also in this listing.
             if (storage.findName(child.path()) != null) {
                 all &= moveInto(child, target.resolve(child.path().getFileName()));
             }
@@ -159,7 +162,10 @@ final class Renames {
         return Failures.of(failure);
     }
 
-    /** For storage that can only rename over a name. One host makes the directory, and only that one replaces it. */
+    /**
+     * Renames a directory on storage that cannot refuse a rename to a taken name. It first creates an empty directory
+     * under the new name, which only one host can do. That host then renames over it.
+     */
     private void claimAndRename(Path source, Path target) throws IOException {
         HintIOException taken = storage.attempt(io -> io.createDirectory(target, directoryMode));
         if (taken != null) {
@@ -172,7 +178,7 @@ final class Renames {
         }
     }
 
-    /** The copy gets its name only when it is whole. */
+    /** Moves to another mount. It copies to a temporary name and then renames, so nobody sees a partial copy. */
     private void strictAcrossMounts(FileInfo entry, Path target, boolean overwrite) throws IOException {
         requireApart(entry.path(), target);
         Path copy = target.resolveSibling(".hintio-moving-" + UUID.randomUUID());
@@ -200,7 +206,10 @@ final class Renames {
         return failure;
     }
 
-    /** These say that the storage makes no such rename. After any other failure, a copy would fare no better. */
+    /**
+     * Whether the storage refused the rename itself, so that a copy may still work. After any other failure, a copy
+     * would fail too.
+     */
     private static boolean mayCopyAfter(HintIOException failure) {
         return Failures.is(
                 failure, Errno.EXDEV, Errno.EACCES, Errno.EPERM, Errno.EROFS, Errno.ENOSYS, Errno.EOPNOTSUPP);

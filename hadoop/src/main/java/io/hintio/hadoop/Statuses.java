@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Statuses and listings, each status from one stat, spelt as Hadoop's own local file system spells them. */
+/**
+ * Makes Hadoop's statuses and listings. Each status costs one stat, and spells its path as Hadoop's own local file
+ * system does.
+ */
 final class Statuses {
     private static final int HADOOP_BITS = 01777;
 
@@ -30,7 +33,7 @@ final class Statuses {
         this.blockSize = blockSize;
     }
 
-    /** What the name leads to. */
+    /** Examines a file, following links. */
     FileInfo stat(Path path) throws IOException {
         HintIO io = storage.io();
         try {
@@ -40,7 +43,10 @@ final class Statuses {
         }
     }
 
-    /** Spark's file streams remember a file by this text, so it must be built exactly as Hadoop builds it. */
+    /**
+     * Builds the status's path exactly as Hadoop does, because Spark's file streams remember a file by that path's
+     * text.
+     */
     FileStatus of(FileInfo file) {
         Path path = new Path(file.path().toString()).makeQualified(fs.getUri(), fs.getWorkingDirectory());
         return of(file, file.kind() == FileInfo.Kind.DIRECTORY, null, path);
@@ -61,7 +67,10 @@ final class Statuses {
                 path);
     }
 
-    /** For a link, Hadoop gives the attributes of its target under the name as it was asked for. */
+    /**
+     * The status of a name that may be a link. As in Hadoop, a link's status has the attributes of its target, and the
+     * path as the caller wrote it.
+     */
     FileStatus ofName(Path path) throws IOException {
         java.nio.file.Path name = fs.local(path);
         FileInfo own = storage.findName(name);
@@ -75,7 +84,7 @@ final class Statuses {
                 : new FileStatus(0, false, 0, 0, 0, 0, FsPermission.getDefault(), "", "", target, path);
     }
 
-    /** A directory's entries, or the one status of anything else. */
+    /** Lists a directory. For any other kind of file, the list holds only that file's own status. */
     List<FileStatus> list(Path path) throws IOException {
         HintIO io = storage.io();
         try {

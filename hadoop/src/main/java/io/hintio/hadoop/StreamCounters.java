@@ -9,7 +9,10 @@ import org.apache.hadoop.fs.statistics.impl.IOStatisticsBinding;
 import org.apache.hadoop.fs.statistics.impl.IOStatisticsStore;
 import org.jspecify.annotations.Nullable;
 
-/** One stream's {@link IOStatistics}, which go to the opening thread's context at close if Hadoop has those. */
+/**
+ * One stream's {@link IOStatistics}. If this Hadoop keeps statistics by thread, the close adds them to those of the
+ * thread that opened the stream.
+ */
 final class StreamCounters {
     private static final boolean HAS_CONTEXTS = Host.hasClass("org.apache.hadoop.fs.statistics.IOStatisticsContext");
 

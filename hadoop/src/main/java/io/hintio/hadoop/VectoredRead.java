@@ -33,7 +33,10 @@ final class VectoredRead {
     private static final boolean HOST_CHECKS_RANGES =
             Host.hasMethod("org.apache.hadoop.fs.VectoredReadUtils", "validateAndSortRanges");
 
-    /** What a caller chains to a future may wait for another read, so no bound on these threads would be safe. */
+    /**
+     * Completes the futures. It has no limit on threads: work that a caller chains to a future may wait for another
+     * read, so any limit could cause a deadlock.
+     */
     private static final Executor CALLBACKS =
             new ThreadPoolExecutor(0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
                 Thread thread = new Thread(task, "hintio-vectored-read");
@@ -66,7 +69,10 @@ final class VectoredRead {
         }
     }
 
-    /** Before 3.4.1, Hadoop's local file system lets ranges overlap, and its own check has another signature. */
+    /**
+     * Refuses negative offsets and lengths. It does not use Hadoop's own check, whose signature changed in 3.4.1. It
+     * allows ranges to overlap, as Hadoop's local file system did before that release.
+     */
     private static List<? extends FileRange> checked(List<? extends FileRange> ranges) throws EOFException {
         for (FileRange range : ranges) {
             if (range.getLength() < 0) {
@@ -105,7 +111,10 @@ final class VectoredRead {
                         failure -> settle(part -> fail(part, Failures.of(failure))));
     }
 
-    /** Off the event loop. A future with work chained to it gets a thread of its own, since that may wait for another. */
+    /**
+     * Completes the futures away from the event loop. A future that has work chained to it gets a thread of its own,
+     * because that work may wait for another of the futures.
+     */
     private void settle(Consumer<Part> end) {
         CALLBACKS.execute(() -> {
             for (Part part : parts) {
