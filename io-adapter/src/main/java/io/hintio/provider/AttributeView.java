@@ -59,7 +59,8 @@ record AttributeView(String name, ProviderPath path, boolean followLink) impleme
         if (modified == null && accessed == null) {
             return;
         }
-        // Gathered bytes that were written afterwards would undo the new time.
+        // target() also flushes this JVM's channels on the file. If they wrote their buffers later, that would change
+        // the time again.
         FileInfo file = target();
         NameCalls.await(
                 path.io()
@@ -101,7 +102,10 @@ record AttributeView(String name, ProviderPath path, boolean followLink) impleme
         NameCalls.await(path.io().setOwner(file.path(), file.owner(), groupName), path, null);
     }
 
-    /** What this view is about, under a name that needs no following: hintio sets a link's own times and owner. */
+    /**
+     * Examines the file that this view describes, after flushing this JVM's channels on it. If the view follows links,
+     * the result has the target's path, because hintio's calls would set the times and the owner of the link itself.
+     */
     private FileInfo target() throws IOException {
         FileInfo found = NameCalls.currentStat(path, false);
         return followLink && found.kind() == FileInfo.Kind.LINK

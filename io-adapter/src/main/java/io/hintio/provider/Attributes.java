@@ -27,7 +27,10 @@ record Attributes(FileInfo info) implements PosixFileAttributes {
         return FileTime.from(info.accessed());
     }
 
-    /** It never changes, so it can be asked for late. The time of the last change is the JDK's rule where it is unknown. */
+    /**
+     * Asks the JDK only now, which is safe because a creation time never changes. If it is unknown, this returns the
+     * time of the last change, as the JDK does.
+     */
     @Override
     public FileTime creationTime() {
         return JdkCalls.creationTime(info).orElseGet(this::lastModifiedTime);

@@ -34,7 +34,10 @@ final class ChannelFile implements Closeable {
 
     private volatile boolean open = true;
 
-    /** Guarded by this. It stays open, since closing any descriptor of a file drops the process's POSIX locks on it. */
+    /**
+     * The JDK's own channel on the same file, for the calls that hintio lacks. It stays open until this file closes,
+     * because closing any descriptor of a file drops the process's POSIX locks on it. Guarded by this.
+     */
     private @Nullable FileChannel jdkChannel;
 
     private ChannelFile(ProviderPath path, OpenOptions options, BlockingFile file) {
@@ -43,13 +46,14 @@ final class ChannelFile implements Closeable {
         this.options = options;
         this.file = file;
         this.shared = joined;
-        // Once nothing else refers to it, a BlockingFile that was never closed writes what it holds.
+        // If the program drops the channel without closing it, the cleaner takes the file out of the shared state. The
+        // BlockingFile can then be garbage collected, which makes it write its buffered bytes.
         this.membership = CLEANER.register(this, () -> joined.leave(file));
     }
 
     static ChannelFile open(ProviderPath path, OpenOptions options) throws IOException {
         if (options.truncate) {
-            // Bytes that were written before must not arrive afterwards.
+            // Flush the other channels first, or their buffered bytes would reach the file after the truncation.
             NameCalls.flushWriters(path);
         }
         BlockingFile file;
@@ -70,12 +74,15 @@ final class ChannelFile implements Closeable {
         return opened;
     }
 
-    /** The default provider removes the name at once too, so that not even a kill leaves the file behind. */
+    /**
+     * Removes the name right after the open, as the default provider does, so that not even a killed process leaves the
+     * file behind.
+     */
     private void deleteName() {
         try {
             NameCalls.delete(path);
         } catch (IOException refused) {
-            // The option promises only an attempt.
+            // DELETE_ON_CLOSE promises only an attempt to delete, so the open still succeeds.
         }
     }
 
@@ -157,7 +164,7 @@ final class ChannelFile implements Closeable {
         }
     }
 
-    /** As on a stream of the default provider, it is no error once the file is closed. */
+    /** Writes the buffered bytes. It does nothing once the file is closed, as with a stream of the default provider. */
     void flush() throws IOException {
         if (open) {
             run(file::flush);
@@ -168,7 +175,8 @@ final class ChannelFile implements Closeable {
         if (options.writable) {
             run(file::sync);
         } else {
-            // hintio syncs only what it may write, but the kernel syncs the file through any descriptor.
+            // hintio refuses to sync a file that is open only for reading, but the kernel allows it, so use the JDK's
+            // channel. The empty call first makes the other channels write their buffered bytes.
             run(() -> {});
             withJdkChannel(channel -> {
                 channel.force(true);
@@ -191,7 +199,10 @@ final class ChannelFile implements Closeable {
         run(() -> file.unlock(offset, length));
     }
 
-    /** For transfers that bypass the buffers. {@link #catchUp} must come before one, and {@link #changed} after a write. */
+    /**
+     * The file for transfers that bypass the buffers. Call {@link #catchUp} before each such transfer, and
+     * {@link #changed} after each write.
+     */
     ParallelFile unbuffered() {
         return file.file();
     }
@@ -212,7 +223,7 @@ final class ChannelFile implements Closeable {
 
     void changed() {
         long changes = shared.changes.incrementAndGet();
-        // If another channel's change came in between, the next call catches up.
+        // If another channel has changed the file in between, seenChanges stays behind, and the next call catches up.
         seenChanges.compareAndSet(changes - 1, changes);
     }
 
@@ -224,7 +235,8 @@ final class ChannelFile implements Closeable {
         FileChannel second = jdkChannel;
         try (second;
                 file) {
-            // While the locks are held, and while the other channels can still wait for it.
+            // Flush first, while this channel still holds its locks and the other channels can still wait for its
+            // bytes.
             file.flush();
             shared.locks.releaseAll(this);
         } catch (HintIOException failure) {

@@ -41,7 +41,10 @@ final class Copying {
         return options;
     }
 
-    /** {@code from} tells what the source is. An old target is deleted only once the source has proved readable. */
+    /**
+     * Copies the source, whose attributes are {@code from}. It deletes an old target only after the source has proved
+     * readable.
+     */
     static void copy(ProviderPath source, FileInfo from, ProviderPath target, boolean replace, boolean withAttributes)
             throws IOException {
         switch (from.kind()) {
@@ -114,7 +117,10 @@ final class Copying {
         void run() throws IOException;
     }
 
-    /** The JDK copies attributes only as far as the user may set them and the storage has them. */
+    /**
+     * Runs a step that may fail, and returns whether it worked. Like the JDK, a copy keeps only those attributes that
+     * the user may set and that the storage supports.
+     */
     private static boolean attempt(Step step) {
         try {
             step.run();

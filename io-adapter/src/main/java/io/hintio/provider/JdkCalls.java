@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 
-/** What hintio has no call for, and so hands to the default provider. */
+/** The operations for which hintio has no call of its own. They go to the default provider. */
 final class JdkCalls {
     private static final Path OPEN_DESCRIPTORS = Path.of("/proc/self/fd");
 
@@ -65,7 +65,7 @@ final class JdkCalls {
         Files.setAttribute(path.plain(), request, value, options);
     }
 
-    /** Nothing if the file's name no longer leads to it. */
+    /** The file's creation time. Empty if its name no longer leads to the same file. */
     static Optional<FileTime> creationTime(FileInfo file) {
         LinkOption[] links =
                 file.kind() == FileInfo.Kind.LINK ? new LinkOption[] {LinkOption.NOFOLLOW_LINKS} : new LinkOption[0];
@@ -104,7 +104,10 @@ final class JdkCalls {
         Files.move(source.plain(), target.plain(), StandardCopyOption.REPLACE_EXISTING);
     }
 
-    /** A directory has no bytes to read. Programs open one to force its entries to storage. */
+    /**
+     * Opens a directory with the JDK's channel. Programs do that only to force its entries to storage, so hintio has no
+     * bytes to move.
+     */
     static FileChannel openDirectory(ProviderPath directory) throws IOException {
         return FileChannel.open(directory.plain());
     }
@@ -114,7 +117,10 @@ final class JdkCalls {
         return AsynchronousFileChannel.open(directory.plain(), Set.of(), executor);
     }
 
-    /** Opens a file again that this process has open. If it has lost its name, one of its descriptors leads to it. */
+    /**
+     * Opens a file again that this process already has open. If the file has been renamed or deleted, this reaches it
+     * through one of the process's descriptors.
+     */
     static FileChannel reopen(ProviderPath path, FileInfo.Identity identity, boolean write) throws IOException {
         Set<OpenOption> options = write ? Set.of(READ, WRITE) : Set.of(READ);
         FileChannel channel = openIfSame(path.plain(), identity, options);

@@ -21,7 +21,8 @@ final class JdkExceptions {
     /** For an open, or a call about one or two names. */
     static IOException ofName(HintIOException failure, Path path, @Nullable Path other) {
         if (failure.errorClass() == ErrorClass.CLOSED) {
-            // Unchecked, or Files.exists would answer that the file is missing.
+            // This exception must be unchecked. Files.exists would catch an IOException, and answer that the file is
+            // missing.
             throw causedBy(failure, new ClosedFileSystemException());
         }
         String file = path.toString();
@@ -43,19 +44,22 @@ final class JdkExceptions {
                 : new IOException(failure.getMessage(), failure);
     }
 
-    /** Whether the failure, or the one that it was made from, is of a system call that gave one of these. */
+    /** Whether the failure, or its cause, comes from a system call that gave one of these errnos. */
     static boolean is(Exception failure, Errno... errnos) {
         Throwable original = failure instanceof HintIOException ? failure : failure.getCause();
         return original instanceof HintIOException typed
                 && typed.errno().filter(List.of(errnos)::contains).isPresent();
     }
 
-    /** The same failure as a type that says more. */
+    /** Returns the more specific exception {@code replacement}, after giving it the failure's cause. */
     static <T extends Exception> T retyped(IOException failure, T replacement) {
         return causedBy(failure.getCause(), replacement);
     }
 
-    /** Some callers compare the reason with the system's text, so that stands alone unless hintio has more to say. */
+    /**
+     * The reason for the exception. Some callers compare it with the system's text for the errno, so it is exactly that
+     * text unless hintio has more to say.
+     */
     private static String reason(HintIOException failure) {
         return failure.errno()
                 .filter(errno -> failure.reason().equals(new HintIOException(errno).reason()))

@@ -38,8 +38,9 @@ final class Moving {
         if (old != null && !options.contains(REPLACE_EXISTING)) {
             throw new FileAlreadyExistsException(target.toString());
         }
-        // A rename replaces a file with a file, so that the name is never missing. Anything else must go first.
-        // So must one of several hard links: after a rename over it, ceph-fuse 16 takes the others for missing.
+        // A rename replaces a file with a file in one step, so the name is never missing. If either side is a
+        // directory, the target has to be deleted first. So does a target that has other hard links: after a rename
+        // over it, ceph-fuse 16 reports those other names as missing.
         boolean inTheWay = old != null && (isDirectory(old) || isDirectory(from) || JdkCalls.hasOtherNames(target));
         if (inTheWay) {
             NameCalls.delete(target);
@@ -49,7 +50,7 @@ final class Moving {
         }
     }
 
-    /** False if the names are on different mounts. */
+    /** Renames the file. Returns false, and does nothing, if the names are on different mounts. */
     private static boolean rename(ProviderPath source, ProviderPath target, boolean replace) throws IOException {
         Mono<Void> rename = source.io().rename(source.plain(), target.plain());
         try {
@@ -61,7 +62,8 @@ final class Moving {
                 return false;
             }
             if (!replace && isUnsupported(failure)) {
-                // The look at the name just now is all that the default provider ever does.
+                // This storage cannot refuse a taken name atomically. The caller has just seen that the name is free,
+                // and the default provider checks no more than that, so use a plain rename.
                 return rename(source, target, true);
             }
             throw failure;

@@ -16,7 +16,7 @@ import reactor.core.publisher.Mono;
 final class NameCalls {
     private NameCalls() {}
 
-    /** The answer may not yet count the bytes that a channel has gathered; see {@link #currentStat}. */
+    /** Examines a file. The size may not yet include bytes that a channel has buffered; see {@link #currentStat}. */
     static FileInfo stat(ProviderPath path, boolean followLink) throws IOException {
         return requireNonNull(
                 await(followLink ? path.io().stat(path.plain()) : path.io().lstat(path.plain()), path, null));
@@ -36,7 +36,7 @@ final class NameCalls {
         }
     }
 
-    /** Null if the name cannot be looked at, which is for the call that follows to report. */
+    /** Examines a file, and returns null on a failure. The caller's next call on that name will report the failure. */
     static @Nullable FileInfo find(ProviderPath path, boolean followLink) {
         try {
             return stat(path, followLink);

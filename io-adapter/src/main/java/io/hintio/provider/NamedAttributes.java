@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Attributes by name, such as {@code posix:size,owner}. What hintio does not know is the JDK's to answer or refuse. */
+/**
+ * Reads and sets attributes by name, such as {@code posix:size,owner}. Names that hintio does not know go to the JDK,
+ * which answers or refuses them.
+ */
 final class NamedAttributes {
     private static final Map<String, Function<PosixFileAttributes, Object>> GETTERS = Map.ofEntries(
             Map.entry("size", PosixFileAttributes::size),

@@ -39,7 +39,8 @@ final class OpenOptions {
     record Hints(Info info) implements OpenOption {}
 
     OpenOptions(Info ofPath, Collection<? extends OpenOption> options, FileAttribute<?>... attributes) {
-        // A handle that may sieve locks its writes, and would wait for the program's own FileChannel.lock elsewhere.
+        // Turn sieving off by default. A file that may sieve locks the range of each write, so a write would wait for a
+        // lock that the program itself has taken elsewhere with FileChannel.lock.
         hints.put("romio_ds_write", "disable");
         hints.putAll(ofPath.asMap());
         options.forEach(this::takeHints);
@@ -72,7 +73,10 @@ final class OpenOptions {
         }
     }
 
-    /** Known by name, because its class is in a module that a trimmed runtime may lack. */
+    /**
+     * Recognises the JDK's option {@code DIRECT} by its name, because its class is in a module that a trimmed runtime
+     * may lack.
+     */
     private static boolean isDirect(OpenOption option) {
         return option.getClass().getName().equals("com.sun.nio.file.ExtendedOpenOption")
                 && option.toString().equals("DIRECT");
@@ -80,7 +84,8 @@ final class OpenOptions {
 
     Modes modes() {
         Mode access = readable ? Mode.READ_WRITE : Mode.WRITE;
-        // Like the JDK, take no lock that the program has not asked for.
+        // UNIQUE_OPEN keeps hintio from taking locks of its own. The JDK, too, takes only those that the program asks
+        // for.
         Modes modes = (writable ? access : Mode.READ).and(Mode.UNIQUE_OPEN);
         modes = create ? modes.and(Mode.CREATE) : modes;
         modes = createNew ? modes.and(Mode.EXCLUSIVE) : modes;

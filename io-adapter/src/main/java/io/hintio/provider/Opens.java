@@ -87,7 +87,10 @@ final class Opens {
         }
     }
 
-    /** The JDK's stream over a channel has nothing to flush, but this channel gathers its writes. */
+    /**
+     * Passes a flush on to the channel. The JDK's stream over a channel ignores a flush, but this channel buffers its
+     * writes.
+     */
     private static final class FlushingStream extends FilterOutputStream {
         private final ChannelFile file;
 

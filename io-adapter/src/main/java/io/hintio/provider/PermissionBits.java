@@ -24,7 +24,7 @@ final class PermissionBits {
         return permissions;
     }
 
-    /** The permissions among the attributes of a new file, which may have no others. */
+    /** Finds the permissions among the attributes that were given for a new file. It refuses any other attribute. */
     static OptionalInt atCreation(FileAttribute<?>... attributes) {
         OptionalInt bits = OptionalInt.empty();
         for (FileAttribute<?> attribute : attributes) {
@@ -37,8 +37,9 @@ final class PermissionBits {
     }
 
     /**
-     * Whether {@code Files.createTempFile} or {@code createTempDirectory} is the caller. They ask only the default
-     * provider to keep other users out, and libraries that store secrets rely on it.
+     * Whether the caller is {@code Files.createTempFile} or {@code createTempDirectory}. They ask for permissions that
+     * keep other users out only on the default provider. Libraries that store secrets rely on those permissions, so
+     * this provider has to apply them itself.
      */
     static boolean isForTemporaryFile() {
         return StackWalker.getInstance()

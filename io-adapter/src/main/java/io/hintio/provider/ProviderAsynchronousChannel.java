@@ -143,7 +143,10 @@ final class ProviderAsynchronousChannel extends AsynchronousFileChannel {
         file.close();
     }
 
-    /** Cancelling the result does not stop the transfer, which is what the JDK's own channel does once it has begun. */
+    /**
+     * Starts a transfer. Cancelling the result does not stop it. The JDK's own channel does not stop a transfer that
+     * has begun either.
+     */
     private CompletableFuture<Integer> start(Mono<Integer> transfer) {
         if (!isOpen()) {
             return CompletableFuture.failedFuture(new ClosedChannelException());

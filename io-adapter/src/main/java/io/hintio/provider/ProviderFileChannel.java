@@ -104,7 +104,7 @@ final class ProviderFileChannel extends FileChannel {
         return total;
     }
 
-    /** As in one {@code writev}, no other appender's bytes come between the parts. */
+    /** Appends the parts in one write, so that no other appender's bytes come between them, as with {@code writev}. */
     private void appendAsOne(ByteBuffer[] parts, int total) throws IOException {
         ByteBuffer joined = ByteBuffer.allocate(total);
         Arrays.stream(parts).forEach(joined::put);
@@ -183,7 +183,7 @@ final class ProviderFileChannel extends FileChannel {
         while (done < wanted && read(upTo(wanted - done, buffer), position + done) > 0) {
             done += target.write(buffer.flip());
             if (buffer.hasRemaining()) {
-                // The target does not block, and is full.
+                // The target is a non-blocking channel, and has no room for more.
                 break;
             }
         }
@@ -202,7 +202,8 @@ final class ProviderFileChannel extends FileChannel {
         if (position > 0 && position > size()) {
             return 0;
         }
-        // A source that is this very file would otherwise never end.
+        // If the source is this same file, stop at its present end. Otherwise each write could give the source more to
+        // read, and the transfer would never end.
         long wanted = count;
         if (source instanceof ProviderFileChannel own) {
             own.file.requireReadable();
@@ -251,7 +252,10 @@ final class ProviderFileChannel extends FileChannel {
         file.close();
     }
 
-    /** An interrupt takes effect at the next call. Closing on the interrupting thread would make that one wait for storage. */
+    /**
+     * Fails if the channel is closed, and closes it if this thread has been interrupted. An interrupt thus takes effect
+     * only at the next call. If the interrupting thread closed the channel, that thread would have to wait for storage.
+     */
     private void requireUsable() throws IOException {
         requireOpen();
         if (interruptible && Thread.currentThread().isInterrupted()) {

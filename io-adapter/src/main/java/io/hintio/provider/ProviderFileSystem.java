@@ -28,7 +28,10 @@ final class ProviderFileSystem extends FileSystem {
 
     private final FileSystemProvider provider;
 
-    /** {@code Files.copy} and {@code move} take paths for foreign unless they have the very same provider. */
+    /**
+     * Holds the provider instance that the JDK has loaded. All file systems use it, because {@code Files.copy} and
+     * {@code move} fall back to a generic copy unless both paths have the same instance.
+     */
     private static final class Installed {
         static final FileSystemProvider PROVIDER = FileSystemProvider.installedProviders().stream()
                 .filter(HintFileSystemProvider.class::isInstance)
@@ -46,7 +49,10 @@ final class ProviderFileSystem extends FileSystem {
         return new ProviderFileSystem(Installed.PROVIDER, io, info);
     }
 
-    /** The one that URIs name. It starts here and not at its first call, where {@code Files.exists} would hide a failure. */
+    /**
+     * The file system that {@code hintio:} URIs name. Its {@link HintIO} starts here and not at the first call on a
+     * file, because that call could be {@code Files.exists}, which would hide a failure to start.
+     */
     static synchronized ProviderFileSystem ofScheme(FileSystemProvider provider) {
         if (ofScheme == null) {
             ofScheme = new ProviderFileSystem(provider, HintIO.create(), Info.empty());

@@ -10,7 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One of hintio's byte-range locks as the JDK's. It is in the file's {@link LockTable} from its making to its end. */
+/**
+ * Presents one of hintio's byte-range locks as a {@link FileLock}. It stays in the file's {@link LockTable} from its
+ * creation until it is released or given up.
+ */
 final class ProviderLock extends FileLock {
     private static final long FIRST_PAUSE_NANOS = 100_000;
     private static final long LONGEST_PAUSE_NANOS = 20_000_000;
@@ -44,13 +47,16 @@ final class ProviderLock extends FileLock {
         return shared;
     }
 
-    /** This lock, or null if another program holds one that is in its way. */
+    /** Tries once to take the lock. Returns it, or null if another program holds a conflicting one. */
     @Nullable
     FileLock tryAcquire() throws IOException {
         return acquireUnless(() -> true);
     }
 
-    /** Tries until it has the lock, or gives null once the caller gives up. A call that waited could not be ended. */
+    /**
+     * Tries again and again to take the lock, and returns null once the caller gives up. It polls because nothing could
+     * end a system call that waits for the lock.
+     */
     @Nullable
     FileLock acquireUnless(BooleanSupplier givenUp) throws IOException {
         try {

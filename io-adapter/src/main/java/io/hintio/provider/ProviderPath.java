@@ -111,7 +111,10 @@ record ProviderPath(ProviderFileSystem fileSystem, Path plain) implements Path {
         return fileSystem.wrap(plain.toRealPath(options));
     }
 
-    /** Other providers refuse this. Here it is the same file, and many libraries that take a path ask for it. */
+    /**
+     * Returns the same file as a {@code File}. Other providers refuse this, but many libraries that take a path call
+     * it.
+     */
     @Override
     public File toFile() {
         return plain.toFile();

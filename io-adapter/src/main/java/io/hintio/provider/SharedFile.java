@@ -23,7 +23,10 @@ final class SharedFile {
     final AtomicLong changes = new AtomicLong();
     final LockTable locks = new LockTable();
 
-    /** A mapping reads and writes unseen, so once there is one, no channel keeps bytes from one call to the next. */
+    /**
+     * True once the file has been mapped. hintio cannot see reads and writes through a mapping, so from then on no
+     * channel keeps bytes in its buffers between calls.
+     */
     volatile boolean mapped;
 
     private final Object key;
@@ -61,7 +64,7 @@ final class SharedFile {
         return ALL_WRITERS.get() > 0;
     }
 
-    /** Has the channels on a file write what they have gathered. False if none can have anything. */
+    /** Makes the channels on a file write their buffered bytes. Returns false if none of them can have any. */
     static boolean flushWriters(FileInfo.Identity identity) {
         SharedFile shared = OPEN.get(identity);
         if (shared == null || shared.changes.get() == 0) {
@@ -77,7 +80,7 @@ final class SharedFile {
                 try {
                     writer.flush();
                 } catch (HintIOException theirs) {
-                    // A failed write stays with its file, so the channel that made it reports it.
+                    // Ignore it here. The other channel's file remembers the failure, and that channel will report it.
                 }
             }
         }

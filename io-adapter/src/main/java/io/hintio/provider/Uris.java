@@ -7,7 +7,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HexFormat;
 
-/** The scheme's URIs, which are {@code file} URIs under another name. Their escapes keep any bytes of a name. */
+/**
+ * Converts between paths and {@code hintio} URIs, which differ from {@code file} URIs only in their scheme. Their
+ * percent escapes preserve a name's bytes, whatever those are.
+ */
 final class Uris {
     private Uris() {}
 
