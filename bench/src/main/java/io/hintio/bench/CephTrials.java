@@ -30,7 +30,10 @@ record CephTrials(Path root, Path data) {
     }
 
     private interface Work {
-        /** {@code name} gives what the command calls a file at the top of CephFS. */
+        /**
+         * Runs the work and returns its rate. {@code name} turns the name of a file at the top of CephFS into the path
+         * that the command needs.
+         */
         double rate(UnaryOperator<String> name) throws Exception;
     }
 
@@ -42,7 +45,7 @@ record CephTrials(Path root, Path data) {
         return trial("large write", way, name -> {
             String source = localFile(LARGE_MIB).toString();
             double rate = LARGE_MIB / seconds("copy", source, name.apply("written"));
-            // Unlike a delete, this frees the servers' memory at once.
+            // Empty the file, which frees the servers' memory at once. A delete would free it only later.
             cluster().onNewMount(mount -> Files.write(mount.resolve("written"), new byte[0]));
             return rate;
         });
@@ -63,7 +66,7 @@ record CephTrials(Path root, Path data) {
         });
     }
 
-    /** From the local disk to CephFS, and back with a new client. */
+    /** Times a copy of a tree from the local disk to CephFS, or back from CephFS with a new client. */
     Trial treeCopy(Way way, boolean toCephFs) {
         return trial(toCephFs ? "tree copy in" : "tree copy out", way, name -> {
             Path local = Files.createTempDirectory(data, "ceph-tree");

@@ -11,7 +11,9 @@ final class Chart {
     private static final int LINE_HEIGHT = 22;
     private static final int TOP = 44;
 
-    /** Larger ratios are cut off, or one of them would flatten the rest. */
+    /**
+     * The chart cuts bars off at this ratio. Otherwise one large ratio would make all other bars too short to compare.
+     */
     private static final double LONGEST_BAR = 3.5;
 
     private Chart() {}

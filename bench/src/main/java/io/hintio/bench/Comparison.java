@@ -95,7 +95,7 @@ public final class Comparison implements Callable<Integer> {
                         Locale.ROOT, "round %d of %d: %s: %.1f/s%n", round, rounds, trial.name(), result.rate());
             }
             measured.add(figures);
-            // Neither side always goes first.
+            // Reverse the order, so that neither side always runs first.
             Collections.reverse(order);
         }
         return measured;

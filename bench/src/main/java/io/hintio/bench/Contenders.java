@@ -32,7 +32,10 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 record Contenders(Path local, Path slow, Path command, Path interleaved) {
     private static final int SECONDS = 3;
 
-    /** Left unaligned, fio's buffers make the kernel's large copies several times slower on some processors. */
+    /**
+     * Aligns fio's buffers to a page. On some processors, the kernel's large copies are several times slower with
+     * unaligned buffers.
+     */
     private static final String ALIGNED = "--iomem_align=4k";
 
     /** {@code parameters} are JMH's, as {@code name=value}. */
@@ -73,7 +76,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
         return stretches.getStatistics().getPercentile(50);
     }
 
-    /** With fio's own bookkeeping turned down, submitting up to {@code batch} reads at once. */
+    /** Random reads by fio, which submits up to {@code batch} reads at once. fio's own bookkeeping is turned down. */
     Trial fioRandom(boolean direct, int batch) {
         return new Trial(
                 "fio random direct=" + direct + " batch=" + batch,
@@ -95,7 +98,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                         .getDouble("iops")));
     }
 
-    /** The call size and depth are those of a scan under the default hints. */
+    /** A scan by fio, with the call size and depth that hintio uses under the default hints. */
     Trial fioScan() {
         return new Trial(
                 "fio scan",
@@ -111,7 +114,10 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                         .getJsonObject("read")));
     }
 
-    /** The same for a write: a new file and no sync. The first of its runs warms up. */
+    /**
+     * A write by fio, with the call size and depth that hintio uses under the default hints. It writes a new file and
+     * does not sync. The first run only warms up.
+     */
     Trial fioWrite() {
         return new Trial("fio write", () -> {
             Path file = local.resolve("written.dat");
@@ -163,7 +169,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                         "direct_read=" + direct));
     }
 
-    /** Two ranks. A read follows the write that makes its file. */
+    /** The interleaved job on two ranks. To time a read, the trial first writes the file. */
     Trial interleaved(boolean hintio, Path directory, Interleaving work) {
         String file = directory.resolve("interleaved.dat").toString();
         String mib = Integer.toString(work.mib());
@@ -188,7 +194,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
         return words;
     }
 
-    /** The rate is runs per second. */
+    /** Times a whole run of {@link FirstByte} with one library. The rate is runs per second. */
     Trial firstByte(String library) {
         return new Trial("first byte " + library, () -> {
             String java =

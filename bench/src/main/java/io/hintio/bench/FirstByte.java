@@ -16,8 +16,8 @@ import java.nio.file.Path;
 import reactor.core.publisher.Mono;
 
 /**
- * A whole program that prints a file's first byte, so that its start can be timed. Each library has a class of its own,
- * or verifying this one would load classes of all three.
+ * A whole program that prints a file's first byte, so that its start can be timed. The code for each library is in a
+ * class of its own. Otherwise the JVM would load classes of all three libraries when it verifies this one.
  */
 public final class FirstByte {
     private FirstByte() {}

@@ -16,7 +16,7 @@ record GroupTrials(Contenders contenders, int ranks, Interleaving work) {
         return trial("MPI", "HINTIO_RENDEZVOUS=");
     }
 
-    /** A read follows the write that makes its file. */
+    /** Times the job on one transport. To time a read, the trial first writes the file. */
     private Trial trial(String transport, String... variables) {
         String file = contenders.local().resolve("interleaved.dat").toString();
         String mib = Integer.toString(work.mib());

@@ -1,8 +1,11 @@
 package io.hintio.bench;
 
-/** How long a JMH trial warms up, and the stretches whose median it reports. A stretch has at least one operation. */
+/**
+ * How long a JMH trial warms up, and how many stretches of what length it then measures. The trial reports the median
+ * of the stretches. Each stretch has at least one operation.
+ */
 enum Pace {
-    /** For work that is mostly Java code, which two cores take this long to compile. */
+    /** For work that is mostly Java code. On two cores, the JIT compiler needs this long a warm-up. */
     COMPILING(8000, 3, 1000),
     /** For work that is mostly copying or waiting. */
     COPYING(2000, 3, 500),

@@ -46,7 +46,10 @@ record Row(String topic, String work, Trial ours, String peerName, List<Trial> p
         return Stream.concat(Stream.of(ours), peers.stream());
     }
 
-    /** The ratio is taken within each round, where both sides met the same machine, and then the median. */
+    /**
+     * Takes the ratio within each round, and then the median of those ratios. The two sides of a round run close
+     * together in time, so a change in the machine's speed affects both.
+     */
     Result result(List<Map<Trial, Trial.Figures>> rounds) {
         double[] own = rounds.stream().mapToDouble(round -> figure(round, ours)).toArray();
         double[] peer = rounds.stream().mapToDouble(this::bestPeer).toArray();

@@ -128,7 +128,8 @@ final class Rows {
             interleaved(work + ", 4 KiB blocks, 512 MiB", local, Interleaving.collective(way, 4096, 512), 1);
             interleaved(work + ", 4 KiB blocks, slowfs", slow, Interleaving.collective(way, 4096, 64), 2);
         }
-        // By default, few ranks that share a page cache each read for themselves.
+        // By default, a small group whose ranks share a page cache skips two-phase I/O, and each rank reads for itself.
+        // The hint forces the two phases.
         Interleaving forced = Interleaving.collective("read", 64, 64, "romio_cb_read=enable");
         interleaved("Collective read, 64-byte blocks, two phases forced", local, forced, 0);
         Interleaving independent = Interleaving.independent("read", 4096, 64);
@@ -151,7 +152,7 @@ final class Rows {
         topic = "independent";
         String work = "Independent write, 4 KiB blocks";
         interleaved(work, contenders.local(), Interleaving.independent("write", 4096, 64), 1);
-        // A side that makes a call for each block would need minutes for 64 MiB.
+        // Use only 8 MiB on slowfs. A contender that makes a call for each block would need minutes for 64 MiB.
         interleaved(work + ", 8 MiB, slowfs", contenders.slow(), Interleaving.independent("write", 4096, 8), 1);
     }
 
@@ -210,7 +211,9 @@ final class Rows {
         tenTimes("ranks over TCP", times -> jmh(TcpScaling.class, "ranks", times));
     }
 
-    /** {@code trial} takes JMH's parameter for the size. */
+    /**
+     * Compares some work with ten times as much. {@code trial} makes a trial from the JMH parameter that sets the size.
+     */
     private void tenTimes(String what, Function<String, Trial> trial) {
         Trial large = trial.apply("times=10");
         Trial small = trial.apply("times=1");

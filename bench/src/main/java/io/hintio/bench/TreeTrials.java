@@ -35,7 +35,7 @@ record TreeTrials(Path root, Path data) {
         }
     }
 
-    /** CephFS is among them if {@code bench/run} could start it. */
+    /** The kinds of storage to measure on. CephFS is among them if {@code bench/run} could start it. */
     List<Storage> available() {
         return Stream.of(Storage.values())
                 .filter(storage -> storage != Storage.CEPHFS || cluster().isRunning())
@@ -96,7 +96,7 @@ record TreeTrials(Path root, Path data) {
                 }
             }
         }
-        // Otherwise a side that syncs would pay for what the other has left unwritten.
+        // Sync first. Otherwise a contender that syncs would also wait for the bytes that the other one left unwritten.
         Programs.output(List.of("sync", "--file-system", data.toString()));
     }
 

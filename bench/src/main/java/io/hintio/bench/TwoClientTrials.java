@@ -16,14 +16,14 @@ record TwoClientTrials(Contenders contenders, CephCluster cluster) {
                 store(name, work.mib());
             }
             return cluster.onNewMount(first -> cluster.onNewMount(second -> {
-                // MPICH's launcher gives each rank the command between two colons.
+                // Colons separate the ranks' commands for MPICH's launcher, so each rank can use its own mount.
                 List<String> words = new ArrayList<>(List.of("mpiexec.mpich", "-n", "1"));
                 words.addAll(contenders.rankCommand(hintio, first.resolve(name), work));
                 words.addAll(List.of(":", "-n", "1"));
                 words.addAll(contenders.rankCommand(hintio, second.resolve(name), work));
                 Trial.Figures figures = Contenders.lastFigure(words);
                 if (!reading) {
-                    // Unlike a delete, this frees the servers' memory at once.
+                    // Empty the file, which frees the servers' memory at once. A delete would free it only later.
                     Files.write(first.resolve(name), new byte[0]);
                 }
                 return figures;
@@ -36,7 +36,8 @@ record TwoClientTrials(Contenders contenders, CephCluster cluster) {
         cluster.onNewMount(mount -> {
             Path stored = mount.resolve(name);
             if (!Files.exists(stored)) {
-                // The C program writes its file six times, which is quicker on the local disk.
+                // The C program writes its file six times. That is quicker on the local disk, so write it there and
+                // then move it.
                 Path local = contenders.local().resolve(name);
                 Interleaving write = Interleaving.collective("write", 1 << 20, mib);
                 List<String> words = new ArrayList<>(List.of("mpiexec.mpich", "-n", "1"));

@@ -6,7 +6,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 
-/** Keeps 32 chains of an asynchronous call going, the same way for every contender, and samples their latency. */
+/**
+ * Keeps 32 asynchronous calls in flight, and samples their latency. Each lane makes its next call when its last one has
+ * ended. Every contender is driven in this same way.
+ */
 final class Lanes {
     static final int DEPTH = 32;
     static final int CALLS_PER_LANE = 2048;
@@ -16,7 +19,7 @@ final class Lanes {
 
     private Lanes() {}
 
-    /** Makes {@link #CALLS} calls, the first of each lane from the executor, and waits for the last. */
+    /** Makes {@link #CALLS} calls and waits until all have ended. {@code starter} makes the first call of each lane. */
     static void run(Executor starter, Call call) {
         List<Lane> lanes = IntStream.range(0, DEPTH)
                 .mapToObj(index -> new Lane(index, call))
@@ -60,7 +63,10 @@ final class Lanes {
             call.make(this);
         }
 
-        /** Goes on if a read moved the whole block, so that no contender gains by reading less. */
+        /**
+         * Makes the next call if the read moved the whole block, and fails otherwise, so that no contender gains by
+         * reading less.
+         */
         void nextIfRead(long count, int wanted) {
             if (count == wanted) {
                 next();

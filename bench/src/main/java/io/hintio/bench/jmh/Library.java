@@ -15,7 +15,7 @@ import org.openjdk.jmh.annotations.TearDown;
 /** A {@link HintIO} under the default hints, for one trial. */
 @State(Scope.Benchmark)
 public class Library {
-    /** Variables beside the environment's, as {@code NAME=value}. */
+    /** A setting to add to those of the environment, as {@code NAME=value}. */
     @Param("HINTIO_DRIVERS=uring")
     public String variable = "";
 

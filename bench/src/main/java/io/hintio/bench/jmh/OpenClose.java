@@ -76,7 +76,9 @@ public class OpenClose {
                         .onComplete(closed -> lane.next(), lane::fail));
     }
 
-    /** The floor for one thread: the two system calls and little else. */
+    /**
+     * Makes the two system calls and little else, which shows the least that an open and a close cost on one thread.
+     */
     @Benchmark
     public void fileChannel() throws IOException {
         for (int call = 0; call < Lanes.CALLS; call++) {

@@ -47,7 +47,7 @@ public class RandomRead {
         file.close().block();
     }
 
-    /** It offers no direct I/O. */
+    /** Vert.x's {@code AsyncFile}, which offers no direct I/O. */
     @Benchmark
     public void asyncFile(Peer peer, Source source) {
         CompletableFuture<AsyncFile> opened = new CompletableFuture<>();
@@ -68,7 +68,7 @@ public class RandomRead {
 
     @Benchmark
     public void asynchronousFileChannel(Source source) throws IOException, ReflectiveOperationException {
-        // By name, since newer compilers warn of the class.
+        // Look the option up by name, because newer compilers warn about any use of its class.
         OpenOption mode = source.direct
                 ? (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
                         .getField("DIRECT")

@@ -43,7 +43,8 @@ public class Scaling {
     public void prepare() throws IOException {
         source = DataFiles.big(DataFiles.directory()).toString();
         target = DataFiles.directory().resolve("ranks.dat");
-        // Small batches take turns over the large one's bytes, or they alone would stay in the processor's cache.
+        // The small batches take turns, and together cover as much memory as the large one. A single small batch would
+        // stay in the processor's cache, and so have an unfair advantage.
         ByteBuffer memory = DataFiles.aligned(MOST_TIMES * RANGES * BLOCK);
         for (int first = 0; first < MOST_TIMES * RANGES; first += times * RANGES) {
             List<Segment> batch = new ArrayList<>(IntStream.range(first, first + times * RANGES)
@@ -72,7 +73,7 @@ public class Scaling {
         return written;
     }
 
-    /** All are open at once, and each is read. */
+    /** Holds all the files open at once, and reads from each. */
     @Benchmark
     public void files(Library library) {
         Flux.range(0, times * FILES)

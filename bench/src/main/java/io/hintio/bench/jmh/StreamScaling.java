@@ -16,7 +16,10 @@ import reactor.core.publisher.Mono;
 /** Many streamed copies at once, and ten times as many. An operation is all of them. */
 @State(Scope.Benchmark)
 public class StreamScaling {
-    /** For {@link Library#variable}. Even the smaller number of streams has to wait for this much memory. */
+    /**
+     * The memory budget, as a value for {@link Library#variable}. It is so small that even the smaller number of
+     * streams runs short of memory.
+     */
     public static final String BUDGET = "HINTIO_POOL_SIZE=8M";
 
     private static final int STREAMS = 32;

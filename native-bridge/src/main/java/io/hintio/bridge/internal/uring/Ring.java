@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
- * hintio's share of one event loop's ring. Any thread may submit; the state belongs to the loop, which also runs the
- * callbacks. A callback gets the kernel's result: a count, or a negated errno.
+ * Submits hintio's calls to the ring of one event loop, which Netty owns. Any thread may submit a call, but only the
+ * loop touches this object's state and runs the callbacks. A callback gets the kernel's result: a count, or a negated
+ * errno.
  */
 final class Ring implements IoUringIoHandle {
     static final byte FSYNC = 3;
@@ -41,11 +42,15 @@ final class Ring implements IoUringIoHandle {
     private static final long RESOLVE_NO_SYMLINKS = 4;
     private static final int MAX_IDLE_PATHS = 64;
 
-    // Cached reads are copied during the submission, so it counts as the loop's work. These estimate its time.
+    // The kernel copies cached bytes while the loop submits the call, so a submission uses up the loop's time. These
+    // two constants estimate how much.
     private static final int CALL_NANOS = 500;
     private static final int COPIED_BYTES_PER_NANO = 16;
 
-    /** The kernel tells a device of a submission's calls only after the last. In small ones, it starts on the first. */
+    /**
+     * The kernel hands a batch of calls to a device only after it has queued the last one. Small batches let the device
+     * start sooner.
+     */
     private static final int DEVICE_CALLS_PER_SLICE = 4;
 
     private final IoEventLoop loop;
@@ -81,7 +86,7 @@ final class Ring implements IoUringIoHandle {
         if (path.length > PATH_MAX) {
             callback.accept(-Errno.ENAMETOOLONG.number());
         } else {
-            // The path's memory is taken only at the push, so that waiting opens hold none.
+            // pushOpen copies the path to native memory only when the ring has room, so an open that waits holds none.
             enqueue(() -> pushOpen(path, flags, callback));
         }
     }
@@ -146,7 +151,11 @@ final class Ring implements IoUringIoHandle {
         }
     }
 
-    /** Netty has wider user data only since 4.2.14. Frameworks pin older releases, and every slot fits a short. */
+    /**
+     * Makes a submission entry whose user data is the slot's number. The constructor that takes a short is deprecated,
+     * but Netty has had the wider one only since 4.2.14, and frameworks pin older releases. Every slot's number fits a
+     * short.
+     */
     @SuppressWarnings("deprecation")
     private static IoUringIoOps entry(
             byte opcode, byte flags, int descriptor, long offset, long address, int length, int slot) {
@@ -183,7 +192,7 @@ final class Ring implements IoUringIoHandle {
         try {
             callback.accept(result);
         } catch (RuntimeException | LinkageError thrown) {
-            // Netty would answer an exception by sleeping on the loop.
+            // Only log it. If the exception reached Netty, Netty would put the event loop to sleep.
             LOG.error("A completion's callback threw", thrown);
         }
     }
@@ -203,14 +212,14 @@ final class Ring implements IoUringIoHandle {
 
     /** How the kernel begins a call. */
     enum Start {
-        /** During the submission, which also ends it if the caches have the answer. */
+        /** The kernel starts the call during the submission, and finishes it there if its caches have the answer. */
         FROM_CACHE,
-        /** During the submission, by queueing it for a device. */
+        /** The kernel queues the call for a device during the submission. */
         ON_DEVICE,
-        /** On a kernel thread, since it could hold up the loop. */
+        /** The kernel hands the call to one of its worker threads, because the call could hold up the loop. */
         ON_WORKER
     }
 
-    /** The most calls in flight, and the most kernel threads to wait in them. */
+    /** How many calls may be in flight, and how many worker threads the kernel may use for them. */
     record Limits(int depth, int workers) {}
 }

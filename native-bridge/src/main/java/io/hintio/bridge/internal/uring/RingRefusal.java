@@ -30,7 +30,7 @@ final class RingRefusal {
 
     private RingRefusal() {}
 
-    /** Blocks. The C library must be loaded. */
+    /** Explains the failure and names a remedy. This method blocks, and the caller must have loaded the C library. */
     static UnavailableException of(Throwable cause) {
         LoadFailure failure = new LoadFailure(cause);
         Finding finding = failure.find(TURNED_OFF, "start Java without that property")
@@ -47,7 +47,10 @@ final class RingRefusal {
         return new UnavailableException("io_uring cannot be set up: " + finding.error(), finding.remedy(), cause);
     }
 
-    /** Netty keeps only the text of the errno, which depends on the locale. */
+    /**
+     * Tries to make a ring in order to learn the errno, and returns the remedy for it. Netty's exception has only the
+     * errno's text, which depends on the locale.
+     */
     private static String askTheKernel() {
         Optional<Errno> errno = Errno.of(TrialRing.setupError());
         return errno.isEmpty() ? "" : remedy(errno.get(), sysctl());

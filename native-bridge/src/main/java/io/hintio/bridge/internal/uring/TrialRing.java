@@ -6,7 +6,10 @@ import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.core.internal.text.Logs;
 import org.slf4j.Logger;
 
-/** A ring of one entry that is closed at once, for the two things that Netty's rings do not offer. */
+/**
+ * Makes a ring of one entry and closes it at once. That serves two purposes for which Netty has no API: to learn why
+ * the kernel refuses rings, and to raise the limit on the kernel's worker threads.
+ */
 final class TrialRing {
     private static final Logger LOG = Logs.of(TrialRing.class);
     private static final long SYS_IO_URING_SETUP = 425;
@@ -27,9 +30,9 @@ final class TrialRing {
     }
 
     /**
-     * Sets how many kernel threads may wait in the calling thread's file calls. Linux allows four per processor, so one
-     * stalled file could hold them all. The limit belongs to the thread, which lets this ring raise it for Netty's.
-     * Before Linux 5.15 the default stays.
+     * Sets how many worker threads the kernel may use for the calling thread's file calls. By default Linux allows four
+     * per processor, so one stalled file could hold them all. The limit belongs to the thread and not to a ring, so
+     * setting it through a trial ring also raises it for Netty's ring. Before Linux 5.15 it cannot be changed.
      */
     static void raiseWorkerLimit(int workers) {
         Scratch scratch = Scratch.get();

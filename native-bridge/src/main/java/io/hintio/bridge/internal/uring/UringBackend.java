@@ -47,7 +47,10 @@ final class UringBackend extends PosixBackend {
         }
     }
 
-    /** Makes do with fewer than wanted, since the limit on locked memory may allow only some. */
+    /**
+     * Starts event loops with rings of their own. It accepts fewer than it wanted, since the limit on locked memory may
+     * allow only some, and fails only if it gets none.
+     */
     private List<Ring> startOwnRings(int wanted, Ring.Limits limits) throws UnavailableException {
         List<Ring> own = new ArrayList<>();
         try {

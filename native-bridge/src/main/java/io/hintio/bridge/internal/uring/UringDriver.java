@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** io_uring, on the file's own event loop if that has a ring, and otherwise on a loop of the driver's. */
+/**
+ * The io_uring driver. A file uses the ring of its own event loop. If that loop has no ring, the file uses a loop that
+ * the driver has started.
+ */
 public final class UringDriver implements Driver {
     private static final Setting<Integer> RING_DEPTH =
             Setting.integer("RING_DEPTH", 2048, 1, Ring.MAX_DEPTH, "The most file calls in flight on one ring.");
@@ -73,7 +76,7 @@ public final class UringDriver implements Driver {
         } catch (LinkageError missing) {
             cause = missing;
         }
-        // Only now, so that Netty's library loads while another thread may still be loading JNA.
+        // Another thread may still be loading JNA. Waiting for it only here lets Netty's library load in the meantime.
         Linux.require();
         if (cause != null) {
             throw RingRefusal.of(cause);

@@ -11,11 +11,16 @@ import io.hintio.spi.Completion;
 import io.netty.channel.unix.Buffer;
 import java.nio.ByteBuffer;
 
-/** Reads, writes and syncs on a ring. The calls that a ring lacks on some kernels stay with the C library. */
+/**
+ * Reads, writes and syncs through a ring. The other calls go through the C library, because some kernels' rings do not
+ * offer them.
+ */
 final class UringFile extends PosixFile {
     private final Ring ring;
 
-    /** Set by the ring's thread when the file system turns out to refuse it. */
+    /**
+     * The ring's thread sets this when the ring refuses a call on this file. Later calls then go to the thread pool.
+     */
     private volatile boolean ringRefused;
 
     UringFile(Descriptor descriptor, SharedWork work, Ring ring) {
@@ -79,7 +84,8 @@ final class UringFile extends PosixFile {
         if (result >= 0) {
             completion.succeed(result);
         } else if (result == -Errno.EOPNOTSUPP.number() || result == -Errno.ECANCELED.number()) {
-            // The layer above repeats an interrupted call, and the repeat goes to the pool.
+            // Report the refusal as EINTR. The layer above then repeats the call, and the repeat goes to the thread
+            // pool.
             ringRefused = true;
             completion.fail(new HintIOException(Errno.EINTR));
         } else {

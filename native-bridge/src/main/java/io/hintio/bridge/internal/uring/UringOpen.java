@@ -15,12 +15,13 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
-/** Opens one file: on the ring where that cannot wait, and otherwise on the pool. */
+/** Opens one file. It uses the ring if the open cannot block the event loop, and the thread pool otherwise. */
 record UringOpen(OpenRequest request, Ring ring, SharedWork work) implements Backend.Offer {
     @Override
     public CompletionStage<DriverFile> open() {
         CompletableFuture<DriverFile> opened = new CompletableFuture<>();
-        // The kernel tries a ring's open on the submitting thread, which a server's round trip would stall.
+        // The kernel first tries a ring's open on the thread that submits it, which is the event loop. A link could
+        // lead to a server, and the loop would then wait for a round trip.
         if (request.has(Flag.LINK_FREE) && !request.has(Flag.WRITE)) {
             ring.open(Linux.cString(request.path()), Descriptor.flagsOf(request), result -> answered(result, opened));
         } else {
@@ -47,7 +48,8 @@ record UringOpen(OpenRequest request, Ring ring, SharedWork work) implements Bac
         } else if (result == -Errno.ENOENT.number()) {
             opened.completeExceptionally(new HintIOException(Errno.ENOENT));
         } else {
-            // A link on the way, or any other doubt, is settled by an ordinary open.
+            // The ring's open refuses any symbolic link in the path. After that or any other error, an ordinary open
+            // gives the final answer.
             openOnPool(opened);
         }
     }
@@ -63,7 +65,7 @@ record UringOpen(OpenRequest request, Ring ring, SharedWork work) implements Bac
     private void complete(CompletableFuture<DriverFile> opened, Supplier<Descriptor> descriptor) {
         try {
             Descriptor open = descriptor.get();
-            // It may be a pipe or a device, or have turned out to lie on other storage.
+            // The ring does not serve a pipe, a device, or a file that turns out to lie on other storage.
             opened.complete(open.onLoop() ? new UringFile(open, work, ring) : new PosixFile(open, work));
         } catch (Throwable failure) {
             opened.completeExceptionally(failure);
