@@ -36,6 +36,10 @@ public final class Linux {
     public static final int O_NONBLOCK = 0x800;
     public static final int AT_FDCWD = -100;
 
+    public static final long SYS_IO_SETUP = ARM ? 0 : 206;
+    public static final long SYS_IO_DESTROY = ARM ? 1 : 207;
+    public static final long SYS_IO_GETEVENTS = ARM ? 4 : 208;
+    public static final long SYS_IO_SUBMIT = ARM ? 2 : 209;
     public static final long SYS_RENAMEAT2 = ARM ? 276 : 316;
     public static final long SYS_STATX = ARM ? 291 : 332;
     public static final long SYS_FSTAT = ARM ? 80 : 5;

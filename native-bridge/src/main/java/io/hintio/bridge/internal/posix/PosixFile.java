@@ -45,11 +45,16 @@ public class PosixFile implements DriverFile {
     /** Cleared if the kernel or the file system lacks RWF_NOWAIT. */
     private volatile boolean readsInline;
 
+    /** Whether large writes go through {@link AioWrite}. */
+    private volatile boolean overlapsRequests;
+
     public PosixFile(Descriptor descriptor, SharedWork work) {
         this.descriptor = descriptor;
         this.number = descriptor.number();
         this.work = work;
         this.readsInline = descriptor.onLoop() && !descriptor.direct();
+        this.overlapsRequests = descriptor.kind() == Kind.REGULAR
+                && descriptor.request().volume().type().equals("fuse");
     }
 
     @Override
@@ -113,8 +118,20 @@ public class PosixFile implements DriverFile {
         if (kind() == Kind.PIPE) {
             onPool(completion, () -> await(POLLOUT) < 0 ? -1 : Libc.write(number, address, length));
         } else {
-            onPool(completion, () -> Libc.pwrite(number, address, length, offset));
+            onPool(completion, () -> writeAt(offset, address, length));
         }
+    }
+
+    private long writeAt(long offset, long address, int length) {
+        if (overlapsRequests && length >= AioWrite.MIN_BYTES) {
+            long count = AioWrite.write(number, address, length, offset);
+            if (count > 0) {
+                return count;
+            }
+            // FUSE reports even a server's short write as EIO there. The plain call gives the true count or cause.
+            overlapsRequests = false;
+        }
+        return Libc.pwrite(number, address, length, offset);
     }
 
     /** A FIFO that the ring opened has not waited for its writer, and a read would take that for the end. */
@@ -147,6 +164,8 @@ public class PosixFile implements DriverFile {
 
     @Override
     public final void appendFromNowOn(Completion completion) {
+        // A server appends requests in the order of their arrival, and a repeated write would be appended twice.
+        overlapsRequests = false;
         inlineIfLocal(completion, () -> addFlag(Linux.O_APPEND));
     }
 
@@ -169,7 +188,7 @@ public class PosixFile implements DriverFile {
             @Override
             public long write(long offset, ByteBuffer source) {
                 try {
-                    return Linux.check(Libc.pwrite(number, Linux.addressOf(source), source.remaining(), offset));
+                    return Linux.check(writeAt(offset, Linux.addressOf(source), source.remaining()));
                 } finally {
                     Reference.reachabilityFence(source);
                 }

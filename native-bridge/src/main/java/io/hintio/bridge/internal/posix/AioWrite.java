@@ -1,0 +1,76 @@
+package io.hintio.bridge.internal.posix;
+
+import io.hintio.bridge.internal.libc.Libc;
+import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.bridge.internal.libc.Scratch;
+import io.hintio.core.Errno;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * One write through Linux's asynchronous I/O, which the calling thread waits for.
+ *
+ * <p>FUSE cuts a large write that bypasses the page cache into requests. For {@code pwrite} it sends each only when the
+ * last was answered, and holds the file's lock meanwhile, so more threads do not help. For an asynchronous write it
+ * sends them all at once.
+ */
+final class AioWrite {
+    /** A smaller write fits in one request of any FUSE server. */
+    static final int MIN_BYTES = (128 << 10) + 1;
+
+    private static final short IOCB_CMD_PWRITE = 1;
+    private static final int IOCB_BYTES = 64;
+    private static final int POINTER_AT = IOCB_BYTES;
+    private static final int EVENT_AT = POINTER_AT + Long.BYTES;
+    private static final int RESULT_AT = EVENT_AT + 16;
+
+    /** Destroying a context takes many milliseconds, so they are kept. There is one for each write that was in flight. */
+    private static final Queue<Long> IDLE_CONTEXTS = new ConcurrentLinkedQueue<>();
+
+    private AioWrite() {}
+
+    /**
+     * Blocks until the kernel is done with the bytes. Gives their count, or a negative number if anything failed, and
+     * then any of them may have been written.
+     */
+    static long write(int descriptor, long address, int length, long offset) {
+        Scratch scratch = Scratch.get();
+        Long idle = IDLE_CONTEXTS.poll();
+        long context = idle != null ? idle : newContext(scratch);
+        if (context == 0) {
+            return -1;
+        }
+        scratch.bytes()
+                .put(0, new byte[IOCB_BYTES])
+                .putShort(16, IOCB_CMD_PWRITE)
+                .putInt(20, descriptor)
+                .putLong(24, address)
+                .putLong(32, length)
+                .putLong(40, offset)
+                .putLong(POINTER_AT, scratch.address());
+        boolean submitted = Libc.syscall(Linux.SYS_IO_SUBMIT, context, 1, scratch.address() + POINTER_AT, 0, 0, 0) == 1;
+        if (submitted && !awaitEvent(context, scratch)) {
+            // This waits for the write too, which may still be reading the caller's buffer.
+            Libc.syscall(Linux.SYS_IO_DESTROY, context, 0);
+            return -1;
+        }
+        IDLE_CONTEXTS.add(context);
+        return submitted ? scratch.bytes().getLong(RESULT_AT) : -1;
+    }
+
+    /** Zero if the kernel, a seccomp filter or {@code fs.aio-max-nr} allows none. */
+    private static long newContext(Scratch scratch) {
+        scratch.bytes().putLong(0, 0);
+        return Libc.syscall(Linux.SYS_IO_SETUP, 1, scratch.address()) == 0
+                ? scratch.bytes().getLong(0)
+                : 0;
+    }
+
+    private static boolean awaitEvent(long context, Scratch scratch) {
+        long events;
+        do {
+            events = Libc.syscall(Linux.SYS_IO_GETEVENTS, context, 1, 1, scratch.address() + EVENT_AT, 0, 0);
+        } while (events < 0 && Linux.lastError() == Errno.EINTR.number());
+        return events == 1;
+    }
+}

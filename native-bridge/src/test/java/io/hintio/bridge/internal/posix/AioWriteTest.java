@@ -1,0 +1,91 @@
+package io.hintio.bridge.internal.posix;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hintio.HintIO;
+import io.hintio.bridge.internal.libc.Libc;
+import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.provider.HintPaths;
+import io.hintio.testing.SlowFs;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Writes on FUSE that are larger than one request. */
+class AioWriteTest {
+    private final byte[] bytes = new byte[(3 << 20) + 17];
+    private final ByteBuffer source = ByteBuffer.allocateDirect(bytes.length);
+    private SlowFs slow;
+
+    @BeforeEach
+    void mount(@TempDir Path directory) {
+        new Random(1).nextBytes(bytes);
+        source.put(0, bytes);
+        slow = SlowFs.mount(directory, Duration.ZERO);
+    }
+
+    @AfterEach
+    void unmount() {
+        slow.close();
+    }
+
+    @Test
+    void everyByteHasArrivedWhenTheCallReturns() {
+        int descriptor = Libc.open(Linux.cString(slow.resolve("file")), Linux.O_WRONLY | Linux.O_CREAT, 0644);
+        try {
+            int first = 300_001;
+            long address = Linux.addressOf(source);
+            assertThat(AioWrite.write(descriptor, address + first, bytes.length - first, first))
+                    .isEqualTo(bytes.length - first);
+            assertThat(AioWrite.write(descriptor, address, first, 0)).isEqualTo(first);
+
+            assertThat(slow.backing().resolve("file")).hasBinaryContent(bytes);
+        } finally {
+            Libc.close(descriptor);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"file", "short-io"})
+    void aWriteIsWholeEvenIfTheServerTakesLessThanItIsSent(String name) {
+        write(name);
+
+        assertThat(slow.backing().resolve(name)).hasBinaryContent(bytes);
+    }
+
+    @Test
+    void anAppendIsNeitherReorderedNorRepeated() throws IOException {
+        try (HintIO io = HintIO.create();
+                FileChannel channel = FileChannel.open(HintPaths.wrap(slow.resolve("short-io"), io), CREATE, APPEND)) {
+            channel.write(source);
+        }
+
+        assertThat(slow.backing().resolve("short-io")).hasBinaryContent(bytes);
+    }
+
+    @Test
+    void aRefusedWriteNamesTheServersCause() {
+        assertThatThrownBy(() -> write("fail-write")).hasMessageContaining("ENOSPC");
+    }
+
+    private void write(String name) {
+        try (HintIO io = HintIO.create()) {
+            io.withFile(slow.resolve(name), Mode.WRITE.and(Mode.CREATE), Info.empty(), file -> file.write(0, source))
+                    .block();
+        }
+    }
+}
