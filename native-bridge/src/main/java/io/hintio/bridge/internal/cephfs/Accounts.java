@@ -28,6 +28,9 @@ final class Accounts {
 
         private static final int MOST_KEPT = 4096;
 
+        /** The largest number of 32 bits, which means "leave it as it is" to {@code chown}. */
+        private static final long NO_ACCOUNT = 0xFFFF_FFFFL;
+
         private final String byNumber;
         private final String byName;
 
@@ -57,7 +60,9 @@ final class Accounts {
             return find(byName, name, entry -> entry.getInt(NUMBER_OFFSET))
                     .or(() -> Optional.of(name)
                             .filter(it -> it.matches("\\d{1,10}"))
-                            .map(it -> (int) Long.parseLong(it)))
+                            .map(Long::valueOf)
+                            .filter(number -> number < NO_ACCOUNT)
+                            .map(Long::intValue))
                     .orElseThrow(() -> new HintIOException(ErrorClass.ARG, "this host has no account " + name));
         }
 
