@@ -271,6 +271,41 @@ class BlockingFileTest {
         }
     }
 
+    @Test
+    void theJdksDriverRefusesToReleaseARangeThatItDoesNotHold() throws IOException {
+        Path path = Files.writeString(directory.resolve("file"), "old");
+        try (HintIO io = Rig.plain("nio");
+                BlockingFile file = BlockingFile.open(io, path, READ_WRITE, NO_HINTS)) {
+            assertThat(file.tryLock(0, 3, true)).isTrue();
+
+            assertThatThrownBy(() -> file.unlock(0, 2)).hasMessageContaining("holds no lock on exactly that range");
+            file.unlock(0, 3);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"uring", "nio"})
+    void aCreateSucceedsAlthoughAnotherProgramRemovesTheNameAtOnce(String driver) {
+        Path path = directory.resolve("file");
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        CompletableFuture<Void> remover = CompletableFuture.runAsync(() -> {
+            while (!done.isDone()) {
+                path.toFile().delete();
+            }
+        });
+        try (HintIO io = Rig.plain(driver)) {
+            for (int i = 0; i < 500; i++) {
+                try (BlockingFile file = BlockingFile.open(io, path, READ_WRITE.and(CREATE), NO_HINTS)) {
+                    file.write(0, text("new"));
+                    assertThat(file.size()).isEqualTo(3);
+                }
+            }
+        } finally {
+            done.complete(null);
+            remover.join();
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"uring", "nio"})
     void aLockExcludesAnotherOpenAndShowsWhatItsHolderWrote(String driver) throws IOException {

@@ -1,8 +1,8 @@
 package io.hintio.internal.nio;
 
-import static java.util.Objects.requireNonNull;
-
+import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
 import io.hintio.internal.runtime.ProcessLocks;
 import java.io.IOException;
@@ -51,7 +51,10 @@ final class JdkRangeLocks {
     }
 
     void unlock(Range range) throws IOException {
-        FileLock lock = requireNonNull(held.remove(range));
+        FileLock lock = held.remove(range);
+        if (lock == null) {
+            throw new HintIOException(ErrorClass.ARG, "this file holds no lock on exactly that range");
+        }
         try {
             lock.release();
         } finally {

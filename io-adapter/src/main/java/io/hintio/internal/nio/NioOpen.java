@@ -51,7 +51,7 @@ final class NioOpen {
                 Look before = repeatable ? lookBefore(request) : null;
                 FileChannel channel = openChannel(request);
                 try {
-                    Look after = look(request.path());
+                    Look after = lookAfter(request);
                     if (after.directory) {
                         throw new HintIOException(Errno.EISDIR);
                     }
@@ -97,6 +97,15 @@ final class NioOpen {
             return request.has(Flag.NO_FOLLOW) ? look(request.path(), NOFOLLOW_LINKS) : look(request.path());
         } catch (IOException missing) {
             return null;
+        }
+    }
+
+    /** If another program has already removed the name, the open file is still good, but its identity is unknown. */
+    private static Look lookAfter(OpenRequest request) throws IOException {
+        try {
+            return look(request.path());
+        } catch (NoSuchFileException removed) {
+            return new Look(true, false, Optional.empty());
         }
     }
 
