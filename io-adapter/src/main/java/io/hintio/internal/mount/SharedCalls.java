@@ -3,6 +3,7 @@ package io.hintio.internal.mount;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loop;
+import io.hintio.internal.runtime.WaitingCaller;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -60,18 +61,21 @@ final class SharedCalls<T> {
         if (!first) {
             mount.queue().admit();
         }
-        Waiter waiter = new Waiter(unfinished.computeIfAbsent(path, Shared::new), cancellation, sink, first);
+        Shared shared = unfinished.computeIfAbsent(path, unknown -> new Shared(path, cancellation.caller()));
+        Waiter waiter = new Waiter(shared, cancellation, sink, first);
         waiter.shared.waiters.add(waiter);
         return waiter;
     }
 
     private final class Shared {
         final Path path;
-        final Cancellation cancellation = new Cancellation();
+        final Cancellation cancellation;
         final Set<Waiter> waiters = new LinkedHashSet<>();
 
-        Shared(Path path) {
+        /** If the first waiter's thread is blocked anyway, it makes the call. */
+        Shared(Path path, @Nullable WaitingCaller caller) {
             this.path = path;
+            this.cancellation = new Cancellation(caller);
         }
 
         void succeed(T result) {

@@ -13,7 +13,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
@@ -47,7 +46,11 @@ public final class Failures {
 
     /** Whether a system call failed with one of these errors. */
     public static boolean is(Throwable failure, Errno... errnos) {
-        return of(failure).errno().filter(List.of(errnos)::contains).isPresent();
+        // A missing name is an everyday answer, so it is not worth a second exception with its stack trace.
+        Optional<Errno> errno = failure instanceof FileSystemException
+                ? errnoOf(failure)
+                : of(failure).errno();
+        return errno.isPresent() && Arrays.asList(errnos).contains(errno.get());
     }
 
     /** The failure with its operation and path, unless it has them already. */
