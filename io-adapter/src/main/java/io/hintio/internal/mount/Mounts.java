@@ -292,6 +292,14 @@ public final class Mounts {
         return all;
     }
 
+    /** Whether the mount of these counters is known to answer without asking a server. */
+    public boolean isLocal(Stats.Mount counted) {
+        Key key = new Key(counted.point(), counted.type());
+        return used.values().stream()
+                .anyMatch(mount ->
+                        Key.of(mount.entry()).equals(key) && mount.volume().isLocal());
+    }
+
     /** Stops watching. */
     public void close() {
         synchronized (inUse) {

@@ -13,6 +13,7 @@ import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.Mounts;
 import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.runtime.ClosedFile;
 import io.hintio.internal.runtime.Ending;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Resources;
@@ -60,7 +61,7 @@ public final class Sessions {
         this.kept = kept;
         this.resources = resources;
         this.printsHints = settings.variable(RomioPrint.VARIABLE).isPresent();
-        this.summary = settings.get(StatsSummary.STATS) ? new StatsSummary() : null;
+        this.summary = settings.get(StatsSummary.STATS) ? new StatsSummary(System::nanoTime) : null;
     }
 
     /** Runs an open to its end, and passes on the handle, which must be closed, or the failure. */
@@ -152,7 +153,9 @@ public final class Sessions {
     }
 
     private Mono<Void> printSummary() {
-        return summary == null ? Mono.empty() : resources.blocking().run(() -> System.err.print(summary.text(stats())));
+        return summary == null
+                ? Mono.empty()
+                : resources.blocking().run(() -> System.err.print(summary.text(stats(), mounts::isLocal)));
     }
 
     private synchronized CompletableFuture<Void> beginClosing() {
@@ -286,7 +289,15 @@ public final class Sessions {
         private void end(@Nullable Throwable failure) {
             retire(this);
             if (summary != null) {
-                summary.fileClosed(session.file().spec().name(), stats(), session.hints());
+                FileSpec spec = session.file().spec();
+                summary.fileClosed(new ClosedFile(
+                        spec.name(),
+                        spec.location().path(),
+                        spec.mount().point(),
+                        spec.modes(),
+                        spec.ranks(),
+                        stats(),
+                        session.hints()));
             }
             if (failure == null) {
                 closed.complete(null);

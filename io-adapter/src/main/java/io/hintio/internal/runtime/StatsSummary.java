@@ -7,10 +7,13 @@ import io.hintio.core.internal.text.Printable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -23,31 +26,46 @@ public final class StatsSummary {
 
     private static final int MAX_FILES = 10;
 
+    private final LongSupplier nanoClock;
+
     // Guarded by this. The busiest first.
-    private final List<ClosedFile> busiest = new ArrayList<>();
+    private final List<BusyFile> busiest = new ArrayList<>();
 
     /** The first reason given for each hint-file line. There are only a few such lines. */
     private final Map<String, String> suggestions = new LinkedHashMap<>();
 
-    private record ClosedFile(String name, String servedBy, Stats stats) {
+    private final Map<String, MountUse> useByMount = new HashMap<>();
+
+    private record BusyFile(String name, String servedBy, Stats stats) {
         Duration time() {
             return stats.reads().time().plus(stats.writes().time());
         }
     }
 
-    public synchronized void fileClosed(String name, Stats stats, Hints hints) {
-        String printable = Printable.of(name);
-        busiest.add(new ClosedFile(printable, hints.driver() + ", " + hints.fileSystem(), stats));
-        busiest.sort(Comparator.comparing(ClosedFile::time).reversed());
+    public StatsSummary(LongSupplier nanoClock) {
+        this.nanoClock = nanoClock;
+    }
+
+    public synchronized void fileClosed(ClosedFile file) {
+        String printable = Printable.of(file.name());
+        Hints hints = file.hints();
+        busiest.add(new BusyFile(printable, hints.driver() + ", " + hints.fileSystem(), file.stats()));
+        busiest.sort(Comparator.comparing(BusyFile::time).reversed());
         if (busiest.size() > MAX_FILES) {
             busiest.remove(MAX_FILES);
         }
-        for (Suggestion suggestion : Suggestion.from(stats, hints)) {
+        for (Suggestion suggestion : Suggestion.from(file)) {
             suggestions.putIfAbsent(suggestion.line(), printable + ": " + suggestion.reason());
         }
+        useOf(file.mount()).add(file, nanoClock.getAsLong());
     }
 
-    public synchronized String text(Stats total) {
+    private MountUse useOf(String mountPoint) {
+        return useByMount.computeIfAbsent(mountPoint, point -> new MountUse());
+    }
+
+    /** {@code isLocal} tells the mounts on which a call about a name is no round trip, and so needs no advice. */
+    public synchronized String text(Stats total, Predicate<Stats.Mount> isLocal) {
         List<String> lines = new ArrayList<>();
         lines.add("hintio stats: opens " + total.opens() + ", syncs " + total.syncs() + ", locks " + total.locks());
         describe(total, "  ", lines);
@@ -55,12 +73,23 @@ public final class StatsSummary {
         if (total.opens() > busiest.size()) {
             lines.add("  the " + busiest.size() + " files with the most time in calls:");
         }
-        for (ClosedFile file : busiest) {
+        for (BusyFile file : busiest) {
             lines.add("  file " + file.name + " (" + file.servedBy + ")");
             describe(file.stats, "    ", lines);
         }
-        suggestions.forEach((line, reason) -> lines.add("  try the hint \"" + line + "\" (" + reason + ")"));
+        List<Stats.Mount> remote =
+                total.mounts().stream().filter(isLocal.negate()).toList();
+        remote.forEach(mount -> lines.addAll(useOf(mount.point()).dominantNames(mount)));
+        suggestions.forEach((line, reason) -> lines.add(tryHint(line, reason)));
+        for (Stats.Mount mount : remote) {
+            String where = "mount " + Printable.of(mount.point()) + ": ";
+            useOf(mount.point()).keepOpen().ifPresent(hint -> lines.add(tryHint(hint.line(), where + hint.reason())));
+        }
         return String.join("\n", lines) + "\n";
+    }
+
+    private static String tryHint(String line, String reason) {
+        return "  try the hint \"" + line + "\" (" + reason + ")";
     }
 
     private static void describe(Stats.Mount mount, List<String> lines) {

@@ -2,22 +2,24 @@ package io.hintio.internal.runtime;
 
 import io.hintio.core.Hint;
 import io.hintio.core.Hints;
+import io.hintio.core.Mode;
 import io.hintio.core.Stats;
 import io.hintio.core.internal.hints.HintTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A hint that one file's numbers call for.
+ * A hint that the counters call for.
  *
- * @param line the line for a hint file, which ROMIO reads alike
+ * @param line the line for a hint file, which ROMIO reads alike or ignores
  * @param reason the numbers
  */
 record Suggestion(String line, String reason) {
     /** Below these, a change would save too little to be worth a line. */
-    private static final long MIN_CALLS = 64;
+    static final long MIN_CALLS = 64;
 
     private static final long MIN_WASTED_BYTES = 16L << 20;
 
@@ -30,12 +32,35 @@ record Suggestion(String line, String reason) {
     private static final long LARGE_BUFFER_BYTES = 4L << 20;
     private static final long WASTE_FACTOR = 8;
 
-    static List<Suggestion> from(Stats stats, Hints hints) {
+    private static final long WORTH_STRIPING_BYTES = 1L << 30;
+
+    /** They keep a file of one stripe on one server. CephFS spreads even such a file over objects on many. */
+    private static final Set<String> ONE_SERVER_PER_STRIPE = Set.of("lustre", "beegfs");
+
+    static List<Suggestion> from(ClosedFile file) {
+        Stats stats = file.stats();
+        Hints hints = file.hints();
         return Stream.of(
                         of(stats.reads(), hints, "read", HintTable.IND_RD_BUFFER_SIZE.name()),
-                        of(stats.writes(), hints, "write", HintTable.IND_WR_BUFFER_SIZE.name()))
+                        of(stats.writes(), hints, "write", HintTable.IND_WR_BUFFER_SIZE.name()),
+                        moreStripes(file))
                 .flatMap(Optional::stream)
                 .toList();
+    }
+
+    /** A layout is set when the file is created, so only an open that could create it can take the hint. */
+    private static Optional<Suggestion> moreStripes(ClosedFile file) {
+        String key = HintTable.STRIPING_FACTOR.name();
+        long written = file.stats().writes().movedBytes();
+        boolean creates = file.modes().contains(Mode.CREATE) || file.modes().contains(Mode.REPLACE);
+        boolean oneServer = ONE_SERVER_PER_STRIPE.contains(file.hints().fileSystem())
+                && file.hints()
+                        .get(key)
+                        .filter(hint -> hint.value().equals("1"))
+                        .isPresent();
+        return creates && oneServer && written >= WORTH_STRIPING_BYTES
+                ? Optional.of(new Suggestion(key + " 4", written + " bytes went to one stripe, and so to one server"))
+                : Optional.empty();
     }
 
     private static Optional<Suggestion> of(Stats.Transfers traffic, Hints hints, String verb, String bufferKey) {

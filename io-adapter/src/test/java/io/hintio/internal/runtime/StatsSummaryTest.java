@@ -6,6 +6,7 @@ import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.core.Modes;
 import io.hintio.core.Segment;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.FaultyDriver;
@@ -30,7 +31,7 @@ class StatsSummaryTest {
 
     private final FaultyDriver driver = FaultyDriver.over("nio");
     private final HintIO io = driver.builder().build();
-    private final StatsSummary summary = new StatsSummary();
+    private final StatsSummary summary = new StatsSummary(System::nanoTime);
 
     @AfterEach
     void stop() {
@@ -42,7 +43,7 @@ class StatsSummaryTest {
         use("a\nb", Info.empty(), file -> file.write(0, ByteBuffer.allocate(3000)));
         use("c", Info.empty(), file -> file.write(0, ByteBuffer.allocate(10)));
 
-        assertThat(summary.text(io.stats()))
+        assertThat(text())
                 .startsWith(
                         "hintio stats: opens 2, syncs 0, locks 0\n  write: 2 requests for 3010 bytes; 2 calls moved 3010")
                 .contains("sizes: 1 up to 16 B, 1 up to 4 KiB", "/a\\nb (nio, ", "    write: 1 requests for 10 bytes")
@@ -56,7 +57,7 @@ class StatsSummaryTest {
             use(i == 20 ? "busy" : "f" + i, Info.empty(), file -> file.write(0, ByteBuffer.allocate(1)));
         }
 
-        assertThat(summary.text(io.stats()).lines().filter(line -> line.startsWith("  file ")))
+        assertThat(text().lines().filter(line -> line.startsWith("  file ")))
                 .hasSize(10)
                 .anyMatch(line -> line.contains("/busy "));
     }
@@ -68,10 +69,10 @@ class StatsSummaryTest {
                 file -> file.write(Flux.range(0, 100).map(i -> ByteBuffer.allocate(8192)));
 
         use("taken", Info.of("ind_wr_buffer_size", "4194304"), stream);
-        assertThat(summary.text(io.stats())).doesNotContain("try the hint");
+        assertThat(text()).doesNotContain("try the hint");
 
         use("small", Info.of("ind_wr_buffer_size", "8k"), stream);
-        assertThat(summary.text(io.stats()))
+        assertThat(text())
                 .contains("try the hint \"ind_wr_buffer_size 4194304\"", "small: 100 writes averaged 8192 bytes");
     }
 
@@ -81,14 +82,14 @@ class StatsSummaryTest {
 
         use("data", Info.of("romio_ds_read", "disable"), file -> readScattered(file, 100, 1000));
 
-        assertThat(summary.text(io.stats())).contains("try the hint \"romio_ds_read enable\"");
+        assertThat(text()).contains("try the hint \"romio_ds_read enable\"");
     }
 
     @Test
     void suggestsLessSievingWhenItMovesMostlyHoles() {
         use("data", Info.of("romio_ds_read", "enable"), file -> readScattered(file, 300, 100_000));
 
-        assertThat(summary.text(io.stats())).contains("try the hint \"romio_ds_read automatic\"", "for 3000 asked for");
+        assertThat(text()).contains("try the hint \"romio_ds_read automatic\"", "for 3000 asked for");
     }
 
     private static Mono<?> readScattered(ParallelFile file, int pieces, long stride) {
@@ -99,9 +100,14 @@ class StatsSummaryTest {
     }
 
     private void use(String name, Info info, Function<ParallelFile, Mono<?>> work) {
-        ParallelFile file = io.open(directory + "/" + name, Mode.READ_WRITE.and(Mode.CREATE), info)
-                .block();
+        Modes mode = Mode.READ_WRITE.and(Mode.CREATE);
+        ParallelFile file = io.open(directory + "/" + name, mode, info).block();
         work.apply(file).then(file.close()).block();
-        summary.fileClosed(file.path(), file.stats(), file.hints());
+        summary.fileClosed(
+                new ClosedFile(file.path(), Path.of(file.path()), "/", mode.toSet(), 1, file.stats(), file.hints()));
+    }
+
+    private String text() {
+        return summary.text(io.stats(), mount -> true);
     }
 }
