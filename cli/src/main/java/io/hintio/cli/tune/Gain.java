@@ -7,8 +7,9 @@ import java.util.List;
  *
  * @param median the median ratio of their speeds
  * @param floor a ratio that the true median exceeds with 99% confidence; 0 if there are too few pairs to say
+ * @param ceiling a ratio that it stays below with the same confidence; infinite if there are too few pairs
  */
-record Gain(double median, double floor, int pairs) {
+record Gain(double median, double floor, double ceiling, int pairs) {
     /** With fewer, even a clean sweep is luck more than once in a hundred. */
     static final int FEWEST_PAIRS = 7;
 
@@ -20,14 +21,16 @@ record Gain(double median, double floor, int pairs) {
         List<Double> sorted = ratios.stream().sorted().toList();
         int pairs = sorted.size();
         double floor = 0;
+        double ceiling = Double.POSITIVE_INFINITY;
         double term = Math.pow(0.5, pairs);
         double tail = term;
         for (int below = 0; tail <= RISK; below++) {
             floor = sorted.get(below);
+            ceiling = sorted.get(pairs - 1 - below);
             term *= (double) (pairs - below) / (below + 1);
             tail += term;
         }
-        return new Gain(median(sorted), floor, pairs);
+        return new Gain(median(sorted), floor, ceiling, pairs);
     }
 
     static double median(List<Double> values) {
@@ -38,5 +41,9 @@ record Gain(double median, double floor, int pairs) {
 
     boolean isBeyondNoise() {
         return floor > WORTHWHILE;
+    }
+
+    boolean isLoss() {
+        return ceiling < 1 / WORTHWHILE;
     }
 }

@@ -20,25 +20,55 @@ record Search(ToDoubleBiFunction<Workload, Info> trial, DoubleSupplier spent) {
     private static final int SCREENING_ROUNDS = 3;
     private static final int MOST_PAIRS = 60;
 
-    List<Verdict> run(List<Knob> knobs) {
-        List<Verdict> verdicts = new ArrayList<>();
+    /** The rest of the budget is for {@code hintio_keep_open} and for the check of the whole file. */
+    private static final double KNOBS_END = 0.7;
+
+    private static final double KEEP_OPEN_SHARE = 0.05;
+
+    private static final List<Workload> CHECKED = List.of(Workload.WRITE, Workload.READ, Workload.SMALL_FILES);
+
+    /** Spends the budget, and gives the paragraphs of the hint file. */
+    List<List<String>> run(List<Knob> knobs, KeepOpen keepOpen) {
+        List<List<String>> paragraphs = new ArrayList<>();
         Info chosen = Info.empty();
         for (Knob knob : knobs) {
-            double start = spent.getAsDouble();
-            double end = start + (1 - start) / (knobs.size() - verdicts.size());
-            Verdict verdict = confirm(knob, screen(knob, chosen), chosen, end);
-            verdicts.add(verdict);
-            chosen = verdict.gain().isBeyondNoise() ? knob.set(chosen, verdict.value()) : chosen;
+            double end = endOfShare(KNOBS_END, knobs.size() - paragraphs.size());
+            Info best = screen(knob, chosen);
+            Verdict verdict = new Verdict(knob, best, compare(knob.workload(), chosen, best, end));
+            paragraphs.add(verdict.hintFileLines());
+            chosen = chosen.withAll(verdict.proposal());
         }
-        return verdicts;
+        double end = spent.getAsDouble() + KEEP_OPEN_SHARE;
+        paragraphs.add(keepOpen.hintFileLines(compare(Workload.REOPEN, chosen, keepOpen.hint(), end)));
+        if (!chosen.isEmpty()) {
+            paragraphs.add(check(chosen).hintFileLines());
+        }
+        return paragraphs;
     }
 
-    private String screen(Knob knob, Info chosen) {
-        Map<String, List<Double>> seconds = new LinkedHashMap<>();
+    /** A hint that was chosen for one workload acts on the others too, and gains need not multiply. */
+    private WholeFile check(Info chosen) {
+        List<Comparison> comparisons = new ArrayList<>();
+        for (Workload workload : CHECKED) {
+            comparisons.add(
+                    compare(workload, Info.empty(), chosen, endOfShare(1, CHECKED.size() - comparisons.size())));
+        }
+        return new WholeFile(comparisons);
+    }
+
+    /** Where the first of so many equal shares of the time from now until {@code end} ends. */
+    private double endOfShare(double end, int shares) {
+        double now = spent.getAsDouble();
+        return now + (end - now) / shares;
+    }
+
+    private Info screen(Knob knob, Info chosen) {
+        Map<Info, List<Double>> seconds = new LinkedHashMap<>();
         for (int round = 0; round < SCREENING_ROUNDS && knob.candidates().size() > 1; round++) {
-            for (String value : knob.candidates()) {
+            for (Info candidate : knob.candidates()) {
                 if (spent.getAsDouble() < 1) {
-                    seconds.computeIfAbsent(value, it -> new ArrayList<>()).add(time(knob, knob.set(chosen, value)));
+                    seconds.computeIfAbsent(candidate, it -> new ArrayList<>())
+                            .add(trial.applyAsDouble(knob.workload(), chosen.withAll(candidate)));
                 }
             }
         }
@@ -48,22 +78,20 @@ record Search(ToDoubleBiFunction<Workload, Info> trial, DoubleSupplier spent) {
                 .orElse(knob.candidates().get(0));
     }
 
-    private Verdict confirm(Knob knob, String value, Info chosen, double end) {
+    private Comparison compare(Workload workload, Info baseline, Info added, double end) {
+        Info candidate = baseline.withAll(added);
         List<Double> baselines = new ArrayList<>();
         List<Double> ratios = new ArrayList<>();
-        // A knob may overrun its share to reach a verdict, but not the whole budget.
-        while (ratios.size() < MOST_PAIRS && spent.getAsDouble() < (ratios.size() < Gain.FEWEST_PAIRS ? 1 : end)) {
+        // A comparison may overrun its share to reach a verdict, but not the whole budget.
+        while (ratios.size() < MOST_PAIRS
+                && spent.getAsDouble() < (ratios.size() < Gain.FEWEST_PAIRS ? 1 : Math.min(1, end))) {
             // Taking turns at going first cancels drift, and whatever one trial leaves behind for the next.
             boolean baselineFirst = ratios.size() % 2 == 0;
-            double first = time(knob, baselineFirst ? chosen : knob.set(chosen, value));
-            double second = time(knob, baselineFirst ? knob.set(chosen, value) : chosen);
+            double first = trial.applyAsDouble(workload, baselineFirst ? baseline : candidate);
+            double second = trial.applyAsDouble(workload, baselineFirst ? candidate : baseline);
             baselines.add(baselineFirst ? first : second);
             ratios.add(baselineFirst ? first / second : second / first);
         }
-        return new Verdict(knob, value, Gain.median(baselines), Gain.of(ratios));
-    }
-
-    private double time(Knob knob, Info hints) {
-        return trial.applyAsDouble(knob.workload(), hints);
+        return new Comparison(workload, Gain.median(baselines), Gain.of(ratios));
     }
 }

@@ -11,7 +11,7 @@ import java.util.SplittableRandom;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Times workloads on a scratch file. */
+/** Times workloads on scratch files. */
 final class Trials {
     static final long SMALLEST_FILE = 1 << 20;
 
@@ -22,29 +22,22 @@ final class Trials {
 
     private final HintIO io;
     private final String path;
-    private final boolean directWrites;
+    private final UncachedWriter uncached;
+    private final SmallFiles listed;
+    private final SmallFiles reopened;
     private final ByteBuffer data = ByteBuffer.allocateDirect((int) SMALLEST_FILE);
     private final SplittableRandom random = new SplittableRandom(1);
     private long fileBytes = SMALLEST_FILE;
 
-    Trials(HintIO io, String path) {
+    Trials(HintIO io, ScratchDirectory scratch, UncachedWriter uncached) {
         this.io = io;
-        this.path = path;
+        this.path = scratch.resolve("trial");
+        this.uncached = uncached;
+        this.listed = new SmallFiles(io, scratch.resolve("listed"));
+        this.reopened = new SmallFiles(io, scratch.resolve("reopened"));
         while (data.hasRemaining()) {
             data.putLong(random.nextLong());
         }
-        Info direct = Info.of("direct_write", "true");
-        Mono<Boolean> probe = io.withFile(
-                path,
-                Mode.WRITE.and(Mode.CREATE),
-                direct,
-                file -> Mono.just(file.hints().warnings().isEmpty()));
-        directWrites = Boolean.TRUE.equals(probe.block());
-    }
-
-    /** Whether the storage takes O_DIRECT. If not, a file cannot be kept out of the cache before it is read. */
-    boolean hasDirectIo() {
-        return directWrites;
     }
 
     long fileBytes() {
@@ -70,25 +63,40 @@ final class Trials {
         return switch (workload) {
             case WRITE -> write(hints);
             case READ -> {
-                write(hints.with("direct_write", String.valueOf(directWrites)));
+                delete();
+                uncached.write(path, hints, fileBytes, content());
                 yield read(hints);
             }
             case MIXED -> write(hints) + read(hints) + readAtRandom(hints);
+            case SMALL_FILES -> time(SmallFiles.LISTED_BYTES, listed.createListAndDelete(hints));
+            case REOPEN -> {
+                reopened.prepareToReopen(hints).block();
+                double seconds = time(SmallFiles.REREAD_BYTES, reopened.reopen(hints));
+                reopened.deleteReopened().block();
+                yield seconds;
+            }
         };
     }
 
     /** Each write makes a new file, as a layout is chosen only then. */
-    private double write(Info hints) {
-        io.delete(path).block();
-        Flux<ByteBuffer> chunks = Flux.range(0, (int) (fileBytes / CHUNK))
+    private void delete() {
+        io.delete(path).onErrorComplete(ScratchDirectory::isMissing).block();
+    }
+
+    private Flux<ByteBuffer> content() {
+        return Flux.range(0, (int) (fileBytes / CHUNK))
                 .map(chunk -> data.slice(chunk % (data.capacity() / CHUNK) * CHUNK, CHUNK));
+    }
+
+    private double write(Info hints) {
+        delete();
         return time(
                 fileBytes,
                 io.withFile(
                         path,
                         Mode.WRITE.and(Mode.CREATE),
                         hints,
-                        file -> file.write(chunks)
+                        file -> file.write(content())
                                 .flatMap(written -> file.sync().thenReturn(written))));
     }
 

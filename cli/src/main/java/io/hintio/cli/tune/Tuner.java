@@ -3,11 +3,8 @@ package io.hintio.cli.tune;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.HintIO;
-import io.hintio.core.ComponentInfo;
-import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
-import io.hintio.core.Info;
 import io.hintio.core.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.DoubleSupplier;
+import reactor.core.publisher.Mono;
 
 /** Measures drivers and hints in one directory and words the result as a hint file. */
 public final class Tuner {
@@ -23,14 +21,18 @@ public final class Tuner {
     /** About as many writes and reads of the file as all knobs need for a verdict, with some to spare. */
     private static final int ROUND_TRIPS = 150;
 
+    private static final Duration DISCONNECT_PATIENCE = Duration.ofSeconds(5);
+
     private Tuner() {}
 
     /**
      * The lines of a hint file for this directory; none if a signal cut the run short. Blocks for about the budget.
      *
+     * @param directory may have a file system's prefix
+     * @param staleness how long a reader may miss another program's change to a file; zero if not at all
      * @param progress told between trials what share of the budget is gone
      */
-    public static List<String> tune(Path directory, Duration budget, DoubleConsumer progress) {
+    public static List<String> tune(String directory, Duration budget, Duration staleness, DoubleConsumer progress) {
         long start = System.nanoTime();
         DoubleSupplier spent = () -> {
             double share = (double) (System.nanoTime() - start) / budget.toNanos();
@@ -45,11 +47,29 @@ public final class Tuner {
                 .with("MPIO_DIRECT_READ", "")
                 .with("MPIO_DIRECT_WRITE", "")
                 .with("HINTIO_STRICT", "n");
-        try (ScratchFile scratch = new ScratchFile(directory);
-                HintIO io = HintIO.builder().settings(bare).build()) {
+        // An instance connects to storage only at its first use, so the second costs nothing on a mount.
+        try (HintIO io = HintIO.builder().settings(bare).build();
+                HintIO otherClient = HintIO.builder().settings(bare).build();
+                ScratchDirectory scratch = new ScratchDirectory(io, directory, () -> disconnect(io, otherClient))) {
             try {
-                long room = Math.min(LARGEST_FILE, directory.toFile().getUsableSpace() / 4);
-                return measure(io, scratch.path().toString(), budget, room, spent);
+                Path place = requireNonNull(io.resolve(directory).block());
+                // On storage without a mount, the path starts with the file system's prefix.
+                boolean mounted = place.isAbsolute();
+                UncachedWriter uncached = new UncachedWriter(io, mounted ? null : otherClient);
+                Trials trials = new Trials(io, scratch, uncached);
+                Probe probe = new Probe(io, scratch.resolve("probe"));
+                List<Knob> knobs = Knob.of(probe.otherDrivers(), probe::changesSomething);
+                long room = mounted ? place.toFile().getUsableSpace() / 4 : LARGEST_FILE;
+                trials.calibrate(budget.toMillis() / 1e3 / ROUND_TRIPS, Math.min(LARGEST_FILE, room));
+                KeepOpen keepOpen = new KeepOpen(mounted ? place : withoutPrefix(place), staleness);
+                List<List<String>> paragraphs = new Search(trials::seconds, spent).run(knobs, keepOpen);
+
+                List<String> lines = heading(probe.defaults(), trials.fileBytes(), uncached.wasRefused());
+                for (List<String> paragraph : paragraphs) {
+                    lines.add("");
+                    lines.addAll(paragraph);
+                }
+                return lines;
             } catch (HintIOException failure) {
                 if (scratch.isRemoved()) {
                     return List.of();
@@ -59,39 +79,28 @@ public final class Tuner {
         }
     }
 
-    private static boolean serves(HintIO io, String driver, String path) {
-        return io.hints(path, Info.of("hintio_driver", driver))
+    /** A server keeps the session of a client that just vanishes, and makes other clients wait for it. */
+    private static void disconnect(HintIO io, HintIO otherClient) {
+        Mono.whenDelayError(io.closeAsync(), otherClient.closeAsync())
+                .timeout(DISCONNECT_PATIENCE)
                 .onErrorComplete()
-                .blockOptional()
-                .isPresent();
+                .block();
     }
 
-    private static List<String> measure(HintIO io, String path, Duration budget, long room, DoubleSupplier spent) {
-        Hints defaults = requireNonNull(io.hints(path, Info.empty()).block());
-        List<String> otherDrivers = requireNonNull(io.components().block()).stream()
-                .filter(it -> it.kind() == ComponentInfo.Kind.DRIVER && it.state() == ComponentInfo.State.AVAILABLE)
-                .map(ComponentInfo::name)
-                .filter(name -> !name.equals(defaults.driver()))
-                .filter(name -> serves(io, name, path))
-                .toList();
-        Trials trials = new Trials(io, path);
-        trials.calibrate(budget.toMillis() / 1e3 / ROUND_TRIPS, room);
-        boolean striped = defaults.get("striping_factor").orElseThrow().status() == Hint.Status.APPLIED;
-        List<Knob> knobs = Knob.of(striped, otherDrivers).stream()
-                .filter(knob -> trials.hasDirectIo() || !knob.hint().startsWith("direct_"))
-                .toList();
+    /** A pattern in a hint file matches a path without its prefix. */
+    private static Path withoutPrefix(Path unmounted) {
+        return Path.of("/").resolve(unmounted.getName(0).relativize(unmounted));
+    }
 
+    private static List<String> heading(Hints defaults, long fileBytes, boolean readsAreCached) {
         List<String> lines = new ArrayList<>();
-        lines.add("# Measured by hintio tune, by one process, with files of " + (trials.fileBytes() >> 20) + " MiB on "
+        lines.add("# Measured by hintio tune, by one process, with files of " + (fileBytes >> 20) + " MiB on "
                 + defaults.fileSystem() + ".");
         lines.add("# Each gain comes on top of the hints above it. The default driver is " + defaults.driver() + ".");
-        if (!trials.hasDirectIo()) {
-            lines.add("# O_DIRECT is refused here, so reads may have come from the cache.");
-        }
-        for (Verdict verdict : new Search(trials::seconds, spent).run(knobs)) {
-            lines.add("");
-            lines.addAll(verdict.hintFileLines());
-        }
+        lines.add(
+                readsAreCached
+                        ? "# O_DIRECT is refused here, so reads may have come from the cache."
+                        : "# The file of a streamed read was written past this client's cache.");
         return lines;
     }
 }

@@ -1,34 +1,34 @@
 package io.hintio.cli.tune;
 
+import io.hintio.core.Info;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * What was found for one knob.
  *
- * @param value its most promising candidate
- * @param baselineSeconds the median time of a trial without it
+ * @param best its most promising candidate
  */
-record Verdict(Knob knob, String value, double baselineSeconds, Gain gain) {
+record Verdict(Knob knob, Info best, Comparison comparison) {
+    /** The hints that go into the file; none unless they gained. */
+    Info proposal() {
+        return comparison.gain().isBeyondNoise() ? best : Info.empty();
+    }
+
     /** Comments stand on lines of their own, since ROMIO drops a line that ends in one. */
     List<String> hintFileLines() {
-        if (gain.pairs() < Gain.FEWEST_PAIRS) {
-            return List.of("# " + knob.hint() + ": not measured in the time given.");
+        if (!comparison.isMeasured()) {
+            return List.of("# " + knob.name() + ": not measured in the time given.");
         }
-        String measured = String.format(
-                Locale.ROOT,
-                "%.2f times as fast for %s (%.1f ms before; %d pairs of trials)",
-                gain.median(),
-                knob.workload().description,
-                baselineSeconds * 1000,
-                gain.pairs());
-        return gain.isBeyondNoise()
-                ? List.of(
-                        "# " + measured + ",",
-                        String.format(Locale.ROOT, "# and at least %.2f times with 99%% confidence.", gain.floor()),
-                        knob.hint() + " " + value)
-                : List.of(
-                        "# " + knob.hint() + ": no gain beyond the noise. The best value, " + value + ", was",
-                        "# " + measured + ".");
+        if (proposal().isEmpty()) {
+            String values = String.join(" and ", best.asMap().values());
+            return List.of(
+                    "# " + knob.name() + ": no gain beyond the noise. The best choice, " + values + ", was",
+                    "# " + comparison.describe() + ".");
+        }
+        return Stream.concat(
+                        comparison.evidence().stream(),
+                        best.asMap().entrySet().stream().map(hint -> hint.getKey() + " " + hint.getValue()))
+                .toList();
     }
 }

@@ -1,10 +1,12 @@
 package io.hintio.cli.tune;
 
-/** What a trial does with its scratch file. */
+/** What a trial does with its scratch files. */
 enum Workload {
     WRITE("a streamed write and sync"),
-    READ("a streamed read, not cached"),
-    MIXED("a write, a read and 4 KiB random reads");
+    READ("a streamed read"),
+    MIXED("a write, a read and 4 KiB random reads"),
+    SMALL_FILES("creating, listing and deleting files of 4 KiB"),
+    REOPEN("opening the same files again and again to read 4 KiB");
 
     final String description;
 

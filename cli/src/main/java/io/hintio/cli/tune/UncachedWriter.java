@@ -1,0 +1,91 @@
+package io.hintio.cli.tune;
+
+import com.sun.nio.file.ExtendedOpenOption;
+import io.hintio.HintIO;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+
+/** Fills a file so that the next read finds none of it in a cache. Otherwise tune would measure this host's memory. */
+final class UncachedWriter {
+    private static final int SMALLEST_CHUNK = 1 << 20;
+
+    private final HintIO io;
+    private final @Nullable HintIO otherClient;
+    private @Nullable ByteBuffer chunk;
+    private boolean refused;
+
+    /** {@code otherClient} has a connection of its own to storage without a mount, and is null for a mount. */
+    UncachedWriter(HintIO io, @Nullable HintIO otherClient) {
+        this.io = io;
+        this.otherClient = otherClient;
+    }
+
+    /** Whether a file had to be written through the cache, because the storage refuses {@code O_DIRECT}. */
+    boolean wasRefused() {
+        return refused;
+    }
+
+    /** Makes a new file of {@code bytes}, which is the length of {@code content}, with the layout of these hints. */
+    void write(String name, Info hints, long bytes, Flux<ByteBuffer> content) {
+        if (otherClient == null && !refused) {
+            io.withFile(name, Mode.WRITE.and(Mode.CREATE), hints, file -> file.size())
+                    .block();
+            if (writeDirectly(io.resolve(name).blockOptional().orElseThrow(), bytes)) {
+                return;
+            }
+            refused = true;
+        }
+        (otherClient == null ? io : otherClient)
+                .withFile(
+                        name,
+                        Mode.WRITE.and(Mode.CREATE),
+                        hints,
+                        file -> file.write(content).then(file.sync()))
+                .block();
+    }
+
+    /**
+     * hintio makes no direct writes on ceph-fuse, whose cache would keep a file's old bytes. A new file has no old
+     * bytes, so here the JDK makes them.
+     */
+    private boolean writeDirectly(Path path, long bytes) {
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE, ExtendedOpenOption.DIRECT)) {
+            ByteBuffer block = alignedChunk(path);
+            for (long at = 0; at < bytes; ) {
+                at += channel.write(block.clear(), at);
+            }
+            channel.truncate(bytes);
+            channel.force(true);
+            return true;
+        } catch (IOException | UnsupportedOperationException | IllegalArgumentException e) {
+            // If the storage itself has failed, the write through the cache reports that.
+            return false;
+        }
+    }
+
+    /** The JDK wants the address and the length to be multiples of the block size, which is 4 MiB on CephFS. */
+    private ByteBuffer alignedChunk(Path path) throws IOException {
+        if (chunk == null) {
+            int blockBytes = (int) Files.getFileStore(path).getBlockSize();
+            int chunkBytes = Math.max(SMALLEST_CHUNK, blockBytes);
+            chunk = ByteBuffer.allocateDirect(chunkBytes + blockBytes)
+                    .alignedSlice(blockBytes)
+                    .slice(0, chunkBytes);
+            // Storage may compress or skip zeros.
+            SplittableRandom random = new SplittableRandom(1);
+            while (chunk.hasRemaining()) {
+                chunk.putLong(random.nextLong());
+            }
+        }
+        return chunk;
+    }
+}
