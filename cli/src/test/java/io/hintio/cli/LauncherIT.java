@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,9 +111,10 @@ class LauncherIT {
         Files.writeString(source, "sound again");
         launch("--version").run().succeeded();
         assertThat(builds).content().hasLineCount(3);
-        assertThat(checkout.resolve("target/launcher").toFile().list((parent, name) -> name.startsWith("hintio-")))
+        assertThat(checkout.resolve("target/launcher").toFile().listFiles((parent, name) -> name.endsWith(".jar")))
                 .as("a running job keeps its jar")
-                .hasSize(2);
+                .hasSize(2)
+                .allMatch(File::isFile);
     }
 
     @Test
