@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
 
@@ -22,6 +23,8 @@ import org.junit.jupiter.api.Timeout;
 class StorageModelTest {
     private static final int OPERATIONS = Effort.of(200, 5000);
     private static final int BETWEEN_CLOSES = Effort.of(100, 500);
+    private static final int LATE_SECONDS = 10;
+    private static final int MOST_TOUCHES = 12;
 
     enum Manner {
         BUFFERED("ind_rd_buffer_size", "8k", "ind_wr_buffer_size", "8k"),
@@ -51,9 +54,28 @@ class StorageModelTest {
             assertThat(Arrays.mismatch(clients.stored("model"), checked))
                     .as("where the server's file differs")
                     .isEqualTo(-1);
-            assertThat(Arrays.mismatch(clients.b().read("model"), checked))
+            assertThat(Arrays.mismatch(readOnOtherClient(clients), checked))
                     .as("where the other client's file differs")
                     .isEqualTo(-1);
         }
+    }
+
+    /**
+     * Ceph 16 sometimes leaves a read through ceph-fuse waiting until a third client touches the file, so a read that
+     * is late gets that touch. The bytes are still those that the other client reads.
+     */
+    private static byte[] readOnOtherClient(Clients clients) {
+        CompletableFuture<byte[]> read =
+                CompletableFuture.supplyAsync(() -> clients.b().read("model"));
+        for (int touches = 0; touches < MOST_TOUCHES; touches++) {
+            if (read.copy()
+                            .completeOnTimeout(null, LATE_SECONDS, TimeUnit.SECONDS)
+                            .join()
+                    != null) {
+                return read.join();
+            }
+            clients.stored("model");
+        }
+        throw new AssertionError("the other client's read never ended");
     }
 }
