@@ -49,7 +49,8 @@ public final class Closing {
         }
         file.refuseNewCalls();
         Optional<FileInfo.Identity> identity = file.descriptors().buffered().identity();
-        if (!lone.mayCloseHere() || mustDropCache() || !ProcessLocks.tryBeginClose(identity)) {
+        ProcessLocks.Close close = lone.mayCloseHere() && !mustDropCache() ? ProcessLocks.tryBeginClose(identity) : null;
+        if (close == null) {
             return false;
         }
         caller.orElse(file.resources().blocking()).execute(() -> {
@@ -58,7 +59,7 @@ public final class Closing {
             } catch (Throwable thrown) {
                 noteClose(Failures.of(thrown));
             }
-            ProcessLocks.endClose(identity);
+            close.end();
             finish();
         });
         return true;

@@ -54,8 +54,8 @@ final class ControlCall extends DriverCall {
         ProcessLocks.beginClose(
                 identity,
                 file.loop(),
-                () -> call.accept((result, failure) -> {
-                    ProcessLocks.endClose(identity);
+                close -> call.accept((result, failure) -> {
+                    close.end();
                     outcome.ended(result, failure);
                 }));
     }

@@ -1,5 +1,6 @@
 package io.hintio.internal.mount;
 
+import io.hintio.internal.runtime.Chain;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.internal.text.Logs;
@@ -94,7 +95,7 @@ public final class Mount {
      * the offer. The subscriber must not cancel, or the descriptor would be lost.
      */
     public Mono<DriverFile> open(OpenRequest request, Backend.Offer offer, Cancellation cancellation) {
-        return Escapes.guard(Mono.create(sink -> new QueuedNameCall<DriverFile>(
+        return Chain.from(Mono.create(sink -> new QueuedNameCall<DriverFile>(
                 this, NameCall.OPEN, request.path(), cancellation, sink) {
             @Override
             void begin() {

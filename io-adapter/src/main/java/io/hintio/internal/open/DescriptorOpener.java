@@ -1,5 +1,6 @@
 package io.hintio.internal.open;
 
+import io.hintio.internal.runtime.Chain;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
@@ -87,7 +88,7 @@ final class DescriptorOpener {
             choice.offer().release();
             return Mono.just(OpenFile.deferred(spec, resources, plan.hints(), descriptors(null)));
         }
-        return descriptors(choice.offer()).flatMap(this::file);
+        return descriptors(choice.offer()).next(this::file);
     }
 
     /**
@@ -111,16 +112,16 @@ final class DescriptorOpener {
                 .map(corrected -> OpenFile.of(corrected, resources, plan.hints(), descriptors));
     }
 
-    private Mono<Descriptors> descriptors(Backend.@Nullable Offer offer) {
-        Mono<Descriptors> opened = openMeantFile(request, offer)
-                .map(file -> new Descriptors(request.path(), file, null, request.has(Flag.READ), refused));
+    private Chain<Descriptors> descriptors(Backend.@Nullable Offer offer) {
+        Chain<Descriptors> opened = openMeantFile(request, offer)
+                .next(file -> Mono.just(new Descriptors(request.path(), file, null, request.has(Flag.READ), refused)));
         if (readsOnlyToSieve) {
-            opened = opened.onErrorResume(failure -> Failures.is(failure, Errno.EACCES), failure -> openWriteOnly());
+            opened = opened.recover(failure -> Failures.is(failure, Errno.EACCES) ? openWriteOnly() : Mono.error(failure));
         }
         if (!directHints().isEmpty()) {
-            opened = opened.flatMap(this::addDirect);
+            opened = opened.next(this::addDirect);
         }
-        return mayBorrowLocks() ? opened.flatMap(this::addBorrowedLocks) : opened;
+        return mayBorrowLocks() ? opened.next(this::addBorrowedLocks) : opened;
     }
 
     /**
@@ -157,7 +158,7 @@ final class DescriptorOpener {
      * Opens the file, allowing for a client whose cache of names is out of date. If the open fails in a way that such a
      * cache could explain, the name is refreshed and the open is tried once more.
      */
-    private Mono<DriverFile> openMeantFile(OpenRequest wanted, Backend.@Nullable Offer offer) {
+    private Chain<DriverFile> openMeantFile(OpenRequest wanted, Backend.@Nullable Offer offer) {
         Mount mount = plan.mount();
         OpenPlan.Following follows = plan.follows();
         Mono<DriverFile> first;
@@ -171,7 +172,7 @@ final class DescriptorOpener {
             first = offer != null ? mount.open(wanted, offer, plan.call().cancellation()) : offerAgain(wanted);
         }
         if (follows == null) {
-            return first.onErrorResume(failure -> StaleNames.mayBeToBlame(mount, failure)
+            return Chain.from(first).recover(failure -> StaleNames.mayBeToBlame(mount, failure)
                     ? after(
                             null,
                             () -> StaleNames.refreshAfter(
@@ -179,28 +180,28 @@ final class DescriptorOpener {
                             wanted)
                     : Mono.error(failure));
         }
-        return first.flatMap(file -> requireFirstRanksFile(file, follows))
-                .onErrorResume(
+        return Chain.from(first).next(file -> requireFirstRanksFile(file, follows))
+                .recover(
                         failure -> Failures.is(failure, Errno.ENOENT, Errno.ESTALE)
-                                && mount.coherence().cachesMayBeStale(),
-                        failure -> after(null, this::refreshAsFollower, wanted)
-                                .flatMap(file -> requireFirstRanksFile(file, follows)));
+                                && mount.coherence().cachesMayBeStale()
+                        ? after(null, this::refreshAsFollower, wanted)
+                                .next(file -> requireFirstRanksFile(file, follows)) : Mono.error(failure));
     }
 
     private void refreshAsFollower() {
         StaleNames.refreshWholePath(plan.mount(), namespace(), request.path(), Namespace.Doubt.EXISTS);
     }
 
-    private Mono<DriverFile> after(Backend.@Nullable Offer unused, Runnable refresh, OpenRequest wanted) {
+    private Chain<DriverFile> after(Backend.@Nullable Offer unused, Runnable refresh, OpenRequest wanted) {
         if (unused != null) {
             unused.release();
         }
-        return Escapes.guard(plan.mount()
+        return Chain.from(plan.mount()
                         .call(NameCall.REFRESH, wanted.path(), plan.call().cancellation(), () -> {
                             refresh.run();
                             return wanted;
                         }))
-                .flatMap(this::offerAgain);
+                .next(this::offerAgain);
     }
 
     private Mono<DriverFile> requireFirstRanksFile(DriverFile file, OpenPlan.Following follows) {

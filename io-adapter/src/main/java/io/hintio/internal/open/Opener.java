@@ -1,5 +1,6 @@
 package io.hintio.internal.open;
 
+import io.hintio.internal.runtime.Chain;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.Hints;
@@ -63,7 +64,7 @@ public final class Opener {
         // first try saves the call that would check, and opens with NO_FOLLOW. If that fails with ELOOP, the name is a
         // link: the second try reads it, finds its target's mount and opens again.
         return pipeline(locator.locate(call.name(), call.cancellation()), call, nobody)
-                .onErrorResume(failure -> Failures.is(failure, Errno.ELOOP) && !call.has(Mode.NO_FOLLOW)
+                .recover(failure -> Failures.is(failure, Errno.ELOOP) && !call.has(Mode.NO_FOLLOW)
                         ? pipeline(locator.examine(call.name(), call.cancellation()), call, nobody)
                         : Mono.error(failure));
     }
@@ -99,24 +100,22 @@ public final class Opener {
     }
 
     /** Every open takes these steps. A step that an open does not need passes the plan on as it is. */
-    private Mono<Session> pipeline(Mono<Location> located, OpenCall call, Peers peers) {
-        return EagerChain.from(located)
-                .then(location -> peers.merge(call, location))
-                .then(peers::awaitTurn)
-                .then(plan -> peers == nobody && KeptFiles.serves(plan)
+    private Chain<Session> pipeline(Mono<Location> located, OpenCall call, Peers peers) {
+        return Chain.from(located)
+                .next(location -> peers.merge(call, location))
+                .next(peers::awaitTurn)
+                .next(plan -> peers == nobody && KeptFiles.serves(plan)
                         ? kept.share(plan, this::openToKeep)
                         : reach(plan, peers != nobody))
-                .then(peers::join)
-                .result();
+                .next(peers::join);
     }
 
     /** The steps that touch the file. */
     private Mono<SoloSession> reach(OpenPlan planned, boolean together) {
-        return EagerChain.from(refreshName(planned, together))
-                .then(this::planReplacement)
-                .then(this::createWithLayout)
-                .then(plan -> openDescriptors(plan, together).flatMap(file -> prepare(plan, file, together)))
-                .result();
+        return Chain.from(refreshName(planned, together))
+                .next(this::planReplacement)
+                .next(this::createWithLayout)
+                .next(plan -> Chain.from(openDescriptors(plan, together)).next(file -> prepare(plan, file, together)));
     }
 
     private Mono<SoloSession> openToKeep(OpenCall call) {

@@ -1,5 +1,6 @@
 package io.hintio.internal.open;
 
+import io.hintio.internal.runtime.Chain;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Location;
 import reactor.core.publisher.Mono;
@@ -19,10 +20,9 @@ interface Peers {
     record None(HintSource hints) implements Peers {
         @Override
         public Mono<OpenPlan> merge(OpenCall call, Location location) {
-            return EagerChain.from(hints.get())
-                    .then(site -> Mono.just(OpenPlan.of(
-                            call, location, site, location.mount().coherence().localLocks())))
-                    .result();
+            return Chain.from(hints.get())
+                    .next(site -> Mono.just(OpenPlan.of(
+                            call, location, site, location.mount().coherence().localLocks())));
         }
 
         @Override

@@ -27,9 +27,21 @@ public final class Ending<T> implements CoreSubscriber<T> {
 
     /** Passes on the value, if there is one, or the failure, which may be one that the supplier threw. */
     public static <T> void of(Supplier<Mono<T>> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
+        Mono<T> begun;
+        try {
+            begun = work.get();
+        } catch (Throwable thrown) {
+            then.accept(null, thrown);
+            return;
+        }
+        of(begun, then);
+    }
+
+    /** The same for a {@code Mono} that exists already. */
+    public static <T> void of(Mono<T> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
         Ending<T> ending = new Ending<>(then);
         try {
-            work.get().subscribe(ending);
+            work.subscribe(ending);
         } catch (Throwable thrown) {
             // Reactor rethrows a fatal Error instead of signalling it, as when a thread cannot be started.
             ending.onError(thrown);

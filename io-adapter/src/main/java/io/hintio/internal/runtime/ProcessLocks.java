@@ -6,7 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps hintio from closing a file while it holds one of the JDK's locks on it, and from locking during a close. Those
@@ -17,20 +18,22 @@ public final class ProcessLocks {
     private static final Object GUARD = new Object();
     private static final Map<Identity, Integer> LOCKS = new HashMap<>();
 
-    /** The closes that are running or waiting. Both block new locks, which could otherwise delay a close for ever. */
-    private static final Map<Optional<Identity>, Integer> CLOSES = new HashMap<>();
-
-    private static final List<WaitingClose> WAITING = new ArrayList<>();
-
-    private record WaitingClose(Optional<Identity> file, Runnable start) {}
+    /**
+     * The newest of the closes that are running or waiting. Both kinds block new locks, which could otherwise delay a
+     * close for ever. They form a linked list, since every file is closed and few are locked: a close then needs no
+     * hashing.
+     */
+    private static @Nullable Close newest;
 
     private ProcessLocks() {}
 
     /** Whether a lock may be taken now. If so, {@link #endLock} must follow. */
     public static boolean tryBeginLock(Identity file) {
         synchronized (GUARD) {
-            if (CLOSES.containsKey(Optional.of(file)) || CLOSES.containsKey(Optional.<Identity>empty())) {
-                return false;
+            for (Close close = newest; close != null; close = close.older) {
+                if (close.file == null || close.file.equals(file)) {
+                    return false;
+                }
             }
             LOCKS.merge(file, 1, Integer::sum);
             return true;
@@ -38,50 +41,81 @@ public final class ProcessLocks {
     }
 
     public static void endLock(Identity file) {
-        List<WaitingClose> free;
+        List<Runnable> starts = new ArrayList<>(0);
         synchronized (GUARD) {
-            countDown(LOCKS, file);
-            Predicate<WaitingClose> isFree = close -> !isLocked(close.file);
-            free = WAITING.stream().filter(isFree).toList();
-            WAITING.removeIf(isFree);
+            LOCKS.computeIfPresent(file, (same, count) -> count == 1 ? null : count - 1);
+            for (Close close = newest; close != null; close = close.older) {
+                if (close.waitingStart != null && !close.wouldDropLock()) {
+                    starts.add(close.waitingStart);
+                    close.waitingStart = null;
+                }
+            }
         }
-        free.forEach(close -> Loop.guarded(close.start));
+        starts.forEach(Loop::guarded);
     }
 
-    /** Starts a close at once, or on the loop when the file's locks have ended. {@link #endClose} must follow it. */
-    public static void beginClose(Optional<Identity> file, Loop loop, Runnable start) {
+    /** Starts a close at once, or on the loop when the file's locks have ended. {@link Close#end} must follow it. */
+    public static void beginClose(Optional<Identity> file, Loop loop, Consumer<Close> start) {
+        Close close = new Close(file);
         synchronized (GUARD) {
-            CLOSES.merge(file, 1, Integer::sum);
-            if (isLocked(file)) {
-                WAITING.add(new WaitingClose(file, () -> loop.execute(start)));
+            close.register();
+            if (close.wouldDropLock()) {
+                close.waitingStart = () -> loop.execute(() -> start.accept(close));
                 return;
             }
         }
-        start.run();
+        start.accept(close);
     }
 
-    /** Whether a close may start now. If so, {@link #endClose} must follow it. */
-    public static boolean tryBeginClose(Optional<Identity> file) {
+    /** The close, if it may start now, and otherwise null. {@link Close#end} must follow it. */
+    public static @Nullable Close tryBeginClose(Optional<Identity> file) {
+        Close close = new Close(file);
         synchronized (GUARD) {
-            if (isLocked(file)) {
-                return false;
+            if (close.wouldDropLock()) {
+                return null;
             }
-            CLOSES.merge(file, 1, Integer::sum);
-            return true;
+            close.register();
+            return close;
         }
     }
 
-    public static void endClose(Optional<Identity> file) {
-        synchronized (GUARD) {
-            countDown(CLOSES, file);
+    /** A close of one descriptor, which keeps new locks off its file until it ends. */
+    public static final class Close {
+        private final @Nullable Identity file;
+
+        // Guarded by GUARD.
+        private @Nullable Close older;
+        private @Nullable Close newer;
+        private @Nullable Runnable waitingStart;
+
+        private Close(Optional<Identity> file) {
+            this.file = file.orElse(null);
         }
-    }
 
-    private static boolean isLocked(Optional<Identity> file) {
-        return file.isPresent() ? LOCKS.containsKey(file.get()) : !LOCKS.isEmpty();
-    }
+        private void register() {
+            older = newest;
+            if (older != null) {
+                older.newer = this;
+            }
+            newest = this;
+        }
 
-    private static <K> void countDown(Map<K, Integer> counts, K key) {
-        counts.computeIfPresent(key, (same, count) -> count == 1 ? null : count - 1);
+        private boolean wouldDropLock() {
+            return !LOCKS.isEmpty() && (file == null || LOCKS.containsKey(file));
+        }
+
+        /** Must be called once. */
+        public void end() {
+            synchronized (GUARD) {
+                if (older != null) {
+                    older.newer = newer;
+                }
+                if (newer != null) {
+                    newer.older = older;
+                } else {
+                    newest = older;
+                }
+            }
+        }
     }
 }
