@@ -114,9 +114,9 @@ public final class Info {
      */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Info that
+        return other == this || (other instanceof Info that
                 && Arrays.equals(
-                        entries.entrySet().toArray(), that.entries.entrySet().toArray());
+                        entries.entrySet().toArray(), that.entries.entrySet().toArray()));
     }
 
     @Override

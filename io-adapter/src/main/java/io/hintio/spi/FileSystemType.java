@@ -14,7 +14,7 @@ public interface FileSystemType extends Component {
     /**
      * The name of the driver that serves this file system, if the kernel does not mount it; otherwise empty. That
      * driver gets every call for a name with this file system's prefix, and hintio never passes such a path to the
-     * kernel.
+     * kernel. The driver is not asked about mounted files.
      */
     default Optional<String> onlyDriver() {
         return Optional.empty();

@@ -20,10 +20,12 @@ import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
 import io.vertx.core.transport.Transport;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** The drivers of one {@code HintIO}: which started, why the others did not, and which serves a file. */
@@ -35,10 +37,19 @@ public final class Drivers {
     private final IdentityHashMap<Driver, StartedDriver> started = new IdentityHashMap<>();
     private final IdentityHashMap<Driver, UnavailableException> unavailable = new IdentityHashMap<>();
 
+    /** The drivers that are reserved for an unmounted file system, by name, with their refusal of other files. */
+    private final Map<String, UnavailableException> reserved = new HashMap<>();
+
     /** Starts every allowed driver. Blocks. {@code jdkLocks} opens a file for locking where none of them can. */
-    public Drivers(Selector<Driver> selector, DriverContext context, Backend jdkLocks) {
+    public Drivers(Selector<Driver> selector, List<FileSystemType> fileSystems, DriverContext context, Backend jdkLocks) {
         this.jdkLocks = jdkLocks;
         this.selector = selector;
+        for (FileSystemType type : fileSystems) {
+            if (type.onlyDriver().isPresent()) {
+                String reason = "it serves only names that start with " + type.name() + ":";
+                reserved.put(type.onlyDriver().get(), new UnavailableException(reason, ""));
+            }
+        }
         for (Driver driver : selector.allowed()) {
             try {
                 int depth = context.settings().get(driver.name(), EngineSettings.QUEUE_DEPTH);
@@ -81,15 +92,12 @@ public final class Drivers {
      * The calls that the locator uses to look up names on mounted storage. They come from the best driver that is not
      * reserved for an unmounted file system.
      */
-    public Namespace kernelNamespace(Selector<FileSystemType> fileSystems) {
-        List<String> tied = fileSystems.all().stream()
-                .flatMap(type -> type.onlyDriver().stream())
-                .toList();
+    public Namespace kernelNamespace() {
         Backend none = request -> {
             throw new UnavailableException("no driver serves mounted storage", "");
         };
         return selector.allowed().stream()
-                .filter(driver -> started.containsKey(driver) && !tied.contains(driver.name()))
+                .filter(driver -> started.containsKey(driver) && !reserved.containsKey(driver.name()))
                 .findFirst()
                 .map(driver -> requireNonNull(started.get(driver)).namespace())
                 .orElseGet(none::namespace);
@@ -112,9 +120,20 @@ public final class Drivers {
      * caller takes or releases its offer.
      */
     public Choice choose(OpenRequest request, FileSystemType fileSystem, MergedHints hints) {
-        Query<Driver, Backend.Offer> ask = driver -> start(driver).backend().offer(request);
         String wanted = hints.get(HintTable.HINTIO_DRIVER);
         String only = fileSystem.onlyDriver().orElse("");
+        Query<Driver, Backend.Offer> ask = new Query<>() {
+            @Override
+            public Backend.Offer ask(Driver driver) throws UnavailableException {
+                return start(driver).backend().offer(request);
+            }
+
+            @Override
+            public @Nullable UnavailableException knownRefusal(Driver driver) {
+                UnavailableException notStarted = unavailable.get(driver);
+                return notStarted == null && only.isEmpty() ? reserved.get(driver.name()) : notStarted;
+            }
+        };
         if (!only.isEmpty()) {
             boolean fits = wanted.isEmpty() || wanted.equalsIgnoreCase(only);
             return choice(
@@ -145,7 +164,7 @@ public final class Drivers {
     public Backend.Offer offerLocks(OpenRequest request) throws UnavailableException {
         for (Driver driver : selector.allowed()) {
             StartedDriver ready = started.get(driver);
-            if (ready != null && ready.capabilities().contains(Capability.RANGE_LOCKS)) {
+            if (ready != null && !reserved.containsKey(ready.name()) && ready.capabilities().contains(Capability.RANGE_LOCKS)) {
                 try {
                     return ready.backend().offer(request);
                 } catch (UnavailableException | RuntimeException declined) {

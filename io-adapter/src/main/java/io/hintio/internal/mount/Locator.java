@@ -62,7 +62,7 @@ public final class Locator {
         this.fileSystems = fileSystems;
         this.mounts = mounts;
         this.drivers = drivers;
-        this.kernel = drivers.kernelNamespace(fileSystems.selector());
+        this.kernel = drivers.kernelNamespace();
     }
 
     /** Locates a name without looking whether it is itself a link. It makes no call if the directory is known. */

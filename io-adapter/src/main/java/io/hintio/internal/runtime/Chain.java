@@ -3,8 +3,6 @@ package io.hintio.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.internal.signal.Escapes;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
@@ -28,10 +26,22 @@ public final class Chain<T> extends Mono<T> {
     private @Nullable Object value;
     private @Nullable Throwable failure;
 
-    private final List<Step> steps = new ArrayList<>();
-    private int stepsTaken;
+    // The steps still to be taken, linked so that an inner chain's can be put in front without copying.
+    private @Nullable Step firstStep;
+    private @Nullable Step lastStep;
 
-    private record Step(boolean takesFailure, Function<Object, ? extends Mono<?>> work) {}
+    private static final class Step {
+        final boolean takesFailure;
+        final Function<Object, ? extends Mono<?>> work;
+
+        @Nullable
+        Step next;
+
+        Step(boolean takesFailure, Function<Object, ? extends Mono<?>> work) {
+            this.takesFailure = takesFailure;
+            this.work = work;
+        }
+    }
 
     private Chain() {}
 
@@ -61,7 +71,13 @@ public final class Chain<T> extends Mono<T> {
         if (awaited == null) {
             take(takesFailure, untyped);
         } else {
-            steps.add(new Step(takesFailure, untyped));
+            Step step = new Step(takesFailure, untyped);
+            if (lastStep == null) {
+                firstStep = step;
+            } else {
+                lastStep.next = step;
+            }
+            lastStep = step;
         }
         return (Chain<R>) this;
     }
@@ -81,7 +97,11 @@ public final class Chain<T> extends Mono<T> {
         if (outcome instanceof Chain<?> inner) {
             know(inner.value, inner.failure);
             awaited = inner.awaited;
-            steps.addAll(stepsTaken, inner.steps);
+            if (inner.lastStep != null) {
+                inner.lastStep.next = firstStep;
+                firstStep = inner.firstStep;
+                lastStep = lastStep != null ? lastStep : inner.lastStep;
+            }
         } else if (outcome instanceof Fuseable.ScalarCallable<?> known) {
             try {
                 know(known.call(), null);
@@ -108,8 +128,9 @@ public final class Chain<T> extends Mono<T> {
 
     /** Takes steps until one has to wait, and goes on from there on the thread that ends the wait. */
     private void advance(Operators.MonoSubscriber<T, T> result, CoreSubscriber<? super T> actual) {
-        while (awaited == null && stepsTaken < steps.size()) {
-            Step step = steps.get(stepsTaken++);
+        while (awaited == null && firstStep != null) {
+            Step step = firstStep;
+            firstStep = step.next;
             take(step.takesFailure, step.work);
         }
         if (awaited == null) {

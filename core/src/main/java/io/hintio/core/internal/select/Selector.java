@@ -153,19 +153,23 @@ public final class Selector<C extends Component> {
 
     private <M> @Nullable M offer(int index, Query<C, M> ask, @Nullable Throwable[] refusals, boolean debug) {
         C candidate = allowed.get(index);
-        try {
-            M offer = Objects.requireNonNull(ask.ask(candidate), "it offered nothing");
-            if (debug) {
-                LOG.debug("{} {} is willing, with priority {}", kind, candidate.name(), priority(candidate));
+        Throwable refusal = ask.knownRefusal(candidate);
+        if (refusal == null) {
+            try {
+                M offer = Objects.requireNonNull(ask.ask(candidate), "it offered nothing");
+                if (debug) {
+                    LOG.debug("{} {} is willing, with priority {}", kind, candidate.name(), priority(candidate));
+                }
+                return offer;
+            } catch (Exception | LinkageError thrown) {
+                refusal = thrown;
             }
-            return offer;
-        } catch (Exception | LinkageError refusal) {
-            refusals[index] = refusal;
-            if (debug) {
-                LOG.debug("{} {} {}", kind, candidate.name(), words(refusal));
-            }
-            return null;
         }
+        refusals[index] = refusal;
+        if (debug) {
+            LOG.debug("{} {} {}", kind, candidate.name(), words(refusal));
+        }
+        return null;
     }
 
     private <M> void release(C loser, M offer, Consumer<M> release, boolean debug) {

@@ -11,16 +11,8 @@ import java.util.concurrent.Executor;
 
 /** The started driver of one {@code HintIO}. */
 record CephFsBackend(Connection connection, Executor pool) implements Backend {
-    /** The refusal of a mounted file. Every open of one gets it, so it is made only once. It has no stack trace. */
-    @SuppressWarnings("StaticAssignmentOfThrowable")
-    private static final UnavailableException MOUNTED =
-            new UnavailableException("it serves only names that start with cephfs:", "");
-
     @Override
-    public Offer offer(OpenRequest request) throws UnavailableException {
-        if (!request.volume().type().equals(CephFsDriver.NAME)) {
-            throw MOUNTED;
-        }
+    public Offer offer(OpenRequest request) {
         return new Offer() {
             @Override
             public CompletionStage<DriverFile> open() {
