@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * One workload with and without some hints.
+ * The result of timing one workload with and without some hints.
  *
  * @param baselineSeconds the median time of a trial without them
  */

@@ -10,13 +10,16 @@ import java.util.List;
  * @param ceiling a ratio that it stays below with the same confidence; infinite if there are too few pairs
  */
 record Gain(double median, double floor, double ceiling, int pairs) {
-    /** With fewer, even a clean sweep is luck more than once in a hundred. */
+    /** With fewer pairs, a candidate could win every one by pure chance more often than once in a hundred runs. */
     static final int FEWEST_PAIRS = 7;
 
     private static final double RISK = 0.01;
     private static final double WORTHWHILE = 1.03;
 
-    /** The sign test's bound, which assumes nothing about the noise: storage has long tails. */
+    /**
+     * Computes the bounds by the sign test. That test assumes nothing about how the noise is distributed, which matters
+     * because storage now and then has a very slow trial.
+     */
     static Gain of(List<Double> ratios) {
         List<Double> sorted = ratios.stream().sorted().toList();
         int pairs = sorted.size();

@@ -41,7 +41,10 @@ record KeepOpen(Path directory, Duration accepted) {
         return lines;
     }
 
-    /** A hint file has no quoting for a pattern, so a wildcard stands for whatever might end or disturb one. */
+    /**
+     * The pattern for the files below the directory. A hint file cannot quote a pattern, so spaces and other special
+     * characters in the path are replaced by a wildcard.
+     */
     private String pattern() {
         String path = directory.toString().replaceAll("[^\\p{L}\\p{N}/._+@%-]+", "*");
         return path.endsWith("/") ? path : path + "/";

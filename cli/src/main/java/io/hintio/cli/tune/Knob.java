@@ -7,7 +7,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A hint to try, or hints that work only together, with values that ROMIO reads as hintio does.
+ * A hint to try, or several hints that work only together. The values are written so that ROMIO and hintio read them
+ * alike.
  *
  * @param candidates settings other than the default
  */

@@ -17,7 +17,7 @@ final class Probe {
     private final String path;
     private final Hints defaults;
 
-    /** {@code path} is a name that it may create and delete. */
+    /** {@code path} is a scratch name, under which the probe creates and deletes files. */
     Probe(HintIO io, String path) {
         this.io = io;
         this.path = path;
@@ -44,7 +44,8 @@ final class Probe {
 
     /** Whether a new file really gets these values, and would not get them without hints. */
     boolean changesSomething(Info wanted) {
-        // The report for a name rules out most hints without an open. Only an open shows what the storage refuses.
+        // Asking which hints the name would get is cheap, and rules out most candidates. The rest need a real open,
+        // since only that shows whether the storage refuses them.
         return !holds(defaults, wanted)
                 && holds(requireNonNull(io.hints(path, wanted).block()), wanted)
                 && holds(ofNewFile(wanted), wanted);

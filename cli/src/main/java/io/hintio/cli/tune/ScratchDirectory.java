@@ -39,7 +39,10 @@ final class ScratchDirectory implements AutoCloseable {
         create(afterSignal);
     }
 
-    /** The hook comes first and waits for this method, so that no signal can leave the directory behind. */
+    /**
+     * Registers the shutdown hook before it creates the directory. The hook's close waits for this method's lock, so a
+     * signal at any moment still removes the directory.
+     */
     private synchronized void create(Runnable afterSignal) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             close();

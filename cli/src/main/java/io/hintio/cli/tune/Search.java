@@ -10,8 +10,9 @@ import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleBiFunction;
 
 /**
- * Settles one knob after another. Candidates are screened first, and only the best is then compared with the baseline,
- * on fresh trials: the winner of the screening has had its luck, which must not count as evidence.
+ * Chooses a value for one knob after another. A few trials of each candidate pick the fastest, and only that one is
+ * compared with the baseline. The comparison uses new trials, because the winner of the first ones may just have been
+ * lucky.
  *
  * @param trial runs a workload under some hints and gives the seconds it took
  * @param spent the share of the time budget that is gone, from 0 up
@@ -20,7 +21,10 @@ record Search(ToDoubleBiFunction<Workload, Info> trial, DoubleSupplier spent) {
     private static final int SCREENING_ROUNDS = 3;
     private static final int MOST_PAIRS = 60;
 
-    /** The rest of the budget is for {@code hintio_keep_open} and for the check of the whole file. */
+    /**
+     * The share of the time budget that the knobs get. The rest is for {@code hintio_keep_open}, and for measuring all
+     * chosen hints together.
+     */
     private static final double KNOBS_END = 0.7;
 
     private static final double KEEP_OPEN_SHARE = 0.05;
@@ -46,7 +50,10 @@ record Search(ToDoubleBiFunction<Workload, Info> trial, DoubleSupplier spent) {
         return paragraphs;
     }
 
-    /** A hint that was chosen for one workload acts on the others too, and gains need not multiply. */
+    /**
+     * Measures all chosen hints together against no hints. That is needed because a hint that was chosen for one
+     * workload also affects the others, and separate gains may not add up.
+     */
     private WholeFile check(Info chosen) {
         List<Comparison> comparisons = new ArrayList<>();
         for (Workload workload : CHECKED) {
@@ -56,7 +63,7 @@ record Search(ToDoubleBiFunction<Workload, Info> trial, DoubleSupplier spent) {
         return new WholeFile(comparisons);
     }
 
-    /** Where the first of so many equal shares of the time from now until {@code end} ends. */
+    /** Divides the time from now until {@code end} into equal shares, and returns when the first of them ends. */
     private double endOfShare(double end, int shares) {
         double now = spent.getAsDouble();
         return now + (end - now) / shares;
@@ -82,10 +89,11 @@ record Search(ToDoubleBiFunction<Workload, Info> trial, DoubleSupplier spent) {
         Info candidate = baseline.withAll(added);
         List<Double> baselines = new ArrayList<>();
         List<Double> ratios = new ArrayList<>();
-        // A comparison may overrun its share to reach a verdict, but not the whole budget.
+        // A comparison may run past its share of the time until it has enough pairs, but never past the whole budget.
         while (ratios.size() < MOST_PAIRS
                 && spent.getAsDouble() < (ratios.size() < Gain.FEWEST_PAIRS ? 1 : Math.min(1, end))) {
-            // Taking turns at going first cancels drift, and whatever one trial leaves behind for the next.
+            // The two take turns at going first. So neither gains if the storage's speed drifts, or if one trial
+            // affects the next.
             boolean baselineFirst = ratios.size() % 2 == 0;
             double first = trial.applyAsDouble(workload, baselineFirst ? baseline : candidate);
             double second = trial.applyAsDouble(workload, baselineFirst ? candidate : baseline);

@@ -10,7 +10,10 @@ import java.nio.ByteBuffer;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** The workloads whose time goes into calls about names. Each gives the number of bytes that it has seen. */
+/**
+ * The workloads that spend their time on opening, listing and deleting files. Each gives the number of bytes that it
+ * has listed or read, so that the trial can check it.
+ */
 record SmallFiles(HintIO io, String directory) {
     private static final int FILE_BYTES = 4 << 10;
     private static final int FILES = 16;
@@ -29,7 +32,7 @@ record SmallFiles(HintIO io, String directory) {
                 .delayUntil(listed -> io.deleteTree(directory));
     }
 
-    /** New files for each trial, so that it has to pay for the first open of each. */
+    /** Creates new files for each trial, so that no trial gains from descriptors that an earlier one has kept open. */
     Mono<Void> prepareToReopen(Info hints) {
         return create(REOPENED_FILES, hints);
     }
@@ -42,7 +45,10 @@ record SmallFiles(HintIO io, String directory) {
                 .reduce(0L, Long::sum);
     }
 
-    /** Leaves the directory, in which NFS and FUSE may hold a file until its kept descriptor is closed. */
+    /**
+     * Deletes the files but not their directory. That may not be empty yet, because NFS and FUSE keep a deleted file
+     * under a hidden name while its descriptor is open.
+     */
     Mono<Void> deleteReopened() {
         return Flux.range(0, REOPENED_FILES)
                 .flatMap(file -> io.delete(name(file)))

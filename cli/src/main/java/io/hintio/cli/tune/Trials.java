@@ -44,9 +44,10 @@ final class Trials {
         return fileBytes;
     }
 
-    /** Doubles the file until writing and reading it takes about this long. */
+    /** Doubles the size of the trial file until writing and reading it takes about this long. */
     void calibrate(double seconds, long mostBytes) {
-        // A cold JVM would pass for slow storage, and leave the file too small to tell buffer sizes apart.
+        // The JVM is warmed up first. Its slow start would look like slow storage, and the file would then stay too
+        // small to show a difference between buffer sizes.
         for (double warmed = 0; warmed < WARM_UP_TRIPS * seconds; ) {
             warmed += roundTrip();
         }
@@ -78,7 +79,10 @@ final class Trials {
         };
     }
 
-    /** Each write makes a new file, as a layout is chosen only then. */
+    /**
+     * Deletes the trial file. Each write needs a new file, because hints about striping apply only when a file is
+     * created.
+     */
     private void delete() {
         io.delete(path).onErrorComplete(ScratchDirectory::isMissing).block();
     }

@@ -47,7 +47,8 @@ public final class Tuner {
                 .with("MPIO_DIRECT_READ", "")
                 .with("MPIO_DIRECT_WRITE", "")
                 .with("HINTIO_STRICT", "n");
-        // An instance connects to storage only at its first use, so the second costs nothing on a mount.
+        // The second instance is used only for storage without a mount. An instance connects at its first use, so it
+        // costs nothing otherwise.
         try (HintIO io = HintIO.builder().settings(bare).build();
                 HintIO otherClient = HintIO.builder().settings(bare).build();
                 ScratchDirectory scratch = new ScratchDirectory(io, directory, () -> disconnect(io, otherClient))) {

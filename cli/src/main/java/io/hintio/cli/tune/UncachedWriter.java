@@ -23,7 +23,10 @@ final class UncachedWriter {
     private @Nullable ByteBuffer chunk;
     private boolean refused;
 
-    /** {@code otherClient} has a connection of its own to storage without a mount, and is null for a mount. */
+    /**
+     * For storage without a mount, {@code otherClient} is a second client, whose writes do not fill the cache of
+     * {@code io}. For a mount it is null.
+     */
     UncachedWriter(HintIO io, @Nullable HintIO otherClient) {
         this.io = io;
         this.otherClient = otherClient;
@@ -54,8 +57,9 @@ final class UncachedWriter {
     }
 
     /**
-     * hintio makes no direct writes on ceph-fuse, whose cache would keep a file's old bytes. A new file has no old
-     * bytes, so here the JDK makes them.
+     * Writes the file with {@code O_DIRECT}, and returns false if that fails. It uses the JDK because hintio ignores
+     * {@code direct_write} on ceph-fuse, whose cache would go on serving a file's old bytes. That cannot happen here,
+     * since the file is new.
      */
     private boolean writeDirectly(Path path, long bytes) {
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE, ExtendedOpenOption.DIRECT)) {

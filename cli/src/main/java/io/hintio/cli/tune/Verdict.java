@@ -15,7 +15,10 @@ record Verdict(Knob knob, Info best, Comparison comparison) {
         return comparison.gain().isBeyondNoise() ? best : Info.empty();
     }
 
-    /** Comments stand on lines of their own, since ROMIO drops a line that ends in one. */
+    /**
+     * The hint file's lines for this knob. Each comment gets a line of its own, because ROMIO ignores a hint whose line
+     * ends in a comment.
+     */
     List<String> hintFileLines() {
         if (!comparison.isMeasured()) {
             return List.of("# " + knob.name() + ": not measured in the time given.");

@@ -3,7 +3,10 @@ package io.hintio.cli.tune;
 import java.util.ArrayList;
 import java.util.List;
 
-/** All proposed hints together against no hints, on new trials. These are the gains that the user will see. */
+/**
+ * The result of measuring all proposed hints together against no hints, in new trials. These are the gains that the
+ * user will see.
+ */
 record WholeFile(List<Comparison> comparisons) {
     List<String> hintFileLines() {
         List<String> lines = new ArrayList<>(List.of("# This whole file, measured again against no hints:"));

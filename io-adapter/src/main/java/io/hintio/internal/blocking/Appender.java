@@ -9,9 +9,12 @@ import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;
 
-/** Writes at the end of a file in one step, so that several writers, on any hosts, keep each other's bytes. */
+/** Finds the end of a file and writes there as one step, so that writers on any hosts never overwrite each other. */
 final class Appender {
-    /** A byte that no file reaches. Appenders whose driver has no such step take turns by locking it. */
+    /**
+     * If the driver cannot append by itself, writers take turns by locking this byte. No file is long enough to have
+     * data there.
+     */
     private static final long TURN_BYTE = Long.MAX_VALUE - 1;
 
     private static final long RETRY_NANOS = 200_000;
@@ -20,14 +23,16 @@ final class Appender {
     private final boolean regular;
     private final boolean driverAppends;
 
-    /** Blocks. */
+    /** Blocks while it asks the driver to switch the file to appending. */
     Appender(OpenFile file) {
         this.file = file;
         this.regular = file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR;
         this.driverAppends = regular && Boolean.TRUE.equals(WaitingCaller.await(CallerControls.appendFromNowOn(file)));
     }
 
-    /** {@code written} counts the bytes before these, which is where a pipe or a device expects them. */
+    /**
+     * Appends the bytes. {@code written} is how many were appended before, which is the offset for a pipe or a device.
+     */
     void append(long written, ByteBuffer bytes) {
         if (!regular || driverAppends) {
             file.loneCalls().write(written, bytes);

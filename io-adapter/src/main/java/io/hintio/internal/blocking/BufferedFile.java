@@ -11,7 +11,10 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A file's read and write buffers, kept in step so that a caller reads its own writes. For any thread but a loop. */
+/**
+ * A file's read and write buffers. It keeps the two consistent, so that a caller reads what it has written. Its methods
+ * block, so any thread may use it except an event loop.
+ */
 public final class BufferedFile {
     private final OpenFile file;
     private final ReentrantLock lock = new ReentrantLock();
@@ -19,7 +22,7 @@ public final class BufferedFile {
     private final @Nullable WriteBuffers writes;
     private final boolean cheapCalls;
 
-    /** Blocks. */
+    /** May block, to prepare the file for appending. */
     public BufferedFile(OpenFile file) {
         HeapBuffers memory = new HeapBuffers(file.resources().buffers());
         this.file = file;
@@ -29,14 +32,17 @@ public final class BufferedFile {
         file.loneCalls().whenEnded(memory::close);
     }
 
-    /** At least one byte unless the file has ended. A reader never waits for another: it goes round the buffers. */
+    /**
+     * Reads at least one byte, unless the file has ended. If another thread is using the buffers, this reads straight
+     * from the file instead of waiting for them.
+     */
     public int read(long offset, ByteBuffer target, boolean positional) {
         if (offset < 0
                 || target.isReadOnly()
                 || !target.hasRemaining()
                 || file.spec().has(Mode.WRITE)
                 || file.isClosing()) {
-            // The file refuses each of these in its own words, or has nothing to do.
+            // The read is either invalid or empty. The file itself reports the right error, or reads nothing.
             return file.loneCalls().read(offset, target);
         }
         flush();
@@ -101,7 +107,7 @@ public final class BufferedFile {
         }
     }
 
-    /** Flushes, forgets what was read and lets go of the memory. Then it runs the work, with no write in between. */
+    /** Writes what is buffered, frees all buffers, and then runs the work. No other thread can write in between. */
     public <T> @Nullable T unbuffered(Mono<T> work) {
         lock.lock();
         try {

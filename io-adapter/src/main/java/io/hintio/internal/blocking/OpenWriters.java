@@ -49,7 +49,7 @@ public final class OpenWriters {
                         .toArray(CompletableFuture<?>[]::new));
     }
 
-    /** Flushes files whose caller is gone, so a failure can only be logged. */
+    /** Flushes the files on a new thread. A failure is only logged, because no caller is left to receive it. */
     public static CompletableFuture<Void> flush(List<BufferedFile> unflushed) {
         return CompletableFuture.runAsync(
                 () -> unflushed.forEach(OpenWriters::flushOrLog),

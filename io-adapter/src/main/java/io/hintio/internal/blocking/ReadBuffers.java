@@ -18,15 +18,21 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * Turns small reads into few large ones. The buffer starts small after each jump and grows while the reading is
- * sequential. Where a call is a round trip, a small file is read whole, and the next buffer of a large one is in flight.
- * The end of the file is never remembered. One thread at a time uses it, except for {@link #readUnbuffered}.
+ * Turns small reads into a few large ones. The buffer starts small after each jump, and grows while the caller reads
+ * sequentially.
+ *
+ * <p>Where each call is a round trip to the storage, this reads a small file whole, and fetches the next buffer of a
+ * large file in the background. It never remembers that the file has ended, since the file may grow. Only one thread at
+ * a time may use it, except for {@link #readUnbuffered}.
  */
 final class ReadBuffers {
     private static final int SMALL_FILE_BYTES = 1 << 20;
     private static final int GROWTH = 4;
 
-    /** A local disk has the kernel's read-ahead, and a larger buffer would only fall out of the processor's cache. */
+    /**
+     * The largest buffer on a local disk, unless a hint sets another. The kernel already reads ahead there, and a
+     * larger buffer would not fit the processor's cache.
+     */
     private static final int USUAL_LOCAL_BYTES = 128 << 10;
 
     private final OpenFile file;
@@ -37,7 +43,10 @@ final class ReadBuffers {
     private final boolean readsAhead;
     private final boolean fetchesWhole;
 
-    /** Asking for no byte past this spares each read at the end of the file a second call. */
+    /**
+     * The file's size as last seen. A read that starts below it is cut off there, because a read across the end of the
+     * file would need a second call to find that end.
+     */
     private final AtomicLong knownSize;
 
     /** Holds the file's bytes from {@link #start}, up to its limit. */
@@ -73,14 +82,15 @@ final class ReadBuffers {
         this.nextBytes = firstBytes;
     }
 
-    /** Whether the page cache of this host answers, so that a call costs no more than a copy. */
+    /** Whether reads go through the page cache of a local disk, so that a call costs little more than a copy. */
     static boolean hasCheapCalls(OpenFile file) {
         return file.spec().volume().isLocal() && !file.hints().get(HintTable.DIRECT_READ);
     }
 
     /**
-     * Whether a buffer would serve a positional read. If not, it is a jump that says nothing of the next read, and
-     * the caller makes it unbuffered.
+     * Whether a positional read should go through the buffers. If not, the caller has jumped, and a buffer would
+     * probably be wasted, so it should read unbuffered. This notes where that read ends, to recognise a read that
+     * continues it.
      */
     boolean expects(long offset, int length) {
         boolean expected = holds(offset) || wantsWhole(offset) || isSequel(offset);
@@ -91,7 +101,9 @@ final class ReadBuffers {
         return expected;
     }
 
-    /** Puts at least one byte into the target, which has room, and gives their count; 0 at the end of the file. */
+    /**
+     * Reads at least one byte into the target, which must have room. Returns the count, or 0 at the end of the file.
+     */
     int read(long offset, ByteBuffer target) {
         if (!holds(offset) && !takeAhead(offset)) {
             boolean sequel = isSequel(offset);
@@ -119,7 +131,7 @@ final class ReadBuffers {
         return count;
     }
 
-    /** As {@link #read}, straight into the target. For any thread. */
+    /** As {@link #read}, but without the buffers. Any thread may call it at any time. */
     int readUnbuffered(long offset, ByteBuffer target) {
         int length = clamp(offset, target.remaining());
         if (length == target.remaining()) {
@@ -143,7 +155,7 @@ final class ReadBuffers {
         }
     }
 
-    /** The file has this size now. */
+    /** Notes the file's present size, and drops the buffers if they hold bytes beyond it. */
     void measured(long size) {
         knownSize.set(size);
         if (current.limit() > 0 && start + current.limit() > size) {
@@ -151,7 +163,7 @@ final class ReadBuffers {
         }
     }
 
-    /** The caller has written up to here. */
+    /** Notes that the caller has written up to this offset, and drops the buffers, which may now be out of date. */
     void wrote(long end) {
         knownSize.accumulateAndGet(end, Math::max);
         drop();
@@ -161,7 +173,10 @@ final class ReadBuffers {
         return offset >= start && offset - start < current.limit();
     }
 
-    /** A short step forward counts too: readers of archives skip over headers. */
+    /**
+     * Whether a read at this offset continues the previous one. A short step forward counts too, because readers of
+     * archives skip over headers.
+     */
     private boolean isSequel(long offset) {
         return grows && sequelAt >= 0 && offset >= sequelAt && offset - sequelAt < Math.max(firstBytes, aheadBytes());
     }
@@ -170,7 +185,10 @@ final class ReadBuffers {
         return ahead == null ? 0 : ahead.length;
     }
 
-    /** Once only, or a file that is written and read in turns would be fetched for every read. */
+    /**
+     * Whether to read the whole file into the buffer now. That is done only once. Each write drops the buffer, so a
+     * caller that writes and reads in turns would otherwise fetch the whole file for every read.
+     */
     private boolean wantsWhole(long offset) {
         long size = knownSize.get();
         return fetchesWhole
@@ -186,7 +204,8 @@ final class ReadBuffers {
             return false;
         }
         ahead = null;
-        // Waiting keeps a reader that jumps about from piling up reads. A failure shows when the bytes are read again.
+        // This waits even if the bytes are no longer wanted, so that a caller that jumps about cannot pile up reads. A
+        // failure is ignored here: if the caller needs those bytes, they are read again and the error is reported then.
         int count = fetch.done.exceptionally(unwanted -> 0L).join().intValue();
         spare = fetch.buffer;
         if (offset < fetch.offset || offset - fetch.offset >= count) {
@@ -198,7 +217,7 @@ final class ReadBuffers {
 
     private void fill(long offset, int length, boolean thenAhead) {
         if (!readsAhead) {
-            // One buffer is enough.
+            // Without read-ahead a second buffer is of no use, so the current one is filled again.
             spare = memory.drop(spare);
             spare = current;
             current = HeapBuffers.NONE;

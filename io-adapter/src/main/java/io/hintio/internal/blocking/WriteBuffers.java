@@ -77,7 +77,10 @@ final class WriteBuffers {
         source.advance(length);
     }
 
-    /** The offset after the last byte that waits, or -1 if only a flush can tell where that is. */
+    /**
+     * The offset after the last buffered byte, or 0 if there is none. It is -1 if the caller must flush to learn the
+     * size: in mode {@code APPEND}, while a write is in flight, and after a failure.
+     */
     long end() {
         return appender == null && lastWrite.isDone() && !lastWrite.isCompletedExceptionally()
                 ? filling.position() == 0 ? 0 : start + filling.position()
@@ -119,7 +122,10 @@ final class WriteBuffers {
         return Math.max(filling.capacity(), memory.allowed(maxBytes));
     }
 
-    /** A small file never needs the full size. Returns false if the buffer cannot be larger. */
+    /**
+     * Moves the bytes to a larger buffer, and returns false if no larger one is allowed. The buffer grows in steps, so
+     * that a small file takes little memory.
+     */
     private boolean grow(long wanted) {
         long size = Math.max((long) filling.capacity() * GROWTH, filling.position() + wanted);
         size = Math.max(size, Math.max(FIRST_BYTES, sent.capacity()));
@@ -134,7 +140,11 @@ final class WriteBuffers {
         return true;
     }
 
-    /** Empties the buffer. A large one is written behind the caller; for a small one the hop would cost more. */
+    /**
+     * Empties the buffer, usually by starting a write that runs while the caller goes on. An append is written before
+     * this returns. So is a small write to a local disk, for which handing it to the event loop would cost more than
+     * the write.
+     */
     private void send() {
         int length = filling.position();
         if (appender != null
@@ -159,7 +169,8 @@ final class WriteBuffers {
         try {
             WaitingCaller.join(lastWrite);
         } catch (HintIOException failure) {
-            // A copy, since try-with-resources cannot add the close's failure to the very same exception.
+            // This throws a copy, because the close will report the same failure, and try-with-resources cannot add an
+            // exception to itself as suppressed.
             throw failure.withReason(failure.reason());
         }
     }

@@ -10,7 +10,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
-/** FileChannel on the blocking pool. It offers no locks: the JDK's are dropped when any channel of the file closes. */
+/**
+ * The driver that calls {@code FileChannel} on the blocking pool. It does not declare locks as a capability, because a
+ * process loses the JDK's locks on a file when it closes any channel of that file.
+ */
 public final class NioDriver implements Driver {
     /** For the ServiceLoader. */
     public NioDriver() {}

@@ -73,7 +73,10 @@ final class NioFile implements DriverFile {
         return identity;
     }
 
-    /** The JDK has no call for this, but an NFS client drops its cache whenever it grants a lock. */
+    /**
+     * Makes an NFS client drop what it has cached of the file. The JDK has no call for that, so this takes a lock: the
+     * client drops its cache whenever it grants one.
+     */
     @Override
     public void refresh(Completion completion) {
         BlockingPool.complete(pool, completion, () -> {
@@ -97,7 +100,10 @@ final class NioFile implements DriverFile {
         }
     }
 
-    /** Not offered as a capability, since the lock is lost if code outside hintio closes the file. */
+    /**
+     * This works although the driver does not declare locks as a capability. The lock is lost if code outside hintio
+     * closes the same file.
+     */
     @Override
     public void tryLock(long offset, long length, boolean exclusive, Completion completion) {
         JdkRangeLocks own = locks();
@@ -148,7 +154,8 @@ final class NioFile implements DriverFile {
             try {
                 return call.call();
             } catch (IOException failure) {
-                // The JDK checks alignment itself, against the volume's block size, and gives no errno.
+                // The JDK refuses a misaligned direct transfer itself, without an errno. This adds EINVAL, which the
+                // kernel would have given.
                 if (request.has(Flag.DIRECT) && Failures.of(failure).errno().isEmpty()) {
                     throw new HintIOException(
                             ErrorClass.IO, String.valueOf(failure.getMessage()), Errno.EINVAL, failure);

@@ -148,7 +148,10 @@ final class NioOpen {
         return request.volume().type().equals("nfs");
     }
 
-    /** Found by name, because it is in a module that a trimmed runtime may lack, and newer compilers warn of it. */
+    /**
+     * The JDK's option for direct I/O. It is looked up by reflection, because a trimmed runtime may lack its module,
+     * and newer compilers warn when code names it.
+     */
     private static OpenOption directOption() {
         try {
             return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")

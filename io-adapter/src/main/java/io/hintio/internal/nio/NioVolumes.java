@@ -6,7 +6,7 @@ import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** {@code statfs} for a JVM without native code. */
+/** Finds the type and block size of a file system through the JDK, where there is no native {@code statfs}. */
 public final class NioVolumes {
     private NioVolumes() {}
 

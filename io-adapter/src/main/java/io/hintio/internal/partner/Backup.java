@@ -55,7 +55,7 @@ final class Backup {
                                 .then(Mono.defer(() -> finish(source, state)))));
     }
 
-    /** Makes the drafts the copies, and then seals the primary. Does nothing if nothing was staged. */
+    /** Replaces each partner's copy with its draft, and then seals the primary. Does nothing if nothing was staged. */
     Mono<Void> publish() {
         return Mono.fromSupplier(() -> staged)
                 .flatMap(copy -> eachDraft(Partner.Draft::publish).then(primary.seal(copy.header, copy.version)));

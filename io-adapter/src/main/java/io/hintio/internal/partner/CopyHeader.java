@@ -74,7 +74,8 @@ record CopyHeader(CopyState state, Digest digest, int permissions, String owner,
     }
 
     /**
-     * The checksum of the header up to the buffer's position. It starts after the state, since a mark overwrites that.
+     * The checksum of the header up to the buffer's position. It leaves out the state and what comes before it, so that
+     * the state can be overwritten in place.
      */
     private static int checksum(ByteBuffer header) {
         CRC32C crc = new CRC32C();

@@ -7,8 +7,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
 /**
- * One step on a copy, for the device that holds it. The holder keeps no file open between two steps, because the owner
- * may die at any time.
+ * A request from a file's owner to the device that holds its copy. The holder keeps no file open between two requests,
+ * because the owner may die at any time.
  *
  * @param owner the primary's device
  * @param name the primary's path under that device
@@ -45,10 +45,10 @@ record CopyRequest(Step step, Device owner, String name, String draft, long offs
         WRITE,
         /** Checks the draft against the header given, and syncs both. */
         FINISH,
-        /** Makes the draft the copy. */
+        /** Renames the draft over the copy. */
         PUBLISH,
         DISCARD,
-        /** Moves the copy on to the state given. */
+        /** Sets the copy's state to the one given, unless it already has a later one. */
         MARK,
         /** Removes the copy, and answers with a byte if there was one. */
         RETIRE

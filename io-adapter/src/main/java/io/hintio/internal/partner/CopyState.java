@@ -23,7 +23,7 @@ enum CopyState {
         return word.getBytes(US_ASCII);
     }
 
-    /** A damaged word reads as {@code SUPERSEDED}, so that a copy in doubt is never restored. */
+    /** Decodes a stored state. A damaged one reads as {@code SUPERSEDED}, so that a doubtful copy is never restored. */
     static CopyState of(ByteBuffer word) {
         String found = US_ASCII.decode(word.slice()).toString();
         return found.equals(CURRENT.word) ? CURRENT : found.equals(OPEN.word) ? OPEN : SUPERSEDED;

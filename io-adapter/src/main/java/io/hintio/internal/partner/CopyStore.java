@@ -15,7 +15,7 @@ import reactor.core.publisher.Mono;
 final class CopyStore {
     private CopyStore() {}
 
-    /** The holder is a device of this host. */
+    /** Carries out the request and gives its answer. {@code holder} must be a device of this host. */
     static Mono<ByteBuffer> serve(Storage storage, Device holder, CopyRequest request) {
         ReservedDirectory reserved = new ReservedDirectory(storage, holder.directory());
         return reserved.requireDevice()

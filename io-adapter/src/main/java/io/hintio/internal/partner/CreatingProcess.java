@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 /**
  * The process that made a work file, as the file's name records it.
  *
- * @param seenAt a second at which it was running, which tells it from a later process with the same id
+ * @param seenAt a time at which the process was running, in seconds since the epoch. A process with the same id that
+ *     started later is a different one
  */
 record CreatingProcess(long pid, long seenAt) {
     @SuppressWarnings("TimeInStaticInitializer") // any second of this process's life will do

@@ -80,7 +80,9 @@ final class DeviceConfiguration {
                 settings.get(DeviceSettings.REMOTE_DEVICES), () -> DeviceMaps.readPairs(settings));
     }
 
-    /** This needs no mount's turn, since it reads only /proc, which never waits for storage. */
+    /**
+     * Finds this process's host and core. It waits in no mount's queue, since it reads only /proc, which never hangs.
+     */
     private Mono<Self> self() {
         return pool.call(() -> new Self(HostName.of(GroupSettings.hostName(settings)), CoreChoice.pinnedCpu()));
     }

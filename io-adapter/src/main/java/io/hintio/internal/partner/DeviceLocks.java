@@ -14,8 +14,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import reactor.core.publisher.Mono;
 
 /**
- * Takes the lock files of devices for one {@code HintIO}. Its own callers wait in line. The first in line tries the
- * lock, and tries again after a pause while another instance or process has it, so waiting holds no thread.
+ * Takes the lock files of devices for one {@code HintIO}. Callers within that instance wait in line, and only the first
+ * tries the lock. If another instance or process holds it, that caller tries again after a pause, so that no thread is
+ * blocked while it waits.
  */
 final class DeviceLocks {
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
@@ -37,7 +38,10 @@ final class DeviceLocks {
                 (turn, succeeded) -> Mono.fromRunnable(() -> turn.complete(null)));
     }
 
-    /** Gives the future to complete when the next caller may go on. */
+    /**
+     * Waits until the callers ahead in line are done. Gives a future that this caller must complete to let the next one
+     * go on.
+     */
     private Mono<CompletableFuture<Void>> awaitTurn(Path file, Loop loop) {
         return Mono.defer(() -> {
             CompletableFuture<Void> turn = new CompletableFuture<>();

@@ -22,7 +22,7 @@ record HeaderFile(Storage storage, Path path) {
                         bytes -> Mono.fromSupplier(() -> decode(bytes)).onErrorResume(HintIOException.class, instead));
     }
 
-    /** Durably moves the state on to this one, unless it is further on already. Tells whether the file exists. */
+    /** Sets the state and syncs the file. A state that is already later is kept. Gives whether the file exists. */
     Mono<Boolean> mark(CopyState state) {
         // It syncs even if there is nothing to write: whoever set the state may have been killed before its own sync.
         return storage.withSyncedFile(
@@ -40,7 +40,9 @@ record HeaderFile(Storage storage, Path path) {
         return storage.withSyncedFile(path, Mode.WRITE, file -> writeState(file, CopyState.CURRENT));
     }
 
-    /** The word lies within one sector, so a crash cannot leave half of it. */
+    /**
+     * Overwrites the state in place. Its four bytes lie within one sector, so a crash cannot leave them half written.
+     */
     private static Mono<Void> writeState(StoredFile file, CopyState state) {
         return file.write(CopyHeader.STATE_OFFSET, ByteBuffer.wrap(state.bytes()));
     }

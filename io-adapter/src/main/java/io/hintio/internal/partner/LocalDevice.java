@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** One rank's own device, which knows how to reach its partners. */
+/** The device of one rank, and the means to reach its partners. */
 record LocalDevice(Device device, PairMap pairs, Storage storage) {
-    /** Without a channel, only partners on this host can be reached. */
+    /** The device's partners. Those on other hosts can be reached only through a group's channel. */
     List<Partner> partners(@Nullable Channel channel) {
         return pairs.partnersOf(device).stream()
                 .map(holder -> partner(holder, channel))
@@ -45,7 +45,8 @@ record LocalDevice(Device device, PairMap pairs, Storage storage) {
     }
 
     /**
-     * Answers other ranks' requests about their copies. Each is kept on this host's device that is paired with theirs.
+     * Answers other ranks' requests about their copies. A rank's copies are kept on the device of this host that is
+     * paired with that rank's device.
      */
     void serve(Channel channel) {
         channel.serve(CopyRequest.CODEC, CopyRequest.ANSWER, (rank, request) -> Mono.defer(() -> hold(request)));

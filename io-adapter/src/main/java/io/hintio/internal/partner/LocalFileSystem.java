@@ -4,7 +4,10 @@ import io.hintio.internal.mount.StandardFileSystem;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 
-/** The rules for a file under a device. No volume is detected as one: only the prefix or the variable selects it. */
+/**
+ * The file system type of {@code local:} files. hintio never detects it from a volume: the user selects it, with the
+ * prefix or with a setting.
+ */
 public final class LocalFileSystem implements FileSystemType {
     static final String NAME = "local";
     static final String PREFIX = NAME + ":";

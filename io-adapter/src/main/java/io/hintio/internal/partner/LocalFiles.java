@@ -114,7 +114,8 @@ public final class LocalFiles {
     }
 
     private Mono<Void> delete(Target target, NameRequest request) {
-        // Once the copies are gone the file has to go too, so the caller's cancel does not reach this call.
+        // The caller's cancel does not reach this call. The copies are removed first, and stopping then would leave the
+        // file without them.
         NameRequest removal = new NameRequest(target.resolved(request.name()), request.loop(), new Cancellation());
         return new Retirement(target.primary, target.device.partners(null))
                 .around(Mono.defer(() -> names.delete(removal)));

@@ -6,7 +6,7 @@ import io.hintio.core.HintIOException;
 import java.nio.file.Path;
 import reactor.core.publisher.Mono;
 
-/** Finds the path from the device that a {@code local:} name leads to. */
+/** Resolves a {@code local:} name to a path relative to its device. */
 final class LocalName {
     private static final int MAX_CHARACTERS = 4096;
 

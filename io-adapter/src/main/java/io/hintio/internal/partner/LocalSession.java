@@ -83,7 +83,8 @@ final class LocalSession implements Session {
             return drop(commit).then(call.barrier()).then(call.barrier());
         }
         Backup backup = protection.newBackup();
-        // No rank replaces its file before all are ready, so that a failure leaves the whole of the last checkpoint.
+        // No rank replaces its file until all are ready to. If one fails before that, every rank keeps its old file, so
+        // the last checkpoint stays complete.
         Function<Path, Mono<Void>> stage = content -> call.barrier()
                 .then(protection.makesCopies() ? backup.stage(content, CopyState.CURRENT) : Mono.empty())
                 .then(protection.beforeRename())

@@ -47,7 +47,7 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
         return ask(Step.MARK, name, "", 0, ByteBuffer.wrap(state.bytes())).then();
     }
 
-    /** Whether there was a copy. */
+    /** Removes the copy, and gives whether there was one. */
     Mono<Boolean> retire(String name) {
         return ask(Step.RETIRE, name, "").map(ByteBuffer::hasRemaining);
     }

@@ -94,7 +94,10 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                 note.then(reserved.seal(name).mark(CopyState.OPEN)).then(reserved.newWorkFile(writerPrefix())));
     }
 
-    /** Mends the seal after a replacement that failed, if the old file is still in place and nobody else writes it. */
+    /**
+     * Makes the seal unbroken again after a replacement has failed, provided that the old file is still in place and
+     * has no other writer.
+     */
     Mono<Void> withdrawReplacement() {
         return reserved.locked(examine()
                 .filter(status -> status.sealIs(CopyState.CURRENT))
@@ -120,7 +123,10 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                 storage().exists(seal).filter(present -> !present).flatMap(absent -> store(withoutCopy(0666), seal)));
     }
 
-    /** Records a new copy. The seal is current only if the file is as it was copied and has no writer left. */
+    /**
+     * Writes the seal for a new copy. The seal is written as broken if the file has changed since it was copied, or
+     * still has a writer.
+     */
     Mono<Void> seal(CopyHeader copy, FileVersion copied) {
         return reserved.locked(version()
                 .flatMap(now -> writeSeal(copy, now.equals(Optional.of(copied))))

@@ -31,7 +31,7 @@ final class Protection {
     private final AtomicReference<@Nullable Path> writerFile = new AtomicReference<>();
     private volatile boolean replacementAdmitted;
 
-    /** With {@code hinted}, throws unless there are partners and all can be reached. */
+    /** If {@code hinted} is true, this throws unless the device has partners and all of them can be reached. */
     Protection(Primary primary, List<Partner> partners, Set<Mode> modes, boolean hinted) {
         this.primary = primary;
         this.partners = partners;
@@ -49,7 +49,10 @@ final class Protection {
         }
     }
 
-    /** Brings the file back if it is lost and this open would see its old content. */
+    /**
+     * Finishes earlier deletes on the device. With the hint, it then restores a missing or damaged file, unless this
+     * open would not use the old content.
+     */
     Mono<Void> recover() {
         boolean startsAfresh = has(Mode.TRUNCATE) || has(Mode.REPLACE) || createsExclusively();
         return retirement()
@@ -58,8 +61,9 @@ final class Protection {
     }
 
     /**
-     * The last step before the open. It makes a writer's directories. For a writer in place it also marks the seal and
-     * the copies. A replacement leaves them alone until its close, since the old file stays as it is until then.
+     * The last step before the open. For a writer, it creates the file's directories. If the writer changes the file in
+     * place, it also breaks the seal and marks the copies. In mode {@code REPLACE} that waits until the close, since
+     * the old file does not change before then.
      */
     Mono<Void> admit() {
         Mono<Void> device = primary.reserved().requireDevice();
@@ -83,8 +87,8 @@ final class Protection {
     }
 
     /**
-     * Undoes {@link #beforeRename} as far as it can. If this fails too, the note still makes the old file's seal count
-     * as unbroken.
+     * Undoes {@link #beforeRename} as far as it can. If this fails too, the old file's seal still counts as unbroken,
+     * because of the note that {@link Primary} describes.
      */
     Mono<Void> afterFailedClose() {
         return Mono.defer(() -> replacementAdmitted
@@ -92,12 +96,18 @@ final class Protection {
                 : Mono.empty());
     }
 
-    /** Runs after a close that took effect. Without the hint, the copies no longer have the file's content. */
+    /**
+     * Runs after a close that took effect. A writer without the hint has made no new copies, so this marks the old ones
+     * as superseded.
+     */
     Mono<Void> afterClose() {
         return !hinted && has(Mode.REPLACE) ? primary.supersede().then(supersedeCopies()) : supersedeAgain();
     }
 
-    /** Runs after a write in place without the hint, in case another handle has made a new copy meanwhile. */
+    /**
+     * Marks the copies as superseded once more, after a write in place without the hint. The open has already done so,
+     * but another handle may have made a new copy since.
+     */
     Mono<Void> supersedeAgain() {
         if (hinted || has(Mode.READ) || has(Mode.REPLACE)) {
             return Mono.empty();
@@ -105,7 +115,7 @@ final class Protection {
         return primary.supersede().filter(broken -> broken).flatMap(broken -> supersedeCopies());
     }
 
-    /** Lets the file be sealed again. */
+    /** Removes the work file that shows that this open is writing. Until then, every new seal is written as broken. */
     Mono<Void> release() {
         return Mono.defer(() -> Mono.justOrEmpty(writerFile.getAndSet(null))).flatMap(storage::discard);
     }
@@ -126,7 +136,10 @@ final class Protection {
         return modes.contains(mode);
     }
 
-    /** Fails an open that cannot succeed before the seal and the copies are marked, so that they stay valid. */
+    /**
+     * Fails now if the open is bound to fail. Otherwise the seal and the copies would be marked as outdated for a write
+     * that never happens.
+     */
     private Mono<Void> requireOpenCanSucceed() {
         return storage.exists(primary.path()).flatMap(exists -> {
             if (!createsExclusively()) {
@@ -145,7 +158,8 @@ final class Protection {
     }
 
     /**
-     * Checks that every partner answers, so that a lost one fails the open and not the close, after all the writing.
+     * Checks that every partner answers. A lost partner then fails the open, instead of failing the close after all the
+     * data has been written.
      */
     private Mono<Void> checkPartners() {
         // No state comes before CURRENT, so this mark changes nothing.

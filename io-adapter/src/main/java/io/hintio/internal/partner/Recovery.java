@@ -42,7 +42,10 @@ final class Recovery {
         this.status = status;
     }
 
-    /** With {@code mayCreate}, a missing file whose copies are outdated is left for the open to create. */
+    /**
+     * Checks the primary, and restores it if needed. If the file is missing and its copies are outdated, this fails,
+     * unless {@code mayCreate} says that the open will create the file anew.
+     */
     static Mono<Void> run(Primary primary, List<Partner> partners, boolean mayCreate) {
         return primary.examine().flatMap(status -> new Recovery(primary, partners, status).run(mayCreate));
     }
@@ -82,7 +85,7 @@ final class Recovery {
                 .flatMap(intact -> intact ? checkCopies() : restoreDamaged());
     }
 
-    /** Tells the partners that their copies are superseded, in case the writer could not reach them. */
+    /** If the seal is superseded, marks the copies so too, in case the writer could not reach the partners. */
     private Mono<Void> passOnMark() {
         return Flux.fromIterable(status.sealIs(CopyState.SUPERSEDED) ? partners : List.of())
                 .concatMap(partner ->
@@ -129,7 +132,10 @@ final class Recovery {
         return " and cannot be restored: " + (reasons.isEmpty() ? "no partner has a copy" : String.join("; ", reasons));
     }
 
-    /** Asks every partner first, since one of them may know that another's copy is outdated. */
+    /**
+     * Collects the headers of all copies before any is used, since one partner may know that another's copy is
+     * outdated.
+     */
     private Mono<Void> describeCopies() {
         return Flux.fromIterable(partners)
                 .concatMap(partner -> noteObstacle(partner.describe(primary.name()))
@@ -137,7 +143,7 @@ final class Recovery {
                 .then();
     }
 
-    /** Tries the copies in turn, the current ones first, and tells whether one served. */
+    /** Tries to restore the file from each copy in turn, the current ones first. Gives whether that succeeded. */
     private Mono<Boolean> restore() {
         return describeCopies().then(Mono.defer(() -> {
             Mono<Boolean> restored = Mono.empty();
@@ -154,7 +160,10 @@ final class Recovery {
         return attempt.doOnError(failure -> obstacles.add(Failures.of(failure))).onErrorComplete();
     }
 
-    /** A writer may have reached only some partners, so a mark on one copy counts for all with the same content. */
+    /**
+     * The latest state among all copies with this content. A writer may have reached only some of the partners, so its
+     * mark on one copy counts for the others too.
+     */
     private CopyState stateOf(CopyHeader copy) {
         return copies.stream()
                 .map(Copy::header)

@@ -31,7 +31,10 @@ record ReservedDirectory(Storage storage, Path device) {
     private static final String WORK = "work";
     private static final int MAX_STEM = 48;
 
-    /** A flat name for what is kept about a file: its last component for people, and a hash to tell files apart. */
+    /**
+     * The name under which a file's copy, seal or tombstone is stored. It starts with the file's own name, so that
+     * people can recognise it, and ends with a hash of the owner and the whole path, which makes it unique.
+     */
     static String key(String owner, String name) {
         String stem = name.substring(name.lastIndexOf('/') + 1).replaceAll("[^A-Za-z0-9_.-]", "_");
         return stem.substring(0, Math.min(MAX_STEM, stem.length())) + "-"
@@ -99,7 +102,10 @@ record ReservedDirectory(Storage storage, Path device) {
                 Mono.error(new HintIOException(ErrorClass.CONFIGURATION, "the device " + device + fault)));
     }
 
-    /** A new, empty and private file, named after this process. Those of dead processes are removed first. */
+    /**
+     * Creates an empty work file that only this user can open, with this process's id in its name. It first removes the
+     * work files of processes that have died.
+     */
     Mono<Path> newWorkFile(String prefix) {
         return create().thenMany(liveWorkFiles()).then(Mono.defer(() -> {
             long number = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
@@ -108,7 +114,7 @@ record ReservedDirectory(Storage storage, Path device) {
         }));
     }
 
-    /** The work file of this name, which may have come from another rank. */
+    /** The path of the work file with this name. The name is checked, because it may have come from another rank. */
     Path workFile(String fileName) {
         if (CreatingProcess.of(fileName).isEmpty()) {
             throw new HintIOException(ErrorClass.ARG, fileName + " is not the name of a work file");
@@ -158,8 +164,9 @@ record ReservedDirectory(Storage storage, Path device) {
     }
 
     /**
-     * Makes the directories that are missing, and gives the device's permissions. They get the same ones, so that
-     * whoever may use the device may use them, whatever the umask of the user who came first.
+     * Creates the reserved directory and its subdirectories if they are missing, and gives the permissions of the
+     * device's directory. The new directories get those permissions whatever the umask, so that every user of the
+     * device can use them.
      */
     private Mono<Integer> create() {
         return requireDevice()

@@ -15,7 +15,7 @@ import reactor.core.publisher.Mono;
 record Retirement(Primary primary, List<Partner> partners) {
     private static final Logger LOG = Logs.of(Retirement.class);
 
-    /** Bounds the time that one open spends on other files. */
+    /** The most earlier deletes that one open finishes, so that it does not spend long on other files. */
     private static final int MAX_TOMBSTONES_PER_OPEN = 256;
 
     private record Outcome(boolean everyPartnerAnswered, boolean hadCopy) {}
@@ -38,7 +38,7 @@ record Retirement(Primary primary, List<Partner> partners) {
                 }));
     }
 
-    /** Finishes earlier retirements on this device, that of this file first. */
+    /** Removes the copies that earlier deletes on this device had to leave behind, starting with this file's. */
     Mono<Void> catchUp() {
         if (partners.isEmpty() || !partners.stream().allMatch(Partner::reachable)) {
             return Mono.empty();

@@ -45,7 +45,7 @@ record Storage(
     private static final Logger LOG = Logs.of(Storage.class);
     private static final Info PRIVATE = Info.of(HintTable.FILE_PERM.name(), "0600");
 
-    /** What the name itself is, or empty if there is no such name. */
+    /** The attributes of the name, without following a link at its end. Empty if there is no such name. */
     Mono<FileInfo> lstat(Path path) {
         return call(NameCall.STAT, path, Namespace::stat).onErrorComplete(Storage::isMissing);
     }
@@ -98,7 +98,7 @@ record Storage(
                 .delayUntil(existed -> existed ? syncDirectoryOf(file) : Mono.empty());
     }
 
-    /** Deletes a file that is no longer needed, if it can. A full queue does not refuse this. */
+    /** Deletes a file that is no longer needed, and ignores a failure. It runs even if the mount's queue is full. */
     Mono<Void> discard(Path file) {
         return place(file)
                 .flatMap(place -> place.location()

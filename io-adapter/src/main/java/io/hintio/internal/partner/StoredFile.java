@@ -13,7 +13,7 @@ import reactor.core.publisher.Mono;
 
 /** A file that {@link Storage} has opened. */
 record StoredFile(Path path, OpenFile file) {
-    /** As many of the bytes as the file has. */
+    /** Reads {@code length} bytes, or fewer if the file ends first. */
     Mono<ByteBuffer> read(long offset, int length) {
         return Mono.defer(() -> readInto(offset, ByteBuffer.allocate(length)));
     }
@@ -28,7 +28,10 @@ record StoredFile(Path path, OpenFile file) {
         return Storage.about(path, Controls.size(file));
     }
 
-    /** The digest of everything from {@code start} on. The loop sums one chunk at a time, and is free in between. */
+    /**
+     * The digest of everything from {@code start} on. It sums one chunk at a time, so that the event loop can do other
+     * work in between.
+     */
     Mono<Digest> digest(long start) {
         return size().flatMap(size -> {
             ByteBuffer chunk = ByteBuffer.allocate((int) Math.max(1, Math.min(Digest.CHUNK_BYTES, size - start)));

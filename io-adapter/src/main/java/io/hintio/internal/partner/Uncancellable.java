@@ -5,7 +5,7 @@ import io.hintio.internal.runtime.Ending;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
-/** Work with a descriptor or a lock, which a cancel must not leave open or held. */
+/** Runs work that holds a descriptor or a lock, so that a cancel cannot leave the descriptor open or the lock held. */
 final class Uncancellable {
     private Uncancellable() {}
 

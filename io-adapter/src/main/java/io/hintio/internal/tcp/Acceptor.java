@@ -33,7 +33,7 @@ final class Acceptor {
     private final LocalRank local;
     private final WatchedSocket<ServerSocketChannel> server;
     private final ObjIntConsumer<WatchedSocket<SocketChannel>> onProved;
-    /** The oldest first. */
+    /** The connections that have not yet proved the secret, the oldest first. */
     private final Set<Stranger> strangers = new LinkedHashSet<>();
 
     /** {@code onProved} takes a connection and the rank at its other end. */

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Opens one connection to another rank, and hands it over once both ends have proved the secret. Loop only. */
 final class Dialler {
     /**
-     * Several attempts are needed, because the other rank drops a connection whose proof is slow to come, and the
-     * oldest when too many have not proved the secret.
+     * Several attempts may be needed. The other rank drops a connection if the proof of the secret comes too late, and
+     * it drops the oldest unproved connection when it has too many.
      */
     private static final int MAX_ATTEMPTS = 8;
 

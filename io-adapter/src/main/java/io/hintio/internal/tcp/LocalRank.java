@@ -23,7 +23,7 @@ final class LocalRank {
     final Roster roster;
     final NetworkLoop loop;
     final Secret secret;
-    /** How long a caller has to prove the secret. */
+    /** How long a process that connects to this rank has to prove that it knows the secret. */
     final Duration handshakeDeadline;
     /**
      * How long the rank that this one connects to has to answer. That rank may be paused, which counts as a fault only
@@ -64,7 +64,7 @@ final class LocalRank {
         return loop.eventLoop().schedule(() -> guarded(task), delay.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Breaks the group for a fault of this rank's own, such as a lack of memory. */
+    /** Breaks the group because this rank itself has failed, for example for lack of memory. */
     void failed(Throwable cause) {
         listener().failed(new HintIOException(ErrorClass.GROUP_BROKEN, cause.toString(), null, cause));
     }

@@ -39,7 +39,10 @@ final class NetworkLoop {
         return eventLoop;
     }
 
-    /** Called once. Completes when the loops have stopped, if nobody else needs them. */
+    /**
+     * Ends the loan; call it only once. The last borrower stops the loops, and its result completes when they have
+     * stopped.
+     */
     CompletionStage<Void> giveBack() {
         synchronized (NetworkLoop.class) {
             if (--borrowers > 0) {

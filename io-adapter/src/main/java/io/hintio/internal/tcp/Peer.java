@@ -37,7 +37,7 @@ final class Peer implements FrameReader.Receiver {
     private final int rank;
     private final FrameWriter writer = new FrameWriter();
     private final FrameReader reader = new FrameReader(this);
-    /** The first is the one to write to. */
+    /** The open connections to the other rank. This rank reads from all of them, and writes only to the first. */
     private final List<WatchedSocket<SocketChannel>> connections = new ArrayList<>(1);
 
     private final CompletableFuture<Void> disconnected = new CompletableFuture<>();
@@ -134,8 +134,8 @@ final class Peer implements FrameReader.Receiver {
     }
 
     /**
-     * While a large transfer arrives, the sender's probes may be queued behind its own data. So this rank tells it that
-     * it is alive without being asked.
+     * While a large transfer arrives, the sender may be asking whether this rank is alive, but that question is queued
+     * behind the sender's own data. So this rank says that it is alive without being asked.
      */
     @Override
     public void dataArriving() {
@@ -205,8 +205,8 @@ final class Peer implements FrameReader.Receiver {
                 hasRoom = writer.writeTo(connection.channel());
             }
         } catch (IOException failure) {
-            // The loss is not reported here. Reading goes on, and brings what the other rank has sent, which may be its
-            // goodbye, before it meets the same failure.
+            // The loss is not reported here, because the other rank may have said goodbye before it hung up. The
+            // reading side first takes in all that was sent, and reports the loss if there was no goodbye.
             Logs.of(Peer.class).debug("Rank {} cannot be written to", rank, failure);
             unwritable = true;
         }

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens a rank's listening socket, and later makes its transport. */
 public final class TcpProvider implements NetworkProvider {
-    /** All ranks may call one aggregator at once. The kernel lowers this to its own limit. */
+    /**
+     * The backlog is large because all ranks may connect to one aggregator at once. The kernel lowers it to its own
+     * limit.
+     */
     private static final int BACKLOG = 65_535;
 
     private final Duration handshakeDeadline;

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** One rank's connections to the others. Every call is queued to the rank's event loop, which owns all the state. */
 final class TcpTransport implements Transport {
-    /** How long the last messages, such as the news of a break, get to leave. */
+    /** How long a close waits for the last messages to be sent, such as the one that says that the group is broken. */
     private static final Duration FLUSH_TIME = Duration.ofSeconds(2);
 
     private final LocalRank local;
@@ -61,7 +61,10 @@ final class TcpTransport implements Transport {
         withPeer(from, peer -> peer.receiveBulk(tag, target, done));
     }
 
-    /** This transport can always give the memory back: the kernel copies during a read or a write and keeps none. */
+    /**
+     * Stops using the callers' buffers. That needs no waiting, since the kernel uses a buffer only during a socket
+     * call.
+     */
     @Override
     public void recall(Runnable done) {
         if (closed.isDone()) {
@@ -77,7 +80,7 @@ final class TcpTransport implements Transport {
 
     @Override
     public void expecting(boolean waiting) {
-        // Nothing is polled: the kernel wakes the loop.
+        // This transport does not poll, so it need not know: the kernel wakes the loop when data arrives.
     }
 
     @Override

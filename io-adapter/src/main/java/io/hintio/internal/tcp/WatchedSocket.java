@@ -27,7 +27,7 @@ final class WatchedSocket<C extends SelectableChannel> implements NioIoHandle {
         return channel;
     }
 
-    /** Who is told, from now on, which of the awaited operations can be done. */
+    /** Sets the handler that is called when the socket is ready for any of the awaited operations. */
     void onReady(Consumer<NioIoOps> handler) {
         onReady = handler;
     }
