@@ -2,6 +2,7 @@ package io.hintio.cli;
 
 import io.hintio.HintIO;
 import java.time.Duration;
+import java.util.List;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
@@ -17,12 +18,23 @@ final class Interruptible {
         Sinks.Empty<Void> signalled = Sinks.empty();
         Thread hook = new Thread(() -> {
             signalled.tryEmitEmpty();
-            io.closeAsync().timeout(GRACE).onErrorComplete().block();
+            closeAtExit(List.of(io));
         });
         Runtime.getRuntime().addShutdownHook(hook);
         return work.thenReturn(true)
                 .takeUntilOther(signalled.asMono())
                 .blockOptional()
                 .isPresent();
+    }
+
+    /**
+     * Closes the instances from a shutdown hook, and waits a few seconds at most. Just exiting would not do: a server
+     * keeps the session of a client that vanishes, and makes other clients wait for it.
+     */
+    static void closeAtExit(List<HintIO> instances) {
+        Mono.whenDelayError(instances.stream().map(HintIO::closeAsync).toList())
+                .timeout(GRACE)
+                .onErrorComplete()
+                .block();
     }
 }

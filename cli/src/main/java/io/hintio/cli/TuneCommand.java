@@ -54,7 +54,7 @@ final class TuneCommand implements Runnable {
     private List<String> tune(Duration budget) {
         Duration staleness = Duration.ofSeconds(keepOpenSeconds);
         if (!Progress.stderrIsTerminal()) {
-            return Tuner.tune(directory, budget, staleness, share -> {});
+            return Tuner.tune(directory, budget, staleness, share -> {}, Interruptible::closeAtExit);
         }
         try (ProgressBar bar = new ProgressBarBuilder()
                 .setTaskName("tune")
@@ -62,7 +62,7 @@ final class TuneCommand implements Runnable {
                 .setStyle(ProgressBarStyle.ASCII)
                 .build()) {
             List<String> lines =
-                    Tuner.tune(directory, budget, staleness, share -> bar.stepTo((long) (share * PERCENT)));
+                    Tuner.tune(directory, budget, staleness, share -> bar.stepTo((long) (share * PERCENT)), Interruptible::closeAtExit);
             bar.stepTo(PERCENT);
             return lines;
         }

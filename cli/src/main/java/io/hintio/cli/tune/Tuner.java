@@ -10,9 +10,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.DoubleSupplier;
-import reactor.core.publisher.Mono;
 
 /** Measures drivers and hints in one directory and words the result as a hint file. */
 public final class Tuner {
@@ -20,8 +20,6 @@ public final class Tuner {
 
     /** About as many writes and reads of the file as all knobs need for a verdict, with some to spare. */
     private static final int ROUND_TRIPS = 150;
-
-    private static final Duration DISCONNECT_PATIENCE = Duration.ofSeconds(5);
 
     private Tuner() {}
 
@@ -31,8 +29,9 @@ public final class Tuner {
      * @param directory may have a file system's prefix
      * @param staleness how long a reader may miss another program's change to a file; zero if not at all
      * @param progress told between trials what share of the budget is gone
+     * @param closeAtExit closes the instances that this made, if a signal ends the JVM before this returns
      */
-    public static List<String> tune(String directory, Duration budget, Duration staleness, DoubleConsumer progress) {
+    public static List<String> tune(String directory, Duration budget, Duration staleness, DoubleConsumer progress, Consumer<List<HintIO>> closeAtExit) {
         long start = System.nanoTime();
         DoubleSupplier spent = () -> {
             double share = (double) (System.nanoTime() - start) / budget.toNanos();
@@ -51,7 +50,7 @@ public final class Tuner {
         // costs nothing otherwise.
         try (HintIO io = HintIO.builder().settings(bare).build();
                 HintIO otherClient = HintIO.builder().settings(bare).build();
-                ScratchDirectory scratch = new ScratchDirectory(io, directory, () -> disconnect(io, otherClient))) {
+                ScratchDirectory scratch = new ScratchDirectory(io, directory, () -> closeAtExit.accept(List.of(io, otherClient)))) {
             try {
                 Path place = requireNonNull(io.resolve(directory).block());
                 // On storage without a mount, the path starts with the file system's prefix.
@@ -78,14 +77,6 @@ public final class Tuner {
                 throw failure;
             }
         }
-    }
-
-    /** A server keeps the session of a client that just vanishes, and makes other clients wait for it. */
-    private static void disconnect(HintIO io, HintIO otherClient) {
-        Mono.whenDelayError(io.closeAsync(), otherClient.closeAsync())
-                .timeout(DISCONNECT_PATIENCE)
-                .onErrorComplete()
-                .block();
     }
 
     /** A pattern in a hint file matches a path without its prefix. */

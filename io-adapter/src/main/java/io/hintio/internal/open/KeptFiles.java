@@ -42,12 +42,6 @@ import reactor.core.publisher.Mono;
 public final class KeptFiles {
     private static final Logger LOG = Logs.of(KeptFiles.class);
 
-    /**
-     * The most names that are kept. Past this the oldest is dropped, so that a pass over many files does not use up the
-     * process's descriptors.
-     */
-    private static final int MAX_KEPT = 256;
-
     private static final Locking SHARED =
             Locking.none("the descriptor, which locks belong to, is shared under hintio_keep_open");
 
@@ -94,7 +88,7 @@ public final class KeptFiles {
                 known.end();
             }
             first = !kept.containsKey(key);
-            if (first && kept.size() >= MAX_KEPT) {
+            if (first && kept.size() >= HintTable.MAX_KEPT_OPEN) {
                 kept.values().iterator().next().end();
             }
             shared = kept.computeIfAbsent(key, absent -> new Kept(key, plan.location()));

@@ -17,9 +17,6 @@ final class MountUse {
     /** The value of {@code hintio_keep_open} whose saving is counted. */
     private static final Duration KEEP_OPEN = Duration.ofSeconds(30);
 
-    /** That hint keeps no more descriptors than this, so it cannot help a job that takes turns over more files. */
-    private static final int MAX_KEPT = 256;
-
     /** When each descriptor that the hint would now be keeping was opened, the oldest first. */
     private final Map<Path, Long> kept = new LinkedHashMap<>();
 
@@ -54,7 +51,7 @@ final class MountUse {
             return;
         }
         kept.remove(path);
-        if (kept.size() >= MAX_KEPT) {
+        if (kept.size() >= HintTable.MAX_KEPT_OPEN) {
             kept.remove(kept.keySet().iterator().next());
         }
         kept.put(path, nowNanos);

@@ -34,6 +34,12 @@ import java.util.Set;
 
 /** Every hint that hintio knows. Validation, reports and the reference page all come from here. */
 public final class HintTable {
+    /**
+     * The most names that {@code hintio_keep_open} keeps open. Past this the oldest is dropped, so that a pass over many
+     * files does not use up the process's descriptors.
+     */
+    public static final int MAX_KEPT_OPEN = 256;
+
     private static final List<HintKey<?>> ROWS = new ArrayList<>();
     private static final Map<String, List<HintKey<?>>> BY_NAME = new LinkedHashMap<>();
 
