@@ -106,6 +106,131 @@ class StalledMountTest {
         }
     }
 
+    @OnEveryDriver
+    void aKnownDirectoryThatBecomesALinkToAHungMountDoesNotHoldUpItsOldMount(String driver) throws IOException {
+        Path known = Files.createDirectory(healthy.resolve("known"));
+        Files.createDirectory(server.backing().resolve("sub"));
+        try (HintIO io = Rig.plain(driver, FEW_THREADS)) {
+            List<Mono<?>> calls = new ArrayList<>();
+            for (int i = 0; i < PILE; i++) {
+                // The rename at the close of such a file goes through the link too, and finds nothing there.
+                calls.add(Rig.open(io, known.resolve("replaced" + i), WRITE.and(REPLACE))
+                        .close()
+                        .onErrorComplete());
+                // So does the sync of a new file's directory.
+                calls.add(Rig.open(io, known.resolve("synced" + i), WRITE.and(CREATE))
+                        .sync());
+                calls.add(io.withFile(known.resolve("file" + i), WRITE.and(CREATE), ParallelFile::size));
+                calls.add(io.createDirectories(known.resolve("sub/made" + i)));
+            }
+            Files.move(known, healthy.resolve("moved"));
+            Files.createSymbolicLink(known, server.path());
+            List<CompletableFuture<Void>> piled;
+            server.stop();
+            try {
+                piled = calls.stream().map(call -> call.then().toFuture()).toList();
+                Disposable cancelled =
+                        io.createDirectory(known.resolve("cancelled"), 0700).subscribe();
+                Path own = healthy.resolve("own");
+
+                Rig.await(Flux.merge(everyKindOfCall(io, own, own)).then().toFuture());
+
+                assertThat(piled).noneMatch(CompletableFuture::isCompletedExceptionally);
+                cancelled.dispose();
+            } finally {
+                server.resume();
+            }
+            piled.forEach(Rig::await);
+        }
+        assertThat(server.backing().resolve("cancelled")).doesNotExist();
+    }
+
+    @Test
+    void callsThatALinkHasLedToAHungMountCountAgainstThatMount(@TempDir Path scratch) throws IOException {
+        try (SlowFs other = SlowFs.mount(scratch, Duration.ZERO);
+                HintIO io = Rig.plain("posix", "HINTIO_MAX_QUEUED", "100", "HINTIO_STALL_TIMEOUT", "3s")) {
+            Path way = Files.createSymbolicLink(healthy.resolve("way"), other.path());
+            io.createDirectory(way.resolve("first"), 0700).block();
+            Files.delete(way);
+            Files.createSymbolicLink(way, server.resolve("deep"));
+            server.stop();
+            try {
+                for (int i = 0; i < 100; i++) {
+                    io.lstat(way.resolve("file" + i)).onErrorComplete().subscribe();
+                }
+                Eventually.until("the stall", () -> io.stats().mounts().stream().anyMatch(Stats.Mount::stalled));
+
+                assertThat(io.stats().mounts())
+                        .filteredOn(Stats.Mount::stalled)
+                        .extracting(Stats.Mount::point)
+                        .containsExactly(server.path().toString());
+                Rig.await(Flux.range(0, 90)
+                        .flatMap(i -> io.lstat(other.resolve("first")))
+                        .then()
+                        .toFuture());
+            } finally {
+                server.resume();
+            }
+        }
+    }
+
+    @Test
+    void aLinkToAHungMountCanBeRemovedAndItsNameUsedAgain() throws IOException {
+        Path known = Files.createDirectory(healthy.resolve("known"));
+        try (HintIO io = Rig.plain("posix", "HINTIO_QUEUE_DEPTH", "1")) {
+            io.createDirectory(known.resolve("first"), 0700).block();
+            Files.move(known, healthy.resolve("moved"));
+            Files.createSymbolicLink(known, server.path());
+            server.stop();
+            try {
+                CompletableFuture<Void> stuck =
+                        io.createDirectory(known.resolve("second"), 0700).toFuture();
+
+                Rig.await(io.delete(known).then(io.createDirectory(known, 0700)).toFuture());
+
+                // A call that comes before hintio has noticed waits for the hung mount, so each try is a new one.
+                List<CompletableFuture<?>> tries = new ArrayList<>();
+                Eventually.until("a call in the new directory", () -> {
+                    tries.add(io.lstat(known.resolve(".")).toFuture());
+                    return tries.stream().anyMatch(Future::isDone);
+                });
+                assertThat(stuck).isNotDone();
+            } finally {
+                server.resume();
+            }
+        }
+    }
+
+    @Test
+    void callsThatHangOnAMountStayThereWhenTheLinkToItIsChanged(@TempDir Path scratch) throws IOException {
+        try (SlowFs other = SlowFs.mount(scratch, Duration.ZERO);
+                HintIO io = Rig.plain("posix", "HINTIO_STALL_TIMEOUT", "2s")) {
+            Path way = Files.createSymbolicLink(healthy.resolve("way"), server.path());
+            io.createDirectory(way.resolve("first"), 0700).block();
+            server.stop();
+            try {
+                CompletableFuture<Void> stuck =
+                        io.createDirectory(way.resolve("second"), 0700).toFuture();
+                Eventually.until(
+                        "the call to begin",
+                        () -> Thread.getAllStackTraces().values().stream()
+                                .anyMatch(stack -> stack.length > 0
+                                        && stack[0].getMethodName().startsWith("mkdir")));
+                Files.delete(way);
+                Files.createSymbolicLink(way, other.path());
+                Eventually.until("the stall", () -> io.stats().mounts().stream().anyMatch(Stats.Mount::stalled));
+
+                assertThat(io.stats().mounts())
+                        .filteredOn(Stats.Mount::stalled)
+                        .extracting(Stats.Mount::point)
+                        .containsExactly(server.path().toString());
+                assertThat(stuck).isNotDone();
+            } finally {
+                server.resume();
+            }
+        }
+    }
+
     /** Opens some files, and gives calls that do not depend on each other. {@code backing} is the same directory. */
     private static List<Publisher<?>> everyKindOfCall(HintIO io, Path directory, Path backing) throws IOException {
         Files.createDirectories(backing.resolve("tree/sub"));

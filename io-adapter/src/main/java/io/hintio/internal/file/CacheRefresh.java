@@ -23,7 +23,7 @@ final class CacheRefresh {
                 ControlCall.sparingLocks(
                         file,
                         file.descriptors().buffered(),
-                        done -> ControlCall.makeOn(file, "refresh", completion -> byName(file, completion), done),
+                        done -> ControlCall.makeByPath(file, "refresh", completion -> byName(file, completion), done),
                         outcome);
             } else {
                 outcome.ended(0, failure);

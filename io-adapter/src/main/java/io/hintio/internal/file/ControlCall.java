@@ -5,6 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.internal.runtime.ProcessLocks;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -15,6 +16,7 @@ final class ControlCall extends DriverCall {
     private final Consumer<Completion> primitive;
     private final Outcome outcome;
     private int retriesLeft;
+    private @Nullable Path path;
 
     private ControlCall(OpenFile file, String name, Consumer<Completion> primitive, int retries, Outcome outcome) {
         super(file, name);
@@ -33,6 +35,13 @@ final class ControlCall extends DriverCall {
     /** The same, on any of the file's descriptors. */
     static void makeOn(OpenFile file, String name, Consumer<Completion> call, Outcome outcome) {
         file.calls.submit(new ControlCall(file, name, call, MAX_RETRIES, outcome));
+    }
+
+    /** The same for a call that goes by the file's path, which a new link may lead to another mount. */
+    static void makeByPath(OpenFile file, String name, Consumer<Completion> call, Outcome outcome) {
+        ControlCall control = new ControlCall(file, name, call, MAX_RETRIES, outcome);
+        control.path = file.spec().location().target();
+        file.calls.submit(control);
     }
 
     /** Never repeated: the descriptor is gone whatever the answer, and its number may be someone else's. */
@@ -58,6 +67,11 @@ final class ControlCall extends DriverCall {
                     close.end();
                     outcome.ended(result, failure);
                 }));
+    }
+
+    @Override
+    protected @Nullable Path path() {
+        return path;
     }
 
     @Override

@@ -62,11 +62,8 @@ final class Sync extends Operation {
                 breaking.ended(0, failure);
             } else {
                 file.directorySynced = true;
-                ControlCall.make(
-                        file,
-                        "sync the directory of",
-                        (driver, completion) -> syncDirectory(file, completion),
-                        breaking);
+                ControlCall.makeByPath(
+                        file, "sync the directory of", completion -> syncDirectory(file, completion), breaking);
             }
         });
     }

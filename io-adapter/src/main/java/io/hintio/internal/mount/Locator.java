@@ -11,6 +11,7 @@ import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -63,6 +64,7 @@ public final class Locator {
         this.mounts = mounts;
         this.drivers = drivers;
         this.kernel = drivers.kernelNamespace();
+        mounts.watchForStrays(new StrayCalls(mounts, kernel, directories::clear));
     }
 
     /** Locates a name without looking whether it is itself a link. It makes no call if the directory is known. */
@@ -127,7 +129,7 @@ public final class Locator {
         Path name = target.getFileName();
         Path real = name == null ? parent.real : step(parent.real, name);
         Mount mount = name != null && name.toString().equals("..")
-                ? mountHolding(real)
+                ? mounts.holding(real)
                 : requireNonNullElse(mounts.at(real), parent.mount);
         return mount.isMeasured()
                 ? Mono.just(location(parsed, target, real, mount, examined))
@@ -241,7 +243,7 @@ public final class Locator {
 
     private Mono<Directory> enter(Directory parent, Path name, AtomicInteger linksLeft, Cancellation cancellation) {
         Path real = step(parent.real, name);
-        Mount mount = mountHolding(real);
+        Mount mount = mounts.holding(real);
         boolean automounts = mount.entry().type().equals("autofs");
         if (!automounts && (!real.endsWith(name) || mounts.at(real) != null)) {
             // ".", ".." and a mount point cannot be links, so they need no look-up.
@@ -269,17 +271,21 @@ public final class Locator {
             }
             return automounts
                     ? mounts.currentTable(true)
-                            .map(table -> new Directory(real, mountHolding(real), table, System.nanoTime()))
+                            .map(table -> new Directory(real, mounts.holding(real), table, System.nanoTime()))
                     : Mono.just(new Directory(real, mount, parent.table, System.nanoTime()));
         });
     }
 
     /** Finds out whether the name exists and whether it is a link. Blocks. */
     private static Found lookUp(Mount mount, Namespace namespace, Path path) {
+        return lookUp(path, () -> StaleNames.call(mount, namespace, path, () -> namespace.readLink(path)));
+    }
+
+    static Found lookUp(Path path, StaleNames.Attempt<Optional<Path>> readLink) {
         try {
             return new Found(
                     true,
-                    StaleNames.call(mount, namespace, path, () -> namespace.readLink(path))
+                    readLink.make()
                             .map(target -> LinkTargets.resolve(path, target))
                             .orElse(null));
         } catch (IOException | HintIOException failure) {
@@ -288,15 +294,7 @@ public final class Locator {
         }
     }
 
-    private Mount mountHolding(Path real) {
-        Path above = real;
-        for (Path parent; mounts.at(above) == null && (parent = above.getParent()) != null; ) {
-            above = parent;
-        }
-        return mounts.ofPointOrRoot(above);
-    }
-
-    private static Path step(Path real, Path name) {
+    static Path step(Path real, Path name) {
         return switch (name.toString()) {
             case "." -> real;
             case ".." -> requireNonNullElse(real.getParent(), real);
@@ -314,7 +312,7 @@ public final class Locator {
         }
         // Something was mounted or unmounted since the look-up. The answer still holds if the path has no links and is
         // on the same mount as before.
-        if (!known.real.equals(path) || mountHolding(path) != known.mount) {
+        if (!known.real.equals(path) || mounts.holding(path) != known.mount) {
             return null;
         }
         Directory confirmed = new Directory(path, known.mount, table, known.seenAt);

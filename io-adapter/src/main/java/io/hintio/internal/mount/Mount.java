@@ -33,6 +33,7 @@ public final class Mount {
     private final Mounts mounts;
     private final MountQueue queue;
     private final MountCounters counters;
+    private final boolean mounted;
     private final Coherence coherence;
     private final SharedCalls<Volume> statfs = new SharedCalls<>(this, NameCall.STATFS);
     final SharedCalls<Locator.Found> lookUps = new SharedCalls<>(this, NameCall.LOOKUP);
@@ -44,8 +45,8 @@ public final class Mount {
         this.queue = new MountQueue(entry.pointText(), limits);
         this.counters = counters;
         this.volume = entry.volume();
-        this.coherence =
-                entry.equals(MountEntry.unmounted(entry.type())) ? Coherence.KEPT_BY_DRIVER : Coherence.of(volume);
+        this.mounted = !entry.equals(MountEntry.unmounted(entry.type()));
+        this.coherence = mounted ? Coherence.of(volume) : Coherence.KEPT_BY_DRIVER;
     }
 
     /** Queues a blocking call, and makes it when the mount gives it a turn. A null result is an empty {@code Mono}. */
@@ -77,6 +78,11 @@ public final class Mount {
                             .run(work)
                             .doOnTerminate(() -> queue.leave(this))
                             .subscribe(null, sink::error, sink::success);
+                }
+
+                @Override
+                protected Path path() {
+                    return path;
                 }
 
                 @Override
@@ -192,6 +198,11 @@ public final class Mount {
     /** The mount point, or the prefix of a file system that is not mounted. */
     public String point() {
         return entry.pointText();
+    }
+
+    /** False for a file system that only a driver can reach. */
+    boolean isMounted() {
+        return mounted;
     }
 
     MountEntry entry() {

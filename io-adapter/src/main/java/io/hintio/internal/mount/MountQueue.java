@@ -1,10 +1,16 @@
 package io.hintio.internal.mount;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Scalars;
 import io.hintio.internal.runtime.Loop;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The calls of open files go before calls about names. Otherwise a flood of opens would all run before the first
  * close, and use up the descriptors. Each file limits the number of its own calls, so this queue limits only the calls
  * about names.
+ *
+ * <p>A call may be {@linkplain #divert diverted} to another queue at any time. Its owner goes on using this one, which
+ * passes the rest on.
  */
 public final class MountQueue {
     private final String point;
@@ -30,6 +39,7 @@ public final class MountQueue {
 
     private volatile boolean progressed;
     private volatile boolean stalled;
+    private volatile List<Detour> detours = List.of();
 
     MountQueue(String point, Limits limits) {
         this.point = point;
@@ -37,7 +47,32 @@ public final class MountQueue {
     }
 
     /** Whether an open file's call may be made at once. If not, it is given its turn later. */
-    public synchronized boolean enter(MountCall call) {
+    public boolean enter(MountCall call) {
+        return queueFor(call).enterFileCall(call);
+    }
+
+    /** The queue that a new call belongs in. */
+    MountQueue queueFor(MountCall call) {
+        MountQueue queue = this;
+        List<Detour> known = detours;
+        for (int i = 0; i < known.size() && queue == this; i++) {
+            if (known.get(i).applies(call.path())) {
+                queue = known.get(i).mount().queue();
+            }
+        }
+        // A call that is repeated may have been diverted the last time.
+        if (queue != this || call.divertedTo != null) {
+            call.divertedTo = queue;
+        }
+        return queue;
+    }
+
+    /** The queue that has the call. If that is this one, it stays so while the lock is held. */
+    private MountQueue holderOf(MountCall call) {
+        return requireNonNullElse(call.divertedTo, this);
+    }
+
+    private synchronized boolean enterFileCall(MountCall call) {
         if (!waitingFileCalls.isEmpty() || nameCallIsDue() || !limits.allowsAnotherThread(heldThreads)) {
             waitingFileCalls.add(call);
             return false;
@@ -46,15 +81,23 @@ public final class MountQueue {
         return true;
     }
 
-    /** An open file's call has ended. */
+    /** A call that had its turn has ended. */
     public void leave(MountCall call) {
+        MountQueue holder;
         synchronized (this) {
-            freeThread(call);
-            if (waitingFileCalls.isEmpty() && waitingNameCalls.isEmpty()) {
-                return;
+            holder = holderOf(call);
+            if (holder == this) {
+                freeThread(call);
+                if (waitingFileCalls.isEmpty() && waitingNameCalls.isEmpty()) {
+                    return;
+                }
             }
         }
-        dispatch();
+        if (holder == this) {
+            dispatch();
+        } else {
+            holder.leave(call);
+        }
     }
 
     /**
@@ -97,7 +140,7 @@ public final class MountQueue {
     }
 
     /**
-     * Counts one more unfinished call about a name, until {@link #release}. Throws if the mount refuses new calls
+     * Counts one more unfinished call about a name, until {@link #release()}. Throws if the mount refuses new calls
      * because it is stalled or has too many.
      */
     synchronized void admit() {
@@ -118,27 +161,98 @@ public final class MountQueue {
         unfinishedNameCalls--;
     }
 
-    /** Whether a call about a name may be made at once. If not, it is given its turn later. */
-    synchronized boolean enterNameCall(MountCall call) {
+    /** As {@link #release()}, for a call that has entered. */
+    void release(MountCall call) {
+        MountQueue holder;
+        synchronized (this) {
+            holder = holderOf(call);
+            if (holder == this) {
+                call.admitted = false;
+                unfinishedNameCalls--;
+                return;
+            }
+        }
+        holder.release(call);
+    }
+
+    /** Whether an admitted call about a name may be made at once. If not, it is given its turn later. */
+    synchronized boolean enterNameCall(QueuedNameCall<?> call) {
+        call.admitted = true;
         if (!waitingNameCalls.isEmpty() || !mayStartNameCall()) {
             waitingNameCalls.add(call);
             return false;
         }
-        nameCallsInFlight++;
         takeThread(call);
         return true;
     }
 
-    void leaveNameCall(MountCall call) {
+    /** Takes a waiting call about a name out of the queue. Returns false if it has had its turn. */
+    boolean withdraw(MountCall call) {
+        MountQueue holder;
         synchronized (this) {
-            nameCallsInFlight--;
+            holder = holderOf(call);
+            if (holder == this) {
+                return waitingNameCalls.remove(call);
+            }
         }
-        leave(call);
+        return holder.withdraw(call);
     }
 
-    /** Takes a waiting call about a name out of the queue. Returns false if it has had its turn. */
-    synchronized boolean withdraw(MountCall call) {
-        return waitingNameCalls.remove(call);
+    /**
+     * Called on a timer. Gives the directories of the calls that are late, and those of the detours, which may have
+     * ended. A call that stays in flight is given ever more seldom.
+     */
+    synchronized Set<Path> suspectDirectories() {
+        Set<Path> directories = new HashSet<>();
+        for (MountCall call = inFlight.first(); call != null; call = call.next) {
+            Path path = call.path();
+            if (path != null && ++call.age > 1 && Integer.bitCount(call.age) == 1) {
+                directories.add(requireNonNullElse(path.getParent(), path));
+            }
+        }
+        detours.forEach(detour -> directories.add(detour.directory()));
+        return directories;
+    }
+
+    /**
+     * Hands the calls that take these detours to the mounts that they lead to, from now on and those that are here
+     * already. Only one thread at a time may divert calls, since it holds the locks of two queues.
+     */
+    void divert(List<Detour> found) {
+        detours = List.copyOf(found);
+        for (Detour detour : found) {
+            MountQueue other = detour.mount().queue();
+            synchronized (this) {
+                synchronized (other) {
+                    handOver(inFlight, detour, other, other.inFlight);
+                    handOver(waitingNameCalls, detour, other, other.waitingNameCalls);
+                    handOver(waitingFileCalls, detour, other, other.waitingFileCalls);
+                }
+            }
+            other.dispatch();
+        }
+        dispatch();
+    }
+
+    private void handOver(CallList from, Detour detour, MountQueue other, CallList to) {
+        for (MountCall call = from.first(), next; call != null; call = next) {
+            next = call.next;
+            if (!detour.applies(call.path())) {
+                continue;
+            }
+            if (from == inFlight) {
+                freeThread(call);
+                other.takeThread(call);
+            } else {
+                from.remove(call);
+                to.add(call);
+            }
+            if (call.admitted) {
+                unfinishedNameCalls--;
+                other.unfinishedNameCalls++;
+            }
+            call.divertedTo = other;
+        }
     }
 
     boolean isStalled() {
@@ -190,7 +304,6 @@ public final class MountQueue {
         MountCall call = mayStartNameCall() ? waitingNameCalls.first() : null;
         if (call != null) {
             waitingNameCalls.remove(call);
-            nameCallsInFlight++;
         } else if (limits.allowsAnotherThread(heldThreads)) {
             call = waitingFileCalls.first();
         }
@@ -218,12 +331,15 @@ public final class MountQueue {
     }
 
     private void takeThread(MountCall call) {
+        nameCallsInFlight += call instanceof QueuedNameCall ? 1 : 0;
+        call.age = 0;
         heldThreads++;
         limits.threadTaken();
         watch(call);
     }
 
     private void freeThread(MountCall call) {
+        nameCallsInFlight -= call instanceof QueuedNameCall ? 1 : 0;
         heldThreads--;
         limits.threadFreed();
         inFlight.remove(call);

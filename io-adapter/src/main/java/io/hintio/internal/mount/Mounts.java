@@ -14,6 +14,7 @@ import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,6 +59,8 @@ public final class Mounts {
     private volatile long checkedAt = System.nanoTime();
     private volatile @Nullable CompletableFuture<Void> reading;
     private volatile @Nullable Future<?> stallTimer;
+    private volatile @Nullable Future<?> strayTimer;
+    private volatile @Nullable StrayCalls strays;
     private volatile @Nullable CompletableFuture<Void> impatient;
 
     private record Key(String point, String type) {
@@ -100,12 +103,30 @@ public final class Mounts {
         this.table = readTable();
     }
 
-    /** Starts the timer that looks for stalls. */
+    /** Starts the timers that look for stalls and for stray calls. */
     public void watchForStalls(EventLoop loop) {
+        long often = StrayCalls.PERIOD.toNanos();
+        strayTimer = loop.scheduleWithFixedDelay(this::checkForStrays, often, often, TimeUnit.NANOSECONDS);
         if (!limits.stallTimeout().isZero()) {
             long period = Math.max(limits.stallTimeout().toNanos() / CHECKS_PER_TIMEOUT, ASK_EVERY_NANOS);
             stallTimer = loop.scheduleWithFixedDelay(this::checkForStalls, period, period, TimeUnit.NANOSECONDS);
         }
+    }
+
+    void watchForStrays(StrayCalls finder) {
+        strays = finder;
+    }
+
+    private void checkForStrays() {
+        StrayCalls finder = strays;
+        if (finder != null) {
+            finder.check();
+        }
+    }
+
+    /** The mounts in use whose paths the kernel resolves. */
+    List<Mount> ofKernel() {
+        return used.values().stream().filter(Mount::isMounted).toList();
     }
 
     private void checkForStalls() {
@@ -210,6 +231,15 @@ public final class Mounts {
         return listed != null ? listed : mountOf(MountEntry.unlisted(root.toString(), "unknown"));
     }
 
+    /** The mount that holds this path, which must be free of links. */
+    Mount holding(Path real) {
+        Path above = real;
+        for (Path parent; at(above) == null && (parent = above.getParent()) != null; ) {
+            above = parent;
+        }
+        return ofPointOrRoot(above);
+    }
+
     /** The storage of a file system that only a driver can reach. */
     Mount ofUnmounted(FileSystemType type) {
         Mount mount = mountOf(MountEntry.unmounted(type.name()));
@@ -305,9 +335,10 @@ public final class Mounts {
         synchronized (inUse) {
             inUse.tryEmitComplete();
         }
-        Future<?> timer = stallTimer;
-        if (timer != null) {
-            timer.cancel(false);
+        for (Future<?> timer : Arrays.asList(stallTimer, strayTimer)) {
+            if (timer != null) {
+                timer.cancel(false);
+            }
         }
         if (watch != null) {
             watch.close();

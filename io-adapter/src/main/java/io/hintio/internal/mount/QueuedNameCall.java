@@ -29,17 +29,18 @@ abstract class QueuedNameCall<T> extends MountCall implements Runnable {
     void skip() {}
 
     final void submit() {
+        MountQueue queue = mount.queue().queueFor(this);
         try {
             if (cancellation.isCancelled()) {
                 throw Cancellation.failure();
             }
-            mount.queue().admit();
+            queue.admit();
         } catch (HintIOException refusal) {
             skip();
             sink.error(refusal);
             return;
         }
-        if (mount.queue().enterNameCall(this)) {
+        if (queue.enterNameCall(this)) {
             takeTurn();
         } else {
             cancellation.listen(this);
@@ -69,16 +70,21 @@ abstract class QueuedNameCall<T> extends MountCall implements Runnable {
 
     /** Gives the turn to the next call. */
     final void leave() {
-        mount.queue().leaveNameCall(this);
+        mount.queue().leave(this);
     }
 
     final void report(@Nullable T result, @Nullable Throwable failure) {
-        mount.queue().release();
+        mount.queue().release(this);
         if (failure == null) {
             sink.success(result);
         } else {
             sink.error(Failures.of(failure));
         }
+    }
+
+    @Override
+    protected final Path path() {
+        return path;
     }
 
     @Override
