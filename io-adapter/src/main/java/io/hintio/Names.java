@@ -290,6 +290,23 @@ public abstract sealed class Names permits HintIO {
         return call("sync", FileName.of(directory), Router::syncDirectory);
     }
 
+    /**
+     * Makes this {@code HintIO} follow no symbolic link below a directory, until it is closed. That holds for every
+     * call and open whose path starts with this one, even if another program puts a link in the way meanwhile. Such a
+     * call fails with the errno {@code ELOOP} or {@code ENOTDIR}. Links can still be listed, read, made and deleted.
+     *
+     * <p>The given name may be a link, which is followed only now. It fails with {@code UNSUPPORTED_OPERATION} for a
+     * {@code local:} name, and on mounted storage without hintio's native code.
+     */
+    public final Mono<Void> refuseLinksBelow(Path directory) {
+        return call("refuse the links below", FileName.of(directory), Router::refuseLinksBelow);
+    }
+
+    /** As {@link #refuseLinksBelow(Path)}. */
+    public final Mono<Void> refuseLinksBelow(String directory) {
+        return call("refuse the links below", FileName.of(directory), Router::refuseLinksBelow);
+    }
+
     /** Runs work with one result. {@code operation} and the name go into its errors. */
     abstract <T> Mono<T> call(String operation, FileName name, BiFunction<Router, NameRequest, Mono<T>> work);
 

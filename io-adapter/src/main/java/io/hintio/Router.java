@@ -5,6 +5,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
+import io.hintio.internal.mount.FileInfos;
 import io.hintio.internal.mount.FileName;
 import io.hintio.internal.mount.FileSystemTypes;
 import io.hintio.internal.names.NameOperations;
@@ -96,6 +97,15 @@ final class Router {
         return resolved(request, true).flatMap(names::syncDirectory);
     }
 
+    Mono<Void> refuseLinksBelow(NameRequest request) {
+        if (local.claims(request.name())) {
+            throw new HintIOException(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    "the links in a local: name are always followed within its device");
+        }
+        return names.refuseLinksBelow(request);
+    }
+
     Mono<Void> setOwner(NameRequest request, String owner, String group) {
         return resolved(request, false).flatMap(found -> names.setOwner(found, owner, group));
     }
@@ -158,7 +168,7 @@ final class Router {
     private Optional<UnaryOperator<FileInfo>> prefixing(NameRequest request) {
         return fileSystems
                 .prefixing(request.name())
-                .map(prefix -> info -> NameOperations.at(prefix.apply(info.path()), info));
+                .map(prefix -> info -> FileInfos.at(prefix.apply(info.path()), info));
     }
 
     private Mono<NameRequest> resolved(NameRequest request, boolean followLastLink) {

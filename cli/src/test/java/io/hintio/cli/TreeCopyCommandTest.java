@@ -15,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TreeCopyCommandTest {
@@ -117,6 +118,54 @@ class TreeCopyCommandTest {
         assertThat(Shell.describe(directory.resolve("outside"))).isEqualTo(before);
     }
 
+    @ParameterizedTest
+    @CsvSource({"posix, dst/sub/deep", "nio, dst/sub", "posix, dst"})
+    void aDirectoryOfTheTargetThatBecomesALinkIsNotFollowed(String driver, String swapped) throws IOException {
+        Path outside = directory.resolve("outside");
+        Path deep = target.resolve("sub/deep");
+        Files.createDirectories(outside.resolve(directory.resolve(swapped).relativize(deep)));
+        String before = Shell.describe(outside);
+        try (SlowFs slow = SlowFs.mount(directory, Duration.ofMillis(100))) {
+            Shell.run(slow.backing(), "mkdir -p sub/deep/more; cd sub/deep; ln -s x link; seq 30 | split -l1")
+                    .succeeded();
+            try (Child.Running running = Cli.child("copy", "-r", slow.path(), target)
+                    .env("HINTIO_DRIVERS", driver)
+                    .start()) {
+                Eventually.until(
+                        "the copy has begun",
+                        () -> Files.exists(deep) && deep.toFile().list().length > 0);
+                swapForLink(directory.resolve(swapped), outside);
+                assertThat(running.await().err()).doesNotContain("/proc/");
+            }
+        }
+        assertThat(Shell.describe(outside)).isEqualTo(before);
+    }
+
+    @Test
+    void aDirectoryOfTheSourceThatBecomesALinkIsNotFollowed() throws IOException {
+        shell("""
+                rm -r src; mkdir -p src/sub; yes ours | head -30 | split -l1 - src/sub/
+                yes leak | head -30 | split -l1 - outside/; touch -d @1600000000 src/sub/* outside/*
+                """);
+        try (SlowFs slow = SlowFs.mount(directory, Duration.ofMillis(50));
+                Child.Running running =
+                        Cli.child("copy", "-r", source, slow.path()).start()) {
+            Path copy = slow.backing().resolve("sub");
+            Eventually.until(
+                    "the copy has begun",
+                    () -> Files.exists(copy) && copy.toFile().list().length > 0);
+            swapForLink(source.resolve("sub"), directory.resolve("outside"));
+            running.await();
+
+            assertThat(Shell.run(copy, "find . -type f -exec cat {} +").out()).doesNotContain("leak");
+        }
+    }
+
+    private void swapForLink(Path swapped, Path linkTarget) throws IOException {
+        Files.move(swapped, directory.resolve("moved"));
+        Files.createSymbolicLink(swapped, linkTarget);
+    }
+
     @Test
     void namesWhatItCannotCopyAndGoesOn() {
         shell("mkfifo src/$'fi\\nfo'; mkdir -p dst/a; echo kept > dst/a/inner");
@@ -180,7 +229,7 @@ class TreeCopyCommandTest {
                 export WRAPPER='strace -f --seccomp-bpf -e trace=open,openat -o trace'
                 HINTIO_DRIVERS=posix ROMIO_HINTS=hints hintio copy -r src dst > summary; grep -w O_DIRECT trace
                 """);
-        assertThat(direct).hasLineCount(1).contains("dst/sub/.run.h5.hintio-");
+        assertThat(direct).hasLineCount(1).contains("/.run.h5.hintio-");
     }
 
     @Test

@@ -40,9 +40,10 @@ import org.jspecify.annotations.Nullable;
 record JdkNamespace(Backend backend) implements Namespace {
     private static final boolean UNIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
-    private static final String ATTRIBUTES = "unix:mode,size,lastModifiedTime,lastAccessTime,uid,gid,dev,ino";
+    private static final String ATTRIBUTES = "unix:mode,size,lastModifiedTime,lastAccessTime,uid,gid,dev,ino,fileKey";
     private static final int TYPE_MASK = 0xF000;
     private static final int MOST_ACCOUNTS = 4096;
+    private static final int MOST_REPLACEMENTS = 100;
 
     /** Looking up a name may ask a directory service, so it is done once for each pair of owner and group. */
     private static final Map<List<Object>, Account> ACCOUNTS = new ConcurrentHashMap<>();
@@ -54,6 +55,31 @@ record JdkNamespace(Backend backend) implements Namespace {
         return attributes(path, NOFOLLOW_LINKS);
     }
 
+    /**
+     * The JDK gives all attributes only by path. So they count only if they are those of the file that the open
+     * directory holds. An entry that its path no longer leads to is reported as missing.
+     */
+    @Override
+    public FileInfo stat(Listing parent, Path entry) throws IOException {
+        SecureDirectoryStream<Path> open = openDirectory(parent);
+        if (open == null || !UNIX) {
+            return stat(entry);
+        }
+        BasicFileAttributeView inside =
+                open.getFileAttributeView(entry.getFileName(), BasicFileAttributeView.class, NOFOLLOW_LINKS);
+        for (int tries = 0; tries < MOST_REPLACEMENTS; tries++) {
+            Map<String, Object> found = unixAttributes(entry, NOFOLLOW_LINKS);
+            if (Objects.equals(found.get("fileKey"), inside.readAttributes().fileKey())) {
+                return infoOf(entry, found);
+            }
+            // Either the entry was replaced between the two calls, or the path leads to another directory.
+            if (!parent.isAt(entry.resolveSibling("."))) {
+                break;
+            }
+        }
+        throw new HintIOException(Errno.ENOENT);
+    }
+
     /** Leaves the links to the kernel. One such as {@code /dev/stdin} may lead to a pipe, which has no path. */
     @Override
     public FileInfo statTarget(Path path) throws IOException {
@@ -61,13 +87,20 @@ record JdkNamespace(Backend backend) implements Namespace {
     }
 
     private static FileInfo attributes(Path path, LinkOption... links) throws IOException {
-        if (!UNIX) {
-            return portableStat(path, links);
-        }
+        return UNIX ? infoOf(path, unixAttributes(path, links)) : portableStat(path, links);
+    }
+
+    /** They include the owner and the group unless {@link #ACCOUNTS} has those. */
+    private static Map<String, Object> unixAttributes(Path path, LinkOption... links) throws IOException {
         Map<String, Object> found = Files.readAttributes(path, ATTRIBUTES, links);
+        return ACCOUNTS.containsKey(accountKey(found))
+                ? found
+                : Files.readAttributes(path, ATTRIBUTES + ",owner,group", links);
+    }
+
+    private static FileInfo infoOf(Path path, Map<String, Object> found) {
         Account account = ACCOUNTS.get(accountKey(found));
         if (account == null) {
-            found = Files.readAttributes(path, ATTRIBUTES + ",owner,group", links);
             account = new Account(
                     get(found, "owner", UserPrincipal.class).getName(),
                     get(found, "group", GroupPrincipal.class).getName());

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * on the thread of a caller that waits in {@code HintIO.await}, and never on an event loop. Paths are absolute and have
  * no file system's prefix. A method that fails throws an {@link IOException}, or a {@code HintIOException} with the
  * errno. No method follows a symbolic link in the path's last component, unless it says so.
+ *
+ * <p>On mounted storage a path may start with {@code /proc/self/fd}. hintio then holds a directory open, so that no link
+ * can redirect the call.
  */
 public interface Namespace {
     /** Gives the attributes of the name itself, even if it is a link, as {@code lstat(2)} does. */
@@ -44,7 +47,7 @@ public interface Namespace {
      * Opens a subdirectory of a directory that is being listed. It fails with {@code ELOOP} or {@code ENOTDIR} if the
      * entry is not a directory.
      *
-     * <p>If it can, a driver should override this and the other two methods that take a listing, and reach the entry
+     * <p>If it can, a driver should override this and the other three methods that take a listing, and reach the entry
      * relative to the open parent, as {@code openat(2)} does. The defaults go by the entry's path. Another program
      * could then lead a walk or a delete out of its tree, by replacing a directory of that path with a link.
      *
@@ -57,6 +60,11 @@ public interface Namespace {
         return list(entry);
     }
 
+    /** As {@link #stat(Path)}, for an entry of a directory that is being listed. */
+    default FileInfo stat(Listing parent, Path entry) throws IOException {
+        return stat(entry);
+    }
+
     /** As {@link #deleteFile(Path)}, for an entry of a directory that is being listed. */
     default void deleteFile(Listing parent, Path entry) throws IOException {
         deleteFile(entry);
@@ -65,6 +73,15 @@ public interface Namespace {
     /** As {@link #deleteDirectory(Path)}, for an entry of a directory that is being listed. */
     default void deleteDirectory(Listing parent, Path entry) throws IOException {
         deleteDirectory(entry);
+    }
+
+    /**
+     * Makes every later call and open whose path starts with this one follow no link below it, but fail with
+     * {@code ELOOP} or {@code ENOTDIR}. The directory's own path may hold links, which are followed only now. Only a
+     * driver for storage without a mount need override this, since hintio does the work on mounted storage.
+     */
+    default void refuseLinksBelow(Path directory) throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
     }
 
     /** Makes one directory, with these permissions less the umask. Fails with {@code EEXIST} if the name is taken. */
@@ -106,7 +123,7 @@ public interface Namespace {
     void setTimes(Path path, Instant modified, Instant accessed) throws IOException;
 
     /**
-     * Sets the owner and the group, which are named as in the result of {@link #stat}. The group is set first, since a
+     * Sets the owner and the group, which are named as in the result of {@link #stat(Path)}. The group is set first, since a
      * user may be allowed to change that but not the owner.
      */
     void setOwner(Path path, String owner, String group) throws IOException;
@@ -176,7 +193,7 @@ public interface Namespace {
      * One entry of a directory.
      *
      * @param path the directory's path followed by the entry's name
-     * @param info the attributes if the listing came with them, which spares hintio a {@link #stat}
+     * @param info the attributes if the listing came with them, which spares hintio a {@link #stat(Path)}
      */
     record Entry(Path path, @Nullable FileInfo info) {}
 }

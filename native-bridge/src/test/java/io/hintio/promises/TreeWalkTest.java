@@ -13,6 +13,7 @@ import io.hintio.testing.Effort;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Machine;
 import io.hintio.testing.SlowFs;
+import io.hintio.testing.SwappedTree;
 import io.hintio.testing.Tmpfs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -108,6 +109,29 @@ class TreeWalkTest {
             assertThat(seen)
                     .hasSizeBetween(150, 299)
                     .allMatch(path -> path.getParent().equals(top));
+        }
+    }
+
+    @OnEveryDriver
+    void aWalkGivesNoAttributesFromBehindALinkThatTakesADirectorysPlace(String driver) throws IOException {
+        try (HintIO io = Rig.plain(driver, "HINTIO_QUEUE_DEPTH", "1")) {
+            assertThat(SwappedTree.walk(io, directory))
+                    .hasSize(SwappedTree.FILES)
+                    .allMatch(file -> file.size() == 0);
+        }
+    }
+
+    @Test
+    void aWalkFailsIfItsTopIsRenamedMeanwhile() throws IOException {
+        Path top = Files.createDirectory(directory.resolve("top"));
+        Files.createFile(Files.createDirectory(top.resolve("sub")).resolve("file"));
+        try (HintIO io = Rig.plain("posix")) {
+            Flux<FileInfo> walk = io.walk(top)
+                    .doOnNext(entry ->
+                            top.toFile().renameTo(directory.resolve("moved").toFile()));
+
+            assertThat(Rig.failureOf(walk.then().toFuture()))
+                    .hasMessageContaining("moved or deleted while it was being listed");
         }
     }
 

@@ -1,6 +1,7 @@
 package io.hintio.cli.copy;
 
 import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.util.function.Predicate;
 
@@ -8,6 +9,9 @@ import java.util.function.Predicate;
 final class Errors {
     static final Predicate<Throwable> MISSING = failure -> failure instanceof HintIOException known
             && known.errno().filter(Errno.ENOENT::equals).isPresent();
+
+    static final Predicate<Throwable> UNSUPPORTED = failure ->
+            failure instanceof HintIOException known && known.errorClass() == ErrorClass.UNSUPPORTED_OPERATION;
 
     private Errors() {}
 }

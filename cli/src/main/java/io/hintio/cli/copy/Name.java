@@ -62,6 +62,11 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return stream(io::list, io::list);
     }
 
+    /** Does nothing where the library cannot promise it. The copy then relies on looking at each entry first. */
+    Mono<Void> refuseLinksBelow() {
+        return call(io::refuseLinksBelow, io::refuseLinksBelow).onErrorComplete(Errors.UNSUPPORTED);
+    }
+
     Mono<Void> createDirectories(int permissions) {
         return call(name -> io.createDirectories(name, permissions), name -> io.createDirectories(name, permissions));
     }

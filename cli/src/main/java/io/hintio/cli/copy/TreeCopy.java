@@ -28,7 +28,7 @@ public final class TreeCopy {
 
     private static final long LARGE_BYTES = 512 << 10;
 
-    /** A new directory stays private until it is full, so that nobody else can put a link in the way. */
+    /** A new directory stays private until it is full, so that nobody else can put anything in the way. */
     private static final int OWNER_ONLY = 0700;
 
     private final Slots directories = new Slots(DIRECTORIES_AT_ONCE);
@@ -76,6 +76,8 @@ public final class TreeCopy {
         Name itself = target.resolve(".");
         return optional(directoryAt(target))
                 .flatMap(old -> prepare(target, old, observer)
+                        .then(source.refuseLinksBelow())
+                        .then(target.refuseLinksBelow())
                         .then(old.map(found -> TimeStep.measure(itself, found)).orElse(Mono.just(TimeStep.EXACT)))
                         .flatMap(times -> target.stat().map(made -> new TreeCopy(hints, observer, times, top, made)))
                         .flatMap(copy -> copy.fill(new Directory(source, target, old.isEmpty()))

@@ -12,6 +12,7 @@ import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.runtime.EngineSettings;
+import io.hintio.internal.runtime.Platform;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
@@ -34,6 +35,10 @@ public final class Drivers {
 
     private final Selector<Driver> selector;
     private final Backend jdkLocks;
+
+    /** Null if directories cannot be pinned here. */
+    private final @Nullable Confinement confinement;
+
     private final IdentityHashMap<Driver, StartedDriver> started = new IdentityHashMap<>();
     private final IdentityHashMap<Driver, UnavailableException> unavailable = new IdentityHashMap<>();
 
@@ -41,8 +46,9 @@ public final class Drivers {
     private final Map<String, UnavailableException> reserved = new HashMap<>();
 
     /** Starts every allowed driver. Blocks. {@code jdkLocks} opens a file for locking where none of them can. */
-    public Drivers(Selector<Driver> selector, List<FileSystemType> fileSystems, DriverContext context, Backend jdkLocks) {
-        this.jdkLocks = jdkLocks;
+    public Drivers(Selector<Driver> selector, List<FileSystemType> fileSystems, DriverContext context, Backend jdkLocks, @Nullable Platform platform) {
+        this.confinement = platform != null && platform.canPin() ? new Confinement(platform) : null;
+        this.jdkLocks = confined(jdkLocks, context);
         this.selector = selector;
         for (FileSystemType type : fileSystems) {
             if (type.onlyDriver().isPresent()) {
@@ -53,7 +59,8 @@ public final class Drivers {
         for (Driver driver : selector.allowed()) {
             try {
                 int depth = context.settings().get(driver.name(), EngineSettings.QUEUE_DEPTH);
-                Backend backend = driver.start(context);
+                Backend own = driver.start(context);
+                Backend backend = reserved.containsKey(driver.name()) ? own : confined(own, context);
                 started.put(
                         driver,
                         new StartedDriver(driver.name(), driver.capabilities(), depth, backend, backend.namespace()));
@@ -66,6 +73,22 @@ public final class Drivers {
                                 "it failed to start: " + broken, "check that its jars are on the class path", broken));
             }
         }
+    }
+
+    private Backend confined(Backend backend, DriverContext context) {
+        return confinement == null
+                ? backend
+                : new ConfinedBackend(
+                        backend,
+                        new PinnedNamespace(backend.namespace(), confinement),
+                        confinement,
+                        context.blockingPool());
+    }
+
+    /** A file system's layout calls. They go round the drivers, but must refuse the same links. */
+    public FileSystemType.@Nullable Layouts layoutsOf(FileSystemType fileSystem) {
+        FileSystemType.Layouts plain = fileSystem.layouts().orElse(null);
+        return plain == null || confinement == null ? plain : new ConfinedLayouts(plain, confinement);
     }
 
     private void recordUnavailable(Driver driver, UnavailableException refusal) {
@@ -213,6 +236,9 @@ public final class Drivers {
             } catch (RuntimeException failure) {
                 LOG.warn("The {} driver failed to close", driver.name(), failure);
             }
+        }
+        if (confinement != null) {
+            confinement.close();
         }
     }
 

@@ -10,10 +10,12 @@ import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -45,6 +47,7 @@ public final class Locator {
     private final Drivers drivers;
     private final Namespace kernel;
     private final Map<Path, Directory> directories = new ConcurrentHashMap<>();
+    private final List<Location> refusingLinks = new CopyOnWriteArrayList<>();
     private volatile @Nullable Detected lastDetected;
 
     /** What a look-up found. {@code link} is the absolute target, if it is a link. */
@@ -92,6 +95,10 @@ public final class Locator {
     private Mono<Location> examine(
             FileSystemTypes.Parsed parsed, Path target, int linksLeft, Cancellation cancellation) {
         return locate(parsed, target, true, cancellation).flatMap(found -> {
+            if (refusesLinks(found)) {
+                // The call itself fails if the name is a link.
+                return Mono.just(found);
+            }
             Namespace namespace =
                     found.fileSystem().onlyDriver().map(drivers::namespaceOf).orElse(kernel);
             // This look-up is not shared with other callers, since one that began earlier may have missed a change that
@@ -107,6 +114,24 @@ public final class Locator {
                                 : examine(parsed, last.link, linksLeft - 1, cancellation);
                     });
         });
+    }
+
+    /** Notes that the driver follows no link below this directory, so that {@link #examine} follows none either. */
+    public void refuseLinksBelow(Location directory) {
+        refusingLinks.add(directory);
+    }
+
+    private boolean refusesLinks(Location location) {
+        boolean below = false;
+        for (Location top : refusingLinks) {
+            if (top.fileSystem().onlyDriver().equals(location.fileSystem().onlyDriver())) {
+                if (location.target().equals(top.path())) {
+                    return false;
+                }
+                below |= location.target().startsWith(top.path());
+            }
+        }
+        return below;
     }
 
     private Mono<Location> locate(

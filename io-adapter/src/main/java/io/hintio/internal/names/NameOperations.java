@@ -9,6 +9,7 @@ import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Drivers;
+import io.hintio.internal.mount.FileInfos;
 import io.hintio.internal.mount.FileName;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Location;
@@ -99,22 +100,8 @@ public final class NameOperations {
                                         request.cancellation(),
                                         (namespace, followed) -> namespace.statTarget(
                                                 place.location().path())))
-                                .map(found -> at(own.path(), found)));
+                                .map(found -> FileInfos.at(own.path(), found)));
         return request.name().demandsDirectory() ? target.doOnNext(NameOperations::requireDirectory) : target;
-    }
-
-    /** The same attributes under another path. */
-    public static FileInfo at(Path path, FileInfo found) {
-        return new FileInfo(
-                path,
-                found.kind(),
-                found.size(),
-                found.modified(),
-                found.accessed(),
-                found.permissions(),
-                found.owner(),
-                found.group(),
-                found.identity());
     }
 
     private static void requireDirectory(FileInfo found) {
@@ -287,6 +274,20 @@ public final class NameOperations {
                         NameCall.SYNC_DIRECTORY,
                         onPool,
                         (namespace, path) -> place.driver().syncDirectory(path)));
+    }
+
+    public Mono<Void> refuseLinksBelow(NameRequest request) {
+        return placeBehindLinks(request)
+                .flatMap(place -> place.change(
+                                NameCall.LOOKUP,
+                                request.cancellation(),
+                                (namespace, followed) -> namespace.refuseLinksBelow(
+                                        place.location().path()))
+                        .doOnSuccess(done -> {
+                            locator.refuseLinksBelow(place.location());
+                            // A descriptor that is kept open may have been reached through a link.
+                            changed.accept(place.location());
+                        }));
     }
 
     private Mono<Void> checkSlash(NameRequest request) {

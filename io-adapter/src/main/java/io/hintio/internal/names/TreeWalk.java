@@ -63,6 +63,7 @@ final class TreeWalk<T> {
     private int held;
     private int calls;
     private int reads;
+    private boolean statted;
     private boolean advancing;
     private boolean stopped;
     private @Nullable Throwable failure;
@@ -217,6 +218,7 @@ final class TreeWalk<T> {
             take(directory, attempt(directory, first));
             return;
         }
+        statted = !visitor.deletes();
         NameCall kind = visitor.deletes() ? NameCall.DELETE : NameCall.STAT;
         Mono<List<Attempt<T>>> attempts = mount.call(kind, first.path(), cancellation, () -> {
             mount.count(kind, entries.size() - 1);
@@ -243,16 +245,8 @@ final class TreeWalk<T> {
         try {
             return new Attempt<>(entry, visitor.visit(namespace, directory.listing(), entry), null);
         } catch (IOException | RuntimeException failed) {
-            // Attributes are read by path. If the whole tree was moved, every entry would seem to have vanished, and
-            // the walk would end without an error.
-            boolean moved = !visitor.deletes() && Failures.is(failed, Errno.ENOENT) && top.hasMoved();
-            return new Attempt<>(entry, null, moved ? movedFailure() : failed);
+            return new Attempt<>(entry, null, failed);
         }
-    }
-
-    private HintIOException movedFailure() {
-        return new HintIOException(
-                ErrorClass.NO_SUCH_FILE, top.location.path() + " was moved or deleted while it was being listed");
     }
 
     private void take(WalkedDirectory directory, Attempt<T> attempt) {
@@ -297,7 +291,7 @@ final class TreeWalk<T> {
         Location location = directory.location;
         Mono<Boolean> left = visitor.deletes()
                 ? location.mount().call(NameCall.DELETE, location.path(), cancellation, directory::delete)
-                : close(directory).thenReturn(true);
+                : requireUnmoved(directory).then(close(directory)).thenReturn(true);
         await(left, (gone, failed) -> {
             if (gone == null) {
                 stop(Failures.during(options.operation, location.path().toString(), requireNonNull(failed)));
@@ -310,6 +304,24 @@ final class TreeWalk<T> {
                     finishPart(directory.parent);
                 }
             }
+        });
+    }
+
+    /**
+     * Fails if the top was moved. The walk's paths then lead nowhere, and a driver that reads attributes by path has
+     * taken every entry for vanished.
+     */
+    private Mono<Void> requireUnmoved(WalkedDirectory directory) {
+        if (directory.parent != null || !statted) {
+            return Mono.empty();
+        }
+        Path path = directory.location.path();
+        return directory.location.mount().call(NameCall.LIST, path, cancellation, () -> {
+            if (directory.hasMoved()) {
+                throw new HintIOException(
+                        ErrorClass.NO_SUCH_FILE, path + " was moved or deleted while it was being listed");
+            }
+            return null;
         });
     }
 

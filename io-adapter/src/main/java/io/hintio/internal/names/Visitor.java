@@ -65,7 +65,7 @@ interface Visitor<T> {
             @Override
             public Visit<FileInfo> visit(Namespace namespace, Namespace.Listing directory, Namespace.Entry entry)
                     throws IOException {
-                FileInfo info = entry.info() != null ? entry.info() : namespace.stat(entry.path());
+                FileInfo info = entry.info() != null ? entry.info() : namespace.stat(directory, entry.path());
                 return new Visit<>(info, recursive && info.kind() == FileInfo.Kind.DIRECTORY);
             }
         };

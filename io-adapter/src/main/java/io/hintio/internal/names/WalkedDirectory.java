@@ -75,8 +75,8 @@ final class WalkedDirectory {
     boolean hasMoved() {
         try {
             return !listing().isAt(location.path().resolve("."));
-        } catch (IOException gone) {
-            return true;
+        } catch (IOException failure) {
+            return Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.ELOOP, Errno.ESTALE);
         }
     }
 

@@ -13,7 +13,6 @@ import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -80,8 +79,11 @@ final class NioOpen {
         FileChannel channel;
         try {
             channel = FileChannel.open(request.path(), StandardOpenOption.APPEND);
-        } catch (NoSuchFileException | AccessDeniedException changed) {
-            throw new HintIOException(Errno.EOPNOTSUPP);
+        } catch (IOException failure) {
+            if (Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.EACCES)) {
+                throw new HintIOException(Errno.EOPNOTSUPP);
+            }
+            throw failure;
         }
         Look now = Files.exists(request.path()) ? look(request.path()) : null;
         if (now == null || !now.identity.equals(identity)) {

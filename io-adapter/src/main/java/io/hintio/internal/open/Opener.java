@@ -156,7 +156,7 @@ public final class Opener {
      * system creates the file before the driver opens it.
      */
     private Mono<OpenPlan> createWithLayout(OpenPlan plan) {
-        FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
+        FileSystemType.Layouts layouts = drivers.layoutsOf(plan.location().fileSystem());
         if (layouts == null || !plan.request().has(OpenRequest.Flag.CREATE)) {
             return Mono.just(plan);
         }
@@ -192,7 +192,7 @@ public final class Opener {
     private Mono<SoloSession> prepare(OpenPlan plan, OpenFile file, boolean together) {
         Replacement replacement = plan.replacement();
         SoloSession session = new SoloSession(file, replacement);
-        FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
+        FileSystemType.Layouts layouts = drivers.layoutsOf(plan.location().fileSystem());
         List<Mono<Void>> steps = new ArrayList<>(0);
         if (replacement != null && replacement.previous() != null) {
             steps.add(plan.mount().finish(NameCall.SETATTR, replacement.temporary(), replacement::inherit));

@@ -25,6 +25,12 @@ public interface Platform {
     /** Drops the size and the unchanged bytes that the kernel has cached of the file at this path. Blocks. */
     void refresh(Path file);
 
+    /** Whether {@link #pin} works here. */
+    boolean canPin();
+
+    /** Pins what has this name now. It costs no more round trips than looking the path up. Blocks. */
+    Pin pin(Path path, Pin.Kind kind);
+
     /** Tells when something was mounted or unmounted. */
     interface MountWatch {
         /** Whether the table has changed since the last call. Does not block. */

@@ -54,6 +54,20 @@ record CephFsNamespace(Connection connection) implements Namespace {
         connection.run(client -> directoryOf(parent).deleteDirectory(lastName(entry)));
     }
 
+    @Override
+    public FileInfo stat(Listing parent, Path entry) {
+        return connection.call(client -> {
+            try (Inode found = directoryOf(parent).get(lastName(entry), Statx.ALL)) {
+                return found.attributes().toInfo(entry, client.accounts);
+            }
+        });
+    }
+
+    @Override
+    public void refuseLinksBelow(Path directory) {
+        connection.run(client -> Walk.refuseLinksBelow(client, directory));
+    }
+
     private static Inode directoryOf(Listing listing) {
         return ((CephFsListing) listing).directory();
     }

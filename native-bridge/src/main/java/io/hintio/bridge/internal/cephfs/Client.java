@@ -3,6 +3,9 @@ package io.hintio.bridge.internal.cephfs;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A mounted client of the library. Any thread may use it, through {@link Connection}. */
 final class Client {
@@ -17,6 +20,9 @@ final class Client {
 
     final Accounts accounts = new Accounts();
     final EntryLocks entries = new EntryLocks();
+
+    /** The directories below which no link is followed, each with its path without links. */
+    final Map<Path, String> refusingLinks = new ConcurrentHashMap<>();
 
     /**
      * Set if the client was evicted during a rename. A look-up could then wait for ever on a mark that the rename left

@@ -34,9 +34,13 @@ final class Walk implements AutoCloseable {
 
     /** Goes to the directory that holds the path's last component, which it does not look at. */
     static Walk to(Client client, Path path) {
+        return to(client, path, false);
+    }
+
+    private static Walk to(Client client, Path path, boolean followsLink) {
         Walk walk = new Walk(client);
         try {
-            walk.follow(CStrings.nameOf(path));
+            walk.start(path, followsLink);
             return walk;
         } catch (RuntimeException failure) {
             walk.close();
@@ -44,9 +48,33 @@ final class Walk implements AutoCloseable {
         }
     }
 
+    /** Makes later walks follow no link below the directory that this path leads to now. */
+    static void refuseLinksBelow(Client client, Path directory) {
+        try (Walk walk = new Walk(client)) {
+            walk.follow(CStrings.nameOf(directory) + "/");
+            client.refusingLinks.put(directory, walk.realName());
+        }
+    }
+
+    /** Below a directory that refuses links, the walk takes that directory's real path and may follow none. */
+    private void start(Path path, boolean followsLink) {
+        String name = CStrings.nameOf(path);
+        for (Path above = path; above != null && !client.refusingLinks.isEmpty(); above = above.getParent()) {
+            String real = client.refusingLinks.get(above);
+            if (real != null) {
+                if (followsLink || !above.equals(path)) {
+                    name = real + "/" + name.substring(CStrings.nameOf(above).length());
+                    linksLeft = 0;
+                }
+                break;
+            }
+        }
+        follow(name);
+    }
+
     /** What the path is or, with {@code followsLink}, what it leads to. The caller closes it. */
     static Inode get(Client client, Path path, boolean followsLink, int want) {
-        try (Walk walk = to(client, path)) {
+        try (Walk walk = to(client, path, followsLink)) {
             return Inode.required(walk.find(followsLink, want));
         }
     }
@@ -71,9 +99,13 @@ final class Walk implements AutoCloseable {
 
     /** The path without links or dots, for the calls that take only a path. */
     byte[] realPath() {
+        return CStrings.ofName(realName());
+    }
+
+    private String realName() {
         StringBuilder path = new StringBuilder("/");
         steps.forEach(step -> path.append(step.name).append('/'));
-        return CStrings.ofName(path.append(last).toString());
+        return path.append(last).toString();
     }
 
     /** Looks at the last component. A link that is followed moves this walk on to its target. Null if it is missing. */

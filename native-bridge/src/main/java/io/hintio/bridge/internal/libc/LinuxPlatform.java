@@ -3,6 +3,7 @@ package io.hintio.bridge.internal.libc;
 import com.sun.jna.Pointer;
 import io.hintio.core.Errno;
 import io.hintio.core.spi.UnavailableException;
+import io.hintio.internal.runtime.Pin;
 import io.hintio.internal.runtime.Platform;
 import io.hintio.spi.Volume;
 import java.io.IOException;
@@ -75,6 +76,16 @@ public final class LinuxPlatform implements Platform {
                 Libc.close(descriptor);
             }
         }
+    }
+
+    @Override
+    public boolean canPin() {
+        return LinuxPin.isAvailable();
+    }
+
+    @Override
+    public Pin pin(Path path, Pin.Kind kind) {
+        return LinuxPin.of(path, kind);
     }
 
     @Override

@@ -12,6 +12,7 @@ public record Stat(long device, long inode, int mode, int links, long size) {
     private static final int TYPE_MASK = 0xF000;
     private static final int REGULAR = 0x8000;
     private static final int DIRECTORY = 0x4000;
+    private static final int LINK = 0xA000;
 
     private static final int AT_EMPTY_PATH = 0x1000;
     private static final int AT_STATX_FORCE_SYNC = 0x2000;
@@ -80,6 +81,10 @@ public record Stat(long device, long inode, int mode, int links, long size) {
 
     public boolean isRegular() {
         return (mode & TYPE_MASK) == REGULAR;
+    }
+
+    boolean isLink() {
+        return (mode & TYPE_MASK) == LINK;
     }
 
     public boolean isDirectory() {

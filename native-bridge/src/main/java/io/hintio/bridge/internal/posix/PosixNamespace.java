@@ -84,6 +84,11 @@ public record PosixNamespace(Namespace jdk) implements Namespace {
     }
 
     @Override
+    public FileInfo stat(Listing parent, Path entry) throws IOException {
+        return jdk.stat(parent, entry);
+    }
+
+    @Override
     public FileInfo statTarget(Path path) throws IOException {
         return jdk.statTarget(path);
     }

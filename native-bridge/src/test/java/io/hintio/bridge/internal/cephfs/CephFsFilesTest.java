@@ -21,6 +21,7 @@ import io.hintio.testing.CephFs;
 import io.hintio.testing.Child;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Fixtures;
+import io.hintio.testing.LinkedTree;
 import io.hintio.testing.Machine;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -103,6 +104,11 @@ class CephFsFilesTest {
     private static String outcome(Hints report, String hint) {
         Hint found = report.get(hint).orElseThrow();
         return found.value() + " " + found.status() + " " + found.reason();
+    }
+
+    @Test
+    void noCallFollowsALinkBelowADirectoryThatRefusesThem() throws IOException {
+        LinkedTree.assertRefused(io, mounted, Path.of("cephfs:/"));
     }
 
     @Test

@@ -1,0 +1,70 @@
+package io.hintio.internal.mount;
+
+import io.hintio.core.spi.UnavailableException;
+import io.hintio.internal.runtime.Pin;
+import io.hintio.spi.Backend;
+import io.hintio.spi.DriverFile;
+import io.hintio.spi.Namespace;
+import io.hintio.spi.OpenRequest;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+
+/** Has a driver open the files of a {@link Confinement} through their pinned directories. */
+record ConfinedBackend(Backend driver, Namespace namespace, Confinement confinement, Executor pool) implements Backend {
+    @Override
+    public Offer offer(OpenRequest request) throws UnavailableException {
+        Offer plain = driver.offer(request);
+        if (!confinement.covers(request.path())) {
+            return plain;
+        }
+        // The path to open is known only on the pool, so the driver is asked again there.
+        String transfers = plain.transfers();
+        plain.release();
+        return new Offer() {
+            @Override
+            public CompletionStage<DriverFile> open() {
+                return CompletableFuture.supplyAsync(() -> pinAndOpen(request), pool)
+                        .thenCompose(opening -> opening);
+            }
+
+            @Override
+            public String transfers() {
+                return transfers;
+            }
+        };
+    }
+
+    private CompletionStage<DriverFile> pinAndOpen(OpenRequest request) {
+        Set<OpenRequest.Flag> flags = EnumSet.of(OpenRequest.Flag.NO_FOLLOW);
+        flags.addAll(request.flags());
+        flags.remove(OpenRequest.Flag.LINK_FREE);
+        Pin parent = confinement.pinParent(request.path());
+        CompletionStage<DriverFile> opening;
+        try {
+            opening = driver.offer(new OpenRequest(
+                            parent.path().resolve(request.path().getFileName()),
+                            flags,
+                            request.permissions(),
+                            request.volume(),
+                            request.eventLoop(),
+                            request.hints()))
+                    .open(Runnable::run);
+        } catch (UnavailableException | RuntimeException failure) {
+            opening = CompletableFuture.failedFuture(failure);
+        }
+        return opening.whenComplete((file, failure) -> parent.close());
+    }
+
+    @Override
+    public void verify() throws UnavailableException {
+        driver.verify();
+    }
+
+    @Override
+    public void close() {
+        driver.close();
+    }
+}

@@ -1,0 +1,172 @@
+package io.hintio.internal.mount;
+
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.runtime.Pin;
+import io.hintio.spi.Namespace;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.slf4j.Logger;
+
+/**
+ * Makes a driver's calls through pinned directories where a link must not redirect them: for the entries of a listing,
+ * and for the names in a {@link Confinement}.
+ */
+record PinnedNamespace(Namespace driver, Confinement confinement) implements Namespace {
+    private static final Logger LOG = Logs.of(PinnedNamespace.class);
+    private static final int ACCESS = 0777;
+
+    @FunctionalInterface
+    private interface Change {
+        void on(Path reached) throws IOException;
+    }
+
+    private static Confinement.Work<Path> making(Change change) {
+        return reached -> {
+            change.on(reached);
+            return reached;
+        };
+    }
+
+    @Override
+    public void refuseLinksBelow(Path directory) {
+        confinement.add(directory);
+    }
+
+    @Override
+    public Listing list(Path directory) throws IOException {
+        return confinement.on(
+                directory,
+                reached -> PinnedListing.open(
+                        driver, directory, confinement.platform().pin(reached, Pin.Kind.DIRECTORY_OR_LINK)));
+    }
+
+    @Override
+    public Listing list(Listing parent, Path entry) throws IOException {
+        return PinnedListing.open(driver, entry, confinement.platform().pin(reach(parent, entry), Pin.Kind.DIRECTORY));
+    }
+
+    @Override
+    public FileInfo stat(Listing parent, Path entry) throws IOException {
+        return FileInfos.at(entry, driver.stat(reach(parent, entry)));
+    }
+
+    @Override
+    public void deleteFile(Listing parent, Path entry) throws IOException {
+        driver.deleteFile(((PinnedListing) parent).entries(), reach(parent, entry));
+    }
+
+    @Override
+    public void deleteDirectory(Listing parent, Path entry) throws IOException {
+        driver.deleteDirectory(((PinnedListing) parent).entries(), reach(parent, entry));
+    }
+
+    private static Path reach(Listing parent, Path entry) {
+        return ((PinnedListing) parent).reach(entry);
+    }
+
+    @Override
+    public FileInfo stat(Path path) throws IOException {
+        return FileInfos.at(path, confinement.at(path, driver::stat));
+    }
+
+    @Override
+    public FileInfo statTarget(Path path) throws IOException {
+        return FileInfos.at(path, confinement.on(path, driver::statTarget));
+    }
+
+    @Override
+    public void createDirectory(Path directory, int permissions) throws IOException {
+        // A driver may set the special bits in a second call, which would follow a link.
+        int atCreation = confinement.covers(directory) ? permissions & ACCESS : permissions;
+        confinement.at(directory, making(reached -> driver.createDirectory(reached, atCreation)));
+        if (atCreation != permissions) {
+            setPermissions(directory, stat(directory).permissions() | (permissions & ~ACCESS));
+        }
+    }
+
+    @Override
+    public void deleteFile(Path path) throws IOException {
+        confinement.at(path, making(driver::deleteFile));
+    }
+
+    @Override
+    public void deleteDirectory(Path directory) throws IOException {
+        confinement.at(directory, making(driver::deleteDirectory));
+    }
+
+    @Override
+    public void rename(Path from, Path to) throws IOException {
+        confinement.at(from, source -> confinement.at(to, making(target -> driver.rename(source, target))));
+    }
+
+    @Override
+    public boolean renameIfAbsent(Path from, Path to) throws IOException {
+        return confinement.at(from, source -> confinement.at(to, target -> driver.renameIfAbsent(source, target)));
+    }
+
+    @Override
+    public void createLink(Path link, Path existing) throws IOException {
+        confinement.at(link, name -> confinement.at(existing, making(file -> driver.createLink(name, file))));
+    }
+
+    @Override
+    public void createSymbolicLink(Path link, Path target) throws IOException {
+        confinement.at(link, making(reached -> driver.createSymbolicLink(reached, target)));
+    }
+
+    @Override
+    public Optional<Path> readLink(Path path) throws IOException {
+        return confinement.at(path, driver::readLink);
+    }
+
+    @Override
+    public void setPermissions(Path path, int permissions) throws IOException {
+        confinement.on(path, making(reached -> driver.setPermissions(reached, permissions)));
+    }
+
+    @Override
+    public void setTimes(Path path, Instant modified, Instant accessed) throws IOException {
+        confinement.at(path, making(reached -> driver.setTimes(reached, modified, accessed)));
+    }
+
+    @Override
+    public void setOwner(Path path, String owner, String group) throws IOException {
+        confinement.at(path, making(reached -> driver.setOwner(reached, owner, group)));
+    }
+
+    @Override
+    public void checkWritable(Path path) throws IOException {
+        confinement.on(path, making(driver::checkWritable));
+    }
+
+    @Override
+    public Info layout(Path file) throws IOException {
+        return confinement.at(file, driver::layout);
+    }
+
+    @Override
+    public void syncDirectory(Path directory) throws IOException {
+        confinement.on(directory, making(driver::syncDirectory));
+    }
+
+    /** The lock files of devices are hintio's own, and the process tells its locks apart by their paths. */
+    @Override
+    public Optional<Closeable> tryLock(Path file, int permissions) throws IOException {
+        return driver.tryLock(file, permissions);
+    }
+
+    @Override
+    public void refresh(Path path, Doubt doubt) {
+        try {
+            confinement.at(path, making(reached -> driver.refresh(reached, doubt)));
+        } catch (IOException | HintIOException failure) {
+            LOG.debug("The directory of {} cannot be reached", path, failure);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package io.hintio.promises;
+
+import static io.hintio.core.Mode.READ;
+import static io.hintio.core.Mode.REPLACE;
+import static io.hintio.core.Mode.WRITE;
+import static io.hintio.testing.Fixtures.failureOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hintio.HintIO;
+import io.hintio.ParallelFile;
+import io.hintio.core.FileInfo;
+import io.hintio.testing.LinkedTree;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** After {@code refuseLinksBelow}, no call leaves the tree through a link. */
+class RefusedLinksTest {
+    @TempDir
+    Path directory;
+
+    @OnEveryDriver
+    void noCallFollowsALinkAndNoDescriptorIsLeft(String driver) throws IOException {
+        try (HintIO io = Rig.plain(driver)) {
+            LinkedTree.assertRefused(io, directory, directory);
+            assertThat(descriptorsBelow(directory)).containsExactly(directory.resolve("top"));
+        }
+        assertThat(descriptorsBelow(directory)).isEmpty();
+    }
+
+    @OnEveryDriver
+    void theTopMayBeALinkAndIsFollowedOnlyOnce(String driver) throws IOException {
+        Path first = Files.createDirectory(directory.resolve("first"));
+        Path second = Files.createDirectory(directory.resolve("second"));
+        Path top = Files.createSymbolicLink(directory.resolve("top"), first);
+        try (HintIO io = Rig.plain(driver)) {
+            io.refuseLinksBelow(top).block();
+            Files.delete(top);
+            Files.createSymbolicLink(top, second);
+
+            io.withFile(top.resolve("file"), WRITE.and(REPLACE), file -> file.write(0, ByteBuffer.allocate(3)))
+                    .block();
+
+            assertThat(io.stat(top.resolve("file")).block())
+                    .returns(top.resolve("file"), FileInfo::path)
+                    .returns(3L, FileInfo::size);
+            assertThat(io.names(top).collectList().block()).containsExactly(top.resolve("file"));
+        }
+        assertThat(first.resolve("file")).hasSize(3);
+        assertThat(second).isEmptyDirectory();
+    }
+
+    @Test
+    void aFailureNamesTheCallersPath() {
+        try (HintIO io = Rig.plain("nio")) {
+            io.refuseLinksBelow(directory).block();
+            Path missing = directory.resolve("missing");
+
+            assertThat(failureOf(io.withFile(missing, READ, ParallelFile::size)))
+                    .hasMessageContaining(missing.toString())
+                    .hasMessageNotContaining("/proc/");
+        }
+    }
+
+    private static List<Path> descriptorsBelow(Path top) throws IOException {
+        try (Stream<Path> all = Files.list(Path.of("/proc/self/fd"))) {
+            return all.map(RefusedLinksTest::targetIfOpen)
+                    .filter(Objects::nonNull)
+                    .filter(target -> target.startsWith(top))
+                    .toList();
+        }
+    }
+
+    private static Path targetIfOpen(Path descriptor) {
+        try {
+            return Files.readSymbolicLink(descriptor);
+        } catch (IOException closed) {
+            return null;
+        }
+    }
+}
