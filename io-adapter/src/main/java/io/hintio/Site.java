@@ -80,7 +80,8 @@ final class Site {
                 settings.get(EngineSettings.EVENT_LOOPS), Runtime.getRuntime().availableProcessors());
         loops = vertx != null ? Loops.borrow(vertx) : Loops.create(loopCount, transport);
         DriverContext context = new DriverContext(settings, resources.blocking(), loops.eventLoops());
-        drivers = new Drivers(driverSelector, foundFileSystems, context, NioDriver.lenderOfLocks(context), resources.platform());
+        drivers = new Drivers(
+                driverSelector, foundFileSystems, context, NioDriver.lenderOfLocks(context), resources.platform());
         mounts = new Mounts(settings, resources.blocking(), resources.platform());
         mounts.watchForStalls(loops.eventLoops().get(0));
         preloaded.join();

@@ -61,8 +61,12 @@ final class TuneCommand implements Runnable {
                 .setInitialMax(PERCENT)
                 .setStyle(ProgressBarStyle.ASCII)
                 .build()) {
-            List<String> lines =
-                    Tuner.tune(directory, budget, staleness, share -> bar.stepTo((long) (share * PERCENT)), Interruptible::closeAtExit);
+            List<String> lines = Tuner.tune(
+                    directory,
+                    budget,
+                    staleness,
+                    share -> bar.stepTo((long) (share * PERCENT)),
+                    Interruptible::closeAtExit);
             bar.stepTo(PERCENT);
             return lines;
         }

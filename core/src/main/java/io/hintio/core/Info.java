@@ -114,9 +114,11 @@ public final class Info {
      */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other == this || (other instanceof Info that
-                && Arrays.equals(
-                        entries.entrySet().toArray(), that.entries.entrySet().toArray()));
+        return other == this
+                || (other instanceof Info that
+                        && Arrays.equals(
+                                entries.entrySet().toArray(),
+                                that.entries.entrySet().toArray()));
     }
 
     @Override

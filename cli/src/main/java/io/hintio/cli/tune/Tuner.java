@@ -31,7 +31,12 @@ public final class Tuner {
      * @param progress told between trials what share of the budget is gone
      * @param closeAtExit closes the instances that this made, if a signal ends the JVM before this returns
      */
-    public static List<String> tune(String directory, Duration budget, Duration staleness, DoubleConsumer progress, Consumer<List<HintIO>> closeAtExit) {
+    public static List<String> tune(
+            String directory,
+            Duration budget,
+            Duration staleness,
+            DoubleConsumer progress,
+            Consumer<List<HintIO>> closeAtExit) {
         long start = System.nanoTime();
         DoubleSupplier spent = () -> {
             double share = (double) (System.nanoTime() - start) / budget.toNanos();
@@ -50,7 +55,8 @@ public final class Tuner {
         // costs nothing otherwise.
         try (HintIO io = HintIO.builder().settings(bare).build();
                 HintIO otherClient = HintIO.builder().settings(bare).build();
-                ScratchDirectory scratch = new ScratchDirectory(io, directory, () -> closeAtExit.accept(List.of(io, otherClient)))) {
+                ScratchDirectory scratch =
+                        new ScratchDirectory(io, directory, () -> closeAtExit.accept(List.of(io, otherClient)))) {
             try {
                 Path place = requireNonNull(io.resolve(directory).block());
                 // On storage without a mount, the path starts with the file system's prefix.

@@ -49,7 +49,8 @@ public final class Closing {
         }
         file.refuseNewCalls();
         Optional<FileInfo.Identity> identity = file.descriptors().buffered().identity();
-        ProcessLocks.Close close = lone.mayCloseHere() && !mustDropCache() ? ProcessLocks.tryBeginClose(identity) : null;
+        ProcessLocks.Close close =
+                lone.mayCloseHere() && !mustDropCache() ? ProcessLocks.tryBeginClose(identity) : null;
         if (close == null) {
             return false;
         }

@@ -46,7 +46,12 @@ public final class Drivers {
     private final Map<String, UnavailableException> reserved = new HashMap<>();
 
     /** Starts every allowed driver. Blocks. {@code jdkLocks} opens a file for locking where none of them can. */
-    public Drivers(Selector<Driver> selector, List<FileSystemType> fileSystems, DriverContext context, Backend jdkLocks, @Nullable Platform platform) {
+    public Drivers(
+            Selector<Driver> selector,
+            List<FileSystemType> fileSystems,
+            DriverContext context,
+            Backend jdkLocks,
+            @Nullable Platform platform) {
         this.confinement = platform != null && platform.canPin() ? new Confinement(platform) : null;
         this.jdkLocks = confined(jdkLocks, context);
         this.selector = selector;
@@ -187,7 +192,9 @@ public final class Drivers {
     public Backend.Offer offerLocks(OpenRequest request) throws UnavailableException {
         for (Driver driver : selector.allowed()) {
             StartedDriver ready = started.get(driver);
-            if (ready != null && !reserved.containsKey(ready.name()) && ready.capabilities().contains(Capability.RANGE_LOCKS)) {
+            if (ready != null
+                    && !reserved.containsKey(ready.name())
+                    && ready.capabilities().contains(Capability.RANGE_LOCKS)) {
                 try {
                     return ready.backend().offer(request);
                 } catch (UnavailableException | RuntimeException declined) {

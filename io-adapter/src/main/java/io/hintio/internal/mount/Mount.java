@@ -1,10 +1,9 @@
 package io.hintio.internal.mount;
 
-import io.hintio.internal.runtime.Chain;
 import io.hintio.core.HintIOException;
-import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.runtime.Chain;
 import io.hintio.internal.runtime.Ending;
 import io.hintio.internal.runtime.Loop;
 import io.hintio.internal.runtime.WaitingCaller;

@@ -1,13 +1,11 @@
 package io.hintio.internal.open;
 
-import io.hintio.internal.runtime.Chain;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
-import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.file.BorrowedLocks;
 import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.Descriptors;
@@ -21,6 +19,7 @@ import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.mount.StaleNames;
+import io.hintio.internal.runtime.Chain;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Resources;
@@ -116,7 +115,8 @@ final class DescriptorOpener {
         Chain<Descriptors> opened = openMeantFile(request, offer)
                 .next(file -> Mono.just(new Descriptors(request.path(), file, null, request.has(Flag.READ), refused)));
         if (readsOnlyToSieve) {
-            opened = opened.recover(failure -> Failures.is(failure, Errno.EACCES) ? openWriteOnly() : Mono.error(failure));
+            opened = opened.recover(
+                    failure -> Failures.is(failure, Errno.EACCES) ? openWriteOnly() : Mono.error(failure));
         }
         if (!directHints().isEmpty()) {
             opened = opened.next(this::addDirect);
@@ -172,20 +172,22 @@ final class DescriptorOpener {
             first = offer != null ? mount.open(wanted, offer, plan.call().cancellation()) : offerAgain(wanted);
         }
         if (follows == null) {
-            return Chain.from(first).recover(failure -> StaleNames.mayBeToBlame(mount, failure)
-                    ? after(
-                            null,
-                            () -> StaleNames.refreshAfter(
-                                    failure, mount, namespace(), wanted.path(), Namespace.Doubt.SHOULD_EXIST),
-                            wanted)
-                    : Mono.error(failure));
+            return Chain.from(first)
+                    .recover(failure -> StaleNames.mayBeToBlame(mount, failure)
+                            ? after(
+                                    null,
+                                    () -> StaleNames.refreshAfter(
+                                            failure, mount, namespace(), wanted.path(), Namespace.Doubt.SHOULD_EXIST),
+                                    wanted)
+                            : Mono.error(failure));
         }
-        return Chain.from(first).next(file -> requireFirstRanksFile(file, follows))
-                .recover(
-                        failure -> Failures.is(failure, Errno.ENOENT, Errno.ESTALE)
+        return Chain.from(first)
+                .next(file -> requireFirstRanksFile(file, follows))
+                .recover(failure -> Failures.is(failure, Errno.ENOENT, Errno.ESTALE)
                                 && mount.coherence().cachesMayBeStale()
                         ? after(null, this::refreshAsFollower, wanted)
-                                .next(file -> requireFirstRanksFile(file, follows)) : Mono.error(failure));
+                                .next(file -> requireFirstRanksFile(file, follows))
+                        : Mono.error(failure));
     }
 
     private void refreshAsFollower() {

@@ -1,6 +1,5 @@
 package io.hintio.internal.open;
 
-import io.hintio.internal.runtime.Chain;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.Hints;
@@ -20,6 +19,7 @@ import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.mount.StaleNames;
 import io.hintio.internal.names.Place;
 import io.hintio.internal.names.Replacement;
+import io.hintio.internal.runtime.Chain;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Resources;

@@ -1,8 +1,8 @@
 package io.hintio.internal.open;
 
-import io.hintio.internal.runtime.Chain;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Location;
+import io.hintio.internal.runtime.Chain;
 import reactor.core.publisher.Mono;
 
 /** The steps of an open at which a group's ranks talk to each other. An open without a group has no peers to talk to. */

@@ -54,7 +54,8 @@ class ChainTest {
 
     @Test
     void anEmptyStepEndsTheChainEmpty() {
-        Mono<String> chain = Chain.from(Mono.just("a")).next(text -> Mono.empty()).next(none -> Mono.just("b"));
+        Mono<String> chain =
+                Chain.from(Mono.just("a")).next(text -> Mono.empty()).next(none -> Mono.just("b"));
 
         assertThat(chain.toFuture()).isCompletedWithValue(null);
     }
