@@ -1,6 +1,7 @@
 package io.hintio;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
@@ -64,6 +65,23 @@ class UnmountedFileSystemTest {
                         request -> assertThat(request.hints().get("vault_pool")).contains("fast"));
         assertThat(stored(decoy.resolve("sub/a"))).hasSize(3);
         assertThat(decoy).isEmptyDirectory();
+    }
+
+    @Test
+    void itsDriverNeverGetsAMountedFile(@TempDir Path mounted) {
+        try (HintIO io = HintIO.builder()
+                .settings(Fixtures.settings())
+                .component(new Vault())
+                .component(new VaultDriver())
+                .build()) {
+            assertThatThrownBy(() -> io.open(
+                                    mounted.resolve("a"),
+                                    Mode.WRITE.and(Mode.CREATE),
+                                    Info.of("hintio_driver", "vault"))
+                            .block())
+                    .hasMessageContaining("serves only names that start with vault:");
+        }
+        assertThat(requests).isEmpty();
     }
 
     private Path stored(Path path) {

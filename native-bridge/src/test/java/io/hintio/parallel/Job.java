@@ -54,7 +54,13 @@ final class Job implements AutoCloseable {
 
     /** Opens the file on a new group, does each rank's work and closes it. Gives each rank's result. */
     <T> List<T> run(int ranks, Object path, Modes mode, Info info, BiFunction<Integer, ParallelFile, Mono<T>> work) {
-        return outcomes(ranks, path, mode, info, work).stream()
+        return run(ranks, rank -> path, mode, info, work);
+    }
+
+    /** The same where the ranks have different names for the file. */
+    <T> List<T> run(
+            int ranks, IntFunction<?> pathOf, Modes mode, Info info, BiFunction<Integer, ParallelFile, Mono<T>> work) {
+        return outcomes(ranks, pathOf, mode, info, work).stream()
                 .map(outcome -> {
                     if (outcome.isOnError()) {
                         throw new AssertionError("with " + info, outcome.getThrowable());
@@ -67,7 +73,7 @@ final class Job implements AutoCloseable {
     /** As {@link #run}, for work that must fail on every rank. */
     <T> List<HintIOException> failures(
             int ranks, Object path, Modes mode, Info info, BiFunction<Integer, ParallelFile, Mono<T>> work) {
-        List<Signal<T>> outcomes = outcomes(ranks, path, mode, info, work);
+        List<Signal<T>> outcomes = outcomes(ranks, rank -> path, mode, info, work);
         assertThat(outcomes).allMatch(Signal::isOnError);
         return outcomes.stream()
                 .map(outcome -> (HintIOException) outcome.getThrowable())
@@ -75,12 +81,16 @@ final class Job implements AutoCloseable {
     }
 
     private <T> List<Signal<T>> outcomes(
-            int ranks, Object path, Modes mode, Info info, BiFunction<Integer, ParallelFile, Mono<T>> work) {
+            int ranks, IntFunction<?> pathOf, Modes mode, Info info, BiFunction<Integer, ParallelFile, Mono<T>> work) {
         closeGroups();
         groups = Group.inProcess(IntStream.range(0, ranks).mapToObj(hostOf).toList());
         return Flux.fromIterable(groups)
                 .flatMapSequential(group -> io.withFile(
-                                group, path.toString(), mode, info, file -> work.apply(group.rank(), file))
+                                group,
+                                pathOf.apply(group.rank()).toString(),
+                                mode,
+                                info,
+                                file -> work.apply(group.rank(), file))
                         .materialize())
                 .collectList()
                 .block(Eventually.PATIENCE.multipliedBy(4));

@@ -9,6 +9,7 @@ import java.util.Map;
 public final class Hosts {
     private final List<String> names;
     private final int[] ranksOnNode;
+    private final boolean someShareAHost;
 
     Hosts(List<String> names) {
         this.names = List.copyOf(names);
@@ -17,11 +18,16 @@ public final class Hosts {
         for (int rank = 0; rank < ranksOnNode.length; rank++) {
             ranksOnNode[rank] = seen.merge(this.names.get(rank).toLowerCase(Locale.ROOT), 1, Integer::sum) - 1;
         }
+        this.someShareAHost = seen.size() < ranksOnNode.length;
     }
 
     /** Each rank's host name. */
     public List<String> names() {
         return names;
+    }
+
+    public boolean someShareAHost() {
+        return someShareAHost;
     }
 
     /** How many lower ranks share this rank's host. */

@@ -41,6 +41,9 @@ final class GroupPeers implements Peers {
     private final FileSystemTypes fileSystems;
     private final AggregatorChoice choice;
 
+    // Set by merge.
+    private String commonFileSystem = "";
+
     // Set by awaitTurn.
     private @Nullable Aggregators aggregators;
     private @Nullable FirstFile heard;
@@ -128,6 +131,7 @@ final class GroupPeers implements Peers {
                                 seen.mount().coherence().localLocks()),
                         Rules.CODEC,
                         Rules::with))
+                .doOnNext(rules -> commonFileSystem = rules.fileSystem)
                 .flatMap(rules -> hints.parse(rules.hintFile.orElseThrow())
                         .map(site -> OpenPlan.of(
                                 open,
@@ -138,16 +142,20 @@ final class GroupPeers implements Peers {
 
     @Override
     public Mono<OpenPlan> awaitTurn(OpenPlan plan) {
-        Aggregators chosen = choice.choose(call.hosts(), plan.hints());
+        return call.requireSame(terms(plan))
+                .then(choice.choose(call, commonFileSystem, plan))
+                .flatMap(chosen -> followFirstRank(plan, chosen));
+    }
+
+    private Mono<OpenPlan> followFirstRank(OpenPlan plan, Aggregators chosen) {
         aggregators = chosen;
         int firstRank = chosen.ranks().get(0);
-        Mono<Void> agreed = call.requireSame(terms(plan));
         if (call.rank() == firstRank) {
-            return agreed.thenReturn(plan);
+            return Mono.just(plan);
         }
         boolean deferred =
                 plan.hints().get(HintTable.ROMIO_NO_INDEP_RW) && !chosen.ranks().contains(call.rank());
-        return agreed.then(call.broadcast(firstRank, null, FirstFile.CODEC)).map(first -> {
+        return call.broadcast(firstRank, null, FirstFile.CODEC).map(first -> {
             heard = first;
             Location location = plan.location();
             OptionalLong inode =
