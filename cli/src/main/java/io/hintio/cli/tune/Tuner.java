@@ -6,6 +6,7 @@ import io.hintio.HintIO;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Settings;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,8 +66,7 @@ public final class Tuner {
                 Trials trials = new Trials(io, scratch, uncached);
                 Probe probe = new Probe(io, scratch.resolve("probe"));
                 List<Knob> knobs = Knob.of(probe.otherDrivers(), probe::changesSomething);
-                long room = mounted ? place.toFile().getUsableSpace() / 4 : LARGEST_FILE;
-                trials.calibrate(budget.toMillis() / 1e3 / ROUND_TRIPS, Math.min(LARGEST_FILE, room));
+                trials.calibrate(budget.toMillis() / 1e3 / ROUND_TRIPS, mounted ? largestFileIn(place) : LARGEST_FILE);
                 KeepOpen keepOpen = new KeepOpen(mounted ? place : withoutPrefix(place), staleness);
                 List<List<String>> paragraphs = new Search(trials::seconds, spent).run(knobs, keepOpen);
 
@@ -83,6 +83,12 @@ public final class Tuner {
                 throw failure;
             }
         }
+    }
+
+    /** Some storage reports no size at all, such as a CephFS without a manager daemon. That does not mean it is full. */
+    static long largestFileIn(Path directory) {
+        File mounted = directory.toFile();
+        return mounted.getTotalSpace() == 0 ? LARGEST_FILE : Math.min(LARGEST_FILE, mounted.getUsableSpace() / 4);
     }
 
     /** A pattern in a hint file matches a path without its prefix. */

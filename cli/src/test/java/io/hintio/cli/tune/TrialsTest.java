@@ -64,6 +64,14 @@ class TrialsTest {
     }
 
     @Test
+    void storageThatReportsNoSizeIsNotTakenForFull() {
+        Path ceph = CephFs.directory().a();
+
+        assertThat(ceph.toFile().getTotalSpace()).isZero();
+        assertThat(Tuner.largestFileIn(ceph)).isEqualTo(256L << 20);
+    }
+
+    @Test
     void theFileThatIsReadHasTheLayoutAndPassesTheCacheOfCephFuse() {
         try (ScratchDirectory scratch =
                 new ScratchDirectory(io, CephFs.directory().a().toString(), () -> {})) {
