@@ -73,7 +73,10 @@ import reactor.core.publisher.Mono;
  */
 public final class HintIO extends Names implements AutoCloseable {
     /** Stands for "no group". It is private, so nobody can put hints in its info. */
-    private static final Group ALONE = Group.solo();
+    /** A class of its own, so that Reactor's classes are not loaded before {@link Preload} can share that work. */
+    private static final class Alone {
+        static final Group GROUP = Group.solo();
+    }
 
     private final CompletableFuture<Instance> instance;
     /**
@@ -133,7 +136,7 @@ public final class HintIO extends Names implements AutoCloseable {
      */
     public <T> Flux<T> withFileMany(
             String path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(ALONE, path, mode, info, work);
+        return withFileMany(Alone.GROUP, path, mode, info, work);
     }
 
     /** As {@link #withFile(Group, String, Modes, Info, Function)}, with the group's and the site's hints alone. */
@@ -191,7 +194,7 @@ public final class HintIO extends Names implements AutoCloseable {
      * @param info the caller's hints, which override those of every other source
      */
     public Mono<ParallelFile> open(String path, Modes mode, Info info) {
-        return open(ALONE, path, mode, info);
+        return open(Alone.GROUP, path, mode, info);
     }
 
     /** As {@link #open(Group, String, Modes, Info)}, with the group's and the site's hints alone. */
@@ -211,35 +214,35 @@ public final class HintIO extends Names implements AutoCloseable {
     /** As {@link #withFile(String, Modes, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Path path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return withFile(ALONE, path, mode, Info.empty(), work);
+        return withFile(Alone.GROUP, path, mode, Info.empty(), work);
     }
 
     /** As {@link #withFileMany(String, Modes, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Path path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(ALONE, path, mode, Info.empty(), work);
+        return withFileMany(Alone.GROUP, path, mode, Info.empty(), work);
     }
 
     /** As {@link #open(String, Modes)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Path path, Modes mode) {
-        return open(ALONE, path, mode, Info.empty());
+        return open(Alone.GROUP, path, mode, Info.empty());
     }
 
     /** As {@link #withFile(String, Modes, Info, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Path path, Modes mode, Info info, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return withFile(ALONE, path, mode, info, work);
+        return withFile(Alone.GROUP, path, mode, info, work);
     }
 
     /** As {@link #withFileMany(String, Modes, Info, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Path path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(ALONE, path, mode, info, work);
+        return withFileMany(Alone.GROUP, path, mode, info, work);
     }
 
     /** As {@link #open(String, Modes, Info)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Path path, Modes mode, Info info) {
-        return open(ALONE, path, mode, info);
+        return open(Alone.GROUP, path, mode, info);
     }
 
     /** As {@link #withFile(Group, String, Modes, Function)}, for a {@code Path}. */
@@ -415,7 +418,7 @@ public final class HintIO extends Names implements AutoCloseable {
     }
 
     Mono<ParallelFile> openAlone(FileName name, Modes mode, Info info, OptionalInt permissions) {
-        return Mono.defer(() -> opening(ALONE, name, mode, info, permissions));
+        return Mono.defer(() -> opening(Alone.GROUP, name, mode, info, permissions));
     }
 
     /** Only for a caller that has opened a file. The instance has started by then, so this does not wait. */
@@ -467,7 +470,7 @@ public final class HintIO extends Names implements AutoCloseable {
                 "examine",
                 name,
                 (router, request) -> router.explain(
-                        new OpenCall(name, Set.of(Mode.READ), info, request.loop(), ALONE, request.cancellation())));
+                        new OpenCall(name, Set.of(Mode.READ), info, request.loop(), Alone.GROUP, request.cancellation())));
     }
 
     @Override

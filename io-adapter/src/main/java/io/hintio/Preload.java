@@ -1,8 +1,16 @@
 package io.hintio;
 
-import static java.util.Objects.requireNonNull;
-
-import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.Info;
+import io.hintio.core.internal.hints.SiteHints;
+import io.hintio.group.Group;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Locator;
+import io.hintio.internal.mount.Mount;
+import io.hintio.internal.mount.Mounts;
+import io.hintio.internal.names.NameOperations;
+import io.hintio.internal.open.Opener;
+import io.hintio.internal.open.Sessions;
+import java.util.stream.Stream;
 import io.hintio.internal.runtime.BlockingPool;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +43,11 @@ final class Preload {
     private static void load(Runnable loadNativeCode) {
         loadNativeCode.run();
         Flux.empty().then().subscribe();
-        requireNonNull(HintTable.ACCESS_STYLE);
+        SiteHints.NONE.merge("/", Info.empty(), Info.empty(), Info.empty());
+        Group.solo();
+        // Reflection makes the JVM verify a class, and load what that needs. It runs no static initializer, so it
+        // cannot deadlock with the first thread.
+        Stream.of(Mounts.class, Mount.class, Locator.class, NameOperations.class, Opener.class, Sessions.class, Router.class, ParallelFile.class, OpenFile.class)
+                .forEach(Class::getDeclaredConstructors);
     }
 }
