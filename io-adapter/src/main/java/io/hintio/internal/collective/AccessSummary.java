@@ -5,11 +5,12 @@ import io.hintio.core.internal.layout.Layout;
 import io.hintio.group.internal.Codec;
 
 /**
- * What some neighbouring ranks want, in a size that does not grow with their number.
+ * Sums up which bytes a run of consecutive ranks will transfer. The ranks combine their summaries to decide whether to
+ * use two-phase I/O. A summary has a fixed size, however many ranks it covers.
  *
- * @param interleaved whether one of them starts before the end of a lower one
- * @param sharedCache whether each would rather read for itself
- * @param pieces how many pieces they have, if a hint needs that
+ * @param interleaved whether some rank's bytes start before the bytes of a lower rank end
+ * @param sharedCache whether all of them prefer to read for themselves, from a page cache that they share
+ * @param pieces how many contiguous pieces they transfer; counted only if a hint needs the number
  */
 record AccessSummary(long start, long end, boolean interleaved, boolean sharedCache, long bytes, long pieces) {
     static final Codec<AccessSummary> CODEC = Codec.of(
@@ -33,7 +34,7 @@ record AccessSummary(long start, long end, boolean interleaved, boolean sharedCa
         return new AccessSummary(layout.start(), layout.end(), false, sharedCache, layout.size(), pieces[0]);
     }
 
-    /** These ranks together with the ones just above them. */
+    /** Combines this summary with that of the next higher ranks. */
     AccessSummary then(AccessSummary higher) {
         if (bytes == 0 || higher.bytes == 0) {
             return bytes == 0 ? higher : this;

@@ -15,13 +15,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does the I/O of one file domain. Several rounds are under way at once, so that one's exchange overlaps another's
- * I/O. A round holds at most two windows' worth of memory, and starts only while the others hold no more than that, so
- * the total stays within four of the pool's buffers for {@code cb_buffer_size}. Windows shrink when the budget cannot
- * spare that. Loop only.
+ * Does the I/O of one file domain, one window per round. Several rounds run at once, so that one round can exchange
+ * bytes with the ranks while another reads or writes the file. Loop only.
+ *
+ * <p>A round holds at most two windows' worth of memory. A new round starts only while the running ones together hold
+ * no more than that. So the total stays within four pooled buffers of {@code cb_buffer_size}. If the memory budget
+ * cannot spare that much, the aggregator uses smaller windows.
  */
 final class Aggregator {
-    /** Reached when stripes make the windows small. */
+    /** The most rounds that run at once. It matters when stripes make the windows so small that memory is no limit. */
     private static final int MAX_ROUNDS = 16;
 
     final Collective collective;
@@ -104,7 +106,10 @@ final class Aggregator {
         }
     }
 
-    /** A round may need two windows, and leaves as much again to others. */
+    /**
+     * The largest window that the memory budget allows now. That is a quarter of the spare memory: a round may need two
+     * windows, and should leave as much again for other work.
+     */
     private long affordableWindowBytes() {
         long wanted = collective.policy.windowBytes();
         int spare = collective.file().resources().buffers().affordable((int) Math.min(4 * pooledSize(wanted), 1 << 30));

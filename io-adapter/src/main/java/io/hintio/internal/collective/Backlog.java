@@ -6,7 +6,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import reactor.core.publisher.Mono;
 
-/** Work that the user has submitted but that the file's own schedule does not know of yet. */
+/**
+ * Tracks work that the user has submitted but that has not reached the file's schedule yet, such as a collective call
+ * that still waits for other ranks. Later calls use it to wait for that work.
+ */
 final class Backlog {
     private final Set<CompletableFuture<Void>> unfinished = ConcurrentHashMap.newKeySet();
 
@@ -24,7 +27,7 @@ final class Backlog {
                 });
     }
 
-    /** Completes once what is unfinished at this call has ended. */
+    /** Completes once all the work that is unfinished now has ended. It does not wait for work that is added later. */
     Mono<Void> snapshot() {
         List<CompletableFuture<Void>> earlier = List.copyOf(unfinished);
         return earlier.isEmpty()

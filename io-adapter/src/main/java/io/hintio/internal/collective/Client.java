@@ -13,11 +13,16 @@ import java.util.function.Consumer;
 import reactor.core.publisher.Mono;
 
 /**
- * A rank's dealings with the other ranks that aggregate. Since a view ascends, its bytes in any window are one stretch
- * of its memory, and direct memory goes to the transport as it is. Loop only.
+ * Sends this rank's bytes to the aggregators on other ranks, or receives its bytes from them. Loop only.
+ *
+ * <p>The offsets of a view only increase, so the rank's bytes in any window are contiguous in its memory. Direct memory
+ * can therefore go to the transport without a copy.
  */
 final class Client {
-    /** Heap memory passes through a slot. Waiting for one cannot deadlock: a notice means its sender is ready. */
+    /**
+     * The transport needs direct memory, so heap memory is copied through this many direct buffers, the slots. Waiting
+     * for a slot cannot deadlock, because an aggregator sends a notice only when it is ready for the transfer.
+     */
     private static final int SLOTS = 2;
 
     private static final int MAX_SLOT_BYTES = 1 << 20;
@@ -37,7 +42,10 @@ final class Client {
         this.memory = collective.memory;
     }
 
-    /** Tells an aggregator what this rank wants of its domain, and serves it until it has finished. */
+    /**
+     * Tells an aggregator which bytes of its domain this rank transfers. Then sends or receives the bytes that each of
+     * the aggregator's notices names, until the last notice.
+     */
     void join(int aggregator, Layout domain) {
         Layout request = LayoutCodec.neededIn(domain, collective.layout);
         int maxMessageBytes = request.size() == 0 || memory.isDirect() ? Integer.MAX_VALUE : reserveSlots();
@@ -49,7 +57,10 @@ final class Client {
         }
     }
 
-    /** Takes the slots for the whole call, so that the aggregators can be told their size. */
+    /**
+     * Borrows the slots and returns the size of one. They are kept for the whole call, because the aggregators cut
+     * their messages to that size.
+     */
     private int reserveSlots() {
         if (slotBytes == 0) {
             long wanted = Math.min(MAX_SLOT_BYTES, Math.min(memory.length(), collective.policy.windowBytes()));

@@ -19,9 +19,10 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /**
- * One rank's part in a collective transfer. The ranks meet once, to learn the span and whether they interleave. From
- * then on each {@link Aggregator} works through its domain at its own pace with the {@link Client}s that have bytes
- * there, so a slow one holds up no other. Loop only.
+ * One rank's part in a collective transfer. The ranks first combine their {@link AccessSummary}, to learn which range
+ * of the file they span and whether their bytes interleave. Then each {@link Aggregator} works through its domain with
+ * the {@link Client}s that have bytes there. The aggregators do not wait for each other between rounds, so a slow one
+ * does not delay the rest. Loop only.
  */
 final class Collective extends Operation implements Steps.Owner {
     final CollectiveCall call;
@@ -125,7 +126,11 @@ final class Collective extends Operation implements Steps.Owner {
         }
     }
 
-    /** The call ends together on all ranks, and so with every aggregator's last write, unless the group breaks. */
+    /**
+     * Records that other ranks will write this range for this rank. Normally the call ends on all ranks together, after
+     * every aggregator's last write, and the record is then removed. If the group breaks, an aggregator may still be
+     * writing, so the record stays and {@link StrayWrites} refuses later writes to the range.
+     */
     private void entrust(Range span) {
         Runnable withdraw = StrayWrites.of(file).add(span.offset(), span.end(), () -> isCancelled() || call.isBroken());
         call.onSuccess(withdraw);
@@ -146,7 +151,10 @@ final class Collective extends Operation implements Steps.Owner {
         return isCancelled() ? call.cancellation() : null;
     }
 
-    /** A rank with no bytes makes no call, so that it does not end a deferred open. */
+    /**
+     * Transfers this rank's bytes without aggregators. A rank with no bytes submits nothing, since any I/O would make
+     * it open a file whose open was deferred.
+     */
     private void transferAlone() {
         if (layout.size() > 0) {
             steps.perform(Sieving.part(file, write, layout, memory), count -> {

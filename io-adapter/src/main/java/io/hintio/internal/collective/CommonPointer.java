@@ -18,14 +18,17 @@ import reactor.core.publisher.Mono;
 public final class CommonPointer {
     private static final int KEEPER = 0;
     private static final Duration FOREVER = Duration.ofMillis(Long.MAX_VALUE);
-    /** Apart from the tags of the two-phase transfer that follows in the same call. */
+    /**
+     * The tag of the message that tells a rank where its bytes start. It must differ from the tags of the two-phase
+     * transfer that follows in the same call.
+     */
     private static final long START_TAG = Long.MIN_VALUE;
 
     private final Team team;
     private final AtomicLong kept;
     private volatile long viewSize = Long.MAX_VALUE;
 
-    /** Counts the seeks and changes of view, after which an earlier range means nothing. */
+    /** Counts the seeks and changes of view. A retry may reuse a {@link KeptRange} only if this count is unchanged. */
     private final AtomicLong moves = new AtomicLong();
 
     CommonPointer(Team team, long start) {
@@ -67,7 +70,8 @@ public final class CommonPointer {
                     int length = lengthIfAllowed(write, buffer);
                     long move = moves.get();
                     Mono<Long> earlier = unfilled.reclaim(length, move);
-                    // Cached, so that a range whose answer a cancel outran is not lost. A refusal is asked for again.
+                    // Rank 0 may reserve the range although a cancel comes before its answer. The answer is cached, so
+                    // that a retry uses that range and leaves no hole. An error is not cached, so a retry asks again.
                     Mono<Long> start = earlier != null
                             ? earlier
                             : reserve(length).cache(at -> FOREVER, refusal -> Duration.ZERO, () -> Duration.ZERO);
@@ -106,7 +110,10 @@ public final class CommonPointer {
         moveTo(call, 0);
     }
 
-    /** Within a call, and not when it ends: a rank that hears the outcome first may ask at once. */
+    /**
+     * Sets the pointer, and sets it back if the call fails. This cannot wait for the end of the call: another rank may
+     * learn the outcome before rank 0 does, and ask for the pointer at once.
+     */
     private void moveTo(CollectiveCall call, long position) {
         call.onSuccess(moves::incrementAndGet);
         long before = kept.getAndSet(position);
@@ -125,7 +132,10 @@ public final class CommonPointer {
                 .then(Mono.just(start));
     }
 
-    /** A transfer that is bound to be refused must not move the pointer for everybody. */
+    /**
+     * Returns the buffer's length, or throws if the file's mode forbids the transfer. This check comes before the range
+     * is reserved, so that a refused transfer does not move the pointer that all ranks share.
+     */
     private int lengthIfAllowed(boolean write, ByteBuffer buffer) {
         if (write && team.file.spec().has(Mode.READ)) {
             throw new HintIOException(ErrorClass.READ_ONLY, "the file was opened for reading only");

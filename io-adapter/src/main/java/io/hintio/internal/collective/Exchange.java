@@ -16,8 +16,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One round at its aggregator: a window of the file, and the shares of it that go to or come from the ranks. A share
- * with gaps travels packed, through a staging buffer; one without goes straight to its place. Loop only.
+ * Runs one round on its aggregator: reads or writes a window of the file, and sends each rank its share of the window
+ * or receives it. A share with gaps is packed into one message, and passes through a staging buffer. A contiguous share
+ * goes straight to or from its place in the window. Loop only.
  */
 final class Exchange {
     private final Aggregator aggregator;
@@ -52,7 +53,8 @@ final class Exchange {
         long wanted = round.shares().stream()
                 .mapToLong(share -> share.layout().size())
                 .sum();
-        // In a window that is half wanted, finding the holes would cost about as much as reading them.
+        // If the ranks want at least half of the window, read all of it. Finding the holes would cost about as much as
+        // reading them.
         Coverage coverage = 2 * wanted >= round.window().length() ? null : new Coverage(round);
         steps.perform(io(coverage, null), this::distribute);
     }
@@ -65,9 +67,9 @@ final class Exchange {
     private void collect() {
         round.shares().stream().filter(this::isRemote).forEach(share -> announce(share.rank(), share.layout()));
         Coverage coverage = new Coverage(round);
-        // Overlapping shares are applied in rank order, as by every other aggregator, so one rank wins throughout.
+        // Every aggregator copies overlapping shares in rank order, so the highest rank wins everywhere in the file.
         boolean ordered = coverage.hasOverlaps();
-        // Once the shares have left the staging buffer, it takes the file's old bytes.
+        // To fill holes, the staging buffer is reused for the file's old bytes once the shares have been copied out.
         boolean fillsHoles = coverage.hasHoles() && collective.policy.fillsHoles(coverage);
         borrowStaging(ordered, fillsHoles ? round.window().length() : 0);
         List<Runnable> copies = new ArrayList<>();
@@ -124,7 +126,7 @@ final class Exchange {
                 move(share.rank(), pieces, outgoing(pieces), delivered);
             }
         }
-        // Last, so that the others' bytes are on their way meanwhile.
+        // Copy this rank's own share last, so that the other shares travel during the copy.
         copyOwn(own);
         delivered.run();
     }

@@ -5,13 +5,19 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** The range that a transfer took from a pointer and did not fill. Its retry goes there, or it would leave a hole. */
+/**
+ * Remembers the range that a failed or cancelled transfer had reserved from a file pointer. A retry of the transfer
+ * uses the same range, since a new one would leave a hole in the file.
+ */
 final class KeptRange {
     private record Kept(Mono<Long> start, long length, long moves) {}
 
     private final AtomicReference<@Nullable Kept> kept = new AtomicReference<>();
 
-    /** The transfer, with a task that runs before its error is signalled, or at its cancel. */
+    /**
+     * Wraps the transfer so that the task runs once if it fails or is cancelled. The task runs before the error is
+     * signalled.
+     */
     static Mono<Long> unlessItSucceeds(Mono<Long> transfer, Runnable task) {
         AtomicBoolean ended = new AtomicBoolean();
         Runnable once = () -> {
@@ -29,7 +35,10 @@ final class KeptRange {
         kept.set(new Kept(start, length, moves));
     }
 
-    /** The start of the kept range, once, if it has this length and the pointer was not set since. */
+    /**
+     * Returns the start of the kept range, and forgets the range. Returns null if there is none, if its length differs,
+     * or if the pointer has been set since.
+     */
     @Nullable
     Mono<Long> reclaim(long length, long moves) {
         Kept range = kept.getAndSet(null);

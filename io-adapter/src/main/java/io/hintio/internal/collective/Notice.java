@@ -3,8 +3,9 @@ package io.hintio.internal.collective;
 import io.hintio.group.internal.Codec;
 
 /**
- * What an aggregator tells a rank: to move its bytes between two file offsets now, under the tag {@code start}, or
- * that no more will be asked for.
+ * A message from an aggregator to a rank. It tells the rank to send or receive its bytes between two file offsets now,
+ * with {@code start} as the tag. The last notice has a negative {@code start}, and says that the aggregator has
+ * finished.
  *
  * @param end in the last notice, where the aggregator found the file to end
  */

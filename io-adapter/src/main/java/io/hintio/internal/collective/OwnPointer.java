@@ -15,7 +15,7 @@ public final class OwnPointer {
     private final Team team;
     private final AtomicLong position;
 
-    /** Counts the seeks and changes of view, after which an earlier range means nothing. */
+    /** Counts the seeks and changes of view. A retry may reuse a {@link KeptRange} only if this count is unchanged. */
     private final AtomicLong moves = new AtomicLong();
 
     OwnPointer(Team team, long start) {
@@ -67,8 +67,9 @@ public final class OwnPointer {
     }
 
     /**
-     * What a short, failed or cancelled transfer did not use is given back. If a later one has moved the pointer on, the
-     * range is kept for a retry instead.
+     * Moves the pointer past the buffer's length and runs the transfer. If the transfer is short, fails or is
+     * cancelled, this moves the pointer back over the unused bytes. That is impossible once a later transfer has moved
+     * the pointer on. The range of a failed or cancelled transfer is then kept for its retry.
      */
     private Mono<Long> advancing(ByteBuffer buffer, LongFunction<Mono<Long>> transfer) {
         KeptRange kept = new KeptRange();

@@ -13,7 +13,10 @@ import io.hintio.internal.file.Sieving;
 import io.hintio.internal.file.WriteSieving;
 import java.util.Optional;
 
-/** What a file's hints mean for one collective. On the plan, every rank comes to the same answers. */
+/**
+ * Decides from a file's hints how to carry out one collective transfer. All ranks must follow the same plan, so they
+ * get the same answers on whether to use two phases and how to divide the file.
+ */
 final class Policy {
     private static final int FEW_RANKS = 4;
 
@@ -29,14 +32,17 @@ final class Policy {
         this.lustreWrite = write && file.spec().fileSystem().name().equals("lustre");
     }
 
-    /** Whether the ranks need not even compare their views. Rounds would make an atomic transfer visible in parts. */
+    /**
+     * Whether each rank transfers its own bytes, without first comparing its view with the others. That includes atomic
+     * mode, because two-phase I/O works in rounds and would let others see a part of a transfer.
+     */
     boolean isIndependent() {
         return toggle() == Toggle.DISABLE || file.isAtomic();
     }
 
     /**
-     * Whether this rank would rather sieve for itself. A few ranks that share a page cache each copy the span out of it
-     * sooner than one of them reads, packs and sends it.
+     * Whether this rank prefers to read for itself, with data sieving. When a few ranks share one page cache, it is
+     * faster for each to copy from the cache than for an aggregator to read, pack and send the bytes.
      */
     boolean readsFromSharedCache(Hosts hosts) {
         int ranks = hosts.names().size();
@@ -59,7 +65,8 @@ final class Policy {
         if (toggle() == Toggle.ENABLE || (all.interleaved() && !all.sharedCache())) {
             return true;
         }
-        // On Lustre even ranks that keep apart share stripes and storage targets, and so contend for locks.
+        // On Lustre, writers that do not interleave still share stripes and storage targets. They would contend for
+        // locks, so two phases pay off even then.
         return needsPieceCount()
                 ? all.bytes() / all.pieces() <= hints.get(HintTable.ROMIO_LUSTRE_COLL_THRESHOLD)
                 : lustreWrite;
@@ -87,7 +94,10 @@ final class Policy {
         return part.stripes() > 0 ? FileDomains.stripeOwners(aggregators, part.stripes(), perTarget) : aggregators;
     }
 
-    /** The stripes on whose edges domains and rounds end. On GPFS they are whole blocks, which one client writes at a time. */
+    /**
+     * The stripes to which domains and rounds are aligned. On GPFS a stripe is rounded up to whole blocks, because only
+     * one client at a time can write a block.
+     */
     StripeMap alignment() {
         Optional<String> composite = file.layout().get(HintTable.HINTIO_LAYOUT_COMPONENTS.name());
         if (composite.isPresent()) {
@@ -115,7 +125,10 @@ final class Policy {
                 || coverage.bytesPerExtent() <= Sieving.callCostBytes(file);
     }
 
-    /** An existing file keeps its layout whatever the hints ask for. */
+    /**
+     * The file's actual striping value if it is known, and otherwise the hint. The actual value comes first because an
+     * existing file keeps its layout, whatever the hints ask for.
+     */
     private long striping(HintKey<? extends Number> key) {
         String actual = file.layout().asMap().get(key.name());
         return actual != null ? Long.parseLong(actual) : hints.get(key).longValue();

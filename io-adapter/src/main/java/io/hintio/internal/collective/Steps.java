@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * The messages, file operations and buffers that one collective has outstanding. After the first failure no
- * continuation runs. The failure is announced once the file operations have ended, which makes the group fail the
- * messages that still wait; the collective is over when those have ended too. Loop only.
+ * Tracks the messages, file operations and buffers that one collective transfer has outstanding. Loop only.
+ *
+ * <p>After the first failure, no step's callback runs any more. This class waits for the file operations to end, and
+ * then announces the failure. The group reacts by failing the messages that still wait. Once those have ended too, the
+ * transfer is over.
  */
 final class Steps {
     /** The collective that takes the steps. */
@@ -28,7 +30,7 @@ final class Steps {
         @Nullable
         HintIOException cancellation();
 
-        /** Tells the other ranks. */
+        /** Tells the other ranks that this one has failed. */
         void announce(HintIOException failure);
 
         /** Nothing is outstanding any more. */
@@ -53,14 +55,14 @@ final class Steps {
         ended(null, first);
     }
 
-    /** Goes on with the value that a message step gives. */
+    /** Subscribes to a step that gives a value, and passes the value to {@code then} unless something has failed. */
     <T> void await(Mono<T> step, Consumer<T> then) {
         outstanding++;
         Escapes.contain(() -> step)
                 .subscribe(value -> ended(null, () -> then.accept(value)), error -> ended(error, () -> {}));
     }
 
-    /** Goes on once a message step has completed. */
+    /** Subscribes to a step, and runs {@code then} when it completes unless something has failed. */
     void after(Mono<?> step, Runnable then) {
         outstanding++;
         Escapes.contain(() -> step).subscribe(null, error -> ended(error, then), () -> ended(null, then));
@@ -68,7 +70,7 @@ final class Steps {
 
     void perform(Operation child, LongConsumer then) {
         if (failure != null) {
-            // Once the failure is announced, the buffers may be returned.
+            // Start no I/O after a failure. Once that is announced, the buffers may go back to the pool.
             return;
         }
         outstanding++;
@@ -85,7 +87,7 @@ final class Steps {
         return lease;
     }
 
-    /** As much as the budget can spare, down to a page. */
+    /** Borrows up to this many bytes. The buffer is smaller if the memory budget is short, down to one page. */
     Lease borrowUpTo(long bytes) {
         Lease lease = pool.takeUpTo(Math.toIntExact(bytes));
         leases.add(lease);
@@ -97,7 +99,9 @@ final class Steps {
         lease.release();
     }
 
-    /** Frees what a failure left behind, once neither the kernel nor the transport uses it. */
+    /**
+     * Releases the buffers that are still borrowed. Call it only when neither the kernel nor the transport uses them.
+     */
     void returnBuffers() {
         leases.forEach(Lease::release);
         leases.clear();

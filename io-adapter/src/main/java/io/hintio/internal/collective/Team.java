@@ -36,7 +36,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 
-/** One rank's means to act on a file together with the others. A file opened alone is a team of one. */
+/** Makes one rank's collective calls on a file. A file that one rank opened alone has a team of one. */
 public final class Team {
     final Channel channel;
     final OpenFile file;
@@ -66,12 +66,15 @@ public final class Team {
         return file.team();
     }
 
-    /** What all ranks must have in common. A rank without locks would lose bytes to another's sieved write. */
+    /**
+     * The values that must be equal on all ranks. If writes may be sieved, they include whether the rank has byte-range
+     * locks, because another rank's sieved write could overwrite the bytes of a rank that cannot lock.
+     */
     public static Map<String, String> mustAgree(
             MergedHints hints, Set<Mode> modes, StartedDriver driver, FileSystemType fileSystem) {
         Map<String, String> values = new LinkedHashMap<>(hints.mustAgree().asMap());
         if (WriteSieving.isWanted(hints, modes)) {
-            // On a mounted file, a driver without locks borrows them.
+            // If the driver of a mounted file has no locks, hintio locks through a second descriptor (BorrowedLocks).
             boolean locks = driver.capabilities().contains(Capability.RANGE_LOCKS)
                     || fileSystem.onlyDriver().isEmpty();
             values.put("byte-range locking, which sieved writes need,", locks ? "available" : "absent");
@@ -87,7 +90,10 @@ public final class Team {
         return channel.size();
     }
 
-    /** The rank that does for all what only one need do. It has the file open even under a deferred open. */
+    /**
+     * The rank that does the work which is needed only once, such as setting the size. It has the file open even under
+     * a deferred open.
+     */
     public int firstAggregator() {
         return aggregators.get(0);
     }
@@ -109,12 +115,18 @@ public final class Team {
         return Mono.defer(() -> backlog.snapshot().then(work));
     }
 
-    /** A collective transfer, which for one rank is a plain one. A range that cannot be had fails the call on all ranks, like any other error. */
+    /**
+     * Makes a collective transfer, or an independent one if the team has one rank. If a supplier throws on one rank,
+     * the call fails on all ranks.
+     */
     public Mono<Long> together(boolean write, Supplier<View> range, Supplier<Memory> memory) {
         return together(write, "", range, memory, count -> {});
     }
 
-    /** The same, where the ranks must agree on {@code subject}, and what {@code check} throws at a count fails them all. */
+    /**
+     * The same, with two more checks. All ranks must pass an equal {@code subject}. And {@code check} gets this rank's
+     * byte count; if it throws, the call fails on all ranks.
+     */
     public Mono<Long> together(
             boolean write, String subject, Supplier<View> range, Supplier<Memory> memory, Consumer<Long> check) {
         String name = write ? "writeAll" : "readAll";
@@ -148,12 +160,18 @@ public final class Team {
         return write ? BufferMemory.source(buffer) : BufferMemory.target(buffer);
     }
 
-    /** Aggregators hold other ranks' bytes, so no rank may go on before all have synced. */
+    /**
+     * Syncs on every rank and waits for all of them, since an aggregator on another rank may have written this rank's
+     * bytes.
+     */
     public Mono<Void> sync() {
         return collective("sync", "sync", call -> isDormant() ? Mono.empty() : Controls.sync(file));
     }
 
-    /** One rank cuts the file for all, and may still do so after the call has broken off here. */
+    /**
+     * The first aggregator sets the size for all ranks. If the call is cancelled or the group breaks, that rank may
+     * still truncate the file later. So this rank then refuses writes beyond the new size, which could be lost.
+     */
     public Mono<Void> setSize(long size) {
         Runnable brokeOff = () -> StrayWrites.of(file).add(size, Long.MAX_VALUE, () -> true);
         return Mono.defer(() -> {
@@ -217,8 +235,9 @@ public final class Team {
     }
 
     /**
-     * Completes once no other rank can still write what a call that broke off gave it, so that whoever opens the file
-     * next is not overwritten. The sibling of a replacement is never opened again.
+     * After a collective call broke off, waits until no aggregator can still write this rank's bytes. Otherwise such a
+     * late write could overwrite the data of whoever opens the file next. Mode {@code REPLACE} need not wait, because
+     * it writes a temporary file that nobody opens again.
      */
     public Mono<Void> strayWritesEnded() {
         return Mono.defer(() ->
@@ -234,7 +253,10 @@ public final class Team {
                                 .then());
     }
 
-    /** A collective call that follows the backlog. {@code kind} is the name with the arguments that must agree. */
+    /**
+     * Makes a collective call once the work in the {@link Backlog} has ended. {@code kind} is the call's name followed
+     * by the arguments that must be equal on all ranks.
+     */
     public <T> Mono<T> collective(String name, String kind, Function<CollectiveCall, Mono<T>> part) {
         return Mono.defer(() -> {
                     Mono<Void> earlier = backlog.snapshot();
@@ -299,7 +321,10 @@ public final class Team {
                         .then(refresh(name)));
     }
 
-    /** Where hosts cache a file, a change of its size must start from the true size and must reach the server. */
+    /**
+     * Wraps a change of the file's size for storage that each host caches. It first drops this host's cache, so that
+     * the change starts from the true size. It syncs afterwards, so that the other hosts see the new size.
+     */
     private Mono<Void> forOtherHosts(String name, Mono<Void> change) {
         return size() > 1 && file.spec().cacheMayGoStale()
                 ? refresh(name).then(change).then(Controls.sync(file))
@@ -311,7 +336,10 @@ public final class Team {
                 () -> isDormant() || !file.spec().cacheMayGoStale() ? Mono.empty() : Controls.refresh(file, name));
     }
 
-    /** Under a deferred open, a rank that has done no I/O of its own has nothing to wait for, and stays away. */
+    /**
+     * Whether this rank deferred its open and has started no I/O since. It then has nothing to sync or wait for, and
+     * callers skip such steps so that the file stays unopened.
+     */
     private boolean isDormant() {
         return !file.hasDescriptors() && file.pendingOperations() == 0;
     }

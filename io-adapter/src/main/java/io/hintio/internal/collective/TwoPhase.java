@@ -13,8 +13,8 @@ public final class TwoPhase {
     private TwoPhase() {}
 
     /**
-     * A transfer as one step of a call, which may have only one. It advances and releases the memory. Where writes
-     * overlap, two-phase I/O leaves the highest rank's bytes.
+     * Runs a transfer as a step of a collective call. A call may contain only one such transfer. The transfer advances
+     * and releases the memory. Where the ranks' writes overlap, two-phase I/O leaves the highest rank's bytes.
      *
      * @param aggregators the same on all ranks
      * @return this rank's count, which is short only for a read that meets the end of the file

@@ -18,7 +18,10 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Moves the wanted parts of a round's window. The result is how far into the window the file reaches. */
+/**
+ * Reads or writes the parts of a round's window that the ranks want. The result is the window's length, or less if the
+ * file ends inside the window.
+ */
 final class WindowIo extends Operation {
     private final boolean write;
     private final Range window;
@@ -72,7 +75,8 @@ final class WindowIo extends Operation {
 
     private void moveEach(Iterator<Range> extents, Outcome done) {
         Memory memory = BufferMemory.target(buffer);
-        // A server answers one call's requests one after another, but several calls side by side.
+        // Split a large read from a server into several calls. The requests of one call are answered one after another,
+        // while separate calls run in parallel.
         long longestCall = write || file.spec().volume().isLocal()
                 ? Long.MAX_VALUE
                 : file.hints().get(HintTable.IND_RD_BUFFER_SIZE);
