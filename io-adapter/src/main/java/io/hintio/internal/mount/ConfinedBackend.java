@@ -12,7 +12,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 
-/** Has a driver open the files of a {@link Confinement} through their pinned directories. */
+/**
+ * Wraps a driver's backend. To open a file in a {@link Confinement}, it pins the file's directory and gives the driver
+ * a path through that pin, so that the open follows no link. Other opens go to the driver unchanged.
+ */
 record ConfinedBackend(Backend driver, Namespace namespace, Confinement confinement, Executor pool) implements Backend {
     @Override
     public Offer offer(OpenRequest request) throws UnavailableException {
@@ -20,7 +23,8 @@ record ConfinedBackend(Backend driver, Namespace namespace, Confinement confinem
         if (!confinement.covers(request.path())) {
             return plain;
         }
-        // The path to open is known only on the pool, so the driver is asked again there.
+        // Pinning blocks, so the path through the pin is known only later, on the pool. Release this offer now, and ask
+        // the driver for a new one there.
         String transfers = plain.transfers();
         plain.release();
         return new Offer() {

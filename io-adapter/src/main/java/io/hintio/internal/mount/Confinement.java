@@ -11,21 +11,24 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The trees on mounted storage in which no link is followed, and the way to their entries. Each call goes down from the
- * pinned top, one directory at a time, and is made through the last of them. So no link can get in between a check and
- * the call.
+ * Enforces {@code refuseLinksBelow} on mounted storage. It keeps a {@link Pin} on the top directory of each such tree.
+ * For each call it starts at the top and pins one directory of the path after another, refusing links. It then makes
+ * the call through the last pin. So another program cannot redirect the call by swapping a directory for a link.
  */
 final class Confinement {
     private final Platform platform;
     private final List<Top> tops = new CopyOnWriteArrayList<>();
 
-    /** A blocking call on a path that is good only until the call returns. */
+    /** A blocking call. The path that it gets may go through a pin, so it must not use that path after it returns. */
     @FunctionalInterface
     interface Work<T> {
         T on(Path reached) throws IOException;
     }
 
-    /** Calls share the top's pin, so only {@link Confinement#close} releases it. */
+    /**
+     * The top directory of a tree. All calls share its pin, so closing a {@code Top} does nothing, and only
+     * {@link Confinement#close} releases the pin.
+     */
     private record Top(Path name, Pin pin) implements Pin {
         @Override
         public Path path() {
@@ -44,18 +47,21 @@ final class Confinement {
         return platform;
     }
 
-    /** Blocks. */
+    /** Refuses links below this directory from now on. Blocks. */
     void add(Path directory) {
         tops.add(new Top(directory, platform.pin(directory, Pin.Kind.DIRECTORY_OR_LINK)));
     }
 
-    /** Whether the path lies below a top. A top itself may be a link. */
+    /** Whether the path lies below a top. The top itself is not covered, since it may be a link. */
     boolean covers(Path path) {
         Top top = topOf(path);
         return top != null && !top.name.equals(path);
     }
 
-    /** Makes a call that does not follow a link in the last component. Blocks. */
+    /**
+     * Runs work that does not follow a link in the last component, such as a delete. Pinning the parent directory is
+     * enough for that. Blocks.
+     */
     <T> T at(Path path, Work<T> work) throws IOException {
         if (!covers(path)) {
             return work.on(path);
@@ -65,7 +71,10 @@ final class Confinement {
         }
     }
 
-    /** Makes a call that would follow a link in the last component. Blocks. */
+    /**
+     * Runs work that would follow a link in the last component, such as setting permissions. So this pins the entry
+     * itself, and fails with {@code ELOOP} if it is a link. Blocks.
+     */
     <T> T on(Path path, Work<T> work) throws IOException {
         Top top = topOf(path);
         if (top == null || top.name.equals(path)) {
@@ -77,7 +86,7 @@ final class Confinement {
         }
     }
 
-    /** Blocks. */
+    /** Pins the directory that holds a covered path. The caller must close the pin. Blocks. */
     Pin pinParent(Path path) {
         Path parent = requireNonNull(path.getParent());
         Top top = requireNonNull(topOf(parent));
@@ -90,7 +99,7 @@ final class Confinement {
         return reached;
     }
 
-    /** The deepest top at or above the path. Of equal ones it is the latest. */
+    /** The deepest top at or above the path. If a directory was added more than once, the latest pin wins. */
     private @Nullable Top topOf(Path path) {
         if (tops.isEmpty()) {
             return null;
@@ -104,7 +113,7 @@ final class Confinement {
         return deepest;
     }
 
-    /** Only once every call has ended. */
+    /** Releases the pins of the tops. Call it only after every call has ended. */
     void close() {
         tops.forEach(top -> top.pin.close());
     }

@@ -14,8 +14,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out where paths lead now, without hanging itself. Its look-ups pass by the locator's cache, which may be out of
- * date, and the mounts' queues, which may be full. It remembers its answers, so each review takes a new one.
+ * Finds out which mount a path leads to now. Each look-up runs on a thread of its own with a timeout, so a hung mount
+ * cannot hang the probe. The look-ups bypass the locator's cache, which may be out of date, and the mounts' queues,
+ * which may be full. A probe caches its answers, so {@link StrayCalls} makes a new one for each review.
  */
 final class PathProbe {
     /** A mount that needs longer for a look-up counts as silent. */
@@ -35,21 +36,27 @@ final class PathProbe {
     /**
      * How far a path could be followed.
      *
-     * @param from the shortest start of the path that leads to this mount for good
+     * @param from the shortest prefix of the path that leads to this mount, such that the rest of the path stays on it
      * @param silent whether the mount left a look-up unanswered
      */
     record End(Path from, Mount mount, boolean silent) {}
 
     private record Step(Path real, boolean silent) {}
 
-    /** {@code asked} holds the mounts that owe a probe an answer. So each hung mount holds only one such thread. */
+    /**
+     * All probes share {@code asked}, the set of mounts with an unanswered look-up. Such a mount counts as silent and
+     * is not asked again, so a hung mount ties up only one probe thread.
+     */
     PathProbe(Mounts mounts, Namespace kernel, Set<Mount> asked) {
         this.mounts = mounts;
         this.kernel = kernel;
         this.asked = asked;
     }
 
-    /** Follows the path of a directory. If it ends on another mount than the expected one, it asks that too. Blocks. */
+    /**
+     * Follows the path of a directory, one component at a time. If the path ends on a mount other than the expected
+     * one, this also checks whether that mount answers. Blocks.
+     */
     End follow(Path directory, Mount expected) {
         linksLeft = Locator.MAX_LINKS;
         Path given = requireNonNull(directory.getRoot());

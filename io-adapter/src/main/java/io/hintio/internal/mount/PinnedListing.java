@@ -7,12 +7,13 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A driver's listing of a pinned directory, whose entries can be reached through the pin.
+ * A driver's listing of a pinned directory. The driver sees paths through the pin, and this class turns them back into
+ * the paths that the caller knows.
  *
- * @param directory the name under which the entries are given
+ * @param directory the directory's path as the caller knows it
  */
 record PinnedListing(Path directory, Pin pin, Namespace.Listing entries) implements Namespace.Listing {
-    /** Takes over the pin, also if it fails. Blocks. */
+    /** Starts the listing, which then owns the pin. If that fails, this closes the pin. Blocks. */
     static PinnedListing open(Namespace driver, Path directory, Pin pin) throws IOException {
         try {
             return new PinnedListing(directory, pin, driver.list(pin.path()));
@@ -22,7 +23,7 @@ record PinnedListing(Path directory, Pin pin, Namespace.Listing entries) impleme
         }
     }
 
-    /** The path to one of the entries that no link can redirect. */
+    /** The entry's path through the pin. It stays in this directory even if the directory's name becomes a link. */
     Path reach(Path entry) {
         return pin.path().resolve(entry.getFileName());
     }

@@ -14,8 +14,9 @@ import java.util.Optional;
 import org.slf4j.Logger;
 
 /**
- * Makes a driver's calls through pinned directories where a link must not redirect them: for the entries of a listing,
- * and for the names in a {@link Confinement}.
+ * Wraps a driver's namespace, and gives the driver paths through pinned directories so that a new link cannot redirect
+ * a call. It does so for every listing and its entries, and for the names in a {@link Confinement}. Other paths go to
+ * the driver unchanged.
  */
 record PinnedNamespace(Namespace driver, Confinement confinement) implements Namespace {
     private static final Logger LOG = Logs.of(PinnedNamespace.class);
@@ -82,7 +83,8 @@ record PinnedNamespace(Namespace driver, Confinement confinement) implements Nam
 
     @Override
     public void createDirectory(Path directory, int permissions) throws IOException {
-        // A driver may set the special bits in a second call, which would follow a link.
+        // A driver may set the setuid, setgid and sticky bits in a second call by path, which would follow a link. So
+        // in a confined tree this method sets them itself, through a pin.
         int atCreation = confinement.covers(directory) ? permissions & ACCESS : permissions;
         confinement.at(directory, making(reached -> driver.createDirectory(reached, atCreation)));
         if (atCreation != permissions) {
@@ -155,7 +157,10 @@ record PinnedNamespace(Namespace driver, Confinement confinement) implements Nam
         confinement.on(directory, making(driver::syncDirectory));
     }
 
-    /** The lock files of devices are hintio's own, and the process tells its locks apart by their paths. */
+    /**
+     * Passes the path on unchanged. Only hintio's own lock files on devices are locked this way. The process tells
+     * those locks apart by their paths, so a path through a pin would not do.
+     */
     @Override
     public Optional<Closeable> tryLock(Path file, int permissions) throws IOException {
         return driver.tryLock(file, permissions);

@@ -12,8 +12,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Finds the calls that a new link has led from their mount to one that hangs, and hands them over to that one. To check
- * each path before its call would cost every call and still leave a race. So this looks only at calls that are late.
+ * Finds calls that are queued on one mount but hang on another, because a directory of their path was replaced with a
+ * link. It moves them to the hung mount's queue, so that the healthy mount can go on.
+ *
+ * <p>It examines only calls that are late. Checking the path before every call would slow all calls, and the link could
+ * still appear between the check and the call.
  */
 final class StrayCalls {
     static final Duration PERIOD = Duration.ofMillis(200);
@@ -45,7 +48,7 @@ final class StrayCalls {
         if (!suspects.isEmpty()) {
             reviewing = true;
             try {
-                // The pool's threads may all be held by the very calls in question.
+                // Use a new thread, since the late calls may hold all of the pool's threads.
                 BlockingPool.newThread(() -> review(suspects)).start();
             } catch (OutOfMemoryError noThread) {
                 // The timer would never run again if this escaped.
@@ -71,13 +74,15 @@ final class StrayCalls {
                 continue;
             }
             forgetLookUps.run();
-            // If the other mount answers, the call does not hang there. It began before its path was changed.
+            // Move calls only to a mount that is silent. If the other mount answers, the late call does not hang there,
+            // and may have begun before the link appeared.
             Detour detour = new Detour(end.from(), end.mount());
             if (end.silent() && !detours.contains(detour)) {
                 detours.add(detour);
             }
         }
-        // The calls of a mount that hangs itself must not be passed to one that is only slow.
+        // Move nothing if the calls' own mount is silent too. They may hang there, and would then fill the queue of
+        // another mount that is only slow.
         return detours.isEmpty() || probe.answersIn(mount.entry().pointPath()) ? detours : List.of();
     }
 }

@@ -3,8 +3,8 @@ package io.hintio.internal.runtime;
 import java.nio.file.Path;
 
 /**
- * Holds on to a file or a directory without opening it on its server. Until the close, {@link #path} leads to it,
- * whatever becomes of its name.
+ * A reference to a file or a directory that does not open it on its server. Until the pin is closed, {@link #path}
+ * leads to that same file, even if another program renames it or puts a link in its place.
  */
 public interface Pin extends AutoCloseable {
     /** What the last component of the name must be. */
@@ -17,7 +17,7 @@ public interface Pin extends AutoCloseable {
         NO_LINK
     }
 
-    /** After the close it may lead to any other file. */
+    /** A path to the pinned file. Do not use it after the close, when it may lead to any other file. */
     Path path();
 
     @Override
