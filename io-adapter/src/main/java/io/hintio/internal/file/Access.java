@@ -9,7 +9,10 @@ import io.hintio.core.internal.plan.Sieve.Window;
 import io.hintio.internal.runtime.Memory;
 import java.nio.ByteBuffer;
 
-/** Pieces of a file, the memory that holds them one after another, and how far a transfer of them has got. */
+/**
+ * The state of a transfer of many pieces: where they lie in the file, the memory that holds them back to back, and how
+ * far the transfer has got.
+ */
 public final class Access {
     private static final int MAX_LOOKAHEAD_BYTES = 1 << 30;
 
@@ -24,7 +27,10 @@ public final class Access {
         this.existing = layout.size();
     }
 
-    /** As many of the view's first bytes as the memory has. If the view is too short, the memory is released. */
+    /**
+     * The pieces of the file that the memory maps to, counted from the start of the view. If the view is shorter than
+     * the memory, this releases the memory and throws.
+     */
     public static Layout piecesFor(View view, Memory memory) {
         Layout whole = Layout.of(view);
         if (memory.length() > whole.size()) {
@@ -40,13 +46,14 @@ public final class Access {
         return next < existing;
     }
 
-    /** The next window, which stays next until it is {@link #taken}. */
+    /** The next window to transfer. The transfer moves past it only when {@link #taken} is called. */
     Window peek(Sieve sieve) {
         Window window = sieve.window(layout, next);
         if (window.hasGaps() || !(memory instanceof SegmentMemory)) {
             return window;
         }
-        // Large buffers that are neighbours in the file get a call each, and those run side by side.
+        // End the window with the caller's buffer if that is large. Buffers that are adjacent in the file then get a
+        // call each, and those calls run in parallel.
         ByteBuffer own = memory.window(next, (int) Math.min(window.length(), MAX_LOOKAHEAD_BYTES));
         return own == null ? window : new Window(window.offset(), own.capacity(), next, own.capacity());
     }

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * A second descriptor of a file whose driver has no locks. It only locks writes, so that a peer's sieved write cannot
- * undo them. The hint may be set after the open, so it can also be opened by the first write that needs it.
+ * Supplies byte-range locks for a file whose driver has none, by opening a second descriptor that has them. Only writes
+ * take these locks, so that another handle's sieved write cannot overwrite them with old bytes. The descriptor is
+ * normally opened with the file. If {@code romio_ds_write} is set later, the first write that needs a lock opens it.
  */
 public final class BorrowedLocks {
     private final Function<Cancellation, Mono<DriverFile>> opener;
@@ -27,7 +28,10 @@ public final class BorrowedLocks {
         this.opener = opener;
     }
 
-    /** Opens it while the name still leads to the file. A failure is left to the first write, which tries again. */
+    /**
+     * Opens the descriptor together with the file, before anybody is likely to have renamed or deleted it. A failure is
+     * ignored here, since the first write tries again and reports it.
+     */
     public Mono<Void> openEarly(Cancellation cancellation) {
         return open(cancellation).onErrorComplete();
     }
@@ -38,7 +42,7 @@ public final class BorrowedLocks {
         return descriptor;
     }
 
-    /** Opens it once for all the writes that wait for it. */
+    /** Opens the descriptor for a write that needs it. Writes that arrive meanwhile wait for the same open. */
     void openLate(Loop loop, Outcome outcome) {
         waiting.add(outcome);
         if (waiting.size() == 1) {

@@ -3,8 +3,11 @@ package io.hintio.internal.file;
 import io.hintio.internal.runtime.BufferPool.Lease;
 import java.nio.ByteBuffer;
 
-/** A subscriber of hintio's own that can take over a scan's buffer, which then needs no protecting copy. */
+/**
+ * One of hintio's own subscribers that can take over the pooled buffer of a scan. The scan would otherwise have to copy
+ * the bytes, since it reuses the buffer after {@code onNext}.
+ */
 interface Borrower {
-    /** In place of {@code onNext}: takes a view of the lease's buffer, and the duty to release the lease. */
+    /** Called instead of {@code onNext} with a view of the lease's buffer. The subscriber must release the lease. */
     void onNextLent(ByteBuffer view, Lease lease);
 }

@@ -31,7 +31,10 @@ final class CacheRefresh {
         });
     }
 
-    /** The cache belongs to the file and not to a descriptor, so native code can stand in for a driver that cannot. */
+    /**
+     * Drops the cache through native code, for a driver that cannot do it. This opens the file again by its path, which
+     * works because all descriptors of a file share one cache.
+     */
     private static void byName(OpenFile file, Completion completion) {
         Platform platform = file.resources().platform();
         if (platform == null) {

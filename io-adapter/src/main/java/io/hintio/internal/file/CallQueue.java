@@ -11,8 +11,8 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a file's calls to its queue depth, so that one file cannot take all of its mount's threads or its ring's
- * entries. A call that needs a thread then waits for its turn on the mount.
+ * Limits a file's calls in flight to its queue depth, so that one file cannot take all of its mount's threads or its
+ * ring's entries. A call that needs a thread must also wait for its turn in the mount's queue.
  */
 final class CallQueue {
     private final FileSpec spec;
@@ -92,7 +92,8 @@ final class CallQueue {
     void deliver(DriverCall completed) {
         Loop loop = spec.loop();
         if (loop.inLoop()) {
-            // Never from inside the driver, and a ring's completions then share one entry into the Vert.x context.
+            // Defer it, so that no callback runs inside the driver's method. It also lets a batch of a ring's
+            // completions enter the Vert.x context only once.
             loop.defer(completed);
         } else {
             loop.executeFairly(completed);

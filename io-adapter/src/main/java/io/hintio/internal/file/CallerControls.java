@@ -5,7 +5,10 @@ import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.DriverFile;
 import reactor.core.publisher.Mono;
 
-/** The operations that only callers who block ask for. Each runs alone, in the file's order. */
+/**
+ * The operations that only the blocking APIs use. Each runs alone: after the file's earlier operations, and before its
+ * later ones.
+ */
 public final class CallerControls {
     private CallerControls() {}
 
@@ -22,11 +25,14 @@ public final class CallerControls {
                 .onErrorReturn(failure -> Failures.is(failure, Errno.EOPNOTSUPP), false);
     }
 
-    /** Tries for a lock of the caller's own, and then drops what this host has cached of the file. */
+    /**
+     * Tries to take a byte-range lock for the caller. If it gets the lock, it drops what this host has cached of the
+     * file, so that the caller sees what the previous holder wrote.
+     */
     public static Mono<Boolean> tryLock(OpenFile file, long offset, long length, boolean exclusive) {
         return Controls.operation(file, Operation.Kind.FENCE, "lock", done -> {
-                    // All locks of a descriptor are one set, so freeing one of hintio's would free part of the
-                    // caller's.
+                    // hintio must stop locking this file. The system merges all locks of one descriptor, so releasing
+                    // one of hintio's locks would also release the caller's lock on those bytes.
                     file.locks().leaveToCaller();
                     ControlCall.make(
                             file,

@@ -40,7 +40,10 @@ public final class Closing {
         });
     }
 
-    /** Returns false if no caller waits, or if there is more to do than to free one descriptor. */
+    /**
+     * Closes the file on the thread of the caller that waits for the close. Returns false if no caller waits, or if the
+     * close involves more than freeing one descriptor. The loop must then do it.
+     */
     private boolean closeOnCallersThread() {
         WaitingCaller caller = file.closer();
         LoneCalls lone = file.loneCallsIfAny();
@@ -90,7 +93,11 @@ public final class Closing {
         }
     }
 
-    /** A later reader on this host may take no lock, so it must not find pages that lack another host's bytes. */
+    /**
+     * Whether the close must drop this host's cached pages of the file. On some storage, the pages that this host wrote
+     * can hide bytes that another host wrote. A later reader on this host may take no lock, and would then get the old
+     * bytes.
+     */
     private boolean mustDropCache() {
         FileSpec spec = file.spec();
         boolean othersMayWrite = spec.ranks() > 1 || !spec.has(Mode.REPLACE);
@@ -102,7 +109,7 @@ public final class Closing {
 
     private void closeDescriptors() {
         if (mustDropCache()) {
-            // If the file is in trouble, the close itself reports that.
+            // Ignore a failed refresh. If something is wrong with the file, closing the descriptors reports it.
             CacheRefresh.ifNeeded(file, (ignored, failed) -> closeEach());
         } else {
             closeEach();
@@ -124,14 +131,15 @@ public final class Closing {
         });
     }
 
-    /** Linux has freed the descriptor when it reports an interrupted close. */
+    /** Notes a failed close, except for {@code EINTR}: Linux has freed the descriptor even if it reports that. */
     private void noteClose(@Nullable HintIOException failed) {
         note(failed == null || Failures.is(failed, Errno.EINTR) ? null : failed);
     }
 
     private void note(@Nullable HintIOException failed) {
         if (failed != null && failure == null) {
-            // A copy, since the original went to another subscriber, which may be adding to it.
+            // Keep a copy of the exception. Another subscriber got the original, and may be adding suppressed
+            // exceptions to it.
             HintIOException named = Failures.during("close", file.spec().name(), failed);
             failure = named.withReason(named.reason());
         } else if (failed != null && failure != null) {

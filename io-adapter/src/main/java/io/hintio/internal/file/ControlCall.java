@@ -25,7 +25,7 @@ final class ControlCall extends DriverCall {
         this.outcome = outcome;
     }
 
-    /** Makes the call, again if it is interrupted. */
+    /** Makes the call on the file's buffered descriptor, and repeats it if it is interrupted. */
     static void make(OpenFile file, String name, BiConsumer<DriverFile, Completion> primitive, Outcome outcome) {
         Consumer<Completion> call =
                 completion -> primitive.accept(file.descriptors().buffered(), completion);
@@ -37,14 +37,20 @@ final class ControlCall extends DriverCall {
         file.calls.submit(new ControlCall(file, name, call, MAX_RETRIES, outcome));
     }
 
-    /** The same for a call that goes by the file's path, which a new link may lead to another mount. */
+    /**
+     * The same, for a call that uses the file's path instead of a descriptor. The call carries that path, so that it
+     * can be moved to another mount's queue if a new link leads it to a hung mount.
+     */
     static void makeByPath(OpenFile file, String name, Consumer<Completion> call, Outcome outcome) {
         ControlCall control = new ControlCall(file, name, call, MAX_RETRIES, outcome);
         control.path = file.spec().location().target();
         file.calls.submit(control);
     }
 
-    /** Never repeated: the descriptor is gone whatever the answer, and its number may be someone else's. */
+    /**
+     * Closes a descriptor. A failed close is never repeated: the descriptor is freed even then, and another open may
+     * already have got its number.
+     */
     static void close(OpenFile file, DriverFile descriptor, Outcome outcome) {
         sparingLocks(
                 file,
@@ -53,7 +59,11 @@ final class ControlCall extends DriverCall {
                 outcome);
     }
 
-    /** Starts a call that closes a descriptor of this file, once that cannot drop a lock. It waits without a thread. */
+    /**
+     * Starts a call that closes a descriptor of this file. Closing any descriptor drops the POSIX locks that the
+     * process holds on the file, so the call first waits until {@link ProcessLocks} allows it. The wait holds no
+     * thread.
+     */
     static void sparingLocks(OpenFile file, DriverFile descriptor, Consumer<Outcome> call, Outcome outcome) {
         if (!file.spec().isMounted() || descriptor.kind() != DriverFile.Kind.REGULAR) {
             call.accept(outcome);

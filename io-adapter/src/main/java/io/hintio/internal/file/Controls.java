@@ -33,7 +33,7 @@ public final class Controls {
         return new OperationMono(file, "preallocate", () -> new Preallocation(file, checkResize(file, size))).then();
     }
 
-    /** Makes the writes submitted so far durable. Fails if one that was still unfinished does. */
+    /** Makes the writes submitted so far durable. It fails if a write that was unfinished at its submission fails. */
     public static Mono<Void> sync(OpenFile file) {
         return new OperationMono(file, "sync", () -> new Sync(file)).then();
     }
@@ -89,7 +89,10 @@ public final class Controls {
         });
     }
 
-    /** A file that has put off its open has nothing in flight to wait for, and should stay unopened. */
+    /**
+     * Changes the file's settings between the operations submitted before and after. If the file's open is deferred and
+     * nothing is pending, the change runs at once instead, because a fence would open the file.
+     */
     private static Mono<Void> reconfigure(OpenFile file, String name, Consumer<Outcome> work) {
         return Mono.defer(() -> {
             boolean dormant = !file.hasDescriptors() && file.pendingOperations() == 0;
@@ -131,7 +134,7 @@ public final class Controls {
             });
         }
 
-        /** The call may have waited for its mount, and been cancelled meanwhile. */
+        /** Checks for a cancel once more, since the call may have waited long in its mount's queue. */
         private void resize(DriverFile driver, Completion completion) {
             if (isCancelled()) {
                 completion.fail(new HintIOException(Errno.ECANCELED));

@@ -12,7 +12,10 @@ public final class Counters {
     private static final int SIZE_CLASSES = 32;
     private static final int CALLS_PER_CLOCK = 64;
 
-    /** Stands for a direction until there is something to count, since many files are only read, or only written. */
+    /**
+     * A shared, empty placeholder for {@code reads} or {@code writes} until there is something to count. It saves an
+     * allocation for the many files that are only read or only written.
+     */
     private static final Direction UNUSED = new Direction();
 
     private Direction reads = UNUSED;
@@ -20,7 +23,7 @@ public final class Counters {
     long syncs;
     long locks;
 
-    /** What callers did on their own threads. Written under this instance's lock. */
+    /** Counts the calls that blocking callers made on their own threads. Written under this instance's lock. */
     private volatile @Nullable Counters ofLoneCalls;
 
     /** Counts a request that its caller's thread made. From any thread. */
@@ -43,7 +46,7 @@ public final class Counters {
         direction.requestSizes[Math.min(sizeClass, SIZE_CLASSES - 1)]++;
     }
 
-    /** The clock is read only when the file turns busy or idle, so a deep queue hardly reads it. */
+    /** Notes the start of a call. It reads the clock only if no other call is in flight, which is rare under load. */
     void callBegan(boolean write) {
         Direction direction = own(write);
         if (direction.inFlight++ == 0) {
@@ -55,7 +58,7 @@ public final class Counters {
         Direction direction = own(write);
         direction.calls++;
         direction.movedBytes += bytes;
-        // A file that is never idle still shows its time, a little late.
+        // Also add up the time every few calls, or a file that is never idle would report none.
         if (--direction.inFlight == 0 || direction.calls % CALLS_PER_CLOCK == 0) {
             long now = System.nanoTime();
             direction.nanos += now - direction.busySince;

@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What failed and cancelled writes have left undefined, less what later writes have defined again. Past its bounds it
- * takes more for undefined than is, never less. Loop only.
+ * Tracks the bytes of a file whose content is undefined because a write failed or was cancelled. A later write that
+ * succeeds repairs the bytes that it covers. If there are too many ranges to track, this class merges them. It may then
+ * report good bytes as undefined, but never the reverse. Loop only.
  */
 final class Damage {
     private static final int MAX_RANGES = 1 << 17;
@@ -35,13 +36,15 @@ final class Damage {
 
     private record Undefined(Layout bytes, Cause cause) {}
 
-    /** A stream that may have had more to write than the bytes that it had accepted. */
+    /** A streamed write that ended early. Its source may have had more bytes than the stream had accepted. */
     private record CutShort(long offset, long acceptedBytes, Cause cause) {}
 
-    /** Contiguous, disjoint, and keyed by their starts. */
+    /** The undefined ranges that are contiguous, by their start offsets. They do not overlap. */
     private final NavigableMap<Long, Undefined> ranges = new TreeMap<>();
 
-    /** Kept whole, since a view may have millions of pieces. */
+    /**
+     * The undefined layouts that have gaps. They are not split into ranges, since a view may have millions of pieces.
+     */
     private final List<Undefined> scattered = new ArrayList<>();
 
     private final List<CutShort> streams = new ArrayList<>();
@@ -85,7 +88,7 @@ final class Damage {
         ranges.put(start, new Undefined(Layout.block(start, end - start), all));
     }
 
-    /** Takes out what a successful write has defined. */
+    /** Marks the bytes of a successful write as defined again. */
     void repair(List<Layout> pieces, long streamOffset, long sequence) {
         for (Layout written : pieces) {
             List<Undefined> touched = new ArrayList<>(overlapping(written.start(), written.end()));
@@ -108,7 +111,11 @@ final class Damage {
         }
     }
 
-    /** Only a stream knows where its source ends. Any other write must at least cover what was accepted. */
+    /**
+     * Whether a successful write counts as the retry of a stream that ended early. Nobody knows how long that stream's
+     * source was. So another stream counts if it wrote at the same offset, or if the first never got an offset. Any
+     * other write counts only if it covers all the bytes that the stream had accepted.
+     */
     private static boolean repeats(CutShort stream, List<Layout> pieces, long streamOffset) {
         if (streamOffset != Operation.NO_STREAM) {
             return stream.offset == Faults.UNPLACED
@@ -145,7 +152,10 @@ final class Damage {
         return pieces.stream().mapToLong(Layout::size).sum();
     }
 
-    /** The earliest cause that nobody has heard of or, without one, the earliest. Null if all is repaired. */
+    /**
+     * The cause that the close should report: the earliest failure that no subscriber was told of, or else the earliest
+     * cause of all. Null if everything has been repaired.
+     */
     @Nullable
     Cause worst() {
         return Stream.concat(

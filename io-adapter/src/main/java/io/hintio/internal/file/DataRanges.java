@@ -26,7 +26,8 @@ public final class DataRanges {
         return seek(file, (driver, done) -> driver.seekData(from, done))
                 .filter(start -> start < size)
                 .flatMap(start -> seek(file, (driver, done) -> driver.seekHole(start, done))
-                        // A device may answer every seek alike, and then nothing is known about its holes.
+                        // A device may return the same offset for every seek. Its holes are then unknown, so report the
+                        // rest of the file as data.
                         .map(end -> start < from || end <= start
                                 ? new Range(from, size - from)
                                 : new Range(start, Math.min(end, size) - start)))

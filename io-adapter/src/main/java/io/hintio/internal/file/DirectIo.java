@@ -49,8 +49,9 @@ final class DirectIo {
     }
 
     /**
-     * Submits a write once none of the other sort is in flight. One cached folio can span several blocks, and the
-     * kernel cannot keep it coherent if a buffered write dirties it during a direct write beside it.
+     * Submits a write, but keeps direct and buffered writes from being in flight together. One folio of the page cache
+     * can span several blocks. If a buffered write dirties it during a direct write to a neighbouring block, the kernel
+     * cannot keep the folio consistent with the disk.
      */
     void enter(boolean direct, DriverCall call) {
         waiting.add(new Waiter(direct, call));

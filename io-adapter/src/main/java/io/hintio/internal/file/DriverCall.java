@@ -8,9 +8,12 @@ import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Completion;
 import org.jspecify.annotations.Nullable;
 
-/** One call to the driver at a time. Brings its completion back to the loop, never from inside the driver's method. */
+/**
+ * A call to the driver. An instance may be submitted again, but has only one call in flight at a time. It handles the
+ * completion on the file's loop, and never while the driver's method is still on the stack.
+ */
 abstract class DriverCall extends MountCall implements Completion, Runnable {
-    /** Interruptions in a row after which the storage counts as stuck. */
+    /** How often in a row a call may be interrupted or move no bytes before hintio gives up on it. */
     static final int MAX_RETRIES = 100;
 
     final OpenFile file;
@@ -20,7 +23,7 @@ abstract class DriverCall extends MountCall implements Completion, Runnable {
     @Nullable
     MountQueue turnOn;
 
-    // Written by the completing thread, before the hop that publishes them.
+    // Written by the thread that completes the call. Handing the call to the loop makes them visible there.
     private long result;
     private @Nullable HintIOException failure;
 
@@ -35,7 +38,7 @@ abstract class DriverCall extends MountCall implements Completion, Runnable {
     /** Takes the driver's answer, on the loop. */
     abstract void completed(long result, @Nullable HintIOException failure);
 
-    /** XFS gives EAGAIN even on a blocking file. */
+    /** Whether the call should be repeated. That includes {@code EAGAIN}, which XFS gives even on a blocking file. */
     static boolean isTransient(HintIOException failure) {
         return Failures.is(failure, Errno.EINTR, Errno.EAGAIN);
     }

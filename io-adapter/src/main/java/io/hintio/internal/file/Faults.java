@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What has gone wrong with a file so far, for the syncs and the close that must report it. Loop only. */
 final class Faults {
-    /** The offset of a stream that ended before it was given one. */
+    /** Stands for the offset of a streamed write that ended before the cursor gave it one. */
     static final long UNPLACED = Long.MAX_VALUE;
 
     private volatile @Nullable Damage damage;
@@ -17,11 +17,12 @@ final class Faults {
 
     /** Notes how a write ended. {@code closing} means that only the close can still report a failure. */
     void writeEnded(Operation write, @Nullable HintIOException failure, boolean closing) {
-        // A stream's children have told of their own failures, and a failure of its source is no concern of a sync.
+        // Remember the failure for the next sync. Skip a stream's failure of class IO: either a child write has already
+        // recorded it, or it came from the stream's source, which a sync does not report.
         if (failure != null && (write.streamOffset() == Operation.NO_STREAM || failure.errorClass() != ErrorClass.IO)) {
             lastWriteFailure = failure;
         }
-        // A retry may be cut into other parts, so the parent answers for its children.
+        // Only the parent records damage and repairs, since a retry may be cut into different child writes.
         if (write.isChild()) {
             return;
         }
@@ -49,7 +50,10 @@ final class Faults {
         }
     }
 
-    /** Nothing can work any more. After a failed sync the kernel has dropped the pages and would report success. */
+    /**
+     * Makes every later operation fail. A failed sync needs this: the kernel has dropped the unwritten pages, so a
+     * second sync would report success although the data is lost.
+     */
     void breakFile(HintIOException cause) {
         broken = broken == null ? cause : broken;
     }
@@ -69,7 +73,10 @@ final class Faults {
         return lastWriteFailure;
     }
 
-    /** What the close must report, if anything. A {@code whole} file has no undefined range. */
+    /**
+     * The failure that the close must report, or null. With {@code whole}, any range that a failed or cancelled write
+     * left undefined is a failure. Without it, such a range counts only if its write failed and no subscriber was told.
+     */
     @Nullable
     HintIOException atClose(boolean whole) {
         if (broken != null || damage == null) {

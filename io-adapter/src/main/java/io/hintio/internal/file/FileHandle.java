@@ -10,7 +10,10 @@ public abstract class FileHandle {
         this.cursor = cursor;
     }
 
-    /** The file and the cursor of a handle. Apart, since a subclass would inherit static methods into the API. */
+    /**
+     * Gives the file and the cursor of a handle. These methods are in a class of their own, because the public subclass
+     * would otherwise inherit them into its API.
+     */
     public static final class Parts {
         private Parts() {}
 

@@ -14,7 +14,7 @@ import java.util.Set;
  *
  * @param name the name as the caller gave it, for messages
  * @param ranks how many ranks opened it together
- * @param transfers where the driver makes this file's reads and writes, in its own words
+ * @param transfers the driver's description of how it makes this file's reads and writes, such as {@code ring}
  */
 public record FileSpec(
         String name,
@@ -41,7 +41,7 @@ public record FileSpec(
         return location.volume();
     }
 
-    /** Whether the kernel has the file, so that any driver can reach it. */
+    /** Whether the file is on storage that the kernel has mounted, so that any driver can reach it. */
     public boolean isMounted() {
         return fileSystem().onlyDriver().isEmpty();
     }
@@ -61,7 +61,7 @@ public record FileSpec(
         return has(Mode.CREATE) && !has(Mode.REPLACE);
     }
 
-    /** The same file, now known to lie elsewhere. */
+    /** A copy with another location, for a file that has turned out to lie on another mount. */
     public FileSpec at(Location found, Locking lockingThere) {
         return new FileSpec(name, modes, ranks, found, driver, transfers, lockingThere, loop);
     }

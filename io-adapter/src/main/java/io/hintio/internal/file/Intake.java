@@ -28,14 +28,14 @@ import reactor.util.context.ContextView;
 /**
  * Takes a streamed write's buffers from its source, one at a time and only while the {@link Staging} wants more.
  *
- * <p>A producer may reuse a buffer once {@code onNext} has returned, yet the budget may have no room for a copy. A scan
- * then hands its buffer over, and a source that can be polled is not polled again until its buffer is written. For any
- * other source see {@link #acceptPushed}.
+ * <p>A producer may reuse a buffer once {@code onNext} has returned, so the bytes are normally copied. If the memory
+ * budget has no room for a copy, what happens depends on the source. A scan hands its buffer over. A source that can be
+ * polled is not polled again until its buffer is written. For any other source see {@link #acceptPushed}.
  */
 final class Intake implements CoreSubscriber<ByteBuffer>, Borrower {
     private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    /** The write. All but {@link #chunkBytes} are called on the loop. */
+    /** The write that this intake feeds. All methods but {@link #chunkBytes} are called on the loop. */
     interface Owner {
         int chunkBytes();
 
@@ -104,7 +104,10 @@ final class Intake implements CoreSubscriber<ByteBuffer>, Borrower {
         }
     }
 
-    /** Asks for the next buffer if there is room. Both the producer and the loop get here; the flag lets one ask. */
+    /**
+     * Asks the source for the next buffer if there is room for it. The producer's thread and the loop may both call
+     * this at once; {@code paused} ensures that only one of them asks.
+     */
     void resume() {
         try {
             Fuseable.QueueSubscription<ByteBuffer> queue = polled;
@@ -157,7 +160,8 @@ final class Intake implements CoreSubscriber<ByteBuffer>, Borrower {
         try {
             step.run();
         } catch (Throwable thrown) {
-            // At once, so that no later buffer is written in this one's place.
+            // Stop accepting now, without waiting for the loop. The next buffer would otherwise be written at the
+            // offset of the one that failed.
             sourceEnded = true;
             staging.seal();
             cancelSource();
@@ -189,8 +193,10 @@ final class Intake implements CoreSubscriber<ByteBuffer>, Borrower {
     }
 
     /**
-     * What fits neither the pool nor the overdraft is written from the producer's buffer. A thread that may block waits
-     * for that. An event loop cannot, so a checksum makes the write fail if the producer reuses the buffer too soon.
+     * Accepts a buffer that the source pushed, by copying it to the pool or else to the heap. If the budget allows
+     * neither, the rest is written straight from the producer's buffer. A producer's thread that may block waits here
+     * until that write ends. An event loop must not wait, so this takes a checksum instead, and fails the write if the
+     * producer changes the buffer too soon.
      */
     private void acceptPushed(ByteBuffer buffer) {
         boolean lent = Loans.isLent(buffer);
@@ -266,7 +272,8 @@ final class Intake implements CoreSubscriber<ByteBuffer>, Borrower {
         stopped = true;
         staging.seal();
         idleTimer.stop();
-        // A producer that waits may hold a lock which its cancel needs, so it cancels when it wakes.
+        // A producer that is blocked in writeAndWait may hold a lock that its cancel needs. So do not cancel from here;
+        // the producer's thread does that when it wakes.
         if (!sourceEnded && !producerWaits) {
             cancelSource();
         }

@@ -4,16 +4,19 @@ import io.hintio.internal.mount.StartedDriver;
 import io.hintio.spi.Capability;
 
 /**
- * What byte-range locks are worth on one file.
+ * Says whether one file has byte-range locks, and whether they exclude other hosts.
  *
- * @param offered whether they can be taken at all. Even one that excludes only this host makes an NFS client flush and
- *     drop its cache.
+ * @param offered whether locks can be taken at all. Even a lock that excludes only this host is useful, because it
+ *     makes an NFS client flush and drop its cache.
  * @param obstacle why they do not exclude writers on other hosts; empty if they do
  */
 public record Locking(boolean offered, String obstacle) {
     private static final Locking ALL_HOSTS = new Locking(true, "");
 
-    /** {@code localLocks} is why the locks of some rank's mount exclude only its own host, or empty. */
+    /**
+     * If some rank's mount has locks that exclude only its own host, {@code localLocks} says why. Otherwise it is
+     * empty.
+     */
     public static Locking of(StartedDriver driver, String localLocks) {
         if (!driver.capabilities().contains(Capability.RANGE_LOCKS)) {
             return none("the " + driver.name() + " driver has no byte-range locks");

@@ -21,11 +21,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reads and writes of a caller that blocks. Each is made on the caller's own thread if the file has nothing to
- * order it against, lock or align. Otherwise it takes the usual way through the loop. For any thread but a loop.
+ * Makes the reads and writes of a caller that blocks. A call runs on the caller's own thread if the file has no other
+ * operation pending, and the call needs neither a lock nor alignment. Otherwise it goes through the file's loop like
+ * any other operation. Any thread but an event loop may use this class.
  */
 public final class LoneCalls {
-    /** From the page cache, a piece that stays in the processor's cache is copied on fastest. */
+    /**
+     * The most that one call reads from local storage for a heap buffer. The bytes pass through a direct buffer, and
+     * the second copy is fastest while they still fit in the processor's cache.
+     */
     private static final int LOCAL_READ_BYTES = 256 << 10;
 
     private static final int STAGED_BYTES = 4 << 20;
@@ -90,7 +94,7 @@ public final class LoneCalls {
             return (int) watched(write ? "write" : "read", () -> transferHere(write, offset, buffer));
         } catch (HintIOException failure) {
             if (write) {
-                // Before this call leaves, so that a close which waits for it learns of the failure.
+                // Record the failure before leave(), so that a close that waits for this call can report it.
                 WaitingCaller.await(FailedWrite.note(file, offset, buffer.remaining(), failure));
             }
             throw failure;
@@ -159,7 +163,10 @@ public final class LoneCalls {
                 .intValue();
     }
 
-    /** The call holds no thread of the mount's, so it needs no turn. The mount only has to notice if it hangs. */
+    /**
+     * Makes the call on this thread. It takes none of the pool's threads, so it need not wait in the mount's queue. The
+     * mount only watches it, in order to notice a stall.
+     */
     private long watched(String name, LongSupplier call) {
         MountQueue mount = file.spec().mount().queue();
         MountCall watch = new WatchedCall(name, file.spec());
@@ -172,7 +179,7 @@ public final class LoneCalls {
         }
     }
 
-    /** Whether a call may be made here. If so, the descriptor stays open until {@link #leave}. */
+    /** Whether a call may run on the caller's thread. If so, the descriptor stays open until {@link #leave}. */
     private boolean enter() {
         if (calls == null) {
             return false;
@@ -212,7 +219,7 @@ public final class LoneCalls {
         return calls != null && idleAndClosing.isDone() && isQuiet();
     }
 
-    /** Blocks. */
+    /** Closes the descriptor on this thread. Blocks. */
     void closeHere() {
         watched("close", () -> {
             requireNonNull(calls).close();

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * One rank's open file. {@link #submit} and the accessors of fixed or volatile state serve any thread; everything else
- * belongs to the file's loop.
+ * One rank's open file. Any thread may call {@link #submit} and the accessors of final or volatile state. Only the
+ * file's loop may use the rest.
  */
 public final class OpenFile {
     final Schedule schedule;
@@ -174,7 +174,7 @@ public final class OpenFile {
         return Failures.during(operation.name, spec.name(), failure);
     }
 
-    /** Whether operations can start. Begins a deferred open. */
+    /** Whether operations can start. If the file's open was deferred, the first call of this method starts it. */
     boolean readyForCalls() {
         Mono<Descriptors> open = deferredOpen;
         if (open != null) {
@@ -253,7 +253,7 @@ public final class OpenFile {
         return loneCalls;
     }
 
-    /** The close that follows has a caller who waits for it. From any thread. */
+    /** Names the caller that will wait for the close, so that the close can run on its thread. From any thread. */
     public void closeOn(WaitingCaller caller) {
         closer = caller;
     }

@@ -25,7 +25,7 @@ public abstract class Operation {
         FENCE,
         /** Makes no call, so it runs at once. */
         LOCAL,
-        /** A stream or a collective that reads. It takes no turn itself; its I/O is done by child operations. */
+        /** A stream or a collective that reads. It starts at once, and child operations do its I/O. */
         READING_PARENT,
         /** The same, for writing. */
         WRITING_PARENT;
@@ -48,7 +48,7 @@ public abstract class Operation {
     final long start;
     final long end;
 
-    // The schedule's own.
+    // Its place in the file's order, which the schedule assigns.
     long sequence;
 
     @Nullable
@@ -101,7 +101,7 @@ public abstract class Operation {
         return NO_STREAM;
     }
 
-    /** Whether it is a read that ends with its first bytes, because the rest may never come. */
+    /** Whether it is a read that returns as soon as it has some bytes, as on a pipe, where more may never come. */
     boolean endsWithAnyBytes() {
         return false;
     }

@@ -12,13 +12,19 @@ import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
 
-/** Runs a fresh operation for each subscription, from its first request. Written out because it is the hot path. */
+/**
+ * Runs a new operation for each subscription, starting at the first request. It implements {@code Mono} directly,
+ * without Reactor's operators, because it is on the hot path.
+ */
 public final class OperationMono extends Mono<Long> {
     private final OpenFile file;
     private final String name;
     private final Supplier<Operation> factory;
 
-    /** Completes when the last cancelled read has let go of the buffer, which a retry would take for its own. */
+    /**
+     * Completes when the kernel has stopped filling the buffer of the last cancelled read. A retry waits for that,
+     * since it reads into the same buffer.
+     */
     private volatile @Nullable CompletableFuture<Void> bufferReturned;
 
     /** What the factory throws becomes the error, as part of the operation called {@code name}. */

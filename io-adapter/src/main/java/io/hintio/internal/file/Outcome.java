@@ -3,11 +3,14 @@ package io.hintio.internal.file;
 import io.hintio.core.HintIOException;
 import org.jspecify.annotations.Nullable;
 
-/** Told once, on the file's loop, how some work ended, when the kernel no longer uses its memory. */
+/**
+ * A callback for the end of some work. It is called once, on the file's loop, and only after the kernel has stopped
+ * using the work's memory.
+ */
 @FunctionalInterface
 public interface Outcome {
     /**
-     * Takes the ending.
+     * Reports how the work ended.
      *
      * @param result the bytes moved, or the call's own result; short if the work was cancelled
      * @param failure null if nothing failed

@@ -68,7 +68,10 @@ public final class PieceCopier implements RunVisitor {
         return true;
     }
 
-    /** One element of an array at a time is common, and a bulk copy costs several times a load and a store. */
+    /**
+     * Copies equally spaced pieces. A piece is often one int or long of an array, and those sizes have loops of their
+     * own, because a bulk copy costs several times as much as a load and a store.
+     */
     private static void copyRun(
             ByteBuffer source, int from, int fromStep, ByteBuffer target, int to, int toStep, int length, int count) {
         switch (length) {

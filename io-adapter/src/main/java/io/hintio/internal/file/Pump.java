@@ -5,8 +5,9 @@ import io.hintio.internal.runtime.Failures;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a file's queue full with one operation's work, which is planned only as it is started. After a failure or a
- * cancel it starts no more, and it ends once nothing is in flight. Loop only.
+ * Runs the tasks of one operation, with as many in flight as the file's queue depth allows. It asks the source for a
+ * task only when it can start one. After a failure or a cancel it starts no more, and it ends once nothing is in
+ * flight. Loop only.
  */
 public final class Pump implements Outcome {
     /** Work to be done. */

@@ -14,8 +14,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Byte-range locks for one file's operations. The system's locks belong to the descriptor, which all of them share,
- * so they first exclude each other here. A contended system lock is retried on a timer. Loop only.
+ * Takes byte-range locks for one file's operations. The system's locks belong to the descriptor, which all operations
+ * share, so those locks cannot keep the operations apart. This class therefore first makes overlapping operations wait
+ * for each other, and only then asks for the system's lock. If another handle holds that, it retries on a timer. Loop
+ * only.
  */
 public final class RangeLocks {
     private static final long FIRST_RETRY_NANOS = 100_000;
@@ -30,7 +32,7 @@ public final class RangeLocks {
 
     private final OpenFile file;
 
-    /** Held and wanted, in order of arrival. */
+    /** The locks that are held or waited for, in order of arrival. */
     private final List<Lock> locks = new ArrayList<>();
 
     private volatile Locking locking;
@@ -41,7 +43,7 @@ public final class RangeLocks {
         this.locking = locking;
     }
 
-    /** What the system's locks are worth, as far as is known. From any thread. */
+    /** Whether the system's locks work on this file, as far as is known so far. From any thread. */
     public Locking locking() {
         return locking;
     }
@@ -51,7 +53,10 @@ public final class RangeLocks {
         locking = Locking.none("the caller takes locks of its own on this file");
     }
 
-    /** Why atomic mode cannot be had, or null. A lone handle without locks keeps it among its own operations. */
+    /**
+     * Why atomic mode is impossible on this file, or null if it is possible. A file that one rank opened may use it
+     * without system locks. Its operations are then atomic only with respect to each other.
+     */
     public @Nullable HintIOException atomicRefusal() {
         FileSpec spec = file.spec();
         boolean reliesOnLocks = spec.ranks() > 1 || (locking.offered() && !spec.isSoleHandle());
@@ -66,7 +71,7 @@ public final class RangeLocks {
     public Scope scopeOfPlainAccess(boolean write) {
         FileSpec spec = file.spec();
         if (file.isPipe()) {
-            // It has no ranges, and a reader that held a lock would keep out the writer that it waits for.
+            // A pipe has no byte ranges. Also, a reader that held a lock would block the writer that it waits for.
             return Scope.NOBODY;
         }
         if (file.isAtomic() || (spec.fileSystem().locksEveryAccess() && !spec.isSoleHandle())) {
@@ -82,7 +87,7 @@ public final class RangeLocks {
         return WriteSieving.isDemanded(file.hints()) || !spec.isSoleHandle() ? Scope.EVERY_HANDLE : Scope.THIS_HANDLE;
     }
 
-    /** What locks this file's writes in place of its driver, if anything must and can. */
+    /** The second descriptor's locks, if this file's writes need locks that its driver lacks. Otherwise null. */
     private @Nullable BorrowedLocks borrowedLocks() {
         return !borrowedLocksFail && file.hasDescriptors() && WriteSieving.expectsSievingPeers(file)
                 ? file.descriptors().borrowedLocks()
@@ -122,7 +127,7 @@ public final class RangeLocks {
         private boolean taken;
         private boolean system;
 
-        /** The descriptor that the system's lock is asked of, once it is. */
+        /** The descriptor on which the system's lock is taken. Null before the first try. */
         private @Nullable DriverFile holder;
 
         private long firstTry;
@@ -228,7 +233,8 @@ public final class RangeLocks {
             } else if (granted != 0) {
                 system = true;
                 file.counters().locks++;
-                // Nothing is read under a borrowed lock.
+                // If locking does not refresh this host's cache on this mount, do that now. A borrowed lock needs no
+                // refresh, because it guards only plain writes, which read nothing.
                 if (file.descriptors().borrowedLocks() == null
                         && !file.spec().mount().coherence().locksRefreshBytes()) {
                     CacheRefresh.ifNeeded(file, (ignored, stale) -> {

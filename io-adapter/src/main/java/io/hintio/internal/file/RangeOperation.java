@@ -36,7 +36,7 @@ public final class RangeOperation extends Operation implements Outcome {
         return new RangeOperation(file, Use.WRITE, offset, memory);
     }
 
-    /** A part of a parent's work, which the parent counts as a request if it is one. */
+    /** A part of a parent operation's work. It is not counted as a user's request; the parent does the counting. */
     public static Operation part(OpenFile file, boolean write, long offset, Memory memory) {
         return new RangeOperation(file, write ? Use.WRITE_PART : Use.READ_PART, offset, memory);
     }

@@ -41,7 +41,10 @@ public final class RangeWork {
         });
     }
 
-    /** Reads the range into the buffer, lets {@code patch} change it, and writes it back. Needs the range alone. */
+    /**
+     * Reads the range into the buffer, lets {@code patch} change it, and writes it back. The caller must keep all other
+     * writers out of the range meanwhile.
+     */
     public static void readPatchWrite(
             Operation operation, Range range, ByteBuffer buffer, Consumer<ByteBuffer> patch, Outcome outcome) {
         Memory memory = BufferMemory.target(buffer);
@@ -62,7 +65,7 @@ public final class RangeWork {
         });
     }
 
-    /** Runs a copy, which fails if the caller has freed the memory. */
+    /** Runs a copy, and returns its failure or null. A copy fails if the user has freed the memory. */
     static @Nullable HintIOException failureOf(Runnable copy) {
         try {
             copy.run();

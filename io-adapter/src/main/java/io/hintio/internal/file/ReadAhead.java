@@ -28,17 +28,18 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Operators;
 
 /**
- * Reads a range front to back with several buffers in flight, and lends each to a function in order. Reads follow
- * demand: past it, only what the stream's share of the budget allows is read, and a subscriber that stalls loses that.
+ * Reads a range front to back with several buffers in flight, and lends each buffer to a function in order. It reads
+ * ahead of the subscriber's demand only as far as the stream's share of the memory budget allows. If the subscriber
+ * stalls, the stream releases what it has read ahead.
  */
 public final class ReadAhead<T> extends Operation implements Subscription {
     private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** What the function makes of a buffer, which decides how much it is given at a time. */
+    /** What kind of result the function returns. That decides how many bytes the function gets at a time. */
     public enum Results {
-        /** Anything. It gets whole reads. */
+        /** The results may be anything. The function gets each read whole. */
         UNKNOWN,
-        /** Copies on the heap, which an operator may hold as many of as it requests. */
+        /** The results are copies on the heap. An operator may hold as many of them as it has requested. */
         COPIES,
         /** Copies for a Vert.x stream, which queues several without asking. */
         QUEUED_COPIES
@@ -227,7 +228,11 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         };
     }
 
-    /** A view of the lent buffer is handed over with its lease, or else copied, since an operator may hold it back. */
+    /**
+     * Passes a result to the subscriber. A result that is a view of the lent buffer needs care, because an operator may
+     * keep it after the buffer is reused. A {@link Borrower} gets the view together with the buffer's lease, and any
+     * other subscriber gets a copy.
+     */
     @SuppressWarnings("unchecked") // the copy stands for a result that is a ByteBuffer
     private void pass(T result, Chunk chunk, Loans.Loan loan) {
         T passed = result;
@@ -252,7 +257,8 @@ public final class ReadAhead<T> extends Operation implements Subscription {
     private void read() {
         int depth = Advising.readAhead(file);
         while (!stopping && !stalled && position < limit && chunks.size() < depth) {
-            // Past the known size it sends one growing probe at a time, so a small file takes no large buffer.
+            // Beyond the known size, make one read at a time, starting small and doubling. So finding the end of a
+            // small file takes no large buffer.
             long known = file.knownSize() - position;
             if (known < 0 && !chunks.isEmpty()) {
                 return;
@@ -277,7 +283,10 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         }
     }
 
-    /** Gives back what a stalled subscriber has not taken. It is read again later, which only a regular file allows. */
+    /**
+     * Releases the buffers that a stalled subscriber has not taken. Their bytes must be read again later, so this is
+     * done only for a regular file.
+     */
     private void dropReadAhead() {
         if (!running || stopping || demand.get() > 0) {
             return;
@@ -299,7 +308,10 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         }
     }
 
-    /** Counts what a stalled connection still queues, so that later streams get smaller pieces. */
+    /**
+     * Charges the bytes that a stalled connection still queues to the memory budget, so that later streams get smaller
+     * pieces.
+     */
     private void countQueued(long bytes) {
         if (bytes != queuedBytes) {
             file.resources().buffers().count(bytes - queuedBytes);

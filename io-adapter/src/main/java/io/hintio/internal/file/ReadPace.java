@@ -4,7 +4,10 @@ import io.hintio.internal.runtime.Allowance;
 import io.hintio.internal.runtime.BufferPool;
 import java.util.concurrent.TimeUnit;
 
-/** Sizes a stream's reads, and the pieces that its subscriber gets, by how fast that consumes them. Loop only. */
+/**
+ * Chooses the sizes of a stream's reads and of the pieces that its subscriber gets. They grow while the subscriber
+ * keeps up, and shrink when it is slow. Loop only.
+ */
 final class ReadPace {
     /** A Vert.x connection queues about so many buffers, whatever their size, before it reports that it is full. */
     static final int QUEUED_PIECES = 16;
@@ -30,15 +33,16 @@ final class ReadPace {
         return demand == Long.MAX_VALUE ? share : Math.min(share, readBytes);
     }
 
-    /** The same for a connection, which reads ahead in proportion to what it may queue. */
+    /** The size of the next read for a Vert.x connection. It is at most half of what the connection may queue. */
     int queuedReadBytes(int depth) {
         return Math.min(readBytes(1, depth), QUEUED_PIECES / 2 * queuedPieceBytes());
     }
 
-    /** Notes that the subscriber has taken a whole read, for which it kept the stream waiting so long. */
+    /** Notes that the subscriber has taken a whole read, and how long the stream had to wait for its demand. */
     void consumed(int bytes, long waitedNanos) {
         consumedBytes += bytes;
-        // A socket swallows its first megabytes at once, so speed alone does not show that the client reads.
+        // Grow only after several reads of this size have been taken. A socket's buffers accept the first megabytes at
+        // once, so speed alone does not show that the client is reading.
         if (waitedNanos < QUICK_NANOS && readBytes < MAX_BYTES && consumedBytes >= 4L * readBytes) {
             readBytes *= 2;
         } else if (waitedNanos > 4 * QUICK_NANOS && readBytes > BufferPool.SMALL_BYTES) {

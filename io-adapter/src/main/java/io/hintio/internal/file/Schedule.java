@@ -21,7 +21,7 @@ final class Schedule {
     /** Those that others may have to wait for: running writes and syncs. */
     private final List<Operation> ordering = new ArrayList<>();
 
-    /** Those that have their turn but wait for one of {@link #ordering}. */
+    /** The operations that have left the queue but still wait for one in {@link #ordering}. */
     private List<Operation> held = List.of();
 
     // Like held, these are made on demand, since a file may be opened only to be closed.

@@ -15,13 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The buffers of a batch as one memory, in the order of their places in the file. */
 final class SegmentMemory implements Memory {
-    /** Below this, copying neighbours into one buffer is cheaper than a call for each. */
+    /**
+     * A buffer of at least this size gets a call of its own. For smaller ones it is cheaper to copy adjacent buffers
+     * into one.
+     */
     private static final int OWN_CALL_BYTES = 32 << 10;
 
     private final Memory[] parts;
     private final long[] starts;
 
-    /** Transfers move forward, so the part that they want is nearly always this one or the next. */
+    /** The part that was used last. Transfers move forward, so they nearly always want this part or the next. */
     private int lastPart;
 
     private SegmentMemory(List<Memory> ascending) {
@@ -32,7 +35,10 @@ final class SegmentMemory implements Memory {
         }
     }
 
-    /** A batch in any order. A read may overlap another, and is then made on its own; writes may not. */
+    /**
+     * Sorts a batch's segments by offset and joins them into one access. A read that overlaps another gets an access of
+     * its own. Writes that overlap are refused.
+     */
     static List<Access> accesses(List<Segment> segments, boolean write) {
         Segment[] ascending = segments.toArray(Segment[]::new);
         Arrays.sort(ascending, (one, other) -> Long.compare(one.offset(), other.offset()));

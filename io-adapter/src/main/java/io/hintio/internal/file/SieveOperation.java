@@ -17,9 +17,15 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Moves many pieces, a window to a call, with several windows in flight. */
+/**
+ * Reads or writes many pieces. It groups them into windows, makes one transfer for each window, and keeps several
+ * windows in flight.
+ */
 final class SieveOperation extends Operation {
-    /** From the page cache, more buffers in turn only cool the processor's caches. */
+    /**
+     * How many sieve buffers to use on local storage. The bytes usually come from the page cache there, and cycling
+     * through more buffers would only push them out of the processor's caches.
+     */
     private static final int LOCAL_BUFFERS = 2;
 
     private static final int REMOTE_BUFFERS = 8;
@@ -126,7 +132,10 @@ final class SieveOperation extends Operation {
         }
     }
 
-    /** The first buffer is needed; further ones are taken only while the pool can spare them. Any may be smaller. */
+    /**
+     * Borrows a sieve buffer, which may be smaller than asked for. An operation that holds none always gets one, so
+     * that it can make progress. It gets further ones only if the pool can spare them, and otherwise null.
+     */
     private @Nullable Lease borrow(int bytes) {
         BufferPool pool = file.resources().buffers();
         Lease lease = bufferedBytes == 0 ? pool.takeUpTo(bytes) : pool.tryTakeUpTo(bytes);
@@ -156,7 +165,7 @@ final class SieveOperation extends Operation {
                     buffer -> PieceCopier.scatter(access.memory, window.from(), pieces, buffer, window.offset()),
                     done);
         } else {
-            // The locks have turned out not to work.
+            // The lock did not exclude other writers, so writing the gaps back could undo their writes. Stop sieving.
             sieve = Sieve.NONE;
             writeEachPiece(access, window, done);
         }

@@ -12,9 +12,9 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes that a stream has accepted and not yet written. They are copied into pooled chunks as far as the budget
- * allows, and the rest of a buffer is written from where it is. The producer's thread fills it and the loop empties it;
- * the lock is held for one chunk's copy at most.
+ * Holds the bytes that a streamed write has accepted and not yet written. It copies them into pooled chunks as far as
+ * the memory budget allows. The rest of a buffer is written straight from that buffer. The producer's thread adds bytes
+ * and the loop takes them out. Neither holds the lock for longer than it takes to copy one chunk.
  */
 final class Staging {
     private static final int MAX_UNWRITTEN_CHUNKS = 8;
@@ -40,7 +40,8 @@ final class Staging {
     /**
      * Copies as much as the budget allows, and moves the buffer's position past that.
      *
-     * @param mayKeep whether the rest could stay where it is. If not, the stream may exceed its share of the budget
+     * @param mayKeep whether the uncopied rest could be written from the source buffer. If not, the stream may exceed
+     *     its share of the budget in order to copy it.
      */
     void copy(ByteBuffer source, int chunkBytes, boolean mayKeep) {
         boolean more = true;
@@ -73,8 +74,9 @@ final class Staging {
     }
 
     /**
-     * Starts a chunk, or moves a full one to a larger buffer. A buffer is about as large as what has come since the
-     * stream was last idle. Chunks end on multiples of their size, which keeps them aligned whatever the first offset.
+     * Starts a chunk, or moves a chunk whose buffer is full to a larger buffer. The buffer's size follows the number of
+     * bytes that have arrived since the stream was last idle, so a slow stream holds little memory. A chunk ends at a
+     * file offset that is a multiple of the chunk size, so the writes are aligned wherever the stream started.
      */
     private boolean grow(int arriving, boolean mayKeep) {
         Lease old = filling;
@@ -85,7 +87,7 @@ final class Staging {
         int share = allowance.bufferBytes(MAX_UNWRITTEN_CHUNKS);
         if (size > share && (mayKeep || arriving < share)) {
             if (arriving >= share) {
-                // Copying would only cut the buffer into smaller calls.
+                // The source buffer is at least as large as a chunk may be. Copying it would only split its write.
                 return false;
             }
             size = share;
@@ -199,7 +201,7 @@ final class Staging {
         return position;
     }
 
-    /** The part of one buffer that got no chunk. Guarded by the staging's lock. */
+    /** The rest of a source buffer, which was not copied into chunks. Guarded by the staging's lock. */
     private final class Remainder {
         final ByteBuffer bytes;
         private final long offset;

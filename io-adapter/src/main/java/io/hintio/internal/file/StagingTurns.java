@@ -5,8 +5,8 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a file to one staged call while the budget is spent. Its other transfers wait for that call, and so for no
- * other file. Loop only.
+ * Limits a file to one call with a staging buffer while the memory budget is used up. The file's other transfers wait
+ * here until that call ends. So they never wait for another file, whose storage may hang. Loop only.
  */
 final class StagingTurns {
     private @Nullable Queue<Runnable> waiting;
@@ -33,7 +33,10 @@ final class StagingTurns {
         }
     }
 
-    /** Called after every call of a transfer, so that one which was woken and needed no buffer wakes the next. */
+    /**
+     * Wakes one waiting transfer. Every call of a transfer does this when it ends, even if it had no staging buffer.
+     * Otherwise a transfer that was woken and then needed no buffer would leave the others waiting.
+     */
     void wakeOne() {
         if (waiting != null && !waiting.isEmpty()) {
             waiting.remove().run();

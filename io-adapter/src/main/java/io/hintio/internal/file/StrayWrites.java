@@ -8,7 +8,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ranges that other ranks write on this one's behalf. Once the group is broken they may go on for a while, so a later write there is refused: it could be overwritten. For any thread.
+ * Tracks the ranges that other ranks write for this rank in collective calls. If the group breaks, those ranks may go
+ * on writing for a while. This rank then refuses its own writes to such a range, because they could be overwritten. Any
+ * thread may use this class.
  */
 public final class StrayWrites {
     private record Entrusted(long start, long end, BooleanSupplier outOfReach) {}
@@ -19,7 +21,10 @@ public final class StrayWrites {
         return file.schedule.strayWrites();
     }
 
-    /** Notes such a range. The result withdraws the note, and is run once all ranks are known to have finished. */
+    /**
+     * Records a range that other ranks will write. {@code outOfReach} tells whether the call has broken off. Run the
+     * returned task to remove the record, once all ranks are known to have finished.
+     */
     public Runnable add(long start, long end, BooleanSupplier outOfReach) {
         Entrusted range = new Entrusted(start, end, outOfReach);
         entrusted.add(range);

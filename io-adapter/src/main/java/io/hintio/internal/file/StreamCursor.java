@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
 
-/** Gives a file's streamed writes without an offset their places, one writer after another. The state is the loop's. */
+/**
+ * Chooses the offsets of a file's streamed writes that name none. Writers take turns, and each starts where the
+ * previous one ended. Only the file's loop touches the state.
+ */
 public final class StreamCursor {
     private final OpenFile file;
     private Supplier<Mono<Long>> size;
@@ -23,7 +26,7 @@ public final class StreamCursor {
     private long position;
     private @Nullable Attempt failed;
 
-    /** The last write, which did not succeed, and the bytes that it may have left. */
+    /** The last write, if it did not succeed: its source, and the range that it may have written. */
     private record Attempt(WeakReference<Object> source, long start, long end) {}
 
     public StreamCursor(OpenFile file) {
@@ -100,7 +103,8 @@ public final class StreamCursor {
                     // A pipe or a device has no size to append at.
                     return position;
                 }
-                // A retry replaces its own first attempt, unless somebody has appended to that.
+                // A retry with the same source overwrites what its failed attempt wrote. But if somebody has appended
+                // more since then, the retry goes to the end of the file.
                 Attempt last = failed;
                 return last != null && last.source.refersTo(source) && end <= last.end
                         ? Math.min(last.start, end)
@@ -108,7 +112,7 @@ public final class StreamCursor {
             });
         }
 
-        /** Takes the end of a write that had its place. After a failure the cursor stays where it was. */
+        /** Notes how a write ended that had been given an offset. Only a successful write moves the cursor. */
         void wrote(Object source, long start, long end, boolean succeeded) {
             position = succeeded ? end : position;
             failed = succeeded ? null : new Attempt(new WeakReference<>(source), start, end);

@@ -11,8 +11,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a file durable, and the first time its directory entry too. As in MPI-IO, it also lets this host see what
- * other hosts have synced.
+ * Makes a file's data durable. If the open may have created the file, the first sync also makes its directory entry
+ * durable. As in MPI-IO, a sync also lets this host see what other hosts have synced.
  */
 final class Sync extends Operation {
     private @Nullable HintIOException reportedBefore;

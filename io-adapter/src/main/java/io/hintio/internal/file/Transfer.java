@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Transfer extends DriverCall {
     private static final int MAX_CALL_BYTES = 1 << 30;
 
-    /** Staged bytes are copied on the loop, which bounds how many go at once. */
+    /**
+     * The most bytes that one call moves through a staging buffer. The loop copies them, and must not be held up long.
+     */
     private static final int MAX_STAGED_BYTES = 4 << 20;
 
     private final Operation operation;
@@ -35,7 +37,7 @@ public final class Transfer extends DriverCall {
     private boolean avoidDirect;
     private boolean ended;
 
-    // The call in hand. A direct read starts `lead` bytes early, at an aligned offset.
+    // These describe the current call. A direct read starts `lead` bytes early, at an aligned offset.
     private boolean direct;
     private boolean gated;
     private boolean postponed;
@@ -84,7 +86,11 @@ public final class Transfer extends DriverCall {
         }
     }
 
-    /** A write's ragged edges go through the page cache: patching whole blocks would race with other writers. */
+    /**
+     * Aligns the next direct call. A read starts early, at a block boundary. A write sends its partial first and last
+     * blocks through the page cache instead, because reading and rewriting a whole block could undo another writer's
+     * bytes.
+     */
     private void align(int alignment) {
         int misalignment = (int) ((offset + done) & (alignment - 1));
         if (!write) {
@@ -141,7 +147,10 @@ public final class Transfer extends DriverCall {
                 Math.max(alignment, BufferPool.PAGE_BYTES));
     }
 
-    /** Null if the budget is spent and another call of the file has a buffer. */
+    /**
+     * Borrows a staging buffer, and for a write copies the bytes into it. Returns null if the call must wait, because
+     * the memory budget is used up and another call of this file has a buffer.
+     */
     private @Nullable ByteBuffer stage(int size, int least) {
         BufferPool pool = file.resources().buffers();
         if (file.stagingTurns.isTaken() && pool.affordable(size) < Math.min(size, least)) {
@@ -211,7 +220,8 @@ public final class Transfer extends DriverCall {
         } else if (moved == 0 && ++fruitlessCalls > MAX_RETRIES) {
             giveUp(noProgress());
         } else {
-            // A direct read that ended before our first byte may be short or at the end; a plain one can tell.
+            // If a direct read ended before the first wanted byte, it may have been short or have met the end of the
+            // file. Make the next call through the page cache, which tells the two apart.
             avoidDirect = moved == 0;
             next();
         }

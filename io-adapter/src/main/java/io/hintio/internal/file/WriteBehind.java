@@ -16,7 +16,10 @@ import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
 import reactor.util.context.ContextView;
 
-/** Writes a publisher's buffers one after another: finds their place, and writes what its {@link Intake} accepts. */
+/**
+ * Writes a publisher's buffers to consecutive offsets. It finds the first offset, and then submits a child write for
+ * each chunk that its {@link Intake} has accepted.
+ */
 public final class WriteBehind extends Operation implements Intake.Owner {
     private final Publisher<? extends ByteBuffer> source;
     private final ContextView context;
@@ -47,7 +50,10 @@ public final class WriteBehind extends Operation implements Intake.Owner {
         this.context = context;
     }
 
-    /** The bytes written, once all are. An error of the source is passed on as it is, after the bytes before it. */
+    /**
+     * Gives the number of bytes written, once all are written. If the source fails, this first writes the bytes that
+     * came before, and then passes the source's error on unchanged.
+     */
     public static Mono<Long> write(OpenFile file, long offset, Publisher<? extends ByteBuffer> source) {
         return Mono.deferContextual(context -> new WriteBehind(file, offset, null, source, context).run());
     }
@@ -111,7 +117,8 @@ public final class WriteBehind extends Operation implements Intake.Owner {
 
     @Override
     public void refuse(HintIOException cause) {
-        // It outranks the source's error, which would imply that the bytes before it are written.
+        // A failed write replaces an error of the source. Reporting the source's error would tell the caller that all
+        // bytes before it were written.
         failure = writeFailed ? failure : cause;
         writeFailed = true;
         stop(cause);
@@ -150,7 +157,7 @@ public final class WriteBehind extends Operation implements Intake.Owner {
 
     @Override
     public void writeReady() {
-        // A write of a failed file ends as it is submitted, and would otherwise recurse once per chunk.
+        // Guard against recursion. On a broken file each write ends as it is submitted, and calls this method again.
         if (submitting) {
             return;
         }
@@ -171,7 +178,8 @@ public final class WriteBehind extends Operation implements Intake.Owner {
     private void submit(Staging accepted, Staging.Chunk chunk) {
         Outcome done = (count, failed) -> {
             boolean wasSubmitting = submitting;
-            // The release may find that the buffer was changed, which must be known before the write ends.
+            // Keep the stream from finishing during the release. The release may find that the producer changed the
+            // buffer, and the stream must then fail.
             submitting = true;
             accepted.release(chunk);
             written += count;

@@ -12,21 +12,27 @@ import java.util.Set;
 public final class WriteSieving {
     private WriteSieving() {}
 
-    /** Whether the hints and modes ask for it. It would undo a writer that takes no locks, so it is never the default. */
+    /**
+     * Whether the hints and modes ask for sieved writes. They are never the default, because writing a window back
+     * would undo the changes of a writer that takes no locks.
+     */
     public static boolean isWanted(MergedHints hints, Set<Mode> modes) {
         Toggle toggle = hints.get(HintTable.ROMIO_DS_WRITE);
         return !modes.contains(Mode.READ)
                 && (toggle == Toggle.ENABLE || (toggle == Toggle.AUTOMATIC && modes.contains(Mode.UNIQUE_OPEN)));
     }
 
-    /** Whether it is wanted and safe now. If the locks are in the way, the file's report says so. */
+    /**
+     * Whether sieved writes are wanted, and safe now. If {@code romio_ds_write} demands them but the locks do not
+     * exclude all hosts, this records the hint as refused.
+     */
     public static boolean isAllowed(OpenFile file) {
         if (!isWanted(file.hints(), file.spec().modes())) {
             return false;
         }
         Locking locking = file.locks().locking();
         if (!file.spec().isSoleHandle() && !locking.excludesAllHosts()) {
-            // Under automatic nobody asked for it, so there is nothing to warn of.
+            // Warn only if the user enabled the hint, and not if it is "automatic".
             if (isDemanded(file.hints())) {
                 file.refuse(HintTable.ROMIO_DS_WRITE.name(), locking.obstacle());
             }
@@ -42,7 +48,10 @@ public final class WriteSieving {
                 && (!file.hasDescriptors() || file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR);
     }
 
-    /** The hint that these locks keep from being applied to a shared file, with the reason; otherwise empty. */
+    /**
+     * Gives {@code romio_ds_write} with the reason for refusing it, if the hint is enabled but a shared file's locks do
+     * not exclude all hosts. Otherwise the map is empty.
+     */
     public static Map<String, String> refusal(MergedHints hints, Locking locking) {
         return isDemanded(hints) && !locking.excludesAllHosts()
                 ? Map.of(HintTable.ROMIO_DS_WRITE.name(), locking.obstacle())
