@@ -10,9 +10,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /**
  * One write through Linux's asynchronous I/O, which the calling thread waits for.
  *
- * <p>FUSE cuts a large write that bypasses the page cache into requests. For {@code pwrite} it sends each only when the
- * last was answered, and holds the file's lock meanwhile, so more threads do not help. For an asynchronous write it
- * sends them all at once.
+ * <p>FUSE cuts a large write that bypasses the page cache into several requests to its server. For {@code pwrite} it
+ * sends each request only after the previous one was answered. It holds the file's lock meanwhile, so more threads do
+ * not help. For an asynchronous write it sends all requests at once.
  */
 final class AioWrite {
     /** A smaller write fits in one request of any FUSE server. */
@@ -24,14 +24,17 @@ final class AioWrite {
     private static final int EVENT_AT = POINTER_AT + Long.BYTES;
     private static final int RESULT_AT = EVENT_AT + 16;
 
-    /** Destroying a context takes many milliseconds, so they are kept. There is one for each write that was in flight. */
+    /**
+     * The AIO contexts that no write is using. They are reused, because destroying one takes many milliseconds. Their
+     * number grows to the most writes that were ever in flight at once.
+     */
     private static final Queue<Long> IDLE_CONTEXTS = new ConcurrentLinkedQueue<>();
 
     private AioWrite() {}
 
     /**
-     * Blocks until the kernel is done with the bytes. Gives their count, or a negative number if anything failed, and
-     * then any of them may have been written.
+     * Writes the bytes, and blocks until the kernel is done with them. Returns the number written, or a negative number
+     * if anything failed. After a failure, any of the bytes may have been written.
      */
     static long write(int descriptor, long address, int length, long offset) {
         Scratch scratch = Scratch.get();
@@ -50,7 +53,7 @@ final class AioWrite {
                 .putLong(POINTER_AT, scratch.address());
         boolean submitted = Libc.syscall(Linux.SYS_IO_SUBMIT, context, 1, scratch.address() + POINTER_AT, 0, 0, 0) == 1;
         if (submitted && !awaitEvent(context, scratch)) {
-            // This waits for the write too, which may still be reading the caller's buffer.
+            // Destroying the context also waits for the write, which may still be reading the caller's buffer.
             Libc.syscall(Linux.SYS_IO_DESTROY, context, 0);
             return -1;
         }
@@ -58,7 +61,7 @@ final class AioWrite {
         return submitted ? scratch.bytes().getLong(RESULT_AT) : -1;
     }
 
-    /** Zero if the kernel, a seccomp filter or {@code fs.aio-max-nr} allows none. */
+    /** Creates an AIO context. Returns 0 if the kernel, a seccomp filter or {@code fs.aio-max-nr} refuses it. */
     private static long newContext(Scratch scratch) {
         scratch.bytes().putLong(0, 0);
         return Libc.syscall(Linux.SYS_IO_SETUP, 1, scratch.address()) == 0

@@ -13,7 +13,7 @@ import io.hintio.spi.Volume;
 import java.util.List;
 
 /**
- * An open file descriptor, with what decides how it may be called.
+ * An open file descriptor, with the facts that decide which calls may be made on it and on which thread.
  *
  * @param onLoop whether it is a regular file on storage that {@link #servesOnLoop} allows
  */
@@ -25,13 +25,19 @@ public record Descriptor(
         FileInfo.Identity identity,
         boolean onLoop,
         OpenRequest request) {
-    /** On other file systems a ring has given wrong bytes, or made one file's writes one after another. */
+    /**
+     * The file systems whose files the event loop may serve. In tests on others, a ring returned wrong bytes or ran one
+     * file's writes one at a time.
+     */
     public static final List<String> TESTED_ON_LOOP = List.of("ext4", "xfs", "tmpfs");
 
     private static final int SEEK_CUR = 1;
     private static final int MAX_INTERRUPTIONS = 100;
 
-    /** Whether tests have shown that a ring, and calls that promise not to wait, are right and faster on this storage. */
+    /**
+     * Whether the event loop may serve files on this storage, through a ring or through calls that never wait. That is
+     * allowed only where tests have shown it to be correct and faster.
+     */
     public static boolean servesOnLoop(Volume volume) {
         return TESTED_ON_LOOP.contains(volume.type());
     }
@@ -55,10 +61,13 @@ public record Descriptor(
         }
     }
 
-    /** Takes over a descriptor that was just opened, and closes it if it is of no use. */
+    /**
+     * Takes over a descriptor that was just opened. It closes the descriptor and throws if that is a directory or
+     * cannot be examined.
+     */
     public static Descriptor adopt(int number, OpenRequest request) {
         try {
-            // The answer to an exclusive create has just brought the attributes, so a server need not be asked again.
+            // A server's answer to an exclusive create includes the attributes, so the cached ones are up to date.
             Stat stat = request.has(Flag.EXCLUSIVE) && !request.volume().isLocal()
                     ? Stat.asCached(number)
                     : Stat.of(number);
@@ -68,7 +77,8 @@ public record Descriptor(
             DriverFile.Kind kind = stat.isRegular()
                     ? DriverFile.Kind.REGULAR
                     : Libc.lseek(number, 0, SEEK_CUR) < 0 ? DriverFile.Kind.PIPE : DriverFile.Kind.DEVICE;
-            // The device number shows whether the path still leads where it did when it was examined.
+            // Compare the device numbers, because a new link or mount may have led the open to other storage than
+            // hintio expected.
             boolean onLoop = stat.isRegular()
                     && servesOnLoop(request.volume())
                     && stat.device() == request.volume().device();

@@ -11,7 +11,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 
-/** Opens files for the C library's calls. The ring's backend extends it, and leaves to it what no ring serves. */
+/**
+ * Opens files that are served by the C library's calls. The io_uring backend extends this class, and uses it for the
+ * files that no ring serves.
+ */
 public class PosixBackend implements Backend {
     private final Function<EventLoop, SharedWork> workOfLoop;
 
@@ -24,7 +27,10 @@ public class PosixBackend implements Backend {
         return onThreads(request, "threads");
     }
 
-    /** {@code transfers} is for the report of the hints. */
+    /**
+     * Offers to open the file for the C library's calls. Users see {@code transfers} as the hint
+     * {@code hintio_transfers}.
+     */
     protected final Offer onThreads(OpenRequest request, String transfers) {
         return new Offer() {
             @Override

@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.LongSupplier;
 
-/** A descriptor served by the C library. The ring's files extend it, and fall back on it. */
+/**
+ * An open file that is served by the C library's calls. The io_uring driver's files extend this class, and use it for
+ * the calls that the ring does not make.
+ */
 public class PosixFile implements DriverFile {
     /** The most that is copied from the page cache on the loop in one call. */
     protected static final int MAX_INLINE_BYTES = 4 << 20;
@@ -42,7 +45,10 @@ public class PosixFile implements DriverFile {
 
     private final SharedWork work;
 
-    /** Cleared if the kernel or the file system lacks RWF_NOWAIT. */
+    /**
+     * Whether a read first tries the page cache without waiting. Cleared if the kernel or the file system lacks
+     * {@code RWF_NOWAIT}.
+     */
     private volatile boolean readsInline;
 
     /** Whether large writes go through {@link AioWrite}. */
@@ -93,7 +99,8 @@ public class PosixFile implements DriverFile {
         } catch (OutOfMemoryError noScratch) {
             count = -1;
         }
-        // Linux 5.9 and 5.10 may answer 0 before the end of the file, so only a blocking read is believed on that.
+        // With RWF_NOWAIT, Linux 5.9 and 5.10 may return 0 before the end of the file. So a blocking read has to
+        // confirm the end.
         if (count > 0) {
             completion.succeed(count);
         } else {
@@ -128,13 +135,17 @@ public class PosixFile implements DriverFile {
             if (count > 0) {
                 return count;
             }
-            // FUSE reports even a server's short write as EIO there. The plain call gives the true count or cause.
+            // For an asynchronous write, FUSE reports EIO even if the server merely wrote fewer bytes. Use pwrite from
+            // now on, which gives the true count or error.
             overlapsRequests = false;
         }
         return Libc.pwrite(number, address, length, offset);
     }
 
-    /** A FIFO that the ring opened has not waited for its writer, and a read would take that for the end. */
+    /**
+     * Blocks until the pipe is ready. A ring opens a FIFO without waiting for a writer, and a read before the writer
+     * has come would report the end of the file.
+     */
     private int await(short event) {
         Scratch request = Scratch.get();
         request.bytes().putInt(0, number).putShort(Integer.BYTES, event);
@@ -164,7 +175,8 @@ public class PosixFile implements DriverFile {
 
     @Override
     public final void appendFromNowOn(Completion completion) {
-        // A server appends requests in the order of their arrival, and a repeated write would be appended twice.
+        // Stop using AioWrite. The server would append its parallel requests in whatever order they arrive, and
+        // repeating a failed write with pwrite could append the same bytes twice.
         overlapsRequests = false;
         inlineIfLocal(completion, () -> addFlag(Linux.O_APPEND));
     }
@@ -280,8 +292,9 @@ public class PosixFile implements DriverFile {
     }
 
     /**
-     * Without a lock, Linux's NFS client widens a write to its whole page, over other hosts' bytes. Past the page cache
-     * it writes only what it is given, and needs no alignment.
+     * Switches to {@code O_DIRECT}, for an NFS file that cannot be locked. Without a lock, Linux's NFS client widens a
+     * cached write to the whole page, and so overwrites other hosts' bytes. A direct write sends only the given bytes,
+     * and on NFS it needs no alignment.
      */
     private void bypassPageCache() {
         addFlag(Linux.O_DIRECT);
@@ -300,7 +313,8 @@ public class PosixFile implements DriverFile {
 
     @Override
     public final void close(Completion completion) {
-        // Closing can flush a written file, and frees the blocks of a deleted one.
+        // A close can block: it may flush a file that was written, and it frees the blocks of a deleted file. So the
+        // loop closes only files that are read-only and still have a name.
         if (descriptor.onLoop() && !descriptor.request().has(OpenRequest.Flag.WRITE)) {
             work.add(() -> closeUnwritten(completion));
         } else {
@@ -324,7 +338,10 @@ public class PosixFile implements DriverFile {
         }
     }
 
-    /** For calls that only touch the kernel's own tables when the file is local. */
+    /**
+     * Makes a call that cannot block on a local file, where it only changes the kernel's tables. It runs on this thread
+     * if the loop may serve the file, and otherwise on the pool.
+     */
     private void inlineIfLocal(Completion completion, LongSupplier call) {
         if (descriptor.onLoop()) {
             report(completion, call);

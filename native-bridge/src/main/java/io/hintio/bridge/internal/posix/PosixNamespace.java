@@ -13,8 +13,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * Calls about names through the C library, where the JDK would make several calls for one or has none. The rest are
- * the JDK's.
+ * Makes calls about names. It uses the C library where the JDK lacks a call or would need several system calls for it,
+ * and passes the rest to the JDK.
  */
 public record PosixNamespace(Namespace jdk) implements Namespace {
     private static final int AT_SYMLINK_NOFOLLOW = 0x100;
@@ -72,7 +72,8 @@ public record PosixNamespace(Namespace jdk) implements Namespace {
     public void refresh(Path path, Doubt doubt) {
         Path parent = path.getParent();
         if (doubt != Doubt.MAY_HAVE_CHANGED && parent != null) {
-            // Under the option nocto, nothing that the JDK can do fetches the attributes of a mount's top directory.
+            // Fetch the parent's attributes through native code. On an NFS mount with the option nocto, no call of the
+            // JDK fetches those of the mount's top directory.
             Stat.refetch(parent);
         }
         jdk.refresh(path, doubt);

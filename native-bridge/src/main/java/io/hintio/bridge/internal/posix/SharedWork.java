@@ -13,14 +13,19 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /**
- * Short calls that never wait, made by an event loop and, when they pile up, by one pool thread as well. Both take from
- * one queue, so no call waits for a thread to wake. The files' queue depths bound it.
+ * Runs short calls that never wait. An event loop runs them, and one pool thread helps when they pile up. Both take
+ * calls from the same queue, so no call has to wait for the helper to wake. The queue needs no limit of its own, since
+ * each file's queue depth limits its calls.
  */
 public final class SharedWork {
-    /** Fewer calls are over before a sleeping thread has woken. */
+    /**
+     * How many calls must pile up before the loop wakes a helper. The loop finishes fewer before the helper is awake.
+     */
     private static final int WORTH_A_HELPER = 12;
 
-    /** Long enough for the loop to turn a batch of results into new calls. */
+    /**
+     * How long an idle helper waits for more calls. In that time the loop can turn a batch of results into new calls.
+     */
     private static final long HELPER_PATIENCE_NANOS = 30_000;
 
     private static final long ESTIMATED_CALL_NANOS = 4_000;
@@ -44,22 +49,24 @@ public final class SharedWork {
         this.slice = new TimeSlice(loop);
     }
 
-    /** One for each loop, to be looked up by any thread. */
+    /**
+     * Makes one instance for each loop, and returns a function that finds a loop's instance. Any thread may call it.
+     */
     public static Function<EventLoop, SharedWork> perLoop(List<EventLoop> loops, Executor pool) {
         IdentityHashMap<EventLoop, SharedWork> all = new IdentityHashMap<>();
         loops.forEach(loop -> all.put(loop, new SharedWork(loop, pool)));
         return loop -> requireNonNull(all.get(loop));
     }
 
-    /** Makes the call: soon if this is the loop's thread, and otherwise at once. */
+    /** On the loop's thread this queues the call. On any other thread it runs the call at once. */
     public void add(Runnable call) {
         if (!isLoopThread()) {
             call.run();
             return;
         }
         calls.add(call);
-        // While the loop waits for its timer, other tasks may go on adding calls, such as the closes of a flood of
-        // files.
+        // On one core a helper is called only while the loop has paused this work for other tasks. Those tasks may keep
+        // adding calls, such as the closes of many files, which would otherwise pile up.
         if (++addedSinceWork % WORTH_A_HELPER == 0 && (SEVERAL_CORES || yielding) && !helped) {
             callHelper();
         }
