@@ -14,7 +14,7 @@ public record Agreement(int rank, Map<String, String> values) {
             (out, agreement) -> out.writeInt(agreement.rank).writeMap(agreement.values),
             in -> new Agreement(in.readInt(0, Integer.MAX_VALUE), in.readMap()));
 
-    /** As {@link #with}, on encoded agreements. Those that differ only in their rank need no decoding. */
+    /** As {@link #with}, on encoded agreements. It decodes them only if their bytes differ in more than the rank. */
     static ByteBuffer join(ByteBuffer lower, ByteBuffer upper) {
         if (!afterRank(lower).equals(afterRank(upper))) {
             MessageReader.decode(lower, CODEC).with(MessageReader.decode(upper, CODEC));

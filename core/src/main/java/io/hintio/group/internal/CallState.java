@@ -40,7 +40,7 @@ final class CallState {
     private boolean last;
     private long sweepsDone;
     private @Nullable Consumer<Contribution> sweeping;
-    /** A failure that some rank has had, so that the call cannot succeed. */
+    /** A failure that some rank has had. The call cannot succeed, but the ranks have not yet agreed on its error. */
     private @Nullable HintIOException doom;
     /** The failure that all ranks report. */
     private @Nullable HintIOException verdict;
@@ -91,7 +91,10 @@ final class CallState {
                 all -> all.failure().ifPresentOrElse(reply::error, () -> reply.success(all.value())));
     }
 
-    /** Point-to-point messages wait for a first sweep, which proves that all ranks are in the same call. */
+    /**
+     * Runs a point-to-point action, but not before the call's first sweep, which proves that all ranks are in the same
+     * call. If there has been no sweep yet, this starts one.
+     */
     void withPointToPoint(Consumer<PointToPoint> action) {
         if (sweepsDone > 0 || verdict != null || member.size() == 1) {
             action.accept(pointToPoint);
@@ -205,7 +208,10 @@ final class CallState {
         waiting.forEach(Runnable::run);
     }
 
-    /** Spreads a failure along the tree, since a rank that waits for a message would never reach the next sweep. */
+    /**
+     * Notes a failure and passes it to this rank's neighbours in the tree. The next sweep is not enough to spread it,
+     * because a rank that waits for a point-to-point message would never reach that sweep.
+     */
     private void doom(HintIOException cause, int heardFrom) {
         doom = cause;
         pointToPoint.stop(cause);

@@ -75,8 +75,8 @@ public final class Channel {
     }
 
     /**
-     * In a broken group, waits until these ranks have ended their part of the call that they were in. It gives those of
-     * them that could not be asked.
+     * In a broken group, waits until these ranks have ended their part of the call that they were in. The result is the
+     * set of those that did not answer or could not be reached.
      */
     public Mono<Set<Integer>> standstillOf(List<Integer> ranks) {
         return Reply.from(member, loop, reply -> member.standstill().await(state.id(), ranks, reply));

@@ -28,7 +28,9 @@ final class ChannelState {
     private long callsEnded;
     private @Nullable CallState running;
     private boolean closed;
-    /** Set once some rank has left the channel for good. */
+    /**
+     * The error that all later calls fail with. It is set when a call fails that was some rank's last on the channel.
+     */
     private @Nullable HintIOException deserted;
 
     ChannelState(Member member, long id) {

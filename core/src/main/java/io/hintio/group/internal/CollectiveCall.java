@@ -93,7 +93,10 @@ public final class CollectiveCall {
                 .flatMap(bytes -> Mono.justOrEmpty(MessageReader.decode(bytes, codec.optional())));
     }
 
-    /** Every rank's value, by rank. Each {@code get} decodes afresh, so a rank pays only for those it looks at. */
+    /**
+     * Gives every rank's value, indexed by rank. The list decodes a value on each {@code get}, so a rank spends no time
+     * on the values that it does not read.
+     */
     public <T> Mono<List<T>> allGather(T value, Codec<T> codec) {
         if (size() == 1) {
             return Mono.just(List.of(value));

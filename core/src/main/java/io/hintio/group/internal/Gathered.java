@@ -6,8 +6,8 @@ import java.util.Objects;
 import java.util.RandomAccess;
 
 /**
- * One value for each rank, decoded when it is asked for: a rank that looks at a few of a thousand pays for a few. The
- * bytes are the count, each value's end, and the values.
+ * A list of one value for each rank. It decodes a value only when that is asked for, since a rank often reads just a
+ * few of many. The encoding is the number of values, then the end offset of each, then the values.
  */
 final class Gathered<T> extends AbstractList<T> implements RandomAccess {
     private final ByteBuffer table;

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 
-/** One subscription to {@link Channel#collective}: carries it between the caller's loop and the member's state. */
+/**
+ * One subscription to {@link Channel#collective}. It queues the call on the member's executor, runs this rank's part on
+ * the caller's loop, and brings the outcome back to that loop.
+ */
 final class Invocation<T> {
     private final Member member;
     private final ChannelState channel;
@@ -20,7 +23,10 @@ final class Invocation<T> {
     private final Function<CollectiveCall, Mono<T>> part;
     private final MonoSink<Mono<T>> sink;
     private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
-    /** Whether other ranks may still depend on this one. Belongs to the member's executor. */
+    /**
+     * Whether other ranks may still be waiting for this rank's part, so that a cancel must break the group. Only the
+     * member's executor uses it.
+     */
     private boolean owed;
 
     Invocation(

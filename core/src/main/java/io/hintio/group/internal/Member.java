@@ -123,7 +123,7 @@ public final class Member {
         });
     }
 
-    /** The group's own channel, on which files are opened, signalling on this loop. */
+    /** The group's own channel, whose collective calls include the opens of files. It signals on the given loop. */
     public Channel channel(Executor loop) {
         return new Channel(this, groupChannel, loop);
     }
@@ -207,7 +207,7 @@ public final class Member {
         transport.send(to, message);
     }
 
-    /** Why nothing new can start on the channel, if so. */
+    /** Why no new call or request can start on the channel, or null if one can. */
     @Nullable
     HintIOException refusal(ChannelState channel) {
         if (brokenBy != null) {

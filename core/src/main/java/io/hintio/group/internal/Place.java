@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Where this process stands in a job that meets in a directory.
+ * This process's rank and its job's size, for a job whose ranks find each other through a shared directory.
  *
  * @param job the launcher's name for the job, or empty
  */

@@ -11,7 +11,8 @@ import reactor.core.publisher.MonoSink;
 
 /** Carries a result from a member's executor back to the subscriber, on the subscriber's loop. */
 final class Reply<T> {
-    // An error travels as a value, so that one which races with a cancel is not logged as dropped.
+    // An error is passed as an ordinary value. Reactor would log it as dropped if it were signalled just after a
+    // cancel.
     private final MonoSink<Mono<T>> sink;
     private final Executor loop;
 

@@ -70,7 +70,7 @@ final class Requests {
         }
     }
 
-    /** The ranks that must stay alive for the requests to end. */
+    /** The ranks whose answers this rank is waiting for. */
     Set<Integer> awaited() {
         Set<Integer> ranks = new TreeSet<>();
         pending.values().forEach(asked -> ranks.add(asked.to));

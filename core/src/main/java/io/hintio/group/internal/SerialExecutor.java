@@ -6,7 +6,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** Runs tasks one at a time and in order, on whichever caller finds it idle. No lock, no thread and no recursion. */
+/**
+ * Runs tasks one at a time and in order. It has no thread of its own: a caller that finds it idle runs the queued
+ * tasks, including those that others add meanwhile. It takes no lock and does not recurse.
+ */
 final class SerialExecutor implements Executor {
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicInteger unfinished = new AtomicInteger();

@@ -34,7 +34,7 @@ final class Standstill {
         this.patience = timeout.compareTo(LONGEST_SILENCE) < 0 ? timeout : LONGEST_SILENCE;
     }
 
-    /** Replies with the ranks that could not be asked. */
+    /** Starts waiting for these ranks. The reply is the set of those that did not answer or could not be reached. */
     void await(long channel, Collection<Integer> ranks, Reply<Set<Integer>> reply) {
         Wait wait = new Wait(channel, ranks, reply);
         waits.add(wait);

@@ -51,7 +51,10 @@ final class Watchdog {
         }
     }
 
-    /** Data that moves is progress, unless the rank has said that it is in no call on the channel. */
+    /**
+     * Notes that data is moving to or from the rank. That counts as progress, except on a channel where the rank has
+     * said that it is in no call.
+     */
     void alive(int rank) {
         silences.entrySet().removeIf(entry -> entry.getKey().rank == rank && !entry.getValue().answersIdle);
     }

@@ -73,14 +73,14 @@ final class Attendance {
         return news;
     }
 
-    /** Who has arrived, by rank. A process that was started anew takes its predecessor's place. */
+    /** The processes that have arrived, by rank. If a rank was restarted, the new process replaces the old one. */
     SortedMap<Integer, Visitor> arrived() {
         SortedMap<Integer, Visitor> visitors = new TreeMap<>();
         living().forEach(sighting -> visitors.put(sighting.latest.owner().rank(), sighting.latest.owner()));
         return visitors;
     }
 
-    /** Why those who have arrived cannot be one job, if they cannot. */
+    /** Why the processes that have arrived cannot belong to one job, if there is such a conflict. */
     Optional<String> conflict() {
         Map<Integer, List<Sighting>> byRank = new HashMap<>();
         for (Sighting sighting : living()) {

@@ -17,10 +17,10 @@ record Entry(Visitor owner, String suffix) {
      */
     static final String CARD = "card";
 
-    /** All cards of a job, while rank 0 writes them. */
+    /** The file with all cards of a job, while rank 0 is still writing it. */
     static final String DRAFT = "draft";
 
-    /** The same, complete. */
+    /** The file with all cards of a job, once it is complete. */
     static final String ROSTER = "roster";
 
     private static final Pattern NAME =

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The ranks that a meeting lacks. Its text names the first few. */
+/** The ranks that have not arrived at a meeting. Its text names the first few. */
 record MissingRanks(List<Integer> ranks) {
     private static final int MAX_NAMED = 10;
 

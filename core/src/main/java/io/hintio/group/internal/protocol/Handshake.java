@@ -19,7 +19,7 @@ import java.security.MessageDigest;
  *   <li>The called rank checks that, and only then sends its own HMAC of the same.
  * </ol>
  *
- * <p>Each step has a fixed length, so a stranger decides nothing about what is allocated or read.
+ * <p>Each step has a fixed length, so an unknown peer cannot influence how much this rank allocates or reads.
  */
 public final class Handshake {
     /** "hit" and the version of the handshake and the frames. */
