@@ -8,7 +8,8 @@ import java.util.Set;
 /**
  * One open, in the terms of {@code open(2)}.
  *
- * @param path the absolute path
+ * @param path the absolute path. On mounted storage it may start with {@code /proc/self/fd}, and is then valid only
+ *     until the open ends. After that it may lead to any other file.
  * @param flags how to open it
  * @param permissions the mode bits of a file that this open creates, before the umask
  * @param volume the storage that the path was last seen on

@@ -8,14 +8,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A tree of empty files, in which a directory gives way to a link. Behind the link the same names are not empty. */
+/**
+ * A tree of empty files, in which a directory is replaced with a link during a walk. The link leads to files of the
+ * same names that are not empty, so a size other than 0 shows that the walk followed it.
+ */
 public final class SwappedTree {
-    /** More than one call examines. */
+    /** More files than a walk examines in one call, so that some are examined after the swap. */
     public static final int FILES = 300;
 
     private SwappedTree() {}
 
-    /** Walks it, swaps the directory at the first file, and gives the files. {@code io} must make one call at a time. */
+    /**
+     * Makes the tree and walks it. When the first file arrives, this replaces the directory with the link. It returns
+     * the files that the walk reported. {@code io} must make only one call at a time.
+     */
     public static List<FileInfo> walk(HintIO io, Path scratch) throws IOException {
         Path inside = Files.createDirectories(scratch.resolve("top/sub/deep"));
         Path outside = Files.createDirectories(scratch.resolve("outside/deep"));
