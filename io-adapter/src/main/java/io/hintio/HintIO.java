@@ -72,8 +72,10 @@ import reactor.core.publisher.Mono;
  * each rank gives its own name and gets a file of its own.
  */
 public final class HintIO extends Names implements AutoCloseable {
-    /** Stands for "no group". It is private, so nobody can put hints in its info. */
-    /** A class of its own, so that Reactor's classes are not loaded before {@link Preload} can share that work. */
+    /**
+     * Stands for "no group". It is private, so nobody can put hints in its info. It has a class of its own so that
+     * {@link Preload} loads Reactor, and not the thread that first uses {@code HintIO}.
+     */
     private static final class Alone {
         static final Group GROUP = Group.solo();
     }
@@ -469,8 +471,8 @@ public final class HintIO extends Names implements AutoCloseable {
         return call(
                 "examine",
                 name,
-                (router, request) -> router.explain(
-                        new OpenCall(name, Set.of(Mode.READ), info, request.loop(), Alone.GROUP, request.cancellation())));
+                (router, request) -> router.explain(new OpenCall(
+                        name, Set.of(Mode.READ), info, request.loop(), Alone.GROUP, request.cancellation())));
     }
 
     @Override

@@ -10,15 +10,15 @@ import io.hintio.internal.mount.Mounts;
 import io.hintio.internal.names.NameOperations;
 import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Sessions;
-import java.util.stream.Stream;
 import io.hintio.internal.runtime.BlockingPool;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /**
- * Most of the time to a JVM's first open goes into loading classes. This loads JNA, Reactor and the hints on a second
- * thread, while the first start loads Netty and Vert.x.
+ * Most of the time to a JVM's first open goes into loading classes. This loads JNA, Reactor, the hints and the
+ * larger classes of an open on a second thread, while the first start loads Netty and Vert.x.
  */
 final class Preload {
     private static @Nullable CompletableFuture<Void> done;
@@ -47,7 +47,16 @@ final class Preload {
         Group.solo();
         // Reflection makes the JVM verify a class, and load what that needs. It runs no static initializer, so it
         // cannot deadlock with the first thread.
-        Stream.of(Mounts.class, Mount.class, Locator.class, NameOperations.class, Opener.class, Sessions.class, Router.class, ParallelFile.class, OpenFile.class)
+        Stream.of(
+                        Mounts.class,
+                        Mount.class,
+                        Locator.class,
+                        NameOperations.class,
+                        Opener.class,
+                        Sessions.class,
+                        Router.class,
+                        ParallelFile.class,
+                        OpenFile.class)
                 .forEach(Class::getDeclaredConstructors);
     }
 }

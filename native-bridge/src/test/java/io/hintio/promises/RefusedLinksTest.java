@@ -4,16 +4,22 @@ import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
 import static io.hintio.testing.Fixtures.failureOf;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.FileInfo;
+import io.hintio.provider.HintPaths;
 import io.hintio.testing.LinkedTree;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -54,6 +60,38 @@ class RefusedLinksTest {
         }
         assertThat(first.resolve("file")).hasSize(3);
         assertThat(second).isEmptyDirectory();
+    }
+
+    @OnEveryDriver
+    void anAppendLandsAfterAnotherProgramsBytes(String driver) throws IOException {
+        Path log = Files.createDirectory(directory.resolve("logs")).resolve("log");
+        try (HintIO io = Rig.plain(driver)) {
+            io.refuseLinksBelow(directory).block();
+            try (FileChannel channel = FileChannel.open(HintPaths.wrap(log, io), CREATE, APPEND)) {
+                Files.writeString(log, "other ", APPEND);
+                channel.write(UTF_8.encode("own"));
+                channel.force(false);
+
+                assertThat(appendingDescriptorsOf(log)).isNotEmpty();
+            }
+        }
+        assertThat(log).hasContent("other own");
+    }
+
+    /** Only the kernel's {@code O_APPEND} is atomic against programs that take no locks. */
+    private static List<Path> appendingDescriptorsOf(Path file) throws IOException {
+        List<Path> appending = new ArrayList<>();
+        try (Stream<Path> all = Files.list(Path.of("/proc/self/fd"))) {
+            for (Path descriptor :
+                    all.filter(it -> file.equals(targetIfOpen(it))).toList()) {
+                String flags = Files.readAllLines(Path.of("/proc/self/fdinfo").resolve(descriptor.getFileName()))
+                        .get(1);
+                if ((Integer.parseInt(flags.replaceAll("\\D", ""), 8) & 02000) != 0) {
+                    appending.add(descriptor);
+                }
+            }
+        }
+        return appending;
     }
 
     @Test

@@ -56,7 +56,7 @@ record ConfinedBackend(Backend driver, Namespace namespace, Confinement confinem
                             request.eventLoop(),
                             request.hints()))
                     .open(Runnable::run);
-        } catch (UnavailableException | RuntimeException failure) {
+        } catch (UnavailableException | RuntimeException | Error failure) {
             opening = CompletableFuture.failedFuture(failure);
         }
         return opening.whenComplete((file, failure) -> parent.close());

@@ -207,11 +207,17 @@ public final class MountQueue {
         for (MountCall call = inFlight.first(); call != null; call = call.next) {
             Path path = call.path();
             if (path != null && ++call.age > 1 && Integer.bitCount(call.age) == 1) {
-                directories.add(requireNonNullElse(path.getParent(), path));
+                // The parent of the mount's own point always lies on another mount, which says nothing about a link.
+                boolean mayBeThePoint = point.endsWith("/" + path.getFileName());
+                directories.add(mayBeThePoint ? path : requireNonNullElse(path.getParent(), path));
             }
         }
         detours.forEach(detour -> directories.add(detour.directory()));
         return directories;
+    }
+
+    boolean hasDetourAt(Path directory) {
+        return detours.stream().anyMatch(detour -> detour.directory().equals(directory));
     }
 
     /**

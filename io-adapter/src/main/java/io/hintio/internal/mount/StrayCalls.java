@@ -73,7 +73,10 @@ final class StrayCalls {
             if (end.mount() == mount) {
                 continue;
             }
-            forgetLookUps.run();
+            // A known detour is checked again and again, but the look-ups from before it need to be dropped only once.
+            if (!mount.queue().hasDetourAt(directory)) {
+                forgetLookUps.run();
+            }
             // Move calls only to a mount that is silent. If the other mount answers, the late call does not hang there,
             // and may have begun before the link appeared.
             Detour detour = new Detour(end.from(), end.mount());

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens a {@link NioFile}. Everything here blocks. */
 final class NioOpen {
+    private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
+
     private static final boolean UNIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
     private static final int MAX_TRIES = 100;
@@ -55,7 +57,8 @@ final class NioOpen {
                         throw new HintIOException(Errno.EISDIR);
                     }
                     if (before == null || before.equals(after) || tries == MAX_TRIES) {
-                        return new NioFile(channel, pool, request, after.regular, after.identity, locksDelayCloses);
+                        return new NioFile(
+                                channel, pool, lasting(request), after.regular, after.identity, locksDelayCloses);
                     }
                 } catch (IOException | RuntimeException failure) {
                     try (channel) {
@@ -69,6 +72,17 @@ final class NioOpen {
         } catch (UnsupportedOperationException noDirectIo) {
             throw new HintIOException(ErrorClass.IO, String.valueOf(noDirectIo.getMessage()), Errno.EINVAL, noDirectIo);
         }
+    }
+
+    /** A path through a directory's descriptor is valid only during the open, so the file keeps the directory's name. */
+    private static OpenRequest lasting(OpenRequest request) throws IOException {
+        Path directory = request.path().getParent();
+        if (directory == null || !DESCRIPTORS.equals(directory.getParent())) {
+            return request;
+        }
+        Path named = Files.readSymbolicLink(directory).resolve(request.path().getFileName());
+        return new OpenRequest(
+                named, request.flags(), request.permissions(), request.volume(), request.eventLoop(), request.hints());
     }
 
     /**
