@@ -40,6 +40,7 @@ final class Preload {
     }
 
     /** Loads the classes in the order in which the start will need them. */
+    @SuppressWarnings("ReturnValueIgnored") // only the side effect of the reflection is wanted
     private static void load(Runnable loadNativeCode) {
         loadNativeCode.run();
         Flux.empty().then().subscribe();
