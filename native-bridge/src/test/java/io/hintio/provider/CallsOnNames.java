@@ -60,10 +60,7 @@ final class CallsOnNames {
             new Call("readAttributes by name", 5, CallsOnNames::readByName),
             new Call("setAttribute", 4, CallsOnNames::setByName),
             new Call("setTimes", 5, CallsOnNames::setTimes),
-            new Call("setPermissions", 3, side -> {
-                posixView(side).setPermissions(permissions(side));
-                return "";
-            }),
+            new Call("setPermissions", 3, CallsOnNames::setPermissions),
             new Call("setOwner", 2, CallsOnNames::setOwner),
             new Call("newDirectoryStream", 6, CallsOnNames::list),
             new Call("walk", 1, side -> Side.tree(side.root)));
@@ -86,6 +83,21 @@ final class CallsOnNames {
 
     private static PosixFileAttributeView posixView(Side side) {
         return Files.getFileAttributeView(side.path(), PosixFileAttributeView.class, links(side));
+    }
+
+    private static Object setPermissions(Side side) throws IOException {
+        Path path = side.path();
+        LinkOption[] links = links(side);
+        if (jdkMayFollowLink(path, links)) {
+            return Call.SKIPPED;
+        }
+        Files.getFileAttributeView(path, PosixFileAttributeView.class, links).setPermissions(permissions(side));
+        return "";
+    }
+
+    /** Java 25.0.3 sets the permissions of a link's target in spite of {@code NOFOLLOW_LINKS}. hintio refuses. */
+    private static boolean jdkMayFollowLink(Path path, LinkOption[] links) {
+        return Runtime.version().feature() > 17 && links.length > 0 && Files.isSymbolicLink(path);
     }
 
     private static Object copyOrMove(Side side, boolean move) throws IOException {
@@ -179,6 +191,9 @@ final class CallsOnNames {
                 "lastModifiedTime", "posix:lastModifiedTime", "posix:permissions", "unix:mode", "size", "none:x"));
         Object value =
                 name.endsWith("Time") ? time(side) : name.equals("unix:mode") ? (Object) 0750 : permissions(side);
+        if (name.equals("posix:permissions") && jdkMayFollowLink(path, links)) {
+            return Call.SKIPPED;
+        }
         Files.setAttribute(path, name, value, links);
         return value.equals(Files.getAttribute(path, name, links));
     }

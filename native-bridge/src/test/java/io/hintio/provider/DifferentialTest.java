@@ -3,6 +3,7 @@ package io.hintio.provider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
+import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.testing.Clients;
 import io.hintio.testing.Effort;
@@ -15,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
@@ -140,7 +142,7 @@ class DifferentialTest {
         if (history.size() > CALLS_SHOWN) {
             history.remove();
         }
-        if (!actual.text.equals(expected.text)) {
+        if (!actual.text.equals(expected.text) && !callsMissingWhatIsBelowAFile(expected, actual)) {
             throw new AssertionError(
                     "seed " + Effort.SEED + ", in " + hintio.root + ": after\n  " + String.join("\n  ", history)
                             + "\nhintio gave " + actual.text + " for the last",
@@ -151,6 +153,18 @@ class DifferentialTest {
             succeeded.add(call);
         }
         return made ? 1 : 0;
+    }
+
+    /**
+     * Java 25 reports a name below a file as missing, but only in some calls. hintio reads attributes through the JDK,
+     * so it does the same in every call that begins by reading them.
+     */
+    private static boolean callsMissingWhatIsBelowAFile(Outcome jdk, Outcome hintio) {
+        return Runtime.version().feature() > 17
+                && jdk.failure instanceof FileSystemException failure
+                && Errno.ENOTDIR.text().equals(failure.getReason())
+                && hintio.text.equals(
+                        jdk.text.replace(FileSystemException.class.getName(), NoSuchFileException.class.getName()));
     }
 
     private record Outcome(String text, Throwable failure) {}
