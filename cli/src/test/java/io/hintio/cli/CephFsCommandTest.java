@@ -87,6 +87,16 @@ class CephFsCommandTest {
     }
 
     @Test
+    void tunePrintsAValidHintFileAndLeavesNothingBehind() {
+        String out = shell("hintio tune $C --seconds 3 | tee tuned.hints; hintio check tuned.hints")
+                .succeeded()
+                .out();
+
+        assertThat(out).contains("The default driver is cephfs.", "striping_factor");
+        assertThat(mounted).isEmptyDirectory();
+    }
+
+    @Test
     void romioReadsThroughAMountWhatTheRanksWrote() throws IOException {
         List<String> romio = new ArrayList<>(Machine.requireMpich(3));
         Machine.requireProgram("mpicc.mpich");
