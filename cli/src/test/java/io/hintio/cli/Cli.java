@@ -23,9 +23,6 @@ final class Cli {
 
     /** In a JVM of its own, as a user runs it. */
     static Child child(Object... args) {
-        // As the jar's manifest does.
-        return ChildJvm.of(Main.class)
-                .options("--enable-native-access=ALL-UNNAMED")
-                .args(args);
+        return ChildJvm.of(Main.class).args(args);
     }
 }

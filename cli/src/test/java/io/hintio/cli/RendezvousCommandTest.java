@@ -112,7 +112,7 @@ class RendezvousCommandTest {
     private Child command(List<String> launcher, int warmUps) {
         return ChildJvm.of(Main.class)
                 .launcher(launcher)
-                .options("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-Xmx256m")
+                .options("-XX:+UseSerialGC", "-Xmx256m")
                 .args("bench", "interleaved", file, "write", "collective", 72, 4, "--warm-ups", warmUps)
                 .env("HINTIO_RENDEZVOUS", meeting.toString())
                 .env("HINTIO_GROUP_ADDRESS", "127.0.0.1")

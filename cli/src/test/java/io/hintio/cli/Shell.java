@@ -12,7 +12,7 @@ final class Shell {
 
     static Child.Result run(Path directory, String script) {
         Machine.requireLinux();
-        String command = ChildJvm.of(Main.class).options("--enable-native-access=ALL-UNNAMED").command().stream()
+        String command = ChildJvm.of(Main.class).command().stream()
                 .map(word -> "'" + word + "'")
                 .collect(Collectors.joining(" "));
         return Child.of("bash", "-c", "hintio() { $WRAPPER " + command + " \"$@\"; }; set -e\n" + script)

@@ -22,6 +22,10 @@ public final class ChildJvm {
 
     private ChildJvm(String mainClass) {
         this.mainClass = mainClass;
+        // Since Java 24 the JVM itself warns of any native code, which would look like output of hintio's.
+        if (Runtime.version().feature() >= 24) {
+            options.add("--enable-native-access=ALL-UNNAMED");
+        }
     }
 
     public static ChildJvm of(Class<?> mainClass) {
