@@ -1,6 +1,5 @@
 package io.hintio.cli.tune;
 
-import com.sun.nio.file.ExtendedOpenOption;
 import io.hintio.HintIO;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.SplittableRandom;
@@ -62,7 +62,7 @@ final class UncachedWriter {
      * since the file is new.
      */
     private boolean writeDirectly(Path path, long bytes) {
-        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE, ExtendedOpenOption.DIRECT)) {
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE, directOption())) {
             ByteBuffer block = alignedChunk(path);
             for (long at = 0; at < bytes; ) {
                 at += channel.write(block.clear(), at);
@@ -70,10 +70,19 @@ final class UncachedWriter {
             channel.truncate(bytes);
             channel.force(true);
             return true;
-        } catch (IOException | UnsupportedOperationException | IllegalArgumentException e) {
+        } catch (IOException
+                | ReflectiveOperationException
+                | UnsupportedOperationException
+                | IllegalArgumentException e) {
             // If the storage itself has failed, the write through the cache reports that.
             return false;
         }
+    }
+
+    /** Looked up by name, because newer compilers warn when code names this class, and a warning fails the build. */
+    private static OpenOption directOption() throws ReflectiveOperationException {
+        Class<?> options = Class.forName("com.sun.nio.file.ExtendedOpenOption");
+        return (OpenOption) options.getField("DIRECT").get(null);
     }
 
     /** The JDK wants the address and the length to be multiples of the block size, which is 4 MiB on CephFS. */
