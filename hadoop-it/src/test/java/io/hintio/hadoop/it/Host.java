@@ -1,5 +1,7 @@
 package io.hintio.hadoop.it;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.hintio.testing.Child;
 import java.io.File;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,6 +33,9 @@ enum Host {
     SPARK_4_3("org.apache.spark:spark-sql_2.13:4.3.0"),
     DELTA_3_3("org.apache.spark:spark-sql_2.12:3.5.10", "io.delta:delta-spark_2.12:3.3.2"),
     DELTA_4_0("org.apache.spark:spark-sql_2.13:4.0.5", "io.delta:delta-spark_2.13:4.0.1");
+
+    /** The other releases call {@code Subject.getSubject}, which throws since Java 23, with or without hintio. */
+    private static final Set<Host> READY_FOR_JAVA_23 = Set.of(HADOOP_3_4_3, HADOOP_3_5_0, SPARK_4_3);
 
     private static final String POM = """
             <project>
@@ -61,7 +67,15 @@ enum Host {
         return artifacts.get(0).split("[_:]")[2];
     }
 
-    synchronized List<Path> jars() {
+    /** The class path to run this release with. Skips the test if the release cannot run on the tests' Java. */
+    List<Path> jars() {
+        assumeTrue(
+                Runtime.version().feature() < 23 || READY_FOR_JAVA_23.contains(this),
+                this + " does not run on Java 23 or later");
+        return resolvedJars();
+    }
+
+    private synchronized List<Path> resolvedJars() {
         if (jars == null) {
             try {
                 jars = Stream.of(resolve().split(File.pathSeparator))
@@ -75,7 +89,7 @@ enum Host {
     }
 
     Path jar(String namePrefix) {
-        return jars().stream()
+        return resolvedJars().stream()
                 .filter(jar -> jar.getFileName().toString().startsWith(namePrefix))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(this + " has no " + namePrefix));
