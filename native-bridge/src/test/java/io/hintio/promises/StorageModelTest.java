@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Timeout;
 
 /** {@link ModelTest} on one client of a real server. After each close, the server and the other client agree. */
@@ -47,26 +48,28 @@ class StorageModelTest {
         Exerciser exerciser = new Exerciser(
                 client.io(), client.path("model"), seen, 4 * Effort.SEED + manner.ordinal(), manner.hints);
 
+        Supplier<byte[]> onServer = () -> clients.stored("model");
+        Supplier<byte[]> onOtherClient = () -> clients.b().read("model");
+
         while (exerciser.steps() < OPERATIONS) {
             exerciser.run(BETWEEN_CLOSES);
 
             byte[] checked = Files.readAllBytes(seen);
-            assertThat(Arrays.mismatch(clients.stored("model"), checked))
+            assertThat(Arrays.mismatch(readPatiently(onServer, onOtherClient), checked))
                     .as("where the server's file differs")
                     .isEqualTo(-1);
-            assertThat(Arrays.mismatch(readOnOtherClient(clients), checked))
+            assertThat(Arrays.mismatch(readPatiently(onOtherClient, onServer), checked))
                     .as("where the other client's file differs")
                     .isEqualTo(-1);
         }
     }
 
     /**
-     * Ceph 16 sometimes leaves a read through ceph-fuse waiting until a third client touches the file, so a read that
-     * is late gets that touch. The bytes are still those that the other client reads.
+     * Ceph 16 sometimes leaves a read through ceph-fuse waiting until another client touches the file. That happens to
+     * the JDK's own reads too. So while the reader is late, the other client reads the file, and its bytes are dropped.
      */
-    private static byte[] readOnOtherClient(Clients clients) {
-        CompletableFuture<byte[]> read =
-                CompletableFuture.supplyAsync(() -> clients.b().read("model"));
+    private static byte[] readPatiently(Supplier<byte[]> reader, Supplier<byte[]> other) {
+        CompletableFuture<byte[]> read = CompletableFuture.supplyAsync(reader);
         for (int touches = 0; touches < MOST_TOUCHES; touches++) {
             if (read.copy()
                             .completeOnTimeout(null, LATE_SECONDS, TimeUnit.SECONDS)
@@ -74,8 +77,8 @@ class StorageModelTest {
                     != null) {
                 return read.join();
             }
-            clients.stored("model");
+            other.get();
         }
-        throw new AssertionError("the other client's read never ended");
+        throw new AssertionError("the read never ended");
     }
 }
