@@ -36,6 +36,9 @@ public final class Rendezvous {
     /** Files of another job may belong to a meeting that is going on, unless they are this old. */
     private static final Duration ABANDONED = Duration.ofDays(1);
 
+    /** A directory that is being cleared fails a write once or twice. One that cannot be used fails it every time. */
+    private static final int WRITE_ATTEMPTS = 5;
+
     private static final long SHORTEST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 200;
 
@@ -115,8 +118,29 @@ public final class Rendezvous {
     }
 
     private void enter(String card) throws IOException {
-        files.create(new Entry(self, Entry.CARD), List.of(card));
-        files.create(Entry.heartbeat(self, ++beat), List.of());
+        writeDespiteClearing(
+                () -> {
+                    files.create(new Entry(self, Entry.CARD), List.of(card));
+                    files.create(Entry.heartbeat(self, ++beat), List.of());
+                    listing = files.list();
+                },
+                this::withdraw);
+    }
+
+    /** Starts the calls again if they fail, because a job's script may clear the directory between any two of them. */
+    private void writeDespiteClearing(FileCalls calls, Runnable undo) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                calls.run();
+                return;
+            } catch (IOException failure) {
+                undo.run();
+                if (attempt == WRITE_ATTEMPTS) {
+                    throw failure;
+                }
+                Logs.of(Rendezvous.class).debug("A write in {} is tried again", directory, failure);
+            }
+        }
     }
 
     private void withdraw() {
@@ -131,7 +155,6 @@ public final class Rendezvous {
             // A job's script may clear the directory, or make it anew, while its first ranks already wait.
             withdraw();
             enter(card);
-            listing = files.list();
         }
         slowestLookMillis = Math.max(slowestLookMillis, since(began).toMillis());
         if (attendance.note(listing)) {
@@ -181,8 +204,12 @@ public final class Rendezvous {
             return Optional.empty();
         }
         Entry draft = new Entry(self, Entry.DRAFT);
-        files.create(draft, cards);
-        files.rename(draft, new Entry(self, Entry.ROSTER));
+        writeDespiteClearing(
+                () -> {
+                    files.create(draft, cards);
+                    files.rename(draft, new Entry(self, Entry.ROSTER));
+                },
+                () -> files.discard(draft));
         return Optional.of(cards);
     }
 
@@ -244,5 +271,9 @@ public final class Rendezvous {
 
     private HintIOException failure(ErrorClass errorClass, String reason) {
         return new HintIOException(errorClass, "rendezvous in " + directory + ": " + reason);
+    }
+
+    private interface FileCalls {
+        void run() throws IOException;
     }
 }

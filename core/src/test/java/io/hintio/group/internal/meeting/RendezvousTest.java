@@ -118,6 +118,26 @@ class RendezvousTest {
         assertMeet(List.of(start(0, 2, "a"), early), "a", "b");
     }
 
+    /** The directory has to vanish between two file calls of the rank, so this takes many tries. */
+    @Test
+    void aDirectoryThatVanishesWhileARankWritesItsFilesIsMadeAnew() throws Exception {
+        Path parent = directory;
+        for (int round = 0; round < 200; round++) {
+            directory = parent.resolve("meeting" + round);
+            Rank rank = start(1, 2, "b");
+            while (!Files.exists(directory) && !rank.result.isDone()) {
+                Thread.onSpinWait();
+            }
+            Files.move(directory, parent.resolve("moved" + round));
+            while (!rank.result.isDone() && !(Files.exists(directory) && files().size() == 2)) {
+                Thread.sleep(1);
+            }
+
+            assertThat(rank.result).as("the rank of round %d", round).isNotDone();
+            rank.result.cancel(true);
+        }
+    }
+
     @Test
     void jobsThatTheirLauncherNamesMeetSideBySide() throws Exception {
         List<Rank> first = List.of(start("7.0", 0, 2, "a0", NEVER), start("7.0", 1, 2, "a1", NEVER));
