@@ -6,6 +6,7 @@ import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Scalars;
 import io.hintio.core.internal.text.SmallFile;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -85,15 +86,15 @@ public final class Rendezvous {
                 requirePatience();
                 pause();
             }
+        } catch (InterruptedException | ClosedByInterruptException interrupted) {
+            Thread.currentThread().interrupt();
+            throw failure(ErrorClass.GROUP_BROKEN, "rank " + self.rank() + " was interrupted");
         } catch (IOException cause) {
             throw new HintIOException(
                     ErrorClass.CONFIGURATION,
                     "HINTIO_RENDEZVOUS=" + directory + " cannot be used: " + SmallFile.reason(cause),
                     null,
                     cause);
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw failure(ErrorClass.GROUP_BROKEN, "rank " + self.rank() + " was interrupted");
         } finally {
             withdraw();
         }

@@ -203,6 +203,18 @@ class RendezvousTest {
         assertThat(files()).isEmpty();
     }
 
+    @Test
+    void anInterruptDuringAWriteIsNotBlamedOnTheDirectory() throws Exception {
+        Rendezvous rendezvous = new Rendezvous(directory.toString(), Visitor.create("", 0, 2, "host"), NEVER);
+        Rank rank = new Rank(rendezvous, threads.submit(() -> {
+            Thread.currentThread().interrupt();
+            return rendezvous.allGather("a");
+        }));
+
+        rank.assertFails(ErrorClass.GROUP_BROKEN, "rank 0 was interrupted");
+        assertThat(files()).isEmpty();
+    }
+
     private Rank start(int rank, int size, String card) {
         return start("", rank, size, card, NEVER);
     }
