@@ -44,6 +44,8 @@ public record OpenRequest(Path path, Set<Flag> flags, int permissions, Volume vo
         /** Fail with {@code ELOOP} if the last component is a symbolic link, which may lead to other storage. */
         NO_FOLLOW,
         /** No directory of the path was a symbolic link when it was last examined. */
-        LINK_FREE
+        LINK_FREE,
+        /** The file is new, and only this process will write it: it is the temporary file of one rank's replacement. */
+        UNSHARED
     }
 }

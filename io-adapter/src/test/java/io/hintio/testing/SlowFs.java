@@ -17,7 +17,8 @@ import java.util.stream.Stream;
  * A FUSE file system whose every open, read, write, sync and close waits, as on a storage server. Nothing is cached.
  *
  * <p>A word in a file's path picks a fault: {@code fail-read} (EIO), {@code fail-write} (ENOSPC), {@code fail-sync}
- * (EIO), {@code fail-close} (EDQUOT), {@code short-io} (at most 1000 bytes a call).
+ * (EIO), {@code fail-close} (EDQUOT), {@code short-io} (at most 1000 bytes a call). With {@code overlap}, a write at
+ * offset 0 is answered only once a write further on has come. With {@code page-cache}, the kernel caches the file's bytes.
  *
  * @param path the slow directory
  * @param backing the same files, without delay or faults

@@ -57,9 +57,8 @@ final class UncachedWriter {
     }
 
     /**
-     * Writes the file with {@code O_DIRECT}, and returns false if that fails. It uses the JDK because hintio ignores
-     * {@code direct_write} on ceph-fuse, whose cache would go on serving a file's old bytes. That cannot happen here,
-     * since the file is new.
+     * Writes the file with {@code O_DIRECT}, and returns false if that fails. It uses the JDK because hintio refuses
+     * {@code direct_write} on FUSE, where a failure could cut off other hosts' bytes. No other host writes this file.
      */
     private boolean writeDirectly(Path path, long bytes) {
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE, directOption())) {

@@ -17,8 +17,8 @@ import java.util.Set;
  * @param sharesInodeNumbers whether a file has the same inode number on every host
  * @param ignoresNoReplace whether the client accepts {@code RENAME_NOREPLACE} but may still replace a file that another
  *     host has created
- * @param directWritesAreUnsafe whether a direct write leaves the old bytes in the client's cache, so that later reads
- *     return them
+ * @param directWritesAreUnsafe whether a direct write that fails makes the kernel cut the file back to the size that
+ *     this host last saw, as {@code fuse_direct_IO} does
  * @param localLocks why byte-range locks work only within this host; empty if they work across hosts
  */
 public record Coherence(
@@ -61,7 +61,7 @@ public record Coherence(
                         || COHERENT.contains(volume.type())
                         || volume.type().equals("beegfs"),
                 cephFuse,
-                cephFuse,
+                volume.type().equals("fuse"),
                 localLocks(volume));
     }
 

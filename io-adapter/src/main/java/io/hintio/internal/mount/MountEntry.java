@@ -88,6 +88,7 @@ public record MountEntry(
         String kernelType = switch (type) {
             case "nfs4" -> "nfs";
             case "ext2", "ext3" -> "ext4";
+            case "virtiofs" -> "fuse";
             default -> type.startsWith("fuse") ? "fuse" : type;
         };
         return new Volume(kernelType, UNKNOWN, deviceNumber(), type, options);

@@ -149,7 +149,7 @@ final class NioOpen {
                 case TRUNCATE -> options.add(StandardOpenOption.TRUNCATE_EXISTING);
                 case DIRECT -> options.add(directOption());
                 case NO_FOLLOW -> options.add(LinkOption.NOFOLLOW_LINKS);
-                case LINK_FREE -> {}
+                case LINK_FREE, UNSHARED -> {}
             }
         }
         if (request.has(Flag.WRITE) && isOnNfs(request)) {

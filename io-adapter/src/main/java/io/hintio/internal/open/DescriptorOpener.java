@@ -61,7 +61,10 @@ final class DescriptorOpener {
         this.locator = locator;
         this.resources = resources;
         this.readsOnlyToSieve = sieves && !plan.request().has(Flag.READ);
-        this.request = readsOnlyToSieve ? OpenPlan.with(plan.request(), Flag.READ) : plan.request();
+        OpenRequest planned = plan.replacement() != null && ranks == 1
+                ? OpenPlan.with(plan.request(), Flag.UNSHARED)
+                : plan.request();
+        this.request = readsOnlyToSieve ? OpenPlan.with(planned, Flag.READ) : planned;
         this.choice = drivers.choose(request, plan.location().fileSystem(), plan.hints());
         this.spec = new FileSpec(
                 call.name().text(),
@@ -133,7 +136,7 @@ final class DescriptorOpener {
                 && request.has(Flag.WRITE)
                 && spec.isMounted()
                 && !spec.isSoleHandle()
-                && (spec.ranks() > 1 || plan.replacement() == null);
+                && !request.has(Flag.UNSHARED);
     }
 
     private Mono<Descriptors> addBorrowedLocks(Descriptors own) {

@@ -84,8 +84,7 @@ record OpenPlan(
         return hints.get(HintTable.DIRECT_WRITE) && mount().coherence().directWritesAreUnsafe()
                 ? Map.of(
                         HintTable.DIRECT_WRITE.name(),
-                        location.volume().mountType()
-                                + " would go on serving the bytes that it cached before a direct write")
+                        "on FUSE a direct write that fails can cut other hosts' bytes off the file")
                 : Map.of();
     }
 

@@ -4,8 +4,11 @@ import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.core.Errno;
+import io.hintio.spi.OpenRequest;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One write through Linux's asynchronous I/O, which the calling thread waits for.
@@ -13,11 +16,17 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * <p>FUSE cuts a large write that bypasses the page cache into several requests to its server. For {@code pwrite} it
  * sends each request only after the previous one was answered. It holds the file's lock meanwhile, so more threads do
  * not help. For an asynchronous write it sends all requests at once.
+ *
+ * <p>If such a write ends beyond the size that this host last saw, and a request fails or is short, the kernel
+ * truncates the file to that size ({@code fuse_direct_IO} in {@code fs/fuse/file.c}). That cuts off whatever other hosts
+ * have written further on. Checking the size first would not help, since any {@code stat} or read on this host may lower
+ * it before the kernel looks. So this is only for files that no other host writes.
  */
 final class AioWrite {
     /** A smaller write fits in one request of any FUSE server. */
     static final int MIN_BYTES = (128 << 10) + 1;
 
+    private static final Pattern RELEASE = Pattern.compile("(\\d+)\\.(\\d+)");
     private static final short IOCB_CMD_PWRITE = 1;
     private static final int IOCB_BYTES = 64;
     private static final int POINTER_AT = IOCB_BYTES;
@@ -31,6 +40,26 @@ final class AioWrite {
     private static final Queue<Long> IDLE_CONTEXTS = new ConcurrentLinkedQueue<>();
 
     private AioWrite() {}
+
+    /** Whether the file's large writes are both safe and faster this way. */
+    static boolean suits(OpenRequest request) {
+        return request.has(OpenRequest.Flag.UNSHARED)
+                && request.volume().type().equals("fuse")
+                && overlapsOn(System.getProperty("os.version"));
+    }
+
+    /**
+     * Whether this release of Linux overlaps the requests of a file that was opened without {@code O_DIRECT}. The source
+     * of {@code fuse_direct_write_iter} shows that 7.2 does, and that 6.1 and 6.12 do not.
+     */
+    static boolean overlapsOn(String release) {
+        Matcher version = RELEASE.matcher(release);
+        if (!version.lookingAt()) {
+            return false;
+        }
+        int major = Integer.parseInt(version.group(1));
+        return major > 7 || (major == 7 && Integer.parseInt(version.group(2)) >= 2);
+    }
 
     /**
      * Writes the bytes, and blocks until the kernel is done with them. Returns the number written, or a negative number

@@ -59,8 +59,7 @@ public class PosixFile implements DriverFile {
         this.number = descriptor.number();
         this.work = work;
         this.readsInline = descriptor.onLoop() && !descriptor.direct();
-        this.overlapsRequests = descriptor.kind() == Kind.REGULAR
-                && descriptor.request().volume().type().equals("fuse");
+        this.overlapsRequests = AioWrite.suits(descriptor.request());
     }
 
     @Override

@@ -4,11 +4,11 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hintio.HintIO;
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
-import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.provider.HintPaths;
 import io.hintio.testing.SlowFs;
@@ -23,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Writes on FUSE that are larger than one request. */
@@ -60,11 +61,11 @@ class AioWriteTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"file", "short-io"})
-    void aWriteIsWholeEvenIfTheServerTakesLessThanItIsSent(String name) {
-        write(name);
+    @ValueSource(strings = {"sound", "short-io"})
+    void aWriteIsWholeEvenIfTheServerTakesLessThanItIsSent(String fault) {
+        write(fault);
 
-        assertThat(slow.backing().resolve(name)).hasBinaryContent(bytes);
+        assertThat(slow.backing().resolve(fault + "/file")).hasBinaryContent(bytes);
     }
 
     @Test
@@ -82,9 +83,34 @@ class AioWriteTest {
         assertThatThrownBy(() -> write("fail-write")).hasMessageContaining("ENOSPC");
     }
 
-    private void write(String name) {
+    @Test
+    void aReplacementsRequestsOverlap() {
+        assumeTrue(AioWrite.overlapsOn(System.getProperty("os.version")), "this kernel sends one request at a time");
+
+        write("overlap");
+
+        assertThat(slow.backing().resolve("overlap/file")).hasBinaryContent(bytes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "4.18.0-553.el8_10.x86_64, false",
+        "6.12.48+deb13-amd64, false",
+        "7.1.9, false",
+        "7.2-rc1, true",
+        "7.10.0, true",
+        "8.0.0, true",
+        "unknown, false"
+    })
+    void onlyKernelsThatGainUseIt(String release, boolean overlaps) {
+        assertThat(AioWrite.overlapsOn(release)).isEqualTo(overlaps);
+    }
+
+    /** The fault is in the directory's name, so that it holds for the temporary file too. */
+    private void write(String fault) {
         try (HintIO io = HintIO.create()) {
-            io.withFile(slow.resolve(name), Mode.WRITE.and(Mode.CREATE), Info.empty(), file -> file.write(0, source))
+            io.createDirectories(slow.resolve(fault)).block();
+            io.withFile(slow.resolve(fault + "/file"), Mode.WRITE.and(Mode.REPLACE), file -> file.write(0, source))
                     .block();
         }
     }
