@@ -2,6 +2,7 @@ package io.hintio.bridge.internal.cephfs;
 
 import static io.hintio.bridge.internal.cephfs.Results.check;
 
+import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -27,7 +28,7 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
     private static final int OWNER_WRITES = 0200;
 
     /**
-     * How often to try again when other clients keep creating and deleting the name between the look-up and the create.
+     * How often to try again when other clients keep changing the name between the look-up and the open.
      */
     private static final int MAX_RACES = 16;
 
@@ -39,9 +40,13 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
         try (Walk walk = Walk.to(client, request.path())) {
             for (int races = 0; ; races++) {
                 if (!request.has(Flag.EXCLUSIVE) && exists(walk, request)) {
-                    int flags = access(request) | (request.has(Flag.TRUNCATE) ? O_TRUNC : 0);
-                    int number = check(LibCephFs.ceph_open(client.mount, walk.realPath(), flags, 0));
-                    return adopt(client, number, request, Map.of(), () -> {});
+                    // If the file has just become a link, the walk must follow it: the library would leave the root.
+                    int flags = access(request) | Linux.O_NOFOLLOW | (request.has(Flag.TRUNCATE) ? O_TRUNC : 0);
+                    int result = LibCephFs.ceph_open(client.mount, walk.realPath(), flags, 0);
+                    if (Results.is(result, Errno.ELOOP) && races < MAX_RACES) {
+                        continue;
+                    }
+                    return adopt(client, check(result), request, Map.of(), () -> {});
                 }
                 if (!request.has(Flag.CREATE)) {
                     throw new HintIOException(Errno.ENOENT);
@@ -51,7 +56,7 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
                 } catch (HintIOException failure) {
                     if (failure.errno().orElse(null) != Errno.EEXIST
                             || request.has(Flag.EXCLUSIVE)
-                            || races == MAX_RACES) {
+                            || races >= MAX_RACES) {
                         throw failure;
                     }
                 }

@@ -5,6 +5,7 @@ import static io.hintio.bridge.internal.cephfs.Results.check;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,21 +81,18 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
 
     void createDirectory(String name, int permissions) {
         long[] made = new long[1];
-        checkCreation(
+        create(
                 name,
-                client.entries.using(
-                        this,
-                        name,
-                        () -> LibCephFs.ceph_ll_mkdir(
-                                client.mount,
-                                pointer,
-                                entry(name),
-                                permissions,
-                                made,
-                                new Statx().bytes,
-                                Statx.KIND,
-                                0,
-                                client.caller)));
+                () -> LibCephFs.ceph_ll_mkdir(
+                        client.mount,
+                        pointer,
+                        entry(name),
+                        permissions,
+                        made,
+                        new Statx().bytes,
+                        Statx.KIND,
+                        0,
+                        client.caller));
         LibCephFs.ceph_ll_put(client.mount, made[0]);
     }
 
@@ -103,47 +101,36 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
             throw new HintIOException(target.isEmpty() ? Errno.ENOENT : Errno.ENAMETOOLONG);
         }
         long[] made = new long[1];
-        checkCreation(
+        create(
                 name,
-                client.entries.using(
-                        this,
-                        name,
-                        () -> LibCephFs.ceph_ll_symlink(
-                                client.mount,
-                                pointer,
-                                entry(name),
-                                CStrings.ofName(target),
-                                made,
-                                new Statx().bytes,
-                                Statx.KIND,
-                                0,
-                                client.caller)));
+                () -> LibCephFs.ceph_ll_symlink(
+                        client.mount,
+                        pointer,
+                        entry(name),
+                        CStrings.ofName(target),
+                        made,
+                        new Statx().bytes,
+                        Statx.KIND,
+                        0,
+                        client.caller));
         LibCephFs.ceph_ll_put(client.mount, made[0]);
     }
 
     void createLink(String name, Inode existing) {
-        checkCreation(
-                name,
-                client.entries.using(
-                        this,
-                        name,
-                        () -> LibCephFs.ceph_ll_link(
-                                client.mount, existing.pointer, pointer, entry(name), client.caller)));
+        create(name, () -> LibCephFs.ceph_ll_link(client.mount, existing.pointer, pointer, entry(name), client.caller));
     }
 
     /**
-     * Checks the result of a create, and turns a failure into {@code EEXIST} if the name is taken. A kernel reports
-     * that first, whereas the library first checks permissions and quotas.
+     * Makes the library's call only if the name is free. Ceph 20 would follow a dangling link of that name and create
+     * its target, even above the root. And every version checks permissions and quotas first, where a kernel reports
+     * {@code EEXIST}.
      */
-    private void checkCreation(String name, int result) {
-        if (result < 0 && !Results.is(result, Errno.EEXIST) && !Results.is(result, Errno.ENOENT)) {
+    private void create(String name, IntSupplier call) {
+        check(client.entries.using(this, name, () -> {
             try (Inode taken = find(name, Statx.KIND)) {
-                if (taken != null) {
-                    throw new HintIOException(Errno.EEXIST);
-                }
+                return taken == null ? call.getAsInt() : -Errno.EEXIST.number();
             }
-        }
-        check(result);
+        }));
     }
 
     void deleteFile(String name) {

@@ -1,6 +1,7 @@
 package io.hintio.bridge.internal.cephfs;
 
 import static io.hintio.core.Mode.CREATE;
+import static io.hintio.core.Mode.EXCLUSIVE;
 import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
@@ -37,6 +38,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -173,6 +176,38 @@ class CephFsFilesTest {
         assertThat(mounted.resolve("a")).hasBinaryContent(BYTES);
         assertThat(failureOf(io.rename("cephfs:/sub/..", "cephfs:/b")).errno()).contains(Errno.EBUSY);
         assertThat(failureOf(io.open("cephfs:/", WRITE.and(CREATE))).errno()).contains(Errno.EISDIR);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"missing", "missing/deeper", "/missing", "../above-the-root", "link"})
+    void aDanglingLinkKeepsItsNameAndNothingIsMadeWhereItPoints(String target) throws IOException {
+        Path link = Files.createSymbolicLink(mounted.resolve("link"), Path.of(target));
+        Path file = Files.writeString(mounted.resolve("file"), "kept");
+
+        for (var call : List.of(
+                io.createDirectory("cephfs:/link", 0755),
+                io.createSymbolicLink("cephfs:/link", Path.of("file")),
+                io.createLink("cephfs:/link", "cephfs:/file"),
+                io.renameIfAbsent("cephfs:/file", "cephfs:/link"),
+                io.open("cephfs:/link", WRITE.and(CREATE).and(EXCLUSIVE)))) {
+            assertThat(failureOf(call).errno()).contains(Errno.EEXIST);
+        }
+
+        try (Stream<Path> names = Files.list(mounted)) {
+            assertThat(names).containsExactlyInAnyOrder(link, file);
+        }
+        assertThat(Files.readSymbolicLink(link)).hasToString(target);
+        assertThat(mounted.resolveSibling("above-the-root")).doesNotExist();
+    }
+
+    @Test
+    void aFileThatIsCreatedThroughALinkStaysBelowTheRoot() throws IOException {
+        Files.createSymbolicLink(mounted.resolve("link"), Path.of("../above-the-root"));
+
+        write("cephfs:/link", WRITE.and(CREATE));
+
+        assertThat(mounted.resolve("above-the-root")).hasBinaryContent(BYTES);
+        assertThat(mounted.resolveSibling("above-the-root")).doesNotExist();
     }
 
     @Test

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
 
@@ -80,6 +81,13 @@ class CephFsProcessTest {
                 .succeeded();
 
         assertThat(result.out()).contains("AVAILABLE", "there is no Ceph configuration: set CEPH_CONF");
+    }
+
+    /** If the newer library could not be loaded, JNA would take this machine's, and the run would prove nothing. */
+    @Test
+    @EnabledIfSystemProperty(named = "libcephfs", matches = ".+")
+    void aRunForANewerLibraryHasLoadedThatLibrary() throws IOException {
+        assertThat(Path.of(libraryFile())).startsWith(Path.of(System.getProperty("libcephfs")));
     }
 
     private static String libraryFile() throws IOException {
