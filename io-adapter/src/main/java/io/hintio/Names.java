@@ -1,11 +1,14 @@
 package io.hintio;
 
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.mount.FileName;
 import io.hintio.internal.names.NameRequest;
+import io.hintio.internal.names.Presence;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import reactor.core.publisher.Flux;
@@ -278,6 +281,61 @@ public abstract sealed class Names permits HintIO {
     /** As {@link #setOwner(Path, String, String)}. */
     public final Mono<Void> setOwner(String path, String owner, String group) {
         return call("set the owner of", FileName.of(path), (router, request) -> router.setOwner(request, owner, group));
+    }
+
+    /** As {@link #lstat(Path)}, together with the ACLs and the other extended attributes. */
+    public final Mono<FileAttributes> attributes(Path path) {
+        return call("read the attributes of", FileName.of(path), Router::attributes);
+    }
+
+    /** As {@link #attributes(Path)}. */
+    public final Mono<FileAttributes> attributes(String path) {
+        return call("read the attributes of", FileName.of(path), Router::attributes);
+    }
+
+    /**
+     * Gives a name the owner, group, mode, ACLs and extended attributes of another file of the same kind, which may be
+     * on any storage. It follows no link. Where this user or the storage cannot keep one of them, the mode or the ACL is
+     * narrowed so that nobody gains access. If even that is refused, it fails with {@code ACCESS}.
+     *
+     * @return what could not be kept, as phrases for a message, such as {@code its group physics}
+     */
+    public final Mono<List<String>> setAccess(Path path, FileAttributes like) {
+        return call("set the access to", FileName.of(path), (router, request) -> router.setAccess(request, like));
+    }
+
+    /** As {@link #setAccess(Path, FileAttributes)}. */
+    public final Mono<List<String>> setAccess(String path, FileAttributes like) {
+        return call("set the access to", FileName.of(path), (router, request) -> router.setAccess(request, like));
+    }
+
+    /**
+     * Runs work that writes in mode {@code REPLACE} to a file, or to files below a directory that exists. First it
+     * removes the temporary files that were left there by processes which were killed in such a call. It never removes
+     * those of a process that still runs, on any host.
+     *
+     * <p>To tell the two apart, each call holds a lock on a hidden file in the directory, or beside the file, and removes
+     * that file at its end. If the storage has no locks, the work runs all the same and nothing is removed.
+     */
+    public final <T> Mono<T> withCleanup(Path target, Mono<T> work) {
+        return withCleanup(FileName.of(target), work);
+    }
+
+    /** As {@link #withCleanup(Path, Mono)}. */
+    public final <T> Mono<T> withCleanup(String target, Mono<T> work) {
+        return withCleanup(FileName.of(target), work);
+    }
+
+    private <T> Mono<T> withCleanup(FileName target, Mono<T> work) {
+        return Mono.usingWhen(
+                Mono.fromSupplier(Presence::new),
+                presence -> call("clean up", target, (router, request) -> router.beginCleanup(request, presence))
+                        // If something is wrong with the name, the work meets that too, and reports it in its own
+                        // words.
+                        .onErrorComplete()
+                        .then(work),
+                presence -> call("clean up", target, (router, request) -> presence.end())
+                        .onErrorComplete());
     }
 
     /** Makes the changes to a directory's entries durable, so that new, renamed and deleted names survive a crash. */

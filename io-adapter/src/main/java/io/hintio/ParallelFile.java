@@ -1,6 +1,7 @@
 package io.hintio;
 
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
@@ -23,6 +24,7 @@ import io.hintio.internal.file.WriteBehind;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.BytesMemory;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loans;
 import io.hintio.internal.runtime.Platform;
 import java.nio.ByteBuffer;
@@ -343,6 +345,19 @@ public final class ParallelFile extends TeamHandle {
      */
     public Mono<Void> sync() {
         return shared ? handle.session().sync() : afterBacklog(handle.session().sync());
+    }
+
+    /**
+     * As {@link Names#setAccess(String, FileAttributes)}, for a file that was opened alone in mode {@code FRESH}. The
+     * file then has that access from the moment that it gets its name. Open it with a {@code file_perm} that admits only
+     * its owner, and call this after the last write, since a write drops set-id bits.
+     */
+    public Mono<List<String>> setAccess(FileAttributes like) {
+        return settled()
+                .then(Mono.defer(() -> file.spec()
+                        .loop()
+                        .signal(handle.session().setAccess(like).toFuture())))
+                .onErrorMap(failure -> Failures.during("set the access to", path(), failure));
     }
 
     /** Completes once everything submitted so far has ended, so that the buffers of cancelled operations are free. */

@@ -2,14 +2,17 @@ package io.hintio;
 
 import io.hintio.core.DeviceReport;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.internal.mount.FileInfos;
 import io.hintio.internal.mount.FileName;
 import io.hintio.internal.mount.FileSystemTypes;
+import io.hintio.internal.names.Leftovers;
 import io.hintio.internal.names.NameOperations;
 import io.hintio.internal.names.NameRequest;
+import io.hintio.internal.names.Presence;
 import io.hintio.internal.names.Trees;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Opener;
@@ -18,6 +21,7 @@ import io.hintio.internal.partner.LocalFiles;
 import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -108,6 +112,22 @@ final class Router {
 
     Mono<Void> setOwner(NameRequest request, String owner, String group) {
         return resolved(request, false).flatMap(found -> names.setOwner(found, owner, group));
+    }
+
+    Mono<FileAttributes> attributes(NameRequest request) {
+        Mono<FileAttributes> found = resolved(request, false).flatMap(names::attributes);
+        return prefixing(request)
+                .map(prefix -> found.map(
+                        all -> new FileAttributes(prefix.apply(all.info()), all.extended(), all.unreadable())))
+                .orElse(found);
+    }
+
+    Mono<List<String>> setAccess(NameRequest request, FileAttributes like) {
+        return resolved(request, false).flatMap(found -> names.setAccess(found, like));
+    }
+
+    Mono<Void> beginCleanup(NameRequest request, Presence presence) {
+        return resolved(request, true).flatMap(found -> new Leftovers(names, trees, found).begin(presence));
     }
 
     Mono<Void> delete(NameRequest request) {

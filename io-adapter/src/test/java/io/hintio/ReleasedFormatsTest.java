@@ -51,8 +51,9 @@ class ReleasedFormatsTest {
 
         assertThat(read("ckpt/current", LONG_NAME, "open", "past"))
                 .containsExactly("closed with a copy", "under a long name", "synced", "NO_SUCH_FILE");
+        // The copy records the mode 0640, but not which group that admitted.
         assertThat(Files.getPosixFilePermissions(root.resolve("own/ckpt/current")))
-                .isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
 
     @Test

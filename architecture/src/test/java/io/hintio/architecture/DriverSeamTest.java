@@ -35,6 +35,7 @@ class DriverSeamTest {
     /** What a driver gets from the JDK unless it brings its own, and the one file system type made of JDK calls. */
     private static final Set<String> JDK_DEFAULTS = Set.of(
             "io.hintio.spi.Backend",
+            "io.hintio.spi.JdkAttributes",
             "io.hintio.spi.JdkFileLock",
             "io.hintio.spi.JdkNamespace",
             "io.hintio.spi.KernelNameCache",

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner the owner's name, or number if it has no name
  * @param group the group's name, or number if it has no name
  * @param identity its device and inode number, which are the same for all names of one file
+ * @param links how many names it has, or 0 if the driver cannot tell
  */
 public record FileInfo(
         Path path,
@@ -27,7 +28,22 @@ public record FileInfo(
         int permissions,
         String owner,
         String group,
-        Identity identity) {
+        Identity identity,
+        int links) {
+    /** For a driver that cannot tell how many names a file has. */
+    public FileInfo(
+            Path path,
+            Kind kind,
+            long size,
+            Instant modified,
+            Instant accessed,
+            int permissions,
+            String owner,
+            String group,
+            Identity identity) {
+        this(path, kind, size, modified, accessed, permissions, owner, group, identity, 0);
+    }
+
     /** The type of a directory entry. */
     public enum Kind {
         /** A regular file. */

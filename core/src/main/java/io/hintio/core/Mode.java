@@ -28,12 +28,17 @@ public enum Mode implements Modes {
     TRUNCATE,
     /**
      * Writes a temporary sibling that takes the file's place, durably, on a successful close. Anything else
-     * leaves the old file as it was. Follows symbolic links and keeps permissions; a target that is not a
-     * regular file is written in place.
+     * leaves the old file as it was. Follows symbolic links, and keeps the old file's owner, group, mode, ACL
+     * and extended attributes, or else admits fewer users. A target that is not a regular file is written in place.
      */
     REPLACE,
     /** Fails with {@code ELOOP} if the name itself is a symbolic link. Links among its directories are followed. */
-    NO_FOLLOW;
+    NO_FOLLOW,
+    /**
+     * With {@link #REPLACE}, makes the file as if its name were free. It takes nothing over from the old file, and
+     * replaces even one that is write-protected, as a rename does.
+     */
+    FRESH;
 
     @Override
     public Set<Mode> toSet() {

@@ -5,6 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Settings;
 import io.hintio.core.internal.text.Slf4jStart;
+import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.GroupSettings;
 import io.hintio.group.internal.Member;
 import io.hintio.group.internal.MemberHandle;
@@ -59,6 +60,18 @@ public final class Group extends MemberHandle implements AutoCloseable {
      */
     public static Group world() {
         return world(Settings.fromEnvironment());
+    }
+
+    /**
+     * Whether a launcher or a rendezvous says that this process is one of several. Unlike {@link #world()}, it loads no
+     * library and waits for no other process.
+     */
+    public static boolean worldHasOthers() {
+        return Place.inRendezvous(Settings.fromEnvironment(), System.getenv())
+                .map(place -> place.size() > 1)
+                .orElseGet(() -> Launcher.detect(System.getenv())
+                        .filter(launcher -> launcher.ranks().isEmpty() || launcher.fewestRanks() > 1)
+                        .isPresent());
     }
 
     /** {@link #world()} with other settings than the environment's. */
@@ -179,6 +192,12 @@ public final class Group extends MemberHandle implements AutoCloseable {
      */
     public Mono<Void> barrier() {
         return Member.of(this).channel(SIGNALS).barrier("barrier");
+    }
+
+    /** Gives every rank the texts of all, by rank. Collective, and otherwise like {@link #barrier}. */
+    public Mono<List<String>> allGather(String text) {
+        Codec<String> codec = Codec.of((out, value) -> out.writeString(value), in -> in.readString());
+        return Member.of(this).channel(SIGNALS).collective("allGather", call -> call.allGather(text, codec));
     }
 
     /**

@@ -19,7 +19,7 @@ import org.apache.hadoop.fs.impl.AbstractFSBuilderImpl;
  * configuration beats the read policy.
  */
 final class CallerHints {
-    private static final String PREFIX = "fs.hintio.hint.";
+    static final String PREFIX = "fs.hintio.hint.";
 
     /**
      * The read policies that select each {@code access_style}. The policies of columnar readers select none. Those

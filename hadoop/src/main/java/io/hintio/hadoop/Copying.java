@@ -1,5 +1,8 @@
 package io.hintio.hadoop;
 
+import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_DEFAULT;
+import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_KEY;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -8,12 +11,18 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathExistsException;
 import org.apache.hadoop.fs.PathIOException;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.functional.FutureIO;
 
 /**
  * Hadoop's {@code FileUtil.copy} within one file system, for names that may hold a colon. It refuses to copy a file onto
- * itself under any name, where Hadoop would empty it.
+ * itself under any name, where Hadoop would empty it. A move keeps who may use each entry, where Hadoop would give it the
+ * default mode.
  */
 final class Copying {
+    private static final FsPermission PRIVATE_FILE = new FsPermission((short) 0600);
+    private static final FsPermission PRIVATE_DIRECTORY = new FsPermission((short) 0700);
+
     private final FileSystem fs;
     private final RawHintFileSystem raw;
     private final boolean overwrite;
@@ -32,7 +41,7 @@ final class Copying {
         if (!overwrite && fs.exists(to)) {
             throw new PathExistsException(to.toString());
         }
-        copyTree(from, to);
+        copyTree(from, to, deleteSource);
         if (deleteSource && !fs.delete(source, true)) {
             throw new PathIOException(source.toString(), "was copied but cannot be removed");
         }
@@ -60,23 +69,42 @@ final class Copying {
         }
     }
 
-    private void copyTree(FileStatus from, Path to) throws IOException {
+    private void copyTree(FileStatus from, Path to, boolean moving) throws IOException {
         if (raw.leadsInto(to, from.getPath())) {
             throw new IOException("Cannot copy " + from.getPath() + " onto or into itself: " + to);
         }
         if (!from.isDirectory()) {
-            try (InputStream in = fs.open(from.getPath());
-                    OutputStream out = fs.create(to, overwrite)) {
-                in.transferTo(out);
-            }
+            copyFile(from.getPath(), to, moving);
             return;
         }
-        if (!fs.mkdirs(to)) {
+        boolean takesAccess = moving && !isDirectory(to);
+        if (!(takesAccess ? fs.mkdirs(to, PRIVATE_DIRECTORY) : fs.mkdirs(to))) {
             throw new PathIOException(to.toString(), "cannot make this directory");
         }
         for (FileStatus child : fs.listStatus(from.getPath())) {
-            copyTree(child, OddNames.child(to, child.getPath().getName()));
+            copyTree(child, OddNames.child(to, child.getPath().getName()), moving);
         }
+        if (takesAccess) {
+            raw.keepAccess(from.getPath(), to);
+        }
+    }
+
+    private void copyFile(Path from, Path to, boolean moving) throws IOException {
+        // A descriptor that was kept open may be that of a file which has since been replaced.
+        try (InputStream in = FutureIO.awaitFuture(fs.openFile(from)
+                        .opt(CallerHints.PREFIX + "hintio_keep_open", "0")
+                        .build());
+                OutputStream out = moving ? createPrivate(to) : fs.create(to, overwrite)) {
+            in.transferTo(out);
+        }
+        if (moving) {
+            raw.keepAccess(from, to);
+        }
+    }
+
+    private OutputStream createPrivate(Path file) throws IOException {
+        int bufferBytes = fs.getConf().getInt(IO_FILE_BUFFER_SIZE_KEY, IO_FILE_BUFFER_SIZE_DEFAULT);
+        return fs.create(file, PRIVATE_FILE, overwrite, bufferBytes, (short) 1, fs.getDefaultBlockSize(file), null);
     }
 
     private boolean isDirectory(Path path) throws IOException {

@@ -1,24 +1,33 @@
 package io.hintio.hadoop;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.hintio.HintIO;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.fs.PathIOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes a durable copy that keeps links, modes and times. A move to another mount makes this copy, and then deletes the
- * source.
+ * Makes a durable copy that keeps links, times and who may use each entry. A move to another mount makes this copy, and
+ * then deletes the source.
  */
 final class FaithfulCopy {
     private static final Logger LOG = LoggerFactory.getLogger(FaithfulCopy.class);
     private static final int OWNER_ONLY = 0700;
+    private static final Info PRIVATE = Info.of("file_perm", "0600");
+
+    /** A descriptor that was kept open may be that of a file which has since been replaced. */
+    private static final Info NOT_KEPT_OPEN = Info.of("hintio_keep_open", "0");
 
     private FaithfulCopy() {}
 
@@ -29,45 +38,62 @@ final class FaithfulCopy {
 
     private static void copy(BlockingNames storage, FileInfo entry, Path target) throws IOException {
         Path source = entry.path();
+        FileAttributes attributes = storage.get(io -> io.attributes(source));
+        List<String> lost = new ArrayList<>();
         switch (entry.kind()) {
-            case FILE -> copyBytes(storage, source, target);
+            case FILE -> lost.addAll(copyFile(storage, source, attributes, target));
             case DIRECTORY -> {
                 storage.run(io -> io.createDirectory(target, OWNER_ONLY));
                 for (FileInfo child : storage.entries(source)) {
                     copy(storage, child, target.resolve(child.path().getFileName()));
                 }
                 storage.run(io -> io.syncDirectory(target));
+                lost.addAll(storage.get(io -> io.setAccess(target, attributes)));
             }
             case LINK -> {
                 Path link = storage.get(io -> io.readLink(source));
                 storage.attempt(io -> io.delete(target));
                 storage.run(io -> io.createSymbolicLink(target, link));
-                return;
+                lost.addAll(storage.get(io -> io.setAccess(target, attributes)));
             }
             case OTHER ->
                 throw new PathIOException(source.toString(), "a pipe or a device cannot be moved to other storage");
         }
-        HintIOException refused = storage.attempt(io -> io.setTimes(target, entry.modified(), entry.accessed())
-                .then(io.setPermissions(
-                        target, entry.permissions() & (entry.kind() == FileInfo.Kind.FILE ? 0777 : 07777))));
-        if (refused != null) {
-            LOG.warn("A moved file has not kept its times or its mode: {}", refused.getMessage());
+        if (storage.attempt(io -> io.setTimes(target, entry.modified(), entry.accessed())) != null) {
+            lost.add("its times");
+        }
+        warn(source, lost);
+    }
+
+    /** For a copy that was made by other means. A pipe or a device that was written to stays as it is. */
+    static void keepAccess(BlockingNames storage, Path source, Path copy) throws IOException {
+        FileAttributes attributes = storage.get(io -> io.attributes(source));
+        if (storage.get(io -> io.lstat(copy)).kind() == attributes.info().kind()) {
+            warn(source, storage.get(io -> io.setAccess(copy, attributes)));
         }
     }
 
-    /** Copies in mode {@code REPLACE}, so that a failure leaves the old target whole. */
-    private static void copyBytes(BlockingNames storage, Path source, Path target) throws IOException {
-        Info unreadable = Info.of("file_perm", "0600");
-        HintIOException failure = storage.attempt(io -> io.withFile(
-                        source,
-                        Mode.READ,
-                        from -> io.withFile(
-                                target,
-                                Mode.WRITE.and(Mode.REPLACE),
-                                unreadable,
-                                to -> to.write(0, from.scan(bytes -> bytes))))
-                .then());
-        if (failure != null) {
+    private static void warn(Path source, List<String> lost) {
+        if (!lost.isEmpty()) {
+            LOG.warn("{} is moved without {}", source, String.join(", ", lost));
+        }
+    }
+
+    /** Copies in mode {@code REPLACE}, so that a failure leaves the old target whole. Gives what could not be kept. */
+    private static List<String> copyFile(BlockingNames storage, Path source, FileAttributes attributes, Path target)
+            throws IOException {
+        HintIO io = storage.io();
+        try {
+            return requireNonNull(io.await(io.withFile(
+                    source,
+                    Mode.READ,
+                    NOT_KEPT_OPEN,
+                    from -> io.withFile(
+                            target,
+                            Mode.WRITE.and(Mode.REPLACE, Mode.FRESH),
+                            PRIVATE,
+                            to -> to.write(0, from.scan(bytes -> bytes)).then(to.setAccess(attributes))))));
+        } catch (HintIOException failure) {
             throw Failures.ofOpen(failure);
         }
     }

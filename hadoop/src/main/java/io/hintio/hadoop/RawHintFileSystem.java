@@ -73,6 +73,11 @@ final class RawHintFileSystem extends RawLocalFileSystem {
         return OddNames.local(pathToFile(path).getPath());
     }
 
+    /** Gives the copy that a move has made the access of its source. */
+    void keepAccess(Path source, Path copy) throws IOException {
+        FaithfulCopy.keepAccess(storage, storage.behindLinks(local(source)), storage.behindLinks(local(copy)));
+    }
+
     Hints hints(Path path) throws IOException {
         java.nio.file.Path file = local(path);
         Info info = hints.with(Map.of());

@@ -5,17 +5,24 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import io.hintio.HintIO;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
+import io.hintio.core.Info;
 import java.io.IOException;
 import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import reactor.core.publisher.Mono;
 
 /** Copies one file, link or directory, without its entries, by the default provider's rules. */
 final class Copying {
+    private static final int OWNER_BITS = 0700;
+    private static final int OWNER_READS_AND_WRITES = 0600;
+
     private Copying() {}
 
     static void copy(ProviderPath source, ProviderPath target, CopyOption... given) throws IOException {
@@ -28,7 +35,12 @@ final class Copying {
         if (old != null && !options.contains(REPLACE_EXISTING)) {
             throw new FileAlreadyExistsException(target.toString());
         }
-        copy(source, from, target, old != null, options.contains(COPY_ATTRIBUTES));
+        if (!options.contains(COPY_ATTRIBUTES)) {
+            create(source, from, target, old != null, from.permissions());
+            return;
+        }
+        boolean followed = NameCalls.stat(source, false).kind() != from.kind();
+        copyWithAttributes(followed ? source.toRealPath() : source, from, target, old != null);
     }
 
     static List<CopyOption> supported(CopyOption[] given, CopyOption... known) {
@@ -42,21 +54,42 @@ final class Copying {
     }
 
     /**
-     * Copies the source, whose attributes are {@code from}. It deletes an old target only after the source has proved
-     * readable.
+     * Copies the source, which is not followed if it is a link. The copy is private until it has the source's access.
+     * Like the JDK, this says nothing of attributes that it cannot keep, but it gives nobody access by dropping one.
      */
-    static void copy(ProviderPath source, FileInfo from, ProviderPath target, boolean replace, boolean withAttributes)
+    static void copyWithAttributes(ProviderPath source, FileInfo from, ProviderPath target, boolean replace)
+            throws IOException {
+        FileAttributes attributes =
+                requireNonNull(NameCalls.await(source.io().attributes(source.plain()), source, null));
+        create(source, from, target, replace, (from.permissions() & OWNER_BITS) | OWNER_READS_AND_WRITES);
+        HintIO io = target.io();
+        Mono<Void> times = from.kind() == FileInfo.Kind.LINK
+                ? Mono.empty()
+                : io.setTimes(target.plain(), from.modified(), from.accessed()).onErrorComplete();
+        try {
+            NameCalls.await(times.then(io.setAccess(target.plain(), attributes)), target, null);
+        } catch (IOException failure) {
+            undo(failure, target);
+            throw failure;
+        }
+    }
+
+    /** It deletes an old target only after the source has proved readable. */
+    private static void create(
+            ProviderPath source, FileInfo from, ProviderPath target, boolean replace, int permissions)
             throws IOException {
         switch (from.kind()) {
             case FILE -> {
-                try (ChannelFile in = ChannelFile.open(source, new OpenOptions(source.fileSystem().info, List.of()))) {
+                // A descriptor that was kept open may be that of a file which has since been replaced.
+                Info afresh = source.fileSystem().info.with("hintio_keep_open", "0");
+                try (ChannelFile in = ChannelFile.open(source, new OpenOptions(afresh, List.of()))) {
                     deleteIf(replace, target);
-                    copyBytes(in, from, target);
+                    copyBytes(in, permissions, target);
                 }
             }
             case DIRECTORY -> {
                 deleteIf(replace, target);
-                NameCalls.createDirectory(target, from.permissions());
+                NameCalls.createDirectory(target, permissions);
             }
             case LINK -> {
                 ProviderPath linkTarget = NameCalls.readLink(source);
@@ -68,18 +101,15 @@ final class Copying {
                 JdkCalls.copySpecial(source, target);
             }
         }
-        if (withAttributes) {
-            copyAttributes(source, from, target);
-        }
     }
 
-    private static void copyBytes(ChannelFile in, FileInfo from, ProviderPath target) throws IOException {
+    private static void copyBytes(ChannelFile in, int permissions, ProviderPath target) throws IOException {
         ChannelFile out = ChannelFile.open(
                 target,
                 new OpenOptions(
                         target.fileSystem().info,
                         List.of(WRITE, CREATE_NEW),
-                        PosixFilePermissions.asFileAttribute(PermissionBits.toSet(from.permissions()))));
+                        PosixFilePermissions.asFileAttribute(PermissionBits.toSet(permissions))));
         try (out) {
             NameCalls.await(out.unbuffered().write(0, in.unbuffered().scan(buffer -> buffer)), target, null);
         } catch (IOException | RuntimeException failure) {
@@ -94,39 +124,6 @@ final class Copying {
             NameCalls.delete(copy);
         } catch (IOException second) {
             failure.addSuppressed(second);
-        }
-    }
-
-    private static void copyAttributes(ProviderPath source, FileInfo from, ProviderPath target) throws IOException {
-        HintIO io = target.io();
-        boolean sameOwner =
-                attempt(() -> NameCalls.await(io.setOwner(target.plain(), from.owner(), from.group()), target, null));
-        if (from.kind() == FileInfo.Kind.LINK) {
-            return;
-        }
-        if (from.kind() != FileInfo.Kind.OTHER) {
-            attempt(() -> JdkCalls.copyUserAttributes(source, target));
-        }
-        // A set-user-ID bit must not pass to another owner.
-        int permissions = from.permissions() & (sameOwner ? 07777 : 0777);
-        attempt(() -> NameCalls.await(io.setPermissions(target.plain(), permissions), target, null));
-        attempt(() -> NameCalls.await(io.setTimes(target.plain(), from.modified(), from.accessed()), target, null));
-    }
-
-    private interface Step {
-        void run() throws IOException;
-    }
-
-    /**
-     * Runs a step that may fail, and returns whether it worked. Like the JDK, a copy keeps only those attributes that
-     * the user may set and that the storage supports.
-     */
-    private static boolean attempt(Step step) {
-        try {
-            step.run();
-            return true;
-        } catch (IOException refused) {
-            return false;
         }
     }
 

@@ -87,14 +87,6 @@ final class JdkCalls {
         }
     }
 
-    /** Copies the extended attributes of the namespace {@code user}, as far as both sides have them. */
-    static void copyUserAttributes(ProviderPath source, ProviderPath target) throws IOException {
-        for (Map.Entry<String, Object> entry :
-                Files.readAttributes(source.plain(), "user:*").entrySet()) {
-            Files.setAttribute(target.plain(), "user:" + entry.getKey(), entry.getValue());
-        }
-    }
-
     /** Copies a device, a pipe or a socket. */
     static void copySpecial(ProviderPath source, ProviderPath target) throws IOException {
         Files.copy(source.plain(), target.plain());

@@ -88,7 +88,7 @@ final class Moving {
             JdkCalls.moveSpecial(source, target);
             return;
         }
-        Copying.copy(source, from, target, replace, true);
+        Copying.copyWithAttributes(source, from, target, replace);
         try {
             NameCalls.delete(source);
         } catch (IOException failure) {

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.posix.Permissions;
@@ -34,13 +35,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The names of mounted storage, through the JDK. Renames, deletes and syncs go through the backend's own methods. */
 record JdkNamespace(Backend backend) implements Namespace {
     private static final boolean UNIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
-    private static final String ATTRIBUTES = "unix:mode,size,lastModifiedTime,lastAccessTime,uid,gid,dev,ino,fileKey";
+    private static final String ATTRIBUTES =
+            "unix:mode,size,lastModifiedTime,lastAccessTime,uid,gid,dev,ino,nlink,fileKey";
     private static final int TYPE_MASK = 0xF000;
     private static final int MOST_ACCOUNTS = 4096;
     private static final int MOST_REPLACEMENTS = 100;
@@ -118,7 +121,8 @@ record JdkNamespace(Backend backend) implements Namespace {
                 mode & 07777,
                 account.owner,
                 account.group,
-                new FileInfo.Identity(get(found, "dev", Long.class), get(found, "ino", Long.class)));
+                new FileInfo.Identity(get(found, "dev", Long.class), get(found, "ino", Long.class)),
+                get(found, "nlink", Integer.class));
     }
 
     private static List<Object> accountKey(Map<String, Object> found) {
@@ -153,7 +157,8 @@ record JdkNamespace(Backend backend) implements Namespace {
                 0777,
                 "",
                 "",
-                new FileInfo.Identity(0, path.hashCode()));
+                new FileInfo.Identity(0, path.hashCode()),
+                1);
     }
 
     @Override
@@ -315,6 +320,33 @@ record JdkNamespace(Backend backend) implements Namespace {
         }
         requireNonNull(Files.getFileAttributeView(path, BasicFileAttributeView.class, NOFOLLOW_LINKS))
                 .setTimes(FileTime.from(modified), FileTime.from(accessed), null);
+        // Java 17 passes a time on as nanoseconds since 1970, and silently takes the nearest that fits.
+        long second = modified.getEpochSecond();
+        if ((second < 0 || second > TimeUnit.NANOSECONDS.toSeconds(Long.MAX_VALUE))
+                && stat(path).modified().getEpochSecond() != second) {
+            throw new HintIOException(
+                    ErrorClass.UNSUPPORTED_OPERATION, "the time " + modified + " cannot be set through this JDK");
+        }
+    }
+
+    @Override
+    public List<String> attributeNames(Path path) throws IOException {
+        return UNIX ? JdkAttributes.names(path, stat(path).kind()) : List.of();
+    }
+
+    @Override
+    public byte[] getAttribute(Path path, String name) throws IOException {
+        return JdkAttributes.get(path, name);
+    }
+
+    @Override
+    public void setAttribute(Path path, String name, byte[] value) throws IOException {
+        JdkAttributes.set(path, name, value);
+    }
+
+    @Override
+    public void removeAttribute(Path path, String name) throws IOException {
+        JdkAttributes.remove(path, name);
     }
 
     @Override

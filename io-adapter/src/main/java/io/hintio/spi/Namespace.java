@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>On mounted storage a path may start with {@code /proc/self/fd}. hintio then holds a directory open, so that no link
  * can redirect the call.
  */
-public interface Namespace {
+public interface Namespace extends ExtendedAttributes {
     /** Gives the attributes of the name itself, even if it is a link, as {@code lstat(2)} does. */
     FileInfo stat(Path path) throws IOException;
 
@@ -119,7 +119,7 @@ public interface Namespace {
     /** Sets the mode bits. Follows a link. */
     void setPermissions(Path path, int permissions) throws IOException;
 
-    /** Sets the modification time and the access time. */
+    /** Sets the modification time and the access time. On mounted storage hintio's native code does this itself. */
     void setTimes(Path path, Instant modified, Instant accessed) throws IOException;
 
     /**
@@ -142,7 +142,8 @@ public interface Namespace {
     /**
      * Takes a POSIX lock on a whole file without waiting for it. Unlike a plain POSIX lock, it must also exclude other
      * callers in this process. If the file is missing, it is created with exactly these permissions, whatever the
-     * umask. hintio uses this only on the devices that hold {@code local:} files.
+     * umask. hintio uses this on the devices that hold {@code local:} files, and to tell whether the process that left
+     * a temporary file has died.
      *
      * @return an object whose close, on any thread, releases the lock; or empty if someone else holds the lock
      */

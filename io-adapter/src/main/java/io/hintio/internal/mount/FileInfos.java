@@ -18,6 +18,7 @@ public final class FileInfos {
                 found.permissions(),
                 found.owner(),
                 found.group(),
-                found.identity());
+                found.identity(),
+                found.links());
     }
 }

@@ -16,14 +16,14 @@ public enum NameCall {
     DELETE,
     LINK,
     READLINK,
-    /** Sets permissions, times or the owner. */
+    /** Sets permissions, times, the owner or extended attributes. */
     SETATTR,
     SYNC_DIRECTORY,
     /** Sets or reads a stripe layout. */
     LAYOUT,
     /** Makes the client drop what it has cached about a name. */
     REFRESH,
-    /** Takes or frees the lock of a device. */
+    /** Takes or frees one of hintio's own lock files. */
     LOCK,
     /** Reads a hint file or a device map. */
     CONFIGURATION;

@@ -5,18 +5,20 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.Pin;
+import io.hintio.spi.ExtendedAttributes;
 import io.hintio.spi.Namespace;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 
 /**
  * Wraps a driver's namespace, and gives the driver paths through pinned directories so that a new link cannot redirect
  * a call. It does so for every listing and its entries, and for the names in a {@link Confinement}. Other paths go to
- * the driver unchanged.
+ * the driver unchanged. Times and extended attributes go to the kernel, so that every driver keeps them alike.
  */
 record PinnedNamespace(Namespace driver, Confinement confinement) implements Namespace {
     private static final Logger LOG = Logs.of(PinnedNamespace.class);
@@ -134,7 +136,31 @@ record PinnedNamespace(Namespace driver, Confinement confinement) implements Nam
 
     @Override
     public void setTimes(Path path, Instant modified, Instant accessed) throws IOException {
-        confinement.at(path, making(reached -> driver.setTimes(reached, modified, accessed)));
+        confinement.at(path, making(reached -> confinement.platform().setTimes(reached, modified, accessed)));
+    }
+
+    @Override
+    public List<String> attributeNames(Path path) throws IOException {
+        return confinement.at(path, kernel()::attributeNames);
+    }
+
+    @Override
+    public byte[] getAttribute(Path path, String name) throws IOException {
+        return confinement.at(path, reached -> kernel().getAttribute(reached, name));
+    }
+
+    @Override
+    public void setAttribute(Path path, String name, byte[] value) throws IOException {
+        confinement.at(path, making(reached -> kernel().setAttribute(reached, name, value)));
+    }
+
+    @Override
+    public void removeAttribute(Path path, String name) throws IOException {
+        confinement.at(path, making(reached -> kernel().removeAttribute(reached, name)));
+    }
+
+    private ExtendedAttributes kernel() {
+        return confinement.platform().attributes();
     }
 
     @Override
@@ -158,7 +184,7 @@ record PinnedNamespace(Namespace driver, Confinement confinement) implements Nam
     }
 
     /**
-     * Passes the path on unchanged. Only hintio's own lock files on devices are locked this way. The process tells
+     * Passes the path on unchanged. Only hintio's own lock files are locked this way. The process tells
      * those locks apart by their paths, so a path through a pin would not do.
      */
     @Override

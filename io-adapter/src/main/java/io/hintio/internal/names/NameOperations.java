@@ -2,11 +2,14 @@ package io.hintio.internal.names;
 
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.hints.SiteHints;
+import io.hintio.internal.access.AccessTransfer;
+import io.hintio.internal.access.AttributeReader;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.FileInfos;
@@ -21,6 +24,7 @@ import io.hintio.spi.OpenRequest;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import reactor.core.publisher.Mono;
@@ -248,8 +252,7 @@ public final class NameOperations {
     }
 
     public Mono<Void> setTimes(NameRequest request, Instant modified, Instant accessed) {
-        return checkSlash(request)
-                .then(request.name().demandsDirectory() ? placeBehindLinks(request) : place(request))
+        return placeOfAttributes(request)
                 .flatMap(place -> place.change(
                         NameCall.SETATTR,
                         request.cancellation(),
@@ -257,12 +260,30 @@ public final class NameOperations {
     }
 
     public Mono<Void> setOwner(NameRequest request, String owner, String group) {
-        return checkSlash(request)
-                .then(request.name().demandsDirectory() ? placeBehindLinks(request) : place(request))
+        return placeOfAttributes(request)
                 .flatMap(place -> place.change(
                         NameCall.SETATTR,
                         request.cancellation(),
                         (namespace, path) -> namespace.setOwner(path, owner, group)));
+    }
+
+    public Mono<FileAttributes> attributes(NameRequest request) {
+        return placeOfAttributes(request)
+                .flatMap(place -> place.call(NameCall.STAT, request.cancellation(), AttributeReader::read));
+    }
+
+    public Mono<List<String>> setAccess(NameRequest request, FileAttributes like) {
+        requirePermissions(like.info().permissions());
+        return placeOfAttributes(request)
+                .flatMap(place -> place.call(
+                        NameCall.SETATTR,
+                        request.cancellation(),
+                        (namespace, path) -> AccessTransfer.apply(namespace, path, like)));
+    }
+
+    /** The name itself, even if it is a link, unless a slash at its end asks for the directory behind it. */
+    private Mono<Place> placeOfAttributes(NameRequest request) {
+        return checkSlash(request).then(request.name().demandsDirectory() ? placeBehindLinks(request) : place(request));
     }
 
     /** Always runs on a pool thread. A waiting caller's thread may be interrupted, which would abort the JDK's sync. */

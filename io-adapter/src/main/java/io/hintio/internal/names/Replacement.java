@@ -1,40 +1,49 @@
 package io.hintio.internal.names;
 
 import io.hintio.core.Errno;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.core.internal.text.Printable;
+import io.hintio.internal.access.AccessTransfer;
+import io.hintio.internal.access.AttributeReader;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
  * The temporary sibling that mode {@code REPLACE} writes, and that takes the file's name at the close. Its methods block.
  *
- * @param previous the file being replaced, if there is one
+ * @param previous the file being replaced, if there is one and the new file takes over who may use it
  * @param onlyIfAbsent whether the name must still be free at the close
+ * @param lent the owner's mode bits that a new file has only until it is open
  */
 public record Replacement(
-        Place place, Path temporary, @Nullable FileInfo previous, boolean onlyIfAbsent) {
+        Place place, Path temporary, @Nullable FileAttributes previous, boolean onlyIfAbsent, int lent) {
     private static final Logger LOG = Logs.of(Replacement.class);
 
-    /** At four bytes a character this leaves room for the suffix within the usual limit of 255 bytes. */
-    private static final int MAX_STEM_CHARACTERS = 50;
+    /** The owner's rights to read and to write. */
+    public static final int PRIVATE = 0600;
 
     /**
      * Looks at the file to be replaced. Gives null if that is not a regular file, and so is written in place.
      *
+     * @param lent the bits that the steps of the open need beyond a new file's own mode
      * @throws HintIOException {@code ELOOP} if the name is a link that has not been followed
      */
-    public static @Nullable Replacement plan(Place place, boolean onlyIfAbsent) throws IOException {
+    public static @Nullable Replacement plan(Place place, Set<Mode> modes, int lent) throws IOException {
+        boolean onlyIfAbsent = modes.contains(Mode.EXCLUSIVE);
         Location location = place.location();
-        FileInfo previous = statIfPresent(place);
+        FileInfo previous = ifPresent(place, Namespace::stat);
         if (onlyIfAbsent && (previous != null || !location.target().equals(location.path()))) {
             throw new HintIOException(Errno.EEXIST);
         }
@@ -44,17 +53,20 @@ public record Replacement(
         if (previous == null ? leadsToDescriptor(location) : previous.kind() != FileInfo.Kind.FILE) {
             return null;
         }
-        if (previous != null) {
-            // The rename needs no permission on the old file, so without this check it would replace a read-only one.
-            place.driver().namespace().checkWritable(location.target());
+        Path temporary = TemporaryNames.beside(location.target());
+        if (previous == null || modes.contains(Mode.FRESH)) {
+            return new Replacement(place, temporary, null, onlyIfAbsent, lent);
         }
+        Namespace namespace = place.driver().namespace();
+        // The rename needs no permission on the old file, so without this check it would replace a read-only one.
+        namespace.checkWritable(location.target());
         return new Replacement(
-                place, location.target().resolveSibling(temporaryName(location.target())), previous, onlyIfAbsent);
+                place, temporary, AttributeReader.read(namespace, location.target(), previous), onlyIfAbsent, 0);
     }
 
-    private static @Nullable FileInfo statIfPresent(Place place) throws IOException {
+    private static <T> @Nullable T ifPresent(Place place, Place.Work<T> look) throws IOException {
         try {
-            return place.now(Namespace::stat);
+            return place.now(look);
         } catch (IOException | HintIOException failure) {
             // Only a missing file is normal. Any other failure, such as a name that is too long, would otherwise show
             // only at the rename, after all the data was written.
@@ -74,41 +86,42 @@ public record Replacement(
     }
 
     /**
-     * A hidden, random name that starts like the target's. Bytes that are not valid text in this JVM's locale are left
-     * out, because the name is sent to the other ranks as a string.
-     */
-    private static String temporaryName(Path target) {
-        StringBuilder name = new StringBuilder(".");
-        target.getFileName()
-                .toString()
-                .codePoints()
-                .filter(letter -> letter != 0xFFFD)
-                .limit(MAX_STEM_CHARACTERS)
-                .forEach(name::appendCodePoint);
-        return name.append(".hintio-")
-                .append(Long.toHexString(ThreadLocalRandom.current().nextLong()))
-                .toString();
-    }
-
-    /**
      * The mode bits to create the temporary file with. If it replaces a file, only its owner may use it until
-     * {@link #inherit} gives it that file's permissions.
+     * {@link #admit}. That also voids the entries that it inherits from its directory's default ACL.
      */
     public int permissions(int ofNewFile) {
-        return previous == null ? ofNewFile : 0600;
+        return previous == null ? ofNewFile | lent : PRIVATE;
     }
 
-    /** Gives the sibling the old file's permissions, and its group and owner as far as this user may. */
-    public void inherit() throws IOException {
-        if (previous == null) {
-            return;
+    /** Gives the open sibling the access that it is to have in the end. */
+    public void admit() throws IOException {
+        if (previous != null) {
+            inherit(previous);
+        } else if (lent != 0) {
+            namespace().setPermissions(temporary, namespace().stat(temporary).permissions() & ~lent);
         }
-        try {
-            namespace().setOwner(temporary, previous.owner(), previous.group());
-        } catch (IOException | HintIOException notPermitted) {
-            LOG.debug("{} changes its owner or group", previous.path(), notPermitted);
+    }
+
+    /** Follows a change to the old file's access since the open, which the rename would otherwise undo. */
+    public void catchUp() throws IOException {
+        if (previous != null) {
+            FileAttributes now = ifPresent(place, AttributeReader::read);
+            if (now != null && now.info().kind() == FileInfo.Kind.FILE && !now.sameAccessAs(previous)) {
+                inherit(now);
+            }
         }
-        namespace().setPermissions(temporary, previous.permissions() & 0777);
+    }
+
+    /** Gives the sibling this access. Returns what could not be kept. */
+    public List<String> setAccess(FileAttributes like) throws IOException {
+        return AccessTransfer.apply(namespace(), temporary, like);
+    }
+
+    private void inherit(FileAttributes old) throws IOException {
+        List<String> lost = setAccess(AttributeReader.forNewContent(old));
+        if (!lost.isEmpty()) {
+            LOG.warn("{}", Printable.of(place.location().path() + " is replaced without " + String.join(", ", lost)));
+        }
     }
 
     /** Gives the sibling the file's name, durably. */

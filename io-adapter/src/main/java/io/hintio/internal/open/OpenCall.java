@@ -69,6 +69,9 @@ public record OpenCall(
                 }
             }
         }
+        if (has(Mode.FRESH) && !has(Mode.REPLACE)) {
+            throw new HintIOException(ErrorClass.AMODE, "the mode FRESH needs REPLACE");
+        }
         if (accessModes != 1) {
             throw new HintIOException(ErrorClass.AMODE, "the modes " + modes + " need exactly one of " + ACCESS);
         }

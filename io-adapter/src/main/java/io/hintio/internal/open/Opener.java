@@ -145,8 +145,12 @@ public final class Opener {
             return Mono.just(plan);
         }
         Place place = new Place(plan.location(), probe(plan).driver());
+        // A file with stripes is created by one call and opened by the next, which its mode must allow.
+        int lent = Striping.wanted(plan.hints()).isEmpty()
+                ? 0
+                : Replacement.PRIVATE & ~plan.request().permissions();
         return onMount(plan, NameCall.STAT, () -> {
-            Replacement replacement = Replacement.plan(place, plan.call().has(Mode.EXCLUSIVE));
+            Replacement replacement = Replacement.plan(place, plan.call().modes(), lent);
             return replacement == null ? plan : plan.replacing(replacement);
         });
     }
@@ -194,8 +198,8 @@ public final class Opener {
         SoloSession session = new SoloSession(file, replacement);
         FileSystemType.Layouts layouts = drivers.layoutsOf(plan.location().fileSystem());
         List<Mono<Void>> steps = new ArrayList<>(0);
-        if (replacement != null && replacement.previous() != null) {
-            steps.add(plan.mount().finish(NameCall.SETATTR, replacement.temporary(), replacement::inherit));
+        if (replacement != null && (replacement.previous() != null || replacement.lent() != 0)) {
+            steps.add(plan.mount().finish(NameCall.SETATTR, replacement.temporary(), replacement::admit));
         }
         if (layouts != null && plan.follows() == null) {
             Path path = plan.request().path();

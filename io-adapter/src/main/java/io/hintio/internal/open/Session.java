@@ -1,10 +1,14 @@
 package io.hintio.internal.open;
 
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.internal.collective.Team;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.mount.Location;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
@@ -26,6 +30,12 @@ public interface Session {
     }
 
     Mono<Void> sync();
+
+    /** Sets who may use the temporary file of mode {@code FRESH}, and gives what could not be kept. */
+    default Mono<List<String>> setAccess(FileAttributes like) {
+        return Mono.error(
+                new HintIOException(ErrorClass.AMODE, "it needs a file that was opened alone, in mode FRESH"));
+    }
 
     /**
      * Subscribed once and never cancelled. Frees the descriptors whatever else fails.

@@ -1,10 +1,12 @@
 package io.hintio.internal.open;
 
+import io.hintio.core.FileAttributes;
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
 import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.Controls;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.names.Replacement;
@@ -49,6 +51,23 @@ final class SoloSession implements Session {
     }
 
     @Override
+    public Mono<List<String>> setAccess(FileAttributes like) {
+        if (!file.spec().has(Mode.FRESH)) {
+            return Session.super.setAccess(like);
+        }
+        // A pipe or a device is written in place, and stays as it is.
+        return replacement == null
+                ? Mono.just(List.of())
+                : file.spec()
+                        .mount()
+                        .call(
+                                NameCall.SETATTR,
+                                replacement.temporary(),
+                                new Cancellation(),
+                                () -> replacement.setAccess(like));
+    }
+
+    @Override
     public Mono<Void> close(boolean commit) {
         return close(commit, Mono.empty());
     }
@@ -68,6 +87,9 @@ final class SoloSession implements Session {
         Path path = location().path();
         Mono<Void> closed = Closing.close(file, replacement != null);
         if (replacement != null) {
+            if (replacement.previous() != null) {
+                closed = closed.then(mount.finish(NameCall.STAT, path, replacement::catchUp));
+            }
             return Cleanup.onError(
                     closed.then(beforeCommit).then(mount.finish(NameCall.RENAME, path, replacement::commit)),
                     discard(replacement));

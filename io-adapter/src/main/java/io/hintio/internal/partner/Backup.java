@@ -5,6 +5,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Cleanup;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ final class Backup {
     private final List<Partner.Draft> drafts = new ArrayList<>();
     private final CRC32C crc = new CRC32C();
     private long length;
+    private ByteBuffer access = ByteBuffer.allocate(0);
     private @Nullable Staged staged;
 
     private record Staged(CopyHeader header, FileVersion version) {}
@@ -42,6 +44,7 @@ final class Backup {
                 .filter(found -> found.kind() == FileInfo.Kind.FILE)
                 .switchIfEmpty(Mono.error(() -> new HintIOException(
                         ErrorClass.BAD_FILE, "no partner copy can be made: " + content + " is gone or not a file")))
+                .delayUntil(source -> SavedAccess.read(primary, content).doOnNext(saved -> access = saved.encode()))
                 // The content is synced too. Otherwise a power loss could keep the new seal but lose the bytes whose
                 // checksum it holds.
                 .flatMap(source -> storage.withSyncedFile(
@@ -75,13 +78,13 @@ final class Backup {
             }
             crc.update(chunk.slice());
             length += due;
-            return eachDraft(draft -> draft.write(offset, chunk));
+            return eachDraft(draft -> draft.write(CopyHeader.accessLength(access) + offset, chunk));
         });
     }
 
     private Mono<Void> finish(FileInfo source, CopyState state) {
         Digest digest = new Digest(length, (int) crc.getValue());
-        CopyHeader header = new CopyHeader(state, digest, source.permissions() & 0777, "", primary.name());
+        CopyHeader header = new CopyHeader(state, digest, source.permissions() & 0777, "", primary.name(), access);
         staged = new Staged(header, FileVersion.of(source));
         return eachDraft(draft -> draft.finish(header));
     }

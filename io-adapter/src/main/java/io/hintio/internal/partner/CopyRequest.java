@@ -13,7 +13,7 @@ import java.nio.file.Path;
  * @param owner the primary's device
  * @param name the primary's path under that device
  * @param draft the work file that {@code BEGIN} answered with, for the steps that need it
- * @param offset a position in the content
+ * @param offset a position in the content, plus the length of the header's part for the access
  */
 record CopyRequest(Step step, Device owner, String name, String draft, long offset, ByteBuffer bytes) {
     static final Codec<CopyRequest> CODEC = Codec.of(

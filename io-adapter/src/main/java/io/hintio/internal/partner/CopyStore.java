@@ -34,7 +34,7 @@ final class CopyStore {
     private static Mono<ByteBuffer> answer(ReservedDirectory reserved, String owner, CopyRequest request) {
         Storage storage = reserved.storage();
         HeaderFile copy = reserved.copy(owner, request.name());
-        long offset = CopyHeader.length(owner, request.name()) + request.offset();
+        long offset = CopyHeader.plainLength(owner, request.name()) + request.offset();
         Supplier<Path> draft = () -> reserved.workFile(request.draft());
         return switch (request.step()) {
             case DESCRIBE -> copy.read().map(CopyHeader::encode);
@@ -57,11 +57,12 @@ final class CopyStore {
     }
 
     private static Mono<Digest> finish(Storage storage, Path draft, String owner, CopyHeader header) {
+        ByteBuffer encoded = header.with(header.state(), owner).encode();
         return storage.withSyncedFile(
                 draft,
                 Mode.READ_WRITE,
-                file -> file.write(0, header.with(header.state(), owner).encode())
-                        .then(file.digest(CopyHeader.length(owner, header.name())))
+                file -> file.write(0, encoded)
+                        .then(file.digest(encoded.remaining()))
                         .filter(header.digest()::equals)
                         .switchIfEmpty(Mono.error(
                                 () -> new HintIOException(ErrorClass.IO, "the new copy does not match its checksum"))));

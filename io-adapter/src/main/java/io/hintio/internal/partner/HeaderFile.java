@@ -9,7 +9,7 @@ import reactor.core.publisher.Mono;
 
 /** A file that starts with a {@link CopyHeader}: a copy, a seal or a tombstone. It need not exist. */
 record HeaderFile(Storage storage, Path path) {
-    private static final int MAX_HEADER_BYTES = 16 << 10;
+    private static final int MAX_HEADER_BYTES = (16 << 10) + SavedAccess.MAX_BYTES;
 
     /** The header, or empty if there is no such file. */
     Mono<CopyHeader> read() {
@@ -48,7 +48,10 @@ record HeaderFile(Storage storage, Path path) {
     }
 
     private Mono<ByteBuffer> bytes() {
-        return storage.withFile(path, Mode.READ, file -> file.read(0, MAX_HEADER_BYTES))
+        return storage.withFile(
+                        path,
+                        Mode.READ,
+                        file -> file.size().flatMap(size -> file.read(0, (int) Math.min(size, MAX_HEADER_BYTES))))
                 .onErrorComplete(Storage::isMissing);
     }
 

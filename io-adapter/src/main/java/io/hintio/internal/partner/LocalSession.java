@@ -1,5 +1,6 @@
 package io.hintio.internal.partner;
 
+import io.hintio.core.FileAttributes;
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
 import io.hintio.group.internal.Channel;
@@ -10,6 +11,7 @@ import io.hintio.internal.open.Session;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -49,6 +51,11 @@ final class LocalSession implements Session {
     @Override
     public Mono<Void> sync() {
         return named("sync", channel.collective("sync", call -> named("sync", sync(call))));
+    }
+
+    @Override
+    public Mono<List<String>> setAccess(FileAttributes like) {
+        return inner.setAccess(like);
     }
 
     @Override

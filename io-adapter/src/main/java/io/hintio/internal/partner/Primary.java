@@ -3,10 +3,12 @@ package io.hintio.internal.partner;
 import io.hintio.core.Errno;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.access.AttributeReader;
 import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -144,13 +146,18 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         Mono<Path> setAside = before.version().isEmpty()
                 ? Mono.just(path)
                 : unusedDamagedName().delayUntil(kept -> storage().rename(path, kept));
+        SavedAccess saved = SavedAccess.of(copy);
+        // A damaged file still tells who may use it, which may have changed since the copy was made.
         return storage()
-                .setPermissions(restored, copy.permissions())
+                .attributes(path)
+                .onErrorReturn(Storage::isMissing, saved.file())
+                .flatMap(access -> storage().setAccess(restored, AttributeReader.forNewContent(access)))
+                .flatMap(lost -> SavedAccess.warnOfLoss(storage(), path, lost))
                 .then(reserved.locked(examine()
                         .filter(before::equals)
                         .flatMap(same -> setAside)
                         .delayUntil(kept -> writeSeal(copy, true)
-                                .then(storage().createDirectories(Storage.parent(path)))
+                                .then(saved.restoreDirectories(this))
                                 .then(storage().rename(restored, path)))));
     }
 
@@ -185,7 +192,7 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
                 .then(hasWriter())
                 .map(writing -> unchanged && !writing ? CopyState.CURRENT : CopyState.OPEN)
                 .flatMap(
-                        state -> store(copy.with(state, ""), reserved.seal(name).path()));
+                        state -> store(copy.seal(state), reserved.seal(name).path(), work -> admitWriters(work, copy)));
     }
 
     /**
@@ -196,17 +203,27 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         return reserved.workFiles(key() + NOTE).concatMap(storage()::delete).then();
     }
 
+    /** Whoever may write the file has to be able to break its seal, and nobody else may read its checksum. */
+    private Mono<?> admitWriters(Path seal, CopyHeader copy) {
+        int permissions = (copy.permissions() & 0666) | 0600;
+        return storage()
+                .setAccess(
+                        seal, AttributeReader.aclsWithMode(SavedAccess.of(copy).file(), permissions));
+    }
+
+    /** Stores a header that tells nothing of any content. */
     private Mono<Void> store(CopyHeader header, Path target) {
-        // Whoever may write the file has to be able to break its seal.
-        int permissions = (header.permissions() & 0666) | 0600;
+        return store(header, target, work -> storage().setPermissions(work, header.permissions()));
+    }
+
+    private Mono<Void> store(CopyHeader header, Path target, Function<Path, Mono<?>> admit) {
         return reserved.newWorkFile("seal")
                 .flatMap(work -> Cleanup.onError(
                         storage()
                                 .withSyncedFile(
                                         work,
                                         Mode.WRITE,
-                                        file -> file.write(0, header.encode())
-                                                .then(storage().setPermissions(work, permissions)))
+                                        file -> file.write(0, header.encode()).then(admit.apply(work)))
                                 .then(storage().rename(work, target)),
                         storage().discard(work)));
     }

@@ -191,7 +191,8 @@ final class Recovery {
     private Mono<Void> fetch(Copy copy) {
         // The device's directory may have been lost with its drive. The copy proves that it was a device, so it is safe
         // to create it again.
-        return storage.createDirectories(primary.reserved().device())
+        return SavedAccess.of(copy.header)
+                .restoreDevice(primary)
                 .then(primary.reserved().newWorkFile("restore"))
                 .flatMap(work -> Cleanup.always(
                         storage.withSyncedFile(work, Mode.READ_WRITE, file -> download(copy, file))
@@ -203,9 +204,12 @@ final class Recovery {
     private Mono<Digest> download(Copy copy, StoredFile work) {
         Digest expected = copy.header.digest();
         AtomicLong next = new AtomicLong();
+        int skipped = CopyHeader.accessLength(copy.header.access());
         return Mono.defer(() -> {
                     long offset = next.getAndAdd(Digest.CHUNK_BYTES);
-                    return copy.partner.read(primary.name(), offset).flatMap(chunk -> work.write(offset, chunk));
+                    return copy.partner
+                            .read(primary.name(), skipped + offset)
+                            .flatMap(chunk -> work.write(offset, chunk));
                 })
                 .repeat(() -> next.get() < expected.length())
                 .then(work.digest(0))

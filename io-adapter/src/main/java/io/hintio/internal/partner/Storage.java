@@ -3,6 +3,7 @@ package io.hintio.internal.partner;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
@@ -12,6 +13,8 @@ import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.group.Group;
+import io.hintio.internal.access.AccessTransfer;
+import io.hintio.internal.access.AttributeReader;
 import io.hintio.internal.file.Closing;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.FileName;
@@ -113,6 +116,11 @@ record Storage(
 
     /** Makes a directory and its parents durably. Gives whether this call made it, since another rank may be first. */
     Mono<Boolean> createDirectories(Path directory) {
+        return createDirectories(directory, 0777);
+    }
+
+    /** The same with the permissions for the last directory of the path. */
+    Mono<Boolean> createDirectories(Path directory, int permissions) {
         return exists(directory)
                 .flatMap(present -> present
                         ? Mono.just(false)
@@ -120,7 +128,7 @@ record Storage(
                                 .then(change(
                                         NameCall.MKDIR,
                                         directory,
-                                        (namespace, path) -> namespace.createDirectory(path, 0777)))
+                                        (namespace, path) -> namespace.createDirectory(path, permissions)))
                                 .thenReturn(true)
                                 .onErrorReturn(failure -> Failures.is(failure, Errno.EEXIST), false)
                                 .delayUntil(made -> syncDirectoryOf(directory)));
@@ -132,6 +140,15 @@ record Storage(
                 .filter(found -> found.permissions() != permissions)
                 .flatMap(found -> change(
                         NameCall.SETATTR, path, (namespace, file) -> namespace.setPermissions(file, permissions)));
+    }
+
+    Mono<FileAttributes> attributes(Path path) {
+        return call(NameCall.STAT, path, AttributeReader::read);
+    }
+
+    /** Gives what could not be kept. */
+    Mono<List<String>> setAccess(Path path, FileAttributes like) {
+        return call(NameCall.SETATTR, path, (namespace, file) -> AccessTransfer.apply(namespace, file, like));
     }
 
     /** Makes an empty file that only this user can open. */

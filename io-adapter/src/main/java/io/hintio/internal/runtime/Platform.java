@@ -1,10 +1,12 @@
 package io.hintio.internal.runtime;
 
 import io.hintio.core.spi.UnavailableException;
+import io.hintio.spi.ExtendedAttributes;
 import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Native services that belong to no driver. Without one, hintio makes do with what the JDK offers. */
@@ -30,6 +32,12 @@ public interface Platform {
 
     /** Pins what has this name now. It costs no more round trips than looking the path up. Blocks. */
     Pin pin(Path path, Pin.Kind kind);
+
+    /** The kernel's calls about extended attributes, of which the JDK has only a part. */
+    ExtendedAttributes attributes();
+
+    /** Sets any time that the storage can hold, which the JDK does not. Follows no link. Blocks. */
+    void setTimes(Path path, Instant modified, Instant accessed);
 
     /** Tells when something was mounted or unmounted. */
     interface MountWatch {

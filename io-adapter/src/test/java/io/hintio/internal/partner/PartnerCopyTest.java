@@ -3,10 +3,12 @@ package io.hintio.internal.partner;
 import static io.hintio.testing.Fixtures.failureOf;
 import static io.hintio.testing.Fixtures.randomBytes;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.testing.Fixtures;
@@ -20,6 +22,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -213,19 +216,29 @@ class PartnerCopyTest extends PairedDevices {
         write("local:d/n", REWRITE, COPY.with("file_perm", "0600"), "123456789".getBytes(US_ASCII));
         byte[] owner = (":" + own).getBytes(US_ASCII);
         ByteBuffer expected = ByteBuffer.allocate(1000)
-                .put("HINTIOPC\0\0\0\1CURR".getBytes(US_ASCII))
+                .put("HINTIOPC\0\0\0\2CURR".getBytes(US_ASCII))
                 .put(HexFormat.of().parseHex("0000000000000009" + "e3069283" + "00000180"))
                 .putShort((short) owner.length)
                 .put(owner)
                 .put("\0\3d/n".getBytes(US_ASCII));
+        ByteBuffer access = ByteBuffer.allocate(500);
+        for (Path level : List.of(own.resolve("d/n"), own.resolve("d"), own)) {
+            FileInfo info = requireNonNull(io.stat(level).block());
+            access.putInt(info.permissions());
+            for (String account : List.of(info.owner(), info.group())) {
+                access.putShort((short) account.length()).put(account.getBytes(US_ASCII));
+            }
+            access.putInt(0);
+        }
+        expected.putInt(access.position()).put(access.flip());
         CRC32C crc = new CRC32C();
         crc.update(Arrays.copyOfRange(expected.array(), 16, expected.position()));
         expected.putInt((int) crc.getValue()).put("123456789".getBytes(US_ASCII));
         Path copy = reservedFiles(partner, "copies").get(0);
         assertThat(copy).hasBinaryContent(Fixtures.filled(expected));
 
-        Files.write(copy, Fixtures.filled(expected.put(11, (byte) 2)));
+        Files.write(copy, Fixtures.filled(expected.put(11, (byte) 3)));
         wipe(own);
-        assertThat(failureOf(io.open("local:d/n", Mode.READ, COPY))).hasMessageContaining("has format version 2");
+        assertThat(failureOf(io.open("local:d/n", Mode.READ, COPY))).hasMessageContaining("has format version 3");
     }
 }

@@ -51,6 +51,14 @@ public final class Libc {
 
     public static native int utimensat(int directory, byte[] path, long[] times, int flags);
 
+    public static native long llistxattr(byte[] path, byte[] names, long capacity);
+
+    public static native long lgetxattr(byte[] path, byte[] name, byte[] value, long capacity);
+
+    public static native int lsetxattr(byte[] path, byte[] name, byte[] value, long length, int flags);
+
+    public static native int lremovexattr(byte[] path, byte[] name);
+
     /** For calls that older C libraries have no function for. */
     public static native long syscall(long number, long a, long b, long c, long d, long e, long f);
 

@@ -5,11 +5,13 @@ import io.hintio.core.Errno;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.runtime.Pin;
 import io.hintio.internal.runtime.Platform;
+import io.hintio.spi.ExtendedAttributes;
 import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +88,16 @@ public final class LinuxPlatform implements Platform {
     @Override
     public Pin pin(Path path, Pin.Kind kind) {
         return LinuxPin.of(path, kind);
+    }
+
+    @Override
+    public ExtendedAttributes attributes() {
+        return LinuxAttributes.CALLS;
+    }
+
+    @Override
+    public void setTimes(Path path, Instant modified, Instant accessed) {
+        LinuxAttributes.setTimes(path, modified, accessed);
     }
 
     @Override

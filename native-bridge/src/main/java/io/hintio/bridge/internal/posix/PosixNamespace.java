@@ -2,6 +2,7 @@ package io.hintio.bridge.internal.posix;
 
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.bridge.internal.libc.LinuxAttributes;
 import io.hintio.bridge.internal.libc.Stat;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
@@ -10,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,7 +19,6 @@ import java.util.Optional;
  * and passes the rest to the JDK.
  */
 public record PosixNamespace(Namespace jdk) implements Namespace {
-    private static final int AT_SYMLINK_NOFOLLOW = 0x100;
     private static final int RENAME_NOREPLACE = 1;
 
     @Override
@@ -59,8 +60,27 @@ public record PosixNamespace(Namespace jdk) implements Namespace {
 
     @Override
     public void setTimes(Path path, Instant modified, Instant accessed) {
-        long[] times = {accessed.getEpochSecond(), accessed.getNano(), modified.getEpochSecond(), modified.getNano()};
-        Linux.check(Libc.utimensat(Linux.AT_FDCWD, Linux.cString(path), times, AT_SYMLINK_NOFOLLOW));
+        LinuxAttributes.setTimes(path, modified, accessed);
+    }
+
+    @Override
+    public List<String> attributeNames(Path path) {
+        return LinuxAttributes.CALLS.attributeNames(path);
+    }
+
+    @Override
+    public byte[] getAttribute(Path path, String name) {
+        return LinuxAttributes.CALLS.getAttribute(path, name);
+    }
+
+    @Override
+    public void setAttribute(Path path, String name, byte[] value) {
+        LinuxAttributes.CALLS.setAttribute(path, name, value);
+    }
+
+    @Override
+    public void removeAttribute(Path path, String name) {
+        LinuxAttributes.CALLS.removeAttribute(path, name);
     }
 
     @Override
