@@ -1,22 +1,21 @@
 package io.hintio.cli;
 
+import io.hintio.cli.copy.Crew;
 import io.hintio.cli.copy.Observer;
 import java.io.PrintWriter;
-import java.util.Locale;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
+import reactor.core.publisher.Mono;
 
-/** Shows a tree copy's progress, names each failure as it happens, and sums up. */
+/** Shows a tree copy's progress, names each failure and each loss as it happens, and sums up. */
 final class TreeReport implements Observer, AutoCloseable {
     private final long beganNanos = System.nanoTime();
-    private final AtomicLongArray counts = new AtomicLongArray(Outcome.values().length);
-    private final AtomicLong bytes = new AtomicLong();
-    private final AtomicLong failures = new AtomicLong();
+    private final Tally tally = new Tally();
     private final Progress progress = new Progress();
     private final PrintWriter err;
 
@@ -39,40 +38,55 @@ final class TreeReport implements Observer, AutoCloseable {
 
     @Override
     public void advance(long count) {
-        bytes.addAndGet(count);
         progress.advance(count);
     }
 
     @Override
-    @SuppressWarnings("EnumOrdinal") // an index that is never stored
+    public void copiedFile(long bytes) {
+        tally.add(Tally.Item.FILES, 1);
+        tally.add(Tally.Item.BYTES, bytes);
+    }
+
+    @Override
     public void count(Outcome outcome) {
-        counts.incrementAndGet(outcome.ordinal());
+        Tally.Item item = switch (outcome) {
+            case COPIED_LINK -> Tally.Item.LINKS;
+            case CREATED_DIRECTORY -> Tally.Item.DIRECTORIES;
+            case UP_TO_DATE -> Tally.Item.UP_TO_DATE;
+            case VANISHED -> Tally.Item.VANISHED;
+        };
+        tally.add(item, 1);
+    }
+
+    @Override
+    public void lost(String source, List<String> what) {
+        tally.add(Tally.Item.INCOMPLETE, 1);
+        print("hintio: " + ErrorReport.printable(source + " is copied without " + String.join(", ", what)));
     }
 
     @Override
     public void failed(Throwable failure) {
-        failures.incrementAndGet();
-        String line = progress.eraser() + ErrorReport.line(failure);
-        printer.execute(() -> err.println(line));
+        tally.add(Tally.Item.FAILED, 1);
+        print(ErrorReport.line(failure));
+    }
+
+    private void print(String line) {
+        printer.execute(() -> err.println(progress.eraser() + line));
+    }
+
+    /** Adds what the crew's other ranks have counted. Collective. */
+    Mono<Void> addOthers(Crew crew) {
+        return Mono.defer(() -> crew.gather(tally.encode()))
+                .doOnNext(tally::setToSumOf)
+                .then();
     }
 
     boolean hasFailures() {
-        return failures.get() > 0;
+        return tally.get(Tally.Item.FAILED) > 0;
     }
 
     String summary() {
-        long vanished = countOf(Outcome.VANISHED);
-        return String.format(
-                Locale.ROOT,
-                "copied %s (%.1f MiB), %s and %s in %.1f s; %d up to date, %s%d failed",
-                counted(Outcome.COPIED_FILE, "file", "files"),
-                bytes.get() / (double) (1 << 20),
-                counted(Outcome.COPIED_LINK, "link", "links"),
-                counted(Outcome.CREATED_DIRECTORY, "directory", "directories"),
-                (System.nanoTime() - beganNanos) / 1e9,
-                countOf(Outcome.UP_TO_DATE),
-                vanished == 0 ? "" : vanished + " vanished, ",
-                failures.get());
+        return tally.summary(Duration.ofNanos(System.nanoTime() - beganNanos));
     }
 
     /** Waits until every failure is printed. */
@@ -80,14 +94,5 @@ final class TreeReport implements Observer, AutoCloseable {
     public void close() {
         CompletableFuture.runAsync(progress::close, printer).join();
         printer.shutdown();
-    }
-
-    private String counted(Outcome outcome, String one, String many) {
-        return countOf(outcome) + " " + (countOf(outcome) == 1 ? one : many);
-    }
-
-    @SuppressWarnings("EnumOrdinal") // an index that is never stored
-    private long countOf(Outcome outcome) {
-        return counts.get(outcome.ordinal());
     }
 }

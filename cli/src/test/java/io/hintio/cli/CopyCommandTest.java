@@ -97,7 +97,7 @@ class CopyCommandTest {
             Child copy = Cli.child("copy", slow.resolve("source"), target, "--hint", "ind_rd_buffer_size=512");
             try (Child.Running running = copy.start()) {
                 Eventually.until(
-                        "the copy has begun", () -> target.getParent().toFile().list().length == 2);
+                        "the copy has begun", () -> target.getParent().toFile().list().length == 3);
                 assertThat(running.terminate()).isEqualTo(new Child.Result(143, "", ""));
             }
         }

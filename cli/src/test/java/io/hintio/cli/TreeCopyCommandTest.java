@@ -56,7 +56,7 @@ class TreeCopyCommandTest {
         Child.Result result =
                 Cli.run("copy", "--recursive", form.replace("%s", "" + source), form.replace("%s", "" + target));
         assertThat(result.succeeded().out())
-                .matches("copied 4 files \\(0.7 MiB\\), 2 links and 4 directories in .* s; 0 up to date, 0 failed\n");
+                .matches("copied 3 files \\(683.6 KiB\\), 3 links and 4 directories in .* s; 0 up to date, 0 failed\n");
         assertCopied();
     }
 
@@ -67,7 +67,7 @@ class TreeCopyCommandTest {
                 echo TWO > src/sub/b; chmod 600 src/sub/deep/large; ln -sfn elsewhere src/dangling
                 echo longer > dst/hard; touch -r src/hard dst/hard; echo extra > dst/extra
                 """);
-        assertThat(copy().succeeded().out()).contains("2 files", "1 link and 0 directories", "3 up to date");
+        assertThat(copy().succeeded().out()).contains("2 files (8 bytes)", "2 links and 0 directories", "2 up to date");
         shell("rm dst/extra; touch -r src dst");
         assertCopied();
     }
@@ -205,11 +205,16 @@ class TreeCopyCommandTest {
     }
 
     @Test
-    void aProgramOfAnotherOwnerLosesItsSetuidBit() {
-        Machine.require(shell("id -u").equals("0\n"), "root, to give a file away");
-        shell("chown 12345:12345 src/sub/b; chmod 6755 src/sub/b");
-        copy().succeeded();
-        assertThat(shell("stat -c %a dst/sub/b")).isEqualTo("755\n");
+    void aDirectoryThatIsNamedWithASlashReceivesTheCopy() {
+        shell("mkdir -m 2775 dst; echo theirs > dst/a; mkdir flat");
+
+        Cli.run("copy", "-r", source + "/", target + "/").succeeded();
+        Cli.run("copy", "ufs:" + source.resolve("sub/b"), target + "/").succeeded();
+        Cli.run("copy", "-r", source + "/.", directory + "/flat/").succeeded();
+
+        assertThat(shell("stat -c %a dst; ls dst; cat dst/a dst/b")).isEqualTo("2775\na\nb\nsrc\ntheirs\ntwo\n");
+        assertThat(Shell.describe(target.resolve("src"))).isEqualTo(Shell.describe(source));
+        assertThat(Shell.describe(directory.resolve("flat"))).isEqualTo(Shell.describe(source));
     }
 
     @Test
@@ -243,7 +248,7 @@ class TreeCopyCommandTest {
                 Files.delete(vanishing);
                 Child.Result result = running.await();
                 assertThat(result.err()).hasLineCount(1).contains("changing: it changed while it was being copied");
-                assertThat(result.out()).contains("1 vanished, 1 failed");
+                assertThat(result.out()).contains("0 files (0 bytes)", "1 vanished, 1 failed");
             }
         }
         assertThat(target).isEmptyDirectory();
@@ -278,7 +283,8 @@ class TreeCopyCommandTest {
                 .start();
     }
 
+    /** Leaves out the file that marks the run as alive. */
     private int entriesOfTarget() {
-        return Files.exists(target) ? target.toFile().list().length : 0;
+        return Files.exists(target) ? target.toFile().list((in, name) -> !name.startsWith(".hintio-run")).length : 0;
     }
 }

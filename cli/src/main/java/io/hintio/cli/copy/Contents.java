@@ -1,6 +1,7 @@
 package io.hintio.cli.copy;
 
 import io.hintio.ParallelFile;
+import io.hintio.core.Info;
 import io.hintio.core.Range;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -49,6 +50,11 @@ public final class Contents {
         this.in = in;
         this.out = out;
         this.progress = progress;
+    }
+
+    /** The hints for a source. A descriptor that was kept open may be that of a file which has since been replaced. */
+    public static Info readAfresh(Info hints) {
+        return hints.with("hintio_keep_open", "0");
     }
 
     /** Writes every byte in order, as a pipe or a device needs. {@code progress} hears of each count. */

@@ -10,6 +10,9 @@ final class Errors {
     static final Predicate<Throwable> MISSING = failure -> failure instanceof HintIOException known
             && known.errno().filter(Errno.ENOENT::equals).isPresent();
 
+    static final Predicate<Throwable> TAKEN =
+            failure -> failure instanceof HintIOException known && known.errorClass() == ErrorClass.FILE_EXISTS;
+
     static final Predicate<Throwable> UNSUPPORTED = failure ->
             failure instanceof HintIOException known && known.errorClass() == ErrorClass.UNSUPPORTED_OPERATION;
 

@@ -3,13 +3,17 @@ package io.hintio.cli.copy;
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -58,6 +62,31 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return call(io::lstat, io::lstat);
     }
 
+    /** As {@link #lstat}, for a name that may be free. */
+    Mono<Optional<FileInfo>> find() {
+        return lstat().onErrorComplete(Errors.MISSING).singleOptional();
+    }
+
+    Mono<FileAttributes> attributes() {
+        return call(io::attributes, io::attributes);
+    }
+
+    Mono<List<String>> setAccess(FileAttributes like) {
+        return call(name -> io.setAccess(name, like), name -> io.setAccess(name, like));
+    }
+
+    Mono<String> fileSystem() {
+        return call(io::hints, io::hints).map(Hints::fileSystem);
+    }
+
+    Mono<Void> withCleanup(Mono<Void> work) {
+        return call(name -> io.withCleanup(name, work), name -> io.withCleanup(name, work));
+    }
+
+    Flux<Path> names() {
+        return stream(io::names, io::names);
+    }
+
     Flux<FileInfo> list() {
         return stream(io::list, io::list);
     }
@@ -71,12 +100,20 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return call(name -> io.createDirectories(name, permissions), name -> io.createDirectories(name, permissions));
     }
 
-    Mono<Void> delete() {
-        return call(io::delete, io::delete);
+    Mono<Void> createDirectory(int permissions) {
+        return call(name -> io.createDirectory(name, permissions), name -> io.createDirectory(name, permissions));
     }
 
-    Mono<Void> deleteDirectory() {
-        return call(io::deleteDirectory, io::deleteDirectory);
+    /** Frees the name, which has this entry. A directory that holds anything stays, and this fails. */
+    Mono<Void> remove(FileInfo entry) {
+        return entry.kind() == FileInfo.Kind.DIRECTORY
+                ? call(io::deleteDirectory, io::deleteDirectory)
+                : call(io::delete, io::delete);
+    }
+
+    /** Makes this a further name of a file in the same tree. */
+    Mono<Void> createLink(Name existing) {
+        return call(name -> io.createLink(name, existing.path), name -> io.createLink(name, existing.text()));
     }
 
     Mono<Path> readLink() {

@@ -11,9 +11,12 @@ import reactor.core.publisher.Mono;
 
 /**
  * Refuses two trees of which one contains the other. It compares the directories' identities and not their paths, so
- * links and {@code ..} cannot hide the nesting.
+ * links and {@code ..} cannot hide the nesting. A snapshot is no part of the directory that it is reached through.
  */
 final class Nesting {
+    /** The usual names of a directory of snapshots that shows in listings, as those of NetApp, GPFS and ZFS may. */
+    private static final Set<String> SNAPSHOTS = Set.of(".snap", ".snapshot", ".snapshots", ".zfs");
+
     private Nesting() {}
 
     static Mono<Void> refuse(Name source, FileInfo top, Name target) {
@@ -24,9 +27,23 @@ final class Nesting {
                 .flatMap(inside -> refuseIf(inside, "cannot copy " + source + " into itself, " + target));
         Mono<Void> sourceInside = target.stat()
                 .onErrorComplete(Errors.MISSING)
-                .flatMap(existing -> upwards(source).hasElement(existing.identity()))
+                .flatMap(existing -> holds(target, existing, source))
                 .flatMap(inside -> refuseIf(inside, "cannot copy " + source + " onto " + target + ", which holds it"));
         return targetInside.then(sourceInside);
+    }
+
+    /** Whether the source is below one of the target's own entries. CephFS lists no directory of snapshots. */
+    private static Mono<Boolean> holds(Name target, FileInfo itself, Name source) {
+        return upwards(source)
+                .collectList()
+                .filter(above -> above.contains(itself.identity()))
+                .flatMap(above -> target.names()
+                        .map(Path::getFileName)
+                        .filter(name -> !SNAPSHOTS.contains(name.toString()))
+                        .flatMap(name ->
+                                target.at(target.path().resolve(name)).lstat().onErrorComplete())
+                        .any(entry -> above.contains(entry.identity())))
+                .defaultIfEmpty(false);
     }
 
     private static Mono<Void> refuseIf(boolean nested, String reason) {

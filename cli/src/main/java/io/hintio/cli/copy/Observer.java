@@ -1,5 +1,7 @@
 package io.hintio.cli.copy;
 
+import java.util.List;
+
 /** Hears what a {@link TreeCopy} does. It is called on event loops, several at once, and must not block. */
 public interface Observer {
     /** A file of this size is to be copied. */
@@ -8,15 +10,21 @@ public interface Observer {
     /** So many more bytes have been copied. */
     void advance(long bytes);
 
-    /** An entry has been dealt with. */
+    /** A file of this size has been copied whole. */
+    void copiedFile(long bytes);
+
+    /** Any other entry has been dealt with. */
     void count(Outcome outcome);
 
-    /** An entry could not be copied, or not with its permissions and times. */
+    /** The copy of this entry of the source is without these things, such as "its ACL". */
+    void lost(String source, List<String> what);
+
+    /** An entry could not be copied. */
     void failed(Throwable failure);
 
     /** What became of an entry that did not fail. */
     enum Outcome {
-        COPIED_FILE,
+        /** A symbolic link, or a further name of a file. */
         COPIED_LINK,
         CREATED_DIRECTORY,
         /** A file or a link that the target had already. */

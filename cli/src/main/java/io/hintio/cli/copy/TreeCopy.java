@@ -6,18 +6,21 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.FileInfo.Kind;
 import io.hintio.core.Info;
+import io.hintio.group.Group;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
  * Makes one directory a copy of another. The kernel serves the creates and renames of one directory one after another,
- * so this class works on a few files in each of many directories at once.
+ * so this class works on a few files in each of many directories at once. Every rank of a {@link Crew} goes through all
+ * directories, and copies its share of their other entries.
  */
 public final class TreeCopy {
     private static final int DIRECTORIES_AT_ONCE = 24;
@@ -28,90 +31,60 @@ public final class TreeCopy {
 
     private static final long LARGE_BYTES = 512 << 10;
 
-    /** A new directory stays private until it is full, so that nobody else can put anything in the way. */
-    private static final int OWNER_ONLY = 0700;
-
     private final Slots directories = new Slots(DIRECTORIES_AT_ONCE);
     private final Slots largeFiles = new Slots(LARGE_FILES_AT_ONCE);
     private final Info hints;
     private final Observer observer;
-    private final TimeStep times;
-    private final FileInfo.Identity sourceTop;
-    private final FileInfo targetTop;
+    private final Tops tops;
+    private final Crew crew;
+    private final HardLinks hardLinks;
 
-    /** A directory of the source and its copy, which exists. {@code isNew} says that this run has made the copy. */
-    private record Directory(Name source, Name target, boolean isNew, Set<Integer> keptAtCreation) {
-        Directory(Name source, Name target, boolean isNew) {
-            this(source, target, isNew, ConcurrentHashMap.newKeySet());
-        }
-    }
+    /** The directories that the leader finishes once all ranks have filled them, by their depth. */
+    private final ConcurrentSkipListMap<Integer, Queue<Directory>> unfinished = new ConcurrentSkipListMap<>();
 
-    private TreeCopy(Info hints, Observer observer, TimeStep times, FileInfo sourceTop, FileInfo targetTop) {
+    /**
+     * A directory of the source and its copy, which exists.
+     *
+     * @param inTree its path from the top
+     * @param isNew whether this rank has made the copy
+     */
+    private record Directory(Name source, FileInfo listed, Name target, Path inTree, boolean isNew) {}
+
+    private TreeCopy(Tops tops, Info hints, Observer observer) {
         this.hints = hints;
         this.observer = observer;
-        this.times = times;
-        this.sourceTop = sourceTop.identity();
-        this.targetTop = targetTop;
-    }
-
-    /** Fails if the copy cannot begin. Any later failure goes to the observer, and the rest of the tree is copied. */
-    public static Mono<Void> run(HintIO io, String source, String target, Info hints, Observer observer) {
-        return Name.of(io, source)
-                .flatMap(from -> Name.of(io, target)
-                        .flatMap(to -> directoryAt(from)
-                                .flatMap(top ->
-                                        Nesting.refuse(from, top, to).then(copyTop(from, top, to, hints, observer)))));
-    }
-
-    private static Mono<FileInfo> directoryAt(Name name) {
-        return name.stat()
-                .flatMap(found -> found.kind() == Kind.DIRECTORY
-                        ? Mono.just(found)
-                        : Mono.error(name.failure(ErrorClass.BAD_FILE, "it is not a directory")));
-    }
-
-    private static Mono<Void> copyTop(Name source, FileInfo top, Name target, Info hints, Observer observer) {
-        // The target may be a link to a directory. With "/." appended, the times are set on the directory and not on
-        // the link.
-        Name itself = target.resolve(".");
-        return optional(directoryAt(target))
-                .flatMap(old -> prepare(target, old, observer)
-                        .then(source.refuseLinksBelow())
-                        .then(target.refuseLinksBelow())
-                        .then(old.map(found -> TimeStep.measure(itself, found)).orElse(Mono.just(TimeStep.EXACT)))
-                        .flatMap(times -> target.stat().map(made -> new TreeCopy(hints, observer, times, top, made)))
-                        .flatMap(copy -> copy.fill(new Directory(source, target, old.isEmpty()))
-                                .then(copy.reporting(source, finish(itself, top, old)))));
-    }
-
-    /** Makes the directory, or lets this user write to the one that is there. */
-    private static Mono<Void> prepare(Name target, Optional<FileInfo> directory, Observer observer) {
-        if (directory.isEmpty()) {
-            return target.createDirectories(OWNER_ONLY).doOnSuccess(made -> observer.count(Outcome.CREATED_DIRECTORY));
-        }
-        // A failure is ignored: another user's directory cannot be changed, but may be writable anyway.
-        return isOpenToOwner(directory.get())
-                ? Mono.empty()
-                : target.setPermissions(directory.get().permissions() | OWNER_ONLY)
-                        .onErrorComplete();
-    }
-
-    private static boolean isOpenToOwner(FileInfo directory) {
-        return (directory.permissions() & OWNER_ONLY) == OWNER_ONLY;
+        this.tops = tops;
+        this.crew = tops.crew();
+        this.hardLinks = new HardLinks(observer);
     }
 
     /**
-     * Gives a directory its times and permissions. This comes last, since each new entry changes the time and the
-     * permissions may forbid new entries.
+     * Fails if the copy cannot begin. Any later failure goes to the observer, and the rest of the tree is copied.
+     * Collective.
+     *
+     * @return the ranks that have shared the work
      */
-    private static Mono<Void> finish(Name target, FileInfo source, Optional<FileInfo> old) {
-        boolean samePermissions = old.filter(TreeCopy::isOpenToOwner)
-                .filter(found -> found.permissions() == source.permissions())
-                .isPresent();
-        return Flux.concatDelayError(
-                        target.setTimes(source.modified(), source.accessed()),
-                        samePermissions ? Mono.empty() : target.setPermissions(source.permissions()))
-                .then();
+    public static Mono<Crew> run(HintIO io, Group job, String source, String target, Info hints, Observer observer) {
+        return Name.of(io, source)
+                .flatMap(from -> Name.of(io, target)
+                        .flatMap(to -> Tops.prepare(job, from, to, observer)
+                                .flatMap(tops -> new TreeCopy(tops, hints, observer)
+                                        .copyTop(from, to)
+                                        .thenReturn(tops.crew()))));
+    }
+
+    private Mono<Void> copyTop(Name source, Name target) {
+        Path here = Path.of("");
+        // Either may be a link to a directory. With "/." appended, the attributes are the directory's and not the
+        // link's.
+        Directory itself = new Directory(source.resolve("."), tops.source(), target.resolve("."), here, tops.isNew());
+        Mono<Void> deepestFirst = Flux.defer(
+                        () -> Flux.fromIterable(unfinished.descendingMap().values()))
+                .concatMap(level -> Flux.fromIterable(level).flatMap(this::finish, DIRECTORIES_AT_ONCE))
+                .then(finish(itself));
+        return crew.alongside(
+                        target.withCleanup(fill(new Directory(source, tops.source(), target, here, tops.isNew()))))
+                .then(crew.alongside(crew.isLeader() ? deepestFirst : Mono.empty()));
     }
 
     /**
@@ -126,6 +99,7 @@ public final class TreeCopy {
                 .source
                 .list()
                 .onErrorResume(failure -> report(directory.source, failure).then(Mono.empty()))
+                .filter(entry -> entry.kind() == Kind.DIRECTORY || crew.takes(entry, inTree(directory, entry)))
                 .handle((entry, sink) -> {
                     switch (entry.kind()) {
                         case DIRECTORY -> subdirectories.add(entry);
@@ -141,6 +115,10 @@ public final class TreeCopy {
                         : directories.run(copyAll(directory, Flux.fromIterable(links), FILES_PER_DIRECTORY))));
     }
 
+    private static Path inTree(Directory parent, FileInfo entry) {
+        return parent.inTree.resolve(entry.path().getFileName());
+    }
+
     private Mono<Void> copyAll(Directory parent, Flux<FileInfo> entries, int atOnce) {
         return entries.flatMap(
                         entry -> {
@@ -152,83 +130,116 @@ public final class TreeCopy {
     }
 
     private Mono<Void> copy(Directory parent, Name source, FileInfo entry, Name target) {
-        Mono<Optional<FileInfo>> existing = parent.isNew ? Mono.just(Optional.empty()) : optional(target.lstat());
+        Mono<Optional<FileInfo>> existing = parent.isNew ? Mono.just(Optional.empty()) : target.find();
         return switch (entry.kind()) {
-            case FILE ->
-                existing.flatMap(
-                        old -> copyFile(parent, new FileCopy(source, entry, target, hints, observer::advance), old));
-            case LINK -> existing.flatMap(old -> copyLink(source, entry, target, old));
-            case DIRECTORY -> copyDirectory(source, entry, target, existing);
+            case FILE -> {
+                FileCopy copy = new FileCopy(source, entry, target, hints, observer::advance);
+                yield hardLinks.linkOr(existing.flatMap(old -> copyFile(parent, copy, old)), source, entry, target);
+            }
+            case LINK ->
+                hardLinks.linkOr(existing.flatMap(old -> copyLink(source, entry, target, old)), source, entry, target);
+            case DIRECTORY ->
+                directories
+                        .run(existing.flatMap(old -> prepare(source, entry, target, old)))
+                        .map(isNew -> new Directory(source, entry, target, inTree(parent, entry), isNew))
+                        .flatMap(directory -> fill(directory).then(Mono.defer(() -> afterFilling(directory))));
             case OTHER -> Mono.error(source.failure(ErrorClass.BAD_FILE, "a pipe, a socket or a device is not copied"));
         };
     }
 
-    private Mono<Void> copyDirectory(Name source, FileInfo entry, Name target, Mono<Optional<FileInfo>> existing) {
-        Function<Optional<FileInfo>, Mono<Optional<FileInfo>>> make = old -> {
-            // A bind mount can nest one tree in the other in a way that the check of their top directories cannot see.
-            if (isTargetTop(entry)
-                    || old.filter(found -> found.identity().equals(sourceTop)).isPresent()) {
-                return Mono.error(source.failure(ErrorClass.ARG, "the source and the target meet here"));
-            }
-            Optional<FileInfo> kept = old.filter(found -> found.kind() == Kind.DIRECTORY);
-            return (kept.isPresent() ? Mono.<Void>empty() : remove(target, old))
-                    .then(prepare(target, kept, observer))
-                    .thenReturn(kept);
-        };
-        return directories
-                .run(existing.flatMap(make))
-                .flatMap(old -> fill(new Directory(source, target, old.isEmpty()))
-                        .then(directories.run(finish(target, entry, old))));
+    /** Makes the directory, or reopens the one that is there. Gives whether it is new. */
+    private Mono<Boolean> prepare(Name source, FileInfo entry, Name target, Optional<FileInfo> old) {
+        if (tops.meetAt(entry, old)) {
+            return Mono.error(source.failure(ErrorClass.ARG, "the source and the target meet here"));
+        }
+        if (old.isPresent() && old.get().kind() == Kind.DIRECTORY) {
+            return Directories.reopen(target, old.get(), entry).thenReturn(false);
+        }
+        // Another rank may be doing the same, so a failure counts only if no directory is there in the end.
+        return counting(
+                        Outcome.CREATED_DIRECTORY,
+                        remove(target, old)
+                                .onErrorComplete(Errors.MISSING)
+                                .then(target.createDirectory(Directories.OWNER_ONLY)))
+                .thenReturn(true)
+                .onErrorResume(failure -> target.lstat()
+                        .onErrorComplete()
+                        .filter(found -> found.kind() == Kind.DIRECTORY)
+                        .map(found -> false)
+                        .switchIfEmpty(Mono.error(failure)));
     }
 
-    /**
-     * Whether a directory of the source is the target's top. Seen through another client of the same storage, such as
-     * the cephfs driver beside a mount, it has another device number. So the same inode number and access time count
-     * too.
-     */
-    private boolean isTargetTop(FileInfo directory) {
-        return directory.identity().equals(targetTop.identity())
-                || (directory.identity().inode() == targetTop.identity().inode()
-                        && directory.accessed().equals(targetTop.accessed()));
+    private Mono<Void> afterFilling(Directory directory) {
+        if (crew.isAlone()) {
+            return directories.run(finish(directory));
+        }
+        if (crew.isLeader()) {
+            unfinished
+                    .computeIfAbsent(directory.inTree.getNameCount(), depth -> new ConcurrentLinkedQueue<>())
+                    .add(directory);
+        }
+        return Mono.empty();
+    }
+
+    private Mono<Void> finish(Directory directory) {
+        return reporting(
+                directory.source,
+                noting(directory.source, Directories.finish(directory.source, directory.listed, directory.target)));
     }
 
     private Mono<Void> copyFile(Directory parent, FileCopy copy, Optional<FileInfo> old) {
         FileInfo entry = copy.listed();
         FileInfo file = old.filter(found -> found.kind() == Kind.FILE).orElse(null);
-        if (file != null && file.size() == entry.size() && times.same(file.modified(), entry.modified())) {
-            return counting(Outcome.UP_TO_DATE, copy.matchPermissions(file));
-        }
-        observer.expect(entry.size());
-        Mono<Void> work =
-                file != null ? copy.replace(file) : remove(copy.target(), old).then(copy.create(parent.keptAtCreation));
-        return counting(Outcome.COPIED_FILE, entry.size() > LARGE_BYTES ? largeFiles.run(work) : work);
+        Mono<List<String>> write = Mono.defer(() -> {
+            observer.expect(entry.size());
+            Mono<List<String>> work = (file != null ? Mono.<Void>empty() : remove(copy.target(), old))
+                    .then(copy.write(parent.isNew))
+                    .doOnNext(lost -> observer.copiedFile(entry.size()));
+            return entry.size() > LARGE_BYTES ? largeFiles.run(work) : work;
+        });
+        return noting(
+                copy.source(),
+                file != null && file.size() == entry.size() && tops.times().same(file.modified(), entry.modified())
+                        ? copy.correct(file)
+                                .doOnNext(lost -> observer.count(Outcome.UP_TO_DATE))
+                                .switchIfEmpty(write)
+                        : write);
     }
 
     private Mono<Void> copyLink(Name source, FileInfo entry, Name target, Optional<FileInfo> old) {
-        Mono<Void> setTimes = target.setTimes(entry.modified(), entry.accessed());
+        Mono<List<String>> access = source.attributes().flatMap(target::setAccess);
+        Mono<List<String>> accessAndTimes = access.flatMap(lost -> Times.keep(entry, target, lost));
         return source.readLink()
                 .flatMap(content -> Mono.justOrEmpty(old)
                         .filter(found -> found.kind() == Kind.LINK)
                         .filterWhen(found -> target.readLink().map(content::equals))
                         .map(same -> counting(
                                 Outcome.UP_TO_DATE,
-                                times.same(same.modified(), entry.modified()) ? Mono.empty() : setTimes))
+                                noting(
+                                        source,
+                                        tops.times().same(same.modified(), entry.modified())
+                                                ? access
+                                                : accessAndTimes)))
                         .defaultIfEmpty(counting(
                                 Outcome.COPIED_LINK,
                                 remove(target, old)
                                         .then(target.createSymbolicLink(content))
-                                        .then(setTimes)))
+                                        .then(noting(source, accessAndTimes))))
                         .flatMap(work -> work));
     }
 
-    /** Frees a name for an entry of another kind. A directory that holds anything stays, and this fails. */
     private static Mono<Void> remove(Name target, Optional<FileInfo> old) {
-        return old.map(found -> found.kind() == Kind.DIRECTORY ? target.deleteDirectory() : target.delete())
-                .orElse(Mono.empty());
+        return old.map(target::remove).orElse(Mono.empty());
     }
 
     private Mono<Void> counting(Outcome outcome, Mono<Void> work) {
         return work.doOnSuccess(done -> observer.count(outcome));
+    }
+
+    private Mono<Void> noting(Name source, Mono<List<String>> losses) {
+        return losses.filter(lost -> !lost.isEmpty())
+                .doOnNext(lost -> observer.lost(source.toString(), lost))
+                .then();
     }
 
     private Mono<Void> reporting(Name source, Mono<Void> work) {
@@ -238,7 +249,7 @@ public final class TreeCopy {
     /** An entry that has left the source since it was listed is no failure. */
     private Mono<Void> report(Name source, Throwable failure) {
         Mono<Boolean> vanished = Errors.MISSING.test(failure)
-                ? optional(source.lstat()).map(Optional::isEmpty).onErrorReturn(false)
+                ? source.find().map(Optional::isEmpty).onErrorReturn(false)
                 : Mono.just(false);
         return vanished.doOnNext(gone -> {
                     if (gone) {
@@ -248,9 +259,5 @@ public final class TreeCopy {
                     }
                 })
                 .then();
-    }
-
-    private static Mono<Optional<FileInfo>> optional(Mono<FileInfo> stat) {
-        return stat.onErrorComplete(Errors.MISSING).singleOptional();
     }
 }
