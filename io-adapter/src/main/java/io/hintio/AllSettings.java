@@ -7,6 +7,7 @@ import io.hintio.core.internal.hints.HintSettings;
 import io.hintio.core.internal.settings.SettingsAudit;
 import io.hintio.core.spi.Component;
 import io.hintio.group.internal.GroupSettings;
+import io.hintio.internal.mount.SiteTrust;
 import io.hintio.internal.runtime.EngineSettings;
 import io.hintio.internal.runtime.StatsSummary;
 import io.hintio.spi.Driver;
@@ -20,7 +21,12 @@ import java.util.stream.Stream;
  */
 final class AllSettings {
     private static final List<Setting<?>> GENERAL = Stream.of(
-                    HintSettings.ALL, EngineSettings.ALL, GroupSettings.ALL, DeviceSettings.ALL, StatsSummary.SETTINGS)
+                    HintSettings.ALL,
+                    EngineSettings.ALL,
+                    SiteTrust.SETTINGS,
+                    GroupSettings.ALL,
+                    DeviceSettings.ALL,
+                    StatsSummary.SETTINGS)
             .flatMap(List::stream)
             .toList();
 

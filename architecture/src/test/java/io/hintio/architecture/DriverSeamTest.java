@@ -41,6 +41,9 @@ class DriverSeamTest {
             "io.hintio.spi.KernelNameCache",
             "io.hintio.internal.mount.GpfsBlocks");
 
+    /** These calls only make a mounted client drop its caches, and one of them must look like another program's open. */
+    private static final Set<String> CACHE_PROBES = Set.of("io.hintio.internal.mount.HiddenCaches");
+
     /** The first reads hint files and device maps, on their mount. The others read /proc and /sys. */
     private static final Set<String> CONFIGURATION_READERS = Set.of(
             "io.hintio.core.internal.text.SmallFile",
@@ -72,7 +75,7 @@ class DriverSeamTest {
         }
         assertThat(callers)
                 .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(JDK_DEFAULTS, CONFIGURATION_READERS, RENDEZVOUS, PROVIDER)
+                        Stream.of(JDK_DEFAULTS, CACHE_PROBES, CONFIGURATION_READERS, RENDEZVOUS, PROVIDER)
                                 .flatMap(Set::stream)
                                 .toList());
     }

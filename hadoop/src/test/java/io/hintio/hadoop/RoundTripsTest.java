@@ -3,6 +3,7 @@ package io.hintio.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
+import io.hintio.core.Settings;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.SlowFs;
 import java.io.IOException;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Counts the calls that reach a mount whose calls are round trips. */
+/** Counts the calls that reach a mount whose calls are round trips, and which needs no refresh. */
 class RoundTripsTest {
     private static final String TASK = "table/_temporary/0/_temporary/attempt_1/";
 
@@ -39,7 +40,9 @@ class RoundTripsTest {
     @BeforeEach
     void start(@TempDir java.nio.file.Path scratch) throws IOException {
         slow = SlowFs.mount(scratch, Duration.ZERO);
-        io = HintIO.create();
+        io = HintIO.builder()
+                .settings(Settings.fromEnvironment().with("HINTIO_TRUST", SlowFs.TRUSTED))
+                .build();
         fs = FileSystemFixture.initialized(new HintFileSystem(io), new Configuration(false));
         FileSystemFixture.write(fs, path(TASK + "first"), "data");
     }

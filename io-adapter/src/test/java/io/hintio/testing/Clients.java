@@ -30,21 +30,25 @@ public final class Clients {
         directory = setup.storage().directory();
         Settings settings = Fixtures.onDriver(setup.driver());
         both = Group.inProcess(List.of("host-a", "host-b"), settings).stream()
-                .map(group -> client(group, settings))
+                .map(this::client)
                 .toList();
     }
 
-    private Client client(Group group, Settings settings) {
+    private Client client(Group group) {
         Path mounted = directory.client(group.rank());
-        if (!setup.storage().isUnmounted(group.rank())) {
-            return new Client(mounted, HintIO.builder().settings(settings).build(), group);
-        }
-        Settings withCeph = settings.with("HINTIO_DRIVERS", setup.driver() + ",cephfs")
-                .with("CEPH_CONF", CephFs.sharedConfiguration());
         return new Client(
-                CephFs.withoutMount(mounted),
-                HintIO.builder().settings(withCeph).build(),
+                setup.storage().isUnmounted(group.rank()) ? CephFs.withoutMount(mounted) : mounted,
+                HintIO.builder().settings(settingsOf(group.rank())).build(),
                 group);
+    }
+
+    /** The settings of a client's {@link HintIO}, for a test that needs another one. */
+    public Settings settingsOf(int rank) {
+        Settings settings = Fixtures.onDriver(setup.driver());
+        return setup.storage().isUnmounted(rank)
+                ? settings.with("HINTIO_DRIVERS", setup.driver() + ",cephfs")
+                        .with("CEPH_CONF", CephFs.sharedConfiguration())
+                : settings;
     }
 
     public Storage storage() {

@@ -26,7 +26,7 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
- * The program inside {@link NfsGuest}. Its arguments are a log and the test classes. The log gets a line for each
+ * The program inside a {@link Guest}. Its arguments are a log and the test classes. The log gets a line for each
  * result, which starts with the status, and below it the failure, indented by a tab.
  */
 final class GuestTests implements TestExecutionListener {
@@ -48,9 +48,9 @@ final class GuestTests implements TestExecutionListener {
         System.exit(0);
     }
 
-    /** The tagged tests, or those of them that {@code -Dnfs.test} lists, each as Class or Class#method. */
+    /** The tagged tests, or those of them that {@code -Dguest.test} lists, each as Class or Class#method. */
     static LauncherDiscoveryRequest request(List<? extends DiscoverySelector> selectors) {
-        String wanted = System.getProperty("nfs.test", "*");
+        String wanted = System.getProperty("guest.test", "*");
         Pattern pattern = Pattern.compile(".*[.$](" + wanted.replace("*", ".*").replace(',', '|') + ")(#.*)?");
         PostDiscoveryFilter named = test -> FilterResult.includedIf(matches(test, pattern));
         return LauncherDiscoveryRequestBuilder.request()

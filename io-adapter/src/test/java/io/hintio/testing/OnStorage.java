@@ -26,7 +26,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag(OnStorage.TAG)
 @ExtendWith(StorageRuns.class)
 public @interface OnStorage {
-    /** Marks the tests that {@link NfsGuest} runs. */
+    /** Marks the tests that a {@link Guest} runs. */
     String TAG = "storage";
 
     Storage[] value() default {CEPHFS, NFS4, NFS3};
@@ -36,6 +36,9 @@ public @interface OnStorage {
 
     /** What is added for a test that reaches its clients' files only through hintio. */
     Storage[] unmounted() default {};
+
+    /** Whether it also runs on the kernel's CephFS client, SMB and GlusterFS. */
+    boolean everyClient() default false;
 
     String[] drivers() default {"uring", "posix", "nio"};
 }

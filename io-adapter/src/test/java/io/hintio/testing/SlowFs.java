@@ -25,6 +25,13 @@ import java.util.stream.Stream;
  * @param pid the process that serves it
  */
 public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable {
+    /** As {@code HINTIO_TRUST}, this allows sieved writes and atomic mode. */
+    public static final String TRUSTED_LOCKS = "fuse.slowfs=locks-between-hosts+locks-between-handles";
+
+    /** hintio has no entry for it. With this as {@code HINTIO_TRUST}, it stands for a server that needs no care. */
+    public static final String TRUSTED =
+            TRUSTED_LOCKS + "+fresh-names+fresh-bytes+exclusive-rename+exclusive-link+atomic-append";
+
     private static Path program;
 
     /** Starting a process would wait for a stopped server if this JVM has a file open there, so one shell sends all signals. */
@@ -126,7 +133,9 @@ public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable
     private static synchronized Path program() throws IOException {
         if (program == null) {
             Path source = Files.createTempFile("slowfs", ".c");
-            Path binary = Files.createTempFile("slowfs", "");
+            // The mount's type is made from the program's name.
+            Path binary = Files.createTempDirectory("slowfs").resolve("slowfs");
+            binary.getParent().toFile().deleteOnExit();
             source.toFile().deleteOnExit();
             binary.toFile().deleteOnExit();
             try (InputStream text = SlowFs.class.getResourceAsStream("slowfs.c")) {

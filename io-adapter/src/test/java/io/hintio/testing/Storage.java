@@ -2,9 +2,10 @@ package io.hintio.testing;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A real server, with the options that its two clients mount it with. NFS exists only inside {@link NfsGuest}. */
+/** A real server, with the options that its two clients mount it with. Most exist only inside a {@link Guest}. */
 public enum Storage {
     CEPHFS,
     /** With the kernel's page cache, which keeps what another client has changed. */
@@ -14,6 +15,9 @@ public enum Storage {
     /** Through the {@code cephfs} driver on one client, and a mount on the other. */
     CEPHFS_UNMOUNTED_ON_A,
     CEPHFS_UNMOUNTED_ON_B,
+    KERNEL_CEPHFS,
+    SMB,
+    GLUSTERFS,
     NFS4("vers=4.2"),
     NFS3("vers=3"),
     /** The clients ask the server as seldom as they can be made to. */
@@ -36,6 +40,16 @@ public enum Storage {
         return !options.isEmpty();
     }
 
+    /** Where it exists, if not on this machine itself. */
+    Optional<Guest> guest() {
+        return switch (this) {
+            case KERNEL_CEPHFS -> Optional.of(Guest.KERNEL_CEPHFS);
+            case SMB -> Optional.of(Guest.SMB);
+            case GLUSTERFS -> Optional.of(Guest.GLUSTERFS);
+            default -> isNfs() ? Optional.of(Guest.NFS) : Optional.empty();
+        };
+    }
+
     /** Whether client 0 or 1 goes through the {@code cephfs} driver. */
     public boolean isUnmounted(int client) {
         return this == CEPHFS_UNMOUNTED || this == (client == 0 ? CEPHFS_UNMOUNTED_ON_A : CEPHFS_UNMOUNTED_ON_B);
@@ -51,6 +65,9 @@ public enum Storage {
         return switch (this) {
             case CEPHFS, CEPHFS_UNMOUNTED, CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B -> CephFs.directory();
             case CEPHFS_CACHED -> CephFs.directoryWithPageCache();
+            case KERNEL_CEPHFS -> below(Path.of("/run/ceph"));
+            case SMB -> below(Path.of("/run/smb"));
+            case GLUSTERFS -> below(Path.of("/run/glusterfs"));
             default ->
                 new SharedDirectory(
                                 Path.of("/run/nfs", mountName(0)),
@@ -58,6 +75,10 @@ public enum Storage {
                                 Path.of("/run/export"))
                         .fresh();
         };
+    }
+
+    private static SharedDirectory below(Path mounts) {
+        return new SharedDirectory(mounts.resolve("a"), mounts.resolve("b"), mounts.resolve("truth")).fresh();
     }
 
     String mountName(int client) {

@@ -21,7 +21,7 @@ final class StorageRuns implements TestTemplateInvocationContextProvider {
         return true;
     }
 
-    /** A test for NFS alone has no run outside the guest. */
+    /** A test for one guest's storage has no run elsewhere. */
     @Override
     public boolean mayReturnZeroTestTemplateInvocationContexts(ExtensionContext context) {
         return true;
@@ -33,6 +33,9 @@ final class StorageRuns implements TestTemplateInvocationContextProvider {
         OnStorage on = AnnotationSupport.findAnnotation(test, OnStorage.class).orElseThrow();
         List<Storage> storages = new ArrayList<>(List.of(on.value()));
         storages.addAll(List.of(on.unmounted()));
+        if (on.everyClient()) {
+            storages.addAll(List.of(Storage.KERNEL_CEPHFS, Storage.SMB, Storage.GLUSTERFS));
+        }
         if (Effort.LONG) {
             storages.addAll(List.of(on.inLongRun()));
         }

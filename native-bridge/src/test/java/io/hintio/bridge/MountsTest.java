@@ -40,7 +40,9 @@ import reactor.core.publisher.Mono;
 
 /** Each call is counted on the mount that really holds its name, and a mount is asked no more than it has to be. */
 class MountsTest {
-    private final HintIO io = HintIO.builder().settings(Fixtures.settings()).build();
+    private final HintIO io = HintIO.builder()
+            .settings(Fixtures.settings("HINTIO_TRUST", SlowFs.TRUSTED))
+            .build();
 
     @TempDir
     Path directory;

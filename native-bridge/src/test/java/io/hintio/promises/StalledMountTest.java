@@ -76,7 +76,9 @@ class StalledMountTest {
     @OnEveryDriver
     void everyKindOfCallPilesUpWithoutHarmingOtherStorageAndEndsWhenTheServerIsBack(String driver) throws IOException {
         Path link = Files.createSymbolicLink(healthy.resolve("link"), server.path());
-        try (HintIO io = Rig.plain(driver, FEW_THREADS)) {
+        // Atomic mode needs locks that are trusted.
+        try (HintIO io = Rig.plain(
+                driver, "HINTIO_THREADS", "8", "HINTIO_EVENT_LOOPS", "1", "HINTIO_TRUST", SlowFs.TRUSTED_LOCKS)) {
             List<Publisher<?>> calls = new ArrayList<>();
             for (int i = 0; i < PILE; i++) {
                 // Half of them reach the mount through a link on the healthy one.

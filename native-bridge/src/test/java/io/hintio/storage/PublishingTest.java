@@ -24,7 +24,7 @@ import reactor.core.publisher.Signal;
 class PublishingTest {
     private static final int ROUNDS = Effort.of(8, 300);
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED_ON_A)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A)
     void exactlyOneRenameIfAbsentWins(Clients clients) {
         for (int round = 0; round < ROUNDS; round++) {
             String name = "commit-" + round;
@@ -42,7 +42,7 @@ class PublishingTest {
         }
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED_ON_A)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A)
     void exactlyOneExclusiveReplaceWins(Clients clients) {
         for (int round = 0; round < ROUNDS; round++) {
             String name = "commit-" + round;
@@ -58,7 +58,7 @@ class PublishingTest {
         assertThat(clients.storedNames()).hasSize(ROUNDS);
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED_ON_A)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A)
     void aNameThatTheOtherHostHasFreedCanBePublishedAgain(Clients clients) {
         Client b = clients.b();
         b.write("name", WRITE.and(REPLACE, EXCLUSIVE), new byte[] {1});

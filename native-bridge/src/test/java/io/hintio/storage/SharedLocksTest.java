@@ -37,6 +37,7 @@ class SharedLocksTest {
 
     @Retention(RetentionPolicy.RUNTIME)
     @OnStorage(
+            everyClient = true,
             value = {CEPHFS, CEPHFS_CACHED, NFS4, NFS3, NFS4_NOCTO},
             unmounted = CEPHFS_UNMOUNTED_ON_B,
             drivers = {"uring", "posix"})

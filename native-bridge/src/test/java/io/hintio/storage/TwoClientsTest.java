@@ -29,7 +29,9 @@ class TwoClientsTest {
         SIEVED
     }
 
-    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
+    @OnStorage(
+            everyClient = true,
+            unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void interleavedWritesReachTheServerAndBothClients(Clients clients, Way way) {
         Info info = way == Way.SIEVED ? Info.of("romio_ds_write", "enable") : TWO_AGGREGATORS;
 
@@ -47,7 +49,9 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
+    @OnStorage(
+            everyClient = true,
+            unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void syncShowsTheOtherRanksWritesRoundAfterRound(Clients clients) {
         List<List<byte[]>> seen = clients.onFile(
                 "file",
@@ -68,7 +72,9 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
+    @OnStorage(
+            everyClient = true,
+            unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void syncShowsTheSizeThatTheOtherRankGaveTheFile(Clients clients) {
         List<Long> sizes = clients.onFile(
                 "file",
@@ -84,7 +90,9 @@ class TwoClientsTest {
         assertThat(sizes).containsOnly((long) Blocks.SHARE);
     }
 
-    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
+    @OnStorage(
+            everyClient = true,
+            unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void aGroupCreatesAFileThatBothRanksSawMissing(Clients clients) {
         for (int round = 0; round < 5; round++) {
             String name = "file" + round;
@@ -98,7 +106,9 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
+    @OnStorage(
+            everyClient = true,
+            unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void everyRankReadsEachReplacement(Clients clients) {
         for (int round = 0; round < 4; round++) {
             writeAll(clients, "file", WRITE.and(REPLACE), Info.empty(), round);
@@ -110,7 +120,9 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
+    @OnStorage(
+            everyClient = true,
+            unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void aDeletedFileIsCreatedAgainWhole(Clients clients) {
         for (int round = 0; round < 3; round++) {
             writeAll(clients, "file", WRITE.and(CREATE), TWO_AGGREGATORS, round);
@@ -120,7 +132,9 @@ class TwoClientsTest {
         }
     }
 
-    @OnStorage(unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
+    @OnStorage(
+            everyClient = true,
+            unmounted = {CEPHFS_UNMOUNTED_ON_A, CEPHFS_UNMOUNTED_ON_B})
     void orderedAppendsAlternate(Clients clients) {
         clients.onFile(
                 "log",

@@ -43,6 +43,7 @@ class VisibilityTest {
 
     @Retention(RetentionPolicy.RUNTIME)
     @OnStorage(
+            everyClient = true,
             value = {CEPHFS, CEPHFS_CACHED, NFS4, NFS4_NOCTO, NFS3_NOCTO, NFS3_NOLOCK},
             inLongRun = {NFS3, NFS3_LOCAL_LOCK})
     @interface OnEveryKindOfCache {}

@@ -1,7 +1,9 @@
 package io.hintio.internal.file;
 
 import io.hintio.core.Errno;
+import io.hintio.internal.mount.HiddenCaches;
 import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.Trait;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Platform;
 import io.hintio.spi.Completion;
@@ -17,6 +19,30 @@ final class CacheRefresh {
             outcome.ended(0, null);
             return;
         }
+        if (file.spec().mount().trust().has(Trait.CACHES_OUTSIDE_KERNEL)) {
+            ControlCall.makeByPath(file, "refresh", completion -> relist(file, completion), (ignored, failure) -> {
+                if (failure == null) {
+                    dropKernelsCache(file, outcome);
+                } else {
+                    outcome.ended(0, failure);
+                }
+            });
+        } else {
+            dropKernelsCache(file, outcome);
+        }
+    }
+
+    private static void relist(OpenFile file, Completion completion) {
+        file.resources().blocking().complete(completion, () -> {
+            HiddenCaches.relist(
+                    file.spec().mount(),
+                    file.spec().driver().namespace(),
+                    file.descriptors().path());
+            return 0;
+        });
+    }
+
+    private static void dropKernelsCache(OpenFile file, Outcome outcome) {
         file.spec().mount().count(NameCall.REFRESH, 1);
         ControlCall.make(file, "refresh", DriverFile::refresh, (ignored, failure) -> {
             if (failure != null && Failures.is(failure, Errno.EOPNOTSUPP)) {

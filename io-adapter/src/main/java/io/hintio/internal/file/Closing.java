@@ -4,6 +4,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
+import io.hintio.internal.mount.Trait;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.ProcessLocks;
 import io.hintio.internal.runtime.WaitingCaller;
@@ -103,7 +104,7 @@ public final class Closing {
         boolean othersMayWrite = spec.ranks() > 1 || !spec.has(Mode.REPLACE);
         return othersMayWrite
                 && spec.cacheMayGoStale()
-                && spec.mount().coherence().writesHideOthers()
+                && spec.mount().trust().has(Trait.WRITES_HIDE_OTHERS)
                 && file.counters().movedBytes(true) > 0;
     }
 

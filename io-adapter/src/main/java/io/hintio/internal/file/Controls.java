@@ -81,7 +81,7 @@ public final class Controls {
     }
 
     static void measure(OpenFile file, Outcome outcome) {
-        ControlCall.make(file, "size", DriverFile::size, (size, failure) -> {
+        TrueSize.find(file, (size, failure) -> {
             if (failure == null) {
                 file.resized(size);
             }

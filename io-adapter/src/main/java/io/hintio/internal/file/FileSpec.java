@@ -3,6 +3,7 @@ package io.hintio.internal.file;
 import io.hintio.core.Mode;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Mount;
+import io.hintio.internal.mount.Property;
 import io.hintio.internal.mount.StartedDriver;
 import io.hintio.internal.runtime.Loop;
 import io.hintio.spi.FileSystemType;
@@ -53,7 +54,7 @@ public record FileSpec(
 
     /** Whether another host may write the file without this host's caches learning of it. */
     public boolean cacheMayGoStale() {
-        return mount().coherence().cachesMayBeStale() && !isSoleHandle();
+        return !mount().trust().has(Property.FRESH_BYTES) && !isSoleHandle();
     }
 
     /** Whether this open may have made the file's entry in its directory, which the first sync must then cover. */

@@ -14,7 +14,7 @@ public record Locking(boolean offered, String obstacle) {
     private static final Locking ALL_HOSTS = new Locking(true, "");
 
     /**
-     * If some rank's mount has locks that exclude only its own host, {@code localLocks} says why. Otherwise it is
+     * If some rank's mount has locks that are not trusted to exclude everyone, {@code localLocks} says why. Otherwise it is
      * empty.
      */
     public static Locking of(StartedDriver driver, String localLocks) {
@@ -23,7 +23,7 @@ public record Locking(boolean offered, String obstacle) {
         }
         return localLocks.isEmpty()
                 ? ALL_HOSTS
-                : new Locking(true, "byte-range locks exclude only one host, since " + localLocks);
+                : new Locking(true, "byte-range locks may not exclude everyone, since " + localLocks);
     }
 
     public static Locking none(String why) {

@@ -6,6 +6,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.internal.mount.Trait;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.DriverFile;
 import java.util.ArrayList;
@@ -236,7 +237,7 @@ public final class RangeLocks {
                 // If locking does not refresh this host's cache on this mount, do that now. A borrowed lock needs no
                 // refresh, because it guards only plain writes, which read nothing.
                 if (file.descriptors().borrowedLocks() == null
-                        && !file.spec().mount().coherence().locksRefreshBytes()) {
+                        && file.spec().mount().trust().needsRefreshWithout(Trait.LOCKS_REFRESH_BYTES)) {
                     CacheRefresh.ifNeeded(file, (ignored, stale) -> {
                         failure = stale;
                         grant();

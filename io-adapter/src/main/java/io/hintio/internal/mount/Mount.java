@@ -13,6 +13,7 @@ import io.hintio.spi.OpenRequest;
 import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -33,10 +34,10 @@ public final class Mount {
     private final MountQueue queue;
     private final MountCounters counters;
     private final boolean mounted;
-    private final Coherence coherence;
     private final SharedCalls<Volume> statfs = new SharedCalls<>(this, NameCall.STATFS);
     final SharedCalls<Locator.Found> lookUps = new SharedCalls<>(this, NameCall.LOOKUP);
     private volatile Volume volume;
+    private volatile Trust trust;
 
     Mount(MountEntry entry, Mounts mounts, Limits limits, MountCounters counters) {
         this.entry = entry;
@@ -45,7 +46,7 @@ public final class Mount {
         this.counters = counters;
         this.volume = entry.volume();
         this.mounted = !entry.equals(MountEntry.unmounted(entry.type()));
-        this.coherence = mounted ? Coherence.of(volume) : Coherence.KEPT_BY_DRIVER;
+        this.trust = mounted ? TrustTable.of(volume, mounts.siteTrust()) : TrustTable.KEPT_BY_DRIVER;
     }
 
     /** Queues a blocking call, and makes it when the mount gives it a turn. A null result is an empty {@code Mono}. */
@@ -164,6 +165,9 @@ public final class Mount {
 
     private void setVolume(String type, long blockSize, long device) {
         volume = new Volume(type, blockSize > 0 ? blockSize : USUAL_BLOCK_BYTES, device, entry.type(), entry.options());
+        if (entry.type().equals(MountEntry.UNKNOWN_TYPE)) {
+            trust = TrustTable.of(volume, mounts.siteTrust());
+        }
     }
 
     /** Counts extra calls that were made within one call's turn, and so did not pass through the queue. */
@@ -181,8 +185,13 @@ public final class Mount {
         return volume;
     }
 
-    public Coherence coherence() {
-        return coherence;
+    public Trust trust() {
+        return trust;
+    }
+
+    /** How long a call may wait for another host to give up its claim of a name. */
+    public Duration lockTimeout() {
+        return mounts.lockTimeout();
     }
 
     public MountQueue queue() {

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record MountEntry(
         int id, int parentId, String point, String type, String source, String device, Set<String> options) {
+    /** The type of a mount that the table does not list. */
+    static final String UNKNOWN_TYPE = "unknown";
+
     private static final Pattern LINE =
             Pattern.compile("(\\d+) (\\d+) (\\d+:\\d+) \\S+ (\\S+) (\\S+) (?:.*? )?- (\\S+) (\\S*) (\\S*).*");
     private static final Pattern KERNELS_OWN = Pattern.compile("/(proc|sys)(/.*)?");

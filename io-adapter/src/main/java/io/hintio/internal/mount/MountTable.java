@@ -31,8 +31,9 @@ public final class MountTable {
         boolean beegfs = entries.stream().anyMatch(entry -> entry.type().equals("beegfs"));
         return beegfs && beegfsLocksAreGlobal(BEEGFS_CLIENTS)
                 ? entries.stream()
-                        .map(entry ->
-                                entry.type().equals("beegfs") ? entry.withOption(Coherence.BEEGFS_GLOBAL_LOCKS) : entry)
+                        .map(entry -> entry.type().equals("beegfs")
+                                ? entry.withOption(TrustTable.BEEGFS_GLOBAL_LOCKS)
+                                : entry)
                         .toList()
                 : entries;
     }
@@ -87,7 +88,7 @@ public final class MountTable {
         try (Stream<Path> listed = Files.list(clients)) {
             List<Path> all = listed.filter(Files::isDirectory).toList();
             for (Path client : all) {
-                if (!Files.readAllLines(client.resolve("config")).contains(Coherence.BEEGFS_GLOBAL_LOCKS + " = 1")) {
+                if (!Files.readAllLines(client.resolve("config")).contains(TrustTable.BEEGFS_GLOBAL_LOCKS + " = 1")) {
                     return false;
                 }
             }

@@ -7,12 +7,14 @@ import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.nio.NioVolumes;
 import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.runtime.EngineSettings;
 import io.hintio.internal.runtime.Platform;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -45,6 +47,8 @@ public final class Mounts {
     private static final int CHECKS_PER_TIMEOUT = 8;
 
     private final Limits limits;
+    private final SiteTrust siteTrust;
+    private final Duration lockTimeout;
     private final BlockingPool pool;
     private final @Nullable Platform platform;
     private final Platform.@Nullable MountWatch watch;
@@ -96,11 +100,21 @@ public final class Mounts {
     /** Reads the table. Blocks. */
     public Mounts(Settings settings, BlockingPool pool, @Nullable Platform platform) {
         this.limits = Limits.of(settings, pool);
+        this.siteTrust = settings.get(SiteTrust.SETTING);
+        this.lockTimeout = settings.get(EngineSettings.LOCK_TIMEOUT);
         this.pool = pool;
         this.platform = platform;
         this.pipeQueue = new MountQueue("of pipes", limits);
         this.watch = platform == null ? null : platform.watchMounts();
         this.table = readTable();
+    }
+
+    SiteTrust siteTrust() {
+        return siteTrust;
+    }
+
+    Duration lockTimeout() {
+        return lockTimeout;
     }
 
     /** Starts the timers that look for stalls and for stray calls. */
@@ -228,7 +242,7 @@ public final class Mounts {
      */
     Mount ofPointOrRoot(Path root) {
         Mount listed = at(root);
-        return listed != null ? listed : mountOf(MountEntry.unlisted(root.toString(), "unknown"));
+        return listed != null ? listed : mountOf(MountEntry.unlisted(root.toString(), MountEntry.UNKNOWN_TYPE));
     }
 
     /** The mount that holds this path, which must be free of links. */

@@ -31,10 +31,18 @@ public final class StaleNames {
     public static <T extends @Nullable Object> T call(Mount mount, Namespace namespace, Path path, Attempt<T> attempt)
             throws IOException {
         confirm(mount, namespace, path);
+        return retrying(mount, namespace, path, attempt);
+    }
+
+    /** As {@link #call}, for a call that creates the name. The kernel then checks it with the server unasked. */
+    public static <T extends @Nullable Object> T retrying(
+            Mount mount, Namespace namespace, Path path, Attempt<T> attempt) throws IOException {
         try {
             return attempt.make();
         } catch (IOException | HintIOException failure) {
-            if (!mayBeToBlame(mount, failure)) {
+            boolean settled =
+                    Failures.is(failure, Errno.ENOENT) && mount.trust().has(Trait.RECHECKS_MISSING_NAMES);
+            if (settled || !mayBeToBlame(mount, failure)) {
                 throw failure;
             }
             refreshAfter(failure, mount, namespace, path, Namespace.Doubt.MAY_EXIST);
@@ -47,15 +55,23 @@ public final class StaleNames {
      * round trip.
      */
     public static void confirm(Mount mount, Namespace namespace, Path path) {
-        if (mount.coherence().remembersNames()) {
+        if (!mount.trust().has(Property.FRESH_NAMES)) {
             namespace.refresh(path, Namespace.Doubt.MAY_HAVE_CHANGED);
+        }
+    }
+
+    /** As {@link #confirm}, for a call that must not get an old file or old bytes: an open, or a publication. */
+    public static void confirmFile(Mount mount, Namespace namespace, Path path) {
+        if (!mount.trust().has(Property.FRESH_NAMES)) {
+            namespace.refresh(path, Namespace.Doubt.MAY_HAVE_CHANGED);
+            HiddenCaches.dropBeforeOpen(mount, namespace, path);
         }
     }
 
     /** Whether a stale cache could explain the failure, so that {@link #refreshAfter} and a repeat may help. */
     public static boolean mayBeToBlame(Mount mount, Throwable failure) {
         return Failures.is(failure, Errno.ESTALE)
-                || (mount.coherence().remembersNames() && Failures.is(failure, Errno.ENOENT));
+                || (!mount.trust().has(Property.FRESH_NAMES) && Failures.is(failure, Errno.ENOENT));
     }
 
     /**
@@ -82,5 +98,6 @@ public final class StaleNames {
                 namespace.refresh(above, doubt);
             }
         }
+        HiddenCaches.dropBeforeOpen(mount, namespace, path);
     }
 }

@@ -27,7 +27,8 @@ public record Place(Location location, StartedDriver driver) {
 
     /** Does the work on the mount's threads, on what the server has under the name now. */
     public <T> Mono<T> call(NameCall kind, Cancellation cancellation, Work<T> work) {
-        return location.mount().call(kind, location.target(), cancellation, () -> now(work));
+        return location.mount()
+                .call(kind, location.target(), cancellation, () -> kind == NameCall.MKDIR ? creating(work) : now(work));
     }
 
     public Mono<Void> change(NameCall kind, Cancellation cancellation, Change change) {
@@ -36,6 +37,12 @@ public record Place(Location location, StartedDriver driver) {
                     return path;
                 })
                 .then();
+    }
+
+    private <T> T creating(Work<T> work) throws IOException {
+        Namespace namespace = driver.namespace();
+        return StaleNames.retrying(
+                location.mount(), namespace, location.target(), () -> work.on(namespace, location.target()));
     }
 
     /** As {@link #call}, for a thread that has the mount's turn. Blocks. */

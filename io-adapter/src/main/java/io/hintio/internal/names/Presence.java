@@ -122,7 +122,7 @@ public final class Presence {
 
     /** Where a mount's locks do not reach its server, they are seen only through that mount of that running kernel. */
     private static String scopeOf(Location location) throws IOException {
-        if (location.mount().coherence().localLocks().isEmpty()) {
+        if (location.mount().trust().localLocks().isEmpty()) {
             return EVERYWHERE;
         }
         String kernel = new String(SmallFile.read(Path.of(BOOT_ID)), US_ASCII);

@@ -9,6 +9,7 @@ import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.access.AccessTransfer;
 import io.hintio.internal.access.AttributeReader;
+import io.hintio.internal.mount.HiddenCaches;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.runtime.Failures;
@@ -43,6 +44,9 @@ public record Replacement(
     public static @Nullable Replacement plan(Place place, Set<Mode> modes, int lent) throws IOException {
         boolean onlyIfAbsent = modes.contains(Mode.EXCLUSIVE);
         Location location = place.location();
+        if (onlyIfAbsent) {
+            HiddenCaches.dropBeforeOpen(location.mount(), place.driver().namespace(), location.target());
+        }
         FileInfo previous = ifPresent(place, Namespace::stat);
         if (onlyIfAbsent && (previous != null || !location.target().equals(location.path()))) {
             throw new HintIOException(Errno.EEXIST);

@@ -1,5 +1,7 @@
 package io.hintio.internal.open;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
@@ -15,9 +17,11 @@ import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.WriteSieving;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Drivers;
+import io.hintio.internal.mount.HiddenCaches;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.Property;
 import io.hintio.internal.mount.StaleNames;
 import io.hintio.internal.runtime.Chain;
 import io.hintio.internal.runtime.Cleanup;
@@ -108,8 +112,7 @@ final class DescriptorOpener {
         locator.forgetAll();
         return locator.examine(plan.call().name(), new Cancellation())
                 .map(found -> spec.at(
-                        found,
-                        Locking.of(spec.driver(), found.mount().coherence().localLocks())))
+                        found, Locking.of(spec.driver(), found.mount().trust().localLocks())))
                 .onErrorReturn(spec)
                 .map(corrected -> OpenFile.of(corrected, resources, plan.hints(), descriptors));
     }
@@ -165,12 +168,12 @@ final class DescriptorOpener {
         Mount mount = plan.mount();
         OpenPlan.Following follows = plan.follows();
         Mono<DriverFile> first;
-        if (follows != null && follows.inode().isEmpty() && mount.coherence().cachesMayBeStale()) {
+        if (follows != null && follows.inode().isEmpty() && mount.trust().cachesMayBeStale()) {
             // This rank has no inode number to compare with the first rank's, so it would not notice a stale file. It
             // refreshes the name before it opens.
             first = after(offer, this::refreshAsFollower, wanted);
-        } else if (mount.coherence().remembersNames() && !wanted.has(Flag.EXCLUSIVE)) {
-            first = after(offer, () -> StaleNames.confirm(mount, namespace(), wanted.path()), wanted);
+        } else if (mustConfirm(wanted)) {
+            first = after(offer, () -> StaleNames.confirmFile(mount, namespace(), wanted.path()), wanted);
         } else {
             first = offer != null ? mount.open(wanted, offer, plan.call().cancellation()) : offerAgain(wanted);
         }
@@ -187,14 +190,23 @@ final class DescriptorOpener {
         return Chain.from(first)
                 .next(file -> requireFirstRanksFile(file, follows))
                 .recover(failure -> Failures.is(failure, Errno.ENOENT, Errno.ESTALE)
-                                && mount.coherence().cachesMayBeStale()
+                                && mount.trust().cachesMayBeStale()
                         ? after(null, this::refreshAsFollower, wanted)
                                 .next(file -> requireFirstRanksFile(file, follows))
                         : Mono.error(failure));
     }
 
+    /** For an exclusive create the kernel itself looks the name up again. Nobody has cached a temporary file's name. */
+    private boolean mustConfirm(OpenRequest wanted) {
+        return !plan.mount().trust().has(Property.FRESH_NAMES)
+                && (!wanted.has(Flag.EXCLUSIVE) || (plan.replacement() == null && HiddenCaches.existOn(plan.mount())));
+    }
+
     private void refreshAsFollower() {
         StaleNames.refreshWholePath(plan.mount(), namespace(), request.path(), Namespace.Doubt.EXISTS);
+        requireNonNull(plan.follows())
+                .inode()
+                .ifPresent(inode -> HiddenCaches.awaitInode(plan.mount(), namespace(), request.path(), inode));
     }
 
     private Chain<DriverFile> after(Backend.@Nullable Offer unused, Runnable refresh, OpenRequest wanted) {

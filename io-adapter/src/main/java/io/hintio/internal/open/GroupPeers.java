@@ -15,6 +15,7 @@ import io.hintio.internal.mount.FileSystemTypes;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.StartedDriver;
+import io.hintio.internal.mount.Trait;
 import io.hintio.internal.names.Replacement;
 import io.hintio.spi.DriverFile;
 import io.hintio.spi.FileSystemType;
@@ -128,7 +129,7 @@ final class GroupPeers implements Peers {
                                 file,
                                 mounted ? own.name() : "",
                                 mounted && own.locksEveryAccess(),
-                                seen.mount().coherence().localLocks()),
+                                seen.mount().trust().localLocks()),
                         Rules.CODEC,
                         Rules::with))
                 .doOnNext(rules -> commonFileSystem = rules.fileSystem)
@@ -188,7 +189,7 @@ final class GroupPeers implements Peers {
      */
     private String numbering(Location location) {
         Volume volume = location.volume();
-        return location.mount().coherence().sharesInodeNumbers()
+        return location.mount().trust().has(Trait.SHARES_INODE_NUMBERS)
                 ? volume.type()
                 : call.hosts().names().get(call.rank()) + " " + volume.device();
     }

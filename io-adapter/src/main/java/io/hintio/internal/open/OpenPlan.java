@@ -8,6 +8,7 @@ import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Mount;
+import io.hintio.internal.mount.Trait;
 import io.hintio.internal.names.Replacement;
 import io.hintio.spi.OpenRequest;
 import java.nio.file.Path;
@@ -81,7 +82,7 @@ record OpenPlan(
 
     /** The hints that this mount cannot honour safely, each with the reason. */
     Map<String, String> refusedByMount() {
-        return hints.get(HintTable.DIRECT_WRITE) && mount().coherence().directWritesAreUnsafe()
+        return hints.get(HintTable.DIRECT_WRITE) && mount().trust().has(Trait.FAILED_DIRECT_WRITES_TRUNCATE)
                 ? Map.of(
                         HintTable.DIRECT_WRITE.name(),
                         "on FUSE a direct write that fails can cut other hosts' bytes off the file")

@@ -10,6 +10,7 @@ import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.group.internal.Member;
 import io.hintio.internal.file.Controls;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.PromptClose;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.HintSource;
@@ -17,6 +18,8 @@ import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.mount.StaleNames;
+import io.hintio.internal.mount.Trait;
+import io.hintio.internal.mount.Trust;
 import io.hintio.internal.names.Place;
 import io.hintio.internal.names.Replacement;
 import io.hintio.internal.runtime.Chain;
@@ -87,10 +90,7 @@ public final class Opener {
     public Mono<Session> openOwn(OpenCall call) {
         return locator.locate(call.name(), call.cancellation())
                 .map(location -> OpenPlan.of(
-                        call,
-                        location,
-                        SiteHints.NONE,
-                        location.mount().coherence().localLocks()))
+                        call, location, SiteHints.NONE, location.mount().trust().localLocks()))
                 .flatMap(plan -> reach(plan, false));
     }
 
@@ -129,7 +129,7 @@ public final class Opener {
      * that this rank gets, so a stale entry in its cache would lead the whole group to an old file.
      */
     private Mono<OpenPlan> refreshName(OpenPlan plan, boolean together) {
-        if (!together || plan.follows() != null || !plan.mount().coherence().cachesMayBeStale()) {
+        if (!together || plan.follows() != null || !plan.mount().trust().cachesMayBeStale()) {
             return Mono.just(plan);
         }
         Namespace namespace = probe(plan).driver().namespace();
@@ -205,11 +205,12 @@ public final class Opener {
             Path path = plan.request().path();
             steps.add(plan.mount().finish(NameCall.LAYOUT, path, () -> file.setLayout(Striping.read(layouts, path))));
         }
-        // An NFS client keeps its cached pages over an open if the file's time is unchanged, and NFS 3 may give two
-        // writes the same time. Taking a lock would drop those pages, so a file without locks is refreshed here.
-        boolean trustsTimes = plan.mount().coherence().writesHideOthers()
-                && !file.spec().locking().offered();
-        if ((together || trustsTimes) && file.hasDescriptors() && file.spec().cacheMayGoStale()) {
+        if (file.hasDescriptors() && plan.mount().trust().has(Trait.CLOSES_LATE)) {
+            steps.add(PromptClose.demand(file));
+        }
+        if ((together || mayKeepOldBytes(plan, file))
+                && file.hasDescriptors()
+                && file.spec().cacheMayGoStale()) {
             steps.add(Controls.refresh(file, "open"));
         }
         if (!plan.hints().get(HintTable.ACCESS_STYLE).isEmpty()) {
@@ -218,6 +219,19 @@ public final class Opener {
         return steps.isEmpty()
                 ? Mono.just(session)
                 : Cleanup.onError(Flux.concat(steps).then(Mono.just(session)), session.undoOpen());
+    }
+
+    /** Whether this host may still serve what it cached of the file before the open. */
+    private static boolean mayKeepOldBytes(OpenPlan plan, OpenFile file) {
+        Trust trust = plan.mount().trust();
+        if (trust.has(Trait.WRITES_HIDE_OTHERS)) {
+            // An NFS client keeps its cached pages over an open if the file's time is unchanged, and NFS 3 may give two
+            // writes the same time. Taking a lock drops those pages.
+            return !file.spec().locking().offered();
+        }
+        boolean startsEmpty =
+                plan.request().has(OpenRequest.Flag.EXCLUSIVE) || plan.request().has(OpenRequest.Flag.TRUNCATE);
+        return !startsEmpty && trust.needsRefreshWithout(Trait.OPENS_REFRESH_BYTES);
     }
 
     /** The report that an open of this name would give. It opens and creates nothing. */

@@ -22,7 +22,7 @@ interface Peers {
         public Mono<OpenPlan> merge(OpenCall call, Location location) {
             return Chain.from(hints.get())
                     .next(site -> Mono.just(OpenPlan.of(
-                            call, location, site, location.mount().coherence().localLocks())));
+                            call, location, site, location.mount().trust().localLocks())));
         }
 
         @Override

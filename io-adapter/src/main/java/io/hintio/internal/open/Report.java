@@ -66,7 +66,8 @@ final class Report {
         Info all = actual.with(
                         HintTable.HINTIO_MOUNT.name(),
                         point.substring(0, Math.min(point.length(), Info.MAX_VALUE_LENGTH)))
-                .with(HintTable.HINTIO_LOCKS.name(), locking.describe());
+                .with(HintTable.HINTIO_LOCKS.name(), locking.describe())
+                .with(HintTable.HINTIO_TRUST.name(), location.mount().trust().describe());
         return transfers.isEmpty() ? all : all.with(HintTable.HINTIO_TRANSFERS.name(), transfers);
     }
 

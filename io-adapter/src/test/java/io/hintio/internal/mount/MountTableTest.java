@@ -49,8 +49,8 @@ class MountTableTest {
         "ext4, nolock,"
     })
     void locksThatExcludeOnlyOneHostAreKnownByTheirCause(String type, String option, String cause) {
-        String localLocks =
-                Coherence.of(new Volume(type, 4096, 1, type, Set.of(option))).localLocks();
+        String localLocks = TrustTable.of(new Volume(type, 4096, 1, type, Set.of(option)), SiteTrust.NONE)
+                .localLocks();
 
         assertThat(localLocks).matches(cause == null ? "" : ".* " + cause);
     }

@@ -312,6 +312,8 @@ public final class HintTable {
             REPORTED,
             "Whom byte-range locks exclude. Sieved writes and atomic mode need them to exclude all hosts.",
             OUTPUT);
+    public static final HintKey<String> HINTIO_TRUST =
+            row("hintio_trust", TEXT, "", NONE, REPORTED, "What the file's mount is trusted with.", OUTPUT);
 
     static {
         row("filename", TEXT, "", NONE, REPORTED, "The name that the file was opened by.", OUTPUT);

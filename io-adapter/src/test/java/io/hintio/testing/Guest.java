@@ -1,6 +1,7 @@
 package io.hintio.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectPackage;
 
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.platform.engine.support.descriptor.ClassSource;
@@ -17,18 +19,33 @@ import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
- * Runs the tests tagged {@link OnStorage#TAG} under User-Mode Linux, whose kernel is the NFS server and its clients.
- * The guest is slow, so one boot and one JVM serve every set of mount options.
+ * A server whose clients exist only under User-Mode Linux, or in namespaces of their own. A JVM in there runs the tests
+ * tagged {@link OnStorage#TAG}. Guests are slow, so one boot and one JVM serve every set of mount options.
  */
-public final class NfsGuest {
-    private static final String INSIDE = "nfs.inside";
-    private static final List<String> PASSED_ON = List.of("long", "seed", "patience", "storage", "driver", "nfs.test");
+public enum Guest {
+    NFS("with-nfs", "linux.uml", "modprobe", "rpc.nfsd", "rpcbind", "mount.nfs"),
+    KERNEL_CEPHFS("with-kernel-cephfs", "linux.uml", "modprobe", "ceph", "ceph-mon", "ceph-osd", "ceph-mds"),
+    SMB("with-smb", "linux.uml", "modprobe", "smbd"),
+    GLUSTERFS("with-gluster", "glusterd", "glusterfs");
+
+    private static final String INSIDE = "guest.inside";
+    private static final List<String> PASSED_ON =
+            List.of("long", "seed", "patience", "storage", "driver", "guest.test");
     private static final Duration LIMIT = Duration.ofMinutes(Effort.of(25, 300));
 
-    private NfsGuest() {}
+    private final String script;
 
-    static boolean isInside() {
-        return Boolean.getBoolean(INSIDE);
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    private final List<String> programs;
+
+    Guest(String script, String... programs) {
+        this.script = script;
+        this.programs = List.of(programs);
+    }
+
+    /** The guest that this JVM runs in. */
+    static Optional<Guest> current() {
+        return Optional.ofNullable(System.getProperty(INSIDE)).map(Guest::valueOf);
     }
 
     /**
@@ -36,16 +53,16 @@ public final class NfsGuest {
      *
      * @param log where the guest notes each result as it comes
      */
-    public static Stream<DynamicTest> run(Path scratch, Path log) throws IOException {
-        requireMachine();
+    public Stream<DynamicTest> run(Path scratch, Path log) throws IOException {
+        assumeTrue(storages().findAny().isPresent(), "-Dstorage leaves nothing for this guest");
         Files.writeString(log, "");
         Child.Result guest = Child.of(command(scratch, log))
-                .env("WITH_NFS_SECONDS", Long.toString(LIMIT.toSeconds()))
+                .env("GUEST_SECONDS", Long.toString(LIMIT.toSeconds()))
                 .deadline(LIMIT.plusMinutes(1))
                 .run();
         List<DynamicTest> results = Stream.of(Files.readString(log).split("\n(?!\t)"))
                 .filter(entry -> !entry.isEmpty())
-                .map(NfsGuest::replay)
+                .map(Guest::replay)
                 .toList();
         return Stream.concat(results.stream(), Stream.of(dynamicTest("the guest ran its tests to the end", () -> {
             guest.succeeded();
@@ -63,20 +80,34 @@ public final class NfsGuest {
         });
     }
 
-    private static void requireMachine() {
-        Machine.requireProgram("linux.uml");
-        for (String program : List.of("rpc.nfsd", "rpcbind", "mount.nfs", "modprobe", "ip")) {
+    /** The words that run a command in the guest. Skips the test if the machine cannot. */
+    public List<String> launcher(Path scratch) {
+        requireMachine();
+        Stream.of("in-guest", "cephfs").forEach(helper -> Resource.copy(helper, scratch));
+        return List.of("bash", Resource.copy(script, scratch).toString());
+    }
+
+    private void requireMachine() {
+        for (String program : Stream.concat(Stream.of("ip"), programs.stream()).toList()) {
             Machine.require(
-                    Stream.of("/usr/sbin", "/sbin").anyMatch(directory -> Files.exists(Path.of(directory, program))),
-                    program + " for the NFS guest");
+                    Stream.of("/usr/sbin", "/sbin", "/usr/bin")
+                            .anyMatch(directory -> Files.exists(Path.of(directory, program))),
+                    program + " for " + script);
+        }
+        if (this == GLUSTERFS) {
+            Machine.requireMounting();
+            Machine.require(Files.isWritable(Path.of("/dev/fuse")), "access to /dev/fuse");
         }
     }
 
-    private static List<String> command(Path scratch, Path log) {
-        List<String> words = new ArrayList<>(
-                List.of("bash", Resource.copy("with-nfs", scratch).toString()));
+    private Stream<Storage> storages() {
+        return Storage.wanted().filter(storage -> storage.guest().equals(Optional.of(this)));
+    }
+
+    private List<String> command(Path scratch, Path log) {
+        List<String> words = new ArrayList<>(launcher(scratch));
         String added = System.getProperty("nfs.options", "");
-        Storage.wanted().filter(Storage::isNfs).forEach(storage -> {
+        storages().filter(Storage::isNfs).forEach(storage -> {
             for (int client = 0; client < 2; client++) {
                 String options = storage.options(client) + (added.isEmpty() ? "" : "," + added);
                 words.addAll(List.of("-m", storage.mountName(client), options));
@@ -84,7 +115,7 @@ public final class NfsGuest {
         });
         ChildJvm jvm = ChildJvm.of(GuestTests.class)
                 .launcher(words)
-                .options("-ea", "-Xmx1g", "-XX:+UseSerialGC", "-Djava.io.tmpdir=/run", "-D" + INSIDE + "=true");
+                .options("-ea", "-Xmx1g", "-XX:+UseSerialGC", "-Djava.io.tmpdir=/run", "-D" + INSIDE + "=" + name());
         PASSED_ON.stream()
                 .filter(System.getProperties()::containsKey)
                 .forEach(name -> jvm.options("-D" + name + "=" + System.getProperty(name)));

@@ -1,0 +1,29 @@
+package io.hintio.internal.mount;
+
+/** A known habit of one kind of client, which decides how hintio makes up for a {@link Property} that it lacks. */
+public enum Trait {
+    /** Taking a lock is enough to see the bytes that other hosts have written. */
+    LOCKS_REFRESH_BYTES,
+    /** An open is enough to see the bytes of a file that other hosts have closed. */
+    OPENS_REFRESH_BYTES,
+    /** When a name is confirmed, the client asks its server even if it has cached that the name is missing. */
+    RECHECKS_MISSING_NAMES,
+    /** A file has the same inode number on every host. */
+    SHARES_INODE_NUMBERS,
+    /**
+     * The client may miss another host's write that comes close in time to its own. It then keeps cached pages that
+     * lack the other host's bytes, even after a close and a new open.
+     */
+    WRITES_HIDE_OTHERS,
+    /** A direct write that fails makes the kernel cut the file back to the size that this host last saw. */
+    FAILED_DIRECT_WRITES_TRUNCATE,
+    /**
+     * The client keeps a closed file open on the server for a while, and gives that handle to the next open of the
+     * name, even if the name has since been given to another file.
+     */
+    CLOSES_LATE,
+    /** While this host has a file open for writing, the client does not accept that another host has shortened it. */
+    IGNORES_SHRINKING,
+    /** The client's own process caches names, sizes and small files for a second, out of the kernel's reach. */
+    CACHES_OUTSIDE_KERNEL
+}
