@@ -3,6 +3,7 @@ package io.hintio.cli;
 import io.hintio.HintIO;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
@@ -25,6 +26,21 @@ final class Interruptible {
                 .takeUntilOther(signalled.asMono())
                 .blockOptional()
                 .isPresent();
+    }
+
+    /** Does blocking work that cleans up when it is interrupted. A signal interrupts it, and lets it clean up. */
+    static <T> T call(Supplier<T> work) {
+        Thread worker = Thread.currentThread();
+        Sinks.Empty<Void> ended = Sinks.empty();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            worker.interrupt();
+            ended.asMono().timeout(GRACE).onErrorComplete().block();
+        }));
+        try {
+            return work.get();
+        } finally {
+            ended.tryEmitEmpty();
+        }
     }
 
     /**

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             HintsCommand.class,
             CheckCommand.class,
             TuneCommand.class,
+            VerifyCommand.class,
             DriversCommand.class,
             ConfigCommand.class,
             DevicesCommand.class,
