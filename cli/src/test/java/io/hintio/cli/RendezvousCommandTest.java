@@ -12,12 +12,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plain processes of the command meet in a directory. The timeout is an hour, so nothing here ends because of it. */
 class RendezvousCommandTest {
@@ -83,6 +86,34 @@ class RendezvousCommandTest {
         }
     }
 
+    /** The first two to come would make a whole group, which would fail because their files' names differ. */
+    @ParameterizedTest
+    @ValueSource(strings = {"HINTIO_JOB", "PBS_JOBID"})
+    void twoJobsThatMeetAtOnceEachFormTheirOwnGroup(String variable) throws IOException {
+        Files.createDirectory(meeting);
+        startInJob(variable, "a", 0);
+        startInJob(variable, "b", 1);
+        Eventually.until("both to have waited for longer than a meeting takes", () -> heartbeatsPast(20) == 2);
+
+        startInJob(variable, "a", 1);
+        startInJob(variable, "b", 0);
+
+        started.forEach(rank -> rank.await().succeeded());
+        assertThat(directory.resolve("a")).isNotEmptyFile().hasSameBinaryContentAs(directory.resolve("b"));
+    }
+
+    private void startInJob(String variable, String job, int rank) {
+        file = directory.resolve(job);
+        started.add(rankOf(rank, 2, 0).env(variable, job).start());
+    }
+
+    private long heartbeatsPast(int count) {
+        return Arrays.stream(meeting.toFile().list())
+                .map(name -> name.substring(name.lastIndexOf('.') + 1))
+                .filter(suffix -> suffix.matches("\\d+") && Long.parseLong(suffix) > count)
+                .count();
+    }
+
     @Test
     void aLauncherGivesThePlacesAndNoMpiLibraryIsLoaded() {
         String out = command(Machine.requireOpenMpi(2), 0)
@@ -101,12 +132,15 @@ class RendezvousCommandTest {
     }
 
     private Child.Running start(int rank, int size, int warmUps) {
-        Child.Running running = command(List.of(), warmUps)
-                .env("HINTIO_RANK", Integer.toString(rank))
-                .env("HINTIO_RANKS", Integer.toString(size))
-                .start();
+        Child.Running running = rankOf(rank, size, warmUps).start();
         started.add(running);
         return running;
+    }
+
+    private Child rankOf(int rank, int size, int warmUps) {
+        return command(List.of(), warmUps)
+                .env("HINTIO_RANK", Integer.toString(rank))
+                .env("HINTIO_RANKS", Integer.toString(size));
     }
 
     private Child command(List<String> launcher, int warmUps) {

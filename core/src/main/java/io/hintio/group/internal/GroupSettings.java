@@ -38,12 +38,14 @@ public final class GroupSettings {
     public static final Setting<Integer> RANKS = Setting.integer(
             "RANKS", 0, 0, Card.MAX_RANKS, "The number of processes in a rendezvous. With 0 the launcher gives it.");
 
+    public static final Setting<String> JOB = Setting.text("JOB", "The job's name in a rendezvous: only processes with the same name meet. By default, the scheduler's identifier.");
+
     public static final Setting<String> ADDRESS = Setting.text(
             "GROUP_ADDRESS",
             "The address, host name or network interface on which a rank listens. By default, the address of this host's name.");
 
     public static final List<Setting<?>> ALL =
-            List.of(TIMEOUT, MPI_LIBRARY, HOSTNAME, RENDEZVOUS, RANK, RANKS, ADDRESS);
+            List.of(TIMEOUT, MPI_LIBRARY, HOSTNAME, RENDEZVOUS, RANK, RANKS, JOB, ADDRESS);
 
     private static final Duration SHORTEST_TIMEOUT = Duration.ofMillis(10);
     private static final Path KERNEL_HOST_NAME = Path.of("/proc/sys/kernel/hostname");

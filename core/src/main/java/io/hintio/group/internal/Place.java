@@ -1,5 +1,6 @@
 package io.hintio.group.internal;
 
+import static io.hintio.group.internal.GroupSettings.JOB;
 import static io.hintio.group.internal.GroupSettings.RANK;
 import static io.hintio.group.internal.GroupSettings.RANKS;
 import static io.hintio.group.internal.GroupSettings.RENDEZVOUS;
@@ -15,7 +16,7 @@ import java.util.Optional;
 /**
  * This process's rank and its job's size, for a job whose ranks find each other through a shared directory.
  *
- * @param job the launcher's name for the job, or empty
+ * @param job the {@link JobName}, or empty if nothing names the job
  */
 public record Place(String job, int rank, int size) {
     /** The place that the settings give, or else the launcher's variables. Empty unless a rendezvous is asked for. */
@@ -32,12 +33,12 @@ public record Place(String job, int rank, int size) {
             }
             return Optional.empty();
         }
-        String job = "";
+        String job = rank < 0 && launcher.isPresent()
+                ? JobName.ofLaunchedRank(settings.get(JOB), launcher.get(), environment)
+                : JobName.ofRankByHand(settings.get(JOB), launcher, environment);
         if (launcher.isPresent()) {
-            Launcher.Kind kind = launcher.get().kind();
             if (rank < 0) {
-                rank = kind.rank(environment).orElse(-1);
-                job = kind.job(environment);
+                rank = launcher.get().kind().rank(environment).orElse(-1);
             }
             if (size == 0) {
                 size = launcher.get().ranks().stream()

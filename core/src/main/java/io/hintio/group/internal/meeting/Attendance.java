@@ -39,6 +39,9 @@ final class Attendance {
     /** In the order of their first sighting. */
     private final Map<Visitor, Sighting> sightings = new LinkedHashMap<>();
 
+    /** The last process of another job that was seen with each rank of this job's size. */
+    private final Map<Integer, Visitor> strangers = new HashMap<>();
+
     private int listings;
 
     Attendance(Visitor self) {
@@ -53,7 +56,10 @@ final class Attendance {
         listings++;
         boolean news = false;
         for (Entry entry : listing) {
-            if (!entry.isHeartbeat() || !entry.owner().job().equals(self.job())) {
+            if (!isOwnJobsHeartbeat(entry)) {
+                if (entry.isHeartbeat() && entry.owner().size() == self.size()) {
+                    strangers.put(entry.owner().rank(), entry.owner());
+                }
                 continue;
             }
             Sighting sighting = sightings.get(entry.owner());
@@ -78,6 +84,27 @@ final class Attendance {
         SortedMap<Integer, Visitor> visitors = new TreeMap<>();
         living().forEach(sighting -> visitors.put(sighting.latest.owner().rank(), sighting.latest.owner()));
         return visitors;
+    }
+
+    /**
+     * Whether the listing shows more processes of this job than have arrived. Such a one may be dead, or it may be a
+     * second job's process that its storage is holding up.
+     */
+    boolean hasSurplus(List<Entry> listing) {
+        Map<Integer, Visitor> arrived = arrived();
+        return listing.stream()
+                .filter(this::isOwnJobsHeartbeat)
+                .anyMatch(
+                        entry -> !entry.owner().equals(arrived.get(entry.owner().rank())));
+    }
+
+    /** A process that would fill one of these ranks, if its job had the same name. */
+    Optional<Visitor> strangerWith(List<Integer> ranks) {
+        return ranks.stream().filter(strangers::containsKey).findFirst().map(strangers::get);
+    }
+
+    private boolean isOwnJobsHeartbeat(Entry entry) {
+        return entry.isHeartbeat() && entry.owner().job().equals(self.job());
     }
 
     /** Why the processes that have arrived cannot belong to one job, if there is such a conflict. */

@@ -201,7 +201,7 @@ public final class Rendezvous {
             }
             Optional.ofNullable(collected.get(visitor)).ifPresent(cards::add);
         }
-        if (cards.size() < self.size() || since(lastArrival).compareTo(SETTLING) < 0) {
+        if (cards.size() < self.size() || since(lastArrival).compareTo(settling()) < 0) {
             return Optional.empty();
         }
         Entry draft = new Entry(self, Entry.DRAFT);
@@ -226,11 +226,11 @@ public final class Rendezvous {
         }
         throw failure(
                 ErrorClass.CONFIGURATION,
-                conflict.get() + "; if they belong to two jobs, give each job a directory of its own");
+                conflict.get() + "; if they belong to two jobs, give each job a HINTIO_JOB of its own");
     }
 
     private void requirePatience() {
-        if (since(lastArrival).compareTo(timeout.plus(SETTLING).plus(severalLooks())) < 0) {
+        if (since(lastArrival).compareTo(timeout.plus(settling()).plus(severalLooks())) < 0) {
             return;
         }
         String waited = " for " + Scalars.formatDuration(timeout) + " (HINTIO_GROUP_TIMEOUT)";
@@ -246,7 +246,19 @@ public final class Rendezvous {
         String alone = arrived.size() > 1
                 ? ""
                 : "; if the job has met without this process, two processes have rank " + self.rank();
-        throw failure(ErrorClass.GROUP_BROKEN, missing + " of " + self.size() + verb + " not arrived" + waited + alone);
+        String guess = attendance
+                .strangerWith(missing.ranks())
+                .map(other -> "; " + other.describe() + " came as rank " + other.rank()
+                        + " of another job: if it belongs to this one, give all ranks the same HINTIO_JOB")
+                .orElse("");
+        throw failure(
+                ErrorClass.GROUP_BROKEN,
+                missing + " of " + self.size() + verb + " not arrived" + waited + alone + guess);
+    }
+
+    /** How long rank 0 waits after the last arrival. A surplus process gets the time to show that it lives. */
+    private Duration settling() {
+        return attendance.hasSurplus(listing) ? LINGERING.plus(severalLooks()) : SETTLING;
     }
 
     /**

@@ -8,7 +8,7 @@ import java.util.UUID;
 /**
  * A process that has come to a rendezvous directory, as its files' names describe it.
  *
- * @param job a hash of the launcher's name for the job
+ * @param job a hash of the job's name
  * @param token random, so that no name in the directory is ever used twice
  * @param process the process id and the host, for messages
  */

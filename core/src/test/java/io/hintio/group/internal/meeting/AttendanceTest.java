@@ -36,6 +36,18 @@ class AttendanceTest {
     }
 
     @Test
+    void aProcessThatHasNotShownLifeIsSurplusWhileItsHeartbeatIsThere() {
+        Entry ofAnotherJob = heartbeat(Visitor.create("another", 1, 2, "d"), 1);
+        attendance.note(List.of(heartbeat(other, 1), heartbeat(twin, 1)));
+        attendance.note(List.of(heartbeat(other, 2), heartbeat(twin, 1)));
+
+        assertThat(attendance.hasSurplus(List.of(heartbeat(other, 2), heartbeat(twin, 1))))
+                .isTrue();
+        assertThat(attendance.hasSurplus(List.of(heartbeat(other, 2), ofAnotherJob)))
+                .isFalse();
+    }
+
+    @Test
     void twoThatLiveAtOnceConflict() {
         attendance.note(List.of(heartbeat(other, 1), heartbeat(twin, 1)));
         attendance.note(List.of(heartbeat(other, 2), heartbeat(twin, 2)));

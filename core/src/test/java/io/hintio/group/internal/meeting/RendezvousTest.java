@@ -149,6 +149,15 @@ class RendezvousTest {
     }
 
     @Test
+    void aMissingRankThatCameUnderAnotherJobsNameIsPointedOut() throws IOException {
+        leave(Entry.heartbeat(Visitor.create("b", 1, 2, "elsewhere"), 1), "");
+
+        start("a", 0, 2, "a0", Duration.ofMillis(10))
+                .assertFails(
+                        ErrorClass.GROUP_BROKEN, "on elsewhere came as rank 1 of another job", "the same HINTIO_JOB");
+    }
+
+    @Test
     void missingRanksAreNamedEvenIfRankZeroIsOne() throws IOException {
         leave(Entry.heartbeat(Visitor.create("", 0, 4, "gone"), 4), "");
         List<Rank> ranks = List.of(start("", 1, 4, "b", SOON), start("", 3, 4, "d", SOON));
@@ -171,7 +180,8 @@ class RendezvousTest {
     void twoProcessesWithOneRankFailAllWithoutWaitingForTheRest() throws IOException {
         List<Rank> ranks = List.of(start(0, 3, "a"), start(1, 3, "b"), start(1, 3, "c"));
 
-        ranks.forEach(rank -> rank.assertFails(ErrorClass.CONFIGURATION, "two processes have rank 1", " on host"));
+        ranks.forEach(rank ->
+                rank.assertFails(ErrorClass.CONFIGURATION, "two processes have rank 1", " on host", "HINTIO_JOB"));
         assertThat(files()).isEmpty();
     }
 
