@@ -6,8 +6,11 @@ import io.hintio.bridge.internal.striping.SystemCalls;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.FileSystemType;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -38,7 +41,7 @@ record LustreLayouts(SystemCalls calls) implements FileSystemType.Layouts {
     }
 
     private void set(int descriptor, Stripes asked, Path directory) {
-        ByteBuffer inherited = defaultOf(directory, asked).map(ByteBuffer::wrap).orElseGet(PlainLayout::unsetBytes);
+        ByteBuffer inherited = defaultOf(directory, asked);
         boolean composite = CompositeLayout.isComposite(inherited);
         if (composite && asked.count() == 0) {
             // The hints give no stripe count, and no single count can stand for a progressive layout. So the file keeps
@@ -54,16 +57,56 @@ record LustreLayouts(SystemCalls calls) implements FileSystemType.Layouts {
         calls.ioctl(descriptor, LL_IOC_LOV_SETSTRIPE, request);
     }
 
-    private Optional<byte[]> defaultOf(Path directory, Stripes asked) {
+    /**
+     * The layout that a file would get here without hints. As in Lustre's {@code lod_ah_init}, a directory with no layout
+     * takes the root's, and a plain one takes what it leaves unset from the root's if that is plain too.
+     */
+    private ByteBuffer defaultOf(Path directory, Stripes asked) {
+        Optional<ByteBuffer> own = layoutOf(() -> directory, asked.count() == 0);
+        if (own.isEmpty()) {
+            return layoutOf(() -> rootOf(directory), asked.count() == 0).orElseGet(PlainLayout::unsetBytes);
+        }
+        if (CompositeLayout.isComposite(own.get())) {
+            return own.get();
+        }
+        PlainLayout plain = decoded(() -> new PlainLayout(own.get()));
+        Stripes set = decoded(() -> plain.stripes(false));
+        boolean lacksCount = asked.count() == 0 && set.count() == 0;
+        if (lacksCount || (asked.stripeBytes() == 0 && set.stripeBytes() == 0)) {
+            layoutOf(() -> rootOf(directory), lacksCount)
+                    .filter(root -> !CompositeLayout.isComposite(root))
+                    .ifPresent(root -> decoded(() -> plain.fillFrom(new PlainLayout(root))));
+        }
+        return own.get();
+    }
+
+    /**
+     * A directory's layout. If it cannot be read though the file's stripe count depends on it, this fails. The file then
+     * gets the layout that it would have without hints, which is better than a guess.
+     */
+    private Optional<ByteBuffer> layoutOf(Supplier<Path> directory, boolean givesCount) {
         try {
-            return calls.getAttribute(directory, ATTRIBUTE);
+            return calls.getAttribute(directory.get(), ATTRIBUTE).map(ByteBuffer::wrap);
         } catch (HintIOException unreadable) {
-            // The hints give no count, and the directory's is unknown. Failing here leaves the file with the
-            // directory's layout, which is better than a guess.
-            if (asked.count() == 0) {
+            if (givesCount) {
                 throw unreadable;
             }
             return Optional.empty();
+        }
+    }
+
+    /** The highest directory of the same file system. */
+    private static Path rootOf(Path directory) {
+        try {
+            Path root = directory.toRealPath();
+            Object device = Files.getAttribute(root, "unix:dev");
+            while (root.getParent() != null
+                    && Files.getAttribute(root.getParent(), "unix:dev").equals(device)) {
+                root = root.getParent();
+            }
+            return root;
+        } catch (IOException failure) {
+            throw Failures.of(failure);
         }
     }
 

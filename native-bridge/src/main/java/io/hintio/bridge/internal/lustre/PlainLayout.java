@@ -84,6 +84,17 @@ final class PlainLayout {
         return request;
     }
 
+    /** Takes the other's stripe size and count where this layout has none. The server adds a missing pool itself. */
+    PlainLayout fillFrom(PlainLayout other) {
+        if (bytes.getInt(STRIPE_BYTES_OFFSET) == 0) {
+            bytes.putInt(STRIPE_BYTES_OFFSET, other.bytes.getInt(STRIPE_BYTES_OFFSET));
+        }
+        if (bytes.getShort(COUNT_OFFSET) == 0) {
+            bytes.putShort(COUNT_OFFSET, other.bytes.getShort(COUNT_OFFSET));
+        }
+        return this;
+    }
+
     /** A size of 0 changes nothing. */
     void setStripeBytes(long stripeBytes) {
         if (stripeBytes > 0) {

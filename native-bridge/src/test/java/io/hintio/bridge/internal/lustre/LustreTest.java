@@ -110,6 +110,54 @@ class LustreTest {
         assertHint(report, "striping_factor", count, APPLIED);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "0, 0, striping_unit, 4M, 4194304, 6",
+        "1, 0, striping_unit, 4M, 4194304, 6",
+        "1, 0, start_iodevice, 1, 1048576, 6",
+        "0, 2, striping_unit, 4M, 4194304, 2",
+        "0, 2, start_iodevice, 1, 2097152, 2",
+        "0, 0, striping_factor, 3, 2097152, 3"
+    })
+    void whatTheDirectoryLeavesOpenComesFromTheRoot(
+            int sizeMib, int wide, String key, String value, String unit, String count) {
+        lustre.rootDefault = Lov.plain(2 * MIB, 6);
+        lustre.directoryDefault = Lov.plain(Part.of(0, EOF, sizeMib * MIB, wide).with(Lov.RAID0, "flash"));
+
+        Hints report = write(CREATE, key, value);
+
+        assertHint(report, "striping_unit", unit, APPLIED);
+        assertHint(report, "striping_factor", count, APPLIED);
+        assertThat(lustre.layouts.get(directory.resolve("a")).parts().get(0).pool())
+                .isEqualTo("flash");
+    }
+
+    @Test
+    void aDirectoryWithoutALayoutTakesTheRootsComponents() {
+        lustre.rootDefault = PROGRESSIVE;
+
+        Hints report = write(CREATE, "striping_unit", "4M");
+
+        assertHint(report, COMPONENTS, "0:1:1048576,1048576:4:1048576,67108864:-1:4194304", APPLIED);
+    }
+
+    @Test
+    void aPlainDirectoryTakesNothingFromAProgressiveRoot() {
+        lustre.rootDefault = PROGRESSIVE;
+        lustre.directoryDefault = Lov.plain(2 * MIB, 0);
+
+        assertHint(write(CREATE, "striping_unit", "4M"), "striping_factor", "1", APPLIED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 2097152, UNUSED", "3, 4194304, APPLIED"})
+    void anUnreadableRootCostsTheHintOnlyIfItHasTheCount(int wide, String unit, Hint.Status status) {
+        lustre.rootFailure = Errno.EACCES;
+        lustre.directoryDefault = Lov.plain(2 * MIB, wide);
+
+        assertHint(write(CREATE, "striping_unit", "4M"), "striping_unit", unit, status);
+    }
+
     @Test
     void theDirectorysPoolAndOverstripingAreKept() {
         lustre.directoryDefault = Lov.plain(Part.of(0, EOF, MIB, 16).with(Lov.RAID0 | Lov.OVERSTRIPED, "flash"));

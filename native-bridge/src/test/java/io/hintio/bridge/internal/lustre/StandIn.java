@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A Lustre with 8 targets whose own default is one stripe of 1 MiB. It behaves as {@code lod_qos.c} and {@code
@@ -22,8 +23,13 @@ final class StandIn implements SystemCalls {
     private static final int DEFAULT_SIZE = 1 << 20;
     private static final int CHOSEN_TARGET = 5;
 
-    /** The default of every directory; null if there is none. */
+    /** The default of every directory below the mount point; null if there is none. */
     Lov directoryDefault;
+
+    /** The default of the mount point; null if there is none. */
+    Lov rootDefault;
+
+    Errno rootFailure;
 
     byte[] rawAnswer;
     Errno setFailure;
@@ -70,9 +76,23 @@ final class StandIn implements SystemCalls {
     @Override
     public Optional<byte[]> getAttribute(Path path, String name) {
         requireLov(name);
+        if (isMountPoint(path)) {
+            if (rootFailure != null) {
+                throw new HintIOException(rootFailure);
+            }
+            return Optional.ofNullable(rootDefault).map(Lov::encode);
+        }
         return Files.isDirectory(path)
                 ? Optional.ofNullable(directoryDefault).map(Lov::encode)
                 : Optional.of(rawAnswer != null ? rawAnswer : layoutOf(path).encode());
+    }
+
+    private static boolean isMountPoint(Path path) {
+        try (Stream<String> mounts = Files.lines(Path.of("/proc/self/mounts"))) {
+            return mounts.anyMatch(line -> line.contains(" " + path + " "));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static void requireLov(String name) {
