@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import reactor.core.publisher.Mono;
 
 /**
@@ -32,18 +33,20 @@ public final class Npy {
     private Npy() {}
 
     /**
-     * Writes a whole {@code .npy} file, little-endian, to which each rank contributes its part. It is {@link #create}
-     * followed by {@link FileArray#writeAll}, so {@code values} is lent as {@link FileArray} describes. If the parts
-     * together have fewer elements than the array, it fails with {@code ARG} and writes nothing.
+     * Writes a whole {@code .npy} file, little-endian, to which each rank contributes its part. The header comes
+     * last, so a job that fails leaves no file that looks valid. {@code values} is lent as {@link FileArray} describes. If
+     * the parts together have fewer elements than the array, it fails with {@code ARG} and writes nothing.
      */
     public static <A> Mono<Void> write(ParallelFile file, ElementType<A> type, ArrayPart part, A values) {
         long[] shape = part.shape();
-        return create(file, type, ByteOrder.LITTLE_ENDIAN, shape, (call, array) -> {
+        UnaryOperator<ByteBuffer> blank = header -> ByteBuffer.allocate(header.remaining());
+        return begin(file, type, ByteOrder.LITTLE_ENDIAN, shape, blank, (call, array) -> {
                     array.check(part, values);
                     return call.allReduce((long) part.length(), Codec.LONG, Long::sum)
                             .doOnNext(held -> requireEnough(held, shape));
                 })
-                .flatMap(array -> array.writeAll(part, values));
+                .delayUntil(array -> array.writeAll(part, values))
+                .flatMap(array -> finish(file, NpyHeader.encode(type, array.order(), shape)));
     }
 
     /**
@@ -53,7 +56,7 @@ public final class Npy {
      */
     public static <A> Mono<FileArray<A>> create(
             ParallelFile file, ElementType<A> type, ByteOrder order, long... shape) {
-        return create(file, type, order, shape.clone(), (call, array) -> call.barrier());
+        return begin(file, type, order, shape.clone(), header -> header, (call, array) -> call.barrier());
     }
 
     /**
@@ -79,12 +82,16 @@ public final class Npy {
         });
     }
 
-    /** {@code check} must include a collective step, so that no rank writes the header before all have agreed on it. */
-    private static <A> Mono<FileArray<A>> create(
+    /**
+     * Writes what {@code start} makes of the header, and sets the file's size. {@code check} must include a collective
+     * step, so that no rank writes before all have agreed on the header.
+     */
+    private static <A> Mono<FileArray<A>> begin(
             ParallelFile file,
             ElementType<A> type,
             ByteOrder order,
             long[] shape,
+            UnaryOperator<ByteBuffer> start,
             BiFunction<CollectiveCall, FileArray<A>, Mono<?>> check) {
         Team team = Team.of(file);
         String kind = "the header of " + type + Arrays.toString(shape) + " (" + order + ")";
@@ -92,12 +99,25 @@ public final class Npy {
                     ByteBuffer header = NpyHeader.encode(type, order, Shapes.checked(shape));
                     FileArray<A> array = FileArray.at(file, header.remaining(), type, order, shape);
                     return check.apply(call, array)
-                            .then(call.rank() == team.firstAggregator() ? file.write(0, header) : Mono.empty())
+                            .then(
+                                    call.rank() == team.firstAggregator()
+                                            ? file.write(0, start.apply(header))
+                                            : Mono.empty())
                             .thenReturn(array);
                 })
                 // The rank that wrote the header also sets the size. On NFS that flushes the header to the server
                 // before other ranks write to the same page.
                 .delayUntil(array -> file.setSize(array.end()));
+    }
+
+    private static Mono<Void> finish(ParallelFile file, ByteBuffer header) {
+        Team team = Team.of(file);
+        return team.collective(
+                "write",
+                "the end of a .npy file",
+                call -> call.rank() == team.firstAggregator()
+                        ? file.write(0, header).then()
+                        : Mono.<Void>empty());
     }
 
     private static Mono<NpyHeader> header(ParallelFile file) {

@@ -12,9 +12,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
+import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.testing.DriverCall;
 import io.hintio.testing.Effort;
+import io.hintio.testing.FaultyDriver;
 import io.hintio.testing.Fixtures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -157,6 +160,27 @@ class NpyTest {
         assertThat(failure.errorClass()).isEqualTo(ErrorClass.NOT_SAME);
         assertThat(failure).hasMessageContainingAll("int[5, 2]", "int[5, 3]");
         assertThat(path).isEmptyFile();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWriteThatFailsLeavesNoValidFile(boolean overAnOldOne) {
+        ArrayPart all = ArrayPart.whole(2, 3);
+        if (overAnOldOne) {
+            io.withFile(path, WRITE.and(CREATE), file -> Npy.write(file, INT, all, new int[6]))
+                    .block();
+        }
+        FaultyDriver driver = FaultyDriver.over("nio");
+        driver.on(DriverCall.Kind.WRITE).where(call -> call.offset() > 0).fail(Errno.ENOSPC);
+
+        try (HintIO full = driver.builder().build()) {
+            HintIOException failure = Fixtures.failureOf(
+                    full.withFile(path, WRITE.and(CREATE), file -> Npy.write(file, INT, all, new int[6])));
+
+            assertThat(failure.errno()).contains(Errno.ENOSPC);
+        }
+        assertThat(Fixtures.failureOf(io.withFile(path, READ, Npy::open)).errorClass())
+                .isEqualTo(ErrorClass.BAD_FILE);
     }
 
     @Test
