@@ -36,9 +36,11 @@ public final class GroupSettings {
             "This process's rank in a rendezvous, from 0. With -1 the launcher gives it.");
 
     public static final Setting<Integer> RANKS = Setting.integer(
-            "RANKS", 0, 0, Card.MAX_RANKS, "The number of processes in a rendezvous. With 0 the launcher gives it.");
+            "RANKS", 0, 0, Card.MAX_RANKS, "The number of processes in the job. With 0 the launcher gives it.");
 
-    public static final Setting<String> JOB = Setting.text("JOB", "The job's name in a rendezvous: only processes with the same name meet. By default, the scheduler's identifier.");
+    public static final Setting<String> JOB = Setting.text(
+            "JOB",
+            "The job's name in a rendezvous: only processes with the same name meet. By default, the scheduler's identifier.");
 
     public static final Setting<String> ADDRESS = Setting.text(
             "GROUP_ADDRESS",

@@ -51,7 +51,9 @@ public final class Members {
                         ErrorClass.CONFIGURATION, "an MPI group needs hintio-native-bridge on the class path"));
         Optional<String> library =
                 Optional.of(settings.get(GroupSettings.MPI_LIBRARY)).filter(name -> !name.isEmpty());
-        return over(provider.connect(launcher, library), settings);
+        return over(
+                provider.connect(launcher.map(it -> it.orOfSize(settings.get(GroupSettings.RANKS))), library),
+                settings);
     }
 
     /** Blocks until every rank has passed its card to all others, and the ranks have reached each other over TCP. */

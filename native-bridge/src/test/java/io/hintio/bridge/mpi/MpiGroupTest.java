@@ -105,6 +105,22 @@ class MpiGroupTest {
     }
 
     @Test
+    void rankZeroOfALauncherThatGivesNoSizeRunsAloneOnlyOnTheUsersWord() {
+        Machine.requireMpich(1);
+
+        assertThat(joinUnderPals("0")).contains("CONFIGURATION", "sees a job of one rank", "HINTIO_RANKS=1");
+        assertThat(joinUnderPals("1")).isEqualTo("0: joined\n");
+    }
+
+    private static String joinUnderPals(String ranks) {
+        return ChildJvm.of(GroupProgram.class)
+                .args("join")
+                .env(Map.of("PALS_RANKID", "0", "HINTIO_RANKS", ranks))
+                .run()
+                .out();
+    }
+
+    @Test
     void aSitesLibraryThatCannotLoadIsNotReplacedByTheSystems(@TempDir Path site) throws IOException {
         Path library = Files.writeString(site.resolve("libmpi.so.0"), "no library");
 

@@ -105,6 +105,13 @@ public record Launcher(Kind kind, OptionalInt ranks, int fewestRanks) {
                 .map(kind -> new Launcher(kind, number(environment, kind.sizeVariable), fewest(kind, environment)));
     }
 
+    /** This launcher with the size that the user gave, if it gives none itself. 0 is no size. */
+    public Launcher orOfSize(int givenRanks) {
+        return ranks.isPresent() || givenRanks == 0
+                ? this
+                : new Launcher(kind, OptionalInt.of(givenRanks), fewestRanks);
+    }
+
     /** Whether an MPI library that sees so many ranks has joined the job that this launcher started. */
     public boolean started(int seenRanks) {
         return seenRanks >= fewestRanks && seenRanks == ranks.orElse(seenRanks);

@@ -4,13 +4,11 @@ import com.sun.jna.Library;
 import com.sun.jna.NativeLibrary;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.core.internal.text.Logs;
 import io.hintio.group.internal.transport.Launcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.slf4j.Logger;
 
 /**
  * MPI, loaded and started. Belongs to the thread that started it.
@@ -23,7 +21,6 @@ record World(NativeLibrary library, Abi abi, long communicator, int rank, int si
     /** RTLD_NOW and RTLD_GLOBAL, which Open MPI's plug-ins need. */
     private static final Map<String, Integer> OPEN_FLAGS = Map.of(Library.OPTION_OPEN_FLAGS, 0x102);
 
-    private static final Logger LOG = Logs.of(World.class);
     private static final String REMEDY = "set HINTIO_MPI_LIBRARY to the library that belongs to the launcher";
 
     static World start(Optional<Launcher> launcher, Optional<String> named) {
@@ -66,11 +63,12 @@ record World(NativeLibrary library, Abi abi, long communicator, int rank, int si
             throw mismatch(library, abi, launcher, ": it sees " + size + " of " + least + started + " ranks");
         }
         if (size == 1 && launcher.ranks().isEmpty()) {
-            LOG.warn(
-                    "this process runs as rank 0 of 1 with {}, and {} does not say how many ranks it started. If there are more, {}",
-                    library.getFile(),
-                    launcher.kind().title(),
-                    REMEDY);
+            throw new HintIOException(
+                    ErrorClass.CONFIGURATION,
+                    library.getFile() + " sees a job of one rank, and "
+                            + launcher.kind().title()
+                            + " does not say how many it started; if that is one, set HINTIO_RANKS=1, and otherwise "
+                            + REMEDY);
         }
     }
 
