@@ -4,12 +4,18 @@ import static io.hintio.core.Hint.Status.APPLIED;
 import static io.hintio.core.Hint.Status.UNUSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Platform;
 import io.hintio.HintIO;
+import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.core.Errno;
 import io.hintio.core.Hint;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Volume;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -68,6 +74,18 @@ class BeegfsTest {
 
             assertThat(count.reason()).contains("no stripe layout");
         }
+    }
+
+    /** The JDK passes on only the C library's text. */
+    @ParameterizedTest
+    @CsvSource({"7, E2BIG", "34, ERANGE", "70, ECOMM", "121, EREMOTEIO"})
+    void theErrnosOfItsClientKeepTheirNamesOnEveryDriver(int number, Errno errno) {
+        String text = NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
+                .getFunction("strerror")
+                .invokeString(new Object[] {number}, false);
+
+        assertThat(Linux.failure(number).errno()).contains(errno);
+        assertThat(Failures.of(new IOException(text)).errno()).contains(errno);
     }
 
     @Test
