@@ -7,10 +7,13 @@ import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.file.FileHandle;
 import io.hintio.internal.file.ReadAhead;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.streams.Pipe;
 import io.vertx.core.streams.ReadStream;
+import io.vertx.core.streams.WriteStream;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
@@ -110,6 +113,18 @@ public final class FileReadStream implements ReadStream<Buffer> {
         }
         demand = Operators.addCap(demand, amount);
         return wake();
+    }
+
+    /** If the pipe fails, it resets an HTTP request or response, so that the peer cannot take a part for the whole. */
+    @Override
+    public Pipe<Buffer> pipe() {
+        return new ResettingPipe(ReadStream.super.pipe());
+    }
+
+    /** As {@link #pipe()}. */
+    @Override
+    public Future<Void> pipeTo(WriteStream<Buffer> destination) {
+        return pipe().to(destination);
     }
 
     private FileReadStream wake() {

@@ -1,22 +1,28 @@
 package io.hintio.bridge;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hintio.HintIO;
+import io.hintio.core.Errno;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.testing.DriverCall;
 import io.hintio.testing.Eventually;
+import io.hintio.testing.FaultyDriver;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.Machine;
 import io.hintio.vertx.FileReadStream;
 import io.hintio.vertx.FileWriteStream;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpClosedException;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.transport.Transport;
@@ -64,11 +70,7 @@ class HttpPipeTest {
                 .build();
         io = HintIO.create(vertx);
         client = vertx.createHttpClient();
-        port = vertx.createHttpServer()
-                .requestHandler(this::handle)
-                .listen(0, "127.0.0.1")
-                .await()
-                .actualPort();
+        port = listen(this::handle);
     }
 
     @AfterEach
@@ -145,6 +147,59 @@ class HttpPipeTest {
         Eventually.until("the file to close", () -> io.stats().openFiles() == 0);
         assertThat(served).hasContent("old");
         assertThat(directory.toFile().list()).containsExactly("served");
+    }
+
+    @Test
+    void aDownloadWhoseFileFailsDoesNotLookWhole() throws IOException {
+        try (HintIO failing = failingHalfway()) {
+            port = listen(request -> failing.withFile(
+                            directory.resolve("original"),
+                            Mode.READ,
+                            file -> mono(request.response().send(FileReadStream.of(vertx, file))))
+                    .onErrorComplete()
+                    .subscribe());
+
+            Future<Buffer> body =
+                    request(HttpMethod.GET).compose(get -> get.send().compose(HttpClientResponse::body));
+
+            assertThatThrownBy(body::await).isInstanceOf(HttpClosedException.class);
+        }
+    }
+
+    @Test
+    void anUploadWhoseFileFailsReplacesNothing() throws IOException {
+        Path served = Files.writeString(directory.resolve("served"), "old");
+        try (HintIO failing = failingHalfway()) {
+            HttpClientRequest put = request(HttpMethod.PUT).await().setChunked(true);
+
+            Mono<Void> upload = failing.withFile(
+                    directory.resolve("original"),
+                    Mode.READ,
+                    file -> mono(FileReadStream.of(vertx, file).pipeTo(put)));
+
+            assertThat(Fixtures.failureOf(upload).errno()).contains(Errno.EIO);
+            Eventually.until(
+                    "the server's file to close",
+                    () -> io.stats().opens() == 1 && io.stats().openFiles() == 0);
+            assertThat(served).hasContent("old");
+        }
+    }
+
+    private HintIO failingHalfway() throws IOException {
+        Files.write(directory.resolve("original"), CONTENT);
+        FaultyDriver driver = FaultyDriver.over("nio");
+        driver.on(DriverCall.Kind.READ)
+                .where(call -> call.offset() > CONTENT.length / 2)
+                .fail(Errno.EIO);
+        return driver.builder().build();
+    }
+
+    private int listen(Handler<HttpServerRequest> handler) {
+        return vertx.createHttpServer()
+                .requestHandler(handler)
+                .listen(0, "127.0.0.1")
+                .await()
+                .actualPort();
     }
 
     private Future<HttpClientRequest> request(HttpMethod method) {
