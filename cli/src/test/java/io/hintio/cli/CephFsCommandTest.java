@@ -2,6 +2,7 @@ package io.hintio.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.testing.Acls;
 import io.hintio.testing.CephFs;
 import io.hintio.testing.Child;
 import io.hintio.testing.Fixtures;
@@ -54,6 +55,35 @@ class CephFsCommandTest {
 
         assertThat(result.out()).startsWith("stripe_unit=524288 stripe_count=3 ");
         assertThat(result.err()).hasLineCount(1).contains("are the same file");
+    }
+
+    @Test
+    void aTreeKeepsItsAclsGroupsAndHardLinksThereAndBack() {
+        Machine.requireProgram("rsync");
+        Acls.shell(local, """
+                mkdir -p tree/sub; cd tree; echo x > a; ln a sub/b; touch plain; chown 1234:3001 a; chmod 600 a
+                setfacl -m u:4242:rw a; setfattr -n user.note -v kept a sub; setfacl -d -m g:3002:rx . sub
+                """);
+
+        Child.Result result = shell("""
+                hintio copy -r tree $C/copy >/dev/null; hintio copy -r $C/copy back >/dev/null
+                rsync -aHAXn --itemize-changes tree/ back
+                """);
+
+        assertThat(result).isEqualTo(new Child.Result(0, "", ""));
+    }
+
+    @Test
+    void aSnapshotIsRestoredOntoItsOwnDirectory() {
+        Child.Result result = shell("""
+                mkdir -p $M/run/sub; echo good > $M/run/sub/data; sync $M/run/sub/data; mkdir $M/run/.snap/before
+                for top in $M $C; do
+                    echo damaged > $M/run/sub/data
+                    hintio copy -r $top/run/.snap/before $top/run >/dev/null; cat $M/run/sub/data
+                done
+                """);
+
+        assertThat(result).isEqualTo(new Child.Result(0, "good\ngood\n", ""));
     }
 
     @Test

@@ -78,13 +78,22 @@ class CopyProcessesTest {
         meetALivingRunAndThenADeadOne("", shared.truth(), shared.a(), shared.b());
     }
 
+    @Test
+    void theDriverWithoutAMountSeesTheLockOfARunUnderAMount() throws IOException {
+        Path mounted = CephFs.directory().truth();
+        Files.createDirectory(mounted.resolve("sub"));
+        meetALivingRunAndThenADeadOne("", mounted, mounted, CephFs.withoutMount(mounted));
+    }
+
     /** The first run hangs in the middle of a file, and the later ones have an empty file to copy. */
     private void meetALivingRunAndThenADeadOne(String copied, Path seen, Path firstTarget, Path laterTarget)
             throws IOException {
         Shell.run(directory, "mkdir -p quick/sub; touch quick/sub/file").succeeded();
-        Runnable laterRun =
-                () -> Cli.run("copy", "-r", directory.resolve("quick").resolve(copied), laterTarget.resolve(copied))
-                        .succeeded();
+        Child later = Cli.child("copy", "-r", directory.resolve("quick").resolve(copied), laterTarget.resolve(copied));
+        if (!laterTarget.isAbsolute()) {
+            later = later.env("CEPH_CONF", CephFs.sharedConfiguration());
+        }
+        Child laterRun = later;
         try (SlowFs slow = SlowFs.mount(directory, Duration.ofMillis(20))) {
             Files.write(
                     Files.createDirectory(slow.backing().resolve("sub")).resolve("file"),
@@ -101,7 +110,7 @@ class CopyProcessesTest {
                         "the copy has begun", () -> hidden(seen).stream().anyMatch(name -> name.startsWith(".file")));
                 List<String> ofTheLiving = hidden(seen);
 
-                laterRun.run();
+                laterRun.run().succeeded();
                 assertThat(hidden(seen)).isEqualTo(ofTheLiving);
 
                 running.kill();
@@ -109,7 +118,7 @@ class CopyProcessesTest {
         }
         // A server frees a dead client's locks only when it notices the death.
         Eventually.until("a run has removed what the dead one left", () -> {
-            laterRun.run();
+            laterRun.run().succeeded();
             return hidden(seen).isEmpty();
         });
     }

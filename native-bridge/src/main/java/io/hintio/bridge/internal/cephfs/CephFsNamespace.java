@@ -5,8 +5,10 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.spi.Namespace;
+import java.io.Closeable;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -18,6 +20,8 @@ import java.util.function.Function;
  * hintio uses a hard link instead.
  */
 record CephFsNamespace(Connection connection) implements Namespace {
+    private static final int NOT_OWNER = 0077;
+
     @Override
     public FileInfo stat(Path path) {
         return stat(path, false);
@@ -78,10 +82,7 @@ record CephFsNamespace(Connection connection) implements Namespace {
 
     @Override
     public void createDirectory(Path directory, int permissions) {
-        inParent(
-                directory,
-                Errno.EEXIST,
-                (parent, name) -> parent.createDirectory(name, parent.client().lessUmask(permissions)));
+        inParent(directory, Errno.EEXIST, (parent, name) -> parent.createDirectory(name, permissions));
     }
 
     @Override
@@ -165,7 +166,40 @@ record CephFsNamespace(Connection connection) implements Namespace {
 
     @Override
     public void setPermissions(Path path, int permissions) {
-        change(path, true, found -> found.set(new Statx().withMode(permissions), Statx.SET_MODE));
+        inspect(path, true, Statx.MODE, found -> {
+            found.set(new Statx().withMode(permissions), Statx.SET_MODE);
+            // The library may keep the change to itself for some seconds. A kill must not leave a file open that has
+            // been closed to others.
+            if ((found.attributes().permissions() & ~permissions & NOT_OWNER) != 0) {
+                found.sync();
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public List<String> attributeNames(Path path) {
+        return inspect(path, false, Statx.KIND, found -> new InodeAttributes(found).names());
+    }
+
+    @Override
+    public byte[] getAttribute(Path path, String name) {
+        return inspect(path, false, Statx.KIND, found -> new InodeAttributes(found).get(name));
+    }
+
+    @Override
+    public void setAttribute(Path path, String name, byte[] value) {
+        change(path, false, found -> new InodeAttributes(found).set(name, value));
+    }
+
+    @Override
+    public void removeAttribute(Path path, String name) {
+        change(path, false, found -> new InodeAttributes(found).remove(name));
+    }
+
+    @Override
+    public Optional<Closeable> tryLock(Path file, int permissions) {
+        return LockFile.tryLock(connection, file, permissions);
     }
 
     @Override

@@ -46,10 +46,6 @@ final class Client {
         this.root = new Inode(this, inode[0], found);
     }
 
-    int lessUmask(int permissions) {
-        return permissions & ~credentials.umask();
-    }
-
     /** Sends what is unsent, and ends the library's threads even if that fails. Blocks. */
     void disconnect() {
         int sent = LibCephFs.ceph_sync_fs(mount);

@@ -38,6 +38,8 @@ final class Configuration {
         configuration.setUnlessEmpty("client_mountpoint", settings.get(NAME, CephFsDriver.ROOT));
         // With this option on, the library leaves the checks of permissions to the kernel, which is not involved here.
         configuration.set("fuse_default_permissions", "false");
+        // Without this the library would take an ACL's mask for the group's rights, and apply no umask.
+        configuration.set("client_acl_type", "posix_acl");
         configuration.dropMemoryLogs();
         Keys.requireWellFormed(configuration);
         return configuration;

@@ -2,6 +2,8 @@ package io.hintio.bridge.internal.cephfs;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.sun.jna.Callback;
+import com.sun.jna.CallbackReference;
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import java.io.IOException;
@@ -17,9 +19,15 @@ import java.util.stream.Stream;
  *
  * @param pointer the library's {@code UserPerm}
  * @param groups the array of groups that the {@code UserPerm} points to, which must live as long as this record
+ * @param umask what the library calls to learn the umask, which must live as long
  */
-record Credentials(long pointer, Memory groups, int umask) {
+record Credentials(long pointer, Memory groups, Umask umask) {
     private static final int USUAL_UMASK = 022;
+
+    /** The library's {@code client_umask_callback_t}. */
+    public interface Umask extends Callback {
+        int invoke(long handle);
+    }
 
     /** Those of this process, unless {@code client_mount_uid} and {@code client_mount_gid} name others. */
     static Credentials of(Configuration configuration) {
@@ -43,7 +51,7 @@ record Credentials(long pointer, Memory groups, int umask) {
                         others.length,
                         Pointer.nativeValue(groups)),
                 groups,
-                umask.length == 0 ? USUAL_UMASK : umask[0]);
+                handle -> umask.length == 0 ? USUAL_UMASK : umask[0]);
     }
 
     private static int[] numbers(List<String> status, String field, int radix) {
@@ -52,6 +60,13 @@ record Credentials(long pointer, Memory groups, int umask) {
                 .flatMap(line -> Stream.of(line.split("\\s+")).skip(1))
                 .mapToInt(number -> Integer.parseUnsignedInt(number, radix))
                 .toArray();
+    }
+
+    /** Only the library knows whether a new entry's directory has a default ACL, which takes the umask's place. */
+    void applyTo(long mount) {
+        Results.check(LibCephFs.ceph_mount_perms_set(mount, pointer));
+        long function = Pointer.nativeValue(CallbackReference.getFunctionPointer(umask));
+        LibCephFs.ceph_ll_register_callbacks(mount, new long[] {0, 0, 0, 0, 0, function, 0});
     }
 
     void free() {

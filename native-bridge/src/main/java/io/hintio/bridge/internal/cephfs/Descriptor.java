@@ -2,7 +2,6 @@ package io.hintio.bridge.internal.cephfs;
 
 import static io.hintio.bridge.internal.cephfs.Results.check;
 
-import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -25,6 +24,7 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
     private static final int O_CREAT = 0x40;
     private static final int O_EXCL = 0x80;
     private static final int O_TRUNC = 0x200;
+    private static final int O_NOFOLLOW = System.getProperty("os.arch").equals("aarch64") ? 0x8000 : 0x20000;
     private static final int OWNER_WRITES = 0200;
 
     /**
@@ -40,13 +40,14 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
         try (Walk walk = Walk.to(client, request.path())) {
             for (int races = 0; ; races++) {
                 if (!request.has(Flag.EXCLUSIVE) && exists(walk, request)) {
-                    // If the file has just become a link, the walk must follow it: the library would leave the root.
-                    int flags = access(request) | Linux.O_NOFOLLOW | (request.has(Flag.TRUNCATE) ? O_TRUNC : 0);
-                    int result = LibCephFs.ceph_open(client.mount, walk.realPath(), flags, 0);
-                    if (Results.is(result, Errno.ELOOP) && races < MAX_RACES) {
+                    try {
+                        return openExisting(client, walk, access(request), request.has(Flag.TRUNCATE));
+                    } catch (HintIOException failure) {
+                        if (failure.errno().orElse(null) != Errno.ELOOP || races >= MAX_RACES) {
+                            throw failure;
+                        }
                         continue;
                     }
-                    return adopt(client, check(result), request, Map.of(), () -> {});
                 }
                 if (!request.has(Flag.CREATE)) {
                     throw new HintIOException(Errno.ENOENT);
@@ -62,6 +63,19 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
                 }
             }
         }
+    }
+
+    /** Fails with {@code ELOOP} if the file has just become a link. The walk must follow that: the library would leave the root. */
+    static Descriptor openExisting(Client client, Walk walk, int access, boolean empties) {
+        // Where links are refused, the file is emptied only once it has proved to be the right one.
+        boolean emptiesLater = empties && walk.refusesLinks();
+        int flags = access | O_NOFOLLOW | (empties && !emptiesLater ? O_TRUNC : 0);
+        int number = check(LibCephFs.ceph_open(client.mount, walk.realPath(), flags, 0));
+        return adopt(client, walk, number, access, Map.of(), () -> {
+            if (emptiesLater) {
+                check(LibCephFs.ceph_ftruncate(client.mount, number, 0));
+            }
+        });
     }
 
     /** Whether the name leads to a regular file. Throws if it leads to anything else. */
@@ -85,19 +99,17 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
     private static Descriptor create(Client client, Walk walk, OpenRequest request) {
         Map<String, String> refused = new LinkedHashMap<>();
         Layout.Wanted layout = Layout.Wanted.by(request.hints(), refused);
-        int permissions = client.lessUmask(request.permissions());
+        int permissions = request.permissions();
         // Setting a layout needs the permission to write, even through an open descriptor.
         int atFirst = layout.isEmpty() ? permissions : permissions | OWNER_WRITES;
-        int number = check(client.entries.using(
-                walk.directory(),
-                walk.entry(Errno.EEXIST),
-                () -> LibCephFs.ceph_open(client.mount, walk.realPath(), access(request) | O_CREAT | O_EXCL, atFirst)));
-        return adopt(client, number, request, refused, () -> {
+        int number = check(createExclusively(client, walk, access(request), atFirst));
+        return adopt(client, walk, number, access(request), refused, () -> {
             if (!layout.isEmpty()) {
                 layout.applyTo(client, number, refused);
             }
             if (atFirst != permissions) {
-                check(LibCephFs.ceph_fchmod(client.mount, number, permissions));
+                check(LibCephFs.ceph_fchmod(
+                        client.mount, number, stat(client, number).permissions() & ~OWNER_WRITES));
             }
             if (!layout.isEmpty()) {
                 // The server allows no write until it has logged the layout, which it would put off for up to 5 s.
@@ -106,16 +118,36 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
         });
     }
 
+    /** Creates the walk's last component, and gives the library's result. */
+    static int createExclusively(Client client, Walk walk, int access, int permissions) {
+        return client.entries.using(
+                walk.directory(),
+                walk.entry(Errno.EEXIST),
+                () -> LibCephFs.ceph_open(client.mount, walk.realPath(), access | O_CREAT | O_EXCL, permissions));
+    }
+
     /** Closes the descriptor if it cannot be made ready. */
     private static Descriptor adopt(
-            Client client, int number, OpenRequest request, Map<String, String> refused, Runnable prepare) {
+            Client client, Walk walk, int number, int access, Map<String, String> refused, Runnable prepare) {
         try {
+            if (walk.refusesLinks()) {
+                requireReached(client, walk, number);
+            }
             prepare.run();
-            return new Descriptor(
-                    number, access(request), stat(client, number), Layout.ofFile(client, number), refused);
+            return new Descriptor(number, access, stat(client, number), Layout.ofFile(client, number), refused);
         } catch (RuntimeException failure) {
             LibCephFs.ceph_close(client.mount, number);
             throw failure;
+        }
+    }
+
+    /** The library has walked the path again, and would have followed a directory that has become a link meanwhile. */
+    private static void requireReached(Client client, Walk walk, int number) {
+        try (Inode entry = walk.find(false, Statx.KIND)) {
+            if (entry == null
+                    || entry.attributes().number() != stat(client, number).number()) {
+                throw new HintIOException(Errno.ELOOP);
+            }
         }
     }
 

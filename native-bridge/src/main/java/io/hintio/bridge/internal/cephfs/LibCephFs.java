@@ -26,6 +26,9 @@ final class LibCephFs {
 
     static native int ceph_mount_perms_set(long mount, long credentials);
 
+    /** Takes a {@code struct ceph_client_callback_args}. */
+    static native void ceph_ll_register_callbacks(long mount, long[] callbacks);
+
     static native int ceph_mount(long mount, byte[] root);
 
     static native int ceph_sync_fs(long mount);
@@ -80,6 +83,17 @@ final class LibCephFs {
 
     /** It overwrites the attributes that it is given. */
     static native int ceph_ll_setattr(long mount, long inode, byte[] statx, int mask, long credentials);
+
+    static native int ceph_ll_listxattr(
+            long mount, long inode, byte[] names, long capacity, long[] length, long credentials);
+
+    static native int ceph_ll_getxattr(
+            long mount, long inode, byte[] name, byte[] value, long capacity, long credentials);
+
+    static native int ceph_ll_setxattr(
+            long mount, long inode, byte[] name, byte[] value, long length, int flags, long credentials);
+
+    static native int ceph_ll_removexattr(long mount, long inode, byte[] name, long credentials);
 
     static native int ceph_ll_readlink(long mount, long inode, byte[] target, long capacity, long credentials);
 

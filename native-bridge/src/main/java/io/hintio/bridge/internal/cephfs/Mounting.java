@@ -39,7 +39,7 @@ final class Mounting {
             Configuration configuration = Configuration.load(mount, settings, arguments);
             reachMonitors(mount, configuration, "client." + user);
             credentials = Credentials.of(configuration);
-            Results.check(LibCephFs.ceph_mount_perms_set(mount, credentials.pointer()));
+            credentials.applyTo(mount);
             reachFileSystem(mount, configuration, "client." + user);
             return new Client(mount, credentials);
         } catch (RuntimeException failure) {

@@ -16,8 +16,8 @@ final class Statx {
     static final int MODE = 0x1;
     static final int SIZE = 0x200;
 
-    /** Mode, owner, group, both times, number and size. */
-    static final int ALL = MODE | 0x4 | 0x8 | 0x20 | 0x40 | 0x100 | SIZE;
+    /** Mode, links, owner, group, both times, number and size. */
+    static final int ALL = MODE | 0x2 | 0x4 | 0x8 | 0x20 | 0x40 | 0x100 | SIZE;
 
     // What to set.
 
@@ -26,6 +26,7 @@ final class Statx {
     static final int SET_GROUP = 4;
     static final int SET_TIMES = 8 | 16;
 
+    private static final int LINKS_OFFSET = 8;
     private static final int OWNER_OFFSET = 12;
     private static final int GROUP_OFFSET = 16;
     private static final int MODE_OFFSET = 20;
@@ -86,7 +87,8 @@ final class Statx {
                 permissions(),
                 accounts.users.nameOf(fields.getInt(OWNER_OFFSET)),
                 accounts.groups.nameOf(fields.getInt(GROUP_OFFSET)),
-                identity());
+                identity(),
+                fields.getInt(LINKS_OFFSET));
     }
 
     Statx withMode(int permissions) {

@@ -79,6 +79,11 @@ final class Walk implements AutoCloseable {
         }
     }
 
+    /** Whether the path is one on which no link may be followed. */
+    boolean refusesLinks() {
+        return linksLeft == 0;
+    }
+
     /** The directory reached. It belongs to this walk. */
     Inode directory() {
         return steps.isEmpty() ? client.root : steps.getLast().directory;

@@ -6,18 +6,23 @@ import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
 import static io.hintio.testing.Fixtures.failureOf;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
+import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import io.hintio.testing.Acls;
 import io.hintio.testing.CephFs;
 import io.hintio.testing.Child;
 import io.hintio.testing.Effort;
@@ -286,6 +291,76 @@ class CephFsFilesTest {
                     .isEqualTo(Files.getPosixFilePermissions(local.resolve(name)));
         }
         assertThat(Files.getAttribute(mounted.resolve("old"), "unix:uid")).isEqualTo(54321);
+    }
+
+    @Test
+    void aDefaultAclTakesThePlaceOfTheUmaskAsOnALocalDisk(@TempDir Path local) {
+        Acls.shell(local, "chmod 755 .; setfacl -d -m u:4242:rwx,o::- .");
+        assertThat(io.attributes(local)
+                        .flatMap(like -> io.setAccess("cephfs:/", like))
+                        .block())
+                .isEmpty();
+
+        for (String top : List.of(local.toString(), "cephfs:")) {
+            io.createDirectories(top + "/sub").block();
+            write(top + "/sub/a", WRITE.and(CREATE));
+            write(top + "/sub/b", WRITE.and(CREATE), "file_perm", "0460", "striping_factor", "2");
+        }
+
+        for (String name : List.of("/sub", "/sub/a", "/sub/b")) {
+            assertThat(attributes("cephfs:" + name).extended()).containsKey("system.posix_acl_access");
+            assertThat(attributes("cephfs:" + name).sameAccessAs(attributes(local + name)))
+                    .as(name)
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void anAclDecidesWhoMayOpenAndOutlastsAReplacement(@TempDir Path local) throws IOException {
+        Acls.shell(
+                local,
+                "touch f; chgrp 3001 f; chmod 600 f; setfacl -m u:4242:rw f; setfattr -n user.a -v $(seq -s, 600) f");
+        Files.setAttribute(mounted, "unix:mode", 0755);
+        write("cephfs:/f", WRITE.and(CREATE));
+        assertThat(io.setAccess("cephfs:/f", attributes(local + "/f")).block()).isEmpty();
+
+        write("cephfs:/f", WRITE.and(REPLACE));
+
+        assertThat(attributes("cephfs:/f").sameAccessAs(attributes(local + "/f")))
+                .isTrue();
+        try (HintIO named = start("--client_mount_uid=4242 --client_mount_gid=4242");
+                HintIO member = start("--client_mount_uid=5678 --client_mount_gid=3001")) {
+            assertThat(named.withFile("cephfs:/f", Mode.READ, ParallelFile::size)
+                            .block())
+                    .isEqualTo(BYTES.length);
+            assertThat(failureOf(member.open("cephfs:/f", Mode.READ)).errno()).contains(Errno.EACCES);
+        }
+    }
+
+    private FileAttributes attributes(String name) {
+        return requireNonNull(io.attributes(name).block());
+    }
+
+    @Test
+    void aDirectoryThatBecomesALinkDuringAnOpenIsNotFollowed() throws IOException {
+        Files.writeString(Files.createDirectories(mounted.resolve("tree/sub")).resolve("f"), "1");
+        Files.writeString(Files.createDirectory(mounted.resolve("outside")).resolve("f"), "secret");
+        Path tree = Path.of("/" + mounted.getFileName(), "tree");
+        Connection connection = new Connection(Fixtures.settings("CEPH_CONF", CephFs.sharedConfiguration()));
+        try {
+            connection.run(client -> {
+                Walk.refuseLinksBelow(client, tree);
+                try (Walk walk = Walk.to(client, tree.resolve("sub/f"))) {
+                    Acls.shell(mounted.resolve("tree"), "mv sub aside; ln -s ../outside sub");
+
+                    assertThatThrownBy(() -> Descriptor.openExisting(client, walk, Descriptor.O_WRONLY, true))
+                            .hasMessageContaining("ELOOP");
+                }
+            });
+        } finally {
+            connection.close();
+        }
+        assertThat(mounted.resolve("outside/f")).hasContent("secret");
     }
 
     @Test
