@@ -62,9 +62,9 @@ public record MountEntry(
         return unlisted(fileSystem + ":", fileSystem);
     }
 
-    MountEntry withOption(String option) {
+    MountEntry withOptions(Set<String> added) {
         Set<String> more = new HashSet<>(options);
-        more.add(option);
+        more.addAll(added);
         return new MountEntry(id, parentId, point, type, source, device, Set.copyOf(more));
     }
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,12 @@ public final class MountTable {
     private static final Path BLOCK_DEVICES = Path.of("/sys/dev/block");
     private static final Path BEEGFS_CLIENTS = Path.of("/proc/fs/beegfs");
 
+    /** The option that stands for each line of a BeeGFS client's configuration. */
+    private static final Map<String, String> BEEGFS_OPTIONS = Map.of(
+            "tuneUseGlobalFileLocks = 1", TrustTable.BEEGFS_GLOBAL_LOCKS,
+            "tuneUseGlobalFileLocks = 0", TrustTable.BEEGFS_LOCAL_LOCKS,
+            "sysCreateHardlinksAsSymlinks = 0", TrustTable.BEEGFS_HARD_LINKS);
+
     private MountTable() {}
 
     /** The mounts that a path can reach; none on another system than Linux. Blocks. */
@@ -28,14 +35,9 @@ public final class MountTable {
             return List.of();
         }
         List<MountEntry> entries = parse(Files.readString(TABLE, ISO_8859_1));
-        boolean beegfs = entries.stream().anyMatch(entry -> entry.type().equals("beegfs"));
-        return beegfs && beegfsLocksAreGlobal(BEEGFS_CLIENTS)
-                ? entries.stream()
-                        .map(entry -> entry.type().equals("beegfs")
-                                ? entry.withOption(TrustTable.BEEGFS_GLOBAL_LOCKS)
-                                : entry)
-                        .toList()
-                : entries;
+        return entries.stream()
+                .map(entry -> entry.type().equals("beegfs") ? entry.withOptions(beegfsOptions(BEEGFS_CLIENTS)) : entry)
+                .toList();
     }
 
     static List<MountEntry> parse(String table) {
@@ -81,20 +83,19 @@ public final class MountTable {
     }
 
     /**
-     * Whether BeeGFS passes locks to its servers. It shows that setting for each client without saying which mount the
-     * client serves, so the answer is true only if all clients have it.
+     * The settings of BeeGFS that decide what it is trusted with, as mount options. It shows them for each client without
+     * saying which mount the client serves, so a setting counts only if all clients have it.
      */
-    static boolean beegfsLocksAreGlobal(Path clients) {
+    static Set<String> beegfsOptions(Path clients) {
         try (Stream<Path> listed = Files.list(clients)) {
             List<Path> all = listed.filter(Files::isDirectory).toList();
+            Map<String, String> shared = new HashMap<>(all.isEmpty() ? Map.of() : BEEGFS_OPTIONS);
             for (Path client : all) {
-                if (!Files.readAllLines(client.resolve("config")).contains(TrustTable.BEEGFS_GLOBAL_LOCKS + " = 1")) {
-                    return false;
-                }
+                shared.keySet().retainAll(Files.readAllLines(client.resolve("config"), ISO_8859_1));
             }
-            return !all.isEmpty();
+            return Set.copyOf(shared.values());
         } catch (IOException unknown) {
-            return false;
+            return Set.of();
         }
     }
 

@@ -30,6 +30,8 @@ final class TrustTable {
             Trust.in(EnumSet.allOf(Property.class), "").with(SHARES_INODE_NUMBERS);
 
     static final String BEEGFS_GLOBAL_LOCKS = "tuneUseGlobalFileLocks";
+    static final String BEEGFS_LOCAL_LOCKS = "tuneUseGlobalFileLocks=0";
+    static final String BEEGFS_HARD_LINKS = "sysCreateHardlinksAsSymlinks=0";
 
     /** Like the volumes that are {@linkplain Volume#isLocal local}, these have no second host. */
     private static final Set<String> OF_ONE_HOST = Set.of(
@@ -144,12 +146,25 @@ final class TrustTable {
         return unlessMountedWith(trust, "localflock");
     }
 
+    /**
+     * Read in BeeGFS 8.3.1. By default a lock is the kernel's alone (FhgfsOpsFile.c:912). A global lock is the process's:
+     * the server knows it by the process id, a refusal by the kernel is ignored (872 and 915), and closing any descriptor
+     * drops it (671). The server refuses a link to a taken name (meta/source/storage/DirEntry.cpp:127), but the client may
+     * be set to make a symbolic link instead (FhgfsOpsInode.c:1945). It refuses RENAME_NOREPLACE (2272).
+     */
     private Trust beegFs() {
-        return has(BEEGFS_GLOBAL_LOCKS)
-                ? trusted(LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES).with(SHARES_INODE_NUMBERS)
-                : trusted(LOCKS_BETWEEN_HANDLES)
-                        .with(SHARES_INODE_NUMBERS)
-                        .without(LOCKS_BETWEEN_HOSTS, "the BeeGFS client does not have " + BEEGFS_GLOBAL_LOCKS);
+        Trust trust = trusted(LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK)
+                .with(SHARES_INODE_NUMBERS);
+        if (!has(BEEGFS_GLOBAL_LOCKS)) {
+            trust = trust.without(LOCKS_BETWEEN_HOSTS, "the BeeGFS client does not have " + BEEGFS_GLOBAL_LOCKS);
+        }
+        if (!has(BEEGFS_LOCAL_LOCKS)) {
+            trust = trust.without(
+                    LOCKS_BETWEEN_HANDLES, "under " + BEEGFS_GLOBAL_LOCKS + " a lock belongs to the whole process");
+        }
+        return has(BEEGFS_HARD_LINKS)
+                ? trust
+                : trust.without(EXCLUSIVE_LINK, "the BeeGFS client may have sysCreateHardlinksAsSymlinks");
     }
 
     private Trust trusted(Property... known) {

@@ -203,7 +203,8 @@ public final class Opener {
         }
         if (layouts != null && plan.follows() == null) {
             Path path = plan.request().path();
-            steps.add(plan.mount().finish(NameCall.LAYOUT, path, () -> file.setLayout(Striping.read(layouts, path))));
+            steps.add(plan.mount()
+                    .finish(NameCall.LAYOUT, path, () -> file.setLayout(Striping.read(layouts, path, file))));
         }
         if (file.hasDescriptors() && plan.mount().trust().has(Trait.CLOSES_LATE)) {
             steps.add(PromptClose.demand(file));

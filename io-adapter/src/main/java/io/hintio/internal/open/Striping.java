@@ -7,7 +7,10 @@ import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.runtime.DescriptorLayouts;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.KernelFile;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
@@ -48,10 +51,29 @@ final class Striping {
                 request.path(), rest, request.permissions(), request.volume(), request.eventLoop(), request.hints());
     }
 
-    /** The file's layout, or nothing if it cannot be read, which does not keep the file from being used. */
+    /** The layout of a file that was just opened, or nothing if it cannot be read. */
+    static Info read(FileSystemType.Layouts byPath, Path path, OpenFile opened) {
+        if (!(opened.spec().fileSystem().layouts().orElse(null) instanceof DescriptorLayouts byDescriptor)) {
+            return read(byPath, path);
+        }
+        return opened.descriptors().buffered() instanceof KernelFile file
+                ? orNothing(path, () -> byDescriptor.read(file.descriptorNumber()))
+                : Info.empty();
+    }
+
+    /** The layout of the file with this name, or nothing if it cannot be read. */
     static Info read(FileSystemType.Layouts layouts, Path path) {
+        return orNothing(path, () -> layouts.read(path));
+    }
+
+    private interface Reading {
+        Info get() throws IOException;
+    }
+
+    /** A layout that cannot be read does not keep the file from being used. */
+    private static Info orNothing(Path path, Reading reading) {
         try {
-            return layouts.read(path);
+            return reading.get();
         } catch (IOException | HintIOException failure) {
             LOG.warn(
                     "{}",

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,7 +46,7 @@ class MountTableTest {
         "lustre, localflock, localflock",
         "lustre, flock,",
         "beegfs, rw, tuneUseGlobalFileLocks",
-        "beegfs, tuneUseGlobalFileLocks,",
+        "beegfs, tuneUseGlobalFileLocks, a lock belongs to the whole process",
         "ext4, nolock,"
     })
     void locksThatExcludeOnlyOneHostAreKnownByTheirCause(String type, String option, String cause) {
@@ -55,14 +56,30 @@ class MountTableTest {
         assertThat(localLocks).matches(cause == null ? "" : ".* " + cause);
     }
 
-    @Test
-    void beegfsLocksAreGlobalOnlyIfEveryClientSaysSo(@TempDir Path clients) throws IOException {
-        assertThat(MountTable.beegfsLocksAreGlobal(clients)).isFalse();
-        Files.writeString(
-                Files.createDirectory(clients.resolve("one")).resolve("config"), "a = b\ntuneUseGlobalFileLocks = 1\n");
-        assertThat(MountTable.beegfsLocksAreGlobal(clients)).isTrue();
-        Files.writeString(
-                Files.createDirectory(clients.resolve("two")).resolve("config"), "tuneUseGlobalFileLocks = 0\n");
-        assertThat(MountTable.beegfsLocksAreGlobal(clients)).isFalse();
+    /** Each client is two digits: its {@code tuneUseGlobalFileLocks} and its {@code sysCreateHardlinksAsSymlinks}. */
+    @ParameterizedTest
+    @CsvSource({
+        "00, locks-between-handles+exclusive-link",
+        "10, locks-between-hosts+exclusive-link",
+        "01, locks-between-handles",
+        "10 11, locks-between-hosts",
+        "00 10, exclusive-link",
+        "'', ''"
+    })
+    void beegfsIsTrustedWithWhatAllItsClientsAreSetToGive(String settings, String trusted, @TempDir Path clients)
+            throws IOException {
+        for (String client : settings.isEmpty() ? new String[0] : settings.split(" ", -1)) {
+            Files.writeString(
+                    Files.createDirectory(clients.resolve(client)).resolve("config"),
+                    "logLevel = 3\ntuneUseGlobalFileLocks = " + client.charAt(0) + "\nsysCreateHardlinksAsSymlinks = "
+                            + client.charAt(1) + "\n");
+        }
+        Volume volume = new Volume("beegfs", 4096, 1, "beegfs", MountTable.beegfsOptions(clients));
+
+        Trust trust = TrustTable.of(volume, SiteTrust.NONE);
+
+        assertThat(Property.words(
+                        Stream.of(Property.values()).filter(trust::has).toList()))
+                .isEqualTo(trusted);
     }
 }

@@ -6,12 +6,12 @@ import io.hintio.bridge.internal.striping.NewFile;
 import io.hintio.bridge.internal.striping.Stripes;
 import io.hintio.bridge.internal.striping.SystemCalls;
 import io.hintio.core.Info;
-import io.hintio.spi.FileSystemType;
+import io.hintio.internal.runtime.DescriptorLayouts;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
 /** Sets and reads layouts by the two ioctls of {@code beegfs_client.h}. A layout is chosen only by the creating call. */
-record BeegfsLayouts(SystemCalls calls) implements FileSystemType.Layouts {
+record BeegfsLayouts(SystemCalls calls) implements DescriptorLayouts {
     private static final long MKFILE_STRIPEHINTS = 0x4018661BL;
     private static final int MKFILE_BYTES = 24;
     private static final int MKFILE_MODE_OFFSET = 8;
@@ -52,14 +52,19 @@ record BeegfsLayouts(SystemCalls calls) implements FileSystemType.Layouts {
         // If the path is a FIFO, a blocking open would wait for a writer.
         int descriptor = calls.open(path, Linux.O_RDONLY | Linux.O_NONBLOCK | Linux.O_CLOEXEC, 0);
         try {
-            ByteBuffer answer = Scratch.allocate(STRIPEINFO_BYTES).bytes();
-            calls.ioctl(descriptor, GET_STRIPEINFO, answer);
-            return new Stripes(
-                            Integer.toUnsignedLong(answer.getInt(STRIPEINFO_CHUNK_OFFSET)),
-                            Short.toUnsignedInt(answer.getShort(STRIPEINFO_TARGETS_OFFSET)))
-                    .toInfo();
+            return read(descriptor);
         } finally {
             calls.close(descriptor);
         }
+    }
+
+    @Override
+    public Info read(int descriptor) {
+        ByteBuffer answer = Scratch.allocate(STRIPEINFO_BYTES).bytes();
+        calls.ioctl(descriptor, GET_STRIPEINFO, answer);
+        return new Stripes(
+                        Integer.toUnsignedLong(answer.getInt(STRIPEINFO_CHUNK_OFFSET)),
+                        Short.toUnsignedInt(answer.getShort(STRIPEINFO_TARGETS_OFFSET)))
+                .toInfo();
     }
 }

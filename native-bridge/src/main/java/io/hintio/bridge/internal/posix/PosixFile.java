@@ -9,6 +9,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.KernelFile;
 import io.hintio.spi.BlockingCalls;
 import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
@@ -23,7 +24,7 @@ import java.util.function.LongSupplier;
  * An open file that is served by the C library's calls. The io_uring driver's files extend this class, and use it for
  * the calls that the ring does not make.
  */
-public class PosixFile implements DriverFile {
+public class PosixFile implements DriverFile, KernelFile {
     /** The most that is copied from the page cache on the loop in one call. */
     protected static final int MAX_INLINE_BYTES = 4 << 20;
 
@@ -60,6 +61,11 @@ public class PosixFile implements DriverFile {
         this.work = work;
         this.readsInline = descriptor.onLoop() && !descriptor.direct();
         this.overlapsRequests = AioWrite.suits(descriptor.request());
+    }
+
+    @Override
+    public final int descriptorNumber() {
+        return number;
     }
 
     @Override

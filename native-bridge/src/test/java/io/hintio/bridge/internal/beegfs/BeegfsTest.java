@@ -65,6 +65,24 @@ class BeegfsTest {
         assertThat(beegfs.patterns.get(directory.resolve("a")).mode()).isEqualTo(0640);
     }
 
+    @ParameterizedTest
+    @CsvSource({"posix, 2", "nio, 0"})
+    void anOpenClosesNoDescriptorOfTheFileAndSoDropsNoLock(String driver, String targets) {
+        write(io, Mode.CREATE, "striping_factor", "2");
+
+        Hints report = write(io, Mode.CREATE, "hintio_driver", driver);
+
+        assertThat(beegfs.closed).containsOnly(directory);
+        assertThat(report.get("striping_factor").map(Hint::value)).contains(targets);
+    }
+
+    @Test
+    void theLayoutOfAFileThatIsNotOpenIsReportedToo() {
+        write(io, Mode.CREATE, "striping_factor", "2");
+
+        assertHint(io.hints("beegfs:" + directory.resolve("a")).block(), "striping_factor", "2", APPLIED);
+    }
+
     @Test
     void whereTheKernelRefusesTheCallsTheFileIsStillWritten() {
         try (HintIO real = HintIO.create()) {

@@ -9,7 +9,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -20,7 +22,12 @@ final class StandIn implements SystemCalls {
 
     final Map<Path, Pattern> patterns = new HashMap<>();
     final Map<Integer, Path> descriptors = new HashMap<>();
-    private int lastDescriptor;
+
+    /** The files and directories of which a descriptor was closed, which drops the process's locks on them. */
+    final List<Path> closed = new ArrayList<>();
+
+    /** Above the kernel's numbers. */
+    private int lastDescriptor = 1 << 30;
 
     record Pattern(int chunk, int targets, int mode) {}
 
@@ -32,7 +39,7 @@ final class StandIn implements SystemCalls {
 
     @Override
     public void ioctl(int descriptor, long request, ByteBuffer argument) {
-        Path path = descriptors.get(descriptor);
+        Path path = descriptors.containsKey(descriptor) ? descriptors.get(descriptor) : ofDriver(descriptor);
         if (request == 0x4018661BL && Files.isDirectory(path)) {
             create(path.resolve(new Pointer(argument.getLong(0)).getString(0)), argument);
         } else if (request == 0x800C6619L) {
@@ -40,6 +47,14 @@ final class StandIn implements SystemCalls {
             argument.putInt(0, 1).putInt(4, pattern.chunk).putShort(8, (short) pattern.targets);
         } else {
             throw new HintIOException(Errno.ENOTTY);
+        }
+    }
+
+    private static Path ofDriver(int descriptor) {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -67,7 +82,7 @@ final class StandIn implements SystemCalls {
 
     @Override
     public void close(int descriptor) {
-        descriptors.remove(descriptor);
+        closed.add(descriptors.remove(descriptor));
     }
 
     @Override
