@@ -61,6 +61,7 @@
       <outputDirectory>share/doc/hintio</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/*</include>
         <include>examples/*.java</include>
         <include>examples/*.hints</include>

@@ -10,7 +10,9 @@ import io.hintio.core.Modes;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.blocking.BufferedFile;
+import io.hintio.internal.blocking.Buffering;
 import io.hintio.internal.blocking.OpenWriters;
+import io.hintio.internal.blocking.Writes;
 import io.hintio.internal.file.CallerControls;
 import io.hintio.internal.file.FileHandle;
 import io.hintio.internal.file.OpenFile;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -49,27 +52,36 @@ import reactor.core.publisher.Mono;
  * {@link #close}, provided that their storage shows them what other hosts have written. Bytes in the read buffer are
  * not fetched again when someone else changes the file; call {@link #dropBuffers} to see such changes.
  *
- * <p>A failure is a {@link HintIOException}. Because writes are buffered, a later call may report the failure of an
- * earlier write, and from then on every write, flush and close fails too. An interrupt does not end a call, and the
- * thread's interrupt flag stays set. On an event loop, each call that may wait throws {@link IllegalStateException}.
+ * <p>A failure is a {@link HintIOException}. A read that fails has not moved its buffer's position. Because writes are
+ * buffered, a later call may report the failure of an earlier write, and from then on every write, flush and close fails
+ * too. An interrupt does not end a call, and the thread's interrupt flag stays set. On an event loop, each call that may
+ * wait throws {@link IllegalStateException}.
+ *
+ * <p>The hint {@code hintio_buffering=disable} takes the buffers away, and {@link #openUnbuffered} starts without them.
  */
 public final class BlockingFile implements AutoCloseable {
     private static final Cleaner CLEANER = Cleaner.create();
 
     private final ParallelFile file;
     private final OpenFile open;
-    private final BufferedFile buffers;
+    private final Writes writes;
     private final Dropped dropped;
     private final Cleaner.Cleanable watch;
+    private volatile @Nullable BufferedFile buffers;
 
-    private BlockingFile(ParallelFile file, OpenWriters writers) {
+    private BlockingFile(ParallelFile file, OpenWriters writers, boolean prefersBuffers) {
         this.file = file;
         this.open = FileHandle.Parts.file(file);
-        this.buffers = new BufferedFile(open);
-        if (!open.spec().has(Mode.READ)) {
-            writers.add(buffers);
+        this.writes = new Writes(open);
+        BufferedFile made = Buffering.applies(open, prefersBuffers) ? new BufferedFile(open, writes) : null;
+        this.buffers = made;
+        if (made != null && !open.spec().has(Mode.READ)) {
+            writers.add(made);
         }
-        this.dropped = new Dropped(file, buffers, writers);
+        if (!prefersBuffers) {
+            CallerControls.forgetFailures(open);
+        }
+        this.dropped = new Dropped(file, made, writers, new AtomicBoolean());
         this.watch = CLEANER.register(this, dropped);
     }
 
@@ -79,7 +91,7 @@ public final class BlockingFile implements AutoCloseable {
      * @param info the caller's hints, which override those of every other source
      */
     public static BlockingFile open(HintIO io, Path path, Modes mode, Info info) {
-        return open(io, path, mode, info, OptionalInt.empty());
+        return open(io, path, mode, info, OptionalInt.empty(), true);
     }
 
     /**
@@ -90,13 +102,23 @@ public final class BlockingFile implements AutoCloseable {
      */
     public static BlockingFile open(HintIO io, Path path, Modes mode, Info info, int permissions) {
         NameOperations.requirePermissions(permissions);
-        return open(io, path, mode, info, OptionalInt.of(permissions));
+        return open(io, path, mode, info, OptionalInt.of(permissions), true);
     }
 
-    private static BlockingFile open(HintIO io, Path path, Modes mode, Info info, OptionalInt permissions) {
+    /**
+     * Opens a file that behaves as a descriptor of the kernel's does. Every read asks the storage, and a write has
+     * reached it when it returns. A failure is reported only by the call that met it, except in mode {@code REPLACE}.
+     * A regular file does get buffers if its hints have {@code hintio_buffering=enable}.
+     */
+    public static BlockingFile openUnbuffered(HintIO io, Path path, Modes mode, Info info) {
+        return open(io, path, mode, info, OptionalInt.empty(), false);
+    }
+
+    private static BlockingFile open(
+            HintIO io, Path path, Modes mode, Info info, OptionalInt permissions, boolean prefersBuffers) {
         ParallelFile file = requireNonNull(io.await(io.openAlone(FileName.of(path), mode, info, permissions)));
         try {
-            return new BlockingFile(file, io.writers());
+            return new BlockingFile(file, io.writers(), prefersBuffers);
         } catch (RuntimeException | Error failure) {
             io.await(file.abort().onErrorComplete());
             throw failure;
@@ -131,7 +153,12 @@ public final class BlockingFile implements AutoCloseable {
      * can use this to decide whether merging its reads is worth the extra bytes.
      */
     public boolean isLocal() {
-        return buffers.hasCheapCalls();
+        return BufferedFile.hasCheapCalls(open);
+    }
+
+    /** Whether the file gathers writes and reads ahead. */
+    public boolean isBuffered() {
+        return buffers != null;
     }
 
     /**
@@ -165,7 +192,10 @@ public final class BlockingFile implements AutoCloseable {
     private int read(long offset, ByteBuffer target, boolean positional) {
         WaitingCaller.refuseLoop();
         try {
-            return buffers.read(offset, target, positional);
+            BufferedFile buffered = buffers;
+            return buffered == null
+                    ? open.loneCalls().readSome(offset, target)
+                    : buffered.read(offset, target, positional);
         } finally {
             Reference.reachabilityFence(this);
         }
@@ -174,43 +204,70 @@ public final class BlockingFile implements AutoCloseable {
     /**
      * Writes all the remaining bytes of the source at the offset. Adjacent writes are collected in a buffer of
      * {@code ind_wr_buffer_size}, so the bytes may reach the storage only after this returns. In mode {@code APPEND}
-     * the offset is ignored: the bytes go to the end of the file, after those of any other appender.
+     * the offset is ignored: the bytes go to the end of the file in one piece, after those of any other appender.
      */
     public void write(long offset, ByteBuffer source) {
         WaitingCaller.refuseLoop();
         try {
-            buffers.write(offset, source);
+            BufferedFile buffered = buffers;
+            if (buffered == null) {
+                writes.all(offset, source);
+            } else {
+                buffered.write(offset, source);
+            }
         } finally {
             Reference.reachabilityFence(this);
         }
     }
 
+    /**
+     * As {@link #write}, but a file without buffers makes one system call, which may take only some of the bytes, as on
+     * a disk that fills up.
+     *
+     * @return the number of bytes written, which is 0 only if the source is empty
+     */
+    public int writeSome(long offset, ByteBuffer source) {
+        if (buffers == null) {
+            return call(() -> writes.some(offset, source));
+        }
+        int count = source.remaining();
+        write(offset, source);
+        return count;
+    }
+
     /** Writes out the buffered bytes and waits for that. Use {@link #sync} to make them durable too. */
     public void flush() {
-        call(() -> {
-            buffers.flush();
-            return this;
-        });
+        withBuffers(BufferedFile::flush);
     }
 
     /** Flushes, and then frees the read and write buffers, so that the next read asks the storage again. */
     public void dropBuffers() {
-        call(() -> buffers.unbuffered(Mono.empty()));
+        withBuffers(BufferedFile::drop);
+    }
+
+    /** As {@link #dropBuffers}, and the file does without buffers from then on. */
+    public void stopBuffering() {
+        withBuffers(buffered -> {
+            buffered.writeThrough();
+            buffered.drop();
+            buffers = null;
+        });
     }
 
     /** Makes every write so far durable, as {@link ParallelFile#sync} does. */
     public void sync() {
-        call(() -> buffers.unbuffered(file.sync()));
+        afterFlush(file.sync());
     }
 
     /** The current size in bytes, counting this object's writes that are still buffered. */
     public long size() {
-        return call(buffers::size);
+        BufferedFile buffered = buffers;
+        return call(() -> buffered == null ? open.loneCalls().size() : buffered.size());
     }
 
     /** Shrinks the file or grows it with zeros. */
     public void setSize(long size) {
-        call(() -> buffers.unbuffered(file.setSize(size)));
+        afterFlush(file.setSize(size));
     }
 
     /**
@@ -224,32 +281,61 @@ public final class BlockingFile implements AutoCloseable {
      * @return false if someone else holds a lock that conflicts with this one
      */
     public boolean tryLock(long offset, long length, boolean exclusive) {
-        return Boolean.TRUE.equals(
-                call(() -> buffers.unbuffered(CallerControls.tryLock(open, offset, length, exclusive))));
+        return Boolean.TRUE.equals(afterFlush(CallerControls.tryLock(open, offset, length, exclusive)));
     }
 
-    /** Flushes, and then releases a lock. The range must be one that {@link #tryLock} granted. */
+    /** Flushes, and then releases a lock, even if the flush fails. The range must be one that {@link #tryLock} granted. */
     public void unlock(long offset, long length) {
-        call(() -> buffers.unbuffered(CallerControls.unlock(open, offset, length)));
+        try {
+            dropBuffers();
+        } finally {
+            call(() -> WaitingCaller.await(CallerControls.unlock(open, offset, length)));
+        }
     }
 
     /**
      * Flushes and closes the file. In mode {@code REPLACE} the new content then takes the file's name, unless a write
-     * has failed. A second close does nothing.
+     * has failed. Another thread's write either is in the file or throws. Its wait for a pipe ends, unless the file
+     * gathers writes. A second close only waits for the first.
      */
     @Override
     public void close() {
         WaitingCaller.refuseLoop();
-        if (dropped.closing.getAndSet(true)) {
-            return;
+        synchronized (dropped) {
+            if (!dropped.closing.getAndSet(true)) {
+                closeOnce();
+            }
         }
-        watch.clean();
+    }
+
+    private void closeOnce() {
         try {
-            buffers.unbuffered(file.close());
+            withBuffers(BufferedFile::writeThrough);
+            if (isPipe() && (buffers == null || open.spec().has(Mode.READ))) {
+                open.descriptors().buffered().stopWaiting();
+            }
+            afterFlush(file.close());
         } catch (RuntimeException | Error failure) {
             WaitingCaller.await(file.abort().onErrorComplete());
             throw failure;
+        } finally {
+            watch.clean();
         }
+    }
+
+    private void withBuffers(Consumer<BufferedFile> work) {
+        BufferedFile buffered = buffers;
+        call(() -> {
+            if (buffered != null) {
+                work.accept(buffered);
+            }
+            return this;
+        });
+    }
+
+    private <T> @Nullable T afterFlush(Mono<T> work) {
+        BufferedFile buffered = buffers;
+        return call(() -> buffered == null ? WaitingCaller.await(work) : buffered.unbuffered(work));
     }
 
     private <T extends @Nullable Object> T call(Supplier<T> work) {
@@ -265,25 +351,29 @@ public final class BlockingFile implements AutoCloseable {
      * Flushes and closes a file that was garbage collected without a close. The streams of {@code java.io} lose no
      * bytes in that case, and programs that were written for them rely on it.
      */
-    private record Dropped(ParallelFile file, BufferedFile buffers, OpenWriters writers, AtomicBoolean closing)
+    private record Dropped(
+            ParallelFile file, @Nullable BufferedFile buffers, OpenWriters writers, AtomicBoolean closing)
             implements Runnable {
-        Dropped(ParallelFile file, BufferedFile buffers, OpenWriters writers) {
-            this(file, buffers, writers, new AtomicBoolean());
-        }
-
         @Override
         public void run() {
             if (closing.get()) {
-                writers.remove(buffers);
+                forget();
                 return;
             }
             Logs.of(BlockingFile.class).warn("{} was dropped without a close", Printable.of(file.path()));
-            CompletableFuture<Void> flushed =
-                    buffers.isDirty() ? OpenWriters.flush(List.of(buffers)) : CompletableFuture.completedFuture(null);
+            CompletableFuture<Void> flushed = buffers != null && buffers.isDirty()
+                    ? writers.flush(List.of(buffers))
+                    : CompletableFuture.completedFuture(null);
             flushed.thenRun(() -> {
-                writers.remove(buffers);
-                file.abort().onErrorComplete().subscribe();
+                forget();
+                file.abort().subscribe(null, writers::lost);
             });
+        }
+
+        private void forget() {
+            if (buffers != null) {
+                writers.remove(buffers);
+            }
         }
     }
 }

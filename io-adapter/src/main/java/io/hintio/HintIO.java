@@ -395,8 +395,9 @@ public final class HintIO extends Names implements AutoCloseable {
     }
 
     /**
-     * Closes the files that are still open, as {@link ParallelFile#abort} does, and then stops the threads. Signals on
-     * a thread that is about to end; cancel does not stop it.
+     * Closes the files that are still open, as {@link ParallelFile#abort} does, and then stops the threads. It first
+     * writes what {@link BlockingFile}s have gathered, and fails if one that was never closed has lost bytes. Signals
+     * on a thread that is about to end; cancel does not stop it.
      */
     public Mono<Void> closeAsync() {
         return started().onErrorComplete().flatMap(ready -> Mono.fromFuture(ready.closeUnlessStalled(), true));

@@ -14,30 +14,40 @@ import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.partner.LocalFiles;
 import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.runtime.ExitHook;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Resources;
+import io.hintio.internal.runtime.StatsSummary;
 import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** The parts of a started {@link HintIO}. It builds the layers from the bottom up, and shuts them down. */
 final class Instance {
+    /** A server that hangs must not keep the JVM from ending. */
+    private static final long EXIT_PATIENCE_SECONDS = 60;
+
     final Site site;
     final HintSource hints;
     final Sessions sessions;
     final Router router;
-    final OpenWriters writers = new OpenWriters();
+    final OpenWriters writers = new OpenWriters(this::watchForExit);
+    private final ExitHook exitHook = new ExitHook("hintio-exit", this::atExit);
     private final Trees trees;
     private final Queue<Member> openingTogether = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean closeBegun = new AtomicBoolean();
     private final CompletableFuture<Void> filesClosed = new CompletableFuture<>();
     private final CompletableFuture<Void> closed;
     private final CompletableFuture<Void> closedOrStalled;
+
+    // Guarded by this.
+    private boolean watchesForExit;
 
     /** Blocks while it loads the components and starts the drivers. */
     Instance(Settings settings, @Nullable Vertx vertx, List<Component> components) {
@@ -63,6 +73,27 @@ final class Instance {
                 .thenCompose(stopped -> filesClosed);
         closedOrStalled = closed.copy();
         site.loops.beforeVertxCloses(this::close);
+        if (settings.get(StatsSummary.STATS)) {
+            watchForExit();
+        }
+    }
+
+    /** Done on demand, because a hook keeps the instance, and its class loader, from being collected. */
+    private synchronized void watchForExit() {
+        if (!watchesForExit) {
+            watchesForExit = true;
+            if (closeBegun.get() || !exitHook.install()) {
+                writers.end().join();
+            }
+        }
+    }
+
+    /** The instance stays open, since other hooks may still use it. */
+    private void atExit() {
+        writers.end()
+                .completeOnTimeout(null, EXIT_PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .join();
+        sessions.printSummary();
     }
 
     /**
@@ -117,10 +148,11 @@ final class Instance {
             // given up.
             openingTogether.forEach(member -> member.giveUp("closed its HintIO during open"));
             CompletableFuture<Void> walksEnded = trees.close().toFuture();
-            writers.close();
-            Cleanup.always(
-                            Cleanup.always(Mono.fromFuture(writers.flushAll()), sessions.closeAll()),
-                            Mono.fromFuture(walksEnded))
+            Mono<Void> files = Cleanup.always(
+                    Cleanup.always(Mono.fromFuture(writers.end()), sessions.closeAll()),
+                    Mono.fromRunnable(writers::requireNoLoss));
+            Cleanup.always(files, Mono.fromFuture(walksEnded))
+                    .doOnTerminate(exitHook::remove)
                     .subscribe(null, filesClosed::completeExceptionally, () -> filesClosed.complete(null));
         }
     }

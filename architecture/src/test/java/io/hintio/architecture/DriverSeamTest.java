@@ -57,6 +57,7 @@ class DriverSeamTest {
     /** The provider extends the JDK's classes, and hands the JDK what docs/provider.md lists. */
     private static final Set<String> PROVIDER = Set.of(
             "io.hintio.provider.ChannelFile",
+            "io.hintio.provider.ChannelTransfers",
             "io.hintio.provider.HintFileSystemProvider",
             "io.hintio.provider.JdkCalls",
             "io.hintio.provider.ProviderAsynchronousChannel",

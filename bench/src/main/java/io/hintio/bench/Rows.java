@@ -261,18 +261,33 @@ final class Rows {
 
     private void provider() {
         topic = "provider";
-        provider("Provider: read a zip", contenders.local(), Archive.class, "read", PASSES, 0.9);
-        provider("Provider: write a zip", contenders.local(), Archive.class, "write", PASSES, 0);
-        provider("Provider: search a Lucene index", contenders.local(), IndexSearch.class, "search", THOUSANDS, 0.9);
-        provider("Provider: read a zip, slowfs", contenders.slow(), Archive.class, "read", PASSES, 10);
-        provider("Provider: write a zip, slowfs", contenders.slow(), Archive.class, "write", PASSES, 10);
+        provider("Provider: read a zip", contenders.local(), Archive.class, "read", PASSES, 0.9, 0.9);
+        provider("Provider: write a zip", contenders.local(), Archive.class, "write", PASSES, 0, 0);
+        provider(
+                "Provider: search a Lucene index",
+                contenders.local(),
+                IndexSearch.class,
+                "search",
+                THOUSANDS,
+                0.9,
+                0.9);
+        provider("Provider: read a zip, slowfs", contenders.slow(), Archive.class, "read", PASSES, 0, 10);
+        provider("Provider: write a zip, slowfs", contenders.slow(), Archive.class, "write", PASSES, 0, 10);
     }
 
     private void provider(
-            String work, Path directory, Class<?> type, String method, Row.Measure measure, double target) {
+            String work,
+            Path directory,
+            Class<?> type,
+            String method,
+            Row.Measure measure,
+            double target,
+            double targetWithBuffers) {
         Function<String, Trial> with =
-                scheme -> contenders.jmh(directory, Pace.COMPILING, type, method, "scheme=" + scheme);
-        add(work, with.apply("hintio"), "the default provider", with.apply("file"), measure, target);
+                provider -> contenders.jmh(directory, Pace.COMPILING, type, method, "provider=" + provider);
+        Trial jdk = with.apply("file");
+        add(work, with.apply("hintio"), "the default provider", jdk, measure, target);
+        add(work + ", with buffers", with.apply("buffering"), "the default provider", jdk, measure, targetWithBuffers);
     }
 
     private Trial jmh(Class<?> type, String method, String... parameters) {

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.apache.hadoop.fs.ByteBufferPositionedReadable;
@@ -51,7 +52,7 @@ final class HintInputStream extends FSInputStream
     private final boolean lengthIsFinal;
     private final FileSystem.Statistics totals;
     private final StreamCounters counters = StreamCounters.forReading();
-    private volatile boolean closed;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     // Guarded by this.
     private final ByteBuffer oneByte = ByteBuffer.allocate(1);
@@ -77,22 +78,37 @@ final class HintInputStream extends FSInputStream
         return read(ByteBuffer.wrap(bytes, offset, length));
     }
 
-    /** Fills the target unless the file ends, since callers of local files have come to expect no short reads. */
     @Override
     public synchronized int read(ByteBuffer target) throws IOException {
         checkOpen();
         if (!target.hasRemaining()) {
             return 0;
         }
-        int total = 0;
-        int count;
-        do {
-            count = readOnce(position, target, false);
-            position += count;
-            total += count;
-        } while (count > 0 && target.hasRemaining() && wantsMoreAt(position));
+        int total = fill(position, target, false);
+        position += total;
         knownSize = total > 0 ? Math.max(knownSize, position) : Math.min(knownSize, position);
         return total == 0 ? -1 : total;
+    }
+
+    /**
+     * Fills the target unless the file ends, since callers of local files have come to expect no short reads. After a
+     * failure the target has not moved, so that the caller can try again.
+     */
+    private int fill(long offset, ByteBuffer target, boolean positioned) throws IOException {
+        int start = target.position();
+        int total = 0;
+        try {
+            int count;
+            do {
+                count = readOnce(offset + total, target, positioned);
+                total += count;
+            } while (count > 0 && target.hasRemaining() && wantsMoreAt(offset + total));
+        } catch (HintIOException failure) {
+            target.position(start);
+            throw Failures.of(failure);
+        }
+        count(total);
+        return total;
     }
 
     /**
@@ -103,17 +119,11 @@ final class HintInputStream extends FSInputStream
         return !file.isPipe() && (offset != file.sizeAtOpen() || file.isLocal());
     }
 
-    private int readOnce(long offset, ByteBuffer target, boolean positioned) throws IOException {
+    private int readOnce(long offset, ByteBuffer target, boolean positioned) {
         if (lengthIsFinal && offset >= file.sizeAtOpen()) {
             return 0;
         }
-        try {
-            int count = positioned ? file.readAt(offset, target) : file.read(offset, target);
-            count(count);
-            return count;
-        } catch (HintIOException failure) {
-            throw Failures.of(failure);
-        }
+        return positioned ? file.readAt(offset, target) : file.read(offset, target);
     }
 
     @Override
@@ -129,25 +139,22 @@ final class HintInputStream extends FSInputStream
         if (!target.hasRemaining()) {
             return 0;
         }
-        int total = 0;
-        int count;
-        do {
-            count = readOnce(offset + total, target, true);
-            total += count;
-        } while (count > 0 && target.hasRemaining() && wantsMoreAt(offset + total));
+        int total = fill(offset, target, true);
         return total == 0 ? -1 : total;
     }
 
     @Override
     public void readFully(long offset, ByteBuffer target) throws IOException {
         checkOffset(offset);
-        for (long at = offset; target.hasRemaining(); ) {
-            int count = read(at, target);
+        ByteBuffer rest = target.duplicate();
+        for (long at = offset; rest.hasRemaining(); ) {
+            int count = read(at, rest);
             if (count < 0) {
                 throw new EOFException(FSExceptionMessages.EOF_IN_READ_FULLY + " " + name() + " ends before " + at);
             }
             at += count;
         }
+        target.position(target.limit());
     }
 
     @Override
@@ -242,14 +249,16 @@ final class HintInputStream extends FSInputStream
         return counters.statistics();
     }
 
-    /** Returns once the descriptor is closed: on NFS, deleting a file that is still open leaves an entry behind. */
+    /**
+     * Returns once the descriptor is closed: on NFS, deleting a file that is still open leaves an entry behind. It takes
+     * no lock, so that it can end another thread's read from a silent pipe.
+     */
     @Override
-    public synchronized void close() throws IOException {
-        if (!closed) {
-            closed = true;
+    public void close() throws IOException {
+        if (!closed.getAndSet(true)) {
             counters.close();
-            Failures.run(file::close);
         }
+        Failures.run(file::close);
     }
 
     private void count(long bytes) {
@@ -262,7 +271,7 @@ final class HintInputStream extends FSInputStream
     }
 
     private void checkOpen() throws IOException {
-        if (closed) {
+        if (closed.get()) {
             throw new IOException(name() + ": " + FSExceptionMessages.STREAM_IS_CLOSED);
         }
     }

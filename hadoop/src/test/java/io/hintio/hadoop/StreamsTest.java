@@ -33,6 +33,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.LambdaUtils;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -178,6 +179,29 @@ class StreamsTest extends FileSystemFixture {
             int reached = (int) in.getPos();
             assertThat(in.readAllBytes()).isEqualTo(Arrays.copyOfRange(content, reached, content.length));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"read", "positioned read", "readFully"})
+    void aReadThatFailsHalfWayHasMovedNeitherTheBufferNorTheStream(String call) throws Throwable {
+        byte[] content = given("file", 9 << 20);
+        ByteBuffer target = ByteBuffer.allocate(content.length);
+        try (FSDataInputStream in = fs.open(path("file"))) {
+            in.read(target.limit(100));
+            target.limit(content.length);
+            ThrowingCallable rest = switch (call) {
+                case "read" -> () -> in.read(target);
+                case "positioned read" -> () -> in.read(100, target);
+                default -> () -> in.readFully(100, target);
+            };
+            driver.on(READ).nth(2).fail(Errno.EIO);
+
+            assertThatThrownBy(rest).hasMessageContaining("EIO");
+            assertThat(target.position()).isEqualTo(100);
+            assertThat(in.getPos()).isEqualTo(100);
+            rest.call();
+        }
+        assertThat(target.array()).isEqualTo(content);
     }
 
     @Test

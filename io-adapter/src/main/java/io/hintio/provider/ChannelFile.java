@@ -8,17 +8,19 @@ import io.hintio.core.HintIOException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.channels.NonReadableChannelException;
 import java.nio.channels.NonWritableChannelException;
-import java.util.concurrent.atomic.AtomicLong;
+import java.nio.channels.OverlappingFileLockException;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The open file under a channel or a stream. It keeps in step with this JVM's other channels on the same file. */
+/** The open file under a channel or a stream. Its calls fail as the default provider's do. */
 final class ChannelFile implements Closeable {
     private static final Cleaner CLEANER = Cleaner.create();
 
@@ -29,9 +31,6 @@ final class ChannelFile implements Closeable {
     private final BlockingFile file;
     private final Cleaner.Cleanable membership;
 
-    /** The count of {@link SharedFile#changes} that this file's buffers are up to date with. */
-    private final AtomicLong seenChanges = new AtomicLong();
-
     private volatile boolean open = true;
 
     /**
@@ -41,14 +40,27 @@ final class ChannelFile implements Closeable {
     private @Nullable FileChannel jdkChannel;
 
     private ChannelFile(ProviderPath path, OpenOptions options, BlockingFile file) {
-        SharedFile joined = SharedFile.join(file, options.writable);
+        // Added before it joins, so that a channel which joins at the same time finds it.
+        BufferedChannels.add(file, path);
+        SharedFile joined = join(file, options.writable);
         this.path = path;
         this.options = options;
         this.file = file;
         this.shared = joined;
-        // If the program drops the channel without closing it, the cleaner takes the file out of the shared state. The
-        // BlockingFile can then be garbage collected, which makes it write its buffered bytes.
-        this.membership = CLEANER.register(this, () -> joined.leave(file));
+        // If the program drops the channel without closing it, the cleaner lets go of the file. The BlockingFile can
+        // then be garbage collected, which makes it write its buffered bytes.
+        this.membership = CLEANER.register(this, () -> {
+            BufferedChannels.remove(file);
+            joined.leave();
+        });
+    }
+
+    private static SharedFile join(BlockingFile file, boolean writes) {
+        SharedFile joined = SharedFile.join(file, writes);
+        if (joined.isContested()) {
+            file.identity().ifPresent(BufferedChannels::stop);
+        }
+        return joined;
     }
 
     static ChannelFile open(ProviderPath path, OpenOptions options) throws IOException {
@@ -58,16 +70,13 @@ final class ChannelFile implements Closeable {
         }
         BlockingFile file;
         try {
-            file = BlockingFile.open(path.io(), path.plain(), options.modes(), options.info());
+            file = BlockingFile.openUnbuffered(path.io(), path.plain(), options.modes(), options.info());
         } catch (HintIOException failure) {
             throw !options.followLink && JdkExceptions.is(failure, Errno.ELOOP)
                     ? new IOException(path + ": " + Errno.ELOOP.text() + " (NOFOLLOW_LINKS specified)", failure)
                     : JdkExceptions.ofName(failure, path, null);
         }
         ChannelFile opened = new ChannelFile(path, options, file);
-        if (options.truncate) {
-            opened.changed();
-        }
         if (options.deleteOnClose) {
             opened.deleteName();
         }
@@ -113,42 +122,46 @@ final class ChannelFile implements Closeable {
     }
 
     /**
-     * Fills the buffer as far as the file reaches, or with what a pipe has, and gives the count.
+     * Reads what one system call would, and gives the count. If it throws, the buffer has not moved.
      *
      * @param atCursor whether this is a channel's own position, which one thread at a time moves
      */
     int read(long offset, ByteBuffer target, boolean atCursor) throws IOException {
+        boolean buffered = file.isBuffered();
+        int total = 0;
         try {
-            catchUp();
-            int total = 0;
             while (target.hasRemaining()) {
                 int count = atCursor ? file.read(offset + total, target) : file.readAt(offset + total, target);
                 total += count;
-                if (count == 0 || file.isPipe()) {
+                // A buffer may end anywhere, but the kernel stops only at the end of the file.
+                if (count == 0 || !buffered) {
                     break;
                 }
             }
-            return total;
         } catch (HintIOException failure) {
-            throw JdkExceptions.ofChannel(failure);
+            if (total == 0) {
+                throw JdkExceptions.ofChannel(failure);
+            }
+        } finally {
+            Reference.reachabilityFence(this);
         }
+        return total;
     }
 
-    /** Writes all of the buffer, and gives the count. */
+    /** Writes what one system call would, and gives the count. If it throws, the buffer has not moved. */
     int write(long offset, ByteBuffer source) throws IOException {
-        int count = source.remaining();
+        int start = source.position();
         try {
-            catchUp();
-            file.write(offset, source);
-            changed();
+            int count = source.hasRemaining() ? file.writeSome(offset, source) : 0;
             if (options.sync && !file.isPipe()) {
                 file.sync();
-            } else if (shared.mapped || file.isPipe()) {
-                file.flush();
             }
             return count;
         } catch (HintIOException failure) {
+            source.position(start);
             throw JdkExceptions.ofChannel(failure);
+        } finally {
+            Reference.reachabilityFence(this);
         }
     }
 
@@ -160,7 +173,6 @@ final class ChannelFile implements Closeable {
     void truncate(long size) throws IOException {
         if (size < size()) {
             run(() -> file.setSize(size));
-            changed();
         }
     }
 
@@ -176,8 +188,7 @@ final class ChannelFile implements Closeable {
             run(file::sync);
         } else {
             // hintio refuses to sync a file that is open only for reading, but the kernel allows it, so use the JDK's
-            // channel. The empty call first makes the other channels write their buffered bytes.
-            run(() -> {});
+            // channel.
             withJdkChannel(channel -> {
                 channel.force(true);
                 return channel;
@@ -185,46 +196,44 @@ final class ChannelFile implements Closeable {
         }
     }
 
+    /** A mapping outlives its channel, and nobody sees what is done through it. So it counts as a writer. */
     MappedByteBuffer map(FileChannel.MapMode mode, long position, long size) throws IOException {
-        shared.mapped = true;
-        run(() -> shared.flushWritersExcept(file));
-        return withJdkChannel(channel -> channel.map(mode, position, size));
+        run(file::stopBuffering);
+        MappedByteBuffer mapping = withJdkChannel(channel -> channel.map(mode, position, size));
+        CLEANER.register(mapping, join(file, true)::leave);
+        return mapping;
     }
 
     boolean tryLock(long offset, long length, boolean exclusive) throws IOException {
         return call(() -> file.tryLock(offset, length, exclusive) ? 1 : 0) == 1;
     }
 
+    /**
+     * Throws {@link OverlappingFileLockException} if this JVM holds a lock in the range through the default provider.
+     * Only a try at locking tells that.
+     */
+    void refuseOverlapWithJdk(long offset, long length, boolean exclusive) {
+        try {
+            withJdkChannel(channel -> {
+                try (FileLock free = channel.tryLock(offset, length, !exclusive)) {
+                    return free != null;
+                }
+            });
+        } catch (IOException outOfReach) {
+            // The JDK cannot open or lock the file, so it is no holder.
+        }
+    }
+
     void unlock(long offset, long length) throws IOException {
         run(() -> file.unlock(offset, length));
     }
 
-    /**
-     * The file for transfers that bypass the buffers. Call {@link #catchUp} before each such transfer, and
-     * {@link #changed} after each write.
-     */
+    /** The file for transfers that do not block. The channel does without buffers from now on. */
     ParallelFile unbuffered() {
-        return file.file();
-    }
-
-    boolean isUpToDate() {
-        return shared.changes.get() == seenChanges.get() && !shared.mapped;
-    }
-
-    /** Makes the other channels' changes visible here. */
-    void catchUp() {
-        if (!isUpToDate()) {
-            long changes = shared.changes.get();
-            shared.flushWritersExcept(file);
-            file.dropBuffers();
-            seenChanges.set(changes);
+        if (file.isBuffered()) {
+            file.stopBuffering();
         }
-    }
-
-    void changed() {
-        long changes = shared.changes.incrementAndGet();
-        // If another channel has changed the file in between, seenChanges stays behind, and the next call catches up.
-        seenChanges.compareAndSet(changes - 1, changes);
+        return file.file();
     }
 
     @Override
@@ -235,9 +244,6 @@ final class ChannelFile implements Closeable {
         FileChannel second = jdkChannel;
         try (second;
                 file) {
-            // Flush first, while this channel still holds its locks and the other channels can still wait for its
-            // bytes.
-            file.flush();
             shared.locks.releaseAll(this);
         } catch (HintIOException failure) {
             throw JdkExceptions.ofChannel(failure);
@@ -271,7 +277,6 @@ final class ChannelFile implements Closeable {
 
     private long call(LongSupplier work) throws IOException {
         try {
-            catchUp();
             return work.getAsLong();
         } catch (HintIOException failure) {
             throw JdkExceptions.ofChannel(failure);

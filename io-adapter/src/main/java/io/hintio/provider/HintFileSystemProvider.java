@@ -102,7 +102,7 @@ public final class HintFileSystemProvider extends FileSystemProvider {
 
     @Override
     public void createDirectory(Path directory, FileAttribute<?>... attributes) throws IOException {
-        int usual = PermissionBits.isForTemporaryFile() ? 0700 : 0777;
+        int usual = Callers.makesTemporaryFile() ? 0700 : 0777;
         NameCalls.createDirectory(
                 ProviderPath.of(directory),
                 PermissionBits.atCreation(attributes).orElse(usual));
@@ -138,6 +138,7 @@ public final class HintFileSystemProvider extends FileSystemProvider {
 
     @Override
     public void move(Path source, Path target, CopyOption... options) throws IOException {
+        BufferedChannels.flushBeforePublishing(ProviderPath.of(source));
         Moving.move(ProviderPath.of(source), ProviderPath.of(target), options);
     }
 

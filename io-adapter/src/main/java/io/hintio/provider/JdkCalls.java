@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.hintio.core.FileInfo;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessMode;
@@ -107,6 +108,11 @@ final class JdkCalls {
     static AsynchronousFileChannel openDirectory(ProviderPath directory, @Nullable ExecutorService executor)
             throws IOException {
         return AsynchronousFileChannel.open(directory.plain(), Set.of(), executor);
+    }
+
+    /** As in the JDK, only the stream's reads fail. */
+    static InputStream streamOnDirectory(ProviderPath directory) throws IOException {
+        return Files.newInputStream(directory.plain());
     }
 
     /**

@@ -4,7 +4,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
-import java.nio.channels.ClosedChannelException;
+import java.nio.channels.AsynchronousCloseException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.ClosedFileSystemException;
 import java.nio.file.FileAlreadyExistsException;
@@ -37,10 +37,10 @@ final class JdkExceptions {
                 });
     }
 
-    /** For a call on an open file. */
+    /** For a call on a file that was open when the call began. */
     static IOException ofChannel(HintIOException failure) {
         return failure.errorClass() == ErrorClass.CLOSED
-                ? causedBy(failure, new ClosedChannelException())
+                ? causedBy(failure, new AsynchronousCloseException())
                 : new IOException(failure.getMessage(), failure);
     }
 

@@ -25,14 +25,14 @@ final class NameCalls {
     /** As {@link #stat}, after this JVM's channels have written what they had gathered for the file. */
     static FileInfo currentStat(ProviderPath path, boolean followLink) throws IOException {
         FileInfo found = stat(path, followLink);
-        return SharedFile.flushWriters(found.identity()) ? stat(path, followLink) : found;
+        return BufferedChannels.flush(found.identity()) ? stat(path, followLink) : found;
     }
 
     /** Has this JVM's channels write what they have gathered for the file, if it exists. */
     static void flushWriters(ProviderPath path) {
-        FileInfo found = SharedFile.anyHasWriters() ? find(path, true) : null;
+        FileInfo found = BufferedChannels.exist() ? find(path, true) : null;
         if (found != null) {
-            SharedFile.flushWriters(found.identity());
+            BufferedChannels.flush(found.identity());
         }
     }
 
@@ -45,10 +45,16 @@ final class NameCalls {
         }
     }
 
+    /** The other path may be the default provider's, since both name the same files. */
     static boolean isSameFile(ProviderPath path, Path other) throws IOException {
-        return requireNonNull(other) instanceof ProviderPath that
-                && (path.plain().equals(that.plain())
-                        || stat(path, true).identity().equals(stat(that, true).identity()));
+        Path plain = HintPaths.unwrap(requireNonNull(other));
+        if (!plain.getFileSystem().equals(path.plain().getFileSystem())) {
+            return false;
+        }
+        ProviderPath that =
+                other instanceof ProviderPath own ? own : path.fileSystem().wrap(plain);
+        return path.plain().equals(plain)
+                || stat(path, true).identity().equals(stat(that, true).identity());
     }
 
     static void createDirectory(ProviderPath directory, int permissions) throws IOException {
@@ -60,6 +66,7 @@ final class NameCalls {
     }
 
     static void createLink(ProviderPath link, ProviderPath existing) throws IOException {
+        BufferedChannels.flushBeforePublishing(existing);
         await(link.io().createLink(link.plain(), existing.plain()), link, existing);
     }
 

@@ -7,13 +7,16 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.hintio.core.Errno;
+import io.hintio.core.Info;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.OpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.util.ArrayList;
@@ -29,7 +32,13 @@ final class Opens {
     static FileChannel fileChannel(
             ProviderPath path, Collection<? extends OpenOption> options, FileAttribute<?>... attributes)
             throws IOException {
-        return channel(path, new OpenOptions(path.fileSystem().info, options, attributes), true);
+        OpenOptions parsed = new OpenOptions(path.fileSystem().info, options, attributes);
+        try {
+            return new ProviderFileChannel(ChannelFile.open(path, parsed), true);
+        } catch (IOException failure) {
+            rethrowUnlessDirectoryToRead(failure, parsed);
+            return JdkCalls.openDirectory(path);
+        }
     }
 
     static InputStream inputStream(ProviderPath path, OpenOption... given) throws IOException {
@@ -37,7 +46,18 @@ final class Opens {
         if (options.contains(WRITE) || options.contains(APPEND)) {
             throw new UnsupportedOperationException("an input stream takes neither WRITE nor APPEND");
         }
-        return Channels.newInputStream(channel(path, new OpenOptions(path.fileSystem().info, options), false));
+        Info hints = path.fileSystem().info;
+        // A kept descriptor may hold an older file, and a move would then delete the newer one.
+        OpenOptions parsed =
+                new OpenOptions(Callers.copiesToOtherProvider() ? hints.with("hintio_keep_open", "0") : hints, options);
+        try {
+            ChannelFile file = ChannelFile.open(path, parsed);
+            FileChannel channel = new ProviderFileChannel(file, false);
+            return Channels.newInputStream(file.isPipe() ? new Unseekable(channel) : channel);
+        } catch (IOException failure) {
+            rethrowUnlessDirectoryToRead(failure, parsed);
+            return JdkCalls.streamOnDirectory(path);
+        }
     }
 
     static OutputStream outputStream(ProviderPath path, OpenOption... given) throws IOException {
@@ -71,26 +91,31 @@ final class Opens {
         }
     }
 
-    private static FileChannel channel(ProviderPath path, OpenOptions options, boolean interruptible)
-            throws IOException {
-        try {
-            return new ProviderFileChannel(ChannelFile.open(path, options), interruptible);
-        } catch (IOException failure) {
-            rethrowUnlessDirectoryToRead(failure, options);
-            return JdkCalls.openDirectory(path);
-        }
-    }
-
     private static void rethrowUnlessDirectoryToRead(IOException failure, OpenOptions options) throws IOException {
         if (options.writable || !JdkExceptions.is(failure, Errno.EISDIR)) {
             throw failure;
         }
     }
 
-    /**
-     * Passes a flush on to the channel. The JDK's stream over a channel ignores a flush, but this channel buffers its
-     * writes.
-     */
+    /** Hides a pipe's position from the JDK's stream, which would ask for it in order to skip or to read all bytes. */
+    private record Unseekable(ReadableByteChannel pipe) implements ReadableByteChannel {
+        @Override
+        public int read(ByteBuffer target) throws IOException {
+            return pipe.read(target);
+        }
+
+        @Override
+        public boolean isOpen() {
+            return pipe.isOpen();
+        }
+
+        @Override
+        public void close() throws IOException {
+            pipe.close();
+        }
+    }
+
+    /** Passes a flush on to a channel that may gather its writes. The JDK's stream over a channel ignores a flush. */
     private static final class FlushingStream extends FilterOutputStream {
         private final ChannelFile file;
 

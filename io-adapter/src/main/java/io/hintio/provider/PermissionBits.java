@@ -8,8 +8,6 @@ import java.util.Set;
 
 /** Converts between mode bits and the JDK's sets of permissions. */
 final class PermissionBits {
-    private static final int FRAMES_SEARCHED = 12;
-
     private PermissionBits() {}
 
     static int of(Set<?> permissions) {
@@ -34,17 +32,6 @@ final class PermissionBits {
             bits = OptionalInt.of(of((Set<?>) attribute.value()));
         }
         return bits;
-    }
-
-    /**
-     * Whether the caller is {@code Files.createTempFile} or {@code createTempDirectory}. They ask for permissions that
-     * keep other users out only on the default provider. Libraries that store secrets rely on those permissions, so
-     * this provider has to apply them itself.
-     */
-    static boolean isForTemporaryFile() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.limit(FRAMES_SEARCHED)
-                        .anyMatch(frame -> frame.getClassName().equals("java.nio.file.TempFileHelper")));
     }
 
     @SuppressWarnings("EnumOrdinal") // The constants are in the order of the bits, from the highest.

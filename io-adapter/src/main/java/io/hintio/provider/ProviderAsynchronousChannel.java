@@ -30,10 +30,12 @@ final class ProviderAsynchronousChannel extends AsynchronousFileChannel {
     });
 
     private final ChannelFile file;
+    private final ParallelFile transfers;
     private final Executor executor;
 
     ProviderAsynchronousChannel(ChannelFile file, @Nullable Executor executor) {
         this.file = file;
+        this.transfers = file.unbuffered();
         this.executor = executor == null ? DEFAULT_EXECUTOR : executor;
     }
 
@@ -45,7 +47,7 @@ final class ProviderAsynchronousChannel extends AsynchronousFileChannel {
             throw new IllegalArgumentException("the buffer is read-only");
         }
         int atEnd = target.hasRemaining() ? -1 : 0;
-        return start(file.unbuffered().read(position, target).map(count -> count == 0 ? atEnd : count.intValue()));
+        return start(transfers.read(position, target).map(count -> count == 0 ? atEnd : count.intValue()));
     }
 
     @Override
@@ -59,10 +61,9 @@ final class ProviderAsynchronousChannel extends AsynchronousFileChannel {
     public CompletableFuture<Integer> write(ByteBuffer source, long position) {
         requireNotNegative("position", position);
         file.requireWritable();
-        ParallelFile target = file.unbuffered();
-        return start(target.write(position, requireNonNull(source))
-                .doOnNext(count -> file.changed())
-                .delayUntil(count -> file.options.sync ? target.sync() : Mono.empty())
+        return start(transfers
+                .write(position, requireNonNull(source))
+                .delayUntil(count -> file.options.sync ? transfers.sync() : Mono.empty())
                 .map(Long::intValue));
     }
 
@@ -152,10 +153,7 @@ final class ProviderAsynchronousChannel extends AsynchronousFileChannel {
             return CompletableFuture.failedFuture(new ClosedChannelException());
         }
         CompletableFuture<Integer> result = new CompletableFuture<>();
-        Mono<Void> ready =
-                file.isUpToDate() ? Mono.empty() : Mono.fromFuture(CompletableFuture.runAsync(file::catchUp, executor));
-        ready.then(transfer)
-                .onErrorMap(HintIOException.class, JdkExceptions::ofChannel)
+        transfer.onErrorMap(HintIOException.class, JdkExceptions::ofChannel)
                 .subscribe(result::complete, result::completeExceptionally);
         return result;
     }

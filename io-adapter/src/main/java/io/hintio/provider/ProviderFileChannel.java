@@ -19,14 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link FileChannel} on a {@link ChannelFile}. It adds the position and the JDK's checks of arguments. */
 final class ProviderFileChannel extends FileChannel {
-    private static final int TRANSFER_BYTES = 256 << 10;
-
     private final ChannelFile file;
     private final boolean interruptible;
     private final Object cursorLock = new Object();
 
-    /** Guarded by {@link #cursorLock}. */
+    // Guarded by cursorLock. A pipe counts the bytes that it has written apart from those that it has read.
     private long cursor;
+    private long pipeWritten;
 
     ProviderFileChannel(ChannelFile file, boolean interruptible) {
         this.file = file;
@@ -38,7 +37,9 @@ final class ProviderFileChannel extends FileChannel {
         requireUsable();
         requireReadable(target);
         synchronized (cursorLock) {
-            int count = file.read(cursor, target, true);
+            int count = hearsInterrupts()
+                    ? PipeWait.interruptibly(this, () -> file.read(cursor, target, true))
+                    : file.read(cursor, target, true);
             cursor += count;
             return countOrEnd(count, target);
         }
@@ -50,18 +51,7 @@ final class ProviderFileChannel extends FileChannel {
         requireUsable();
         file.requireReadable();
         synchronized (cursorLock) {
-            long total = 0;
-            for (int i = offset; i < offset + length; i++) {
-                int count = read(targets[i]);
-                if (count < 0) {
-                    return total == 0 ? -1 : total;
-                }
-                total += count;
-                if (targets[i].hasRemaining() || (total > 0 && file.isPipe())) {
-                    break;
-                }
-            }
-            return total;
+            return JoinedBuffers.read(this, Arrays.asList(targets).subList(offset, offset + length));
         }
     }
 
@@ -79,8 +69,15 @@ final class ProviderFileChannel extends FileChannel {
         requireUsable();
         file.requireWritable();
         synchronized (cursorLock) {
-            int count = file.write(cursor, source);
-            cursor += count;
+            if (!file.isPipe()) {
+                int count = file.write(cursor, source);
+                cursor += count;
+                return count;
+            }
+            int count = hearsInterrupts()
+                    ? PipeWait.interruptibly(this, () -> file.write(pipeWritten, source))
+                    : file.write(pipeWritten, source);
+            pipeWritten += count;
             return count;
         }
     }
@@ -90,25 +87,10 @@ final class ProviderFileChannel extends FileChannel {
         Objects.checkFromIndexSize(offset, length, sources.length);
         requireUsable();
         file.requireWritable();
-        ByteBuffer[] parts = Arrays.copyOfRange(sources, offset, offset + length);
-        long total = Arrays.stream(parts).mapToLong(ByteBuffer::remaining).sum();
         synchronized (cursorLock) {
-            if (file.options.append && total < Integer.MAX_VALUE) {
-                appendAsOne(parts, (int) total);
-            } else {
-                for (ByteBuffer part : parts) {
-                    write(part);
-                }
-            }
+            return JoinedBuffers.write(
+                    this, Arrays.asList(sources).subList(offset, offset + length), file.options.append);
         }
-        return total;
-    }
-
-    /** Appends the parts in one write, so that no other appender's bytes come between them, as with {@code writev}. */
-    private void appendAsOne(ByteBuffer[] parts, int total) throws IOException {
-        ByteBuffer joined = ByteBuffer.allocate(total);
-        Arrays.stream(parts).forEach(joined::put);
-        write(joined.flip());
     }
 
     @Override
@@ -177,17 +159,7 @@ final class ProviderFileChannel extends FileChannel {
         }
         requireNotNegative("position", position);
         requireNotNegative("count", count);
-        long wanted = Math.min(count, Math.max(0, size() - position));
-        ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(wanted, TRANSFER_BYTES));
-        long done = 0;
-        while (done < wanted && read(upTo(wanted - done, buffer), position + done) > 0) {
-            done += target.write(buffer.flip());
-            if (buffer.hasRemaining()) {
-                // The target is a non-blocking channel, and has no room for more.
-                break;
-            }
-        }
-        return done;
+        return ChannelTransfers.to(this, position, count, target);
     }
 
     @Override
@@ -199,23 +171,10 @@ final class ProviderFileChannel extends FileChannel {
         file.requireWritable();
         requireNotNegative("position", position);
         requireNotNegative("count", count);
-        if (position > 0 && position > size()) {
-            return 0;
-        }
-        // If the source is this same file, stop at its present end. Otherwise each write could give the source more to
-        // read, and the transfer would never end.
-        long wanted = count;
         if (source instanceof ProviderFileChannel own) {
             own.file.requireReadable();
-            wanted =
-                    own.file.shared.equals(file.shared) ? Math.min(count, Math.max(0, size() - own.position())) : count;
         }
-        ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(wanted, TRANSFER_BYTES));
-        long done = 0;
-        while (done < wanted && source.read(upTo(wanted - done, buffer)) > 0) {
-            done += write(buffer.flip(), position + done);
-        }
-        return done;
+        return ChannelTransfers.from(this, position, count, source);
     }
 
     @Override
@@ -252,13 +211,15 @@ final class ProviderFileChannel extends FileChannel {
         file.close();
     }
 
-    /**
-     * Fails if the channel is closed, and closes it if this thread has been interrupted. An interrupt thus takes effect
-     * only at the next call. If the interrupting thread closed the channel, that thread would have to wait for storage.
-     */
+    /** Only a pipe's calls need to hear of an interrupt while they run, since only those may never end. */
+    private boolean hearsInterrupts() {
+        return interruptible && file.isPipe() && !Callers.readsAllBytes();
+    }
+
+    /** Fails if the channel is closed, and closes it if this thread has been interrupted. */
     private void requireUsable() throws IOException {
         requireOpen();
-        if (interruptible && Thread.currentThread().isInterrupted()) {
+        if (interruptible && Thread.currentThread().isInterrupted() && !Callers.readsAllBytes()) {
             close();
             throw new ClosedByInterruptException();
         }
@@ -291,9 +252,5 @@ final class ProviderFileChannel extends FileChannel {
 
     private static int countOrEnd(int count, ByteBuffer target) {
         return count == 0 && target.hasRemaining() ? -1 : count;
-    }
-
-    private static ByteBuffer upTo(long bytes, ByteBuffer buffer) {
-        return buffer.clear().limit((int) Math.min(bytes, buffer.capacity()));
     }
 }

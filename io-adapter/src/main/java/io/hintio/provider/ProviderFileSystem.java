@@ -37,12 +37,17 @@ final class ProviderFileSystem extends FileSystem {
                 .filter(HintFileSystemProvider.class::isInstance)
                 .findFirst()
                 .orElseGet(HintFileSystemProvider::new);
+        static final boolean FOUND = FileSystemProvider.installedProviders().contains(PROVIDER);
     }
 
     private ProviderFileSystem(FileSystemProvider provider, HintIO io, Info info) {
         this.provider = provider;
         this.io = io;
         this.info = info;
+    }
+
+    static boolean isSchemeInstalled() {
+        return Installed.FOUND;
     }
 
     static ProviderFileSystem of(HintIO io, Info info) {

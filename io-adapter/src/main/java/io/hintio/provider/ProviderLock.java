@@ -60,10 +60,19 @@ final class ProviderLock extends FileLock {
     @Nullable
     FileLock acquireUnless(BooleanSupplier givenUp) throws IOException {
         try {
+            BufferedChannels.emptyAll();
             for (long pause = FIRST_PAUSE_NANOS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
                 held = file.tryLock(position(), size(), !isShared());
-                if (held || givenUp.getAsBoolean()) {
-                    return held ? this : null;
+                if (held) {
+                    // Other threads may have read ahead during the wait.
+                    BufferedChannels.emptyAll();
+                    return this;
+                }
+                if (pause == FIRST_PAUSE_NANOS) {
+                    file.refuseOverlapWithJdk(position(), size(), !isShared());
+                }
+                if (givenUp.getAsBoolean()) {
+                    return null;
                 }
                 LockSupport.parkNanos(pause);
                 if (Thread.currentThread().isInterrupted()) {
@@ -91,9 +100,13 @@ final class ProviderLock extends FileLock {
     public synchronized void release() throws IOException {
         file.requireOpen();
         if (held) {
-            file.unlock(position(), size());
-            held = false;
-            file.shared.locks.remove(this);
+            BufferedChannels.emptyAll();
+            try {
+                file.unlock(position(), size());
+            } finally {
+                held = false;
+                file.shared.locks.remove(this);
+            }
         }
     }
 }

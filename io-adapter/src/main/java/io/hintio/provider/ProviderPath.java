@@ -96,9 +96,10 @@ record ProviderPath(ProviderFileSystem fileSystem, Path plain) implements Path {
         return fileSystem.wrap(plain.relativize(of(other).plain));
     }
 
+    /** Where the JDK does not know the scheme, only a {@code file} URI leads anywhere. */
     @Override
     public URI toUri() {
-        return Uris.of(plain);
+        return ProviderFileSystem.isSchemeInstalled() ? Uris.of(plain) : plain.toUri();
     }
 
     @Override

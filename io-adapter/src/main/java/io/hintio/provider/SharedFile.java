@@ -3,86 +3,44 @@ package io.hintio.provider;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.BlockingFile;
-import io.hintio.core.FileInfo;
-import io.hintio.core.HintIOException;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
-/**
- * What this JVM's channels on one file have in common. Each channel has buffers of its own, and the JDK promises that
- * they all see each other's changes at once. So they count their changes here, and look at the count before each call.
- */
+/** What this JVM's channels and mappings of one file have in common: their locks, and whether buffers are safe. */
 final class SharedFile {
-    private static final Map<Object, SharedFile> OPEN = new ConcurrentHashMap<>();
-    private static final AtomicInteger ALL_WRITERS = new AtomicInteger();
+    private static final Map<Object, SharedFile> IN_USE = new ConcurrentHashMap<>();
 
-    final AtomicLong changes = new AtomicLong();
     final LockTable locks = new LockTable();
 
-    /**
-     * True once the file has been mapped. hintio cannot see reads and writes through a mapping, so from then on no
-     * channel keeps bytes in its buffers between calls.
-     */
-    volatile boolean mapped;
-
     private final Object key;
-    private final Set<BlockingFile> writers = ConcurrentHashMap.newKeySet();
 
-    /** Guarded by its entry in {@link #OPEN}. */
-    private int channels;
+    // Changed only inside a compute of its entry in IN_USE.
+    private int users;
+    private boolean written;
+    private volatile boolean contested;
 
     private SharedFile(Object key) {
         this.key = key;
     }
 
-    static SharedFile join(BlockingFile file, boolean writable) {
+    /** Counts a channel or a mapping as a user of the file, until it calls {@link #leave}. */
+    static SharedFile join(BlockingFile file, boolean writes) {
         Object key = file.identity().map(Object.class::cast).orElseGet(Object::new);
-        SharedFile shared = requireNonNull(OPEN.compute(key, (same, known) -> {
+        return requireNonNull(IN_USE.compute(key, (same, known) -> {
             SharedFile joined = known != null ? known : new SharedFile(key);
-            joined.channels++;
+            joined.users++;
+            joined.written |= writes;
+            joined.contested |= joined.written && joined.users > 1;
             return joined;
         }));
-        if (writable) {
-            shared.writers.add(file);
-            ALL_WRITERS.incrementAndGet();
-        }
-        return shared;
     }
 
-    void leave(BlockingFile file) {
-        if (writers.remove(file)) {
-            ALL_WRITERS.decrementAndGet();
-        }
-        OPEN.compute(key, (same, known) -> --channels == 0 ? null : this);
+    void leave() {
+        IN_USE.compute(key, (same, known) -> --users == 0 ? null : this);
     }
 
-    static boolean anyHasWriters() {
-        return ALL_WRITERS.get() > 0;
-    }
-
-    /** Makes the channels on a file write their buffered bytes. Returns false if none of them can have any. */
-    static boolean flushWriters(FileInfo.Identity identity) {
-        SharedFile shared = OPEN.get(identity);
-        if (shared == null || shared.changes.get() == 0) {
-            return false;
-        }
-        shared.flushWritersExcept(null);
-        return true;
-    }
-
-    void flushWritersExcept(@Nullable BlockingFile own) {
-        for (BlockingFile writer : writers) {
-            if (!writer.equals(own)) {
-                try {
-                    writer.flush();
-                } catch (HintIOException theirs) {
-                    // Ignore it here. The other channel's file remembers the failure, and that channel will report it.
-                }
-            }
-        }
+    /** Whether one user may change the file behind another's buffers. */
+    boolean isContested() {
+        return contested;
     }
 }

@@ -128,6 +128,13 @@ public interface DriverFile {
     }
 
     /**
+     * Makes a pipe's reads and writes stop waiting for the other end, now and from now on. One that has moved no byte
+     * fails with the class {@code CLOSED}. Unlike the other methods, this is called on a thread that may block, and
+     * perhaps after the close. By default it does nothing, and the close of a silent pipe waits.
+     */
+    default void stopWaiting() {}
+
+    /**
      * Blocking forms of this file's calls. If there are none, hintio sends a blocking caller's calls through the file's
      * event loop, which is slower.
      */

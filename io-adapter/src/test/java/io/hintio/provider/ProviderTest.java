@@ -35,6 +35,7 @@ import java.nio.file.ClosedFileSystemException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.ProviderMismatchException;
 import java.nio.file.WatchKey;
@@ -54,9 +55,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a comparison with the default provider cannot show: hints, the calls that reach storage, and faults. */
 class ProviderTest {
+    private static final OpenOption BUFFERING = HintPaths.hints(Info.of("hintio_buffering", "enable"));
+
     private final FaultyDriver driver = FaultyDriver.over("nio");
     private final HintIO io = driver.builder().build();
 
@@ -115,16 +120,77 @@ class ProviderTest {
     }
 
     @Test
-    void smallWritesAreGatheredUntilAFlushAndSmallReadsShareCalls() throws IOException {
+    void eachCallReachesTheStorageOnceByDefault() throws IOException {
+        try (FileChannel channel = FileChannel.open(file, READ, WRITE, CREATE)) {
+            channel.write(ByteBuffer.allocate(1));
+            channel.write(ByteBuffer.allocate(9 << 20));
+            channel.read(ByteBuffer.allocate(1), 0);
+            channel.read(ByteBuffer.allocate(100), (9 << 20) - 10);
+        }
+
+        assertThat(driver.calls(Kind.WRITE)).hasSize(2);
+        assertThat(driver.calls(Kind.READ)).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"automatic", "enable"})
+    void aReadThatFailsHalfWayLosesNoByte(String buffering) throws IOException {
+        byte[] bytes = Fixtures.randomBytes(9 << 20, 3);
+        Files.write(directory.resolve("file"), bytes);
+        ByteBuffer read = ByteBuffer.allocate(bytes.length);
+        try (FileChannel channel =
+                FileChannel.open(file, READ, HintPaths.hints(Info.of("hintio_buffering", buffering)))) {
+            channel.read(read.limit(100));
+            driver.on(Kind.READ).nth(2).fail(Errno.EIO);
+            int count = channel.read(read.limit(bytes.length));
+            assertThat(channel.position()).isEqualTo(100 + count).isEqualTo(read.position());
+
+            driver.on(Kind.READ).fail(Errno.EIO);
+            assertThatThrownBy(() -> channel.read(read)).hasMessageContaining("EIO");
+            driver.heal();
+            channel.read(read);
+        }
+
+        assertThat(read.array()).isEqualTo(bytes);
+    }
+
+    @Test
+    void aMoveRefusesToPublishAFileThatHasLostGatheredBytes() throws IOException {
+        OutputStream out = Files.newOutputStream(file, BUFFERING);
+        out.write(1);
+        driver.on(Kind.WRITE).fail(Errno.ENOSPC);
+
+        assertThatThrownBy(() -> Files.move(file, root.resolve("published"))).hasMessageContaining("No space");
+        assertThat(Files.move(Files.createFile(root.resolve("other")), root.resolve("moved")))
+                .exists();
+        assertThat(directory.resolve("published")).doesNotExist();
+        assertThatThrownBy(out::close).hasMessageContaining("No space");
+    }
+
+    @Test
+    void aMappedFileIsNotReadAheadUnderTheHint() throws IOException {
+        Files.write(directory.resolve("file"), new byte[4 << 20]);
+        try (FileChannel channel = FileChannel.open(file, READ, BUFFERING)) {
+            channel.map(FileChannel.MapMode.READ_ONLY, 0, 4096);
+            for (int n = 0; n < 100; n++) {
+                channel.read(ByteBuffer.allocate(40));
+            }
+        }
+
+        assertThat(io.stats().reads().movedBytes()).isEqualTo(4000);
+    }
+
+    @Test
+    void underTheHintSmallWritesAreGatheredUntilAFlushAndSmallReadsShareCalls() throws IOException {
         byte[] bytes = Fixtures.randomBytes(200_000, 1);
-        try (OutputStream out = Files.newOutputStream(file)) {
+        try (OutputStream out = Files.newOutputStream(file, BUFFERING)) {
             for (byte next : bytes) {
                 out.write(next);
             }
             out.flush();
             assertThat(directory.resolve("file")).hasBinaryContent(bytes);
         }
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = Files.newInputStream(file, BUFFERING)) {
             for (byte next : bytes) {
                 assertThat((byte) in.read()).isEqualTo(next);
             }
@@ -163,7 +229,7 @@ class ProviderTest {
 
     @Test
     void aGatheredWriteThatFailsIsReportedByItsOwnChannel() throws IOException {
-        OutputStream out = Files.newOutputStream(file);
+        OutputStream out = Files.newOutputStream(file, BUFFERING);
         driver.on(Kind.WRITE).fail(Errno.ENOSPC);
         out.write(1);
 
@@ -333,6 +399,16 @@ class ProviderTest {
         driver.heal();
         Files.copy(file, target, REPLACE_EXISTING, COPY_ATTRIBUTES);
         assertThat(Files.getAttribute(target, "user:origin")).isEqualTo(new byte[] {7});
+    }
+
+    @Test
+    void aMoveToAPlainPathDoesNotReadAKeptDescriptor() throws IOException {
+        Path plain = Files.writeString(directory.resolve("file"), "old");
+        Path kept = HintPaths.wrap(plain, io, Info.of("hintio_keep_open", "1h"));
+        assertThat(Files.readString(kept)).isEqualTo("old");
+        Files.move(Files.writeString(directory.resolve("draft"), "new"), plain, ATOMIC_MOVE);
+
+        assertThat(Files.move(kept, directory.resolve("moved"))).hasContent("new");
     }
 
     @Test

@@ -8,13 +8,21 @@ import io.hintio.HintIO;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.reflect.Method;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +35,7 @@ class SchemeTest {
 
     @Test
     void aUriReachesTheFileUnderTheSitesHintsAndAnUnclosedStreamIsWrittenAtExit() throws IOException {
-        Path hints = Files.writeString(directory.resolve("site.hints"), "file_perm 0600\n");
+        Path hints = Files.writeString(directory.resolve("site.hints"), "file_perm 0600\nhintio_buffering enable\n");
 
         ChildJvm.of(User.class)
                 .args("hintio://" + directory.toUri().getRawPath())
@@ -53,6 +61,71 @@ class SchemeTest {
             }
             OutputStream unclosed = Files.newOutputStream(directory.resolve("unclosed"));
             unclosed.write('x');
+        }
+    }
+
+    @Test
+    void aPathsUrlServesClassLoadersAndParsers() throws Exception {
+        Files.writeString(directory.resolve("a b.xml"), "<!DOCTYPE a SYSTEM 'a.dtd'><a>&text;</a>");
+        Files.writeString(directory.resolve("a.dtd"), "<!ENTITY text 'from the neighbour'>");
+        try (FileSystem jar = FileSystems.newFileSystem(directory.resolve("a.jar"), Map.of("create", "true"))) {
+            Files.writeString(jar.getPath("inside"), "packed");
+        }
+        try (HintIO io = HintIO.create()) {
+            Path root = HintPaths.wrap(directory, io);
+            URL[] urls = {root.toUri().toURL(), root.resolve("a.jar").toUri().toURL()};
+            try (URLClassLoader loader = new URLClassLoader(urls, null)) {
+                assertThat(loader.getResourceAsStream("inside")).hasContent("packed");
+                assertThat(loader.getResource("a b.xml")).hasProtocol("hintio");
+                assertThat(loader.getResource("missing")).isNull();
+            }
+            assertThat(DocumentBuilderFactory.newInstance()
+                            .newDocumentBuilder()
+                            .parse(root.resolve("a b.xml").toUri().toString())
+                            .getDocumentElement()
+                            .getTextContent())
+                    .isEqualTo("from the neighbour");
+        }
+    }
+
+    @Test
+    void aPathHasAFileUriWhereTheJdkCannotFindTheScheme(@TempDir Path classes) throws IOException {
+        String name = Host.class.getName().replace('.', '/') + ".class";
+        Files.createDirectories(classes.resolve(name).getParent());
+        try (InputStream code = Host.class.getResourceAsStream("/" + name)) {
+            Files.copy(code, classes.resolve(name));
+        }
+
+        Child.Result result = ChildJvm.of(Host.class)
+                .classPath(classes.toString())
+                .args(System.getProperty("java.class.path"), Guest.class.getName(), directory)
+                .run();
+
+        assertThat(result.succeeded().out()).isEqualTo(directory.toUri() + "\n");
+    }
+
+    /** Runs a main class in a class loader of its own, as an application server does. */
+    static final class Host {
+        public static void main(String[] args) throws Exception {
+            List<URL> urls = new ArrayList<>();
+            for (String entry : args[0].split(":", -1)) {
+                urls.add(Path.of(entry).toUri().toURL());
+            }
+            try (URLClassLoader loader =
+                    new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+                Thread.currentThread().setContextClassLoader(loader);
+                Method run = loader.loadClass(args[1]).getDeclaredMethod("run", String.class);
+                run.setAccessible(true);
+                run.invoke(null, args[2]);
+            }
+        }
+    }
+
+    static final class Guest {
+        static void run(String directory) {
+            try (HintIO io = HintIO.create()) {
+                System.out.println(HintPaths.wrap(Path.of(directory), io).toUri());
+            }
         }
     }
 

@@ -53,6 +53,11 @@ final class FaultyFile implements DriverFile {
     }
 
     @Override
+    public void stopWaiting() {
+        real.stopWaiting();
+    }
+
+    @Override
     public boolean transfersOnThreads() {
         return real.transfersOnThreads();
     }

@@ -13,11 +13,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hintio.BlockingFile;
 import io.hintio.HintIO;
 import io.hintio.channel.BlockingChannel;
+import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.Info;
 import io.hintio.core.Stats;
 import io.hintio.testing.Child;
-import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Fixtures;
@@ -25,10 +25,11 @@ import io.hintio.testing.SlowFs;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -357,31 +358,46 @@ class BlockingFileTest {
     }
 
     @Test
-    void aFileThatIsNeverClosedKeepsItsBytes() {
-        BlockingFile kept;
-        try (HintIO io = Rig.plain("posix")) {
-            BlockingFile.open(io, directory.resolve("dropped"), WRITE.and(CREATE), NO_HINTS)
-                    .write(0, text("dropped"));
-            Eventually.until("the collector to close it", () -> {
-                System.gc();
-                return io.stats().openFiles() == 0;
-            });
-            kept = BlockingFile.open(io, directory.resolve("open"), WRITE.and(CREATE), NO_HINTS);
-            kept.write(0, text("open"));
-        }
-        Reference.reachabilityFence(kept);
-        ChildJvm.of(Exits.class).args(directory.resolve("exited")).run().succeeded();
+    void theHintTakesTheBuffersAway() {
+        Path path = directory.resolve("file");
+        try (HintIO io = Rig.plain("posix");
+                BlockingFile file =
+                        BlockingFile.open(io, path, WRITE.and(CREATE), Info.of("hintio_buffering", "disable"))) {
+            file.write(0, text("data"));
 
-        for (String name : List.of("dropped", "open", "exited")) {
-            assertThat(directory.resolve(name)).hasContent(name);
+            assertThat(path).hasContent("data");
         }
     }
 
-    static final class Exits {
-        public static void main(String[] args) {
-            BlockingFile file = BlockingFile.open(HintIO.create(), Path.of(args[0]), WRITE.and(CREATE), NO_HINTS);
-            file.write(0, text("exited"));
-            System.exit(0);
+    @ParameterizedTest
+    @ValueSource(strings = {"uring", "nio"})
+    void aCloseEndsAnotherThreadsReadFromASilentPipe(String driver) throws IOException {
+        Path pipe = directory.resolve("pipe");
+        Child.of("mkfifo", pipe.toString()).run().succeeded();
+        try (FileChannel writer = FileChannel.open(pipe, StandardOpenOption.READ, StandardOpenOption.WRITE);
+                HintIO io = Rig.plain(driver)) {
+            BlockingFile file = BlockingFile.open(io, pipe, READ, NO_HINTS);
+            CompletableFuture<Integer> read = CompletableFuture.supplyAsync(() -> file.read(0, ByteBuffer.allocate(1)));
+            Eventually.until("the read to begin", () -> io.stats().pendingOperations() > 0);
+
+            Rig.await(CompletableFuture.runAsync(file::close));
+
+            assertThat(Rig.failureOf(read).errorClass()).isEqualTo(ErrorClass.CLOSED);
+        }
+    }
+
+    @Test
+    void aLockIsReleasedAlthoughTheFlushFails() throws IOException {
+        try (SlowFs slow = SlowFs.mount(directory, Duration.ZERO);
+                HintIO io = Rig.plain("posix");
+                BlockingFile other = BlockingFile.open(io, slow.resolve("fail-write"), WRITE.and(CREATE), NO_HINTS)) {
+            BlockingFile file = BlockingFile.open(io, slow.resolve("fail-write"), WRITE, NO_HINTS);
+            assertThat(file.tryLock(0, 1, true)).isTrue();
+            file.write(0, text("x"));
+
+            assertThatThrownBy(() -> file.unlock(0, 1)).hasMessageContaining("ENOSPC");
+            assertThat(other.tryLock(0, 1, true)).isTrue();
+            assertThatThrownBy(file::close).hasMessageContaining("ENOSPC");
         }
     }
 }

@@ -10,6 +10,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.SPARSE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -23,6 +24,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.channels.FileLock;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
@@ -80,6 +82,9 @@ final class CallsOnBytes {
             }),
             onChannel("transferFrom", 4, CallsOnBytes::transferFrom),
             onChannel("map", 1, CallsOnBytes::map),
+            new Call("keep a mapping", 2, CallsOnBytes::keepMapping),
+            new Call("use the mapping", 10, CallsOnBytes::useMapping),
+            new Call("interrupted", 3, CallsOnBytes::interrupted),
             onChannel("lock", 6, CallsOnBytes::lock),
             new Call("release", 4, CallsOnBytes::release),
             new Call("input stream", 8, CallsOnBytes::inputStream),
@@ -154,11 +159,49 @@ final class CallsOnBytes {
         };
     }
 
-    /** Whether a transfer may start beyond the end depends on the JDK's version. */
     private static Object transferFrom(Side side, FileChannel channel) throws IOException {
-        long position = Math.min(side.position(), channel.size());
         return channel.transferFrom(
-                Channels.newChannel(new ByteArrayInputStream(side.bytes())), position, side.position());
+                Channels.newChannel(new ByteArrayInputStream(side.bytes())), side.position(), side.position());
+    }
+
+    private static Object keepMapping(Side side) throws IOException {
+        Path path = side.path();
+        try (FileChannel channel = FileChannel.open(path, READ, WRITE);
+                FileChannel old = side.mapped) {
+            side.mapping = channel.map(MapMode.READ_WRITE, 0, Math.min(channel.size(), 20_000));
+            side.mapped = FileChannel.open(HintPaths.unwrap(path));
+            return side.mapping.capacity();
+        }
+    }
+
+    private static Object useMapping(Side side) throws IOException {
+        int length = side.mapping == null || !side.mapped.isOpen()
+                ? 0
+                : (int) Math.min(side.mapping.capacity(), side.mapped.size());
+        if (length == 0) {
+            return Call.SKIPPED;
+        }
+        side.mapping.put(side.noted(side.random.nextInt(Math.min(length, 200))), (byte) side.random.nextInt());
+        return Side.digest(side.mapping.slice(0, length));
+    }
+
+    private static Object interrupted(Side side) throws IOException {
+        Path path = side.path();
+        Thread.currentThread().interrupt();
+        try {
+            return switch (side.pick(List.of("readAllBytes", "write", "stream", "channel"))) {
+                case "readAllBytes" -> Side.digest(Files.readAllBytes(path));
+                case "write" -> side.name(Files.write(path, side.bytes()));
+                case "stream" -> inputStream(side);
+                default -> {
+                    try (SeekableByteChannel channel = Files.newByteChannel(path)) {
+                        yield channel.read(side.buffer());
+                    }
+                }
+            };
+        } finally {
+            assertThat(Thread.interrupted()).as("the interrupt is kept").isTrue();
+        }
     }
 
     private static Object map(Side side, FileChannel channel) throws IOException {

@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
 import io.hintio.core.Errno;
-import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
 import io.hintio.testing.Clients;
 import io.hintio.testing.Effort;
-import io.hintio.testing.Fixtures;
-import io.hintio.testing.Machine;
 import io.hintio.testing.OnStorage;
 import io.hintio.testing.Storage;
 import java.io.IOException;
@@ -32,7 +30,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,26 +49,33 @@ class DifferentialTest {
 
     private static final int CALLS_SHOWN = 30;
 
-    private static final List<Call> CALLS = Stream.concat(CallsOnNames.ALL.stream(), CallsOnBytes.ALL.stream())
-            .flatMap(call -> Collections.nCopies(call.weight(), call).stream())
-            .toList();
-
     private final Set<Call> succeeded = ConcurrentHashMap.newKeySet();
+    private List<Call> calls = weighted(List.of(CallsOnNames.ALL, CallsOnBytes.ALL, CallsOfOthers.ALL));
+    private Info hints = Info.empty();
+
+    private static List<Call> weighted(List<List<Call>> kinds) {
+        return kinds.stream()
+                .flatMap(List::stream)
+                .flatMap(call -> Collections.nCopies(call.weight(), call).stream())
+                .toList();
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"uring", "posix", "nio"})
     void onLocalDisk(String driver, @TempDir Path directory) {
-        try (HintIO io = HintIO.builder()
-                .settings(Fixtures.settings("HINTIO_DRIVERS", driver))
-                .build()) {
-            try {
-                io.hints(directory).block();
-            } catch (HintIOException refusal) {
-                Machine.require(false, "the " + driver + " driver (" + refusal.getMessage() + ")");
-            }
+        try (HintIO io = Providers.on(driver)) {
             compare(io, directory, Effort.of(10_000, 100_000), driver.hashCode());
         }
-        assertThat(succeeded).as("the calls that succeeded at least once").containsAll(CALLS);
+        assertThat(succeeded).as("the calls that succeeded at least once").containsAll(calls);
+    }
+
+    /** The hint is the user's word that no other program has the files open. */
+    @ParameterizedTest
+    @ValueSource(strings = {"posix", "nio"})
+    void withBuffers(String driver, @TempDir Path directory) {
+        calls = weighted(List.of(CallsOnNames.ALL, CallsOnBytes.ALL));
+        hints = Providers.BUFFERING;
+        onLocalDisk(driver, directory);
     }
 
     @OnStorage(
@@ -99,12 +103,12 @@ class DifferentialTest {
         }
     }
 
-    private void compare(HintIO io, Path directory, int calls, long salt) {
+    private void compare(HintIO io, Path directory, int count, long salt) {
         SplittableRandom seeds = new SplittableRandom(Effort.SEED * 31 + salt);
         ExecutorService threads = Executors.newFixedThreadPool(TREES_AT_ONCE);
         try {
             List<CompletableFuture<Void>> trees = new ArrayList<>();
-            for (int tree = 0; tree < calls / CALLS_PER_TREE; tree++) {
+            for (int tree = 0; tree < count / CALLS_PER_TREE; tree++) {
                 Path place = directory.resolve("tree-" + tree);
                 SplittableRandom random = seeds.split();
                 trees.add(CompletableFuture.runAsync(() -> compareTree(io, place, random), threads));
@@ -121,9 +125,9 @@ class DifferentialTest {
         Deque<String> history = new ArrayDeque<>();
         try {
             try (Side jdk = new Side(expectedRoot, path -> path);
-                    Side hintio = new Side(actualRoot, path -> HintPaths.wrap(path, io))) {
+                    Side hintio = new Side(actualRoot, path -> HintPaths.wrap(path, io, hints))) {
                 for (int made = 0; made < CALLS_PER_TREE; ) {
-                    made += compare(CALLS.get(random.nextInt(CALLS.size())), random.nextLong(), jdk, hintio, history);
+                    made += compare(calls.get(random.nextInt(calls.size())), random.nextLong(), jdk, hintio, history);
                 }
             }
             assertThat(Side.tree(actualRoot))

@@ -1,5 +1,6 @@
 package io.hintio.provider;
 
+import static io.hintio.provider.Providers.on;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -14,7 +15,6 @@ import io.hintio.testing.Child;
 import io.hintio.testing.Client;
 import io.hintio.testing.Clients;
 import io.hintio.testing.Eventually;
-import io.hintio.testing.Fixtures;
 import io.hintio.testing.Machine;
 import io.hintio.testing.OnStorage;
 import io.hintio.testing.Storage;
@@ -157,12 +157,6 @@ class OtherProgramsTest {
 
     private static FileChannel open(Client client) throws IOException {
         return FileChannel.open(HintPaths.wrap(client.path("counter"), client.io()), READ, WRITE);
-    }
-
-    private static HintIO on(String driver) {
-        return HintIO.builder()
-                .settings(Fixtures.settings("HINTIO_DRIVERS", driver))
-                .build();
     }
 
     private static char firstByte(FileChannel channel) throws IOException {

@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -63,6 +64,12 @@ final class Side implements Closeable {
     final FileChannel[] channels = new FileChannel[SLOTS];
     final AsynchronousFileChannel[] asynchronous = new AsynchronousFileChannel[1];
     final List<FileLock> locks = new ArrayList<>();
+
+    /** It outlives its channel. */
+    MappedByteBuffer mapping;
+
+    /** The descriptor behind {@link #mapping}, to tell how much of it a truncation has left. */
+    FileChannel mapped;
 
     /** The arguments of the call in hand, for the message of a failure. */
     final StringBuilder arguments = new StringBuilder();
@@ -172,8 +179,9 @@ final class Side implements Closeable {
 
     @Override
     public void close() throws IOException {
-        for (Closeable channel :
-                Stream.concat(Stream.of(channels), Stream.of(asynchronous)).toArray(Closeable[]::new)) {
+        for (Closeable channel : Stream.of(channels, asynchronous, new Closeable[] {mapped})
+                .flatMap(Stream::of)
+                .toArray(Closeable[]::new)) {
             if (channel != null) {
                 channel.close();
             }

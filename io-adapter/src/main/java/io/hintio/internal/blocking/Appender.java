@@ -31,16 +31,16 @@ final class Appender {
     }
 
     /**
-     * Appends the bytes. {@code written} is how many were appended before, which is the offset for a pipe or a device.
+     * Appends the bytes in one piece, and returns the count, which is short only if the storage took no more.
+     * {@code written} is how many were appended before, which is the offset for a pipe or a device.
      */
-    void append(long written, ByteBuffer bytes) {
+    int append(long written, ByteBuffer bytes) {
         if (!regular || driverAppends) {
-            file.loneCalls().write(written, bytes);
-            return;
+            return file.loneCalls().writeSome(written, bytes);
         }
         awaitTurn();
         try {
-            file.loneCalls().write(file.loneCalls().size(), bytes);
+            return file.loneCalls().write(file.loneCalls().size(), bytes);
         } finally {
             WaitingCaller.await(CallerControls.unlock(file, TURN_BYTE, 1));
         }

@@ -1,9 +1,9 @@
 package io.hintio.internal.blocking;
 
 import io.hintio.core.Mode;
+import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.mount.Mount;
-import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.HeapBuffers;
 import io.hintio.internal.runtime.WaitingCaller;
 import java.nio.ByteBuffer;
@@ -22,14 +22,21 @@ public final class BufferedFile {
     private final @Nullable WriteBuffers writes;
     private final boolean cheapCalls;
 
-    /** May block, to prepare the file for appending. */
-    public BufferedFile(OpenFile file) {
+    /** Once it is set, a write keeps no bytes back, because nobody may come to flush them. */
+    private volatile boolean writesThrough;
+
+    public BufferedFile(OpenFile file, Writes unbuffered) {
         HeapBuffers memory = new HeapBuffers(file.resources().buffers());
         this.file = file;
         this.reads = new ReadBuffers(file, memory);
-        this.writes = file.spec().has(Mode.READ) ? null : new WriteBuffers(file, memory);
-        this.cheapCalls = ReadBuffers.hasCheapCalls(file);
+        this.writes = file.spec().has(Mode.READ) ? null : new WriteBuffers(file, unbuffered, memory);
+        this.cheapCalls = hasCheapCalls(file);
         file.loneCalls().whenEnded(memory::close);
+    }
+
+    /** Whether reads go through the page cache of a local disk, so that a call costs little more than a copy. */
+    public static boolean hasCheapCalls(OpenFile file) {
+        return file.spec().volume().isLocal() && !file.hints().get(HintTable.DIRECT_READ);
     }
 
     /**
@@ -67,7 +74,11 @@ public final class BufferedFile {
         lock.lock();
         try {
             reads.wrote(file.spec().has(Mode.APPEND) || length == 0 ? 0 : offset + length);
-            writes.write(offset, BufferMemory.source(source));
+            writes.write(offset, source);
+            // Looked at only now that the buffer is dirty. So whoever sets it either sees that, or is seen here.
+            if (writesThrough) {
+                writes.flush();
+            }
         } finally {
             lock.unlock();
         }
@@ -88,8 +99,9 @@ public final class BufferedFile {
         }
     }
 
-    public boolean hasCheapCalls() {
-        return cheapCalls;
+    /** Makes each write, the one under way included, reach the file or throw. It does not wait, and does not flush. */
+    public void writeThrough() {
+        writesThrough = true;
     }
 
     public boolean isDirty() {
@@ -107,7 +119,12 @@ public final class BufferedFile {
         }
     }
 
-    /** Writes what is buffered, frees all buffers, and then runs the work. No other thread can write in between. */
+    /** Writes what is buffered, and frees all buffers. */
+    public void drop() {
+        unbuffered(Mono.empty());
+    }
+
+    /** As {@link #drop}, and then runs the work. No other thread can write in between. */
     public <T> @Nullable T unbuffered(Mono<T> work) {
         lock.lock();
         try {

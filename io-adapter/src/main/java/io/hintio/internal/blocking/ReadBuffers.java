@@ -65,7 +65,7 @@ final class ReadBuffers {
         MergedHints hints = file.hints();
         Set<AccessStyle> styles = hints.get(HintTable.ACCESS_STYLE);
         boolean sequential = styles.contains(AccessStyle.SEQUENTIAL);
-        boolean cheapCalls = hasCheapCalls(file) && !sequential;
+        boolean cheapCalls = BufferedFile.hasCheapCalls(file) && !sequential;
         int hinted = Math.toIntExact(hints.get(HintTable.IND_RD_BUFFER_SIZE));
         long size = file.descriptors().buffered().sizeAtOpen();
         this.file = file;
@@ -78,13 +78,8 @@ final class ReadBuffers {
         this.firstBytes = Math.min(maxBytes, sequential ? SMALL_FILE_BYTES : usualFirst);
         this.grows = !styles.contains(AccessStyle.RANDOM) && !styles.contains(AccessStyle.REVERSE_SEQUENTIAL);
         this.readsAhead = grows && !cheapCalls;
-        this.fetchesWhole = !hasCheapCalls(file) && size <= Math.min(maxBytes, SMALL_FILE_BYTES);
+        this.fetchesWhole = !BufferedFile.hasCheapCalls(file) && size <= Math.min(maxBytes, SMALL_FILE_BYTES);
         this.nextBytes = firstBytes;
-    }
-
-    /** Whether reads go through the page cache of a local disk, so that a call costs little more than a copy. */
-    static boolean hasCheapCalls(OpenFile file) {
-        return file.spec().volume().isLocal() && !file.hints().get(HintTable.DIRECT_READ);
     }
 
     /**
@@ -135,11 +130,18 @@ final class ReadBuffers {
     int readUnbuffered(long offset, ByteBuffer target) {
         int length = clamp(offset, target.remaining());
         if (length == target.remaining()) {
-            return noted(offset, file.loneCalls().readAvailable(offset, target));
+            return noted(offset, fetch(offset, target));
         }
-        int count = file.loneCalls().readAvailable(offset, target.slice(target.position(), length));
+        int count = fetch(offset, target.slice(target.position(), length));
         target.position(target.position() + count);
         return noted(offset, count);
+    }
+
+    /** Fills the target as far as the file reaches, but takes from a pipe only what it has. */
+    private int fetch(long offset, ByteBuffer target) {
+        return file.isPipe()
+                ? file.loneCalls().readSome(offset, target)
+                : file.loneCalls().read(offset, target);
     }
 
     /** Forgets the bytes and lets go of the memory. A pipe's bytes stay, since they cannot be read again. */
@@ -222,7 +224,7 @@ final class ReadBuffers {
             spare = current;
             current = HeapBuffers.NONE;
         }
-        install(offset, noted(offset, file.loneCalls().readAvailable(offset, spareFor(offset, length))), thenAhead);
+        install(offset, noted(offset, fetch(offset, spareFor(offset, length))), thenAhead);
     }
 
     /** Makes the spare buffer, which has been filled, the current one. */

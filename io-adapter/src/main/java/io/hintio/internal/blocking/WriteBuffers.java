@@ -1,7 +1,6 @@
 package io.hintio.internal.blocking;
 
 import io.hintio.core.HintIOException;
-import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.OperationMono;
@@ -9,11 +8,11 @@ import io.hintio.internal.file.RangeOperation;
 import io.hintio.internal.runtime.BufferMemory;
 import io.hintio.internal.runtime.BufferPool;
 import io.hintio.internal.runtime.HeapBuffers;
+import io.hintio.internal.runtime.Loans;
 import io.hintio.internal.runtime.Memory;
 import io.hintio.internal.runtime.WaitingCaller;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers small writes. One buffer fills while the one before it is written. Only one write is in flight, so the bytes
@@ -28,7 +27,7 @@ final class WriteBuffers {
     private final OpenFile file;
     private final HeapBuffers memory;
     private final int maxBytes;
-    private final @Nullable Appender appender;
+    private final Writes writes;
 
     /** Holds the bytes for the file from {@link #start}, up to its position. */
     private ByteBuffer filling = HeapBuffers.NONE;
@@ -38,11 +37,11 @@ final class WriteBuffers {
     private CompletableFuture<Long> lastWrite = NO_WRITE;
     private volatile boolean dirty;
 
-    WriteBuffers(OpenFile file, HeapBuffers memory) {
+    WriteBuffers(OpenFile file, Writes writes, HeapBuffers memory) {
         this.file = file;
         this.memory = memory;
         this.maxBytes = Math.toIntExact(file.hints().get(HintTable.IND_WR_BUFFER_SIZE));
-        this.appender = file.spec().has(Mode.APPEND) ? new Appender(file) : null;
+        this.writes = writes;
     }
 
     /** Whether any byte that was accepted is not yet known to be in the file. */
@@ -50,31 +49,54 @@ final class WriteBuffers {
         return dirty;
     }
 
-    void write(long offset, Memory source) {
+    void write(long offset, ByteBuffer source) {
         if (lastWrite.isCompletedExceptionally()) {
             awaitLastWrite();
         }
-        long length = source.length();
-        long at = appender != null ? start + filling.position() : offset;
-        // An append that fits a buffer stays in one piece, so that another appender's bytes cannot land inside it.
-        boolean keptWhole = appender != null && filling.position() + length > limit();
-        if (at < start || at > start + filling.position() || keptWhole) {
-            send();
-            start = at;
+        Loans.refuseTakenBack(source);
+        if (writes.appends()) {
+            append(source);
+        } else {
+            gather(offset, source);
+        }
+    }
+
+    /** Keeps a record in one piece, so that another appender's bytes cannot land inside it. */
+    private void append(ByteBuffer record) {
+        if (!makeRoom(record.remaining())) {
+            flush();
+            if (!makeRoom(record.remaining())) {
+                writeNow(record);
+                return;
+            }
         }
         dirty = true;
-        for (long done = 0; done < length; ) {
-            int index = (int) (at + done - start);
+        filling.put(record);
+    }
+
+    private boolean makeRoom(int length) {
+        return length <= filling.remaining() || (length <= maxBytes && grow(length) && length <= filling.remaining());
+    }
+
+    private void gather(long offset, ByteBuffer source) {
+        if (offset < start || offset > start + filling.position()) {
+            send();
+            start = offset;
+        }
+        dirty = true;
+        int length = source.remaining();
+        for (int done = 0; done < length; ) {
+            int index = (int) (offset + done - start);
             if (index == filling.capacity() && !grow(length - done)) {
                 send();
                 continue;
             }
-            int count = (int) Math.min(length - done, filling.capacity() - index);
-            source.copyTo(done, filling, index, count);
+            int count = Math.min(length - done, filling.capacity() - index);
+            filling.put(index, source, source.position() + done, count);
             filling.position(Math.max(filling.position(), index + count));
             done += count;
         }
-        source.advance(length);
+        source.position(source.limit());
     }
 
     /**
@@ -82,7 +104,7 @@ final class WriteBuffers {
      * size: in mode {@code APPEND}, while a write is in flight, and after a failure.
      */
     long end() {
-        return appender == null && lastWrite.isDone() && !lastWrite.isCompletedExceptionally()
+        return !writes.appends() && lastWrite.isDone() && !lastWrite.isCompletedExceptionally()
                 ? filling.position() == 0 ? 0 : start + filling.position()
                 : -1;
     }
@@ -92,12 +114,7 @@ final class WriteBuffers {
         awaitLastWrite();
         int length = filling.position();
         if (length > 0) {
-            try {
-                writeNow(filling.slice(0, length));
-            } catch (RuntimeException failure) {
-                lastWrite = CompletableFuture.failedFuture(failure);
-                throw failure;
-            }
+            writeNow(filling.slice(0, length));
             start += length;
             filling.clear();
         }
@@ -111,15 +128,13 @@ final class WriteBuffers {
     }
 
     private void writeNow(ByteBuffer bytes) {
-        if (appender != null) {
-            appender.append(start, bytes);
-        } else {
-            file.loneCalls().write(start, bytes);
+        try {
+            writes.all(start, bytes);
+        } catch (RuntimeException failure) {
+            lastWrite = CompletableFuture.failedFuture(failure);
+            dirty = true;
+            throw failure;
         }
-    }
-
-    private int limit() {
-        return Math.max(filling.capacity(), memory.allowed(maxBytes));
     }
 
     /**
@@ -141,14 +156,12 @@ final class WriteBuffers {
     }
 
     /**
-     * Empties the buffer, usually by starting a write that runs while the caller goes on. An append is written before
-     * this returns. So is a small write to a local disk, for which handing it to the event loop would cost more than
-     * the write.
+     * Empties the buffer, usually by starting a write that runs while the caller goes on. A small write to a local disk
+     * is made before this returns, since handing it to the event loop would cost more than the write.
      */
     private void send() {
         int length = filling.position();
-        if (appender != null
-                || (length < BufferPool.SMALL_BYTES && file.spec().volume().isLocal())) {
+        if (length < BufferPool.SMALL_BYTES && file.spec().volume().isLocal()) {
             flush();
             dirty = true;
             return;

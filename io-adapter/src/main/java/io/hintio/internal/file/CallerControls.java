@@ -1,6 +1,7 @@
 package io.hintio.internal.file;
 
 import io.hintio.core.Errno;
+import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.DriverFile;
 import reactor.core.publisher.Mono;
@@ -11,6 +12,13 @@ import reactor.core.publisher.Mono;
  */
 public final class CallerControls {
     private CallerControls() {}
+
+    /** Lets the file work again after a failed write or sync. A {@code REPLACE} must remember them, to keep the old file. */
+    public static void forgetFailures(OpenFile file) {
+        if (!file.spec().has(Mode.REPLACE)) {
+            file.faults.forgetFailures();
+        }
+    }
 
     /** Sends every later write to the end of the file. False if the driver cannot. */
     public static Mono<Boolean> appendFromNowOn(OpenFile file) {

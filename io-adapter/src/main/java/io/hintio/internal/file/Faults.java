@@ -14,9 +14,18 @@ final class Faults {
     private volatile @Nullable Damage damage;
     private @Nullable HintIOException lastWriteFailure;
     private volatile @Nullable HintIOException broken;
+    private volatile boolean forgets;
+
+    /** From any thread: a failed write or sync is told to its own caller alone, as a descriptor of the kernel's does. */
+    void forgetFailures() {
+        forgets = true;
+    }
 
     /** Notes how a write ended. {@code closing} means that only the close can still report a failure. */
     void writeEnded(Operation write, @Nullable HintIOException failure, boolean closing) {
+        if (forgets) {
+            return;
+        }
         // Remember the failure for the next sync. Skip a stream's failure of class IO: either a child write has already
         // recorded it, or it came from the stream's source, which a sync does not report.
         if (failure != null && (write.streamOffset() == Operation.NO_STREAM || failure.errorClass() != ErrorClass.IO)) {
@@ -51,9 +60,16 @@ final class Faults {
     }
 
     /**
-     * Makes every later operation fail. A failed sync needs this: the kernel has dropped the unwritten pages, so a
-     * second sync would report success although the data is lost.
+     * Breaks the file, because the kernel has dropped the unwritten pages. A second sync would report success although
+     * the data is lost.
      */
+    void syncFailed(HintIOException cause) {
+        if (!forgets) {
+            breakFile(cause);
+        }
+    }
+
+    /** Makes every later operation fail. */
     void breakFile(HintIOException cause) {
         broken = broken == null ? cause : broken;
     }

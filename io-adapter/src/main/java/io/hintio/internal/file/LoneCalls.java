@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
+import io.hintio.internal.file.RangeOperation.Use;
 import io.hintio.internal.mount.MountCall;
 import io.hintio.internal.mount.MountQueue;
 import io.hintio.internal.runtime.BufferMemory;
@@ -51,19 +52,57 @@ public final class LoneCalls {
 
     /** Fills the target. The count is short only at the end of the file. */
     public int read(long offset, ByteBuffer target) {
-        return transfer(false, offset, target);
+        return transfer(Use.READ, offset, target);
     }
 
-    /** As {@link #read}, but a pipe gives what it has. */
-    public int readAvailable(long offset, ByteBuffer target) {
-        return file.isPipe()
-                ? throughLoop("read", () -> RangeOperation.readAvailable(file, offset, BufferMemory.target(target)))
-                : read(offset, target);
+    /**
+     * Reads as one system call would: it stops when the storage gives less than was asked for, and fails only if it has
+     * read nothing. The count is 0 only at the end of the file.
+     */
+    public int readSome(long offset, ByteBuffer target) {
+        return transfer(Use.READ_SOME, offset, target);
     }
 
     /** Writes all of the source. */
     public int write(long offset, ByteBuffer source) {
-        return transfer(true, offset, source);
+        Loans.refuseTakenBack(source);
+        return transfer(Use.WRITE, offset, source);
+    }
+
+    /**
+     * Writes with one system call, whatever the size and the memory budget, and returns the count that it gave. So an
+     * append stays in one piece, and a failure means that nothing was written.
+     */
+    public int writeSome(long offset, ByteBuffer source) {
+        Loans.refuseTakenBack(source);
+        // The close waits for this call, and so for its staging buffer.
+        inFlight.incrementAndGet();
+        try {
+            return source.isDirect() || !source.hasRemaining() || file.isClosing()
+                    ? transfer(Use.WRITE_SOME, offset, source)
+                    : writeStaged(offset, source);
+        } finally {
+            leave();
+        }
+    }
+
+    private int writeStaged(long offset, ByteBuffer source) {
+        int length = source.remaining();
+        BufferPool pool = file.resources().buffers();
+        // The pool rounds a size up to a power of two, which is too much for a large copy that it cannot afford.
+        boolean pooled =
+                length <= STAGED_BYTES || length <= pool.affordable(Math.min(length, BufferPool.LARGEST_BYTES));
+        BufferPool.Lease lease = pooled ? pool.take(length) : null;
+        try {
+            ByteBuffer staged = lease != null ? lease.buffer().slice() : ByteBuffer.allocateDirect(length);
+            int count = transfer(Use.WRITE_SOME, offset, staged.put(0, source, source.position(), length));
+            source.position(source.position() + count);
+            return count;
+        } finally {
+            if (lease != null) {
+                lease.release();
+            }
+        }
     }
 
     public long size() {
@@ -79,19 +118,17 @@ public final class LoneCalls {
         }
     }
 
-    private int transfer(boolean write, long offset, ByteBuffer buffer) {
+    private int transfer(Use use, long offset, ByteBuffer buffer) {
+        boolean write = use.write;
         boolean plain = offset >= 0
                 && offset + buffer.remaining() > offset
                 && (write ? !file.spec().has(Mode.READ) : !file.spec().has(Mode.WRITE) && !buffer.isReadOnly())
-                && !(write && Loans.isLent(buffer))
                 && file.locks().scopeOfPlainAccess(write) == RangeLocks.Scope.NOBODY;
         if (!plain || !enter()) {
-            return write
-                    ? throughLoop("write", () -> RangeOperation.write(file, offset, BufferMemory.source(buffer)))
-                    : throughLoop("read", () -> RangeOperation.read(file, offset, BufferMemory.target(buffer)));
+            return throughLoop(use, offset, buffer);
         }
         try {
-            return (int) watched(write ? "write" : "read", () -> transferHere(write, offset, buffer));
+            return (int) watched(use.operation(), () -> transferHere(use, offset, buffer));
         } catch (HintIOException failure) {
             if (write) {
                 // Record the failure before leave(), so that a close that waits for this call can report it.
@@ -103,7 +140,7 @@ public final class LoneCalls {
         }
     }
 
-    private long transferHere(boolean write, long offset, ByteBuffer buffer) {
+    private long transferHere(Use use, long offset, ByteBuffer buffer) {
         long began = System.nanoTime();
         int length = buffer.remaining();
         int done = 0;
@@ -111,35 +148,48 @@ public final class LoneCalls {
         try {
             for (int fruitless = 0; done < length; ) {
                 made++;
-                int moved = tryOnce(write, offset + done, buffer, buffer.position() + done, length - done);
-                if (moved == 0 && !write) {
+                int asked = callBytes(use.write, buffer, length - done);
+                int moved = tryOnce(use.write, offset + done, buffer, buffer.position() + done, asked);
+                done += Math.max(0, moved);
+                if (moved == 0 ? !use.write : moved > 0 && moved < asked && use.mayEndEarly()) {
                     break;
                 }
                 fruitless = moved > 0 ? 0 : fruitless + 1;
                 if (fruitless > DriverCall.MAX_RETRIES) {
                     throw Transfer.noProgress();
                 }
-                done += Math.max(0, moved);
             }
         } catch (RuntimeException failure) {
-            throw Transfer.failure(file, write ? "write" : "read", offset, done, length, Failures.of(failure));
+            if (!use.keepsProgress(done)) {
+                throw Transfer.failure(file, use.operation(), offset, done, length, Failures.of(failure));
+            }
         } finally {
-            file.counters().countLoneCall(write, length, made, done, System.nanoTime() - began);
+            file.counters().countLoneCall(use.write, length, made, done, System.nanoTime() - began);
         }
         buffer.position(buffer.position() + done);
         return done;
     }
 
+    /** How many of the remaining bytes the next call takes. Those of a heap buffer must fit a staging buffer. */
+    private int callBytes(boolean write, ByteBuffer buffer, int remaining) {
+        if (buffer.isDirect()) {
+            return remaining;
+        }
+        int wanted = Math.min(remaining, !write && file.spec().volume().isLocal() ? LOCAL_READ_BYTES : STAGED_BYTES);
+        return wanted <= BufferPool.PAGE_BYTES
+                ? wanted
+                : Math.max(BufferPool.PAGE_BYTES, file.resources().buffers().affordable(wanted));
+    }
+
     /** The count, or -1 if the call was interrupted. */
     private int tryOnce(boolean write, long offset, ByteBuffer buffer, int index, int length) {
         BlockingCalls driver = requireNonNull(calls);
-        int most = !write && file.spec().volume().isLocal() ? LOCAL_READ_BYTES : STAGED_BYTES;
         BufferPool.Lease staging =
-                buffer.isDirect() ? null : file.resources().buffers().takeUpTo(Math.min(length, most));
+                buffer.isDirect() ? null : file.resources().buffers().take(length);
         try {
             ByteBuffer direct = staging == null ? buffer.slice(index, length) : staging.buffer();
             if (write && staging != null) {
-                direct.put(0, buffer, index, direct.capacity());
+                direct.put(0, buffer, index, length);
             }
             int moved = (int) (write ? driver.write(offset, direct) : driver.read(offset, direct));
             if (!write && staging != null) {
@@ -158,8 +208,10 @@ public final class LoneCalls {
         }
     }
 
-    private int throughLoop(String name, Supplier<Operation> operation) {
-        return requireNonNull(WaitingCaller.await(new OperationMono(file, name, operation)))
+    private int throughLoop(Use use, long offset, ByteBuffer buffer) {
+        Supplier<Operation> operation = () -> new RangeOperation(
+                file, use, offset, use.write ? BufferMemory.own(buffer) : BufferMemory.target(buffer));
+        return requireNonNull(WaitingCaller.await(new OperationMono(file, use.operation(), operation)))
                 .intValue();
     }
 

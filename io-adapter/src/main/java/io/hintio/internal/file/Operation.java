@@ -101,8 +101,8 @@ public abstract class Operation {
         return NO_STREAM;
     }
 
-    /** Whether it is a read that returns as soon as it has some bytes, as on a pipe, where more may never come. */
-    boolean endsWithAnyBytes() {
+    /** Whether it ends with the first short call, or with a pipe's first bytes, as a system call does. */
+    boolean mayEndEarly() {
         return false;
     }
 

@@ -10,8 +10,8 @@ public final class RangeOperation extends Operation implements Outcome {
     private final Memory memory;
     private final Use use;
 
-    private RangeOperation(OpenFile file, Use use, long offset, Memory memory) {
-        super(file, use.write ? Kind.WRITE : Kind.READ, use.write ? "write" : "read", offset, offset + memory.length());
+    RangeOperation(OpenFile file, Use use, long offset, Memory memory) {
+        super(file, use.write ? Kind.WRITE : Kind.READ, use.operation(), offset, offset + memory.length());
         this.memory = memory;
         this.use = use;
     }
@@ -19,11 +19,6 @@ public final class RangeOperation extends Operation implements Outcome {
     /** A user's read, which may stop at the end of the file. */
     public static Operation read(OpenFile file, long offset, Memory memory) {
         return new RangeOperation(file, Use.READ, offset, memory);
-    }
-
-    /** A user's read of what a pipe has. */
-    static Operation readAvailable(OpenFile file, long offset, Memory memory) {
-        return new RangeOperation(file, Use.READ_AVAILABLE, offset, memory);
     }
 
     /** A user's read, which fails at the end of the file. */
@@ -64,7 +59,7 @@ public final class RangeOperation extends Operation implements Outcome {
 
     @Override
     public void ended(long count, @Nullable HintIOException failure) {
-        if (failure != null || isCancelled()) {
+        if ((failure != null && !use.keepsProgress(count)) || isCancelled()) {
             end(count, failure);
         } else if (use == Use.READ_FULLY && count < memory.length()) {
             String reason = "the file ends after " + count + " of " + memory.length() + " bytes";
@@ -73,14 +68,13 @@ public final class RangeOperation extends Operation implements Outcome {
                     new HintIOException(ErrorClass.END_OF_FILE, reason)
                             .during(name, file.spec().name(), start));
         } else {
-
             endAdvancing(memory, count);
         }
     }
 
     @Override
-    boolean endsWithAnyBytes() {
-        return use == Use.READ_AVAILABLE;
+    boolean mayEndEarly() {
+        return use.mayEndEarly();
     }
 
     @Override
@@ -93,11 +87,12 @@ public final class RangeOperation extends Operation implements Outcome {
         memory.release();
     }
 
-    private enum Use {
+    enum Use {
         READ(false, true),
         READ_FULLY(false, true),
-        READ_AVAILABLE(false, true),
+        READ_SOME(false, true),
         WRITE(true, true),
+        WRITE_SOME(true, true),
         READ_PART(false, false),
         WRITE_PART(true, false);
 
@@ -107,6 +102,19 @@ public final class RangeOperation extends Operation implements Outcome {
         Use(boolean write, boolean requested) {
             this.write = write;
             this.requested = requested;
+        }
+
+        String operation() {
+            return write ? "write" : "read";
+        }
+
+        boolean mayEndEarly() {
+            return this == READ_SOME || this == WRITE_SOME;
+        }
+
+        /** Whether a failure after so many bytes gives the count instead. The caller's next read meets it again. */
+        boolean keepsProgress(long count) {
+            return this == READ_SOME && count > 0;
         }
     }
 }

@@ -48,7 +48,7 @@ final class Sync extends Operation {
             HintIOException named =
                     failure == null ? null : Failures.during("sync", file.spec().name(), failure);
             if (named != null) {
-                file.faults.breakFile(named);
+                file.faults.syncFailed(named);
             }
             outcome.ended(0, named);
         };

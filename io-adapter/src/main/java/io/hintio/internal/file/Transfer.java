@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * alignment of direct I/O are handled here and nowhere else. It takes no lock.
  */
 public final class Transfer extends DriverCall {
-    private static final int MAX_CALL_BYTES = 1 << 30;
+    /** Leaves room in an int to align the call. */
+    private static final int MAX_DIRECT_BYTES = 1 << 30;
 
     /**
      * The most bytes that one call moves through a staging buffer. The loop copies them, and must not be held up long.
@@ -63,7 +64,7 @@ public final class Transfer extends DriverCall {
     /**
      * Moves {@code length} bytes between the file at {@code offset} and the memory at {@code at}, for a running
      * operation that is not a parent. The outcome is never told before this returns. Its count is short only at the
-     * end of the file, on a failure, or if the operation was cancelled.
+     * end of the file, on a failure, or if the operation was cancelled or may end early.
      */
     public static void start(
             Operation operation, boolean write, long offset, Memory memory, long at, long length, Outcome outcome) {
@@ -72,8 +73,8 @@ public final class Transfer extends DriverCall {
 
     private void next() {
         DirectIo directIo = file.directIo();
-        wanted = (int) Math.min(length - done, MAX_CALL_BYTES);
         direct = directIo != null && directIo.serves(write) && !avoidDirect;
+        wanted = (int) Math.min(length - done, direct ? MAX_DIRECT_BYTES : Integer.MAX_VALUE);
         lead = 0;
         if (directIo != null && direct) {
             align(directIo.alignment);
@@ -213,9 +214,7 @@ public final class Transfer extends DriverCall {
             giveUp(problem);
         } else if (failure != null) {
             recover(failure);
-        } else if (done == length
-                || operation.isCancelled()
-                || (!write && (result == 0 || operation.endsWithAnyBytes()))) {
+        } else if (done == length || operation.isCancelled() || (!write && result == 0) || endsEarly(result, moved)) {
             end(null);
         } else if (moved == 0 && ++fruitlessCalls > MAX_RETRIES) {
             giveUp(noProgress());
@@ -225,6 +224,12 @@ public final class Transfer extends DriverCall {
             avoidDirect = moved == 0;
             next();
         }
+    }
+
+    private boolean endsEarly(long result, int moved) {
+        return operation.mayEndEarly()
+                && moved > 0
+                && (file.isPipe() || result < requireNonNull(window).remaining());
     }
 
     private @Nullable HintIOException unstage(int moved) {

@@ -13,6 +13,7 @@ import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
@@ -153,6 +154,8 @@ final class NioFile implements DriverFile {
         BlockingPool.complete(pool, completion, () -> {
             try {
                 return call.call();
+            } catch (ClosedChannelException stopped) {
+                throw new HintIOException(ErrorClass.CLOSED, "the file is closed", null, stopped);
             } catch (IOException failure) {
                 // The JDK refuses a misaligned direct transfer itself, without an errno. This adds EINVAL, which the
                 // kernel would have given.
@@ -163,6 +166,16 @@ final class NioFile implements DriverFile {
                 throw failure;
             }
         });
+    }
+
+    /** Only a close wakes the JDK's calls. The descriptor of a pipe has no bytes to lose. */
+    @Override
+    public void stopWaiting() {
+        try {
+            channel.close();
+        } catch (IOException failure) {
+            throw Failures.of(failure);
+        }
     }
 
     @Override

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -45,6 +46,7 @@ public final class Sessions {
     private final KeptFiles kept;
     private final boolean printsHints;
     private final @Nullable StatsSummary summary;
+    private final AtomicBoolean summaryPrinted = new AtomicBoolean();
 
     /** Completes once closing has begun and no open is under way. */
     private final CompletableFuture<Void> noneStarting = new CompletableFuture<>();
@@ -149,13 +151,16 @@ public final class Sessions {
                 .onErrorMap(failure ->
                         Exceptions.unwrapMultipleExcludingTracebacks(failure).get(0))
                 .then());
-        return Cleanup.always(closed, Mono.defer(kept::close).then(Mono.defer(this::printSummary)));
+        Mono<Void> printed =
+                summary == null ? Mono.empty() : resources.blocking().run(this::printSummary);
+        return Cleanup.always(closed, Mono.defer(kept::close).then(printed));
     }
 
-    private Mono<Void> printSummary() {
-        return summary == null
-                ? Mono.empty()
-                : resources.blocking().run(() -> System.err.print(summary.text(stats(), mounts::isLocal)));
+    /** Prints what {@code HINTIO_STATS} asks for, the first time. Blocks. */
+    public void printSummary() {
+        if (summary != null && !summaryPrinted.getAndSet(true)) {
+            System.err.print(summary.text(stats(), mounts::isLocal));
+        }
     }
 
     private synchronized CompletableFuture<Void> beginClosing() {

@@ -22,6 +22,9 @@ public final class BufferPool {
     /** The size from which a larger call is hardly cheaper per byte on a local disk. */
     public static final int SMALL_BYTES = 64 << 10;
 
+    /** The largest buffer that the pool can lend. */
+    public static final int LARGEST_BYTES = 1 << 30;
+
     private static final int MIN_SLAB_BYTES = 256 << 10;
     private static final long MAX_OVERDRAFT_BYTES = 16L << 20;
 
@@ -64,7 +67,7 @@ public final class BufferPool {
         return takeBetween(PAGE_BYTES, size);
     }
 
-    /** A buffer of the size, up to 1 GiB, for a caller that has chosen it by {@link #affordable}. */
+    /** A buffer of the size, for a caller that has chosen it by {@link #affordable}. */
     public Lease take(int size) {
         return takeBetween(size, size);
     }

@@ -82,6 +82,11 @@ public final class Loans {
         throw takenBack();
     }
 
+    /** The check of {@link #isLent}, for a write that ends before a loan to this thread does. */
+    public static void refuseTakenBack(ByteBuffer buffer) {
+        isLent(buffer);
+    }
+
     static HintIOException takenBack() {
         return new HintIOException(
                 ErrorClass.ARG,

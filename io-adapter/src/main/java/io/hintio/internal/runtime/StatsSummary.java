@@ -20,7 +20,9 @@ import java.util.stream.IntStream;
 /** Keeps the busiest files of one {@code HintIO}, and words them and the totals for its close. */
 public final class StatsSummary {
     public static final Setting<Boolean> STATS = Setting.bool(
-            "STATS", false, "Print the counters to standard error at close, with a hint if the numbers call for one.");
+            "STATS",
+            false,
+            "Print the counters to standard error at close or exit, with a hint if the numbers call for one.");
 
     public static final List<Setting<?>> SETTINGS = List.of(STATS);
 

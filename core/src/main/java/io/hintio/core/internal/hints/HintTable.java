@@ -124,6 +124,14 @@ public final class HintTable {
             always(),
             "The driver for this file, in place of the one with the highest priority.",
             FIXED);
+    public static final HintKey<Toggle> HINTIO_BUFFERING = row(
+            "hintio_buffering",
+            TOGGLE,
+            AUTOMATIC,
+            NONE,
+            always(),
+            "Whether blocking callers gather writes and read ahead; if automatic, all but the provider do.",
+            FIXED);
     public static final HintKey<Duration> HINTIO_KEEP_OPEN = row(
             "hintio_keep_open",
             HintType.DURATION,

@@ -53,6 +53,9 @@ public final class Linux {
 
     private static final char UNSPELLABLE = '\uFFFD';
 
+    private static final int F_GETFL = 3;
+    private static final int F_SETFL = 4;
+
     private Linux() {}
 
     /** Loads JNA and the C library, or says why that cannot be done. Blocks. */
@@ -126,5 +129,10 @@ public final class Linux {
                 return missing;
             }
         }
+    }
+
+    /** Switches on a flag of an open descriptor, such as {@code O_APPEND}. */
+    public static long addStatusFlag(int descriptor, int flag) {
+        return check(Libc.fcntl(descriptor, F_SETFL, check(Libc.fcntl(descriptor, F_GETFL, 0)) | flag));
     }
 }

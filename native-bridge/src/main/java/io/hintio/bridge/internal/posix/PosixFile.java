@@ -19,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open file that is served by the C library's calls. The io_uring driver's files extend this class, and use it for
@@ -32,19 +33,16 @@ public class PosixFile implements DriverFile, KernelFile {
     private static final int RWF_NOWAIT = 8;
     private static final int SEEK_DATA = 3;
     private static final int SEEK_HOLE = 4;
-    private static final int F_GETFL = 3;
-    private static final int F_SETFL = 4;
     private static final int F_OFD_SETLK = 37;
     private static final short F_RDLCK = 0;
     private static final short F_WRLCK = 1;
     private static final short F_UNLCK = 2;
-    private static final short POLLIN = 1;
-    private static final short POLLOUT = 4;
 
     protected final Descriptor descriptor;
     private final int number;
 
     private final SharedWork work;
+    private final @Nullable PipeCalls pipe;
 
     /**
      * Whether a read first tries the page cache without waiting. Cleared if the kernel or the file system lacks
@@ -55,10 +53,13 @@ public class PosixFile implements DriverFile, KernelFile {
     /** Whether large writes go through {@link AioWrite}. */
     private volatile boolean overlapsRequests;
 
+    private volatile boolean appends;
+
     public PosixFile(Descriptor descriptor, SharedWork work) {
         this.descriptor = descriptor;
         this.number = descriptor.number();
         this.work = work;
+        this.pipe = descriptor.kind() == Kind.PIPE ? new PipeCalls(number) : null;
         this.readsInline = descriptor.onLoop() && !descriptor.direct();
         this.overlapsRequests = AioWrite.suits(descriptor.request());
     }
@@ -82,8 +83,8 @@ public class PosixFile implements DriverFile, KernelFile {
     public void read(long offset, ByteBuffer target, Completion completion) {
         long address = Linux.addressOf(target);
         int length = target.remaining();
-        if (kind() == Kind.PIPE) {
-            onPool(completion, () -> await(POLLIN) < 0 ? -1 : Libc.read(number, address, length));
+        if (pipe != null) {
+            onPool(completion, () -> pipe.read(address, length));
         } else if (!readsInline || length > MAX_INLINE_BYTES) {
             readOnPool(offset, address, length, completion);
         } else if (length > MAX_SHARED_BYTES) {
@@ -127,8 +128,8 @@ public class PosixFile implements DriverFile, KernelFile {
     public void write(long offset, ByteBuffer source, Completion completion) {
         long address = Linux.addressOf(source);
         int length = source.remaining();
-        if (kind() == Kind.PIPE) {
-            onPool(completion, () -> await(POLLOUT) < 0 ? -1 : Libc.write(number, address, length));
+        if (pipe != null) {
+            onPool(completion, () -> pipe.write(address, length));
         } else {
             onPool(completion, () -> writeAt(offset, address, length));
         }
@@ -147,14 +148,11 @@ public class PosixFile implements DriverFile, KernelFile {
         return Libc.pwrite(number, address, length, offset);
     }
 
-    /**
-     * Blocks until the pipe is ready. A ring opens a FIFO without waiting for a writer, and a read before the writer
-     * has come would report the end of the file.
-     */
-    private int await(short event) {
-        Scratch request = Scratch.get();
-        request.bytes().putInt(0, number).putShort(Integer.BYTES, event);
-        return Libc.poll(request.address(), 1, -1);
+    @Override
+    public final void stopWaiting() {
+        if (pipe != null) {
+            pipe.stop();
+        }
     }
 
     @Override
@@ -183,11 +181,12 @@ public class PosixFile implements DriverFile, KernelFile {
         // Stop using AioWrite. The server would append its parallel requests in whatever order they arrive, and
         // repeating a failed write with pwrite could append the same bytes twice.
         overlapsRequests = false;
-        inlineIfLocal(completion, () -> addFlag(Linux.O_APPEND));
+        appends = true;
+        inlineIfLocal(completion, () -> Linux.addStatusFlag(number, Linux.O_APPEND));
     }
 
-    private long addFlag(int flag) {
-        return Linux.check(Libc.fcntl(number, F_SETFL, Linux.check(Libc.fcntl(number, F_GETFL, 0)) | flag));
+    protected final boolean appends() {
+        return appends;
     }
 
     @Override
@@ -302,7 +301,7 @@ public class PosixFile implements DriverFile, KernelFile {
      * and on NFS it needs no alignment.
      */
     private void bypassPageCache() {
-        addFlag(Linux.O_DIRECT);
+        Linux.addStatusFlag(number, Linux.O_DIRECT);
     }
 
     @Override

@@ -44,7 +44,8 @@ final class UringFile extends PosixFile {
 
     @Override
     public void write(long offset, ByteBuffer source, Completion completion) {
-        if (ringRefused) {
+        // A ring may make one write in several tries, between which another appender's bytes could land.
+        if (ringRefused || appends()) {
             super.write(offset, source, completion);
         } else {
             transfer(Ring.WRITE, offset, source, completion);
