@@ -46,6 +46,11 @@ final class Client {
         this.root = new Inode(this, inode[0], found);
     }
 
+    /** Sends the bytes, sizes and attributes that only this process has. Blocks. */
+    void sendAll() {
+        Results.check(LibCephFs.ceph_sync_fs(mount));
+    }
+
     /** Sends what is unsent, and ends the library's threads even if that fails. Blocks. */
     void disconnect() {
         int sent = LibCephFs.ceph_sync_fs(mount);

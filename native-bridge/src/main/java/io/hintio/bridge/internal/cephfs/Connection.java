@@ -38,6 +38,8 @@ final class Connection {
      */
     private final StampedLock inUse = new StampedLock();
 
+    private final JvmExit exit = new JvmExit(this::sendAllAtExit);
+
     private volatile @Nullable Client connected;
     private volatile long failedAt;
 
@@ -58,7 +60,11 @@ final class Connection {
             throw closedFailure();
         }
         try {
-            return work.apply(client);
+            T result = work.apply(client);
+            if (exit.hasBegun()) {
+                client.sendAll();
+            }
+            return result;
         } finally {
             inUse.unlockRead(stamp);
         }
@@ -104,6 +110,7 @@ final class Connection {
             throw new HintIOException(
                     ErrorClass.CONFIGURATION, missing.reason() + "; " + missing.remedy(), null, missing);
         }
+        exit.watch();
         Mounting mounting = new Mounting(settings, timeout);
         CompletableFuture<Client> outcome = new CompletableFuture<>();
         onOwnThread(() -> {
@@ -122,6 +129,15 @@ final class Connection {
         });
     }
 
+    /** Other shutdown hooks may still use the client, so it stays connected. Their calls send their own changes. */
+    private void sendAllAtExit() {
+        if (connected != null) {
+            CompletableFuture.runAsync(() -> run(client -> {}), Connection::onOwnThread)
+                    .completeOnTimeout(null, timeout.toNanos(), TimeUnit.NANOSECONDS)
+                    .join();
+        }
+    }
+
     /** Sends what is unsent and frees the client. Fails if the cluster does not answer in time. */
     void close() {
         CompletableFuture<Client> last;
@@ -129,6 +145,7 @@ final class Connection {
             last = closed ? null : attempt;
             closed = true;
         }
+        exit.stopWatching();
         if (last == null) {
             return;
         }

@@ -21,9 +21,11 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
     static final int O_RDONLY = 0;
     static final int O_WRONLY = 1;
     private static final int O_RDWR = 2;
+    private static final int O_ACCMODE = 3;
     private static final int O_CREAT = 0x40;
     private static final int O_EXCL = 0x80;
     private static final int O_TRUNC = 0x200;
+    private static final int O_DSYNC = 0x1000;
     private static final int O_NOFOLLOW = System.getProperty("os.arch").equals("aarch64") ? 0x8000 : 0x20000;
     private static final int OWNER_WRITES = 0200;
 
@@ -41,7 +43,8 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
             for (int races = 0; ; races++) {
                 if (!request.has(Flag.EXCLUSIVE) && exists(walk, request)) {
                     try {
-                        return openExisting(client, walk, access(request), request.has(Flag.TRUNCATE));
+                        return openExisting(
+                                client, walk, access(request) | writeThrough(request), request.has(Flag.TRUNCATE));
                     } catch (HintIOException failure) {
                         if (failure.errno().orElse(null) != Errno.ELOOP || races >= MAX_RACES) {
                             throw failure;
@@ -102,7 +105,7 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
         int permissions = request.permissions();
         // Setting a layout needs the permission to write, even through an open descriptor.
         int atFirst = layout.isEmpty() ? permissions : permissions | OWNER_WRITES;
-        int number = check(createExclusively(client, walk, access(request), atFirst));
+        int number = check(createExclusively(client, walk, access(request) | writeThrough(request), atFirst));
         return adopt(client, walk, number, access(request), refused, () -> {
             if (!layout.isEmpty()) {
                 layout.applyTo(client, number, refused);
@@ -134,7 +137,8 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
                 requireReached(client, walk, number);
             }
             prepare.run();
-            return new Descriptor(number, access, stat(client, number), Layout.ofFile(client, number), refused);
+            return new Descriptor(
+                    number, access & O_ACCMODE, stat(client, number), Layout.ofFile(client, number), refused);
         } catch (RuntimeException failure) {
             LibCephFs.ceph_close(client.mount, number);
             throw failure;
@@ -149,6 +153,11 @@ record Descriptor(int number, int access, Statx atOpen, Layout layout, Map<Strin
                 throw new HintIOException(Errno.ELOOP);
             }
         }
+    }
+
+    /** The library's cache ends with the process, so it holds no write back unless the user has accepted that. */
+    private static int writeThrough(OpenRequest request) {
+        return request.hints().get("hintio_buffering").filter("enable"::equals).isPresent() ? 0 : O_DSYNC;
     }
 
     private static int access(OpenRequest request) {

@@ -7,6 +7,7 @@ import static io.hintio.core.Mode.WRITE;
 import static io.hintio.testing.Fixtures.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.BlockingFile;
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.Errno;
@@ -23,6 +24,7 @@ import io.hintio.testing.Eventually;
 import io.hintio.testing.Fixtures;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +34,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** On a cluster that demands keys, and that the tests may disturb. */
 class CephFsOwnClusterTest {
@@ -131,6 +135,62 @@ class CephFsOwnClusterTest {
             assertThat(failureOf(outside.stat("cephfs:/")))
                     .returns(ErrorClass.ACCESS, HintIOException::errorClass)
                     .hasMessageContaining("client.job may not use /");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"killed, automatic", "exits, enable"})
+    void aProcessThatEndsWithoutACloseKeepsWhatItWrote(String end, String buffering) {
+        String root = "/" + end;
+        startIn(root).close();
+
+        try (Child.Running writer = ChildJvm.of(NeverCloses.class)
+                .args(buffering)
+                .env("CEPH_CONF", cluster.configuration())
+                .env("HINTIO_CEPHFS_ROOT", root)
+                .start()
+                .awaitOutput("written")) {
+            if (end.equals("killed")) {
+                writer.kill();
+            } else {
+                writer.await().succeeded();
+            }
+        }
+        evict(root);
+
+        assertThat(stored("cephfs:" + root + "/flushed")).isEqualTo(BYTES);
+        assertThat(stored("cephfs:" + root + "/reactive")).isEqualTo(BYTES);
+        if (end.equals("exits")) {
+            assertThat(stored("cephfs:/exits/hook")).isEqualTo(BYTES);
+            try (HintIO admin = start()) {
+                assertThat(admin.stat("cephfs:/exits/hook").block().permissions())
+                        .isEqualTo(0600);
+            }
+        }
+    }
+
+    static final class NeverCloses {
+        public static void main(String[] args) throws IOException {
+            HintIO io = HintIO.create();
+            Info info = Info.of("hintio_buffering", args[0]);
+            BlockingFile flushed = BlockingFile.open(io, Path.of("cephfs:/flushed"), WRITE.and(CREATE), info);
+            BlockingFile late = BlockingFile.open(io, Path.of("cephfs:/hook"), WRITE.and(CREATE), info);
+            flushed.write(0, ByteBuffer.wrap(BYTES));
+            flushed.flush();
+            io.open("cephfs:/reactive", WRITE.and(CREATE), info)
+                    .flatMap(file -> file.write(0, ByteBuffer.wrap(BYTES)))
+                    .block();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                Eventually.until(
+                        "hintio's own hooks",
+                        () -> Thread.getAllStackTraces().keySet().stream()
+                                .noneMatch(thread -> thread.getName().endsWith("-exit")));
+                late.write(0, ByteBuffer.wrap(BYTES));
+                io.await(io.setPermissions("cephfs:/hook", 0600));
+                Reference.reachabilityFence(flushed);
+            }));
+            System.out.println("written");
+            System.in.read();
         }
     }
 
