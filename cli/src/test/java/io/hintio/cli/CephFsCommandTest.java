@@ -74,6 +74,18 @@ class CephFsCommandTest {
     }
 
     @Test
+    void aReadOnlyCopyGetsItsLayoutUnderAMount() {
+        Machine.requireProgram("getfattr");
+
+        Child.Result result = shell("""
+                echo x > source; chmod 400 source; hintio copy source $M/copy --hint striping_factor=3
+                stat -c %a $M/copy; getfattr --absolute-names --only-values -n ceph.file.layout.stripe_count $M/copy
+                """);
+
+        assertThat(result).isEqualTo(new Child.Result(0, "400\n3", ""));
+    }
+
+    @Test
     void aSnapshotIsRestoredOntoItsOwnDirectory() {
         Child.Result result = shell("""
                 mkdir -p $M/run/sub; echo good > $M/run/sub/data; sync $M/run/sub/data; mkdir $M/run/.snap/before

@@ -91,6 +91,19 @@ class CopyAccessTest {
     }
 
     @Test
+    void manyFilesOfOneKindAllGetWhatTheirCreationDidNotGiveThem() {
+        Machine.requireProgram("rsync");
+        shell("", """
+                mkdir src out; for kind in plain wide given named; do seq 20 | split -l1 - src/$kind; done
+                chmod 666 src/wide*; chgrp 3001 src/given*; setfacl -m u:4242:r src/named*
+                setfacl -d -m u:5555:r out; hintio copy -r src dst; hintio copy -r src out/dst
+                """).succeeded();
+
+        assertThat(leftToDo("dst")).isEmpty();
+        assertThat(leftToDo("out/dst")).isEmpty();
+    }
+
+    @Test
     void aTreeOfHardLinksToTheTargetIsNotOpenedWithIt() {
         shell("", """
                 mkdir src; echo x > src/f; chmod 600 src/f; cp -a src dst; cp -al dst snapshot

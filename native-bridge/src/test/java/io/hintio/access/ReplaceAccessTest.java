@@ -137,6 +137,27 @@ class ReplaceAccessTest {
         }
     }
 
+    @OnStorage(
+            value = Storage.NFS4,
+            inLongRun = {},
+            drivers = "posix")
+    void anNfs4AclThatOtherStorageCannotHoldAdmitsNobodyNew(Clients clients) {
+        String make = "touch plain denied; mkdir passing; ";
+        Acls.shell(
+                clients.truth("plain").getParent(),
+                make + "setfacl -m u:4242:- denied; setfacl -d -m u:4242:r passing");
+        Acls.shell(directory, make);
+        HintIO io = clients.a().io();
+
+        assertThat(Stream.of("plain", "denied", "passing")
+                        .map(name -> io.attributes(clients.a().path(name))
+                                        .flatMap(like -> io.setAccess(directory.resolve(name), like))
+                                        .block()
+                                + " " + Acls.describe(directory.resolve(name))))
+                .containsExactly(
+                        "[] 644 0:0", "[its ACL, its mode 0644 (now 0600)] 600 0:0", "[its default ACL] 755 0:0");
+    }
+
     private Path temporary() throws IOException {
         try (Stream<Path> entries = Files.list(directory)) {
             return entries.filter(entry -> entry.getFileName().toString().startsWith("."))

@@ -2,15 +2,20 @@ package io.hintio.cli.copy;
 
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * Copies one regular file of a tree. The copy has its source's access before it gets its name. The times are set last, so
+ * Copies one regular file of a tree. The copy has its source's access before anybody else can reach it. The times are set last, so
  * the next run never takes a file whose copy was cut short for up to date.
  *
  * @param listed what the listing said about the source
@@ -19,32 +24,77 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
     private static final int PRIVATE = 0600;
     private static final int ACCESS = 0777;
 
-    /**
-     * Makes the copy, in place of any regular file. Gives what it could not keep.
-     *
-     * @param hidden whether nobody else can enter the target's directory yet. The file is then created with its final
-     *     mode, which spares a call.
-     */
-    Mono<List<String>> write(boolean hidden) {
-        int permissions = PRIVATE | (hidden ? listed.permissions() & ACCESS : 0);
-        Info creating = hints.with("file_perm", "0" + Integer.toOctalString(permissions));
-        return source.withFile(
-                        Mode.READ,
-                        Contents.readAfresh(hints),
-                        in -> target.withFile(Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), creating, out -> fill(in, out)))
-                .flatMap(lost -> Times.keep(listed, target, lost));
+    /** Makes the copy, in place of any regular file. Gives what it could not keep. */
+    Mono<List<String>> write() {
+        return publish(PRIVATE, ParallelFile::setAccess).flatMap(lost -> Times.keep(listed, target, lost));
     }
 
     /**
-     * Copies the bytes and the access. If the source has changed meanwhile, the copy may mix old and new bytes, so this
-     * fails before the copy gets its name.
+     * The same in a directory that nobody else can enter yet. Most files there get the right access just by being created
+     * with their mode. So the first copy with each kind of access is examined, which spares the others those calls.
+     *
+     * @param rightAtCreation for each kind of access, whether this directory's new files have it
      */
-    private Mono<List<String>> fill(ParallelFile in, ParallelFile out) {
-        return Contents.copyKeepingHoles(in, out, progress)
-                .then(source.attributes())
-                .flatMap(now -> isAsListed(now.info())
-                        ? out.setAccess(now)
-                        : Mono.error(source.failure(ErrorClass.IO, "it changed while it was being copied")));
+    Mono<List<String>> writeUnseen(Map<List<Object>, Boolean> rightAtCreation) {
+        AtomicReference<@Nullable FileAttributes> toExamine = new AtomicReference<>();
+        return publish(PRIVATE | (listed.permissions() & ACCESS), (out, wanted) -> {
+                    Boolean right = rightAtCreation.get(kindOf(wanted));
+                    // A partner copy of a local: file records the access that the file has at its close.
+                    if (Boolean.FALSE.equals(right) || target.prefixed() || !isPlainAsListed(wanted)) {
+                        return out.setAccess(wanted);
+                    }
+                    toExamine.set(right == null ? wanted : null);
+                    return Mono.just(List.of());
+                })
+                .flatMap(lost -> Mono.justOrEmpty(toExamine.get())
+                        .flatMap(wanted -> examine(wanted, rightAtCreation))
+                        .defaultIfEmpty(lost))
+                .flatMap(lost -> Times.keep(listed, target, lost));
+    }
+
+    /** Storage that ignores modes has not hidden the directory either, so a copy that stays too open is removed. */
+    private Mono<List<String>> examine(FileAttributes wanted, Map<List<Object>, Boolean> rightAtCreation) {
+        return target.attributes()
+                .map(wanted::sameAccessAs)
+                .doOnNext(right -> rightAtCreation.put(kindOf(wanted), right))
+                .filter(right -> !right)
+                .flatMap(wrong -> target.setAccess(wanted))
+                .onErrorResume(
+                        failure -> target.remove(listed).onErrorComplete().then(Mono.error(failure)));
+    }
+
+    private static List<Object> kindOf(FileAttributes access) {
+        return List.of(
+                access.info().permissions(),
+                access.info().owner(),
+                access.info().group());
+    }
+
+    private boolean isPlainAsListed(FileAttributes access) {
+        return access.info().permissions() == listed.permissions()
+                && access.extended().isEmpty()
+                && access.unreadable().isEmpty();
+    }
+
+    /**
+     * Copies the bytes, and lets {@code admit} act on the open copy. If the source has changed meanwhile, the copy may mix
+     * old and new bytes, so this fails before the copy gets its name.
+     */
+    private Mono<List<String>> publish(
+            int permissions, BiFunction<ParallelFile, FileAttributes, Mono<List<String>>> admit) {
+        Info creating = hints.with("file_perm", "0" + Integer.toOctalString(permissions));
+        Mono<FileAttributes> unchanged = source.attributes()
+                .filter(now -> isAsListed(now.info()))
+                .switchIfEmpty(Mono.error(() -> source.failure(ErrorClass.IO, "it changed while it was being copied")));
+        return source.withFile(
+                Mode.READ,
+                Contents.readAfresh(hints),
+                in -> target.withFile(
+                        Mode.WRITE.and(Mode.REPLACE, Mode.FRESH),
+                        creating,
+                        out -> Contents.copyKeepingHoles(in, out, progress)
+                                .then(unchanged)
+                                .flatMap(wanted -> admit.apply(out, wanted))));
     }
 
     /**

@@ -10,8 +10,10 @@ import io.hintio.group.Group;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import reactor.core.publisher.Flux;
@@ -47,8 +49,19 @@ public final class TreeCopy {
      *
      * @param inTree its path from the top
      * @param isNew whether this rank has made the copy
+     * @param rightAtCreation see {@link FileCopy#writeUnseen}
      */
-    private record Directory(Name source, FileInfo listed, Name target, Path inTree, boolean isNew) {}
+    private record Directory(
+            Name source,
+            FileInfo listed,
+            Name target,
+            Path inTree,
+            boolean isNew,
+            Map<List<Object>, Boolean> rightAtCreation) {
+        Directory(Name source, FileInfo listed, Name target, Path inTree, boolean isNew) {
+            this(source, listed, target, inTree, isNew, new ConcurrentHashMap<>());
+        }
+    }
 
     private TreeCopy(Tops tops, Info hints, Observer observer) {
         this.hints = hints;
@@ -193,7 +206,7 @@ public final class TreeCopy {
         Mono<List<String>> write = Mono.defer(() -> {
             observer.expect(entry.size());
             Mono<List<String>> work = (file != null ? Mono.<Void>empty() : remove(copy.target(), old))
-                    .then(copy.write(parent.isNew))
+                    .then(parent.isNew ? copy.writeUnseen(parent.rightAtCreation) : copy.write())
                     .doOnNext(lost -> observer.copiedFile(entry.size()));
             return entry.size() > LARGE_BYTES ? largeFiles.run(work) : work;
         });

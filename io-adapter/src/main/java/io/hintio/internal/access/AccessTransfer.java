@@ -8,8 +8,8 @@ import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,12 +35,14 @@ public final class AccessTransfer {
     /** Every file has this label on a host with SELinux, whose policy decides what a new file gets. */
     private static final String LABEL = "security.selinux";
 
+    private static final String DEFAULT_ACL = "its default ACL";
+
     private final Namespace namespace;
     private final Path path;
     private final FileInfo original;
     private final Map<String, ByteBuffer> wanted;
     private final Set<String> unknown;
-    private final List<String> lost = new ArrayList<>();
+    private final Set<String> lost = new LinkedHashSet<>();
 
     // The file as it is now.
     private final Map<String, ByteBuffer> values;
@@ -104,7 +106,7 @@ public final class AccessTransfer {
     private void closeUp(PosixAcl acl) throws IOException {
         int interim = mode;
         if (!hasOwner() || !hasGroup() || AttributeReader.ACLS.stream().anyMatch(this::differs)) {
-            boolean opaque = aclIsUnknown() || wanted.containsKey(Nfs4Acl.NAME);
+            boolean opaque = aclIsUnknown() || nfs4SaysMoreThanMode();
             interim &= STICKY | OWNER_BITS | (opaque ? 0 : acl.rightsOfEverybody() * 011);
         }
         if (Stream.concat(names.stream(), wanted.keySet().stream())
@@ -152,7 +154,7 @@ public final class AccessTransfer {
             return;
         }
         if (!remove(PosixAcl.DEFAULT) || acl != null || unknown.contains(PosixAcl.DEFAULT)) {
-            lost.add("its default ACL");
+            lost.add(DEFAULT_ACL);
         }
     }
 
@@ -167,10 +169,12 @@ public final class AccessTransfer {
             look();
             return mode & ACCESS;
         }
-        boolean cleared = remove(PosixAcl.ACCESS) && remove(Nfs4Acl.NAME);
-        boolean opaque = !cleared || aclIsUnknown() || (nfs4 != null && !acl.isExtended());
+        boolean cleared = remove(PosixAcl.ACCESS) && clearNfs4Acl();
+        boolean opaque = !cleared || aclIsUnknown() || (nfs4SaysMoreThanMode() && !acl.isExtended());
         if (opaque || acl.isExtended()) {
             lost.add("its ACL");
+        } else if (nfs4 != null) {
+            lost.add(DEFAULT_ACL);
         }
         return acl.modeWithoutAcl() & (opaque ? OWNER_BITS : ACCESS);
     }
@@ -230,15 +234,32 @@ public final class AccessTransfer {
 
     /** Gives whether the file is without the attribute now. */
     private boolean remove(String name) throws IOException {
-        if (!names.contains(name)) {
+        return !names.contains(name) || attempt(() -> namespace.removeAttribute(path, name));
+    }
+
+    /** Gives whether the mode alone decides who may use the file now. */
+    private boolean clearNfs4Acl() throws IOException {
+        if (!names.contains(Nfs4Acl.NAME)) {
             return true;
         }
-        if (!name.equals(Nfs4Acl.NAME)) {
-            return attempt(() -> namespace.removeAttribute(path, name));
+        attempt(() -> namespace.setAttribute(path, Nfs4Acl.NAME, Nfs4Acl.ofOwnerAlone()));
+        FileAttributes now = AttributeReader.read(namespace, path);
+        mode = now.info().permissions();
+        ByteBuffer left = now.extended().get(Nfs4Acl.NAME);
+        if (left == null) {
+            return !now.unreadable().contains(Nfs4Acl.NAME);
         }
-        boolean replaced = attempt(() -> namespace.setAttribute(path, name, Nfs4Acl.ofOwnerAlone()));
-        look();
-        return replaced;
+        // Linux's server keeps the entries that a directory passes on, unless it is given others.
+        boolean onlyForNewEntries = Nfs4Acl.admitsAs(mode, left);
+        if (onlyForNewEntries) {
+            lost.add(DEFAULT_ACL);
+        }
+        return onlyForNewEntries;
+    }
+
+    private boolean nfs4SaysMoreThanMode() {
+        ByteBuffer acl = wanted.get(Nfs4Acl.NAME);
+        return acl != null && !Nfs4Acl.admitsAs(original.permissions(), acl);
     }
 
     private void look() throws IOException {

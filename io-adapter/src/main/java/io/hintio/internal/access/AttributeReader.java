@@ -48,9 +48,9 @@ public final class AttributeReader {
         Set<String> unreadable = new HashSet<>();
         for (String name : names(namespace, path)) {
             try {
-                byte[] value = namespace.getAttribute(path, name);
+                ByteBuffer value = ByteBuffer.wrap(namespace.getAttribute(path, name));
                 if (!name.equals(Nfs4Acl.NAME) || !Nfs4Acl.onlyRepeats(info.permissions(), value)) {
-                    values.put(name, ByteBuffer.wrap(value));
+                    values.put(name, value);
                 }
             } catch (IOException | HintIOException failure) {
                 if (Refusals.includes(failure)) {

@@ -14,7 +14,8 @@ final class Nfs4Acl {
 
     private static final int ALLOW = 0;
     private static final int DENY = 1;
-    private static final int INHERITED_BY_NEW_ENTRIES = 0x1 | 0x2 | 0x8;
+    private static final int ONLY_FOR_NEW_ENTRIES = 0x8;
+    private static final int FOR_NEW_ENTRIES = 0x1 | 0x2 | ONLY_FOR_NEW_ENTRIES;
 
     private static final int READ_DATA = 0x1;
     private static final int WRITE_DATA = 0x2;
@@ -31,21 +32,33 @@ final class Nfs4Acl {
 
     private Nfs4Acl() {}
 
-    /** Whether the ACL names nobody, passes nothing on, and gives the group and the others what the mode shows. */
-    static boolean onlyRepeats(int mode, byte[] acl) {
-        List<Entry> entries = new ArrayList<>();
-        ByteBuffer in = ByteBuffer.wrap(acl);
+    /** Whether the mode says all: the ACL {@link #admitsAs admits as it does}, and passes nothing on to new entries. */
+    static boolean onlyRepeats(int mode, ByteBuffer acl) {
+        return admitsAs(mode, acl) && entriesOf(acl).stream().noneMatch(entry -> (entry.flags & FOR_NEW_ENTRIES) != 0);
+    }
+
+    /** Whether, for the file itself, the ACL names nobody and gives the group and the others what the mode shows. */
+    static boolean admitsAs(int mode, ByteBuffer acl) {
+        List<Entry> entries;
         try {
-            for (int left = in.getInt(); left > 0; left--) {
-                entries.add(new Entry(in.getInt(), in.getInt(), in.getInt(), text(in)));
-            }
+            entries = entriesOf(acl).stream()
+                    .filter(entry -> (entry.flags & ONLY_FOR_NEW_ENTRIES) == 0)
+                    .toList();
         } catch (BufferUnderflowException malformed) {
             return false;
         }
         return entries.stream()
-                        .allMatch(entry -> (entry.flags & INHERITED_BY_NEW_ENTRIES) == 0
-                                && List.of(OWNER, GROUP, EVERYONE).contains(entry.who))
+                        .allMatch(entry -> List.of(OWNER, GROUP, EVERYONE).contains(entry.who))
                 && (entries.isEmpty() || (rightsOf(GROUP, entries) << 3 | rightsOf(EVERYONE, entries)) == (mode & 077));
+    }
+
+    private static List<Entry> entriesOf(ByteBuffer acl) {
+        List<Entry> entries = new ArrayList<>();
+        ByteBuffer in = acl.slice();
+        for (int left = in.getInt(); left > 0; left--) {
+            entries.add(new Entry(in.getInt(), in.getInt(), in.getInt(), text(in)));
+        }
+        return entries;
     }
 
     /** An ACL that admits the owner alone. Such an ACL cannot be removed, only replaced. */
