@@ -87,15 +87,16 @@ final class Attendance {
     }
 
     /**
-     * Whether the listing shows more processes of this job than have arrived. Such a one may be dead, or it may be a
-     * second job's process that its storage is holding up.
+     * Whether some of those who have arrived may belong to a second job. That is so if the job has no name, or if the
+     * listing shows a further process, which may be dead or only held up by its storage.
      */
-    boolean hasSurplus(List<Entry> listing) {
+    boolean suspectsSecondJob(List<Entry> listing) {
         Map<Integer, Visitor> arrived = arrived();
-        return listing.stream()
-                .filter(this::isOwnJobsHeartbeat)
-                .anyMatch(
-                        entry -> !entry.owner().equals(arrived.get(entry.owner().rank())));
+        return !self.hasJobName()
+                || listing.stream()
+                        .filter(this::isOwnJobsHeartbeat)
+                        .map(Entry::owner)
+                        .anyMatch(visitor -> !visitor.equals(arrived.get(visitor.rank())));
     }
 
     /** A process that would fill one of these ranks, if its job had the same name. */

@@ -256,9 +256,9 @@ public final class Rendezvous {
                 missing + " of " + self.size() + verb + " not arrived" + waited + alone + guess);
     }
 
-    /** How long rank 0 waits after the last arrival. A surplus process gets the time to show that it lives. */
+    /** How long rank 0 waits after the last arrival. A second job gets the time to show itself. */
     private Duration settling() {
-        return attendance.hasSurplus(listing) ? LINGERING.plus(severalLooks()) : SETTLING;
+        return attendance.suspectsSecondJob(listing) ? LINGERING.plus(severalLooks()) : SETTLING;
     }
 
     /**

@@ -19,15 +19,23 @@ public record Visitor(String job, int rank, int size, String token, String proce
     public static Visitor create(String jobName, int rank, int size, String host) {
         String process = ProcessHandle.current().pid() + "@" + host.replaceAll("[^\\w.-]", "_");
         return new Visitor(
-                hex(UUID.nameUUIDFromBytes(jobName.getBytes(UTF_8))),
+                hash(jobName),
                 rank,
                 size,
                 hex(UUID.randomUUID()),
                 process.substring(0, Math.min(process.length(), MAX_PROCESS_LENGTH)));
     }
 
+    boolean hasJobName() {
+        return !job.equals(hash(""));
+    }
+
     String describe() {
         return "process " + process.replace("@", " on ");
+    }
+
+    private static String hash(String jobName) {
+        return hex(UUID.nameUUIDFromBytes(jobName.getBytes(UTF_8)));
     }
 
     private static String hex(UUID id) {

@@ -36,14 +36,24 @@ class AttendanceTest {
     }
 
     @Test
-    void aProcessThatHasNotShownLifeIsSurplusWhileItsHeartbeatIsThere() {
-        Entry ofAnotherJob = heartbeat(Visitor.create("another", 1, 2, "d"), 1);
-        attendance.note(List.of(heartbeat(other, 1), heartbeat(twin, 1)));
-        attendance.note(List.of(heartbeat(other, 2), heartbeat(twin, 1)));
+    void aJobWithoutANameAlwaysSuspectsASecond() {
+        attendance.note(List.of(heartbeat(other, 1)));
+        attendance.note(List.of(heartbeat(other, 2)));
 
-        assertThat(attendance.hasSurplus(List.of(heartbeat(other, 2), heartbeat(twin, 1))))
+        assertThat(attendance.suspectsSecondJob(List.of(heartbeat(other, 2)))).isTrue();
+    }
+
+    @Test
+    void aNamedJobSuspectsASecondWhileASilentProcessHasItsName() {
+        Attendance named = new Attendance(Visitor.create("job", 0, 2, "a"));
+        Visitor living = Visitor.create("job", 1, 2, "b");
+        Entry silent = heartbeat(Visitor.create("job", 1, 2, "c"), 1);
+        named.note(List.of(heartbeat(living, 1), silent));
+        named.note(List.of(heartbeat(living, 2), silent));
+
+        assertThat(named.suspectsSecondJob(List.of(heartbeat(living, 2), silent)))
                 .isTrue();
-        assertThat(attendance.hasSurplus(List.of(heartbeat(other, 2), ofAnotherJob)))
+        assertThat(named.suspectsSecondJob(List.of(heartbeat(living, 2), heartbeat(other, 1))))
                 .isFalse();
     }
 
