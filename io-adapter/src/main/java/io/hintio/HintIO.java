@@ -191,7 +191,8 @@ public final class HintIO extends Names implements AutoCloseable {
 
     /**
      * Opens a file, which the subscriber must close. If the subscriber cancels before it has received the file, hintio
-     * closes the file as by {@link ParallelFile#abort}.
+     * closes the file as by {@link ParallelFile#abort}. If an operator drops the file, that happens when it is garbage
+     * collected.
      *
      * @param info the caller's hints, which override those of every other source
      */
@@ -210,7 +211,7 @@ public final class HintIO extends Names implements AutoCloseable {
      * subscriber cancels, the open still runs and this rank gives the file up, as by {@link ParallelFile#abort}.
      */
     public Mono<ParallelFile> open(Group group, String path, Modes mode, Info info) {
-        return Mono.defer(() -> opening(group, FileName.of(path), mode, info));
+        return Mono.defer(() -> opening(group, FileName.of(path), mode, info).closedIfDropped());
     }
 
     /** As {@link #withFile(String, Modes, Function)}, for a {@code Path}. */
@@ -286,7 +287,7 @@ public final class HintIO extends Names implements AutoCloseable {
 
     /** As {@link #open(Group, String, Modes, Info)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Group group, Path path, Modes mode, Info info) {
-        return Mono.defer(() -> opening(group, FileName.of(path), mode, info));
+        return Mono.defer(() -> opening(group, FileName.of(path), mode, info).closedIfDropped());
     }
 
     /** Removes a file or a link. A directory is refused; see {@link #deleteTree(String)}. */

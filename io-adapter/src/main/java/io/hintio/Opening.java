@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.file.CancelledWriters;
+import io.hintio.internal.file.FileHandle;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Cleanup;
@@ -46,6 +47,7 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     // These need no lock: each is written before the update of the state that lets other threads read it.
     private @Nullable CoreSubscriber<? super ParallelFile> subscriber;
     private Sessions.@Nullable Handle handle;
+    private boolean mayBeDropped;
 
     /** {@code start} must lead to one call of {@link #ended}. */
     Opening(String path, boolean writes, Consumer<Opening> start) {
@@ -66,6 +68,12 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
         } else {
             open.run();
         }
+    }
+
+    /** For a subscriber behind the user's operators, any of which may drop the file in a race with a cancel. */
+    Opening closedIfDropped() {
+        mayBeDropped = true;
+        return this;
     }
 
     /** Runs the work on the opened file and passes on its results. Then it closes the file, or aborts it on failure. */
@@ -135,7 +143,12 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private void handOver() {
         CoreSubscriber<? super ParallelFile> actual = requireNonNull(subscriber);
         try {
-            actual.onNext(new ParallelFile(requireNonNull(handle)));
+            Sessions.Handle opened = requireNonNull(handle);
+            ParallelFile file = new ParallelFile(opened);
+            if (mayBeDropped) {
+                FileHandle.Dropped.ifUnused(file, opened::abandon);
+            }
+            actual.onNext(file);
             actual.onComplete();
         } catch (Throwable thrown) {
             abandon();

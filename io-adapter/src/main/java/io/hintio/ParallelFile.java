@@ -13,6 +13,7 @@ import io.hintio.internal.collective.Team;
 import io.hintio.internal.collective.TeamHandle;
 import io.hintio.internal.file.Controls;
 import io.hintio.internal.file.DataRanges;
+import io.hintio.internal.file.FileHandle;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.file.Operation;
 import io.hintio.internal.file.OperationMono;
@@ -63,9 +64,7 @@ import reactor.core.publisher.Mono;
  */
 public final class ParallelFile extends TeamHandle {
     private final Sessions.Handle handle;
-    private final OpenFile file;
     private final boolean shared;
-    private final StreamCursor cursor;
     /** For a file that was opened without a group, this stays null until a call needs a team. */
     private volatile @Nullable Team team;
 
@@ -75,9 +74,7 @@ public final class ParallelFile extends TeamHandle {
 
     private ParallelFile(Sessions.Handle handle, StreamCursor cursor) {
         super(handle.session().file(), cursor);
-        this.cursor = cursor;
         this.handle = handle;
-        this.file = handle.session().file();
         this.team = handle.session().team().orElse(null);
         this.shared = team != null;
         cursor.measureBy(this::size);
@@ -85,17 +82,17 @@ public final class ParallelFile extends TeamHandle {
 
     /** The name that it was opened with. */
     public String path() {
-        return file.spec().name();
+        return file().spec().name();
     }
 
     /** Fills the buffer, heap or direct. The count is short only at the end of the file, and 0 past it. */
     public Mono<Long> read(long offset, ByteBuffer target) {
-        return reading(() -> RangeOperation.read(file, offset, BufferMemory.target(target)));
+        return reading(() -> RangeOperation.read(file(), offset, BufferMemory.target(target)));
     }
 
     /** Appends up to {@code length} bytes to the target, with no copy if it is off-heap. An elastic one is grown first. */
     public Mono<Long> read(long offset, Bytes<?> target, long length) {
-        return reading(() -> RangeOperation.read(file, offset, BytesMemory.target(target, length, platform())));
+        return reading(() -> RangeOperation.read(file(), offset, BytesMemory.target(target, length, platform())));
     }
 
     /**
@@ -103,17 +100,17 @@ public final class ParallelFile extends TeamHandle {
      * shows how many bytes that segment got.
      */
     public Mono<Long> read(List<Segment> segments) {
-        return reading(() -> Sieving.read(file, segments));
+        return reading(() -> Sieving.read(file(), segments));
     }
 
     /** Fills the buffer with the view's first bytes, sieving as the hints allow. The view must hold that many. */
     public Mono<Long> read(View view, ByteBuffer target) {
-        return reading(() -> Sieving.read(file, view, BufferMemory.target(target)));
+        return reading(() -> Sieving.read(file(), view, BufferMemory.target(target)));
     }
 
     /** As {@link #read(View, ByteBuffer)}, appending up to {@code length} bytes to the target. */
     public Mono<Long> read(View view, Bytes<?> target, long length) {
-        return reading(() -> Sieving.read(file, view, BytesMemory.target(target, length, platform())));
+        return reading(() -> Sieving.read(file(), view, BytesMemory.target(target, length, platform())));
     }
 
     /**
@@ -131,12 +128,12 @@ public final class ParallelFile extends TeamHandle {
 
     /** As {@link #read(long, ByteBuffer)}, but fails with {@code END_OF_FILE} if the file ends first. */
     public Mono<Long> readFully(long offset, ByteBuffer target) {
-        return reading(() -> RangeOperation.readFully(file, offset, BufferMemory.target(target)));
+        return reading(() -> RangeOperation.readFully(file(), offset, BufferMemory.target(target)));
     }
 
     /** As {@link #read(long, Bytes, long)}, but fails with {@code END_OF_FILE} if the file ends first. */
     public Mono<Long> readFully(long offset, Bytes<?> target, long length) {
-        return reading(() -> RangeOperation.readFully(file, offset, BytesMemory.target(target, length, platform())));
+        return reading(() -> RangeOperation.readFully(file(), offset, BytesMemory.target(target, length, platform())));
     }
 
     /**
@@ -169,27 +166,27 @@ public final class ParallelFile extends TeamHandle {
 
     /** Writes all the remaining bytes of the buffer, heap or direct, and gives their count. */
     public Mono<Long> write(long offset, ByteBuffer source) {
-        return writing(() -> RangeOperation.write(file, offset, BufferMemory.source(source)));
+        return writing(() -> RangeOperation.write(file(), offset, BufferMemory.source(source)));
     }
 
     /** Writes all the readable bytes, with no copy if they are off-heap, and gives their count. */
     public Mono<Long> write(long offset, Bytes<?> source) {
-        return writing(() -> RangeOperation.write(file, offset, BytesMemory.source(source, platform())));
+        return writing(() -> RangeOperation.write(file(), offset, BytesMemory.source(source, platform())));
     }
 
     /** Writes segments that do not overlap, in any order, with one signal: the total. */
     public Mono<Long> write(List<Segment> segments) {
-        return writing(() -> Sieving.write(file, segments));
+        return writing(() -> Sieving.write(file(), segments));
     }
 
     /** Writes the buffer to the view's first bytes, sieving as the hints allow. The view must hold that many. */
     public Mono<Long> write(View view, ByteBuffer source) {
-        return writing(() -> Sieving.write(file, view, BufferMemory.source(source)));
+        return writing(() -> Sieving.write(file(), view, BufferMemory.source(source)));
     }
 
     /** As {@link #write(View, ByteBuffer)}, for all the readable bytes. */
     public Mono<Long> write(View view, Bytes<?> source) {
-        return writing(() -> Sieving.write(file, view, BytesMemory.source(source, platform())));
+        return writing(() -> Sieving.write(file(), view, BytesMemory.source(source, platform())));
     }
 
     /**
@@ -212,7 +209,7 @@ public final class ParallelFile extends TeamHandle {
      * attempt began.
      */
     public Mono<Long> write(Publisher<? extends ByteBuffer> source) {
-        return cursor.write(source);
+        return cursor().write(source);
     }
 
     /**
@@ -227,7 +224,7 @@ public final class ParallelFile extends TeamHandle {
      * changes the buffer, the write fails with {@code OVERLOADED}.
      */
     public Mono<Long> write(long offset, Publisher<? extends ByteBuffer> source) {
-        return WriteBehind.write(file, offset, source);
+        return WriteBehind.write(file(), offset, source);
     }
 
     /** The whole file; see {@link #stream(long, long)}. */
@@ -241,7 +238,7 @@ public final class ParallelFile extends TeamHandle {
      * memory is scarce.
      */
     public Flux<ByteBuffer> stream(long offset, long length) {
-        return ReadAhead.scan(file, offset, length, ReadAhead.Results.COPIES, Loans::copyOf);
+        return ReadAhead.scan(file(), offset, length, ReadAhead.Results.COPIES, Loans::copyOf);
     }
 
     /** The whole file; see {@link #scan(long, long, Function)}. */
@@ -260,7 +257,7 @@ public final class ParallelFile extends TeamHandle {
      * after the loan has ended, and a write then refuses it with {@code ARG}.
      */
     public <T> Flux<T> scan(long offset, long length, Function<? super ByteBuffer, ? extends T> function) {
-        return ReadAhead.scan(file, offset, length, ReadAhead.Results.UNKNOWN, function);
+        return ReadAhead.scan(file(), offset, length, ReadAhead.Results.UNKNOWN, function);
     }
 
     /** This rank's position in its {@link #view}. */
@@ -293,7 +290,7 @@ public final class ParallelFile extends TeamHandle {
 
     /** Whether atomic mode is on. */
     public boolean isAtomic() {
-        return file.isAtomic();
+        return file().isAtomic();
     }
 
     /**
@@ -309,12 +306,12 @@ public final class ParallelFile extends TeamHandle {
      * {@code romio_no_indep_rw} has deferred this rank's open.
      */
     public long sizeAtOpen() {
-        return file.hasDescriptors() ? file.descriptors().buffered().sizeAtOpen() : 0;
+        return file().hasDescriptors() ? file().descriptors().buffered().sizeAtOpen() : 0;
     }
 
     /** The size in bytes, after the writes submitted so far. */
     public Mono<Long> size() {
-        return afterBacklog(Controls.size(file));
+        return afterBacklog(Controls.size(file()));
     }
 
     /**
@@ -323,7 +320,7 @@ public final class ParallelFile extends TeamHandle {
      * has at subscription. If the driver or the storage cannot find holes, the whole file is one range.
      */
     public Flux<Range> dataRanges() {
-        return afterBacklog(Mono.empty()).thenMany(DataRanges.of(file));
+        return afterBacklog(Mono.empty()).thenMany(DataRanges.of(file()));
     }
 
     /**
@@ -331,12 +328,12 @@ public final class ParallelFile extends TeamHandle {
      * all ranks. On a file opened alone, later operations also wait for it.
      */
     public Mono<Void> setSize(long size) {
-        return shared ? team().setSize(size) : afterBacklog(Controls.setSize(file, size));
+        return shared ? team().setSize(size) : afterBacklog(Controls.setSize(file(), size));
     }
 
     /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. Collective. */
     public Mono<Void> preallocate(long size) {
-        return shared ? team().preallocate(size) : afterBacklog(Controls.preallocate(file, size));
+        return shared ? team().preallocate(size) : afterBacklog(Controls.preallocate(file(), size));
     }
 
     /**
@@ -344,7 +341,9 @@ public final class ParallelFile extends TeamHandle {
      * fails, because the kernel may have dropped the data. Collective: it ends when it has ended on every rank.
      */
     public Mono<Void> sync() {
-        return shared ? handle.session().sync() : afterBacklog(handle.session().sync());
+        return shared
+                ? handle().session().sync()
+                : afterBacklog(handle().session().sync());
     }
 
     /**
@@ -354,20 +353,20 @@ public final class ParallelFile extends TeamHandle {
      */
     public Mono<List<String>> setAccess(FileAttributes like) {
         return settled()
-                .then(Mono.defer(() -> file.spec()
+                .then(Mono.defer(() -> file().spec()
                         .loop()
-                        .signal(handle.session().setAccess(like).toFuture())))
+                        .signal(handle().session().setAccess(like).toFuture())))
                 .onErrorMap(failure -> Failures.during("set the access to", path(), failure));
     }
 
     /** Completes once everything submitted so far has ended, so that the buffers of cancelled operations are free. */
     public Mono<Void> settled() {
-        return afterBacklog(Controls.settled(file));
+        return afterBacklog(Controls.settled(file()));
     }
 
     /** The driver, the file system, and every hint with its source and what became of it. */
     public Hints hints() {
-        return handle.session().hints();
+        return handle().session().hints();
     }
 
     /**
@@ -378,13 +377,13 @@ public final class ParallelFile extends TeamHandle {
     public Mono<Hints> setInfo(Info info) {
         Mono<Void> change = shared
                 ? team().setInfo(info, this::hintsInForce)
-                : Controls.changeHints(file, hints -> hints.update(info, hintsInForce()));
+                : Controls.changeHints(file(), hints -> hints.update(info, hintsInForce()));
         return change.then(Mono.fromSupplier(this::hints));
     }
 
     /** This file's counters. */
     public Stats stats() {
-        return handle.stats();
+        return handle().stats();
     }
 
     /**
@@ -396,8 +395,8 @@ public final class ParallelFile extends TeamHandle {
     public Mono<Void> close() {
         // The close goes through a future, so that a cancel cannot stop it while it waits for the backlog.
         return Mono.defer(() -> shared || team == null
-                ? handle.close(true)
-                : file.loop().signal(afterBacklog(handle.close(true)).toFuture()));
+                ? handle().close(true)
+                : file().loop().signal(afterBacklog(handle().close(true)).toFuture()));
     }
 
     /**
@@ -405,11 +404,12 @@ public final class ParallelFile extends TeamHandle {
      * collective call on the file fails with {@code CLOSED}.
      */
     public Mono<Void> abort() {
-        return handle.close(false);
+        return handle().close(false);
     }
 
     @Override
     protected Team team() {
+        OpenFile file = file();
         Team known = team;
         if (known != null) {
             return known;
@@ -425,19 +425,34 @@ public final class ParallelFile extends TeamHandle {
         return Mono.defer(() -> team == null ? work : team().afterBacklog(work));
     }
 
+    // Every use goes through these three, which tells a file that has an owner from one that an operator dropped.
+
+    private OpenFile file() {
+        return FileHandle.Parts.file(this);
+    }
+
+    private StreamCursor cursor() {
+        return FileHandle.Parts.cursor(this);
+    }
+
+    private Sessions.Handle handle() {
+        file();
+        return handle;
+    }
+
     private Info hintsInForce() {
         return hints().toInfo();
     }
 
     private Mono<Long> reading(Supplier<Operation> operation) {
-        return new OperationMono(file, "read", operation);
+        return new OperationMono(file(), "read", operation);
     }
 
     private Mono<Long> writing(Supplier<Operation> operation) {
-        return new OperationMono(file, "write", operation);
+        return new OperationMono(file(), "write", operation);
     }
 
     private @Nullable Platform platform() {
-        return file.resources().platform();
+        return file().resources().platform();
     }
 }

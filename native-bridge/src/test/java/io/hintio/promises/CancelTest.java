@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.Info;
+import io.hintio.core.Mode;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Eventually;
@@ -28,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.reactivestreams.Subscription;
@@ -78,6 +80,24 @@ class CancelTest {
                     .as("races that the cancel lost (seed %d)", Effort.SEED)
                     .isBetween(1, RACES - 1);
             assertThat(LeakCheck.openFiles()).isSubsetOf(descriptors);
+        }
+    }
+
+    @Test
+    void aFileThatAnOperatorDropsIsClosedAndOneWhoseStreamLivesOnIsNot() throws IOException {
+        Path path = Files.writeString(directory.resolve("file"), "old");
+        try (HintIO io = Rig.plain("posix")) {
+            Flux<ByteBuffer> stream =
+                    io.open(path, Mode.READ).map(ParallelFile::stream).block();
+            io.open(path, Mode.WRITE.and(Mode.REPLACE)).filter(file -> false).block();
+
+            Eventually.until("the collector to close one", () -> {
+                System.gc();
+                return io.stats().openFiles() < 2;
+            });
+
+            assertThat(Fixtures.joined(stream)).asString().isEqualTo("old");
+            assertThat(directory.toFile().list()).containsExactly("file");
         }
     }
 

@@ -1,9 +1,14 @@
 package io.hintio.internal.file;
 
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /** Lets the library reach what lies behind a {@code ParallelFile} without a public method for it. */
 public abstract class FileHandle {
     private final OpenFile file;
     private final StreamCursor cursor;
+    private final AtomicBoolean used = new AtomicBoolean();
 
     protected FileHandle(OpenFile file, StreamCursor cursor) {
         this.file = file;
@@ -18,11 +23,36 @@ public abstract class FileHandle {
         private Parts() {}
 
         public static OpenFile file(FileHandle handle) {
+            if (!handle.used.get()) {
+                handle.used.set(true);
+            }
+            Reference.reachabilityFence(handle);
             return handle.file;
         }
 
         public static StreamCursor cursor(FileHandle handle) {
+            file(handle);
             return handle.cursor;
+        }
+    }
+
+    /** Notices a handle that an operator such as {@code timeout} has dropped on its way to the subscriber. */
+    public static final class Dropped {
+        private static final Cleaner CLEANER = Cleaner.create();
+
+        private Dropped() {}
+
+        /**
+         * Runs the action if the handle is collected before anybody has asked for its parts. A handle that was used is
+         * left alone, because its streams and operations may outlive it.
+         */
+        public static void ifUnused(FileHandle handle, Runnable action) {
+            AtomicBoolean used = handle.used;
+            CLEANER.register(handle, () -> {
+                if (!used.get()) {
+                    action.run();
+                }
+            });
         }
     }
 }
