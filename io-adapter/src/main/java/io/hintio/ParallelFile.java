@@ -205,7 +205,8 @@ public final class ParallelFile extends TeamHandle {
     /**
      * As {@link #write(long, Publisher)}, starting where the last successful call of this method ended. The first call
      * starts at offset 0, and in mode {@code APPEND} every call starts at the end of the file. Calls that overlap in
-     * time run one after another, in the order of their subscriptions. A retry writes to the offset where its failed
+     * time run one after another, in the order of their subscriptions. On shared storage, so do those of all handles in
+     * mode {@code APPEND}. A retry writes to the offset where its failed
      * attempt began.
      */
     public Mono<Long> write(Publisher<? extends ByteBuffer> source) {

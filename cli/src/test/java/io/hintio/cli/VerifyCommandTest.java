@@ -19,19 +19,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code VerificationTest} runs the same trials on each of the real servers. */
 class VerifyCommandTest {
-    /** Runs its arguments on both clients, again and again until they find a fault, since a race may go well. */
-    private static final String UNTIL_A_FAULT = """
+    private static final String ON_BOTH_CLIENTS = """
             export HINTIO_RENDEZVOUS=/run/meeting HINTIO_RANKS=2
-            for attempt in $(seq 20); do
-                HINTIO_RANK=1 "$@" /run/glusterfs/b &
-                HINTIO_RANK=0 "$@" /run/glusterfs/a >/run/report
-                first=$?
-                wait $!
-                second=$?
-                [ $first$second = 00 ] || break
-            done
-            cat /run/report
-            echo "the ranks exited with $first and $second, and left '$(ls -A /run/glusterfs/truth)'"
+            HINTIO_RANK=1 "$@" /run/glusterfs/b &
+            HINTIO_RANK=0 "$@" /run/glusterfs/a
+            first=$?
+            wait $!
+            echo "the ranks exited with $first and $?, and left '$(ls -A /run/glusterfs/truth)'"
             """;
 
     @TempDir
@@ -47,18 +41,22 @@ class VerifyCommandTest {
     @Test
     @Timeout(1200)
     void itFailsOnGlusterFsIfHintioIsMadeToTrustItsLink() {
-        List<String> launcher = new ArrayList<>(Guest.GLUSTERFS.launcher(scratch));
-        launcher.addAll(List.of("sh", "-c", UNTIL_A_FAULT, "sh"));
+        // A race may go well, and GlusterFS may hang in one. So each attempt has a volume and a time limit of its own.
+        List<String> launcher = new ArrayList<>(List.of("timeout", "--signal=KILL", "100"));
+        launcher.addAll(Guest.GLUSTERFS.launcher(scratch));
+        launcher.addAll(List.of("sh", "-c", ON_BOTH_CLIENTS, "sh"));
 
-        String out = ChildJvm.of(Main.class)
-                .launcher(launcher)
-                .args("verify", "--seconds", 3)
-                .env("HINTIO_GROUP_ADDRESS", "127.0.0.1")
-                .env("HINTIO_TRUST", "fuse.glusterfs=exclusive-link")
-                .deadline(Duration.ofMinutes(19))
-                .run()
-                .succeeded()
-                .out();
+        String out = "";
+        for (int attempt = 0; attempt < 10 && !out.contains("exited with 1"); attempt++) {
+            out = ChildJvm.of(Main.class)
+                    .launcher(launcher)
+                    .args("verify", "--seconds", 5)
+                    .env("HINTIO_GROUP_ADDRESS", "127.0.0.1")
+                    .env("HINTIO_TRUST", "fuse.glusterfs=exclusive-link")
+                    .deadline(Duration.ofMinutes(2))
+                    .run()
+                    .out();
+        }
 
         assertThat(out)
                 .containsPattern("(?m)^exclusive-link +yes +failed +2 ranks won one name$")

@@ -3,12 +3,14 @@ package io.hintio.hadoop;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Sets permissions, owners and times as Hadoop does. It follows a link to its target, and keeps each value that the
@@ -25,15 +27,22 @@ final class Attributes {
         // pass their group on to new files.
         int wanted = mode | (file.kind() == FileInfo.Kind.DIRECTORY ? file.permissions() & SET_ID_BITS : 0);
         if (wanted != file.permissions()) {
-            storage.run(io -> io.setPermissions(file.path(), wanted));
+            storage.run(io -> asFarAsKept(io.setPermissions(file.path(), wanted)));
         }
     }
 
     static void setOwner(BlockingNames storage, FileInfo file, @Nullable String user, @Nullable String group)
             throws IOException {
         Path target = storage.behindLinks(file.path());
-        storage.run(io ->
-                io.setOwner(target, requireNonNullElse(user, file.owner()), requireNonNullElse(group, file.group())));
+        storage.run(io -> asFarAsKept(
+                io.setOwner(target, requireNonNullElse(user, file.owner()), requireNonNullElse(group, file.group()))));
+    }
+
+    /** Like Hadoop, this passes over a change that the system accepts and the mount does not keep, as on SMB. */
+    private static Mono<Void> asFarAsKept(Mono<Void> change) {
+        return change.onErrorComplete(failure -> failure instanceof HintIOException known
+                && known.errorClass() == ErrorClass.UNSUPPORTED_OPERATION
+                && known.errno().isEmpty());
     }
 
     /**

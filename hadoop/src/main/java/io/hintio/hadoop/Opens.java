@@ -37,10 +37,11 @@ final class Opens {
 
     /**
      * Adds {@code UNIQUE_OPEN}, so that hintio does not lock around every call on NFS. Others may have the file open,
-     * but that is safe: a Hadoop file has one writer, and its bytes never change once they are written.
+     * but that is safe: a Hadoop file has one writer, and its bytes never change once they are written. An
+     * appender makes no such promise, so that it takes turns with those on other hosts.
      */
     private static Modes unlocked(Modes modes) {
-        return modes.and(Mode.UNIQUE_OPEN);
+        return modes.toSet().contains(Mode.APPEND) ? modes : modes.and(Mode.UNIQUE_OPEN);
     }
 
     /** Opens a file for writing, with the mode that Hadoop would give it and with no checksum left beside it. */

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;
+import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** The views {@code basic}, {@code owner} and {@code posix} of one path. */
 record AttributeView(String name, ProviderPath path, boolean followLink) implements PosixFileAttributeView {
@@ -78,7 +80,14 @@ record AttributeView(String name, ProviderPath path, boolean followLink) impleme
         if (!followLink && NameCalls.stat(path, false).kind() == FileInfo.Kind.LINK) {
             throw JdkExceptions.ofName(new HintIOException(Errno.ELOOP), path, null);
         }
-        NameCalls.await(path.io().setPermissions(path.plain(), bits), path, null);
+        NameCalls.await(asFarAsKept(path.io().setPermissions(path.plain(), bits)), path, null);
+    }
+
+    /** Like the default provider, this passes over a change that the system accepts and the mount does not keep, as on SMB. */
+    private static Mono<Void> asFarAsKept(Mono<Void> change) {
+        return change.onErrorComplete(failure -> failure instanceof HintIOException known
+                && known.errorClass() == ErrorClass.UNSUPPORTED_OPERATION
+                && known.errno().isEmpty());
     }
 
     @Override
@@ -92,14 +101,14 @@ record AttributeView(String name, ProviderPath path, boolean followLink) impleme
             throw new IOException("the group " + owner.getName() + " cannot own a file");
         }
         FileInfo file = target();
-        NameCalls.await(path.io().setOwner(file.path(), owner.getName(), file.group()), path, null);
+        NameCalls.await(asFarAsKept(path.io().setOwner(file.path(), owner.getName(), file.group())), path, null);
     }
 
     @Override
     public void setGroup(GroupPrincipal group) throws IOException {
         String groupName = group.getName();
         FileInfo file = target();
-        NameCalls.await(path.io().setOwner(file.path(), file.owner(), groupName), path, null);
+        NameCalls.await(asFarAsKept(path.io().setOwner(file.path(), file.owner(), groupName)), path, null);
     }
 
     /**

@@ -85,12 +85,11 @@ final class OpenOptions {
     Modes modes() {
         Mode access = readable ? Mode.READ_WRITE : Mode.WRITE;
         // UNIQUE_OPEN keeps hintio from taking locks of its own. The JDK, too, takes only those that the program asks
-        // for.
-        Modes modes = (writable ? access : Mode.READ).and(Mode.UNIQUE_OPEN);
+        // for. An appender goes without it, in order to take turns with those on other hosts.
+        Modes modes = (writable ? access : Mode.READ).and(append ? Mode.APPEND : Mode.UNIQUE_OPEN);
         modes = create ? modes.and(Mode.CREATE) : modes;
         modes = createNew ? modes.and(Mode.EXCLUSIVE) : modes;
         modes = truncate ? modes.and(Mode.TRUNCATE) : modes;
-        modes = append ? modes.and(Mode.APPEND) : modes;
         return followLink ? modes : modes.and(Mode.NO_FOLLOW);
     }
 

@@ -12,25 +12,14 @@ import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Failures;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Collections;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import reactor.core.Exceptions;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** All ranks reach for one name, or for the end of one file, at the same moment. */
 record RaceTrials(Ranks ranks, HintIO io) {
-    /**
-     * So many races run at once, which makes the ranks' calls meet even on busy hosts. Each has its own directory, since
-     * a kernel changes a directory by one call at a time.
-     */
-    private static final int LANES = 16;
-
+    private static final int NAMES = 8;
     private static final int RECORDS = 10;
-    private static final String WON = "1";
-    private static final String LOST = "0";
 
     void rename(int leader, Path name) {
         ranks.only(leader, () -> {
@@ -41,7 +30,7 @@ record RaceTrials(Ranks ranks, HintIO io) {
                 throw Ranks.Setback.refusal("the storage or the driver has no RENAME_NOREPLACE");
             }
         });
-        race(leader, name, io::renameIfAbsent);
+        race(name, io::renameIfAbsent);
     }
 
     void link(int leader, Path name) {
@@ -60,38 +49,37 @@ record RaceTrials(Ranks ranks, HintIO io) {
                 throw Ranks.Setback.refusal("the storage makes symbolic links in place of hard ones");
             }
         });
-        race(leader, name, (draft, target) -> io.createLink(target, draft));
+        race(name, (draft, target) -> io.createLink(target, draft));
     }
 
-    private void race(int leader, Path name, BiFunction<Path, Path, Mono<Void>> publish) {
-        List<Path> targets = IntStream.range(0, LANES)
-                .mapToObj(lane -> name.resolveSibling("lane-" + lane).resolve(name.getFileName()))
-                .toList();
-        ranks.only(
-                leader,
-                () -> targets.forEach(target -> io.await(io.createDirectories(requireNonNull(target.getParent())))));
-        ranks.all(() -> targets.forEach(target -> Handle.create(io, draftOf(target), new byte[1])));
-        List<String> results = ranks.gather(() -> requireNonNull(Flux.fromIterable(targets)
-                .flatMapSequentialDelayError(
-                        target -> publish.apply(draftOf(target), target)
-                                .thenReturn(WON)
-                                .onErrorReturn(failure -> Failures.is(failure, Errno.EEXIST), LOST),
-                        LANES,
-                        1)
-                .onErrorMap(failures -> Exceptions.unwrapMultiple(failures).get(0))
-                .collect(Collectors.joining())
-                .block()));
-        for (int lane = 0; lane < LANES; lane++) {
-            int winners = 0;
-            for (String won : results) {
-                winners += won.startsWith(WON, lane) ? 1 : 0;
+    private void race(Path name, BiFunction<Path, Path, Mono<Void>> publish) {
+        ranks.all(() -> {
+            for (int index = 0; index < NAMES; index++) {
+                Handle.create(io, draft(name, index), new byte[1]);
             }
+        });
+        for (int index = 0; index < NAMES; index++) {
+            Mono<Void> publication = publish.apply(draft(name, index), Trial.sibling(name, Integer.toString(index)));
+            // The step before has just brought the ranks together.
+            int winners = Collections.frequency(ranks.gather(() -> Boolean.toString(wins(publication))), "true");
             require(winners == 1, winners + " ranks won one name");
         }
     }
 
-    private Path draftOf(Path target) {
-        return Trial.sibling(target, "of-" + ranks.rank());
+    private Path draft(Path name, int index) {
+        return Trial.sibling(name, index + "-of-" + ranks.rank());
+    }
+
+    private boolean wins(Mono<Void> publication) {
+        try {
+            io.await(publication);
+            return true;
+        } catch (HintIOException failure) {
+            if (Failures.is(failure, Errno.EEXIST)) {
+                return false;
+            }
+            throw failure;
+        }
     }
 
     void append(int leader, Path name) {

@@ -1,33 +1,26 @@
 package io.hintio.internal.blocking;
 
-import io.hintio.core.ErrorClass;
-import io.hintio.core.HintIOException;
 import io.hintio.internal.file.CallerControls;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Property;
 import io.hintio.internal.runtime.WaitingCaller;
 import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
-import java.util.concurrent.locks.LockSupport;
 
 /** Finds the end of a file and writes there as one step, so that writers on any hosts never overwrite each other. */
 final class Appender {
-    /**
-     * If the driver cannot append by itself, writers take turns by locking this byte. No file is long enough to have
-     * data there.
-     */
-    private static final long TURN_BYTE = Long.MAX_VALUE - 1;
-
-    private static final long RETRY_NANOS = 200_000;
-
     private final OpenFile file;
-    private final boolean regular;
     private final boolean driverAppends;
+    private final boolean takesTurns;
 
     /** Blocks while it asks the driver to switch the file to appending. */
     Appender(OpenFile file) {
         this.file = file;
-        this.regular = file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR;
+        boolean regular = file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR;
         this.driverAppends = regular && Boolean.TRUE.equals(WaitingCaller.await(CallerControls.appendFromNowOn(file)));
+        boolean atomic = file.spec().mount().trust().has(Property.ATOMIC_APPEND)
+                || file.spec().isSoleHandle();
+        this.takesTurns = regular && !(driverAppends && atomic);
     }
 
     /**
@@ -35,25 +28,16 @@ final class Appender {
      * {@code written} is how many were appended before, which is the offset for a pipe or a device.
      */
     int append(long written, ByteBuffer bytes) {
-        if (!regular || driverAppends) {
+        if (!takesTurns) {
             return file.loneCalls().writeSome(written, bytes);
         }
-        awaitTurn();
+        WaitingCaller.await(file.appendTurn().begin(!driverAppends));
         try {
-            return file.loneCalls().write(file.loneCalls().size(), bytes);
+            return driverAppends
+                    ? file.loneCalls().writeSome(written, bytes)
+                    : file.loneCalls().write(file.loneCalls().size(), bytes);
         } finally {
-            WaitingCaller.await(CallerControls.unlock(file, TURN_BYTE, 1));
-        }
-    }
-
-    private void awaitTurn() {
-        long began = System.nanoTime();
-        while (!Boolean.TRUE.equals(WaitingCaller.await(CallerControls.tryLock(file, TURN_BYTE, 1, true)))) {
-            if (System.nanoTime() - began > file.resources().lockTimeout().toNanos()) {
-                throw new HintIOException(ErrorClass.IO, "the end of the file stayed locked for HINTIO_LOCK_TIMEOUT")
-                        .during("append", file.spec().name());
-            }
-            LockSupport.parkNanos(RETRY_NANOS);
+            WaitingCaller.await(file.appendTurn().end());
         }
     }
 }

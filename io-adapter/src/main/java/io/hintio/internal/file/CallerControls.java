@@ -50,6 +50,7 @@ public final class CallerControls {
                                 if (granted == 0) {
                                     done.ended(0, failure);
                                 } else {
+                                    file.appendTurn().noteCallersLock(offset, length, true);
                                     CacheRefresh.ifNeeded(file, (ignored, stale) -> done.ended(1, stale));
                                 }
                             });
@@ -58,15 +59,11 @@ public final class CallerControls {
     }
 
     public static Mono<Void> unlock(OpenFile file, long offset, long length) {
-        return Controls.operation(
-                        file,
-                        Operation.Kind.FENCE,
-                        "unlock",
-                        done -> ControlCall.make(
-                                file,
-                                "unlock",
-                                (driver, completion) -> driver.unlock(offset, length, completion),
-                                done))
+        return Controls.operation(file, Operation.Kind.FENCE, "unlock", done -> {
+                    file.appendTurn().noteCallersLock(offset, length, false);
+                    ControlCall.make(
+                            file, "unlock", (driver, completion) -> driver.unlock(offset, length, completion), done);
+                })
                 .then();
     }
 }

@@ -53,12 +53,14 @@ public final class Closing {
         }
         file.refuseNewCalls();
         Optional<FileInfo.Identity> identity = file.descriptors().buffered().identity();
-        ProcessLocks.Close close =
-                lone.mayCloseHere() && !mustDropCache() ? ProcessLocks.tryBeginClose(identity) : null;
+        ProcessLocks.Close close = lone.mayCloseHere() && !mustDropCache() && !file.cacheRefresh.holdsDescriptor()
+                ? ProcessLocks.tryBeginClose(identity)
+                : null;
         if (close == null) {
             return false;
         }
         caller.orElse(file.resources().blocking()).execute(() -> {
+            file.appendTurn().forgetCallersLock();
             try {
                 lone.closeHere();
             } catch (Throwable thrown) {
@@ -111,14 +113,20 @@ public final class Closing {
     private void closeDescriptors() {
         if (mustDropCache()) {
             // Ignore a failed refresh. If something is wrong with the file, closing the descriptors reports it.
-            CacheRefresh.ifNeeded(file, (ignored, failed) -> closeEach());
+            CacheRefresh.inKernel(file, (ignored, failed) -> closeEach());
         } else {
             closeEach();
         }
     }
 
     private void closeEach() {
-        closeRest(file.descriptors().all().iterator());
+        file.appendTurn().forgetCallersLock();
+        Iterator<DriverFile> all = file.descriptors().all().iterator();
+        if (file.cacheRefresh.holdsDescriptor()) {
+            file.cacheRefresh.close((ignored, failed) -> closeRest(all));
+        } else {
+            closeRest(all);
+        }
     }
 
     private void closeRest(Iterator<DriverFile> rest) {

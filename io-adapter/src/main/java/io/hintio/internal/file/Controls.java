@@ -73,6 +73,12 @@ public final class Controls {
                 .then();
     }
 
+    /** As {@link #refresh}, for a file that was just opened. */
+    public static Mono<Void> refreshAtOpen(OpenFile file) {
+        return operation(file, Operation.Kind.FENCE, "open", done -> CacheRefresh.inKernel(file, done))
+                .then();
+    }
+
     /** Completes once everything submitted so far has ended, cancelled operations included. */
     public static Mono<Void> settled(OpenFile file) {
         return Mono.<Void>create(sink ->

@@ -106,7 +106,7 @@ public final class LoneCalls {
     }
 
     public long size() {
-        if (!enter()) {
+        if (TrueSize.needsCheck(file) || !enter()) {
             return requireNonNull(WaitingCaller.await(Controls.size(file)));
         }
         try {

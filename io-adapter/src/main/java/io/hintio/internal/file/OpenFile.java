@@ -28,12 +28,14 @@ import reactor.core.publisher.Mono;
 public final class OpenFile {
     final Schedule schedule;
     final CallQueue calls;
+    final CacheRefresh cacheRefresh = new CacheRefresh(this);
     final Faults faults = new Faults();
     final StagingTurns stagingTurns = new StagingTurns();
 
     private final FileSpec spec;
     private final Resources resources;
     private final RangeLocks locks;
+    private final AppendTurn appendTurn = new AppendTurn(this);
     private final Counters counters = new Counters();
     private final AtomicInteger pending = new AtomicInteger();
     private final AtomicInteger hopping = new AtomicInteger();
@@ -364,6 +366,10 @@ public final class OpenFile {
     /** The hints that this file cannot honour, each with the reason. */
     public Map<String, String> refused() {
         return refused;
+    }
+
+    public AppendTurn appendTurn() {
+        return appendTurn;
     }
 
     public RangeLocks locks() {

@@ -6,7 +6,6 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintTable;
-import io.hintio.internal.mount.Trait;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.DriverFile;
 import java.util.ArrayList;
@@ -75,7 +74,8 @@ public final class RangeLocks {
             // A pipe has no byte ranges. Also, a reader that held a lock would block the writer that it waits for.
             return Scope.NOBODY;
         }
-        if (file.isAtomic() || (spec.fileSystem().locksEveryAccess() && !spec.isSoleHandle())) {
+        boolean guarded = spec.isSoleHandle() || (write && file.appendTurn().guardsWrite());
+        if (file.isAtomic() || (spec.fileSystem().locksEveryAccess() && !guarded)) {
             return Scope.EVERY_HANDLE;
         }
         if (!write) {
@@ -234,11 +234,9 @@ public final class RangeLocks {
             } else if (granted != 0) {
                 system = true;
                 file.counters().locks++;
-                // If locking does not refresh this host's cache on this mount, do that now. A borrowed lock needs no
-                // refresh, because it guards only plain writes, which read nothing.
-                if (file.descriptors().borrowedLocks() == null
-                        && file.spec().mount().trust().needsRefreshWithout(Trait.LOCKS_REFRESH_BYTES)) {
-                    CacheRefresh.ifNeeded(file, (ignored, stale) -> {
+                // A borrowed lock needs no refresh, because it guards only plain writes, which read nothing.
+                if (file.descriptors().borrowedLocks() == null) {
+                    CacheRefresh.afterLock(file, (ignored, stale) -> {
                         failure = stale;
                         grant();
                     });

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.signal.Escapes;
@@ -31,6 +32,8 @@ public final class WriteBehind extends Operation implements Intake.Owner {
     private @Nullable Staging staging;
     private @Nullable Intake intake;
     private boolean running;
+    private boolean awaitingEnd;
+    private boolean holdsEnd;
     private boolean stopping;
     private boolean submitting;
     private boolean writeFailed;
@@ -79,8 +82,27 @@ public final class WriteBehind extends Operation implements Intake.Owner {
         if (turn == null) {
             begin(offset);
         } else {
-            turn.await(this::findOffset);
+            turn.await(this::awaitOtherHosts);
         }
+    }
+
+    /** On shared storage an appending stream keeps the end of the file to itself until it has ended. */
+    private void awaitOtherHosts() {
+        FileSpec spec = file.spec();
+        if (!spec.has(Mode.APPEND) || spec.volume().isLocal() || spec.isSoleHandle()) {
+            findOffset();
+            return;
+        }
+        awaitingEnd = true;
+        submitChild(file.appendTurn().beginStream(), (ignored, failed) -> {
+            awaitingEnd = false;
+            holdsEnd = failed == null;
+            if (failed != null || stopping) {
+                stop(failed);
+            } else {
+                findOffset();
+            }
+        });
     }
 
     private void findOffset() {
@@ -169,7 +191,7 @@ public final class WriteBehind extends Operation implements Intake.Owner {
             }
             submitting = false;
         }
-        if (running && stopping && (accepted == null || accepted.isWritten())) {
+        if (running && stopping && !awaitingEnd && (accepted == null || accepted.isWritten())) {
             running = false;
             finish();
         }
@@ -201,6 +223,14 @@ public final class WriteBehind extends Operation implements Intake.Owner {
     }
 
     private void finish() {
+        if (holdsEnd) {
+            holdsEnd = false;
+            file.appendTurn().end((ignored, stuck) -> {
+                failure = failure != null ? failure : stuck;
+                finish();
+            });
+            return;
+        }
         if (turn != null && staging != null) {
             turn.wrote(source, offset, staging.position(), failure == null && !isCancelled());
         }

@@ -9,6 +9,7 @@ import static io.hintio.internal.mount.Property.LOCKS_BETWEEN_HOSTS;
 import static io.hintio.internal.mount.Trait.CACHES_OUTSIDE_KERNEL;
 import static io.hintio.internal.mount.Trait.CLOSES_LATE;
 import static io.hintio.internal.mount.Trait.FAILED_DIRECT_WRITES_TRUNCATE;
+import static io.hintio.internal.mount.Trait.IGNORES_MODES;
 import static io.hintio.internal.mount.Trait.IGNORES_SHRINKING;
 import static io.hintio.internal.mount.Trait.LOCKS_REFRESH_BYTES;
 import static io.hintio.internal.mount.Trait.OPENS_REFRESH_BYTES;
@@ -118,14 +119,15 @@ final class TrustTable {
      */
     private Trust smb() {
         Trust trust = trusted(LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK)
-                .with(CLOSES_LATE, RECHECKS_MISSING_NAMES);
+                .with(CLOSES_LATE, IGNORES_MODES, RECHECKS_MISSING_NAMES);
         trust = has("cache=none") ? trust : trust.with(IGNORES_SHRINKING);
         return unlessMountedWith(has("serverino") ? trust.with(SHARES_INODE_NUMBERS) : trust, "nobrl");
     }
 
     /** Tested on GlusterFS 10.3. Two links of one name both succeed if their files lie on different bricks. */
     private Trust glusterFs() {
-        return trusted(LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES).with(SHARES_INODE_NUMBERS, CACHES_OUTSIDE_KERNEL);
+        return trusted(LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES)
+                .with(SHARES_INODE_NUMBERS, CACHES_OUTSIDE_KERNEL, WRITES_HIDE_OTHERS);
     }
 
     /**

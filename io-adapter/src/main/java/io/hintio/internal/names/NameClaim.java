@@ -56,7 +56,8 @@ final class NameClaim implements AutoCloseable {
                 }
             }
             LockSupport.parkNanos(pause);
-            if (exists(mount, namespace, name)) {
+            // Most claims end at once. A look-up that meets the holder's link can hang GlusterFS 10's client.
+            if (pause == LONGEST_RETRY_NANOS && exists(mount, namespace, name)) {
                 throw new HintIOException(Errno.EEXIST);
             }
             if (System.nanoTime() - began > mount.lockTimeout().toNanos()) {

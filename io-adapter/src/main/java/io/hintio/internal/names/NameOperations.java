@@ -245,10 +245,10 @@ public final class NameOperations {
         requirePermissions(permissions);
         return checkSlash(request)
                 .then(placeBehindLinks(request))
-                .flatMap(place -> place.change(
-                        NameCall.SETATTR,
-                        request.cancellation(),
-                        (namespace, path) -> namespace.setPermissions(path, permissions)));
+                .flatMap(place -> place.change(NameCall.SETATTR, request.cancellation(), (namespace, path) -> {
+                    namespace.setPermissions(path, permissions);
+                    place.requireKept("mode", now -> now.permissions() == permissions);
+                }));
     }
 
     public Mono<Void> setTimes(NameRequest request, Instant modified, Instant accessed) {
@@ -261,10 +261,12 @@ public final class NameOperations {
 
     public Mono<Void> setOwner(NameRequest request, String owner, String group) {
         return placeOfAttributes(request)
-                .flatMap(place -> place.change(
-                        NameCall.SETATTR,
-                        request.cancellation(),
-                        (namespace, path) -> namespace.setOwner(path, owner, group)));
+                .flatMap(place -> place.change(NameCall.SETATTR, request.cancellation(), (namespace, path) -> {
+                    namespace.setOwner(path, owner, group);
+                    place.requireKept(
+                            "owner",
+                            now -> now.owner().equals(owner) && now.group().equals(group));
+                }));
     }
 
     public Mono<FileAttributes> attributes(NameRequest request) {

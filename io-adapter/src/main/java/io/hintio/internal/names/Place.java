@@ -1,13 +1,18 @@
 package io.hintio.internal.names;
 
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.mount.StaleNames;
 import io.hintio.internal.mount.StartedDriver;
+import io.hintio.internal.mount.Trait;
 import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -37,6 +42,17 @@ public record Place(Location location, StartedDriver driver) {
                     return path;
                 })
                 .then();
+    }
+
+    /** Fails, with no errno, if the mount's client has only pretended to change the attribute. Blocks. */
+    void requireKept(String attribute, Predicate<FileInfo> kept) throws IOException {
+        if (location.mount().trust().has(Trait.IGNORES_MODES)) {
+            location.mount().count(NameCall.STAT, 1);
+            if (!kept.test(driver.namespace().stat(location.target()))) {
+                throw new HintIOException(
+                        ErrorClass.UNSUPPORTED_OPERATION, "this mount cannot give a file that " + attribute);
+            }
+        }
     }
 
     private <T> T creating(Work<T> work) throws IOException {

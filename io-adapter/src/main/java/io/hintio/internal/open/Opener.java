@@ -212,7 +212,7 @@ public final class Opener {
         if ((together || mayKeepOldBytes(plan, file))
                 && file.hasDescriptors()
                 && file.spec().cacheMayGoStale()) {
-            steps.add(Controls.refresh(file, "open"));
+            steps.add(Controls.refreshAtOpen(file));
         }
         if (!plan.hints().get(HintTable.ACCESS_STYLE).isEmpty()) {
             steps.add(Controls.advise(file));
@@ -225,10 +225,10 @@ public final class Opener {
     /** Whether this host may still serve what it cached of the file before the open. */
     private static boolean mayKeepOldBytes(OpenPlan plan, OpenFile file) {
         Trust trust = plan.mount().trust();
-        if (trust.has(Trait.WRITES_HIDE_OTHERS)) {
-            // An NFS client keeps its cached pages over an open if the file's time is unchanged, and NFS 3 may give two
-            // writes the same time. Taking a lock drops those pages.
-            return !file.spec().locking().offered();
+        // An NFS client keeps its cached pages over an open if the file's time is unchanged, and NFS 3 may give two
+        // writes the same time. Taking a lock drops those pages.
+        if (trust.has(Trait.WRITES_HIDE_OTHERS) && !file.spec().locking().offered()) {
+            return true;
         }
         boolean startsEmpty =
                 plan.request().has(OpenRequest.Flag.EXCLUSIVE) || plan.request().has(OpenRequest.Flag.TRUNCATE);

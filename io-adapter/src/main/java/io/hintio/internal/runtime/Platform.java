@@ -24,8 +24,9 @@ public interface Platform {
     @Nullable
     MountWatch watchMounts();
 
-    /** Drops the size and the unchanged bytes that the kernel has cached of the file at this path. Blocks. */
-    void refresh(Path file);
+    /** Opens the file at this path in order to drop its cache, or gives null if it cannot. Blocks. */
+    @Nullable
+    FileCache openCache(Path file);
 
     /** Whether {@link #pin} works here. */
     boolean canPin();
@@ -38,6 +39,14 @@ public interface Platform {
 
     /** Sets any time that the storage can hold, which the JDK does not. Follows no link. Blocks. */
     void setTimes(Path path, Instant modified, Instant accessed);
+
+    /** What the kernel has cached of one file. Both methods block. */
+    interface FileCache {
+        /** Drops the size, and the bytes that this host has not changed. */
+        void drop();
+
+        void close();
+    }
 
     /** Tells when something was mounted or unmounted. */
     interface MountWatch {

@@ -68,15 +68,21 @@ public final class LinuxPlatform implements Platform {
     }
 
     @Override
-    public void refresh(Path file) {
+    public @Nullable FileCache openCache(Path file) {
         // If the name has become a pipe's, a blocking open would wait for a writer.
         int descriptor = Libc.open(Linux.cString(file), Linux.O_RDONLY | Linux.O_NONBLOCK | Linux.O_CLOEXEC, 0);
-        if (descriptor >= 0) {
-            try {
-                PageCache.drop(descriptor);
-            } finally {
-                Libc.close(descriptor);
-            }
+        return descriptor < 0 ? null : new OpenCache(descriptor);
+    }
+
+    private record OpenCache(int descriptor) implements FileCache {
+        @Override
+        public void drop() {
+            PageCache.drop(descriptor);
+        }
+
+        @Override
+        public void close() {
+            Libc.close(descriptor);
         }
     }
 
