@@ -102,7 +102,7 @@ public final class HintFileSystemProvider extends FileSystemProvider {
 
     @Override
     public void createDirectory(Path directory, FileAttribute<?>... attributes) throws IOException {
-        int usual = Callers.makesTemporaryFile() ? 0700 : 0777;
+        int usual = Callers.needsPrivateFile() ? 0700 : 0777;
         NameCalls.createDirectory(
                 ProviderPath.of(directory),
                 PermissionBits.atCreation(attributes).orElse(usual));

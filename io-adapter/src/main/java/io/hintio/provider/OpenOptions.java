@@ -44,7 +44,7 @@ final class OpenOptions {
         hints.put("romio_ds_write", "disable");
         hints.putAll(ofPath.asMap());
         options.forEach(this::takeHints);
-        if (options.contains(CREATE_NEW) && Callers.makesTemporaryFile()) {
+        if (options.contains(CREATE_NEW) && Callers.needsPrivateFile()) {
             hints.put("file_perm", "0600");
         }
         PermissionBits.atCreation(attributes)

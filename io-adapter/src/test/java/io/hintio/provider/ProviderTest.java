@@ -105,6 +105,15 @@ class ProviderTest {
     }
 
     @Test
+    void aMoveFromAPlainPathLetsNobodyIn() throws IOException {
+        Files.move(Files.createTempFile(directory, "secret", null), file);
+        Files.move(Files.createTempDirectory(directory, "secrets"), root.resolve("moved"));
+
+        assertThat(permissions("file")).isEqualTo("rw-------");
+        assertThat(permissions("moved")).isEqualTo("rwx------");
+    }
+
+    @Test
     void theTimeOfCreationIsTheDefaultProviders() throws IOException {
         Files.setLastModifiedTime(Files.createFile(file), FileTime.fromMillis(5000));
 

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.HintIO;
 import io.hintio.core.Info;
 import io.hintio.provider.Providers.Background;
 import io.hintio.testing.Child;
@@ -16,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -107,6 +109,30 @@ class PipesTest {
         });
 
         assertThat(seen).isEqualTo("ClosedByInterruptException false");
+    }
+
+    @Test
+    void waitingReadersDoNotHoldUpTheirWriters() throws Exception {
+        List<FileChannel> readers = new ArrayList<>();
+        try (HintIO io = Providers.on(driver, "HINTIO_THREADS", "4")) {
+            Path pipe = fifo(HintPaths.wrap(scratch, io, hints));
+            try (FileChannel writer = FileChannel.open(pipe, READ, WRITE)) {
+                List<Background> reads = new ArrayList<>();
+                for (int n = 0; n < 8; n++) {
+                    readers.add(FileChannel.open(pipe));
+                    reads.add(waitingOn(readers.get(n), false));
+                }
+
+                assertThat(Background.start(() -> writer.write(ByteBuffer.allocate(8)))
+                                .outcome())
+                        .isEqualTo("8");
+                assertThat(reads).map(Background::outcome).containsOnly("1");
+            } finally {
+                for (FileChannel reader : readers) {
+                    reader.close();
+                }
+            }
+        }
     }
 
     /** Starts a read from the empty pipe, or a write to the full one, and returns once that has begun. */

@@ -87,6 +87,26 @@ class ProcessesTest {
         assertThat(directory.resolve("late")).hasContent("opened by the hook");
     }
 
+    @Test
+    void largeWritesFromTheHeapDoNotPileUpDirectMemory() {
+        ChildJvm.of(LargeWrites.class)
+                .options("-XX:+DisableExplicitGC", "-Xmx512m", "-XX:MaxDirectMemorySize=100m")
+                .args()
+                .run()
+                .succeeded();
+    }
+
+    static final class LargeWrites {
+        public static void main(String[] args) throws IOException {
+            byte[] large = new byte[30 << 20];
+            try (OutputStream out = Files.newOutputStream(Path.of(URI.create("hintio:///dev/null")))) {
+                for (int n = 0; n < 10; n++) {
+                    out.write(large);
+                }
+            }
+        }
+    }
+
     private Child program(String scheme, String buffering, String job, String argument) {
         return ChildJvm.of(Program.class)
                 .args(scheme + "://" + directory.toUri().getRawPath(), job, argument)

@@ -12,6 +12,7 @@ import io.hintio.internal.runtime.BufferPool;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Loans;
 import io.hintio.internal.runtime.WaitingCaller;
+import io.hintio.internal.runtime.WholeCopy;
 import io.hintio.spi.BlockingCalls;
 import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
@@ -87,21 +88,10 @@ public final class LoneCalls {
     }
 
     private int writeStaged(long offset, ByteBuffer source) {
-        int length = source.remaining();
-        BufferPool pool = file.resources().buffers();
-        // The pool rounds a size up to a power of two, which is too much for a large copy that it cannot afford.
-        boolean pooled =
-                length <= STAGED_BYTES || length <= pool.affordable(Math.min(length, BufferPool.LARGEST_BYTES));
-        BufferPool.Lease lease = pooled ? pool.take(length) : null;
-        try {
-            ByteBuffer staged = lease != null ? lease.buffer().slice() : ByteBuffer.allocateDirect(length);
-            int count = transfer(Use.WRITE_SOME, offset, staged.put(0, source, source.position(), length));
+        try (WholeCopy copy = new WholeCopy(file.resources().buffers(), source)) {
+            int count = transfer(Use.WRITE_SOME, offset, copy.bytes());
             source.position(source.position() + count);
             return count;
-        } finally {
-            if (lease != null) {
-                lease.release();
-            }
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * What the queues of all mounts of one {@code HintIO} go by.
  *
  * @param busyThreads how many calls hold a thread now, on all mounts together
+ * @param pipeThreads how many calls on pipes hold one, beside those
  * @param maxNameCalls the most calls about names that one mount has in flight
  * @param maxQueued the most unfinished calls about names on one mount
  * @param stallTimeout zero for none
@@ -18,6 +19,8 @@ record Limits(
         BlockingPool pool,
         int threads,
         AtomicInteger busyThreads,
+        AtomicInteger pipeThreads,
+        boolean ofPipes,
         int maxNameCalls,
         int maxQueued,
         Duration stallTimeout,
@@ -27,10 +30,21 @@ record Limits(
                 pool,
                 settings.get(EngineSettings.THREADS),
                 new AtomicInteger(),
+                new AtomicInteger(),
+                false,
                 settings.get(EngineSettings.QUEUE_DEPTH),
                 settings.get(EngineSettings.MAX_QUEUED),
                 settings.get(EngineSettings.STALL_TIMEOUT),
                 settings.get(EngineSettings.ON_STALL) == EngineSettings.OnStall.FAIL);
+    }
+
+    /**
+     * The limits for calls on pipes, each of which gets a thread of its own. If it had to wait for one, the readers of
+     * silent pipes could hold up the very write that they are waiting for.
+     */
+    Limits forPipes() {
+        return new Limits(
+                pool, threads, busyThreads, pipeThreads, true, maxNameCalls, maxQueued, stallTimeout, failsOnStall);
     }
 
     /**
@@ -39,17 +53,18 @@ record Limits(
      * none always gets one.
      */
     boolean allowsAnotherThread(int held) {
-        return held <= Math.max(0, threads - busyThreads.get());
+        return ofPipes || held <= Math.max(0, threads - busyThreads.get());
     }
 
     void threadTaken() {
-        int busy = busyThreads.incrementAndGet();
-        if (busy > threads) {
-            pool.allowAtLeast(busy);
+        (ofPipes ? pipeThreads : busyThreads).incrementAndGet();
+        int needed = Math.max(threads, busyThreads.get()) + pipeThreads.get();
+        if (needed > threads) {
+            pool.allowAtLeast(needed);
         }
     }
 
     void threadFreed() {
-        busyThreads.decrementAndGet();
+        (ofPipes ? pipeThreads : busyThreads).decrementAndGet();
     }
 }

@@ -104,7 +104,7 @@ public final class Mounts {
         this.lockTimeout = settings.get(EngineSettings.LOCK_TIMEOUT);
         this.pool = pool;
         this.platform = platform;
-        this.pipeQueue = new MountQueue("of pipes", limits);
+        this.pipeQueue = new MountQueue("of pipes", limits.forPipes());
         this.watch = platform == null ? null : platform.watchMounts();
         this.table = readTable();
     }

@@ -23,7 +23,7 @@ public final class BufferPool {
     public static final int SMALL_BYTES = 64 << 10;
 
     /** The largest buffer that the pool can lend. */
-    public static final int LARGEST_BYTES = 1 << 30;
+    static final int LARGEST_BYTES = 1 << 30;
 
     private static final int MIN_SLAB_BYTES = 256 << 10;
     private static final long MAX_OVERDRAFT_BYTES = 16L << 20;
