@@ -23,11 +23,14 @@ public abstract class FileHandle {
         private Parts() {}
 
         public static OpenFile file(FileHandle handle) {
-            if (!handle.used.get()) {
-                handle.used.set(true);
+            try {
+                if (!handle.used.get()) {
+                    handle.used.set(true);
+                }
+                return handle.file;
+            } finally {
+                Reference.reachabilityFence(handle);
             }
-            Reference.reachabilityFence(handle);
-            return handle.file;
         }
 
         public static StreamCursor cursor(FileHandle handle) {
