@@ -66,9 +66,12 @@ class DirectionTest {
     void theProviderUsesOnlyThePublicApi() {
         noClasses()
                 .that()
-                .resideInAPackage("io.hintio.provider")
+                .resideInAPackage("io.hintio.provider..")
                 .should()
-                .dependOnClassesThat(describe("are the library's internals", Product::isInternal))
+                .dependOnClassesThat(describe(
+                        "are internals other than its own",
+                        type -> Product.isInternal(type)
+                                && !type.getPackageName().startsWith("io.hintio.provider.")))
                 .check(Product.CLASSES);
     }
 

@@ -56,14 +56,14 @@ class DriverSeamTest {
 
     /** The provider extends the JDK's classes, and hands the JDK what docs/provider.md lists. */
     private static final Set<String> PROVIDER = Set.of(
-            "io.hintio.provider.ChannelFile",
-            "io.hintio.provider.ChannelTransfers",
-            "io.hintio.provider.HintFileSystemProvider",
-            "io.hintio.provider.JdkCalls",
-            "io.hintio.provider.ProviderAsynchronousChannel",
-            "io.hintio.provider.ProviderFileChannel",
-            "io.hintio.provider.ProviderFileSystem",
-            "io.hintio.provider.ProviderPath");
+            "io.hintio.provider.internal.ChannelFile",
+            "io.hintio.provider.internal.ChannelTransfers",
+            "io.hintio.provider.internal.HintFileSystemProvider",
+            "io.hintio.provider.internal.JdkCalls",
+            "io.hintio.provider.internal.ProviderAsynchronousChannel",
+            "io.hintio.provider.internal.ProviderFileChannel",
+            "io.hintio.provider.internal.ProviderFileSystem",
+            "io.hintio.provider.internal.ProviderPath");
 
     /** The match is exact, so that a class which no longer needs its exception loses it. */
     @Test

@@ -30,20 +30,6 @@ public record FileInfo(
         String group,
         Identity identity,
         int links) {
-    /** For a driver that cannot tell how many names a file has. */
-    public FileInfo(
-            Path path,
-            Kind kind,
-            long size,
-            Instant modified,
-            Instant accessed,
-            int permissions,
-            String owner,
-            String group,
-            Identity identity) {
-        this(path, kind, size, modified, accessed, permissions, owner, group, identity, 0);
-    }
-
     /** The type of a directory entry. */
     public enum Kind {
         /** A regular file. */

@@ -1,5 +1,6 @@
 package io.hintio.core;
 
+import io.hintio.core.internal.text.InfoLimits;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +40,8 @@ public record Hints(String driver, String fileSystem, List<Hint> all, List<Strin
         for (Hint hint : all) {
             // Escaping can lengthen an unknown key or its value past what an info holds.
             if (!hint.value().isEmpty()
-                    && hint.key().length() <= Info.MAX_KEY_LENGTH
-                    && hint.value().length() <= Info.MAX_VALUE_LENGTH) {
+                    && hint.key().length() <= InfoLimits.MAX_KEY_LENGTH
+                    && hint.value().length() <= InfoLimits.MAX_VALUE_LENGTH) {
                 entries.put(hint.key(), hint.value());
             }
         }

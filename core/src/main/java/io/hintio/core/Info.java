@@ -1,5 +1,6 @@
 package io.hintio.core;
 
+import io.hintio.core.internal.text.InfoLimits;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -9,15 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keys and values that a caller hands to an open, as {@code MPI_Info} does. Immutable and insertion-ordered. Keys are
- * case-sensitive here; the merge matches known hints in any case.
+ * case-sensitive here; the merge matches known hints in any case. A key has at most 255 characters, and a value 1024.
  */
 public final class Info {
-    /** The longest key, as {@code MPI_MAX_INFO_KEY} in MPICH. */
-    public static final int MAX_KEY_LENGTH = 255;
-
-    /** The longest value, as {@code MPI_MAX_INFO_VAL} in MPICH. */
-    public static final int MAX_VALUE_LENGTH = 1024;
-
     private static final Info EMPTY = new Info(new LinkedHashMap<>());
 
     private final Map<String, String> entries;
@@ -97,14 +92,16 @@ public final class Info {
     }
 
     private static void check(String key, String value) {
-        if (key.isEmpty() || key.length() > MAX_KEY_LENGTH) {
+        if (key.isEmpty() || key.length() > InfoLimits.MAX_KEY_LENGTH) {
             throw new HintIOException(
-                    ErrorClass.INFO_KEY, "an info key has 1 to " + MAX_KEY_LENGTH + " characters, not " + key.length());
+                    ErrorClass.INFO_KEY,
+                    "an info key has 1 to " + InfoLimits.MAX_KEY_LENGTH + " characters, not " + key.length());
         }
-        if (value.length() > MAX_VALUE_LENGTH) {
+        if (value.length() > InfoLimits.MAX_VALUE_LENGTH) {
             throw new HintIOException(
                     ErrorClass.INFO_VALUE,
-                    "the value of " + key + " has " + value.length() + " characters; the limit is " + MAX_VALUE_LENGTH);
+                    "the value of " + key + " has " + value.length() + " characters; the limit is "
+                            + InfoLimits.MAX_VALUE_LENGTH);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.hintio.core;
 
 import io.hintio.core.internal.text.Scalars;
+import io.hintio.core.internal.text.VariableOwner.Variables;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -15,9 +16,6 @@ import java.util.function.Function;
  * @param <T> the type of the value
  */
 public final class Setting<T> {
-    /** What the name of every setting's variable starts with. */
-    public static final String PREFIX = "HINTIO_";
-
     private final String name;
     private final T defaultValue;
     private final String help;
@@ -105,19 +103,19 @@ public final class Setting<T> {
         return new Setting<>(name, "", help, new Syntax<>("text", "any text", Optional::of, text -> text));
     }
 
-    /** The name without {@link #PREFIX}. */
+    /** The name without {@code HINTIO_}. */
     public String name() {
         return name;
     }
 
     /** The general variable, such as {@code HINTIO_QUEUE_DEPTH}. */
     public String variable() {
-        return PREFIX + name;
+        return Variables.PREFIX + name;
     }
 
     /** A component's own variable, such as {@code HINTIO_URING_QUEUE_DEPTH}. */
     public String variable(String component) {
-        return PREFIX + component.toUpperCase(Locale.ROOT).replace('-', '_') + "_" + name;
+        return Variables.PREFIX + component.toUpperCase(Locale.ROOT).replace('-', '_') + "_" + name;
     }
 
     /** The value when no variable is set. */

@@ -1,10 +1,9 @@
 package io.hintio.core;
 
+import io.hintio.core.internal.text.VariableOwner;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -13,12 +12,8 @@ import java.util.stream.Stream;
  * <p>A component's own variable beats the general one. For any one variable, a value set in code beats the
  * application's prefixed variable, which beats the plain one. A setting whose value is empty counts as not set.
  */
-public final class Settings {
+public final class Settings extends VariableOwner {
     private static final String DEFAULT_ORIGIN = "default";
-
-    private final Map<String, String> environment;
-    private final Map<String, String> code;
-    private final String prefix;
 
     private record Assignment(String variable, String text, boolean inCode) {
         String origin() {
@@ -27,9 +22,7 @@ public final class Settings {
     }
 
     private Settings(Map<String, String> environment, Map<String, String> code, String prefix) {
-        this.environment = environment;
-        this.code = code;
-        this.prefix = prefix;
+        super(environment, code, prefix);
     }
 
     /** The settings of this process's environment. */
@@ -90,23 +83,6 @@ public final class Settings {
     /** The text of any variable, such as {@code ROMIO_HINTS}, exactly as it is set. */
     public Optional<String> variable(String name) {
         return lookUp(name).map(Assignment::text);
-    }
-
-    /**
-     * The variables that are addressed to hintio, whether or not anything reads them: those set in code, and the
-     * environment's {@code HINTIO_*}. Each name as it was written maps to the name without the application's prefix.
-     */
-    public SortedMap<String, String> addressed() {
-        SortedMap<String, String> names = new TreeMap<>();
-        for (String name : environment.keySet()) {
-            if (name.startsWith(prefix + Setting.PREFIX)) {
-                names.put(name, name.substring(prefix.length()));
-            } else if (name.regionMatches(true, 0, Setting.PREFIX, 0, Setting.PREFIX.length())) {
-                names.put(name, name);
-            }
-        }
-        code.keySet().forEach(name -> names.put(name, name));
-        return names;
     }
 
     private static <T> T parse(Setting<T> setting, Optional<Assignment> found) {

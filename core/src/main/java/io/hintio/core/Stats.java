@@ -35,19 +35,6 @@ public record Stats(
         mounts = List.copyOf(mounts);
     }
 
-    /** Counters with an empty list of mounts. */
-    public Stats(
-            Transfers reads,
-            Transfers writes,
-            long syncs,
-            long locks,
-            long opens,
-            long openFiles,
-            long pendingOperations,
-            long lentBufferBytes) {
-        this(reads, writes, syncs, locks, opens, openFiles, pendingOperations, lentBufferBytes, List.of());
-    }
-
     /**
      * The counters of one mount. On shared storage, each call about a name is at least one round trip to a server.
      *

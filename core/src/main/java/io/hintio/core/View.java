@@ -110,12 +110,6 @@ public final class View extends LayoutOwner {
         return viewOffset == layout.size() ? layout.end() : layout.fileOffset(viewOffset);
     }
 
-    /** How many visible bytes lie before a file offset. Given a file's size, how many of them exist. */
-    public long bytesBefore(long fileOffset) {
-        requireNotNegative("file offset", fileOffset);
-        return Layout.of(this).bytesBefore(fileOffset);
-    }
-
     /** The visible bytes as ranges, computed lazily. Pieces that touch are joined. */
     public Stream<Range> ranges() {
         Layout layout = Layout.of(this);

@@ -35,7 +35,7 @@ class ViewTest {
                     .isEqualTo(offsets);
             int before = 0;
             for (long at = 0; before < offsets.length; at++) {
-                assertThat(view.bytesBefore(at * scale)).as(why).isEqualTo(before * scale);
+                assertThat(Layout.of(view).bytesBefore(at * scale)).as(why).isEqualTo(before * scale);
                 before += offsets[before] == at ? 1 : 0;
             }
             assertThat(view.ranges()).as(why).containsExactlyElementsOf(joined(offsets, scale));
@@ -78,7 +78,7 @@ class ViewTest {
                 .allSatisfy(view -> {
                     assertThat(view.size()).isZero();
                     assertThat(view.slice(0, 0).ranges()).isEmpty();
-                    assertThat(view.bytesBefore(1000)).isZero();
+                    assertThat(Layout.of(view).bytesBefore(1000)).isZero();
                 });
     }
 

@@ -4,12 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.HintIO;
 import io.hintio.core.Info;
+import io.hintio.provider.internal.OpenOptions;
+import io.hintio.provider.internal.ProviderFileSystem;
+import io.hintio.provider.internal.ProviderPath;
 import java.nio.file.FileSystems;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.ProviderMismatchException;
 
-/** Makes paths of the {@link HintFileSystemProvider} from code, and the option that gives one open its hints. */
+/**
+ * Makes paths of the provider of the scheme {@code hintio} from code, and the option that gives one open its hints. Such
+ * a path is read and written through hintio, with the options and exceptions of the default provider.
+ */
 public final class HintPaths {
     private HintPaths() {}
 
@@ -37,7 +43,7 @@ public final class HintPaths {
 
     /** The default file system's path for a path of this provider. Any other path is returned as it is. */
     public static Path unwrap(Path path) {
-        return path instanceof ProviderPath own ? own.plain() : path;
+        return ProviderPath.unwrap(path);
     }
 
     /** An option for one open, with hints that beat those of the path and of the site. */

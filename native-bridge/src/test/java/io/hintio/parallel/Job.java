@@ -9,6 +9,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Modes;
 import io.hintio.core.Range;
 import io.hintio.core.View;
+import io.hintio.core.internal.layout.Layout;
 import io.hintio.group.Group;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.Eventually;
@@ -131,7 +132,7 @@ final class Job implements AutoCloseable {
 
     /** The model of a read. */
     static byte[] visible(byte[] file, View view) {
-        byte[] bytes = new byte[(int) view.bytesBefore(file.length)];
+        byte[] bytes = new byte[(int) Layout.of(view).bytesBefore(file.length)];
         for (int i = 0; i < bytes.length; i++) {
             bytes[i] = file[(int) view.fileOffset(i)];
         }

@@ -9,6 +9,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Range;
 import io.hintio.core.Segment;
 import io.hintio.core.View;
+import io.hintio.core.internal.layout.Layout;
 import io.hintio.testing.DriverCall.Kind;
 import io.hintio.testing.Effort;
 import io.hintio.testing.FaultyDriver;
@@ -129,7 +130,7 @@ class SameBytesTest {
     private static List<Segment> segments(View view, ByteBuffer buffer) {
         List<Segment> segments = new ArrayList<>();
         view.ranges().forEach(range -> {
-            int at = (int) view.bytesBefore(range.offset());
+            int at = (int) Layout.of(view).bytesBefore(range.offset());
             int half = (int) range.length() / 2;
             segments.add(new Segment(range.offset(), buffer.slice(at, half)));
             segments.add(new Segment(range.offset() + half, buffer.slice(at + half, (int) range.length() - half)));

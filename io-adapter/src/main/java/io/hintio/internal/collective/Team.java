@@ -6,6 +6,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.View;
 import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.group.Group;
@@ -278,7 +279,7 @@ public final class Team {
 
     /** Where the file ends, in bytes of the view. */
     Mono<Long> end() {
-        return Controls.size(file).map(size -> view.bytesBefore(size));
+        return Controls.size(file).map(size -> Layout.of(view).bytesBefore(size));
     }
 
     void requireOpen() {

@@ -5,6 +5,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.plan.Aggregators;
+import io.hintio.core.internal.text.InfoLimits;
 import io.hintio.internal.collective.Team;
 import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.OpenFile;
@@ -51,8 +52,9 @@ final class GroupSession implements Session {
     @Override
     public Hints hints() {
         String ranks = aggregators.ranks().stream().map(String::valueOf).collect(Collectors.joining(" "));
-        if (ranks.length() > Info.MAX_VALUE_LENGTH) {
-            ranks = ranks.substring(0, ranks.lastIndexOf(' ', Info.MAX_VALUE_LENGTH - CUT_SHORT.length())) + CUT_SHORT;
+        if (ranks.length() > InfoLimits.MAX_VALUE_LENGTH) {
+            ranks = ranks.substring(0, ranks.lastIndexOf(' ', InfoLimits.MAX_VALUE_LENGTH - CUT_SHORT.length()))
+                    + CUT_SHORT;
         }
         Info actual = file.layout()
                 .with(

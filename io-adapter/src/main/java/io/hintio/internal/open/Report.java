@@ -4,6 +4,7 @@ import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.internal.hints.FileFacts;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.text.InfoLimits;
 import io.hintio.internal.file.FileSpec;
 import io.hintio.internal.file.Locking;
 import io.hintio.internal.file.OpenFile;
@@ -23,7 +24,7 @@ final class Report {
     /** {@code actual} has the values that the file really has, which replace those asked for. */
     static Hints ofFile(OpenFile file, Info actual, List<String> warnings) {
         FileSpec spec = file.spec();
-        Info named = spec.name().length() > Info.MAX_VALUE_LENGTH ? actual : actual.with("filename", spec.name());
+        Info named = spec.name().length() > InfoLimits.MAX_VALUE_LENGTH ? actual : actual.with("filename", spec.name());
         return file.hints()
                 .report(new FileFacts(
                         spec.driver().name(),
@@ -65,7 +66,7 @@ final class Report {
         String point = location.mount().point();
         Info all = actual.with(
                         HintTable.HINTIO_MOUNT.name(),
-                        point.substring(0, Math.min(point.length(), Info.MAX_VALUE_LENGTH)))
+                        point.substring(0, Math.min(point.length(), InfoLimits.MAX_VALUE_LENGTH)))
                 .with(HintTable.HINTIO_LOCKS.name(), locking.describe())
                 .with(HintTable.HINTIO_TRUST.name(), location.mount().trust().describe());
         return transfers.isEmpty() ? all : all.with(HintTable.HINTIO_TRANSFERS.name(), transfers);

@@ -173,7 +173,7 @@ record SavedAccess(List<FileAttributes> levels) {
             Set<String> unreadable) {
         FileInfo.Identity none = new FileInfo.Identity(0, 0);
         return new FileAttributes(
-                new FileInfo(Path.of(""), kind, 0, Instant.EPOCH, Instant.EPOCH, permissions, owner, group, none),
+                new FileInfo(Path.of(""), kind, 0, Instant.EPOCH, Instant.EPOCH, permissions, owner, group, none, 0),
                 values,
                 unreadable);
     }

@@ -26,7 +26,8 @@ class FixedModesTest {
                 permissions,
                 "a",
                 "b",
-                new FileInfo.Identity(1, 1));
+                new FileInfo.Identity(1, 1),
+                1);
     }
 
     private static void apply(int permissions) throws IOException {

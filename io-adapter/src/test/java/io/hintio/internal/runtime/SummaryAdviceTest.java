@@ -135,8 +135,8 @@ class SummaryAdviceTest {
     /** A file that made one call. */
     private void close(String name, Modes modes, int ranks, Hints hints, long writtenBytes) {
         Stats stats = writtenBytes == 0
-                ? new Stats(transfers(1, 1), transfers(0, 0), 0, 0, 1, 0, 0, 0)
-                : new Stats(transfers(0, 0), transfers(1, writtenBytes), 0, 0, 1, 0, 0, 0);
+                ? new Stats(transfers(1, 1), transfers(0, 0), 0, 0, 1, 0, 0, 0, List.of())
+                : new Stats(transfers(0, 0), transfers(1, writtenBytes), 0, 0, 1, 0, 0, 0, List.of());
         summary.fileClosed(new ClosedFile(name, Path.of(name), "/remote", modes.toSet(), ranks, stats, hints));
     }
 

@@ -1,6 +1,7 @@
 package io.hintio.core.internal.hints;
 
 import io.hintio.core.Info;
+import io.hintio.core.internal.text.InfoLimits;
 import io.hintio.core.internal.text.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,12 +42,13 @@ final class Layer {
 
     /** Keeps a key that sets no hint, so that a report can show it. */
     List<Entry> addUnknown(String name, String text, Origin origin) {
-        if (name.length() > Info.MAX_KEY_LENGTH) {
-            String message = "the key " + Problem.clip(name) + " is longer than " + Info.MAX_KEY_LENGTH + " characters";
+        if (name.length() > InfoLimits.MAX_KEY_LENGTH) {
+            String message =
+                    "the key " + Problem.clip(name) + " is longer than " + InfoLimits.MAX_KEY_LENGTH + " characters";
             problems.accept(new Problem(origin, message, ""));
             return List.of();
         }
-        if (text.length() > Info.MAX_VALUE_LENGTH) {
+        if (text.length() > InfoLimits.MAX_VALUE_LENGTH) {
             problems.accept(new Problem(origin, tooLong(name), ""));
             return List.of();
         }
@@ -58,7 +60,7 @@ final class Layer {
     }
 
     private <T> Optional<Entry> read(HintKey<T> key, String name, String text, Origin origin) {
-        boolean fits = text.length() <= Info.MAX_VALUE_LENGTH;
+        boolean fits = text.length() <= InfoLimits.MAX_VALUE_LENGTH;
         Optional<T> value = fits ? key.parse(text) : Optional.empty();
         if (value.isEmpty()) {
             String why = fits
@@ -98,6 +100,6 @@ final class Layer {
     }
 
     private static String tooLong(String name) {
-        return "the value of " + name + " is longer than " + Info.MAX_VALUE_LENGTH + " characters";
+        return "the value of " + name + " is longer than " + InfoLimits.MAX_VALUE_LENGTH + " characters";
     }
 }

@@ -1,6 +1,6 @@
 package io.hintio.core.internal.hints;
 
-import io.hintio.core.Info;
+import io.hintio.core.internal.text.InfoLimits;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -15,7 +15,7 @@ final class Repair {
      */
     static String line(String name, String text) {
         List<HintKey<?>> keys = HintTable.find(name);
-        String meant = text.length() > Info.MAX_VALUE_LENGTH ? "" : text.replaceAll("[\"';\\s]", "");
+        String meant = text.length() > InfoLimits.MAX_VALUE_LENGTH ? "" : text.replaceAll("[\"';\\s]", "");
         return keys.stream()
                 .flatMap(key -> value(key, meant).map(value -> key.name() + " " + value).stream())
                 .collect(Collectors.joining("\n"));

@@ -2,7 +2,7 @@ package io.hintio.core.internal.hints;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.hintio.core.Info;
+import io.hintio.core.internal.text.InfoLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +48,7 @@ record RomioLine(int number, String key, String value) {
     }
 
     boolean abortsTheJob() {
-        return key.getBytes(UTF_8).length > Info.MAX_KEY_LENGTH || value.getBytes(UTF_8).length > Info.MAX_VALUE_LENGTH;
+        return key.getBytes(UTF_8).length > InfoLimits.MAX_KEY_LENGTH
+                || value.getBytes(UTF_8).length > InfoLimits.MAX_VALUE_LENGTH;
     }
 }

@@ -7,6 +7,7 @@ import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.core.internal.text.Spelling;
+import io.hintio.core.internal.text.VariableOwner.Variables;
 import io.hintio.core.spi.Component;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,14 +55,14 @@ public record SettingsAudit(List<SettingValue> values, List<String> warnings) {
     private static List<String> unread(Settings settings, Set<String> known) {
         List<String> bare = known.stream().map(SettingsAudit::withoutPrefix).toList();
         List<String> warnings = new ArrayList<>();
-        settings.addressed().forEach((written, name) -> {
+        Variables.addressed(settings).forEach((written, name) -> {
             // Code may also set other libraries' variables, such as ROMIO_HINTS. A name without HINTIO_ gets a warning
             // only if it is one of hintio's with the prefix left off.
             boolean ours = !withoutPrefix(name).equals(name) || bare.contains(name);
             if (ours && !known.contains(name)) {
                 String applicationPrefix = written.substring(0, written.length() - name.length());
                 String advice = Spelling.nearest(withoutPrefix(name), bare)
-                        .map(near -> " (did you mean " + applicationPrefix + Setting.PREFIX + near + "?)")
+                        .map(near -> " (did you mean " + applicationPrefix + Variables.PREFIX + near + "?)")
                         .orElse("");
                 warnings.add(Printable.of(written + " is set, but nothing reads it" + advice));
             }
@@ -70,7 +71,7 @@ public record SettingsAudit(List<SettingValue> values, List<String> warnings) {
     }
 
     private static String withoutPrefix(String variable) {
-        int length = Setting.PREFIX.length();
-        return variable.regionMatches(true, 0, Setting.PREFIX, 0, length) ? variable.substring(length) : variable;
+        int length = Variables.PREFIX.length();
+        return variable.regionMatches(true, 0, Variables.PREFIX, 0, length) ? variable.substring(length) : variable;
     }
 }

@@ -2,10 +2,10 @@ package io.hintio.core.internal.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hintio.core.Info;
 import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.StripeMap.Component;
+import io.hintio.core.internal.text.InfoLimits;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -49,7 +49,7 @@ class StripeMapTest {
                 .mapToObj(i -> new Component(Long.MAX_VALUE / 2 + i, 2000 - i, 0xFFFF0000L))
                 .toList());
 
-        assertThat(map.format().length()).isLessThanOrEqualTo(Info.MAX_VALUE_LENGTH);
+        assertThat(map.format().length()).isLessThanOrEqualTo(InfoLimits.MAX_VALUE_LENGTH);
         assertThat(StripeMap.parse(map.format())).isEqualTo(map);
     }
 }
