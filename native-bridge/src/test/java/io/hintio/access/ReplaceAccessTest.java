@@ -79,6 +79,21 @@ class ReplaceAccessTest {
     }
 
     @Test
+    void aFileThatAppearsDuringTheWriteIsReplacedLikeAnyOther() {
+        Path file = directory.resolve("named");
+        try (HintIO io = on("posix")) {
+            ParallelFile open = requireNonNull(io.open(file, REPLACE).block());
+            Acls.shell(directory, FILES);
+            String before = Acls.describe(file);
+
+            open.write(0, ByteBuffer.allocate(3)).then(open.close()).block();
+
+            assertThat(file).hasSize(3);
+            assertThat(Acls.describe(file)).isEqualTo(before);
+        }
+    }
+
+    @Test
     void newContentInheritsNoPrivileges() {
         Acls.shell(
                 directory,

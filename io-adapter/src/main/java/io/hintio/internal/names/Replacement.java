@@ -106,13 +106,13 @@ public record Replacement(
         }
     }
 
-    /** Follows a change to the old file's access since the open, which the rename would otherwise undo. */
+    /** Takes over the access of the file that the rename will replace, if that has changed or appeared since the open. */
     public void catchUp() throws IOException {
-        if (previous != null) {
-            FileAttributes now = ifPresent(place, AttributeReader::read);
-            if (now != null && now.info().kind() == FileInfo.Kind.FILE && !now.sameAccessAs(previous)) {
-                inherit(now);
-            }
+        FileAttributes now = ifPresent(place, AttributeReader::read);
+        if (now != null
+                && now.info().kind() == FileInfo.Kind.FILE
+                && (previous == null || !now.sameAccessAs(previous))) {
+            inherit(now);
         }
     }
 

@@ -87,7 +87,7 @@ final class SoloSession implements Session {
         Path path = location().path();
         Mono<Void> closed = Closing.close(file, replacement != null);
         if (replacement != null) {
-            if (replacement.previous() != null) {
+            if (!replacement.onlyIfAbsent() && !file.spec().has(Mode.FRESH)) {
                 closed = closed.then(mount.finish(NameCall.STAT, path, replacement::catchUp));
             }
             return Cleanup.onError(
