@@ -92,10 +92,12 @@ final class CopyCommand implements Callable<Integer> {
         }
     }
 
-    /** A directory that is named with a slash at its end gets an entry with the source's name, as with {@code cp}. */
+    /**
+     * A target with a slash at its end gets an entry with the source's name. Whether it exists must not matter, or the
+     * run after a killed one, or a slower rank, would copy to another place.
+     */
     private String placeOfCopy(HintIO io) {
-        if (!target.endsWith("/")
-                || lookAt(io, target).filter(CopyCommand::isDirectory).isEmpty()) {
+        if (!target.endsWith("/")) {
             return target;
         }
         // Only hintio knows whether a colon ends a prefix or belongs to the name.

@@ -29,6 +29,10 @@ final class Tally {
         counts.addAndGet(item.ordinal(), count);
     }
 
+    void clear(Item item) {
+        counts.set(item.ordinal(), 0);
+    }
+
     long get(Item item) {
         return counts.get(item.ordinal());
     }

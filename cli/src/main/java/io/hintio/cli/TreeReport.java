@@ -18,6 +18,7 @@ final class TreeReport implements Observer, AutoCloseable {
     private final Tally tally = new Tally();
     private final Progress progress = new Progress();
     private final PrintWriter err;
+    private volatile boolean repeating;
 
     /**
      * Prints on a thread of its own, since a write to stderr may block and an event loop must not. Failures that arrive
@@ -55,7 +56,9 @@ final class TreeReport implements Observer, AutoCloseable {
             case UP_TO_DATE -> Tally.Item.UP_TO_DATE;
             case VANISHED -> Tally.Item.VANISHED;
         };
-        tally.add(item, 1);
+        if (!repeating || outcome != Outcome.UP_TO_DATE) {
+            tally.add(item, 1);
+        }
     }
 
     @Override
@@ -68,6 +71,16 @@ final class TreeReport implements Observer, AutoCloseable {
     public void failed(Throwable failure) {
         tally.add(Tally.Item.FAILED, 1);
         print(ErrorReport.line(failure));
+    }
+
+    @Override
+    public void beginAgain(boolean here) {
+        repeating = true;
+        tally.clear(Tally.Item.INCOMPLETE);
+        tally.clear(Tally.Item.FAILED);
+        if (here) {
+            print("hintio: the ranks' listings differed, so one rank goes through the tree again");
+        }
     }
 
     private void print(String line) {

@@ -48,7 +48,7 @@ class CopyAccessTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"root, posix", "root, nio", "user, posix"})
+    @CsvSource({"root, posix", "root, nio", "user, posix", "user, nio"})
     void aTreeLeavesRsyncNoMoreToDoThanAfterCp(String who, String driver) {
         Machine.requireProgram("rsync");
         Acls.shell(directory, TREE);
@@ -106,11 +106,11 @@ class CopyAccessTest {
     @Test
     void aTreeOfHardLinksToTheTargetIsNotOpenedWithIt() {
         shell("", """
-                mkdir src; echo x > src/f; chmod 600 src/f; cp -a src dst; cp -al dst snapshot
-                chmod 644 src/f; hintio copy -r src dst
+                mkdir src; echo x | tee src/f src/g; chmod 600 src/*; cp -a src dst; cp -al dst snapshot
+                ln src/g elsewhere; chmod 644 src/*; hintio copy -r src dst
                 """).succeeded();
 
-        assertThat(Acls.shell(directory, "stat -c %a dst/f snapshot/f")).isEqualTo("644\n600\n");
+        assertThat(Acls.shell(directory, "stat -c %a dst/* snapshot/*")).isEqualTo("644\n644\n600\n600\n");
     }
 
     @Test

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Copies by several processes: ranks that share a tree, and runs that meet a killed or a living one. */
@@ -41,7 +42,8 @@ class CopyProcessesTest {
                 .directory(directory)
                 .run();
 
-        assertThat(result.succeeded().out())
+        assertThat(result.succeeded().err()).doesNotContain("again");
+        assertThat(result.out())
                 .matches(
                         "copied 48 files \\(108 bytes\\), 2 links and 4 directories in .* s; 0 up to date, 0 failed\n");
         assertThat(Shell.describe(directory.resolve("dst"))).isEqualTo(Shell.describe(directory.resolve("src")));
@@ -62,6 +64,24 @@ class CopyProcessesTest {
         assertThat(result.succeeded().out().lines()).hasSize(3).allMatch(line -> line.startsWith("copied 48 files"));
         assertThat(Stream.of("node0/dst", "node1/dst", "dst").map(copy -> Shell.describe(directory.resolve(copy))))
                 .containsOnly(Shell.describe(directory.resolve("src")));
+    }
+
+    /** Rank 1 has its own view of one directory, as a client with an old cache has. */
+    @ParameterizedTest
+    @CsvSource({"rm -r view/*, 0", "cp -al view more-links, [0-9]+"})
+    void ranksWhoseListingsDifferLeaveNothingOut(String difference, String takenTwice) {
+        Machine.requireMounting();
+        Child.Result result = Shell.run(directory, TREE + "cp -a src/a view; chmod -R u+w view; " + difference + """
+
+                echo 'mount --bind view src/a && exec "$@"' > with-view
+                export HINTIO_RENDEZVOUS=$PWD/meeting HINTIO_RANKS=2 HINTIO_GROUP_ADDRESS=127.0.0.1
+                WRAPPER='unshare --mount sh with-view' HINTIO_RANK=1 hintio copy -r src dst & other=$!
+                HINTIO_RANK=0 hintio copy -r src dst; wait $other
+                """);
+
+        assertThat(result.succeeded().err()).hasLineCount(1).contains("one rank goes through the tree again");
+        assertThat(result.out()).matches("copied .*; " + takenTwice + " up to date, 0 failed\n");
+        assertThat(Shell.describe(directory.resolve("dst"))).isEqualTo(Shell.describe(directory.resolve("src")));
     }
 
     @ParameterizedTest

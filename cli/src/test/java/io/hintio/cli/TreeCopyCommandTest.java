@@ -51,7 +51,7 @@ class TreeCopyCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"%s", "%s/", "%s/.", "ufs:%s", "nfs:%s/"})
+    @ValueSource(strings = {"%s", "%s/.", "%s/./", "ufs:%s", "nfs:%s/./"})
     void keepsContentsLinksPermissionsAndTimes(String form) {
         Child.Result result =
                 Cli.run("copy", "--recursive", form.replace("%s", "" + source), form.replace("%s", "" + target));
@@ -215,6 +215,20 @@ class TreeCopyCommandTest {
         assertThat(shell("stat -c %a dst; ls dst; cat dst/a dst/b")).isEqualTo("2775\na\nb\nsrc\ntheirs\ntwo\n");
         assertThat(Shell.describe(target.resolve("src"))).isEqualTo(Shell.describe(source));
         assertThat(Shell.describe(directory.resolve("flat"))).isEqualTo(Shell.describe(source));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s/", "nfs:%s/"})
+    void aMissingOneIsMadeSoThatASecondRunCopiesToTheSamePlace(String form) {
+        String slashed = form.replace("%s", "" + target);
+
+        Cli.run("copy", "-r", source, slashed).succeeded();
+        Child.Result again = Cli.run("copy", "-r", source, slashed);
+
+        assertThat(again.succeeded().out()).startsWith("copied 0 files");
+        assertThat(target.toFile().list()).containsExactly("src");
+        assertThat(Shell.describe(target.resolve("src"))).isEqualTo(Shell.describe(source));
+        assertThat(shell("stat -c %a dst")).isEqualTo(shell("mkdir plain; stat -c %a plain"));
     }
 
     @Test

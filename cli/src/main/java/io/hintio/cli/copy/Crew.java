@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -30,6 +31,9 @@ public final class Crew {
     private final Group job;
     private final List<Integer> ranks;
     private final int ownPlace;
+
+    /** A checksum of the entries that this rank has listed and of whom it has left each to, in any order. */
+    private final AtomicLong shares = new AtomicLong();
 
     private Crew(Group job, List<Integer> ranks) {
         this.job = job;
@@ -79,15 +83,35 @@ public final class Crew {
         return ownPlace == 0;
     }
 
-    /** Whether this rank copies the entry, whose path in the tree is given. All names of one file go to one rank. */
+    /**
+     * Whether this rank copies the entry, whose path in the tree is given. All names of one file go to one rank, and a
+     * directory goes to all. Ask once for each entry.
+     */
     boolean takes(FileInfo entry, Path inTree) {
         if (isAlone()) {
             return true;
         }
-        byte[] key = entry.links() == 1
-                ? PathNames.toBytes(inTree)
-                : Long.toString(entry.identity().inode()).getBytes(US_ASCII);
-        return Math.floorMod(UUID.nameUUIDFromBytes(key).hashCode(), ranks.size()) == ownPlace;
+        long name = hash(PathNames.toBytes(inTree));
+        if (entry.kind() == FileInfo.Kind.DIRECTORY) {
+            shares.addAndGet(-name);
+            return true;
+        }
+        long key = entry.links() == 1
+                ? name
+                : hash(Long.toString(entry.identity().inode()).getBytes(US_ASCII));
+        int place = Math.floorMod(key, ranks.size());
+        shares.addAndGet(name * (2L * place + 1));
+        return place == ownPlace;
+    }
+
+    private static long hash(byte[] bytes) {
+        return UUID.nameUUIDFromBytes(bytes).getLeastSignificantBits();
+    }
+
+    /** Whether all ranks have listed the same entries, and have agreed on who {@link #takes} each. */
+    Mono<Boolean> sharedAlike() {
+        return Mono.defer(() -> gather(shares.toString()))
+                .map(sums -> Set.copyOf(sums).size() == 1);
     }
 
     /** Gives the texts of this crew's ranks, the leader's first. */

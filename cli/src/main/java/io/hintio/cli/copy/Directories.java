@@ -1,7 +1,9 @@
 package io.hintio.cli.copy;
 
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import java.util.List;
+import java.util.Objects;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -11,21 +13,46 @@ final class Directories {
     static final int OWNER_ONLY = 0700;
 
     private static final int NOT_OWNER = 0077;
+    private static final List<String> ACLS = List.of("system.posix_acl_access", "system.nfs4_acl");
 
     private Directories() {}
 
     /**
-     * Lets this user write to a directory that is there already. It also shuts out at once those whom the source's mode
-     * shuts out, who could otherwise read the files as they arrive.
+     * Lets this user write to a directory that is there already. It also shuts out at once those whom the source shuts
+     * out, who could otherwise read the files as they arrive.
      */
-    static Mono<Void> reopen(Name target, FileInfo old, FileInfo source) {
-        int bits = source.permissions();
-        int admitted = old.group().equals(source.group()) ? bits : (bits & bits >> 3 & 7) * 011;
-        int interim = (old.permissions() & (admitted | ~NOT_OWNER)) | OWNER_ONLY;
-        // A failure is ignored: another user's directory cannot be changed, but may be writable anyway.
-        return interim == old.permissions()
-                ? Mono.empty()
-                : target.setPermissions(interim).onErrorComplete();
+    static Mono<Void> reopen(Name source, Name target, FileInfo old) {
+        Mono<Integer> admitted = (old.permissions() & NOT_OWNER) == 0
+                ? Mono.just(0)
+                : source.attributes()
+                        .flatMap(wanted -> target.attributes()
+                                .map(present -> safeBits(wanted, present))
+                                .onErrorReturn(0));
+        return admitted.map(bits -> (old.permissions() & (bits | ~NOT_OWNER)) | OWNER_ONLY)
+                .filter(interim -> interim != old.permissions())
+                // A failure is ignored: another user's directory cannot be changed, but may be writable anyway.
+                .flatMap(interim -> target.setPermissions(interim).onErrorComplete());
+    }
+
+    /** The mode bits that admit nobody new. Under an ACL the group's bits are only a mask, and say too little. */
+    private static int safeBits(FileAttributes wanted, FileAttributes present) {
+        int bits = wanted.info().permissions();
+        boolean sameGroup = wanted.info().group().equals(present.info().group());
+        if (!hasAcl(wanted) && !hasAcl(present)) {
+            return sameGroup ? bits : (bits & bits >> 3 & 7) * 011;
+        }
+        boolean sameAcl = ACLS.stream()
+                .allMatch(name -> !wanted.unreadable().contains(name)
+                        && !present.unreadable().contains(name)
+                        && Objects.equals(
+                                wanted.extended().get(name), present.extended().get(name)));
+        return sameGroup && sameAcl ? bits : 0;
+    }
+
+    private static boolean hasAcl(FileAttributes directory) {
+        return ACLS.stream()
+                .anyMatch(name -> directory.extended().containsKey(name)
+                        || directory.unreadable().contains(name));
     }
 
     /**

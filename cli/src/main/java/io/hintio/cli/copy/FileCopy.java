@@ -99,14 +99,13 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
 
     /**
      * Corrects the access to a copy whose content is up to date, and gives what it could not keep. It completes empty,
-     * and does nothing, if that would also change a file that merely shares the copy's inode, as in a tree of
-     * {@code cp -al}.
+     * and does nothing, if the copy has further names: they may be outside the target, as after {@code cp -al}.
      */
     Mono<List<String>> correct(FileInfo copy) {
         return source.attributes()
-                .filterWhen(wanted -> copy.links() > listed.links() && copy.links() > 1
-                        ? target.attributes().map(wanted::sameAccessAs)
-                        : Mono.just(true))
+                .filterWhen(wanted -> copy.links() == 1
+                        ? Mono.just(true)
+                        : target.attributes().map(wanted::sameAccessAs))
                 .flatMap(target::setAccess);
     }
 

@@ -45,6 +45,11 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return at(path.resolve(other.path().getFileName()));
     }
 
+    /** A name for this directory that is no link, so that calls which follow none reach the directory. */
+    Name itself() {
+        return resolve(".");
+    }
+
     Name at(Path other) {
         return new Name(io, other, prefixed);
     }

@@ -22,6 +22,14 @@ public interface Observer {
     /** An entry could not be copied. */
     void failed(Throwable failure);
 
+    /**
+     * One rank is about to go through the whole tree again. It will meet each failure and each loss that still holds, and
+     * will find up to date what has just been copied.
+     *
+     * @param here whether that is this rank
+     */
+    void beginAgain(boolean here);
+
     /** What became of an entry that did not fail. */
     enum Outcome {
         /** A symbolic link, or a further name of a file. */

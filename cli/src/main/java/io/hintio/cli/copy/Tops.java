@@ -21,7 +21,7 @@ record Tops(FileInfo source, FileInfo target, boolean isNew, TimeStep times, Cre
                 .flatMap(top -> directoryAt(target)
                         .onErrorComplete(Errors.MISSING)
                         .singleOptional()
-                        .flatMap(old -> old.map(found -> Directories.reopen(target, found, top))
+                        .flatMap(old -> old.map(found -> Directories.reopen(source.itself(), target.itself(), found))
                                 .orElseGet(() -> target.createDirectories(Directories.OWNER_ONLY))
                                 .then(source.refuseLinksBelow())
                                 .then(target.refuseLinksBelow())
@@ -30,9 +30,8 @@ record Tops(FileInfo source, FileInfo target, boolean isNew, TimeStep times, Cre
     }
 
     private static Mono<Tops> examine(FileInfo top, Name target, Optional<FileInfo> old, Crew crew, Observer observer) {
-        // The target may be a link to a directory. With "/." appended, the times are set on the directory.
         Mono<TimeStep> measured = old.filter(found -> crew.isLeader())
-                .map(found -> TimeStep.measure(target.resolve("."), found))
+                .map(found -> TimeStep.measure(target.itself(), found))
                 .orElse(Mono.just(TimeStep.EXACT));
         return crew.gather(Boolean.toString(old.isEmpty()))
                 .filter(missing -> crew.isLeader() && missing.contains("true"))

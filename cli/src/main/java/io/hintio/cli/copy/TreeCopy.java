@@ -79,18 +79,34 @@ public final class TreeCopy {
      */
     public static Mono<Crew> run(HintIO io, Group job, String source, String target, Info hints, Observer observer) {
         return Name.of(io, source)
-                .flatMap(from -> Name.of(io, target)
-                        .flatMap(to -> Tops.prepare(job, from, to, observer)
-                                .flatMap(tops -> new TreeCopy(tops, hints, observer)
-                                        .copyTop(from, to)
-                                        .thenReturn(tops.crew()))));
+                .flatMap(from -> Name.of(io, target).flatMap(to -> copyTree(job, from, to, hints, observer)));
+    }
+
+    private static Mono<Crew> copyTree(Group job, Name source, Name target, Info hints, Observer observer) {
+        return Tops.prepare(job, source, target, observer)
+                .map(tops -> new TreeCopy(tops, hints, observer))
+                .flatMap(copy -> copy.copyTop(source, target)
+                        .then(job.size() == 1 ? Mono.empty() : copy.fillGaps(source, target))
+                        .thenReturn(copy.crew));
+    }
+
+    /** Where the ranks' listings differed, each may have left an entry to another. So the leader then copies alone. */
+    private Mono<Void> fillGaps(Name source, Name target) {
+        Mono<Void> alone = Mono.defer(() -> copyTree(Group.solo(), source, target, hints, observer))
+                .doOnError(observer::failed)
+                .onErrorComplete()
+                .then();
+        return crew.sharedAlike().flatMap(alike -> {
+            if (!alike) {
+                observer.beginAgain(crew.isLeader());
+            }
+            return crew.alongside(!alike && crew.isLeader() ? alone : Mono.empty());
+        });
     }
 
     private Mono<Void> copyTop(Name source, Name target) {
         Path here = Path.of("");
-        // Either may be a link to a directory. With "/." appended, the attributes are the directory's and not the
-        // link's.
-        Directory itself = new Directory(source.resolve("."), tops.source(), target.resolve("."), here, tops.isNew());
+        Directory itself = new Directory(source.itself(), tops.source(), target.itself(), here, tops.isNew());
         Mono<Void> deepestFirst = Flux.defer(
                         () -> Flux.fromIterable(unfinished.descendingMap().values()))
                 .concatMap(level -> Flux.fromIterable(level).flatMap(this::finish, DIRECTORIES_AT_ONCE))
@@ -112,7 +128,7 @@ public final class TreeCopy {
                 .source
                 .list()
                 .onErrorResume(failure -> report(directory.source, failure).then(Mono.empty()))
-                .filter(entry -> entry.kind() == Kind.DIRECTORY || crew.takes(entry, inTree(directory, entry)))
+                .filter(entry -> crew.takes(entry, inTree(directory, entry)))
                 .handle((entry, sink) -> {
                     switch (entry.kind()) {
                         case DIRECTORY -> subdirectories.add(entry);
@@ -166,7 +182,7 @@ public final class TreeCopy {
             return Mono.error(source.failure(ErrorClass.ARG, "the source and the target meet here"));
         }
         if (old.isPresent() && old.get().kind() == Kind.DIRECTORY) {
-            return Directories.reopen(target, old.get(), entry).thenReturn(false);
+            return Directories.reopen(source, target, old.get()).thenReturn(false);
         }
         // Another rank may be doing the same, so a failure counts only if no directory is there in the end.
         return counting(
