@@ -1,5 +1,6 @@
 package io.hintio.spi;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.hintio.core.Errno;
@@ -27,6 +28,29 @@ final class JdkAttributes {
 
     private JdkAttributes() {}
 
+    /** Asked only when it is first needed. */
+    private static final class Ls {
+        /** The small versions that some Linux systems have, such as BusyBox's, never show the mark. */
+        static final boolean MARKS_ACLS = !System.getProperty("os.name").equals("Linux")
+                || run("/bin/ls", "--version").contains("coreutils");
+
+        /** Gives what the command prints, which is nothing if it cannot run. */
+        static String run(String... command) {
+            ProcessBuilder ls = new ProcessBuilder(command);
+            ls.environment().clear();
+            try {
+                Process running =
+                        ls.redirectError(ProcessBuilder.Redirect.DISCARD).start();
+                running.getOutputStream().close();
+                try (InputStream out = running.getInputStream()) {
+                    return new String(out.readAllBytes(), ISO_8859_1);
+                }
+            } catch (IOException noAnswer) {
+                return "";
+            }
+        }
+    }
+
     static List<String> names(Path path, FileInfo.Kind kind) throws IOException {
         List<String> names = new ArrayList<>();
         UserDefinedFileAttributeView view = viewOrNull(path);
@@ -50,18 +74,8 @@ final class JdkAttributes {
      * would have to be made private.
      */
     private static boolean mayHaveAcl(Path path) {
-        ProcessBuilder ls = new ProcessBuilder("/bin/ls", "-ldn", "--", path.toString());
-        ls.environment().clear();
-        try {
-            Process running = ls.redirectError(ProcessBuilder.Redirect.DISCARD).start();
-            running.getOutputStream().close();
-            try (InputStream out = running.getInputStream()) {
-                byte[] line = out.readAllBytes();
-                return line.length <= ACL_MARK_COLUMN || "+?".indexOf(line[ACL_MARK_COLUMN]) >= 0;
-            }
-        } catch (IOException noAnswer) {
-            return true;
-        }
+        String line = Ls.MARKS_ACLS ? Ls.run("/bin/ls", "-ldn", "--", path.toString()) : "";
+        return line.length() <= ACL_MARK_COLUMN || "+?".indexOf(line.charAt(ACL_MARK_COLUMN)) >= 0;
     }
 
     static byte[] get(Path path, String name) throws IOException {

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.HintIO;
 import io.hintio.core.Mode;
 import io.hintio.testing.Acls;
+import io.hintio.testing.ChildJvm;
+import io.hintio.testing.Machine;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,11 +30,35 @@ class WithoutNativeCodeTest {
     void aReplacementKeepsWhatTheJdkCanAndIsPrivateOtherwise(String setUp, String expected) {
         Acls.shell(directory, "echo old > f; " + setUp);
 
-        try (HintIO io = HintIO.create()) {
-            io.withFile(directory.resolve("f"), Mode.WRITE.and(Mode.REPLACE), file -> file.setSize(1))
-                    .block();
-        }
+        Replacer.main(new String[] {directory.resolve("f").toString()});
 
         assertThat(Acls.describe(directory.resolve("f"))).isEqualTo(expected);
+    }
+
+    @Test
+    void anLsThatMarksNoAclIsNotBelieved() {
+        Machine.requireMounting();
+        Acls.shell(directory, """
+                echo old > f; chmod 600 f; setfacl -m u:1234:rw f
+                printf '#!/bin/sh\\necho "-rw-rw----    1 0        0    4 Jan  1 00:00 f"\\n' > ls; chmod +x ls
+                """);
+
+        ChildJvm.of(Replacer.class)
+                .launcher("unshare", "--mount", "sh", "-c", "mount --bind ls /bin/ls && exec \"$@\"", "sh")
+                .args("f")
+                .directory(directory)
+                .run()
+                .succeeded();
+
+        assertThat(Acls.describe(directory.resolve("f"))).isEqualTo("600 0:0");
+    }
+
+    static final class Replacer {
+        public static void main(String[] names) {
+            try (HintIO io = HintIO.create()) {
+                io.withFile(names[0], Mode.WRITE.and(Mode.REPLACE), file -> file.setSize(1))
+                        .block();
+            }
+        }
     }
 }
