@@ -20,7 +20,6 @@ import java.util.function.Function;
  * hintio uses a hard link instead.
  */
 record CephFsNamespace(Connection connection) implements Namespace {
-    private static final int NOT_OWNER = 0077;
 
     @Override
     public FileInfo stat(Path path) {
@@ -166,15 +165,7 @@ record CephFsNamespace(Connection connection) implements Namespace {
 
     @Override
     public void setPermissions(Path path, int permissions) {
-        inspect(path, true, Statx.MODE, found -> {
-            found.set(new Statx().withMode(permissions), Statx.SET_MODE);
-            // The library may keep the change to itself for some seconds. A kill must not leave a file open that has
-            // been closed to others.
-            if ((found.attributes().permissions() & ~permissions & NOT_OWNER) != 0) {
-                found.sync();
-            }
-            return true;
-        });
+        change(path, true, found -> found.set(new Statx().withMode(permissions), Statx.SET_MODE));
     }
 
     @Override

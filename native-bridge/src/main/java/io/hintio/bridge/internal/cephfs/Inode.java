@@ -75,8 +75,10 @@ record Inode(Client client, long pointer, Statx attributes) implements AutoClose
         return CStrings.toName(target, 0);
     }
 
+    /** Waits for the server. The library would keep the change to itself for some seconds, and a kill would lose it. */
     void set(Statx values, int which) {
         check(LibCephFs.ceph_ll_setattr(client.mount, pointer, values.bytes, which, client.caller));
+        sync();
     }
 
     void createDirectory(String name, int permissions) {

@@ -28,6 +28,7 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
@@ -160,6 +161,13 @@ class CephFsOwnClusterTest {
 
         assertThat(stored("cephfs:" + root + "/flushed")).isEqualTo(BYTES);
         assertThat(stored("cephfs:" + root + "/reactive")).isEqualTo(BYTES);
+        try (HintIO admin = start()) {
+            assertThat(admin.stat("cephfs:" + root + "/mode").block().permissions())
+                    .isEqualTo(0755);
+            assertThat(admin.stat("cephfs:" + root + "/owner").block().owner()).isEqualTo("1234");
+            assertThat(admin.stat("cephfs:" + root + "/times").block().modified())
+                    .isEqualTo(NeverCloses.TIME);
+        }
         if (end.equals("exits")) {
             assertThat(stored("cephfs:/exits/hook")).isEqualTo(BYTES);
             try (HintIO admin = start()) {
@@ -170,6 +178,8 @@ class CephFsOwnClusterTest {
     }
 
     static final class NeverCloses {
+        static final Instant TIME = Instant.ofEpochSecond(1_000_000_000);
+
         public static void main(String[] args) throws IOException {
             HintIO io = HintIO.create();
             Info info = Info.of("hintio_buffering", args[0]);
@@ -180,6 +190,12 @@ class CephFsOwnClusterTest {
             io.open("cephfs:/reactive", WRITE.and(CREATE), info)
                     .flatMap(file -> file.write(0, ByteBuffer.wrap(BYTES)))
                     .block();
+            for (String name : List.of("mode", "owner", "times")) {
+                io.await(io.withFile("cephfs:/" + name, WRITE.and(CREATE), file -> file.setSize(1)));
+            }
+            io.await(io.setPermissions("cephfs:/mode", 0755));
+            io.await(io.setOwner("cephfs:/owner", "1234", "1234"));
+            io.await(io.setTimes("cephfs:/times", TIME, TIME));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 Eventually.until(
                         "hintio's own hooks",
