@@ -8,9 +8,9 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import io.hintio.internal.blocking.Writes;
 import io.hintio.internal.file.FileHandle;
 import io.hintio.internal.file.LoneCalls;
-import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Loop;
 import io.hintio.internal.runtime.WaitingCaller;
 import java.io.IOException;
@@ -23,7 +23,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Set;
-import java.util.function.LongToIntFunction;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 
@@ -35,9 +34,13 @@ import reactor.core.publisher.Mono;
  * failure of storage is an {@link IOException} whose cause is the {@link HintIOException}.
  */
 public final class BlockingChannel implements SeekableByteChannel {
+    /** The position after an append. It is looked up only when it is needed. */
+    private static final long AT_END = -1;
+
     private final ParallelFile file;
     private final Set<Mode> modes;
     private final LoneCalls calls;
+    private final Writes writes;
     private volatile boolean open = true;
 
     // Guarded by this.
@@ -47,6 +50,8 @@ public final class BlockingChannel implements SeekableByteChannel {
         this.file = file;
         this.modes = modes;
         this.calls = FileHandle.Parts.file(file).loneCalls();
+        this.writes = new Writes(FileHandle.Parts.file(file));
+        this.position = modes.contains(Mode.APPEND) ? calls.size() : 0;
     }
 
     /** As {@link #open(HintIO, String, Modes, Info)}, with the site's hints alone. */
@@ -54,14 +59,16 @@ public final class BlockingChannel implements SeekableByteChannel {
         return open(io, path, mode, Info.empty());
     }
 
-    /** Opens a file, positioned at its start or, in mode {@code APPEND}, at its end. */
+    /** Opens a file, positioned at its start or, in mode {@code APPEND}, at its end, where every write then goes. */
     public static BlockingChannel open(HintIO io, String path, Modes mode, Info info) throws IOException {
         refuseLoop();
-        BlockingChannel channel = new BlockingChannel(await(io.open(path, mode, info)), mode.toSet());
-        ParallelFile file = channel.file;
-        return channel.modes.contains(Mode.APPEND)
-                ? channel.position(await(Cleanup.onError(file.size(), file.abort())))
-                : channel;
+        ParallelFile file = await(io.open(path, mode, info));
+        try {
+            return checked(() -> new BlockingChannel(file, mode.toSet()));
+        } catch (IOException failure) {
+            WaitingCaller.await(file.abort().onErrorComplete());
+            throw failure;
+        }
     }
 
     /** The file behind the channel, for its hints and counters, or to abort a {@code REPLACE}. */
@@ -78,19 +85,26 @@ public final class BlockingChannel implements SeekableByteChannel {
         if (!target.hasRemaining()) {
             return 0;
         }
-        int count = advance(offset -> calls.read(offset, target));
-        return count == 0 ? -1 : count;
+        synchronized (this) {
+            long offset = position();
+            int count = checked(() -> calls.read(offset, target));
+            position = offset + count;
+            return count == 0 ? -1 : count;
+        }
     }
 
     @Override
     public int write(ByteBuffer source) throws IOException {
         checkWritable();
-        return advance(offset -> calls.write(offset, source));
-    }
-
-    private synchronized int advance(LongToIntFunction transfer) throws IOException {
-        int count = checked(() -> transfer.applyAsInt(position));
-        position += count;
+        int count = source.remaining();
+        synchronized (this) {
+            long offset = position;
+            checked(() -> {
+                writes.all(offset, source);
+                return count;
+            });
+            position = modes.contains(Mode.APPEND) ? AT_END : offset + count;
+        }
         return count;
     }
 
@@ -98,6 +112,9 @@ public final class BlockingChannel implements SeekableByteChannel {
     public long position() throws IOException {
         checkUsable();
         synchronized (this) {
+            if (position == AT_END) {
+                position = size();
+            }
             return position;
         }
     }

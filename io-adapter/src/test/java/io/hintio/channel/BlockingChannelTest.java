@@ -90,6 +90,22 @@ class BlockingChannelTest {
     }
 
     @Test
+    void appendersKeepEachOthersBytes() throws IOException {
+        Path log = Files.writeString(directory.resolve("log"), "one ");
+        try (SeekableByteChannel first = open("log", Mode.WRITE.and(Mode.APPEND));
+                SeekableByteChannel second = open("log", Mode.WRITE.and(Mode.APPEND))) {
+            assertThat(first.position()).isEqualTo(4);
+
+            first.write(StandardCharsets.UTF_8.encode("two "));
+            Files.writeString(log, "three ", StandardOpenOption.APPEND);
+            second.write(StandardCharsets.UTF_8.encode("four"));
+
+            assertThat(second.position()).isEqualTo(18);
+        }
+        assertThat(log).hasContent("one two three four");
+    }
+
+    @Test
     void failsWithTheJdksExceptions() throws IOException {
         assertThrows(NoSuchFileException.class, () -> open("data", Mode.READ));
         BlockingChannel writer = open("data", Mode.WRITE.and(Mode.CREATE));

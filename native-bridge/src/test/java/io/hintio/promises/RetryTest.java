@@ -59,6 +59,29 @@ class RetryTest {
         rig.close();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"posix", "nio"})
+    void streamsThatAppendThroughTwoHandlesKeepEachOthersBytes(String driver) {
+        try (Rig own = new Rig(driver)) {
+            ParallelFile one = own.open(path, WRITE.and(APPEND));
+            ParallelFile other = own.open(path, WRITE.and(APPEND));
+            CompletableFuture<Void> begun = new CompletableFuture<>();
+            Sinks.One<ByteBuffer> late = Sinks.one();
+            CompletableFuture<Long> first = one.write(late.asMono().doOnSubscribe(subscription -> begun.complete(null)))
+                    .toFuture();
+            assertThat(begun).succeedsWithin(Eventually.PATIENCE);
+
+            CompletableFuture<Long> second =
+                    other.write(Mono.just(StandardCharsets.UTF_8.encode("B"))).toFuture();
+            assertThat(Eventually.within(Duration.ofMillis(200), second::isDone))
+                    .isFalse();
+            late.tryEmitValue(StandardCharsets.UTF_8.encode("A"));
+
+            assertThat(CompletableFuture.allOf(first, second)).succeedsWithin(Eventually.PATIENCE);
+        }
+        assertThat(path).hasContent("oldAB");
+    }
+
     @Test
     void aRepeatedStreamCommitsAndAppendsOnce() {
         rig.io

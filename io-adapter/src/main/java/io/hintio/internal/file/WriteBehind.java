@@ -82,14 +82,14 @@ public final class WriteBehind extends Operation implements Intake.Owner {
         if (turn == null) {
             begin(offset);
         } else {
-            turn.await(this::awaitOtherHosts);
+            turn.await(this::awaitOtherAppenders);
         }
     }
 
-    /** On shared storage an appending stream keeps the end of the file to itself until it has ended. */
-    private void awaitOtherHosts() {
+    /** An appending stream keeps the end of the file to itself until it has ended. */
+    private void awaitOtherAppenders() {
         FileSpec spec = file.spec();
-        if (!spec.has(Mode.APPEND) || spec.volume().isLocal() || spec.isSoleHandle()) {
+        if (!spec.has(Mode.APPEND) || spec.isSoleHandle()) {
             findOffset();
             return;
         }
