@@ -73,7 +73,7 @@ public final class BlockingFile implements AutoCloseable {
         this.file = file;
         this.open = FileHandle.Parts.file(file);
         this.writes = new Writes(open);
-        BufferedFile made = Buffering.applies(open, prefersBuffers) ? new BufferedFile(open, writes) : null;
+        BufferedFile made = Buffering.applies(open, prefersBuffers) ? new BufferedFile(open, writes, writers) : null;
         this.buffers = made;
         if (made != null && !open.spec().has(Mode.READ)) {
             writers.add(made);

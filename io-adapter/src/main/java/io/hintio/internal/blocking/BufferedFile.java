@@ -2,8 +2,10 @@ package io.hintio.internal.blocking;
 
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.mount.Mount;
+import io.hintio.internal.runtime.Allowance;
 import io.hintio.internal.runtime.HeapBuffers;
 import io.hintio.internal.runtime.WaitingCaller;
 import java.nio.ByteBuffer;
@@ -13,10 +15,14 @@ import reactor.core.publisher.Mono;
 
 /**
  * A file's read and write buffers. It keeps the two consistent, so that a caller reads what it has written. Its methods
- * block, so any thread may use it except an event loop.
+ * block, except for those of {@link Allowance.Idler}, so any thread may use it except an event loop.
  */
-public final class BufferedFile {
+public final class BufferedFile implements Allowance.Idler {
+    /** Calls that move fewer bytes than this share one look at the clock, which would cost as much as each of them. */
+    private static final int BYTES_PER_NOTED_USE = 256;
+
     private final OpenFile file;
+    private final OpenWriters writers;
     private final ReentrantLock lock = new ReentrantLock();
     private final ReadBuffers reads;
     private final @Nullable WriteBuffers writes;
@@ -25,8 +31,14 @@ public final class BufferedFile {
     /** Once it is set, a write keeps no bytes back, because nobody may come to flush them. */
     private volatile boolean writesThrough;
 
-    public BufferedFile(OpenFile file, Writes unbuffered) {
-        HeapBuffers memory = new HeapBuffers(file.resources().buffers());
+    private volatile long lastUsedAt = System.nanoTime();
+
+    /** Guarded by the lock. It starts full, so that the first call is noted. */
+    private long unnotedBytes = BYTES_PER_NOTED_USE;
+
+    public BufferedFile(OpenFile file, Writes unbuffered, OpenWriters writers) {
+        HeapBuffers memory = new HeapBuffers(file.resources().buffers(), this);
+        this.writers = writers;
         this.file = file;
         this.reads = new ReadBuffers(file, memory);
         this.writes = file.spec().has(Mode.READ) ? null : new WriteBuffers(file, unbuffered, memory);
@@ -56,7 +68,9 @@ public final class BufferedFile {
         if (!(positional && cheapCalls) && lock.tryLock()) {
             try {
                 if (!positional || reads.expects(offset, target.remaining())) {
-                    return reads.read(offset, target);
+                    int count = reads.read(offset, target);
+                    noteUse(count);
+                    return count;
                 }
             } finally {
                 lock.unlock();
@@ -75,6 +89,7 @@ public final class BufferedFile {
         try {
             reads.wrote(file.spec().has(Mode.APPEND) || length == 0 ? 0 : offset + length);
             writes.write(offset, source);
+            noteUse(length);
             // Looked at only now that the buffer is dirty. So whoever sets it either sees that, or is seen here.
             if (writesThrough) {
                 writes.flush();
@@ -129,12 +144,64 @@ public final class BufferedFile {
         lock.lock();
         try {
             flush();
-            reads.drop();
-            if (writes != null) {
-                writes.drop();
-            }
+            freeBuffers();
             return WaitingCaller.await(work);
         } finally {
+            lock.unlock();
+        }
+    }
+
+    private void freeBuffers() {
+        reads.drop();
+        if (writes != null) {
+            writes.drop();
+        }
+    }
+
+    private void noteUse(int bytes) {
+        unnotedBytes += bytes;
+        if (unnotedBytes >= BYTES_PER_NOTED_USE) {
+            unnotedBytes = 0;
+            lastUsedAt = System.nanoTime();
+        }
+    }
+
+    @Override
+    public long lastUsedAt() {
+        return lastUsedAt;
+    }
+
+    /** A pipe's bytes cannot be read again, and a write to one may wait for ever. */
+    @Override
+    public boolean canGiveBack() {
+        return !file.isPipe();
+    }
+
+    @Override
+    public void giveBack() {
+        // The lock is reentrant, and this thread may be asking for memory in the middle of a call on this very file.
+        if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
+            try {
+                if (isDirty()) {
+                    writers.emptyLater(this);
+                } else {
+                    freeBuffers();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    /** As {@link #drop}, for a thread that is not the caller's. The caller's next call reports a failure. */
+    void empty() {
+        lock.lock();
+        try {
+            flush();
+        } catch (RuntimeException | Error keptForTheCaller) {
+            Logs.of(BufferedFile.class).debug("An idle file could not be flushed", keptForTheCaller);
+        } finally {
+            freeBuffers();
             lock.unlock();
         }
     }

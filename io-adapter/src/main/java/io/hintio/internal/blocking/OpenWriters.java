@@ -2,9 +2,13 @@ package io.hintio.internal.blocking;
 
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.mount.Mount;
 import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,13 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The buffered files of one {@code HintIO} that are open for writing. A program that never closes one must not lose
- * what it wrote, so they are flushed when the {@code HintIO} closes and when the JVM exits.
+ * what it wrote, so they are flushed when the {@code HintIO} closes and when the JVM exits. An idle one is
+ * also flushed when others need its memory.
  */
 public final class OpenWriters {
     private final Set<BufferedFile> files = ConcurrentHashMap.newKeySet();
     private final Runnable watchForExit;
     private final AtomicReference<@Nullable HintIOException> firstLoss = new AtomicReference<>();
     private volatile boolean ending;
+
+    /** The idle files that wait to be emptied, for each mount that has a thread at that task. Guarded by this. */
+    private final Map<Mount, Set<BufferedFile>> idle = new HashMap<>();
 
     /** {@code watchForExit} makes sure that {@link #end} is called when the JVM exits. */
     public OpenWriters(Runnable watchForExit) {
@@ -69,6 +77,31 @@ public final class OpenWriters {
         } catch (HintIOException failure) {
             lost(failure);
         }
+    }
+
+    /** Flushes an idle file and frees its buffers, on a thread for its mount. This does not wait. */
+    synchronized void emptyLater(BufferedFile file) {
+        Mount mount = file.mount();
+        if (idle.containsKey(mount) || BlockingPool.tryStart(() -> emptyIdleFiles(mount))) {
+            idle.computeIfAbsent(mount, unused -> new LinkedHashSet<>()).add(file);
+        }
+    }
+
+    private void emptyIdleFiles(Mount mount) {
+        for (BufferedFile file = nextIdle(mount); file != null; file = nextIdle(mount)) {
+            file.empty();
+        }
+    }
+
+    private synchronized @Nullable BufferedFile nextIdle(Mount mount) {
+        Set<BufferedFile> waiting = idle.getOrDefault(mount, Set.of());
+        if (waiting.isEmpty()) {
+            idle.remove(mount);
+            return null;
+        }
+        BufferedFile next = waiting.iterator().next();
+        waiting.remove(next);
+        return next;
     }
 
     /** Notes a failure that no caller is there to receive. */

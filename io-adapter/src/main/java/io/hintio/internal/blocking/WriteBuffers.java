@@ -130,7 +130,7 @@ final class WriteBuffers {
     private void writeNow(ByteBuffer bytes) {
         try {
             writes.all(start, bytes);
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | Error failure) {
             lastWrite = CompletableFuture.failedFuture(failure);
             dirty = true;
             throw failure;

@@ -293,6 +293,7 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         }
         stalled = true;
         pace.stalled();
+        allowance.standAside();
         countQueued(results == Results.QUEUED_COPIES ? (long) ReadPace.QUEUED_PIECES * lastPieceBytes : 0);
         if (!file.hasDescriptors() || file.descriptors().buffered().kind() != DriverFile.Kind.REGULAR) {
             return;
@@ -308,13 +309,10 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         }
     }
 
-    /**
-     * Charges the bytes that a stalled connection still queues to the memory budget, so that later streams get smaller
-     * pieces.
-     */
+    /** Notes the bytes that a stalled connection still queues, so that later connections get smaller pieces. */
     private void countQueued(long bytes) {
         if (bytes != queuedBytes) {
-            file.resources().buffers().count(bytes - queuedBytes);
+            file.resources().buffers().countStalledQueue(bytes - queuedBytes);
             queuedBytes = bytes;
         }
     }

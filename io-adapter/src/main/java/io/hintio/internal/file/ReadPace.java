@@ -66,7 +66,7 @@ final class ReadPace {
 
     /** The size of a buffer for a connection's queue. It is small until the client has shown that it reads. */
     int queuedPieceBytes() {
-        long earned = Math.min(consumedBytes, pool.affordable(MAX_BYTES)) / 1024;
+        long earned = Math.min(consumedBytes, pool.affordableForQueues()) / 1024;
         long bytes = Math.min(Math.min(earned, MAX_QUEUED_PIECE_BYTES), allowance.limitBytes() / QUEUED_PIECES);
         return (int) Math.max(BufferPool.PAGE_BYTES, Long.highestOneBit(bytes));
     }

@@ -3,15 +3,42 @@ package io.hintio.internal.runtime;
 import io.hintio.internal.runtime.BufferPool.Lease;
 import org.jspecify.annotations.Nullable;
 
-/** One stream's share of the memory budget. It shrinks as more streams hold memory. Any thread may use it. */
+/** One stream's share of the memory budget. It shrinks as more streams work. Any thread may use it. */
 public final class Allowance {
     private final BufferPool pool;
+    final @Nullable Idler idler;
 
     /** Written under the pool's lock. */
     volatile long heldBytes;
 
+    /** Guarded by the pool's lock. */
+    boolean working;
+
+    /** A stream that keeps its buffers between its caller's calls. Any thread may call these methods, and none waits. */
+    public interface Idler {
+        /** The {@link System#nanoTime} of its last use. This is called under the pool's lock. */
+        long lastUsedAt();
+
+        /** Whether it could do without its buffers. This is called under the pool's lock. */
+        boolean canGiveBack();
+
+        /** Frees its buffers, now or soon. If it does not, it is asked again. */
+        void giveBack();
+    }
+
+    /** For a stream that frees its buffers by itself when it is idle. */
     public Allowance(BufferPool pool) {
+        this(pool, null);
+    }
+
+    Allowance(BufferPool pool, @Nullable Idler idler) {
         this.pool = pool;
+        this.idler = idler;
+    }
+
+    /** Leaves the stream's share to the others, until it takes memory again. */
+    public void standAside() {
+        pool.standAside(this);
     }
 
     /** The most that the stream should hold now. */

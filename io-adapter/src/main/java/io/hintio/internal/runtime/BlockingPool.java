@@ -42,6 +42,16 @@ public final class BlockingPool implements Executor {
         return thread;
     }
 
+    /** Runs a chore that can be put off on a new thread. Returns false if the system has no thread to spare. */
+    public static boolean tryStart(Runnable chore) {
+        try {
+            newThread(chore).start();
+            return true;
+        } catch (OutOfMemoryError noThread) {
+            return false;
+        }
+    }
+
     @Override
     public void execute(Runnable task) {
         threads.execute(task);

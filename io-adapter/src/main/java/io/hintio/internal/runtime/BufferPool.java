@@ -4,6 +4,9 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.netty.util.internal.PlatformDependent;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * instead. It keeps the last quarter of the budget for small ones, and work that has no buffer at all gets one page
  * even past the budget. The memory belongs to the garbage collector, so a buffer that a user keeps by mistake cannot
  * crash the JVM.
+ *
+ * <p>The pool has no timer. Those who ask it for memory make it look, now and then, for {@linkplain Shares idle streams}
+ * and for the end of a {@link Shortage}.
  */
 public final class BufferPool {
     /** The alignment of every buffer, and the smallest one. */
@@ -27,18 +33,37 @@ public final class BufferPool {
 
     private static final int MIN_SLAB_BYTES = 256 << 10;
     private static final long MAX_OVERDRAFT_BYTES = 16L << 20;
+    private static final long MAX_RELIEF_BYTES = 32L << 20;
+    private static final long REVIEW_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    private final long fullBudgetBytes;
+    private final DirectMemory direct;
+    private final LongSupplier clock;
     private final Slabs slabs = new Slabs();
+    private final Shares shares = new Shares();
     private final long overdraftBytes =
             Math.min(MAX_OVERDRAFT_BYTES, Runtime.getRuntime().maxMemory() / 16);
 
     // Guarded by this.
     private long budgetBytes;
     private long lentBytes;
-    private int holders;
+    private long stalledQueueBytes;
+    private long reviewedAt;
+    private @Nullable Shortage shortage;
+
+    /** Written under the lock. It spares all others the look at the clock. */
+    private volatile boolean needsReviews;
 
     public BufferPool(long budgetBytes) {
+        this(budgetBytes, new DirectMemory(), System::nanoTime);
+    }
+
+    BufferPool(long budgetBytes, DirectMemory direct, LongSupplier clock) {
+        this.fullBudgetBytes = budgetBytes;
         this.budgetBytes = budgetBytes;
+        this.direct = direct;
+        this.clock = clock;
+        this.reviewedAt = clock.getAsLong();
     }
 
     /** A pool of the wanted size, or of a quarter of the JVM's limit on the heap or on direct memory if that is less. */
@@ -48,7 +73,12 @@ public final class BufferPool {
     }
 
     /** How much of this size the budget can spare now: all of it, a smaller power of two, or 0. */
-    public synchronized int affordable(int size) {
+    public int affordable(int size) {
+        review();
+        return spare(size);
+    }
+
+    private synchronized int spare(int size) {
         long left = budgetBytes - lentBytes;
         long room = Math.max(left - budgetBytes / 4, Math.min(left, SMALL_BYTES));
         if (capacityFor(size) <= room) {
@@ -93,9 +123,10 @@ public final class BufferPool {
 
     @Nullable
     Lease lend(int size, int least, @Nullable Allowance owner) {
+        review();
         int granted;
         synchronized (this) {
-            granted = Math.max(least, affordable(size));
+            granted = Math.max(least, spare(size));
             if (granted == 0) {
                 return null;
             }
@@ -129,7 +160,7 @@ public final class BufferPool {
         int slabBytes = Math.max(capacity, MIN_SLAB_BYTES);
         ByteBuffer memory;
         try {
-            memory = ByteBuffer.allocateDirect(slabBytes + PAGE_BYTES);
+            memory = direct.allocate(slabBytes + PAGE_BYTES);
         } catch (OutOfMemoryError full) {
             boolean smallerMayDo = outOfDirectMemory(capacity, owner) && least < size;
             return smallerMayDo ? lend(Math.max(least, Math.min(size, MIN_SLAB_BYTES)), least, owner) : null;
@@ -143,25 +174,91 @@ public final class BufferPool {
 
     /**
      * Handles a failed allocation: the rest of the program has used up the direct memory, so the budget shrinks to what
-     * the pool already has. Returns whether a smaller slab is worth trying.
+     * the pool already has, for as long as that lasts. Returns whether a smaller slab is worth trying.
      */
-    private synchronized boolean outOfDirectMemory(int capacity, @Nullable Allowance owner) {
-        count(-capacity, owner);
-        budgetBytes = Math.min(budgetBytes, Math.max(slabs.totalBytes(), MIN_SLAB_BYTES));
+    private boolean outOfDirectMemory(int capacity, @Nullable Allowance owner) {
+        long usedBytes = direct.usedBytes();
+        synchronized (this) {
+            count(-capacity, owner);
+            Shortage present = shortage != null ? shortage : new Shortage(clock.getAsLong());
+            // More than a slab must come free, or a program that hovers near its limit would cause failure after
+            // failure.
+            present.deepen(
+                    Math.max(slabs.totalBytes(), MIN_SLAB_BYTES),
+                    Math.max(Math.max(capacity, MIN_SLAB_BYTES), Math.min(fullBudgetBytes / 8, MAX_RELIEF_BYTES)),
+                    usedBytes - slabs.totalBytes());
+            setShortage(present);
+        }
         return capacity > MIN_SLAB_BYTES;
     }
 
-    /** Charges the budget for memory that the pool did not lend, such as heap buffers. A negative amount refunds it. */
-    public void count(long bytes) {
-        count(bytes, null);
+    private synchronized void setShortage(@Nullable Shortage present) {
+        shortage = present;
+        budgetBytes = present == null ? fullBudgetBytes : Math.min(fullBudgetBytes, present.ceilingBytes());
+        needsReviews |= present != null;
     }
 
+    /**
+     * Ends a shortage that is over, and has idle streams give their memory back while more than half the budget is in
+     * use. The caller must not hold the lock, since those streams take their own locks first.
+     */
+    private void review() {
+        if (!needsReviews) {
+            return;
+        }
+        List<Allowance.Idler> idle;
+        Runnable trial = null;
+        synchronized (this) {
+            long now = clock.getAsLong();
+            if (now - reviewedAt < REVIEW_NANOS) {
+                return;
+            }
+            reviewedAt = now;
+            if (shortage != null && shortage.isOver(direct.usedBytes() - slabs.totalBytes())) {
+                setShortage(null);
+            } else if (shortage != null && shortage.claimTrial(now)) {
+                int bytes = shortage.trialBytes(slabs.totalBytes());
+                trial = () -> endShortageIfFree(bytes);
+            }
+            idle = shares.findIdle(now, lentBytes - budgetBytes / 2);
+            needsReviews = shortage != null || shares.watchesAny();
+        }
+        if (trial != null) {
+            BlockingPool.tryStart(trial);
+        }
+        idle.forEach(Allowance.Idler::giveBack);
+    }
+
+    private void endShortageIfFree(int bytes) {
+        try {
+            direct.allocate(bytes);
+        } catch (OutOfMemoryError stillFull) {
+            return;
+        }
+        setShortage(null);
+    }
+
+    /**
+     * Notes the bytes that stalled connections have taken and still queue. A negative amount takes them off. They are
+     * the connections' own, so they cost only {@linkplain #affordableForQueues other connections' queues} any memory.
+     */
+    public synchronized void countStalledQueue(long bytes) {
+        stalledQueueBytes += bytes;
+    }
+
+    /** What the budget could spare if the queues of stalled connections were part of it. */
+    public synchronized long affordableForQueues() {
+        return Math.max(0, budgetBytes - budgetBytes / 4 - lentBytes - stalledQueueBytes);
+    }
+
+    /** Charges the budget for memory that the pool did not lend, such as heap buffers. A negative amount refunds it. */
     synchronized void count(long bytes, @Nullable Allowance owner) {
         lentBytes += bytes;
         if (owner != null) {
-            holders -= Long.signum(owner.heldBytes);
-            owner.heldBytes += bytes;
-            holders += Long.signum(owner.heldBytes);
+            shares.count(owner, bytes);
+            if (!needsReviews && shares.watchesAny()) {
+                needsReviews = true;
+            }
         }
     }
 
@@ -170,20 +267,30 @@ public final class BufferPool {
      * would otherwise get an error, so a small copy is always allowed, and a large one may exceed the budget by the
      * overdraft.
      */
-    synchronized boolean tryCountCopy(long bytes, Allowance owner) {
-        boolean allowed = bytes <= SMALL_BYTES || lentBytes + bytes <= budgetBytes + overdraftBytes;
-        if (allowed) {
-            count(bytes, owner);
+    boolean tryCountCopy(long bytes, Allowance owner) {
+        review();
+        synchronized (this) {
+            boolean allowed = bytes <= SMALL_BYTES || lentBytes + bytes <= budgetBytes + overdraftBytes;
+            if (allowed) {
+                count(bytes, owner);
+            }
+            return allowed;
         }
-        return allowed;
     }
 
     /**
-     * A stream's share of the budget. Each stream that holds memory gets an equal share, and three more shares are kept
+     * A stream's share of the budget. Each stream at work gets an equal share, and three more shares are kept
      * free for new streams and other work.
      */
-    synchronized long shareOf(Allowance stream) {
-        return budgetBytes / (holders + (stream.heldBytes == 0 ? 1 : 0) + 3);
+    long shareOf(Allowance stream) {
+        review();
+        synchronized (this) {
+            return budgetBytes / (shares.workingWith(stream) + 3);
+        }
+    }
+
+    synchronized void standAside(Allowance stream) {
+        shares.setWorking(stream, false);
     }
 
     /** Leaves most of the unused memory to the garbage collector, since the streams that needed it have stalled. */

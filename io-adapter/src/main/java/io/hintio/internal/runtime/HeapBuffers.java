@@ -17,9 +17,9 @@ public final class HeapBuffers {
     // Guarded by this.
     private boolean closed;
 
-    public HeapBuffers(BufferPool pool) {
+    public HeapBuffers(BufferPool pool, Allowance.Idler owner) {
         this.pool = pool;
-        this.allowance = new Allowance(pool);
+        this.allowance = new Allowance(pool, owner);
     }
 
     /**
