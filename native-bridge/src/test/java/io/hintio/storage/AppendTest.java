@@ -116,6 +116,26 @@ class AppendTest {
         assertAllAreKept(clients, Api.BLOCKING);
     }
 
+    @OnStorage(value = CEPHFS, unmounted = CEPHFS_UNMOUNTED_ON_A, everyClient = true, drivers = "uring")
+    void threadsThatShareAnUnbufferedFileKeepEveryRecord(Clients clients) throws IOException {
+        Files.createFile(clients.truth("log"));
+
+        clients.each(client -> Mono.using(
+                        () -> BlockingFile.openUnbuffered(
+                                client.io(), client.path("log"), WRITE.and(APPEND), Info.empty()),
+                        file -> Flux.fromIterable(recordsOf(client))
+                                .flatMap(record -> Mono.fromRunnable(() -> appendNow(file, record + "\n"))
+                                        .subscribeOn(Schedulers.boundedElastic()))
+                                .then(),
+                        BlockingFile::close)
+                .subscribeOn(Schedulers.boundedElastic()));
+
+        assertThat(Files.readAllLines(clients.truth("log")))
+                .containsExactlyInAnyOrderElementsOf(clients.both().stream()
+                        .flatMap(client -> recordsOf(client).stream())
+                        .toList());
+    }
+
     @WhereLocksWork
     void appendersInTurnFindTheOthersEnd(Clients clients) throws IOException {
         Files.createFile(clients.truth("log"));

@@ -1,5 +1,7 @@
 package io.hintio.internal.blocking;
 
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
 import io.hintio.internal.file.CallerControls;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.mount.Property;
@@ -31,13 +33,23 @@ final class Appender {
         if (!takesTurns) {
             return file.loneCalls().writeSome(written, bytes);
         }
+        return appendInTurn(written, bytes);
+    }
+
+    /** The turn's lock belongs to the descriptor, so it cannot keep apart the threads that share that. */
+    private synchronized int appendInTurn(long written, ByteBuffer bytes) {
         WaitingCaller.await(file.appendTurn().begin(!driverAppends));
         try {
             return driverAppends
                     ? file.loneCalls().writeSome(written, bytes)
                     : file.loneCalls().write(file.loneCalls().size(), bytes);
         } finally {
-            WaitingCaller.await(file.appendTurn().end());
+            WaitingCaller.await(file.appendTurn().end().onErrorComplete(Appender::isClose));
         }
+    }
+
+    /** Another thread's close ends the turn too, and must not make an append that is in the file look failed. */
+    private static boolean isClose(Throwable failure) {
+        return failure instanceof HintIOException typed && typed.errorClass() == ErrorClass.CLOSED;
     }
 }

@@ -32,8 +32,11 @@ public final class AppendTurn {
     private static final Set<AppendTurn> LOCKED_BY_CALLER = ConcurrentHashMap.newKeySet();
 
     private final OpenFile file;
-    private boolean held;
+
+    // A stream and one write may hold the turn together, since their descriptor has only one lock.
+    private boolean heldForStream;
     private volatile boolean heldForOneWrite;
+    private boolean unlocking;
     private @Nullable HintIOException refusal;
 
     /** The file whose closes in this process wait for the turn to end. */
@@ -53,7 +56,7 @@ public final class AppendTurn {
     }
 
     public Mono<Void> end() {
-        return Controls.operation(file, Operation.Kind.FENCE, "append", this::end)
+        return Controls.operation(file, Operation.Kind.FENCE, "append", done -> end(true, done))
                 .doOnError(neverStarted -> file.loop().runUnlessEnded(this::allowCloses))
                 .then();
     }
@@ -64,16 +67,39 @@ public final class AppendTurn {
     }
 
     void end(Outcome outcome) {
-        if (!held) {
-            outcome.ended(0, null);
-            return;
-        }
-        held = false;
-        heldForOneWrite = false;
-        ControlCall.make(file, "unlock", (driver, done) -> driver.unlock(BYTE, 1, done), (ignored, failure) -> {
-            allowCloses();
+        end(false, outcome);
+    }
+
+    private void end(boolean brief, Outcome outcome) {
+        boolean wasHeld = isHeld();
+        setHeld(brief, false);
+        Outcome ended = (ignored, failure) -> {
+            if (brief) {
+                allowCloses();
+            }
             outcome.ended(0, failure);
-        });
+        };
+        if (wasHeld && !isHeld()) {
+            unlocking = true;
+            ControlCall.make(file, "unlock", (driver, done) -> driver.unlock(BYTE, 1, done), (ignored, failure) -> {
+                unlocking = false;
+                ended.ended(0, failure);
+            });
+        } else {
+            ended.ended(0, null);
+        }
+    }
+
+    private boolean isHeld() {
+        return heldForStream || heldForOneWrite;
+    }
+
+    private void setHeld(boolean brief, boolean held) {
+        if (brief) {
+            heldForOneWrite = held;
+        } else {
+            heldForStream = held;
+        }
     }
 
     /** Whether a write is being appended under the lock, so that it needs none of its own on NFS. From any thread. */
@@ -151,8 +177,11 @@ public final class AppendTurn {
                 end(0, refusal.withReason(refusal.reason()));
             } else if (refusal != null || isLockedByCaller()) {
                 CacheRefresh.ifNeeded(file, this::end);
-            } else if (brief && !delayCloses()) {
+            } else if (unlocking || (brief && !delayCloses())) {
                 retry();
+            } else if (isHeld()) {
+                setHeld(brief, true);
+                end(0, null);
             } else {
                 ControlCall.make(file, "lock", (driver, done) -> driver.tryLock(BYTE, 1, true, done), this::tried);
             }
@@ -160,14 +189,13 @@ public final class AppendTurn {
 
         private void tried(long granted, @Nullable HintIOException failure) {
             if (failure == null && granted != 0) {
-                held = true;
-                heldForOneWrite = brief;
+                setHeld(brief, true);
                 file.counters().locks++;
                 CacheRefresh.afterLock(file, (ignored, stale) -> {
                     if (stale == null) {
                         end(0, null);
                     } else {
-                        AppendTurn.this.end((alsoIgnored, stuck) -> end(0, stale));
+                        AppendTurn.this.end(brief, (alsoIgnored, stuck) -> end(0, stale));
                     }
                 });
                 return;
