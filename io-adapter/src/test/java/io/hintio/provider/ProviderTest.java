@@ -105,6 +105,15 @@ class ProviderTest {
     }
 
     @Test
+    void aCopyFromAPlainPathLetsNobodyIn() throws IOException {
+        Files.copy(Files.createTempFile(directory, "secret", null), file);
+        Files.copy(Files.createTempDirectory(directory, "secrets"), root.resolve("copied"));
+
+        assertThat(permissions("file")).isEqualTo("rw-------");
+        assertThat(permissions("copied")).isEqualTo("rwx------");
+    }
+
+    @Test
     void aMoveFromAPlainPathLetsNobodyIn() throws IOException {
         Files.move(Files.createTempFile(directory, "secret", null), file);
         Files.move(Files.createTempDirectory(directory, "secrets"), root.resolve("moved"));

@@ -11,13 +11,12 @@ final class Callers {
 
     /**
      * Whether a new file or directory must keep other users out, although the caller has not said so. The JDK asks for
-     * that only on the default provider when it makes a temporary one. And when it moves a file here from another
-     * provider, it does not tell the source's permissions.
+     * that only on the default provider when it makes a temporary one. And when it copies or moves a file here from
+     * another provider, it does not tell the source's permissions.
      */
     static boolean needsPrivateFile() {
         return any(frame -> frame.getClassName().equals("java.nio.file.TempFileHelper")
-                || (frame.getClassName().equals(FOREIGN_COPIES)
-                        && frame.getMethodName().equals("moveToForeignTarget")));
+                || frame.getClassName().equals(FOREIGN_COPIES));
     }
 
     /** Whether the caller is {@code Files.readAllBytes}, which shields only the default provider from interrupts. */
