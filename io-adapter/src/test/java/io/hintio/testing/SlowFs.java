@@ -19,6 +19,7 @@ import java.util.stream.Stream;
  * <p>A word in a file's path picks a fault: {@code fail-read} (EIO), {@code fail-write} (ENOSPC), {@code fail-sync}
  * (EIO), {@code fail-close} (EDQUOT), {@code short-io} (at most 1000 bytes a call). With {@code overlap}, a write at
  * offset 0 is answered only once a write further on has come. With {@code page-cache}, the kernel caches the file's bytes.
+ * With {@code no-links}, hard links are refused.
  *
  * @param path the slow directory
  * @param backing the same files, without delay or faults

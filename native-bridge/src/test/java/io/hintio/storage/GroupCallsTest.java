@@ -32,7 +32,7 @@ import reactor.core.publisher.Signal;
 
 /** A group's modes, sizes and shared pointer, with each rank on its own client. */
 class GroupCallsTest {
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void exclusiveRefusesAnExistingFileOnEveryRank(Clients clients) throws IOException {
         Files.writeString(clients.truth("file"), "old");
 
@@ -45,7 +45,7 @@ class GroupCallsTest {
         assertThat(clients.truth("file")).hasContent("old");
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void truncateEmptiesTheFileForAFollowerThatHadReadIt(Clients clients) throws IOException {
         Files.writeString(clients.truth("file"), "a long old text");
         clients.b().read("file");
@@ -61,7 +61,7 @@ class GroupCallsTest {
         assertThat(clients.stored("file")).containsExactly(0, 0, 'x');
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void setSizeAndPreallocateGiveEveryRankTheSize(Clients clients) throws IOException {
         Files.writeString(clients.truth("file"), "a long old text");
 
@@ -78,7 +78,7 @@ class GroupCallsTest {
         assertThat(clients.stored("file")).asString().isEqualTo("a long\0\0\0");
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void collectiveAndSievedReadsGiveEachRankItsBlocks(Clients clients) throws IOException {
         Files.write(clients.truth("file"), Blocks.whole(0));
         Info info = Info.of("romio_cb_read", "enable", "cb_nodes", "2", "romio_ds_read", "enable");
@@ -94,7 +94,7 @@ class GroupCallsTest {
         });
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void aRankThatOpensLateFindsTheGroupsFile(Clients clients) {
         Info deferred = Info.of("romio_no_indep_rw", "true", "cb_nodes", "1");
         assertThat(clients.b().sees("file")).isFalse();
@@ -108,7 +108,7 @@ class GroupCallsTest {
         assertSame("the server's file", clients.stored("file"), Blocks.whole(0));
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void theSharedPointerGivesEveryRecordItsOwnPlaceAfterTheOldEnd(Clients clients) throws IOException {
         Files.writeString(clients.truth("log"), "head\n");
 
@@ -126,7 +126,7 @@ class GroupCallsTest {
                         IntStream.range(0, 20).mapToObj("%02d"::formatted).toList());
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void replaceKeepsTheOldFileUntilCloseAndLeavesNoOtherName(Clients clients) throws IOException {
         Files.writeString(clients.truth("file"), "old");
 
@@ -140,7 +140,7 @@ class GroupCallsTest {
         assertThat(clients.storedNames()).containsExactly("file");
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void replaceLeavesTheOldFileIfAFollowerFails(Clients clients) throws IOException {
         Files.writeString(clients.truth("file"), "old");
         IllegalStateException mine = new IllegalStateException("mine");
@@ -158,7 +158,7 @@ class GroupCallsTest {
         assertThat(clients.storedNames()).containsExactly("file");
     }
 
-    @OnStorage(unmounted = CEPHFS_UNMOUNTED)
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED)
     void deleteOnCloseLeavesNoName(Clients clients) {
         List<Long> written = clients.onFile(
                 "file",

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
 import io.hintio.testing.Client;
 import io.hintio.testing.Clients;
 import io.hintio.testing.Effort;
@@ -56,6 +57,34 @@ class PublishingTest {
             assertThat(clients.stored(name)).containsExactly(winner);
         }
         assertThat(clients.storedNames()).hasSize(ROUNDS);
+    }
+
+    /** The claim of a name rests on this, and so does Hadoop's rename of a directory. */
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A, drivers = "uring")
+    void exactlyOneHostMakesADirectory(Clients clients) {
+        for (int round = 0; round < 4 * ROUNDS; round++) {
+            String name = "directory-" + round;
+
+            winnerOf(clients, client -> client.io().createDirectory(client.path(name), 0755));
+        }
+    }
+
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A, drivers = "uring")
+    void exactlyOneExclusiveCreateWins(Clients clients) {
+        for (int round = 0; round < 4 * ROUNDS; round++) {
+            String name = "file-" + round;
+
+            int winner = winnerOf(
+                    clients,
+                    client -> client.alone(
+                                    name,
+                                    WRITE.and(CREATE, EXCLUSIVE),
+                                    Info.empty(),
+                                    file -> file.write(0, ByteBuffer.wrap(markOf(client))))
+                            .then());
+
+            assertThat(clients.stored(name)).containsExactly(winner);
+        }
     }
 
     @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A)

@@ -14,6 +14,7 @@ import static io.hintio.testing.Storage.NFS4;
 import static io.hintio.testing.Storage.NFS4_NOCTO;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.BlockingFile;
 import io.hintio.ParallelFile;
 import io.hintio.core.Info;
 import io.hintio.testing.Clients;
@@ -107,6 +108,23 @@ class VisibilityTest {
             change(writer, version).then(writer.sync()).then(reader.sync()).block();
 
             asking.check(asking.ask(reader).block(), version);
+        }
+    }
+
+    /** A blocking caller's size may be asked on its own thread, by another path than the loop's. */
+    @OnEveryKindOfCache
+    void afterBothSyncABlockingCallerSeesTheSize(Clients clients) throws IOException {
+        Files.write(clients.truth("file"), FIRST);
+        ParallelFile writer = clients.a().open("file", READ_WRITE);
+
+        try (BlockingFile reader =
+                BlockingFile.openUnbuffered(clients.b().io(), clients.b().path("file"), READ_WRITE, Info.empty())) {
+            for (byte[] version : VERSIONS) {
+                change(writer, version).then(writer.sync()).block();
+                reader.sync();
+
+                assertThat(reader.size()).isEqualTo(version.length);
+            }
         }
     }
 

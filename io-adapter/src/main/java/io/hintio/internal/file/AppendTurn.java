@@ -4,6 +4,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.ProcessLocks;
 import io.hintio.spi.DriverFile;
@@ -104,7 +105,8 @@ public final class AppendTurn {
 
     /** Whether a write is being appended under the lock, so that it needs none of its own on NFS. From any thread. */
     boolean guardsWrite() {
-        return heldForOneWrite;
+        // A lock of its own would wait for the one that its program holds.
+        return heldForOneWrite || (file.spec().has(Mode.APPEND) && file.hasDescriptors() && isLockedByCaller());
     }
 
     /** Notes a lock that the file's caller has taken or given up. One that covers the byte stands in for the turn. */

@@ -49,8 +49,38 @@ public final class HiddenCaches {
     public static void dropBeforeOpen(Mount mount, Namespace namespace, Path path) {
         if (mount.trust().has(Trait.CLOSES_LATE)) {
             awaitCloseOfOldFile(mount, namespace, path);
-        } else if (mount.trust().has(Trait.CACHES_OUTSIDE_KERNEL) && mayHaveChanged(namespace, path)) {
+        } else {
+            dropAttributes(mount, namespace, path);
+        }
+    }
+
+    /** Makes the next look at a file show the owner, the mode and the size that the server has. */
+    public static void dropAttributes(Mount mount, Namespace namespace, Path path) {
+        if (mount.trust().has(Trait.CACHES_OUTSIDE_KERNEL) && mayHaveChanged(namespace, path)) {
             relist(mount, namespace, path);
+        }
+    }
+
+    /** For a name that a call has found taken: whether the client only remembered it, and has now forgotten it. */
+    static boolean wasOnlyRemembered(Mount mount, Namespace namespace, Path path) {
+        if (!existOn(mount) || hasEntries(namespace, path)) {
+            return false;
+        }
+        relist(mount, namespace, path);
+        return !isKnown(namespace, path);
+    }
+
+    /** Entries come from the server, so they spare most directories the listing of their parent. */
+    private static boolean hasEntries(Namespace namespace, Path path) {
+        try {
+            if (namespace.stat(path).kind() != FileInfo.Kind.DIRECTORY) {
+                return false;
+            }
+            try (Namespace.Listing entries = namespace.list(path)) {
+                return entries.next() != null;
+            }
+        } catch (IOException | HintIOException gone) {
+            return false;
         }
     }
 

@@ -40,6 +40,9 @@ public final class StaleNames {
         try {
             return attempt.make();
         } catch (IOException | HintIOException failure) {
+            if (Failures.is(failure, Errno.EEXIST) && HiddenCaches.wasOnlyRemembered(mount, namespace, path)) {
+                return retrying(mount, namespace, path, attempt);
+            }
             boolean settled =
                     Failures.is(failure, Errno.ENOENT) && mount.trust().has(Trait.RECHECKS_MISSING_NAMES);
             if (settled || !mayBeToBlame(mount, failure)) {

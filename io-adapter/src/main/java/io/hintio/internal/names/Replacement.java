@@ -46,6 +46,8 @@ public record Replacement(
         Location location = place.location();
         if (onlyIfAbsent) {
             HiddenCaches.dropBeforeOpen(location.mount(), place.driver().namespace(), location.target());
+        } else {
+            HiddenCaches.dropAttributes(location.mount(), place.driver().namespace(), location.target());
         }
         FileInfo previous = ifPresent(place, Namespace::stat);
         if (onlyIfAbsent && (previous != null || !location.target().equals(location.path()))) {
@@ -108,6 +110,7 @@ public record Replacement(
 
     /** Takes over the access of the file that the rename will replace, if that has changed or appeared since the open. */
     public void catchUp() throws IOException {
+        HiddenCaches.dropAttributes(place.location().mount(), namespace(), place.location().target());
         FileAttributes now = ifPresent(place, AttributeReader::read);
         if (now != null
                 && now.info().kind() == FileInfo.Kind.FILE
