@@ -4,6 +4,9 @@
 <!-- Layout belongs to the formatter; these rules cover what it cannot see. -->
 <module name="Checker">
   <property name="charset" value="UTF-8"/>
+  <module name="BeforeExecutionExclusionFileFilter">
+    <property name="fileNamePattern" value="[/\\]src[/\\]test[/\\]resources[/\\]"/>
+  </module>
   <module name="FileLength">
     <property name="max" value="600"/>
   </module>

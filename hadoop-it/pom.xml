@@ -90,6 +90,7 @@
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
                 <root>${project.basedir}/../examples/spark</root>
+                <root>${project.basedir}/src/released/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>

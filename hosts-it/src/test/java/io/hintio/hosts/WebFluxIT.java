@@ -54,6 +54,10 @@ class WebFluxIT {
                     .asString()
                     .isEqualTo(String.valueOf(FILE_BYTES));
             assertThat(send(request("/files/data"))).isEqualTo(content);
+            assertThat(send(request("/released/files/data").PUT(BodyPublishers.ofByteArray(content))))
+                    .asString()
+                    .isEqualTo(String.valueOf(FILE_BYTES));
+            assertThat(send(request("/released/files/data"))).isEqualTo(content);
             assertThat(server.out()).doesNotContain(" WARN ", " ERROR ");
 
             breakOff("GET /files/data HTTP/1.1\r\nHost: test\r\n\r\n");

@@ -56,6 +56,21 @@ class SparkGroupsIT {
         assertThatNumpyFindsTheMatrix(matrix);
     }
 
+    @Test
+    void theProgramAndTheSnippetOfTheLastReleasesManualStillWork() {
+        SparkApp spark = SparkApp.shared(Host.SPARK_3_5, Setup.STOCK, SparkApp.CLUSTER);
+        Path matrix = directory.resolve("matrix.npy");
+        Path rows = directory.resolve("rows.npy");
+
+        assertThat(spark.run(examples.released.Matrix.class, matrix, 4, 3).text())
+                .contains("rank 2 of 3 read 166 columns, whose sum is " + sumOfColumns(334, 500));
+        assertThatNumpyFindsTheMatrix(matrix);
+
+        spark.run(examples.released.RowsSnippet.class, rows);
+        String check = "import numpy, sys; assert numpy.load(sys.argv[1]).tolist() == [[row] for row in range(8)]";
+        Child.of(Machine.requireNumpy(), "-c", check, rows.toString()).run().succeeded();
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"SPARK_3_5", "SPARK_4_3"})
     void theExampleWritesTheSameWhenATaskFailsOnItsFirstAttempt(Host host) {
