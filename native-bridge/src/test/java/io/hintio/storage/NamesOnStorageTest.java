@@ -234,7 +234,8 @@ class NamesOnStorageTest {
     }
 
     private static void assertIsPrivate(Path file) throws IOException {
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
     }
 
     private static void write(Client client, String name, String text) {

@@ -110,7 +110,8 @@ public record Replacement(
 
     /** Takes over the access of the file that the rename will replace, if that has changed or appeared since the open. */
     public void catchUp() throws IOException {
-        HiddenCaches.dropAttributes(place.location().mount(), namespace(), place.location().target());
+        HiddenCaches.dropAttributes(
+                place.location().mount(), namespace(), place.location().target());
         FileAttributes now = ifPresent(place, AttributeReader::read);
         if (now != null
                 && now.info().kind() == FileInfo.Kind.FILE
