@@ -17,13 +17,14 @@
     <module>standalone</module>
     <module>hadoop</module>
     <module>spark</module>
-    <module>hadoop-it</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
     <module>dist</module>
-    <module>hosts-it</module>
-    <module>architecture</module>
+    <module>tests/product</module>
+    <module>tests/hadoop</module>
+    <module>tests/frameworks</module>
+    <module>tests/architecture</module>
   </modules>
 
   <properties>
@@ -36,6 +37,8 @@
     <commons-compress.version>1.28.0</commons-compress.version>
     <!-- A module adds its tests' JVM options here. -->
     <argLine/>
+    <!-- Whether to leave out the tests on releases of Hadoop, Spark and frameworks. -Dfull adds them. -->
+    <skipHosts>true</skipHosts>
     <!-- Set to false to see every warning; the compiler otherwise stops at the first class that has one. -->
     <lint.failOnWarning>true</lint.failOnWarning>
   </properties>
@@ -282,6 +285,11 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/main/java/**/*.java</include>
+                <include>src/test/java/**/*.java</include>
+                <include>tests/kit/java/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -293,6 +301,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>full</id>
+      <activation>
+        <property>
+          <name>full</name>
+        </property>
+      </activation>
+      <properties>
+        <skipHosts>false</skipHosts>
+      </properties>
+    </profile>
     <profile>
       <!-- For the jars that programs depend on: a name on the module path, and jars of the sources and the Javadoc. -->
       <id>library</id>

@@ -13,7 +13,7 @@
   <module name="SuppressWarningsFilter"/>
   <module name="SuppressionSingleFilter">
     <property name="checks" value="MissingJavadoc.*"/>
-    <property name="files" value="[/\\]src[/\\]test[/\\]"/>
+    <property name="files" value="[/\\](src[/\\]test|tests[/\\]kit)[/\\]"/>
   </module>
   <module name="SuppressionSingleFilter">
     <property name="checks" value="MissingJavadocMethod"/>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.hintio.adapter</module.name>
+    <kit>${project.basedir}/../tests/kit</kit>
   </properties>
 
   <dependencies>
@@ -39,10 +40,43 @@
     </dependency>
   </dependencies>
 
+  <!-- The test kit is built here, because it needs this module and this module's tests need it. -->
   <build>
+    <testResources>
+      <testResource>
+        <directory>src/test/resources</directory>
+      </testResource>
+      <testResource>
+        <directory>${kit}/resources</directory>
+      </testResource>
+    </testResources>
     <plugins>
       <plugin>
-        <!-- Shares io.hintio.testing with the tests of the other modules. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${kit}/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <version>3.6.0</version>
+        <configuration>
+          <testSourceDirectories>
+            <root>${project.build.testSourceDirectory}</root>
+            <root>${kit}/java</root>
+          </testSourceDirectories>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Shares the kit with the tests of the other modules, and with the authors of drivers. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

@@ -1,37 +1,45 @@
 package io.hintio;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import io.hintio.core.Range;
+import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.blocking.BufferedFile;
 import io.hintio.internal.blocking.Buffering;
 import io.hintio.internal.blocking.OpenWriters;
 import io.hintio.internal.blocking.Writes;
-import io.hintio.internal.file.CallerControls;
-import io.hintio.internal.file.FileHandle;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.FileName;
 import io.hintio.internal.names.NameOperations;
-import io.hintio.internal.runtime.WaitingCaller;
+import io.hintio.internal.open.Handle;
+import io.hintio.internal.open.OpenCall;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.threads.Waiting;
+import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * An open file for callers that block, with buffers that make small reads and writes cheap. It has no cursor, and any
@@ -43,8 +51,8 @@ import reactor.core.publisher.Mono;
  * }
  * }</pre>
  *
- * <p>Where the driver and the hints allow, a call to the storage that the caller has to wait for is made on the
- * caller's own thread. Read-ahead and write-behind run on the event loops, and their buffers count in the memory
+ * <p>A call to the storage that the caller has to wait for is made on the caller's own thread, and no event loop is
+ * started. Read-ahead and write-behind run on hintio's threads, and their buffers count in the memory
  * budget. The caller's {@code ByteBuffer} is used only until the method returns, and its position moves past the bytes
  * that were transferred.
  *
@@ -62,26 +70,31 @@ import reactor.core.publisher.Mono;
 public final class BlockingFile implements AutoCloseable {
     private static final Cleaner CLEANER = Cleaner.create();
 
-    private final ParallelFile file;
+    private final Instance instance;
+    private final Handle handle;
     private final OpenFile open;
     private final Writes writes;
     private final Dropped dropped;
     private final Cleaner.Cleanable watch;
     private volatile @Nullable BufferedFile buffers;
+    private volatile @Nullable ParallelFile file;
 
-    private BlockingFile(ParallelFile file, OpenWriters writers, boolean prefersBuffers) {
-        this.file = file;
-        this.open = FileHandle.Parts.file(file);
+    private BlockingFile(Instance instance, Handle handle, boolean prefersBuffers) {
+        OpenWriters writers = instance.writers;
+        this.instance = instance;
+        this.handle = handle;
+        this.open = handle.session().file();
         this.writes = new Writes(open);
         BufferedFile made = Buffering.applies(open, prefersBuffers) ? new BufferedFile(open, writes, writers) : null;
         this.buffers = made;
         if (made != null && !open.spec().has(Mode.READ)) {
             writers.add(made);
         }
-        if (!prefersBuffers) {
-            CallerControls.forgetFailures(open);
+        // A replacement must remember its failures, to keep the old file.
+        if (!prefersBuffers && !open.spec().has(Mode.REPLACE)) {
+            open.faults().forgetFailures();
         }
-        this.dropped = new Dropped(file, made, writers, new AtomicBoolean());
+        this.dropped = new Dropped(handle, made, writers, new AtomicBoolean());
         this.watch = CLEANER.register(this, dropped);
     }
 
@@ -91,7 +104,12 @@ public final class BlockingFile implements AutoCloseable {
      * @param info the caller's hints, which override those of every other source
      */
     public static BlockingFile open(HintIO io, Path path, Modes mode, Info info) {
-        return open(io, path, mode, info, OptionalInt.empty(), true);
+        return open(io, FileName.of(path), mode, info, OptionalInt.empty(), true);
+    }
+
+    /** As {@link #open(HintIO, Path, Modes, Info)}, for a name that may start with a file system's prefix. */
+    public static BlockingFile open(HintIO io, String path, Modes mode, Info info) {
+        return open(io, FileName.of(path), mode, info, OptionalInt.empty(), true);
     }
 
     /**
@@ -102,7 +120,7 @@ public final class BlockingFile implements AutoCloseable {
      */
     public static BlockingFile open(HintIO io, Path path, Modes mode, Info info, int permissions) {
         NameOperations.requirePermissions(permissions);
-        return open(io, path, mode, info, OptionalInt.of(permissions), true);
+        return open(io, FileName.of(path), mode, info, OptionalInt.of(permissions), true);
     }
 
     /**
@@ -111,31 +129,65 @@ public final class BlockingFile implements AutoCloseable {
      * A regular file does get buffers if its hints have {@code hintio_buffering=enable}.
      */
     public static BlockingFile openUnbuffered(HintIO io, Path path, Modes mode, Info info) {
-        return open(io, path, mode, info, OptionalInt.empty(), false);
+        return open(io, FileName.of(path), mode, info, OptionalInt.empty(), false);
     }
 
     private static BlockingFile open(
-            HintIO io, Path path, Modes mode, Info info, OptionalInt permissions, boolean prefersBuffers) {
-        ParallelFile file = requireNonNull(io.await(io.openAlone(FileName.of(path), mode, info, permissions)));
+            HintIO io, FileName name, Modes mode, Info info, OptionalInt permissions, boolean prefersBuffers) {
+        Waiting.refuseLoop();
+        Instance instance;
+        Handle handle;
         try {
-            return new BlockingFile(file, io.writers(), prefersBuffers);
+            instance = io.started();
+            handle = instance.open(new OpenCall(name, mode.toSet(), info, permissions, Info.empty()));
+        } catch (RuntimeException failure) {
+            throw Failures.during("open", name.text(), failure);
+        }
+        try {
+            return new BlockingFile(instance, handle, prefersBuffers);
         } catch (RuntimeException | Error failure) {
-            io.await(file.abort().onErrorComplete());
+            abortQuietly(handle);
             throw failure;
         }
     }
 
+    private static void abortQuietly(Handle handle) {
+        try {
+            handle.close(false);
+        } catch (HintIOException later) {
+            Logs.of(BlockingFile.class).debug("A close failed after an earlier failure", later);
+        }
+    }
+
     /**
-     * The unbuffered file underneath, for its hints, its counters and its non-blocking calls. Call {@link #flush}
-     * before reading or writing through it, since it knows nothing of the buffers.
+     * The unbuffered file underneath, for its counters and its non-blocking calls. The first call may start the event
+     * loops. Call {@link #flush} before reading or writing through it, since it knows nothing of the buffers.
      */
     public ParallelFile file() {
-        return file;
+        ParallelFile known = file;
+        if (known == null) {
+            ParallelFile made = Reactive.parallelFile(instance, handle);
+            synchronized (handle) {
+                known = requireNonNullElse(file, made);
+                file = known;
+            }
+        }
+        return known;
+    }
+
+    /** The name that it was opened with. */
+    public String path() {
+        return open.spec().name();
+    }
+
+    /** As {@link ParallelFile#hints}. */
+    public Hints hints() {
+        return handle.session().hints();
     }
 
     /** The size that the file had when it was opened. This makes no call to the storage. */
     public long sizeAtOpen() {
-        return file.sizeAtOpen();
+        return open.descriptors().buffered().sizeAtOpen();
     }
 
     /** The mode bits that the file had when it was opened, or empty if the driver did not learn them then. */
@@ -154,6 +206,11 @@ public final class BlockingFile implements AutoCloseable {
      */
     public boolean isLocal() {
         return BufferedFile.hasCheapCalls(open);
+    }
+
+    /** Whether the hint {@code hintio_keep_open} applies, so that this may be a file that has since lost its name. */
+    public boolean isKeptOpen() {
+        return !open.hints().get(HintTable.HINTIO_KEEP_OPEN).isZero();
     }
 
     /** Whether the file gathers writes and reads ahead. */
@@ -190,12 +247,10 @@ public final class BlockingFile implements AutoCloseable {
     }
 
     private int read(long offset, ByteBuffer target, boolean positional) {
-        WaitingCaller.refuseLoop();
+        Waiting.refuseLoop();
         try {
             BufferedFile buffered = buffers;
-            return buffered == null
-                    ? open.loneCalls().readSome(offset, target)
-                    : buffered.read(offset, target, positional);
+            return buffered == null ? open.calls().readSome(offset, target) : buffered.read(offset, target, positional);
         } finally {
             Reference.reachabilityFence(this);
         }
@@ -207,7 +262,7 @@ public final class BlockingFile implements AutoCloseable {
      * the offset is ignored: the bytes go to the end of the file in one piece, after those of any other appender.
      */
     public void write(long offset, ByteBuffer source) {
-        WaitingCaller.refuseLoop();
+        Waiting.refuseLoop();
         try {
             BufferedFile buffered = buffers;
             if (buffered == null) {
@@ -227,12 +282,17 @@ public final class BlockingFile implements AutoCloseable {
      * @return the number of bytes written, which is 0 only if the source is empty
      */
     public int writeSome(long offset, ByteBuffer source) {
-        if (buffers == null) {
-            return call(() -> writes.some(offset, source));
+        if (buffers != null) {
+            int count = source.remaining();
+            write(offset, source);
+            return count;
         }
-        int count = source.remaining();
-        write(offset, source);
-        return count;
+        Waiting.refuseLoop();
+        try {
+            return writes.some(offset, source);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     /** Writes out the buffered bytes and waits for that. Use {@link #sync} to make them durable too. */
@@ -256,18 +316,43 @@ public final class BlockingFile implements AutoCloseable {
 
     /** Makes every write so far durable, as {@link ParallelFile#sync} does. */
     public void sync() {
-        afterFlush(file.sync());
+        changeAfterFlush(handle.session()::sync);
     }
 
     /** The current size in bytes, counting this object's writes that are still buffered. */
     public long size() {
-        BufferedFile buffered = buffers;
-        return call(() -> buffered == null ? open.loneCalls().size() : buffered.size());
+        Waiting.refuseLoop();
+        try {
+            BufferedFile buffered = buffers;
+            return buffered == null ? open.calls().size() : buffered.size();
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** As {@link ParallelFile#dataRanges}, after a flush. The storage is asked for each range as the stream reaches it. */
+    public Stream<Range> dataRanges() {
+        flush();
+        long size = size();
+        return Stream.iterate(nextData(0, size), Objects::nonNull, last -> nextData(last.end(), size));
+    }
+
+    private @Nullable Range nextData(long from, long size) {
+        return call(() -> open.calls().nextData(from, size));
+    }
+
+    /** As {@link ParallelFile#setAccess}, after a flush. */
+    public List<String> setAccess(FileAttributes like) {
+        try {
+            return afterFlush(() -> handle.session().setAccess(like, Caller.blocking()));
+        } catch (HintIOException failure) {
+            throw Failures.during("set the access to", path(), failure);
+        }
     }
 
     /** Shrinks the file or grows it with zeros. */
     public void setSize(long size) {
-        afterFlush(file.setSize(size));
+        changeAfterFlush(() -> open.calls().setSize(size));
     }
 
     /**
@@ -281,7 +366,7 @@ public final class BlockingFile implements AutoCloseable {
      * @return false if someone else holds a lock that conflicts with this one
      */
     public boolean tryLock(long offset, long length, boolean exclusive) {
-        return Boolean.TRUE.equals(afterFlush(CallerControls.tryLock(open, offset, length, exclusive)));
+        return afterFlush(() -> open.calls().tryLock(offset, length, exclusive));
     }
 
     /** Flushes, and then releases a lock, even if the flush fails. The range must be one that {@link #tryLock} granted. */
@@ -289,7 +374,8 @@ public final class BlockingFile implements AutoCloseable {
         try {
             dropBuffers();
         } finally {
-            call(() -> WaitingCaller.await(CallerControls.unlock(open, offset, length)));
+            Waiting.refuseLoop();
+            open.calls().unlock(offset, length);
         }
     }
 
@@ -300,7 +386,7 @@ public final class BlockingFile implements AutoCloseable {
      */
     @Override
     public void close() {
-        WaitingCaller.refuseLoop();
+        Waiting.refuseLoop();
         synchronized (dropped) {
             if (!dropped.closing.getAndSet(true)) {
                 closeOnce();
@@ -308,18 +394,50 @@ public final class BlockingFile implements AutoCloseable {
         }
     }
 
+    /** Closes the file and drops the bytes that are still buffered. In mode {@code REPLACE} the old file stays. */
+    public void abort() {
+        Waiting.refuseLoop();
+        synchronized (dropped) {
+            if (dropped.closing.getAndSet(true)) {
+                return;
+            }
+            try {
+                if (isPipe()) {
+                    open.descriptors().buffered().stopWaiting();
+                }
+                handle.close(false);
+            } catch (IOException failure) {
+                abortQuietly(handle);
+                throw Failures.during("close", path(), failure);
+            } finally {
+                watch.clean();
+            }
+        }
+    }
+
     private void closeOnce() {
         try {
-            withBuffers(BufferedFile::writeThrough);
-            if (isPipe() && (buffers == null || open.spec().has(Mode.READ))) {
+            BufferedFile buffered = buffers;
+            if (buffered != null) {
+                buffered.writeThrough();
+            }
+            if (isPipe() && (buffered == null || open.spec().has(Mode.READ))) {
                 open.descriptors().buffered().stopWaiting();
             }
-            afterFlush(file.close());
+            if (buffered == null) {
+                handle.close(true);
+            } else {
+                changeAfterFlush(() -> handle.close(true));
+            }
+        } catch (IOException failure) {
+            abortQuietly(handle);
+            throw Failures.during("close", path(), failure);
         } catch (RuntimeException | Error failure) {
-            WaitingCaller.await(file.abort().onErrorComplete());
+            abortQuietly(handle);
             throw failure;
         } finally {
             watch.clean();
+            Reference.reachabilityFence(this);
         }
     }
 
@@ -333,13 +451,20 @@ public final class BlockingFile implements AutoCloseable {
         });
     }
 
-    private <T> @Nullable T afterFlush(Mono<T> work) {
+    private <T> T afterFlush(Supplier<T> work) {
         BufferedFile buffered = buffers;
-        return call(() -> buffered == null ? WaitingCaller.await(work) : buffered.unbuffered(work));
+        return call(() -> buffered == null ? work.get() : buffered.unbuffered(work));
+    }
+
+    private void changeAfterFlush(Runnable change) {
+        afterFlush(() -> {
+            change.run();
+            return this;
+        });
     }
 
     private <T extends @Nullable Object> T call(Supplier<T> work) {
-        WaitingCaller.refuseLoop();
+        Waiting.refuseLoop();
         try {
             return work.get();
         } finally {
@@ -351,8 +476,7 @@ public final class BlockingFile implements AutoCloseable {
      * Flushes and closes a file that was garbage collected without a close. The streams of {@code java.io} lose no
      * bytes in that case, and programs that were written for them rely on it.
      */
-    private record Dropped(
-            ParallelFile file, @Nullable BufferedFile buffers, OpenWriters writers, AtomicBoolean closing)
+    private record Dropped(Handle handle, @Nullable BufferedFile buffers, OpenWriters writers, AtomicBoolean closing)
             implements Runnable {
         @Override
         public void run() {
@@ -360,13 +484,17 @@ public final class BlockingFile implements AutoCloseable {
                 forget();
                 return;
             }
-            Logs.of(BlockingFile.class).warn("{} was dropped without a close", Printable.of(file.path()));
+            String name = handle.session().file().spec().name();
+            Logs.of(BlockingFile.class).warn("{} was dropped without a close", Printable.of(name));
             CompletableFuture<Void> flushed = buffers != null && buffers.isDirty()
                     ? writers.flush(List.of(buffers))
                     : CompletableFuture.completedFuture(null);
             flushed.thenRun(() -> {
                 forget();
-                file.abort().subscribe(null, writers::lost);
+                handle.closeLater(false).exceptionally(failure -> {
+                    writers.lost(failure);
+                    return null;
+                });
             });
         }
 

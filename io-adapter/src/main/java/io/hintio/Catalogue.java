@@ -13,8 +13,9 @@ import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.FileSystemTypes;
 import io.hintio.internal.mount.MountEntry;
 import io.hintio.internal.mount.MountTable;
-import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.reactive.Adapter;
 import io.hintio.internal.runtime.EngineSettings;
+import io.hintio.internal.threads.BlockingPool;
 import io.hintio.spi.Driver;
 import io.hintio.spi.FileSystemType;
 import java.io.IOException;
@@ -50,7 +51,9 @@ record Catalogue(Drivers drivers, FileSystemTypes fileSystems, BlockingPool pool
                 refusal.map(it -> Printable.of(it.remedy())).orElse(""),
                 driver.capabilities().stream().sorted().map(Scalars::word).toList(),
                 Info.empty(),
-                refusal.isEmpty() && servesMounts(driver) ? pool.call(Catalogue::blockDevices) : NO_RESOURCES);
+                refusal.isEmpty() && servesMounts(driver)
+                        ? Adapter.onPool(pool, Catalogue::blockDevices)
+                        : NO_RESOURCES);
     }
 
     private boolean servesMounts(Driver driver) {
@@ -77,7 +80,7 @@ record Catalogue(Drivers drivers, FileSystemTypes fileSystems, BlockingPool pool
                 allowed ? "" : exclusion.remedy(),
                 List.copyOf(capabilities),
                 type.defaultHints(),
-                allowed ? pool.call(() -> mounts(type)) : NO_RESOURCES);
+                allowed ? Adapter.onPool(pool, () -> mounts(type)) : NO_RESOURCES);
     }
 
     private static UnavailableException exclusion(String variable) {

@@ -1,42 +1,33 @@
 package io.hintio;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.ComponentInfo;
 import io.hintio.core.DeviceReport;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
-import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import io.hintio.core.SettingValue;
 import io.hintio.core.Settings;
 import io.hintio.core.Stats;
-import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.spi.Component;
 import io.hintio.group.Group;
-import io.hintio.internal.blocking.OpenWriters;
 import io.hintio.internal.file.Counters;
-import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.FileName;
-import io.hintio.internal.names.NameRequest;
-import io.hintio.internal.open.OpenCall;
-import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.reactive.Adapter;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.HostLibraries;
-import io.hintio.internal.runtime.Loop;
-import io.hintio.internal.runtime.WaitingCaller;
-import io.vertx.core.Context;
+import io.hintio.internal.threads.BlockingPool;
+import io.hintio.internal.threads.Waiting;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -72,27 +63,17 @@ import reactor.core.publisher.Mono;
  * each rank gives its own name and gets a file of its own.
  */
 public final class HintIO extends Names implements AutoCloseable {
-    /**
-     * Stands for "no group". It is private, so nobody can put hints in its info. It has a class of its own so that
-     * {@link Preload} loads Reactor, and not the thread that first uses {@code HintIO}.
-     */
-    private static final class Alone {
-        static final Group GROUP = Group.solo();
-    }
-
     private final CompletableFuture<Instance> instance;
-    /**
-     * Completes with the instance once every group open so far has begun. Each new group open is chained to it, which
-     * keeps those opens in the order of their subscriptions. Guarded by this.
-     */
-    private CompletableFuture<Instance> turn;
+    private final BlockingNames blocking = new BlockingNames(this);
+
+    /** Made on demand, so that a program that only blocks loads neither Reactor nor Vert.x. */
+    private final AtomicReference<@Nullable Reactive> reactive = new AtomicReference<>();
 
     private HintIO(CompletableFuture<Instance> instance) {
         this.instance = instance;
-        this.turn = instance;
     }
 
-    /** An instance with event loops of its own, set up by the environment. See {@link Builder#build}. */
+    /** An instance set up by the environment, whose own event loops start at its first reactive call. See {@link Builder#build}. */
     public static HintIO create() {
         return builder().build();
     }
@@ -110,7 +91,9 @@ public final class HintIO extends Names implements AutoCloseable {
     /** As {@link #withFile(String, Modes, Info, Function)}, with the site's hints alone. */
     public <T> Mono<T> withFile(
             String path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return withFile(path, mode, Info.empty(), work);
+        return reactive()
+                .<T>withFile(null, FileName.of(path), mode, Info.empty(), work)
+                .singleOrEmpty();
     }
 
     /**
@@ -122,13 +105,13 @@ public final class HintIO extends Names implements AutoCloseable {
      */
     public <T> Mono<T> withFile(
             String path, Modes mode, Info info, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return this.<T>withFileMany(path, mode, info, work).singleOrEmpty();
+        return reactive().<T>withFile(null, FileName.of(path), mode, info, work).singleOrEmpty();
     }
 
     /** As {@link #withFileMany(String, Modes, Info, Function)}, with the site's hints alone. */
     public <T> Flux<T> withFileMany(
             String path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(path, mode, Info.empty(), work);
+        return reactive().withFile(null, FileName.of(path), mode, Info.empty(), work);
     }
 
     /**
@@ -138,13 +121,15 @@ public final class HintIO extends Names implements AutoCloseable {
      */
     public <T> Flux<T> withFileMany(
             String path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(Alone.GROUP, path, mode, info, work);
+        return reactive().withFile(null, FileName.of(path), mode, info, work);
     }
 
     /** As {@link #withFile(Group, String, Modes, Info, Function)}, with the group's and the site's hints alone. */
     public <T> Mono<T> withFile(
             Group group, String path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return withFile(group, path, mode, Info.empty(), work);
+        return reactive()
+                .<T>withFile(group, FileName.of(path), mode, Info.empty(), work)
+                .singleOrEmpty();
     }
 
     /**
@@ -159,7 +144,9 @@ public final class HintIO extends Names implements AutoCloseable {
             Modes mode,
             Info info,
             Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return this.<T>withFileMany(group, path, mode, info, work).singleOrEmpty();
+        return reactive()
+                .<T>withFile(group, FileName.of(path), mode, info, work)
+                .singleOrEmpty();
     }
 
     /** As {@link #withFileMany(Group, String, Modes, Info, Function)}, with the group's and the site's hints alone. */
@@ -168,7 +155,7 @@ public final class HintIO extends Names implements AutoCloseable {
             String path,
             Modes mode,
             Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(group, path, mode, Info.empty(), work);
+        return reactive().withFile(group, FileName.of(path), mode, Info.empty(), work);
     }
 
     /**
@@ -181,12 +168,12 @@ public final class HintIO extends Names implements AutoCloseable {
             Modes mode,
             Info info,
             Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return Flux.defer(() -> opening(group, FileName.of(path), mode, info).use(work));
+        return reactive().withFile(group, FileName.of(path), mode, info, work);
     }
 
     /** As {@link #open(String, Modes, Info)}, with the site's hints alone. */
     public Mono<ParallelFile> open(String path, Modes mode) {
-        return open(path, mode, Info.empty());
+        return reactive().open(null, FileName.of(path), mode, Info.empty());
     }
 
     /**
@@ -197,12 +184,12 @@ public final class HintIO extends Names implements AutoCloseable {
      * @param info the caller's hints, which override those of every other source
      */
     public Mono<ParallelFile> open(String path, Modes mode, Info info) {
-        return open(Alone.GROUP, path, mode, info);
+        return reactive().open(null, FileName.of(path), mode, info);
     }
 
     /** As {@link #open(Group, String, Modes, Info)}, with the group's and the site's hints alone. */
     public Mono<ParallelFile> open(Group group, String path, Modes mode) {
-        return open(group, path, mode, Info.empty());
+        return reactive().open(group, FileName.of(path), mode, Info.empty());
     }
 
     /**
@@ -211,58 +198,62 @@ public final class HintIO extends Names implements AutoCloseable {
      * subscriber cancels, the open still runs and this rank gives the file up, as by {@link ParallelFile#abort}.
      */
     public Mono<ParallelFile> open(Group group, String path, Modes mode, Info info) {
-        return Mono.defer(() -> opening(group, FileName.of(path), mode, info).closedIfDropped());
+        return reactive().open(group, FileName.of(path), mode, info);
     }
 
     /** As {@link #withFile(String, Modes, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Path path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return withFile(Alone.GROUP, path, mode, Info.empty(), work);
+        return reactive()
+                .<T>withFile(null, FileName.of(path), mode, Info.empty(), work)
+                .singleOrEmpty();
     }
 
     /** As {@link #withFileMany(String, Modes, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Path path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(Alone.GROUP, path, mode, Info.empty(), work);
+        return reactive().withFile(null, FileName.of(path), mode, Info.empty(), work);
     }
 
     /** As {@link #open(String, Modes)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Path path, Modes mode) {
-        return open(Alone.GROUP, path, mode, Info.empty());
+        return reactive().open(null, FileName.of(path), mode, Info.empty());
     }
 
     /** As {@link #withFile(String, Modes, Info, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Path path, Modes mode, Info info, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return withFile(Alone.GROUP, path, mode, info, work);
+        return reactive().<T>withFile(null, FileName.of(path), mode, info, work).singleOrEmpty();
     }
 
     /** As {@link #withFileMany(String, Modes, Info, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Path path, Modes mode, Info info, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(Alone.GROUP, path, mode, info, work);
+        return reactive().withFile(null, FileName.of(path), mode, info, work);
     }
 
     /** As {@link #open(String, Modes, Info)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Path path, Modes mode, Info info) {
-        return open(Alone.GROUP, path, mode, info);
+        return reactive().open(null, FileName.of(path), mode, info);
     }
 
     /** As {@link #withFile(Group, String, Modes, Function)}, for a {@code Path}. */
     public <T> Mono<T> withFile(
             Group group, Path path, Modes mode, Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return withFile(group, path, mode, Info.empty(), work);
+        return reactive()
+                .<T>withFile(group, FileName.of(path), mode, Info.empty(), work)
+                .singleOrEmpty();
     }
 
     /** As {@link #withFileMany(Group, String, Modes, Function)}, for a {@code Path}. */
     public <T> Flux<T> withFileMany(
             Group group, Path path, Modes mode, Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return withFileMany(group, path, mode, Info.empty(), work);
+        return reactive().withFile(group, FileName.of(path), mode, Info.empty(), work);
     }
 
     /** As {@link #open(Group, String, Modes)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Group group, Path path, Modes mode) {
-        return open(group, path, mode, Info.empty());
+        return reactive().open(group, FileName.of(path), mode, Info.empty());
     }
 
     /** As {@link #withFile(Group, String, Modes, Info, Function)}, for a {@code Path}. */
@@ -272,7 +263,9 @@ public final class HintIO extends Names implements AutoCloseable {
             Modes mode,
             Info info,
             Function<? super ParallelFile, ? extends Mono<? extends T>> work) {
-        return this.<T>withFileMany(group, path, mode, info, work).singleOrEmpty();
+        return reactive()
+                .<T>withFile(group, FileName.of(path), mode, info, work)
+                .singleOrEmpty();
     }
 
     /** As {@link #withFileMany(Group, String, Modes, Info, Function)}, for a {@code Path}. */
@@ -282,22 +275,22 @@ public final class HintIO extends Names implements AutoCloseable {
             Modes mode,
             Info info,
             Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return Flux.defer(() -> opening(group, FileName.of(path), mode, info).use(work));
+        return reactive().withFile(group, FileName.of(path), mode, info, work);
     }
 
     /** As {@link #open(Group, String, Modes, Info)}, for a {@code Path}. */
     public Mono<ParallelFile> open(Group group, Path path, Modes mode, Info info) {
-        return Mono.defer(() -> opening(group, FileName.of(path), mode, info).closedIfDropped());
+        return reactive().open(group, FileName.of(path), mode, info);
     }
 
     /** Removes a file or a link. A directory is refused; see {@link #deleteTree(String)}. */
     public Mono<Void> delete(String path) {
-        return call("delete", FileName.of(path), Router::delete);
+        return reactive().call(NameMethod.delete(FileName.of(path)));
     }
 
     /** As {@link #delete(String)}. */
     public Mono<Void> delete(Path path) {
-        return call("delete", FileName.of(path), Router::delete);
+        return reactive().call(NameMethod.delete(FileName.of(path)));
     }
 
     /** As {@link #hints(String, Info)}, with the site's hints alone. */
@@ -307,7 +300,7 @@ public final class HintIO extends Names implements AutoCloseable {
 
     /** The driver, file system and hints that an open of this path would get. The file and its directories need not exist. */
     public Mono<Hints> hints(String path, Info info) {
-        return explain(FileName.of(path), info);
+        return reactive().call(NameMethod.hints(FileName.of(path), info));
     }
 
     /** As {@link #hints(String)}. */
@@ -317,7 +310,7 @@ public final class HintIO extends Names implements AutoCloseable {
 
     /** As {@link #hints(String, Info)}. */
     public Mono<Hints> hints(Path path, Info info) {
-        return explain(FileName.of(path), info);
+        return reactive().call(NameMethod.hints(FileName.of(path), info));
     }
 
     /**
@@ -326,22 +319,22 @@ public final class HintIO extends Names implements AutoCloseable {
      * {@code cephfs:}, keeps its prefix; see {@link Names}. The file need not exist.
      */
     public Mono<Path> resolve(String path) {
-        return call("resolve", FileName.of(path), Router::resolve);
+        return reactive().call(NameMethod.resolve(FileName.of(path)));
     }
 
     /** As {@link #resolve(String)}. */
     public Mono<Path> resolve(Path path) {
-        return call("resolve", FileName.of(path), Router::resolve);
+        return reactive().call(NameMethod.resolve(FileName.of(path)));
     }
 
     /** Reads both device maps afresh, checks them, and tells what they mean for this process. */
     public Mono<DeviceReport> devices() {
-        return call("examine", FileName.of("the device maps"), (router, request) -> router.devices(request));
+        return reactive().call(NameMethod.devices());
     }
 
-    /** Reads the hint file again, for files opened afterwards. Signals on a thread of the blocking pool. */
+    /** Reads the hint file again, for files opened afterwards. Signals on any thread. */
     public Mono<Void> reloadHints() {
-        return started().flatMap(ready -> Mono.fromFuture(ready.sessions.run(ready.hints::reload), true));
+        return reactive().reloadHints();
     }
 
     /**
@@ -351,7 +344,7 @@ public final class HintIO extends Names implements AutoCloseable {
      * background, on the thread that starts it.
      */
     public Mono<List<ComponentInfo>> components() {
-        return started().flatMap(ready -> ready.site.components());
+        return reactive().components();
     }
 
     /**
@@ -359,25 +352,24 @@ public final class HintIO extends Names implements AutoCloseable {
      * still starting in the background, on the thread that starts it.
      */
     public Mono<List<SettingValue>> settings() {
-        return started().map(ready -> ready.site.audit.values());
+        return reactive().settings();
+    }
+
+    /** The calls about names for a program that blocks. */
+    public BlockingNames blocking() {
+        return blocking;
     }
 
     /**
-     * Subscribes to a {@code Mono} of this instance and blocks until it ends. For a program that blocks anyway, this is
-     * faster than Reactor's {@code block()}: the calling thread itself makes the storage call of an open, a close or a
-     * call about a name, which saves the switch to an event loop and back. If the work makes several calls at once,
-     * pool threads make the others.
-     *
-     * <p>As a result, the work's functions may run on the calling thread or on a pool thread, and a {@code timeout}
-     * operator cannot end a storage call that the calling thread is making. An interrupt does not end the wait, and the
-     * thread's interrupt flag stays set.
+     * Subscribes to a {@code Mono} and blocks until it ends. Unlike Reactor's {@code block()}, an interrupt does not end
+     * the wait, so no file that the work opens is lost. The thread's interrupt flag stays set.
      *
      * @return the work's value, or null if it completes empty
      * @throws HintIOException if the work fails with one
      * @throws IllegalStateException on an event loop, which must not wait
      */
     public <T> @Nullable T await(Mono<T> work) {
-        return WaitingCaller.await(work);
+        return Adapter.await(work);
     }
 
     /** The totals over every file so far. */
@@ -392,7 +384,7 @@ public final class HintIO extends Names implements AutoCloseable {
      * read the current ones from {@link #stats}. Signals on any thread, and completes when this instance is closed.
      */
     public Flux<Stats.Mount> mounts() {
-        return started().flatMapMany(ready -> ready.site.mounts.inUse());
+        return reactive().mounts();
     }
 
     /**
@@ -401,7 +393,7 @@ public final class HintIO extends Names implements AutoCloseable {
      * on a thread that is about to end; cancel does not stop it.
      */
     public Mono<Void> closeAsync() {
-        return started().onErrorComplete().flatMap(ready -> Mono.fromFuture(ready.closeUnlessStalled(), true));
+        return reactive().close();
     }
 
     /**
@@ -411,112 +403,30 @@ public final class HintIO extends Names implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (Loop.mustNotBlock()) {
+        if (Waiting.isForbidden()) {
             throw new IllegalStateException("HintIO.close() would block an event loop; use closeAsync()");
         }
+        Instance ready = instance.exceptionally(neverStarted -> null).join();
         try {
-            closeAsync().toFuture().join();
+            if (ready != null) {
+                ready.closeUnlessStalled().join();
+            }
         } catch (CompletionException failure) {
             throw Failures.of(failure);
         }
     }
 
-    Mono<ParallelFile> openAlone(FileName name, Modes mode, Info info, OptionalInt permissions) {
-        return Mono.defer(() -> opening(Alone.GROUP, name, mode, info, permissions));
-    }
-
-    /** Only for a caller that has opened a file. The instance has started by then, so this does not wait. */
-    OpenWriters writers() {
-        return instance.join().writers;
-    }
-
-    private Opening opening(Group group, FileName name, Modes mode, Info info) {
-        return opening(group, name, mode, info, OptionalInt.empty());
-    }
-
-    private Opening opening(Group group, FileName name, Modes mode, Info info, OptionalInt permissions) {
-        Set<Mode> modes = mode.toSet();
-        return new Opening(name.text(), !modes.contains(Mode.READ), opening -> {
-            Context caller = Vertx.currentContext();
-            opening.afterCancelledWriters(
-                    group.size() == 1,
-                    () -> whenReady(group, (ready, failure) -> {
-                        if (ready == null) {
-                            opening.ended(null, failure);
-                        } else {
-                            Loop loop = ready.site.loops.loopFor(caller);
-                            ready.open(
-                                    new OpenCall(name, modes, info, permissions, loop, group, opening.cancellation),
-                                    opening);
-                        }
-                    }));
-        });
-    }
-
-    private void whenReady(Group group, BiConsumer<@Nullable Instance, @Nullable Throwable> open) {
-        if (group.size() == 1) {
-            instance.whenComplete(open);
-            return;
-        }
-        // A future runs its dependants in no set order, but all ranks must open their files in the same order. So each
-        // open is chained to the one before it.
-        synchronized (this) {
-            turn = turn.whenComplete(open).exceptionallyCompose(failure -> instance);
-        }
-    }
-
-    private Mono<Instance> started() {
-        return Mono.fromFuture(instance, true);
-    }
-
-    private Mono<Hints> explain(FileName name, Info info) {
-        return call(
-                "examine",
-                name,
-                (router, request) -> router.explain(new OpenCall(
-                        name, Set.of(Mode.READ), info, request.loop(), Alone.GROUP, request.cancellation())));
+    /** For a caller that may block. */
+    Instance started() {
+        return Waiting.join(instance);
     }
 
     @Override
-    <T> Mono<T> call(String operation, FileName name, BiFunction<Router, NameRequest, Mono<T>> work) {
-        return Escapes.guard(Mono.<T>deferContextual(subscriber -> {
-                    Context caller = Vertx.currentContext();
-                    WaitingCaller waiting = WaitingCaller.of(subscriber);
-                    return started().flatMap(ready -> {
-                        NameRequest request =
-                                new NameRequest(name, ready.site.loops.loopFor(caller), new Cancellation(waiting));
-                        CompletableFuture<T> outcome = ready.sessions.run(() -> work.apply(ready.router, request));
-                        return (waiting != null
-                                        ? Mono.fromFuture(outcome, true)
-                                        : request.loop().signal(outcome))
-                                .doOnCancel(request.cancellation()::cancel);
-                    });
-                })
-                .onErrorMap(failure -> Failures.during(operation, name.text(), failure)));
-    }
-
-    @Override
-    <T> Flux<T> stream(String operation, FileName name, BiFunction<Router, NameRequest, Flux<T>> work) {
-        return Escapes.contain(() -> Flux.<T>deferContextual(subscriber -> {
-                    WaitingCaller waiting = WaitingCaller.of(subscriber);
-                    Context caller = Vertx.currentContext();
-                    return started().flatMapMany(ready -> {
-                        ready.requireOpen();
-                        Loop loop = ready.site.loops.loopFor(caller);
-                        NameRequest request = new NameRequest(name, loop, new Cancellation(waiting));
-                        if (waiting != null) {
-                            return Flux.defer(() -> work.apply(ready.router, request))
-                                    .doOnCancel(request.cancellation()::cancel);
-                        }
-                        // The values are signalled on the loop already, but the error or the completion may come from a
-                        // mount's thread and has to be moved there.
-                        return Flux.defer(() -> work.apply(ready.router, request))
-                                .onErrorResume(failure -> loop.signal(CompletableFuture.failedFuture(failure)))
-                                .concatWith(loop.signal(CompletableFuture.<T>completedFuture(null)))
-                                .doOnCancel(request.cancellation()::cancel);
-                    });
-                })
-                .onErrorMap(failure -> Failures.during(operation, name.text(), failure)));
+    Reactive reactive() {
+        if (reactive.get() == null) {
+            reactive.compareAndSet(null, new Reactive(instance));
+        }
+        return requireNonNull(reactive.get());
     }
 
     /** Sets up a {@link HintIO}. */
@@ -556,12 +466,12 @@ public final class HintIO extends Names implements AutoCloseable {
             Settings chosenSettings = settings;
             Vertx chosenVertx = vertx;
             List<Component> given = List.copyOf(components);
-            Supplier<Instance> start = () -> new Instance(chosenSettings, chosenVertx, given);
-            return new HintIO(
-                    Loop.mustNotBlock()
-                            ? CompletableFuture.supplyAsync(
-                                    start, task -> BlockingPool.newThread(task).start())
-                            : CompletableFuture.completedFuture(start.get()));
+            if (!Waiting.isForbidden()) {
+                return new HintIO(CompletableFuture.completedFuture(new Instance(chosenSettings, chosenVertx, given)));
+            }
+            return new HintIO(CompletableFuture.supplyAsync(
+                    () -> new Instance(chosenSettings, chosenVertx, given),
+                    task -> BlockingPool.newThread(task).start()));
         }
     }
 }

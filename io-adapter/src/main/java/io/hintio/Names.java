@@ -4,19 +4,16 @@ import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.mount.FileName;
-import io.hintio.internal.names.NameRequest;
-import io.hintio.internal.names.Presence;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
  * The calls of a {@link HintIO} that work on names and directories, such as stat, list, rename and mkdir. None blocks.
- * A program that blocks anyway can wait for one with {@link HintIO#await}.
+ * A program that blocks anyway has them in {@link BlockingNames}.
  *
  * <ul>
  *   <li><b>Work starts</b> at subscription, and a second subscription makes the call again.
@@ -32,28 +29,26 @@ import reactor.core.publisher.Mono;
  * results.
  */
 public abstract sealed class Names permits HintIO {
-    private static final int ANYONE = 0777;
-
     Names() {}
 
     /** Gives the attributes of a file or directory. If the name is a symbolic link, they are those of its target. */
     public final Mono<FileInfo> stat(Path path) {
-        return call("stat", FileName.of(path), Router::stat);
+        return reactive().call(NameMethod.stat(FileName.of(path), true));
     }
 
     /** As {@link #stat(Path)}. */
     public final Mono<FileInfo> stat(String path) {
-        return call("stat", FileName.of(path), Router::stat);
+        return reactive().call(NameMethod.stat(FileName.of(path), true));
     }
 
     /** As {@link #stat(Path)}, but if the name is a symbolic link, the attributes are those of the link itself. */
     public final Mono<FileInfo> lstat(Path path) {
-        return call("stat", FileName.of(path), Router::lstat);
+        return reactive().call(NameMethod.stat(FileName.of(path), false));
     }
 
     /** As {@link #lstat(Path)}. */
     public final Mono<FileInfo> lstat(String path) {
-        return call("stat", FileName.of(path), Router::lstat);
+        return reactive().call(NameMethod.stat(FileName.of(path), false));
     }
 
     /**
@@ -62,12 +57,12 @@ public abstract sealed class Names permits HintIO {
      * the subscriber's demand, so a large directory needs no more memory than a small one.
      */
     public final Flux<FileInfo> list(Path directory) {
-        return stream("list", FileName.of(directory), Router::list);
+        return reactive().entries(NameMethod.list(FileName.of(directory)));
     }
 
     /** As {@link #list(Path)}. */
     public final Flux<FileInfo> list(String directory) {
-        return stream("list", FileName.of(directory), Router::list);
+        return reactive().entries(NameMethod.list(FileName.of(directory)));
     }
 
     /**
@@ -75,12 +70,12 @@ public abstract sealed class Names permits HintIO {
      * fetch the attributes of each entry.
      */
     public final Flux<Path> names(Path directory) {
-        return stream("list", FileName.of(directory), Router::names);
+        return reactive().entries(NameMethod.names(FileName.of(directory)));
     }
 
     /** As {@link #names(Path)}. */
     public final Flux<Path> names(String directory) {
-        return stream("list", FileName.of(directory), Router::names);
+        return reactive().entries(NameMethod.names(FileName.of(directory)));
     }
 
     /**
@@ -88,12 +83,12 @@ public abstract sealed class Names permits HintIO {
      * may be a link, but no link below it is followed.
      */
     public final Flux<FileInfo> walk(Path directory) {
-        return stream("walk", FileName.of(directory), (router, request) -> router.walk(request, null));
+        return reactive().entries(NameMethod.walk(FileName.of(directory), null));
     }
 
     /** As {@link #walk(Path)}. */
     public final Flux<FileInfo> walk(String directory) {
-        return stream("walk", FileName.of(directory), (router, request) -> router.walk(request, null));
+        return reactive().entries(NameMethod.walk(FileName.of(directory), null));
     }
 
     /**
@@ -102,12 +97,12 @@ public abstract sealed class Names permits HintIO {
      * @param skipped is called on the event loop for each entry or subdirectory that cannot be read
      */
     public final Flux<FileInfo> walk(Path directory, Consumer<? super HintIOException> skipped) {
-        return stream("walk", FileName.of(directory), (router, request) -> router.walk(request, skipped));
+        return reactive().entries(NameMethod.walk(FileName.of(directory), skipped));
     }
 
     /** As {@link #walk(Path, Consumer)}. */
     public final Flux<FileInfo> walk(String directory, Consumer<? super HintIOException> skipped) {
-        return stream("walk", FileName.of(directory), (router, request) -> router.walk(request, skipped));
+        return reactive().entries(NameMethod.walk(FileName.of(directory), skipped));
     }
 
     /**
@@ -116,28 +111,22 @@ public abstract sealed class Names permits HintIO {
      * @param permissions the mode bits, from 0 to 07777. The umask is taken off them.
      */
     public final Mono<Void> createDirectory(Path directory, int permissions) {
-        return call(
-                "create the directory",
-                FileName.of(directory),
-                (router, request) -> router.createDirectory(request, permissions));
+        return reactive().call(NameMethod.createDirectory(FileName.of(directory), permissions));
     }
 
     /** As {@link #createDirectory(Path, int)}. */
     public final Mono<Void> createDirectory(String directory, int permissions) {
-        return call(
-                "create the directory",
-                FileName.of(directory),
-                (router, request) -> router.createDirectory(request, permissions));
+        return reactive().call(NameMethod.createDirectory(FileName.of(directory), permissions));
     }
 
     /** Makes a directory, and any that are missing above it. One that exists already is no error. */
     public final Mono<Void> createDirectories(Path directory) {
-        return createDirectories(directory, ANYONE);
+        return reactive().call(NameMethod.createDirectories(FileName.of(directory)));
     }
 
     /** As {@link #createDirectories(Path)}. */
     public final Mono<Void> createDirectories(String directory) {
-        return createDirectories(directory, ANYONE);
+        return reactive().call(NameMethod.createDirectories(FileName.of(directory)));
     }
 
     /**
@@ -147,28 +136,22 @@ public abstract sealed class Names permits HintIO {
      * @param permissions the mode bits, from 0 to 07777. The umask is taken off them.
      */
     public final Mono<Void> createDirectories(Path directory, int permissions) {
-        return call(
-                "create the directory",
-                FileName.of(directory),
-                (router, request) -> router.createDirectories(request, permissions));
+        return reactive().call(NameMethod.createDirectories(FileName.of(directory), permissions));
     }
 
     /** As {@link #createDirectories(Path, int)}. */
     public final Mono<Void> createDirectories(String directory, int permissions) {
-        return call(
-                "create the directory",
-                FileName.of(directory),
-                (router, request) -> router.createDirectories(request, permissions));
+        return reactive().call(NameMethod.createDirectories(FileName.of(directory), permissions));
     }
 
     /** Renames atomically within one mount, replacing a file or an empty directory at the new name. */
     public final Mono<Void> rename(Path from, Path to) {
-        return call("rename", FileName.of(from), (router, request) -> router.rename(request, FileName.of(to), false));
+        return reactive().call(NameMethod.rename(FileName.of(from), FileName.of(to), false));
     }
 
     /** As {@link #rename(Path, Path)}. */
     public final Mono<Void> rename(String from, String to) {
-        return call("rename", FileName.of(from), (router, request) -> router.rename(request, FileName.of(to), false));
+        return reactive().call(NameMethod.rename(FileName.of(from), FileName.of(to), false));
     }
 
     /**
@@ -180,22 +163,22 @@ public abstract sealed class Names permits HintIO {
      * {@code UNSUPPORTED_OPERATION}.
      */
     public final Mono<Void> renameIfAbsent(Path from, Path to) {
-        return call("rename", FileName.of(from), (router, request) -> router.rename(request, FileName.of(to), true));
+        return reactive().call(NameMethod.rename(FileName.of(from), FileName.of(to), true));
     }
 
     /** As {@link #renameIfAbsent(Path, Path)}. */
     public final Mono<Void> renameIfAbsent(String from, String to) {
-        return call("rename", FileName.of(from), (router, request) -> router.rename(request, FileName.of(to), true));
+        return reactive().call(NameMethod.rename(FileName.of(from), FileName.of(to), true));
     }
 
     /** Removes an empty directory. */
     public final Mono<Void> deleteDirectory(Path directory) {
-        return call("delete", FileName.of(directory), Router::deleteDirectory);
+        return reactive().call(NameMethod.deleteDirectory(FileName.of(directory)));
     }
 
     /** As {@link #deleteDirectory(Path)}. */
     public final Mono<Void> deleteDirectory(String directory) {
-        return call("delete", FileName.of(directory), Router::deleteDirectory);
+        return reactive().call(NameMethod.deleteDirectory(FileName.of(directory)));
     }
 
     /**
@@ -203,94 +186,82 @@ public abstract sealed class Names permits HintIO {
      * point, it fails and leaves that storage alone. After a failure or a cancel, part of the tree may be gone.
      */
     public final Mono<Void> deleteTree(Path path) {
-        return stream("delete", FileName.of(path), Router::deleteTree).then();
+        return reactive().entries(NameMethod.deleteTree(FileName.of(path))).then();
     }
 
     /** As {@link #deleteTree(Path)}. */
     public final Mono<Void> deleteTree(String path) {
-        return stream("delete", FileName.of(path), Router::deleteTree).then();
+        return reactive().entries(NameMethod.deleteTree(FileName.of(path))).then();
     }
 
     /** Makes {@code link} a hard link to the file {@code existing}. Both must be on the same mount. */
     public final Mono<Void> createLink(Path link, Path existing) {
-        return call("link", FileName.of(link), (router, request) -> router.createLink(request, FileName.of(existing)));
+        return reactive().call(NameMethod.createLink(FileName.of(link), FileName.of(existing)));
     }
 
     /** As {@link #createLink(Path, Path)}. */
     public final Mono<Void> createLink(String link, String existing) {
-        return call("link", FileName.of(link), (router, request) -> router.createLink(request, FileName.of(existing)));
+        return reactive().call(NameMethod.createLink(FileName.of(link), FileName.of(existing)));
     }
 
     /** Makes a symbolic link. The target is stored as it is, may be relative, and need not exist. */
     public final Mono<Void> createSymbolicLink(Path link, Path target) {
-        return call("link", FileName.of(link), (router, request) -> router.createSymbolicLink(request, target));
+        return reactive().call(NameMethod.createSymbolicLink(FileName.of(link), target));
     }
 
     /** As {@link #createSymbolicLink(Path, Path)}. */
     public final Mono<Void> createSymbolicLink(String link, Path target) {
-        return call("link", FileName.of(link), (router, request) -> router.createSymbolicLink(request, target));
+        return reactive().call(NameMethod.createSymbolicLink(FileName.of(link), target));
     }
 
     /** A symbolic link's target, as it is stored. */
     public final Mono<Path> readLink(Path link) {
-        return call("read the link", FileName.of(link), Router::readLink);
+        return reactive().call(NameMethod.readLink(FileName.of(link)));
     }
 
     /** As {@link #readLink(Path)}. */
     public final Mono<Path> readLink(String link) {
-        return call("read the link", FileName.of(link), Router::readLink);
+        return reactive().call(NameMethod.readLink(FileName.of(link)));
     }
 
     /** Sets the mode bits, from 0 to 07777. If the name is a symbolic link, it sets those of the link's target. */
     public final Mono<Void> setPermissions(Path path, int permissions) {
-        return call(
-                "set the permissions of",
-                FileName.of(path),
-                (router, request) -> router.setPermissions(request, permissions));
+        return reactive().call(NameMethod.setPermissions(FileName.of(path), permissions));
     }
 
     /** As {@link #setPermissions(Path, int)}. */
     public final Mono<Void> setPermissions(String path, int permissions) {
-        return call(
-                "set the permissions of",
-                FileName.of(path),
-                (router, request) -> router.setPermissions(request, permissions));
+        return reactive().call(NameMethod.setPermissions(FileName.of(path), permissions));
     }
 
     /** Sets the modification time and the access time. If the name is a symbolic link, it sets the link's own. */
     public final Mono<Void> setTimes(Path path, Instant modified, Instant accessed) {
-        return call(
-                "set the times of",
-                FileName.of(path),
-                (router, request) -> router.setTimes(request, modified, accessed));
+        return reactive().call(NameMethod.setTimes(FileName.of(path), modified, accessed));
     }
 
     /** As {@link #setTimes(Path, Instant, Instant)}. */
     public final Mono<Void> setTimes(String path, Instant modified, Instant accessed) {
-        return call(
-                "set the times of",
-                FileName.of(path),
-                (router, request) -> router.setTimes(request, modified, accessed));
+        return reactive().call(NameMethod.setTimes(FileName.of(path), modified, accessed));
     }
 
     /** Sets the owner and the group, by name or by number. If the name is a symbolic link, it sets the link's own. */
     public final Mono<Void> setOwner(Path path, String owner, String group) {
-        return call("set the owner of", FileName.of(path), (router, request) -> router.setOwner(request, owner, group));
+        return reactive().call(NameMethod.setOwner(FileName.of(path), owner, group));
     }
 
     /** As {@link #setOwner(Path, String, String)}. */
     public final Mono<Void> setOwner(String path, String owner, String group) {
-        return call("set the owner of", FileName.of(path), (router, request) -> router.setOwner(request, owner, group));
+        return reactive().call(NameMethod.setOwner(FileName.of(path), owner, group));
     }
 
     /** As {@link #lstat(Path)}, together with the ACLs and the other extended attributes. */
     public final Mono<FileAttributes> attributes(Path path) {
-        return call("read the attributes of", FileName.of(path), Router::attributes);
+        return reactive().call(NameMethod.attributes(FileName.of(path)));
     }
 
     /** As {@link #attributes(Path)}. */
     public final Mono<FileAttributes> attributes(String path) {
-        return call("read the attributes of", FileName.of(path), Router::attributes);
+        return reactive().call(NameMethod.attributes(FileName.of(path)));
     }
 
     /**
@@ -301,12 +272,12 @@ public abstract sealed class Names permits HintIO {
      * @return what could not be kept, as phrases for a message, such as {@code its group physics}
      */
     public final Mono<List<String>> setAccess(Path path, FileAttributes like) {
-        return call("set the access to", FileName.of(path), (router, request) -> router.setAccess(request, like));
+        return reactive().call(NameMethod.setAccess(FileName.of(path), like));
     }
 
     /** As {@link #setAccess(Path, FileAttributes)}. */
     public final Mono<List<String>> setAccess(String path, FileAttributes like) {
-        return call("set the access to", FileName.of(path), (router, request) -> router.setAccess(request, like));
+        return reactive().call(NameMethod.setAccess(FileName.of(path), like));
     }
 
     /**
@@ -318,34 +289,22 @@ public abstract sealed class Names permits HintIO {
      * that file at its end. If the storage has no locks, the work runs all the same and nothing is removed.
      */
     public final <T> Mono<T> withCleanup(Path target, Mono<T> work) {
-        return withCleanup(FileName.of(target), work);
+        return reactive().withCleanup(FileName.of(target), work);
     }
 
     /** As {@link #withCleanup(Path, Mono)}. */
     public final <T> Mono<T> withCleanup(String target, Mono<T> work) {
-        return withCleanup(FileName.of(target), work);
-    }
-
-    private <T> Mono<T> withCleanup(FileName target, Mono<T> work) {
-        return Mono.usingWhen(
-                Mono.fromSupplier(Presence::new),
-                presence -> call("clean up", target, (router, request) -> router.beginCleanup(request, presence))
-                        // If something is wrong with the name, the work meets that too, and reports it in its own
-                        // words.
-                        .onErrorComplete()
-                        .then(work),
-                presence -> call("clean up", target, (router, request) -> presence.end())
-                        .onErrorComplete());
+        return reactive().withCleanup(FileName.of(target), work);
     }
 
     /** Makes the changes to a directory's entries durable, so that new, renamed and deleted names survive a crash. */
     public final Mono<Void> syncDirectory(Path directory) {
-        return call("sync", FileName.of(directory), Router::syncDirectory);
+        return reactive().call(NameMethod.syncDirectory(FileName.of(directory)));
     }
 
     /** As {@link #syncDirectory(Path)}. */
     public final Mono<Void> syncDirectory(String directory) {
-        return call("sync", FileName.of(directory), Router::syncDirectory);
+        return reactive().call(NameMethod.syncDirectory(FileName.of(directory)));
     }
 
     /**
@@ -357,17 +316,13 @@ public abstract sealed class Names permits HintIO {
      * {@code local:} name, and on mounted storage without hintio's native code.
      */
     public final Mono<Void> refuseLinksBelow(Path directory) {
-        return call("refuse the links below", FileName.of(directory), Router::refuseLinksBelow);
+        return reactive().call(NameMethod.refuseLinksBelow(FileName.of(directory)));
     }
 
     /** As {@link #refuseLinksBelow(Path)}. */
     public final Mono<Void> refuseLinksBelow(String directory) {
-        return call("refuse the links below", FileName.of(directory), Router::refuseLinksBelow);
+        return reactive().call(NameMethod.refuseLinksBelow(FileName.of(directory)));
     }
 
-    /** Runs work with one result. {@code operation} and the name go into its errors. */
-    abstract <T> Mono<T> call(String operation, FileName name, BiFunction<Router, NameRequest, Mono<T>> work);
-
-    /** The same for work with many results. */
-    abstract <T> Flux<T> stream(String operation, FileName name, BiFunction<Router, NameRequest, Flux<T>> work);
+    abstract Reactive reactive();
 }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.file.CancelledWriters;
-import io.hintio.internal.file.FileHandle;
-import io.hintio.internal.mount.Cancellation;
-import io.hintio.internal.open.Sessions;
-import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.mount.QueuedMethod;
+import io.hintio.internal.open.Handle;
+import io.hintio.internal.reactive.Cleanup;
+import io.hintio.internal.reactive.FileHandle;
+import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.WaitingCaller;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -34,22 +34,21 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private static final int ABANDONED = 4;
     private static final int HANDED_OVER = REQUESTED | ARRIVED;
 
-    /** Replaced in {@link #subscribe} if the subscriber's context has a {@link WaitingCaller}. */
-    volatile Cancellation cancellation = new Cancellation();
-
     private final String path;
     private final boolean writes;
     private final Consumer<Opening> start;
     private final CompletableFuture<Void> earlierWritersClosed;
     private final CompletableFuture<Void> arrived = new CompletableFuture<>();
     private final AtomicInteger state = new AtomicInteger();
+    private volatile @Nullable QueuedMethod<?> method;
 
     // These need no lock: each is written before the update of the state that lets other threads read it.
     private @Nullable CoreSubscriber<? super ParallelFile> subscriber;
-    private Sessions.@Nullable Handle handle;
+    private @Nullable Handle handle;
+    private @Nullable LoopFile file;
     private boolean mayBeDropped;
 
-    /** {@code start} must lead to one call of {@link #ended}. */
+    /** {@code start} must lead to one call of {@link #arrived} or {@link #failed}. */
     Opening(String path, boolean writes, Consumer<Opening> start) {
         this.writes = writes;
         this.earlierWritersClosed = writes ? CancelledWriters.closed(path) : CompletableFuture.completedFuture(null);
@@ -59,14 +58,22 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     /**
      * Runs the open once earlier writers of this name, which were cancelled, have closed their files. In a group the
-     * open runs at once, because all ranks must open their files in the same order. There {@link #ended} holds the file
+     * open runs at once, because all ranks must open their files in the same order. There {@link #arrived} holds the file
      * back from the subscriber instead.
      */
-    void afterCancelledWriters(boolean alone, Runnable open) {
-        if (alone && !earlierWritersClosed.isDone()) {
+    void afterCancelledWriters(Runnable open) {
+        if (!earlierWritersClosed.isDone()) {
             earlierWritersClosed.thenRun(open);
         } else {
             open.run();
+        }
+    }
+
+    /** Names the method that a cancel withdraws. */
+    void withdrawnBy(QueuedMethod<?> open) {
+        method = open;
+        if ((state.get() & ABANDONED) != 0) {
+            open.cancel();
         }
     }
 
@@ -78,9 +85,9 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     /** Runs the work on the opened file and passes on its results. Then it closes the file, or aborts it on failure. */
     <T> Flux<T> use(Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
-        return this.<T>flatMapMany(file -> Escapes.<T>contain(() -> work.apply(file))
-                        .onErrorResume(failure -> Cleanup.thenFail(file.abort(), failure))
-                        .concatWith(file.close().then(Mono.empty())))
+        return this.<T>flatMapMany(opened -> Escapes.<T>contain(() -> work.apply(opened))
+                        .onErrorResume(failure -> Cleanup.thenFail(opened.abort(), failure))
+                        .concatWith(opened.close().then(Mono.empty())))
                 // doFinally runs after the cancel has reached the work. Closing any earlier would end the work with an
                 // error that has no subscriber left.
                 .doFinally(end -> {
@@ -93,10 +100,6 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     @Override
     public void subscribe(CoreSubscriber<? super ParallelFile> actual) {
         subscriber = actual;
-        WaitingCaller caller = WaitingCaller.of(actual.currentContext());
-        if (caller != null) {
-            cancellation = new Cancellation(caller);
-        }
         actual.onSubscribe(this);
         start.accept(this);
     }
@@ -111,27 +114,28 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     @Override
     public void cancel() {
         int before = state.getAndUpdate(flags -> flags == HANDED_OVER ? flags : flags | ABANDONED);
-        if ((before & ARRIVED) == 0) {
-            cancellation.cancel();
+        QueuedMethod<?> open = method;
+        if ((before & ARRIVED) == 0 && open != null) {
+            open.cancel();
         }
         if (before != HANDED_OVER && (before & ABANDONED) == 0) {
             closeOnArrival();
         }
     }
 
-    /** Reports the outcome of the open: the file, or the failure if {@code opened} is null. */
-    void ended(Sessions.@Nullable Handle opened, @Nullable Throwable failure) {
-        if (opened == null) {
-            arrived.complete(null);
-            if ((state.get() & ABANDONED) == 0) {
-                Escapes.signalError(requireNonNull(subscriber), Failures.during("open", path, requireNonNull(failure)));
-            }
-            return;
+    void failed(Throwable failure) {
+        arrived.complete(null);
+        if ((state.get() & ABANDONED) == 0) {
+            Escapes.signalError(requireNonNull(subscriber), Failures.during("open", path, failure));
         }
+    }
+
+    void arrived(Handle opened, LoopFile onLoop) {
         if (!earlierWritersClosed.isDone()) {
-            earlierWritersClosed.thenRun(() -> opened.session().file().loop().signal(() -> ended(opened, null)));
+            earlierWritersClosed.thenRun(() -> onLoop.loop().signal(() -> arrived(opened, onLoop)));
             return;
         }
+        file = onLoop;
         handle = opened;
         int before = raise(ARRIVED);
         arrived.complete(null);
@@ -143,12 +147,12 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
     private void handOver() {
         CoreSubscriber<? super ParallelFile> actual = requireNonNull(subscriber);
         try {
-            Sessions.Handle opened = requireNonNull(handle);
-            ParallelFile file = new ParallelFile(opened);
+            Handle opened = requireNonNull(handle);
+            ParallelFile made = new ParallelFile(opened, requireNonNull(file));
             if (mayBeDropped) {
-                FileHandle.Dropped.ifUnused(file, opened::abandon);
+                FileHandle.Dropped.ifUnused(made, opened::abandon);
             }
-            actual.onNext(file);
+            actual.onNext(made);
             actual.onComplete();
         } catch (Throwable thrown) {
             abandon();
@@ -165,12 +169,12 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
 
     private void closeOnArrival() {
         CompletableFuture<Void> closed = arrived.thenCompose(done -> {
-            Sessions.Handle opened = handle;
+            Handle opened = handle;
             if (opened == null) {
                 return CompletableFuture.completedFuture(null);
             }
             opened.abandon();
-            return opened.close(false).onErrorComplete().toFuture();
+            return opened.closeLater(false);
         });
         if (writes) {
             CancelledWriters.add(path, closed.exceptionally(failure -> null));

@@ -5,28 +5,31 @@ import io.hintio.core.FileAttributes;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
+import io.hintio.core.Mode;
 import io.hintio.core.Range;
 import io.hintio.core.Segment;
 import io.hintio.core.Stats;
 import io.hintio.core.View;
+import io.hintio.internal.collective.ReactiveSession;
 import io.hintio.internal.collective.Team;
 import io.hintio.internal.collective.TeamHandle;
-import io.hintio.internal.file.Controls;
-import io.hintio.internal.file.DataRanges;
-import io.hintio.internal.file.FileHandle;
-import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.file.Operation;
-import io.hintio.internal.file.OperationMono;
-import io.hintio.internal.file.RangeOperation;
-import io.hintio.internal.file.ReadAhead;
-import io.hintio.internal.file.Sieving;
-import io.hintio.internal.file.StreamCursor;
-import io.hintio.internal.file.WriteBehind;
-import io.hintio.internal.open.Sessions;
-import io.hintio.internal.runtime.BufferMemory;
-import io.hintio.internal.runtime.BytesMemory;
+import io.hintio.internal.memory.BufferMemory;
+import io.hintio.internal.memory.BytesMemory;
+import io.hintio.internal.memory.Loans;
+import io.hintio.internal.open.Handle;
+import io.hintio.internal.reactive.Adapter;
+import io.hintio.internal.reactive.ControlOperations;
+import io.hintio.internal.reactive.FileHandle;
+import io.hintio.internal.reactive.Loop;
+import io.hintio.internal.reactive.LoopFile;
+import io.hintio.internal.reactive.Operation;
+import io.hintio.internal.reactive.OperationMono;
+import io.hintio.internal.reactive.RangeOperation;
+import io.hintio.internal.reactive.ReadAhead;
+import io.hintio.internal.reactive.Sieving;
+import io.hintio.internal.reactive.StreamCursor;
+import io.hintio.internal.reactive.WriteBehind;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Loans;
 import io.hintio.internal.runtime.Platform;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -63,19 +66,21 @@ import reactor.core.publisher.Mono;
  * calls.
  */
 public final class ParallelFile extends TeamHandle {
-    private final Sessions.Handle handle;
+    private final Handle handle;
     private final boolean shared;
     /** For a file that was opened without a group, this stays null until a call needs a team. */
     private volatile @Nullable Team team;
 
-    ParallelFile(Sessions.Handle handle) {
-        this(handle, new StreamCursor(handle.session().file()));
+    ParallelFile(Handle handle, LoopFile file) {
+        this(handle, file, new StreamCursor(file));
     }
 
-    private ParallelFile(Sessions.Handle handle, StreamCursor cursor) {
-        super(handle.session().file(), cursor);
+    private ParallelFile(Handle handle, LoopFile file, StreamCursor cursor) {
+        super(file, cursor);
         this.handle = handle;
-        this.team = handle.session().team().orElse(null);
+        this.team = handle.session() instanceof ReactiveSession session
+                ? session.team().orElse(null)
+                : null;
         this.shared = team != null;
         cursor.measureBy(this::size);
     }
@@ -291,7 +296,7 @@ public final class ParallelFile extends TeamHandle {
 
     /** Whether atomic mode is on. */
     public boolean isAtomic() {
-        return file().isAtomic();
+        return file().plain().isAtomic();
     }
 
     /**
@@ -307,12 +312,14 @@ public final class ParallelFile extends TeamHandle {
      * {@code romio_no_indep_rw} has deferred this rank's open.
      */
     public long sizeAtOpen() {
-        return file().hasDescriptors() ? file().descriptors().buffered().sizeAtOpen() : 0;
+        return file().plain().hasDescriptors()
+                ? file().plain().descriptors().buffered().sizeAtOpen()
+                : 0;
     }
 
     /** The size in bytes, after the writes submitted so far. */
     public Mono<Long> size() {
-        return afterBacklog(Controls.size(file()));
+        return afterBacklog(ControlOperations.size(file()));
     }
 
     /**
@@ -321,7 +328,7 @@ public final class ParallelFile extends TeamHandle {
      * has at subscription. If the driver or the storage cannot find holes, the whole file is one range.
      */
     public Flux<Range> dataRanges() {
-        return afterBacklog(Mono.empty()).thenMany(DataRanges.of(file()));
+        return afterBacklog(Mono.empty()).thenMany(ControlOperations.dataRanges(file()));
     }
 
     /**
@@ -329,12 +336,12 @@ public final class ParallelFile extends TeamHandle {
      * all ranks. On a file opened alone, later operations also wait for it.
      */
     public Mono<Void> setSize(long size) {
-        return shared ? team().setSize(size) : afterBacklog(Controls.setSize(file(), size));
+        return shared ? team().setSize(size) : afterBacklog(ControlOperations.setSize(file(), size));
     }
 
     /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. Collective. */
     public Mono<Void> preallocate(long size) {
-        return shared ? team().preallocate(size) : afterBacklog(Controls.preallocate(file(), size));
+        return shared ? team().preallocate(size) : afterBacklog(ControlOperations.preallocate(file(), size));
     }
 
     /**
@@ -342,9 +349,10 @@ public final class ParallelFile extends TeamHandle {
      * fails, because the kernel may have dropped the data. Collective: it ends when it has ended on every rank.
      */
     public Mono<Void> sync() {
-        return shared
-                ? handle().session().sync()
-                : afterBacklog(handle().session().sync());
+        Mono<Void> sync = handle().session() instanceof ReactiveSession session
+                ? session.sync(file())
+                : ControlOperations.sync(file());
+        return shared ? sync : afterBacklog(sync);
     }
 
     /**
@@ -354,15 +362,15 @@ public final class ParallelFile extends TeamHandle {
      */
     public Mono<List<String>> setAccess(FileAttributes like) {
         return settled()
-                .then(Mono.defer(() -> file().spec()
-                        .loop()
-                        .signal(handle().session().setAccess(like).toFuture())))
+                .then(Mono.defer(() -> file().loop()
+                        .signal(Adapter.toTheEnd(caller -> handle.session().setAccess(like, caller))
+                                .toFuture())))
                 .onErrorMap(failure -> Failures.during("set the access to", path(), failure));
     }
 
     /** Completes once everything submitted so far has ended, so that the buffers of cancelled operations are free. */
     public Mono<Void> settled() {
-        return afterBacklog(Controls.settled(file()));
+        return afterBacklog(ControlOperations.settled(file()));
     }
 
     /** The driver, the file system, and every hint with its source and what became of it. */
@@ -378,7 +386,7 @@ public final class ParallelFile extends TeamHandle {
     public Mono<Hints> setInfo(Info info) {
         Mono<Void> change = shared
                 ? team().setInfo(info, this::hintsInForce)
-                : Controls.changeHints(file(), hints -> hints.update(info, hintsInForce()));
+                : ControlOperations.changeHints(file(), hints -> hints.update(info, hintsInForce()));
         return change.then(Mono.fromSupplier(this::hints));
     }
 
@@ -396,8 +404,8 @@ public final class ParallelFile extends TeamHandle {
     public Mono<Void> close() {
         // The close goes through a future, so that a cancel cannot stop it while it waits for the backlog.
         return Mono.defer(() -> shared || team == null
-                ? handle().close(true)
-                : file().loop().signal(afterBacklog(handle().close(true)).toFuture()));
+                ? closing(true)
+                : file().loop().signal(afterBacklog(closing(true)).toFuture()));
     }
 
     /**
@@ -405,12 +413,28 @@ public final class ParallelFile extends TeamHandle {
      * collective call on the file fails with {@code CLOSED}.
      */
     public Mono<Void> abort() {
-        return handle().close(false);
+        return closing(false);
+    }
+
+    /** Closes at the first subscription. Every subscriber gets that close's outcome, and cancel stops nothing. */
+    private Mono<Void> closing(boolean commit) {
+        Loop loop = file().loop();
+        Mono<Void> outcome = Mono.create(sink -> {
+            HintIOException stall = handle.abandonIfStalled();
+            if (stall == null) {
+                loop.signal(handle.closeLater(commit), sink);
+            } else {
+                loop.signal(() -> sink.error(stall));
+            }
+        });
+        return commit && file().spec().has(Mode.REPLACE)
+                ? outcome.then(Mono.fromRunnable(handle::requireCommitted))
+                : outcome;
     }
 
     @Override
     protected Team team() {
-        OpenFile file = file();
+        LoopFile file = file();
         Team known = team;
         if (known != null) {
             return known;
@@ -428,7 +452,7 @@ public final class ParallelFile extends TeamHandle {
 
     // Every use goes through these three, which tells a file that has an owner from one that an operator dropped.
 
-    private OpenFile file() {
+    private LoopFile file() {
         return FileHandle.Parts.file(this);
     }
 
@@ -436,7 +460,7 @@ public final class ParallelFile extends TeamHandle {
         return FileHandle.Parts.cursor(this);
     }
 
-    private Sessions.Handle handle() {
+    private Handle handle() {
         file();
         return handle;
     }

@@ -1,29 +1,32 @@
 package io.hintio;
 
-import io.hintio.core.ComponentInfo;
+import io.hintio.core.Info;
 import io.hintio.core.Settings;
+import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.settings.SettingsAudit;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.Component;
 import io.hintio.core.spi.UnavailableException;
+import io.hintio.internal.file.Resources;
+import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.FileSystemTypes;
 import io.hintio.internal.mount.Mounts;
 import io.hintio.internal.mount.StandardFileSystem;
+import io.hintio.internal.nio.JdkNamespace;
 import io.hintio.internal.nio.NioDriver;
-import io.hintio.internal.runtime.BlockingPool;
-import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.reactive.Loops;
 import io.hintio.internal.runtime.EngineSettings;
-import io.hintio.internal.runtime.Loops;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Platform;
-import io.hintio.internal.runtime.Resources;
+import io.hintio.internal.threads.BlockingPool;
+import io.hintio.internal.threads.Waiting;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
 import io.hintio.spi.FileSystemType;
-import io.vertx.core.Context;
+import io.hintio.spi.Namespace;
 import io.vertx.core.Vertx;
-import io.vertx.core.transport.Transport;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -33,12 +36,9 @@ import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** What one {@code HintIO} finds and starts once: its settings, components, threads and mounts. */
 final class Site {
@@ -48,8 +48,14 @@ final class Site {
     final FileSystemTypes fileSystems;
     final Resources resources;
     final Mounts mounts;
-    final Loops loops;
     final Drivers drivers;
+
+    private final Settings settings;
+    private final @Nullable Vertx vertx;
+    private volatile @Nullable Loops loops;
+
+    // Guarded by this.
+    private boolean closed;
 
     /**
      * Checks the settings, loads the components and starts the drivers. Blocks.
@@ -58,7 +64,9 @@ final class Site {
      * @param given components from code, beside those on the class path
      */
     Site(Settings settings, @Nullable Vertx vertx, List<Component> given) {
-        CompletableFuture<Void> preloaded = Preload.once(Site::loadPlatform);
+        this.settings = settings;
+        this.vertx = vertx;
+        CompletableFuture<Optional<Platform>> nativeCode = loadPlatformMeanwhile();
         List<Driver> foundDrivers = find(Driver.class, given.stream());
         List<FileSystemType> foundFileSystems =
                 find(FileSystemType.class, Stream.concat(given.stream(), StandardFileSystem.ALL.stream()));
@@ -67,24 +75,55 @@ final class Site {
         fileSystems = new FileSystemTypes(
                 Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings), settings);
 
-        Optional<Transport> transport = vertx == null ? Drivers.preferredTransport(driverSelector) : Optional.empty();
+        Platform platform = Waiting.join(nativeCode).orElse(null);
         resources = new Resources(
                 new BlockingPool(settings.get(EngineSettings.THREADS)),
                 BufferPool.fittingTheJvm(settings.get(EngineSettings.POOL_SIZE)),
-                loadPlatform(),
+                platform,
                 settings.get(EngineSettings.MAX_QUEUED),
                 settings.get(EngineSettings.LOCK_TIMEOUT));
 
-        // The loops and drivers start last, so that a bad setting fails before any thread or ring exists.
-        int loopCount = Math.min(
+        // The drivers start last, so that a bad setting fails before any of them holds anything.
+        DriverContext context = new DriverContext(settings, resources.blocking(), mountedNames(platform));
+        drivers = new Drivers(driverSelector, foundFileSystems, context, NioDriver.lenderOfLocks(context));
+        mounts = new Mounts(settings, resources.blocking(), platform);
+    }
+
+    private static Namespace mountedNames(@Nullable Platform platform) {
+        return platform != null ? platform.names() : new JdkNamespace();
+    }
+
+    boolean hasLoops() {
+        return loops != null;
+    }
+
+    /** The event loops. The first call starts them, and blocks. */
+    Loops loops() {
+        Loops known = loops;
+        return known != null ? known : startLoops();
+    }
+
+    private synchronized Loops startLoops() {
+        if (loops != null) {
+            return loops;
+        }
+        if (closed) {
+            throw Failures.instanceClosed();
+        }
+        resources.blocking().keepOneThread();
+        resources.buffers().fitToDirectMemory();
+        int count = Math.min(
                 settings.get(EngineSettings.EVENT_LOOPS), Runtime.getRuntime().availableProcessors());
-        loops = vertx != null ? Loops.borrow(vertx) : Loops.create(loopCount, transport);
-        DriverContext context = new DriverContext(settings, resources.blocking(), loops.eventLoops());
-        drivers = new Drivers(
-                driverSelector, foundFileSystems, context, NioDriver.lenderOfLocks(context), resources.platform());
-        mounts = new Mounts(settings, resources.blocking(), resources.platform());
-        mounts.watchForStalls(loops.eventLoops().get(0));
-        preloaded.join();
+        Loops started = vertx != null
+                ? Loops.borrow(vertx)
+                : Loops.create(count, Drivers.preferredTransport(drivers.selector()));
+        try {
+            started.attach(drivers);
+        } catch (RuntimeException | Error failure) {
+            throw Failures.after(started::close, Failures.of(failure));
+        }
+        loops = started;
+        return started;
     }
 
     /** A component given in code takes the place of one of the same name on the class path. */
@@ -111,39 +150,58 @@ final class Site {
         }
     }
 
-    private static @Nullable Platform loadPlatform() {
+    /**
+     * In a new JVM, loading the native code and the table of hints takes as long as all the rest of the start. So another
+     * thread does both, if one can be had.
+     */
+    private static CompletableFuture<Optional<Platform>> loadPlatformMeanwhile() {
+        CompletableFuture<Optional<Platform>> loaded = new CompletableFuture<>();
+        Runnable loading = () -> {
+            try {
+                loaded.complete(loadPlatform());
+            } catch (RuntimeException | Error failure) {
+                loaded.completeExceptionally(failure);
+            }
+            SiteHints.NONE.merge("", Info.empty(), Info.empty(), Info.empty()).values();
+        };
+        if (!BlockingPool.tryStart(loading)) {
+            loading.run();
+        }
+        return loaded;
+    }
+
+    private static Optional<Platform> loadPlatform() {
         for (Platform platform : services(Platform.class)) {
             try {
                 platform.load();
-                return platform;
+                return Optional.of(platform);
             } catch (UnavailableException refusal) {
                 // The drivers that need the same native code report this to the user.
                 LOG.debug("No native platform services: {}", refusal.reason());
             }
         }
-        return null;
+        return Optional.empty();
     }
 
-    /** Stops the drivers and threads, once every file is closed. */
-    CompletionStage<Void> close() {
+    /** Stops the drivers and threads, once every file is closed. Blocks. */
+    void close() {
+        synchronized (this) {
+            closed = true;
+        }
         mounts.close();
-        return CompletableFuture.runAsync(drivers::close, resources.blocking())
-                .thenCompose(stopped -> loops.close())
-                .whenCompleteAsync(
-                        (stopped, failure) -> {
-                            resources.blocking().shutdown();
-                            resources.buffers().clear();
-                        },
-                        // While the pool shuts down, both shutdown and execute take its lock. An event loop must not
-                        // wait for a lock, so this step runs on a thread of its own.
-                        last -> BlockingPool.newThread(last).start());
-    }
-
-    /** Describes the drivers and then the file systems. That may load a library, so it never runs on a loop. */
-    Mono<List<ComponentInfo>> components() {
-        Catalogue catalogue = new Catalogue(drivers, fileSystems, resources.blocking());
-        return Context.isOnEventLoopThread() || Schedulers.isInNonBlockingThread()
-                ? resources.blocking().call(catalogue::all)
-                : Mono.fromSupplier(catalogue::all);
+        drivers.close();
+        Platform platform = resources.platform();
+        if (platform != null) {
+            platform.close();
+        }
+        try {
+            Loops started = loops;
+            if (started != null) {
+                started.close().toCompletableFuture().join();
+            }
+        } finally {
+            resources.blocking().shutdown();
+            resources.buffers().clear();
+        }
     }
 }

@@ -15,6 +15,7 @@ import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
+import io.hintio.spi.DriverFile;
 import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
 import io.hintio.testing.Eventually;
@@ -149,7 +150,7 @@ class PublishingByLinkTest {
                 .build();
     }
 
-    /** The nio driver, with another way to make a hard link. */
+    /** The nio driver, with no exclusive rename and another way to make a hard link. */
     private record OddDriver(Link link) implements Driver {
         @Override
         public String name() {
@@ -171,13 +172,13 @@ class PublishingByLinkTest {
             Backend nio = new NioDriver().start(context);
             return new Backend() {
                 @Override
-                public Offer offer(OpenRequest request) throws UnavailableException {
-                    return nio.offer(request);
+                public DriverFile open(OpenRequest request) throws IOException {
+                    return nio.open(request);
                 }
 
                 @Override
                 public Namespace namespace() {
-                    return withOddLinks(nio.namespace());
+                    return withOddLinks(context.mountedNames());
                 }
             };
         }
@@ -185,6 +186,9 @@ class PublishingByLinkTest {
         private Namespace withOddLinks(Namespace real) {
             return (Namespace) Proxy.newProxyInstance(
                     Namespace.class.getClassLoader(), new Class<?>[] {Namespace.class}, (proxy, method, arguments) -> {
+                        if (method.getName().equals("renameIfAbsent")) {
+                            return false;
+                        }
                         if (method.getName().equals("createLink")) {
                             link.make((Path) arguments[0], (Path) arguments[1]);
                             return null;

@@ -6,22 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
-import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.nio.NioDriver;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
+import io.hintio.spi.DriverFile;
 import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
 import io.hintio.testing.Fixtures;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,11 +84,11 @@ class StaleNameTest {
             Backend nio = new NioDriver().start(context);
             return new Backend() {
                 @Override
-                public Offer offer(OpenRequest request) throws UnavailableException {
-                    Offer real = nio.offer(request);
-                    return () -> answersStale()
-                            ? CompletableFuture.failedFuture(new HintIOException(Errno.ESTALE))
-                            : real.open();
+                public DriverFile open(OpenRequest request) throws IOException {
+                    if (answersStale()) {
+                        throw new HintIOException(Errno.ESTALE);
+                    }
+                    return nio.open(request);
                 }
 
                 @Override
@@ -102,7 +102,11 @@ class StaleNameTest {
                                 } else if (method.getName().equals("stat") && answersStale()) {
                                     throw new HintIOException(Errno.ESTALE);
                                 }
-                                return method.invoke(nio.namespace(), arguments);
+                                try {
+                                    return method.invoke(context.mountedNames(), arguments);
+                                } catch (InvocationTargetException failed) {
+                                    throw failed.getCause();
+                                }
                             });
                 }
             };

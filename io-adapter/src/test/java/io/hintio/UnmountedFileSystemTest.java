@@ -6,17 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Stats;
-import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.nio.NioDriver;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
+import io.hintio.spi.DriverFile;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.Volume;
 import io.hintio.testing.Fixtures;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -131,17 +133,14 @@ class UnmountedFileSystemTest {
             Backend nio = new NioDriver().start(context);
             return new Backend() {
                 @Override
-                public Offer offer(OpenRequest request) throws UnavailableException {
-                    Offer real = nio.offer(new OpenRequest(
+                public DriverFile open(OpenRequest request) throws IOException {
+                    requests.add(request);
+                    return nio.open(new OpenRequest(
                             stored(request.path()),
                             request.flags(),
                             request.permissions(),
                             request.volume(),
-                            request.eventLoop()));
-                    return () -> {
-                        requests.add(request);
-                        return real.open();
-                    };
+                            request.hints()));
                 }
 
                 @Override
@@ -150,9 +149,12 @@ class UnmountedFileSystemTest {
                             getClass().getClassLoader(),
                             new Class<?>[] {Namespace.class},
                             (proxy, method, arguments) -> {
+                                if (method.getName().equals("reach")) {
+                                    return InvocationHandler.invokeDefault(proxy, method, arguments);
+                                }
                                 try {
                                     return method.invoke(
-                                            nio.namespace(),
+                                            context.mountedNames(),
                                             Stream.of(arguments)
                                                     .map(it -> it instanceof Path path ? stored(path) : it)
                                                     .toArray());

@@ -22,7 +22,7 @@ record CephCluster(Path root, Path home) {
 
     /** Starts a new ceph-fuse client. */
     void mount(Path place) throws IOException, InterruptedException {
-        Path script = root.resolve("io-adapter/src/test/resources/io/hintio/testing/cephfs");
+        Path script = root.resolve("tests/kit/resources/io/hintio/testing/cephfs");
         Programs.output(List.of("bash", script.toString(), "mount", home.toString(), place.toString()));
     }
 

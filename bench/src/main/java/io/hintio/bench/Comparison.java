@@ -23,8 +23,9 @@ public final class Comparison implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "TOPIC",
-            description = "random, sequential, open, collective, collective-cephfs, independent, tcp, strided, scaling,"
-                    + " scaling-tree, scaling-streams, scaling-tcp, tree, cephfs or provider (default: all).")
+            description =
+                    "random, sequential, open, start, collective, collective-cephfs, independent, tcp, strided, scaling,"
+                            + " scaling-tree, scaling-streams, scaling-tcp, tree, cephfs or provider (default: all).")
     private List<String> topics = new ArrayList<>();
 
     @Option(names = "--rounds", description = "How often each trial runs (default: 3).")

@@ -206,6 +206,18 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
         });
     }
 
+    /** Times a whole run of the command, through the checkout's launcher. The rate is runs per second. */
+    Trial smallCopy() {
+        return new Trial("copy of a small file", () -> {
+            Path source = Files.write(local.resolve("small"), new byte[4096]);
+            Path target = local.resolve("small-copy");
+            Files.deleteIfExists(target);
+            long began = System.nanoTime();
+            Programs.output(List.of(command.toString(), "copy", source.toString(), target.toString()));
+            return Trial.Figures.ofRate(1e9 / (System.nanoTime() - began));
+        });
+    }
+
     private static Trial.Figures lastFigure(String... words) throws IOException, InterruptedException {
         return lastFigure(List.of(), words);
     }

@@ -2,7 +2,9 @@ package io.hintio.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.BlockingFile;
 import io.hintio.HintIO;
+import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -17,7 +19,7 @@ import reactor.core.publisher.Mono;
 
 /**
  * A whole program that prints a file's first byte, so that its start can be timed. The code for each library is in a
- * class of its own. Otherwise the JVM would load classes of all three libraries when it verifies this one.
+ * class of its own. Otherwise the JVM would load classes of all the libraries when it verifies this one.
  */
 public final class FirstByte {
     private FirstByte() {}
@@ -27,6 +29,7 @@ public final class FirstByte {
         System.out.println(
                 switch (arguments[0]) {
                     case "hintio" -> WithHintio.read(path);
+                    case "blocking" -> WithBlockingFile.read(path);
                     case "vertx" -> WithVertxAndReactor.read(path);
                     default -> withJdk(path);
                 });
@@ -46,6 +49,16 @@ public final class FirstByte {
             HintIO.create()
                     .withFile(path, Mode.READ, file -> file.readFully(0, first))
                     .block();
+            return first.get(0);
+        }
+    }
+
+    private static final class WithBlockingFile {
+        static byte read(String path) {
+            ByteBuffer first = ByteBuffer.allocate(1);
+            try (BlockingFile file = BlockingFile.open(HintIO.create(), path, Mode.READ, Info.empty())) {
+                file.read(0, first);
+            }
             return first.get(0);
         }
     }

@@ -103,7 +103,7 @@ final class Rows {
         topic = "open";
         Trial hintio = jmh(OpenClose.class, "hintio");
         Trial vertx = jmh(OpenClose.class, "vertx");
-        add("Open under a 20-line hint file, and close", hintio, "Vert.x", vertx, THOUSANDS, 0);
+        add("Open under a 20-line hint file, and close", hintio, "Vert.x", vertx, THOUSANDS, 1.2);
         add(
                 "Open under a 20-line hint file, and close",
                 hintio,
@@ -112,9 +112,14 @@ final class Rows {
                 THOUSANDS,
                 0);
         add("Allocation per open and close", hintio, "Vert.x", vertx, BYTES, 0);
-        Trial start = contenders.firstByte("hintio");
-        add("JVM start to first byte", start, "Vert.x with Reactor", contenders.firstByte("vertx"), MILLIS, 1);
-        add("JVM start to first byte", start, "FileChannel", contenders.firstByte("jdk"), MILLIS, 0);
+        topic = "start";
+        String peer = "Vert.x with Reactor";
+        Trial start = contenders.firstByte("vertx");
+        Trial blocking = contenders.firstByte("blocking");
+        add("JVM start to first byte, reactive", contenders.firstByte("hintio"), peer, start, MILLIS, 1);
+        add("JVM start to first byte, blocking", blocking, peer, start, MILLIS, 0.5);
+        add("JVM start to first byte, blocking", blocking, "FileChannel", contenders.firstByte("jdk"), MILLIS, 0);
+        add("A whole hintio copy of a small file", contenders.smallCopy(), peer + ", first byte", start, MILLIS, 0.4);
     }
 
     private void collective() {

@@ -1,7 +1,6 @@
 package io.hintio.cli;
 
 import static io.hintio.cli.ErrorReport.printable;
-import static java.util.Objects.requireNonNull;
 
 import io.hintio.HintIO;
 import io.hintio.core.DeviceReport;
@@ -30,7 +29,7 @@ final class DevicesCommand implements Callable<Integer> {
     public Integer call() {
         DeviceReport report;
         try (HintIO io = HintIO.create()) {
-            report = requireNonNull(io.devices().block());
+            report = io.blocking().devices();
         }
         CommandLine command = spec.commandLine();
         if (!report.devices().isEmpty()) {

@@ -1,7 +1,6 @@
 package io.hintio.cli;
 
 import static io.hintio.cli.Columns.word;
-import static java.util.Objects.requireNonNull;
 
 import io.hintio.HintIO;
 import io.hintio.core.Hint;
@@ -39,7 +38,7 @@ final class HintsCommand implements Callable<Integer> {
     public Integer call() {
         PrintWriter out = spec.commandLine().getOut();
         try (HintIO io = HintIO.create()) {
-            Hints report = requireNonNull(io.hints(path, hints.info()).block());
+            Hints report = io.blocking().hints(path, hints.info());
             if (json) {
                 out.println(toJson(report).encodePrettily());
             } else {

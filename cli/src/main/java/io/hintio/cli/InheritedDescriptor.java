@@ -87,7 +87,7 @@ final class InheritedDescriptor {
         return failure instanceof HintIOException known && known.errno().equals(Optional.of(Errno.EPIPE));
     }
 
-    /** Writes all of a heap buffer. Blocks. */
+    /** Writes all of a buffer. Blocks. */
     void write(ByteBuffer bytes) {
         while (bytes.hasRemaining()) {
             // Another program may have made the descriptor non-blocking.

@@ -1,30 +1,25 @@
 package io.hintio.cli;
 
-import static java.util.Objects.requireNonNull;
-
+import io.hintio.BlockingNames;
 import io.hintio.HintIO;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Sinks;
 
-/** {@code hintio list}. The main thread prints, and the listing runs only as far ahead of it as a small queue allows. */
+/** {@code hintio list}. It prints each entry as it is found. */
 @Command(name = "list", description = "List a directory or a tree, one line for each entry, in no set order.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class ListCommand implements Callable<Integer> {
-    private static final int QUEUED_ENTRIES = 1024;
     private static final int BUFFERED_CHARACTERS = 16 << 10;
     private static final long FLUSH_NANOS = 100_000_000;
 
@@ -45,57 +40,56 @@ final class ListCommand implements Callable<Integer> {
     private final InheritedDescriptor out = InheritedDescriptor.standardOutput();
     private final StringBuilder unwritten = new StringBuilder();
     private long flushedAtNanos = System.nanoTime();
-
-    private sealed interface Found {}
-
-    private record Entry(FileInfo info) implements Found {}
-
-    private record Unreadable(String message) implements Found {}
+    private int status = ExitCode.OK;
 
     @Override
     public Integer call() {
-        int status = ExitCode.OK;
-        try (HintIO io = HintIO.create();
-                Stream<Found> all = find(io).toStream(QUEUED_ENTRIES)) {
-            int topDepth = requireNonNull(io.resolve(path).block()).getNameCount();
+        try (HintIO io = HintIO.create()) {
+            int topDepth = io.blocking().resolve(path).getNameCount();
             Path top = Path.of(path);
-            for (Found found : (Iterable<Found>) all::iterator) {
-                if (found instanceof Entry entry) {
-                    Path full = entry.info.path();
-                    int depth = full.getNameCount();
-                    print(entry.info, depth > topDepth ? top.resolve(full.subpath(topDepth, depth)) : top);
-                } else if (found instanceof Unreadable unreadable) {
-                    spec.commandLine().getErr().println(unreadable.message);
-                    status = ExitCode.SOFTWARE;
+            try {
+                find(io.blocking(), entry -> {
+                    int depth = entry.path().getNameCount();
+                    print(entry, depth > topDepth ? top.resolve(entry.path().subpath(topDepth, depth)) : top);
+                });
+            } catch (HintIOException failure) {
+                if (InheritedDescriptor.readerLeft(failure)) {
+                    throw failure;
                 }
+                // The entries that were found before the failure are still printed.
+                report(failure);
             }
             flush();
         }
         return status;
     }
 
-    /** Failures travel with the entries, so that those found before a failure are still printed. */
-    private Flux<Found> find(HintIO io) {
-        Sinks.Many<Found> skipped = Sinks.many().unicast().onBackpressureBuffer();
-        Flux<FileInfo> entries =
-                recursive ? io.walk(path, failure -> skipped.tryEmitNext(unreadable(failure))) : io.list(path);
-        return entries.onErrorResume(ListCommand::isNoDirectory, failure -> io.lstat(path))
-                .<Found>map(Entry::new)
-                .onErrorResume(failure -> Flux.just(unreadable(failure)))
-                .doOnComplete(skipped::tryEmitComplete)
-                .mergeWith(skipped.asFlux());
+    private void find(BlockingNames names, Consumer<FileInfo> each) {
+        try {
+            if (recursive) {
+                names.walk(path, each, this::report);
+            } else {
+                names.list(path, each);
+            }
+        } catch (HintIOException failure) {
+            if (!isNoDirectory(failure)) {
+                throw failure;
+            }
+            each.accept(names.lstat(path));
+        }
     }
 
-    private static Found unreadable(Throwable failure) {
-        return new Unreadable(ErrorReport.line(failure));
+    private void report(HintIOException failure) {
+        spec.commandLine().getErr().println(ErrorReport.line(failure));
+        status = ExitCode.SOFTWARE;
     }
 
     /**
      * Whether the listing failed because the path is not a directory. A dangling link, with {@code ENOENT}, counts too.
      */
-    private static boolean isNoDirectory(Throwable failure) {
-        Optional<Errno> errno = failure instanceof HintIOException known ? known.errno() : Optional.empty();
-        return errno.filter(found -> found == Errno.ENOTDIR || found == Errno.ENOENT)
+    private static boolean isNoDirectory(HintIOException failure) {
+        return failure.errno()
+                .filter(found -> found == Errno.ENOTDIR || found == Errno.ENOENT)
                 .isPresent();
     }
 
@@ -107,8 +101,9 @@ final class ListCommand implements Callable<Integer> {
     }
 
     private void flush() {
-        out.write(ByteBuffer.wrap(unwritten.toString().getBytes(format().charset())));
+        byte[] bytes = unwritten.toString().getBytes(format().charset());
         unwritten.setLength(0);
+        out.write(ByteBuffer.wrap(bytes));
         flushedAtNanos = System.nanoTime();
     }
 

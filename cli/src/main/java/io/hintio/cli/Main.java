@@ -1,5 +1,6 @@
 package io.hintio.cli;
 
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -14,8 +15,9 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         synopsisSubcommandLabel = "COMMAND",
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:success", "1:a failure or a finding", "2:wrong usage"},
-        subcommands = {
+        exitCodeList = {"0:success", "1:a failure or a finding", "2:wrong usage"})
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             CopyCommand.class,
             ListCommand.class,
             HintsCommand.class,
@@ -26,23 +28,35 @@ import picocli.CommandLine.ScopeType;
             ConfigCommand.class,
             DevicesCommand.class,
             BenchCommand.class,
-            CommandLine.HelpCommand.class,
-        })
-public final class Main {
+            CommandLine.HelpCommand.class);
+
     private Main() {}
 
     /** Runs one command and exits with its status. */
     public static void main(String[] args) {
-        System.exit(commandLine().execute(args));
+        System.exit(commandLine(args).execute(args));
     }
 
-    static CommandLine commandLine() {
-        return new CommandLine(new Main())
+    static CommandLine commandLine(String... args) {
+        CommandLine main = new CommandLine(new Main());
+        commandsFor(args).forEach(main::addSubcommand);
+        return main
                 // A file's name may start with @.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(ErrorReport::wrongUsage)
                 .setExecutionExceptionHandler(ErrorReport::failure);
+    }
+
+    /** Only the command that is asked for, if there is one, since picocli loads every class that a command names. */
+    private static List<Class<?>> commandsFor(String... args) {
+        for (Class<?> command : COMMANDS) {
+            Command declared = command.getAnnotation(Command.class);
+            if (args.length > 0 && declared.name().equals(args[0]) && !declared.helpCommand()) {
+                return List.of(command);
+            }
+        }
+        return COMMANDS;
     }
 
     static final class Version implements IVersionProvider {

@@ -1,5 +1,6 @@
 package io.hintio.cli;
 
+import io.hintio.BlockingFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,8 +9,6 @@ import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** A progress bar on stderr, if that is a terminal. It is drawn by a thread of its own, never by an event loop. */
 final class Progress implements AutoCloseable {
@@ -22,17 +21,11 @@ final class Progress implements AutoCloseable {
     private long expected;
 
     /** Starts the bar. A source with no size, such as a pipe, gets a bar with no end. */
-    Mono<Void> expect(Mono<Long> totalBytes) {
-        if (!shown) {
-            return Mono.empty();
+    void expect(BlockingFile source) {
+        if (shown) {
+            long total = source.sizeAtOpen();
+            bar = total > 0 ? newBar(total, total < 10 * MIB) : newBar(UNKNOWN, false);
         }
-        return totalBytes
-                .filter(total -> total > 0)
-                .onErrorComplete()
-                .defaultIfEmpty(UNKNOWN)
-                .publishOn(Schedulers.boundedElastic())
-                .doOnNext(total -> bar = newBar(total, total != UNKNOWN && total < 10 * MIB))
-                .then();
     }
 
     /** Starts a bar whose end moves as {@link #grow} is told of more work. Blocks. */

@@ -14,10 +14,11 @@ final class Cli {
     static Child.Result run(Object... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int exitCode = Main.commandLine()
+        String[] words = Stream.of(args).map(Object::toString).toArray(String[]::new);
+        int exitCode = Main.commandLine(words)
                 .setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
-                .execute(Stream.of(args).map(Object::toString).toArray(String[]::new));
+                .execute(words);
         return new Child.Result(exitCode, out.toString(), err.toString());
     }
 

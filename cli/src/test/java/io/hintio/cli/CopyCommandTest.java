@@ -3,6 +3,7 @@ package io.hintio.cli;
 import static io.hintio.testing.Fixtures.randomBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.BlockingFile;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Eventually;
@@ -44,6 +45,33 @@ class CopyCommandTest {
                 .isEqualTo(new Child.Result(0, "", ""));
         assertThat(target).hasSameBinaryContentAs(source);
         assertThat(target.getParent().toFile().list()).containsExactly("target");
+    }
+
+    @Test
+    void aSmallCopyLoadsNoClassOfReactorNettyOrVertx() throws IOException {
+        Path log = directory.resolve("classes.log");
+        Files.write(source, randomBytes(200_000, 2));
+
+        ChildJvm.of(Main.class)
+                .options("-Xlog:class+load:file=" + log + ":none")
+                .args("copy", source, target)
+                .run()
+                .succeeded();
+
+        assertThat(target).hasSameBinaryContentAs(source);
+        assertThat(Files.readAllLines(log))
+                .anyMatch(line -> line.startsWith(BlockingFile.class.getName() + " "))
+                .filteredOn(line -> line.matches("(reactor|io\\.netty|io\\.vertx)\\..*"))
+                .isEmpty();
+    }
+
+    @Test
+    void aLongStreamKeepsItsOrderThroughPipes() {
+        Shell.run(directory, """
+                        cat source | hintio copy /dev/stdin piped --hint ind_rd_buffer_size=10000; cmp source piped
+                        hintio copy source /dev/stdout --hint ind_rd_buffer_size=10000 | cmp source
+                        cat source | hintio copy /dev/stdin /dev/stdout | cmp source
+                        """).succeeded();
     }
 
     @Test

@@ -1,6 +1,5 @@
 package io.hintio.core;
 
-import java.util.Arrays;
 import java.util.Optional;
 
 /** The operating system's reasons for a failed file call, with Linux's numbers and texts. */
@@ -60,7 +59,12 @@ public enum Errno {
 
     /** The constant with this Linux number, if there is one. */
     public static Optional<Errno> of(int number) {
-        return Arrays.stream(values()).filter(errno -> errno.number == number).findFirst();
+        for (Errno errno : values()) {
+            if (errno.number == number) {
+                return Optional.of(errno);
+            }
+        }
+        return Optional.empty();
     }
 
     /** The number on Linux. */

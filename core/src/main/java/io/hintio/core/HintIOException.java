@@ -43,7 +43,7 @@ public final class HintIOException extends RuntimeException {
             @Nullable String operation,
             @Nullable String path,
             long offset) {
-        super(message(reason, operation, path, offset), cause);
+        super(null, cause);
         this.errorClass = errorClass;
         this.reason = reason;
         this.errno = errno;
@@ -97,7 +97,9 @@ public final class HintIOException extends RuntimeException {
         return offset < 0 ? OptionalLong.empty() : OptionalLong.of(offset);
     }
 
-    private static String message(String reason, @Nullable String operation, @Nullable String path, long offset) {
+    /** It is put together only here, since most failures that callers expect are never printed. */
+    @Override
+    public String getMessage() {
         String place = operation == null ? "" : operation + " " + path + (offset < 0 ? "" : " at " + offset) + ": ";
         return Printable.of(place + reason);
     }

@@ -4,7 +4,6 @@ import io.hintio.core.internal.text.VariableOwner;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The variables that configure hintio. Immutable.
@@ -98,11 +97,12 @@ public final class Settings extends VariableOwner {
     }
 
     private Optional<Assignment> lookUp(String variable) {
-        return Optional.ofNullable(code.get(variable))
-                .map(text -> new Assignment(variable, text, true))
-                .or(() -> Stream.of(prefix + variable, variable)
-                        .flatMap(name ->
-                                Stream.ofNullable(environment.get(name)).map(it -> new Assignment(name, it, false)))
-                        .findFirst());
+        String inCode = code.get(variable);
+        if (inCode != null) {
+            return Optional.of(new Assignment(variable, inCode, true));
+        }
+        String name = environment.containsKey(prefix + variable) ? prefix + variable : variable;
+        String text = environment.get(name);
+        return text == null ? Optional.empty() : Optional.of(new Assignment(name, text, false));
     }
 }

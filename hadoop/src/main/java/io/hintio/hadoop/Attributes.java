@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * Sets permissions, owners and times as Hadoop does. It follows a link to its target, and keeps each value that the
@@ -22,44 +21,49 @@ final class Attributes {
     private Attributes() {}
 
     /** Sets the mode. If the mode is right already, it makes no call, because some mounts refuse every chmod. */
-    static void setMode(BlockingNames storage, FileInfo file, int mode) throws IOException {
+    static void setMode(Storage storage, FileInfo file, int mode) throws IOException {
         // Keep a directory's set-ID bits, as chmod(1) does. A project's directories rely on the set-group-ID bit to
         // pass their group on to new files.
         int wanted = mode | (file.kind() == FileInfo.Kind.DIRECTORY ? file.permissions() & SET_ID_BITS : 0);
         if (wanted != file.permissions()) {
-            storage.run(io -> asFarAsKept(io.setPermissions(file.path(), wanted)));
+            asFarAsKept(() -> storage.names().setPermissions(file.path(), wanted));
         }
     }
 
-    static void setOwner(BlockingNames storage, FileInfo file, @Nullable String user, @Nullable String group)
+    static void setOwner(Storage storage, FileInfo file, @Nullable String user, @Nullable String group)
             throws IOException {
         Path target = storage.behindLinks(file.path());
-        storage.run(io -> asFarAsKept(
-                io.setOwner(target, requireNonNullElse(user, file.owner()), requireNonNullElse(group, file.group()))));
+        asFarAsKept(() -> storage.names()
+                .setOwner(target, requireNonNullElse(user, file.owner()), requireNonNullElse(group, file.group())));
     }
 
     /** Like Hadoop, this passes over a change that the system accepts and the mount does not keep, as on SMB. */
-    private static Mono<Void> asFarAsKept(Mono<Void> change) {
-        return change.onErrorComplete(failure -> failure instanceof HintIOException known
-                && known.errorClass() == ErrorClass.UNSUPPORTED_OPERATION
-                && known.errno().isEmpty());
+    private static void asFarAsKept(Failures.Change change) throws IOException {
+        HintIOException failure = Failures.attempt(change);
+        if (failure != null
+                && (failure.errorClass() != ErrorClass.UNSUPPORTED_OPERATION
+                        || failure.errno().isPresent())) {
+            throw Failures.of(failure);
+        }
     }
 
     /**
      * Sets the times, and keeps the old value of one that is negative. Like Hadoop, it throws Hadoop's exception for a
      * missing file, and the JDK's exception for any other failure.
      */
-    static void setTimes(BlockingNames storage, Path path, long modified, long accessed) throws IOException {
+    static void setTimes(Storage storage, Path path, long modified, long accessed) throws IOException {
         if (modified < 0 && accessed < 0) {
             return;
         }
         Path target = storage.find(path) == null ? path : storage.behindLinks(path);
-        HintIOException failure = storage.attempt(io -> io.stat(target)
-                .flatMap(file -> io.setTimes(
-                        target,
-                        modified < 0 ? file.modified() : Instant.ofEpochMilli(modified),
-                        accessed < 0 ? file.accessed() : Instant.ofEpochMilli(accessed))));
-        if (failure != null) {
+        try {
+            FileInfo file = storage.names().stat(target);
+            storage.names()
+                    .setTimes(
+                            target,
+                            modified < 0 ? file.modified() : Instant.ofEpochMilli(modified),
+                            accessed < 0 ? file.accessed() : Instant.ofEpochMilli(accessed));
+        } catch (HintIOException failure) {
             throw Failures.is(failure, Errno.ENOENT) ? Failures.missing(path, failure) : Failures.asTheJdk(failure);
         }
     }

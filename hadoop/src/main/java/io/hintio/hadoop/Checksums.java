@@ -17,20 +17,20 @@ final class Checksums {
     /** Hadoop's committers delete this directory when the job ends, so a checksum that is left in it does no harm. */
     private static final String OF_A_JOB = "/_temporary/";
 
-    private final BlockingNames storage;
+    private final Storage storage;
     private final boolean kept;
 
-    private Checksums(BlockingNames storage, boolean kept) {
+    private Checksums(Storage storage, boolean kept) {
         this.storage = storage;
         this.kept = kept;
     }
 
-    static Checksums removedIn(BlockingNames storage) {
+    static Checksums removedIn(Storage storage) {
         return new Checksums(storage, false);
     }
 
     /** For the raw file system, to which a {@code .crc} file is a file like any other. */
-    static Checksums keptIn(BlockingNames storage) {
+    static Checksums keptIn(Storage storage) {
         return new Checksums(storage, true);
     }
 
@@ -45,7 +45,7 @@ final class Checksums {
             return;
         }
         Path checksum = of(file);
-        HintIOException failure = storage.attempt(io -> io.delete(checksum));
+        HintIOException failure = Failures.attempt(() -> storage.names().delete(checksum));
         if (failure == null || Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.ENAMETOOLONG, Errno.EISDIR)) {
             return;
         }

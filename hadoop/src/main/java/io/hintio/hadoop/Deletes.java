@@ -6,7 +6,10 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,10 +18,10 @@ import org.slf4j.LoggerFactory;
 final class Deletes {
     private static final Logger LOG = LoggerFactory.getLogger(Deletes.class);
 
-    private final BlockingNames storage;
+    private final Storage storage;
     private final Directories directories;
 
-    Deletes(BlockingNames storage, Directories directories) {
+    Deletes(Storage storage, Directories directories) {
         this.storage = storage;
         this.directories = directories;
     }
@@ -33,7 +36,7 @@ final class Deletes {
             return false;
         }
         if (found.kind() != FileInfo.Kind.DIRECTORY) {
-            boolean deleted = worked(storage.attempt(io -> io.delete(path)));
+            boolean deleted = worked(Failures.attempt(() -> storage.names().delete(path)));
             if (deleted) {
                 checksums.outdate(path);
             }
@@ -43,16 +46,27 @@ final class Deletes {
         if (recursive) {
             return deleteTree(path);
         }
-        HintIOException failure = storage.attempt(io -> io.deleteDirectory(path));
-        if (failure != null && storage.get(io -> io.names(path).hasElements())) {
+        HintIOException failure = Failures.attempt(() -> storage.names().deleteDirectory(path));
+        if (failure != null && hasEntries(path)) {
             throw new IOException("Directory " + path + " is not empty");
         }
-        return worked(Failures.is(failure, Errno.ENOTDIR) ? storage.attempt(io -> io.delete(path)) : failure);
+        return worked(
+                Failures.is(failure, Errno.ENOTDIR)
+                        ? Failures.attempt(() -> storage.names().delete(path))
+                        : failure);
+    }
+
+    private boolean hasEntries(Path directory) throws IOException {
+        try (DirectoryStream<Path> entries = storage.names().names(directory)) {
+            return entries.iterator().hasNext();
+        } catch (HintIOException failure) {
+            throw Failures.of(failure);
+        }
     }
 
     /** Deletes as much of a tree as it can. Returns true if all of it is gone. */
     boolean deleteTree(Path path) throws IOException {
-        HintIOException failure = storage.attempt(io -> io.deleteTree(path));
+        HintIOException failure = Failures.attempt(() -> storage.names().deleteTree(path));
         if (Failures.is(failure, Errno.EACCES, Errno.EPERM, Errno.EBUSY)) {
             FileInfo top = storage.findName(path);
             FileInfo above = storage.find(requireNonNullElse(path.getParent(), path));
@@ -69,15 +83,19 @@ final class Deletes {
     private void deleteWhatIsAllowed(FileInfo entry, long device) throws IOException {
         Path path = entry.path();
         if (entry.kind() != FileInfo.Kind.DIRECTORY) {
-            storage.attempt(io -> io.delete(path));
+            Failures.attempt(() -> storage.names().delete(path));
         } else if (entry.identity().device() == device
                 && Failures.is(
-                        storage.attempt(io -> io.deleteDirectory(path)), Errno.ENOTEMPTY, Errno.EACCES, Errno.EPERM)) {
-            for (FileInfo child :
-                    storage.get(io -> io.list(path).onErrorComplete().collectList())) {
+                        Failures.attempt(() -> storage.names().deleteDirectory(path)),
+                        Errno.ENOTEMPTY,
+                        Errno.EACCES,
+                        Errno.EPERM)) {
+            List<FileInfo> children = new ArrayList<>();
+            Failures.attempt(() -> storage.names().list(path, children::add));
+            for (FileInfo child : children) {
                 deleteWhatIsAllowed(child, device);
             }
-            storage.attempt(io -> io.deleteDirectory(path));
+            Failures.attempt(() -> storage.names().deleteDirectory(path));
         }
     }
 

@@ -24,7 +24,7 @@ final class Directories {
     private static final int MAX_REMEMBERED = 4096;
     private static final int ALL_BITS = 0777;
 
-    private final BlockingNames storage;
+    private final Storage storage;
 
     /**
      * Maps each directory that this object made to the mode bits that a new subdirectory is known to keep. The umask or
@@ -40,13 +40,13 @@ final class Directories {
         REFUSED
     }
 
-    Directories(BlockingNames storage) {
+    Directories(Storage storage) {
         this.storage = storage;
     }
 
     /** Makes the directory with {@code mode}, and any missing parents with {@code parentsMode}. */
     Outcome make(Path directory, int mode, int parentsMode) throws IOException {
-        HintIOException failure = storage.attempt(io -> io.createDirectory(directory, mode));
+        HintIOException failure = Failures.attempt(() -> storage.names().createDirectory(directory, mode));
         Path parent = directory.getParent();
         if (parent != null
                 && (Failures.is(failure, Errno.ENOENT)
@@ -54,7 +54,7 @@ final class Directories {
             if (make(parent, parentsMode, parentsMode) == Outcome.REFUSED) {
                 return Outcome.REFUSED;
             }
-            failure = storage.attempt(io -> io.createDirectory(directory, mode));
+            failure = Failures.attempt(() -> storage.names().createDirectory(directory, mode));
         }
         if (failure == null) {
             ensureMode(directory, mode);
@@ -79,7 +79,7 @@ final class Directories {
     private void ensureMode(Path directory, int mode) throws IOException {
         int surviving = requireNonNullElse(survivingBits(directory.getParent()), 0);
         if ((mode & ~surviving) != 0) {
-            FileInfo found = storage.get(io -> io.lstat(directory));
+            FileInfo found = Failures.checked(() -> storage.names().lstat(directory));
             surviving |= found.permissions() & ALL_BITS;
             Attributes.setMode(storage, found, mode);
         }

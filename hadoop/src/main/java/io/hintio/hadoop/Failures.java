@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.util.List;
-import java.util.function.Supplier;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,21 +15,40 @@ import org.jspecify.annotations.Nullable;
 final class Failures {
     private Failures() {}
 
-    /** Makes a blocking call of hintio's. */
-    static <T extends @Nullable Object> T checked(Supplier<T> call) throws IOException {
+    @FunctionalInterface
+    interface Call<T> {
+        T make() throws IOException;
+    }
+
+    @FunctionalInterface
+    interface Change {
+        void make() throws IOException;
+    }
+
+    /** Makes a call of hintio's, and throws the exception that Hadoop's callers expect. */
+    static <T> T checked(Call<T> call) throws IOException {
         try {
-            return call.get();
+            return call.make();
         } catch (HintIOException failure) {
             throw of(failure);
         }
     }
 
     /** As {@link #checked}, for a call that gives no value. */
-    static void run(Runnable call) throws IOException {
-        try {
-            call.run();
-        } catch (HintIOException failure) {
+    static void run(Change change) throws IOException {
+        HintIOException failure = attempt(change);
+        if (failure != null) {
             throw of(failure);
+        }
+    }
+
+    /** Makes a call, and returns its failure instead of throwing it. Returns null if the call worked. */
+    static @Nullable HintIOException attempt(Change change) throws IOException {
+        try {
+            change.make();
+            return null;
+        } catch (HintIOException failure) {
+            return failure;
         }
     }
 

@@ -1,8 +1,8 @@
 package io.hintio.hadoop;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.hintio.BlockingFile;
 import io.hintio.HintIO;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
@@ -10,6 +10,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,52 +25,55 @@ import org.slf4j.LoggerFactory;
 final class FaithfulCopy {
     private static final Logger LOG = LoggerFactory.getLogger(FaithfulCopy.class);
     private static final int OWNER_ONLY = 0700;
-    private static final Info PRIVATE = Info.of("file_perm", "0600");
+    private static final int PAGE_BYTES = 4 << 10;
+    private static final int COPIED_AT_A_TIME = 4 << 20;
+    private static final Info PRIVATE_UNBUFFERED = Info.of("file_perm", "0600").with("hintio_buffering", "disable");
 
     /** A descriptor that was kept open may be that of a file which has since been replaced. */
     private static final Info NOT_KEPT_OPEN = Info.of("hintio_keep_open", "0");
 
     private FaithfulCopy() {}
 
-    static void make(BlockingNames storage, FileInfo entry, Path target) throws IOException {
+    static void make(Storage storage, FileInfo entry, Path target) throws IOException {
         copy(storage, entry, target);
-        storage.run(io -> io.syncDirectory(requireNonNullElse(target.getParent(), target)));
+        Failures.run(() -> storage.names().syncDirectory(requireNonNullElse(target.getParent(), target)));
     }
 
-    private static void copy(BlockingNames storage, FileInfo entry, Path target) throws IOException {
+    private static void copy(Storage storage, FileInfo entry, Path target) throws IOException {
         Path source = entry.path();
-        FileAttributes attributes = storage.get(io -> io.attributes(source));
+        FileAttributes attributes = Failures.checked(() -> storage.names().attributes(source));
         List<String> lost = new ArrayList<>();
         switch (entry.kind()) {
             case FILE -> lost.addAll(copyFile(storage, source, attributes, target));
             case DIRECTORY -> {
-                storage.run(io -> io.createDirectory(target, OWNER_ONLY));
-                for (FileInfo child : storage.entries(source)) {
+                Failures.run(() -> storage.names().createDirectory(target, OWNER_ONLY));
+                for (FileInfo child : Failures.checked(() -> storage.names().list(source))) {
                     copy(storage, child, target.resolve(child.path().getFileName()));
                 }
-                storage.run(io -> io.syncDirectory(target));
-                lost.addAll(storage.get(io -> io.setAccess(target, attributes)));
+                Failures.run(() -> storage.names().syncDirectory(target));
+                lost.addAll(Failures.checked(() -> storage.names().setAccess(target, attributes)));
             }
             case LINK -> {
-                Path link = storage.get(io -> io.readLink(source));
-                storage.attempt(io -> io.delete(target));
-                storage.run(io -> io.createSymbolicLink(target, link));
-                lost.addAll(storage.get(io -> io.setAccess(target, attributes)));
+                Path link = Failures.checked(() -> storage.names().readLink(source));
+                Failures.attempt(() -> storage.names().delete(target));
+                Failures.run(() -> storage.names().createSymbolicLink(target, link));
+                lost.addAll(Failures.checked(() -> storage.names().setAccess(target, attributes)));
             }
             case OTHER ->
                 throw new PathIOException(source.toString(), "a pipe or a device cannot be moved to other storage");
         }
-        if (storage.attempt(io -> io.setTimes(target, entry.modified(), entry.accessed())) != null) {
+        if (Failures.attempt(() -> storage.names().setTimes(target, entry.modified(), entry.accessed())) != null) {
             lost.add("its times");
         }
         warn(source, lost);
     }
 
     /** For a copy that was made by other means. A pipe or a device that was written to stays as it is. */
-    static void keepAccess(BlockingNames storage, Path source, Path copy) throws IOException {
-        FileAttributes attributes = storage.get(io -> io.attributes(source));
-        if (storage.get(io -> io.lstat(copy)).kind() == attributes.info().kind()) {
-            warn(source, storage.get(io -> io.setAccess(copy, attributes)));
+    static void keepAccess(Storage storage, Path source, Path copy) throws IOException {
+        FileAttributes attributes = Failures.checked(() -> storage.names().attributes(source));
+        if (Failures.checked(() -> storage.names().lstat(copy)).kind()
+                == attributes.info().kind()) {
+            warn(source, Failures.checked(() -> storage.names().setAccess(copy, attributes)));
         }
     }
 
@@ -80,19 +84,26 @@ final class FaithfulCopy {
     }
 
     /** Copies in mode {@code REPLACE}, so that a failure leaves the old target whole. Gives what could not be kept. */
-    private static List<String> copyFile(BlockingNames storage, Path source, FileAttributes attributes, Path target)
+    private static List<String> copyFile(Storage storage, Path source, FileAttributes attributes, Path target)
             throws IOException {
         HintIO io = storage.io();
-        try {
-            return requireNonNull(io.await(io.withFile(
-                    source,
-                    Mode.READ,
-                    NOT_KEPT_OPEN,
-                    from -> io.withFile(
-                            target,
-                            Mode.WRITE.and(Mode.REPLACE, Mode.FRESH),
-                            PRIVATE,
-                            to -> to.write(0, from.scan(bytes -> bytes)).then(to.setAccess(attributes))))));
+        try (BlockingFile from = BlockingFile.open(io, source, Mode.READ, NOT_KEPT_OPEN)) {
+            BlockingFile to =
+                    BlockingFile.open(io, target, Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), PRIVATE_UNBUFFERED);
+            List<String> lost;
+            try {
+                ByteBuffer buffer =
+                        ByteBuffer.allocate((int) Math.min(COPIED_AT_A_TIME, Math.max(PAGE_BYTES, from.sizeAtOpen())));
+                for (long offset = 0; from.read(offset, buffer.clear()) > 0; offset += buffer.limit()) {
+                    to.write(offset, buffer.flip());
+                }
+                lost = to.setAccess(attributes);
+            } catch (RuntimeException | Error failure) {
+                Failures.attempt(to::abort);
+                throw failure;
+            }
+            to.close();
+            return lost;
         } catch (HintIOException failure) {
             throw Failures.ofOpen(failure);
         }

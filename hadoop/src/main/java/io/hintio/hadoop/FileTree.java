@@ -18,8 +18,6 @@ import org.apache.hadoop.fs.RemoteIterator;
  * is dropped halfway holds nothing open.
  */
 final class FileTree implements RemoteIterator<LocatedFileStatus> {
-    private static final int DIRECTORIES_AT_A_TIME = 32;
-
     private final FileSystem fs;
     private final Statuses statuses;
     private final PathFilter visible;
@@ -38,7 +36,7 @@ final class FileTree implements RemoteIterator<LocatedFileStatus> {
     @Override
     public boolean hasNext() throws IOException {
         while (files.isEmpty() && !unlisted.isEmpty()) {
-            List<Path> next = unlisted.stream().limit(DIRECTORIES_AT_A_TIME).toList();
+            List<Path> next = unlisted.stream().limit(SideBySide.AT_A_TIME).toList();
             List<FileStatus> entries = statuses.listAll(next);
             next.forEach(listed -> unlisted.pop());
             take(entries);

@@ -40,20 +40,20 @@ import org.jspecify.annotations.Nullable;
  * <p>An interrupt does not end a call, as with {@code java.io}: the call finishes and the flag stays set.
  */
 public final class HintFileSystem extends LocalFileSystem {
-    private final BlockingNames storage;
+    private final Storage storage;
     private final Checksums checksums;
 
     /** Uses the JVM's shared {@link HintIO}, which the environment sets up at the first call. */
     public HintFileSystem() {
-        this(new BlockingNames(SharedIO::get));
+        this(new Storage(SharedIO::get));
     }
 
     /** Uses an instance that the caller closes. Call {@link #initialize} next. */
     public HintFileSystem(HintIO io) {
-        this(new BlockingNames(() -> io));
+        this(new Storage(() -> io));
     }
 
-    private HintFileSystem(BlockingNames storage) {
+    private HintFileSystem(Storage storage) {
         // RawHintFileSystem cannot be linked on a Hadoop that is too old. Use Hadoop's own class there, so that
         // initialize is reached and can refuse that Hadoop with a message of one line.
         super(Host.isSupported() ? new RawHintFileSystem(storage) : new RawLocalFileSystem());

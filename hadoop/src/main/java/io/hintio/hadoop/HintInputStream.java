@@ -267,7 +267,7 @@ final class HintInputStream extends FSInputStream
     }
 
     private String name() {
-        return file.file().path();
+        return file.path();
     }
 
     private void checkOpen() throws IOException {

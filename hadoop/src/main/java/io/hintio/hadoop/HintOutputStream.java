@@ -104,7 +104,7 @@ final class HintOutputStream extends OutputStream implements Syncable, StreamCap
 
     private void checkOpen() throws IOException {
         if (closed) {
-            throw new IOException(file.file().path() + ": " + FSExceptionMessages.STREAM_IS_CLOSED);
+            throw new IOException(file.path() + ": " + FSExceptionMessages.STREAM_IS_CLOSED);
         }
     }
 }

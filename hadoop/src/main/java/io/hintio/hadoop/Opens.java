@@ -19,10 +19,10 @@ import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Opens files. Each open is tried first, and the names are looked at only after it has failed. */
 final class Opens {
-    private final BlockingNames storage;
+    private final Storage storage;
     private final Directories directories;
 
-    Opens(BlockingNames storage, Directories directories) {
+    Opens(Storage storage, Directories directories) {
         this.storage = storage;
         this.directories = directories;
     }
@@ -168,7 +168,7 @@ final class Opens {
                     || (!modeIsChosen && isHinted(file))) {
                 return;
             }
-            FileInfo found = storage.get(io -> io.stat(path));
+            FileInfo found = Failures.checked(() -> storage.names().stat(path));
             // Change only a regular file. Hadoop would also change the mode of a device, such as /dev/null.
             if (found.kind() == FileInfo.Kind.FILE) {
                 Attributes.setMode(storage, found, mode);
@@ -177,8 +177,7 @@ final class Opens {
 
         /** The hint file_perm takes the place of Hadoop's default. */
         private static boolean isHinted(BlockingFile file) {
-            return file.file()
-                    .hints()
+            return file.hints()
                     .get("file_perm")
                     .filter(hint -> hint.source() != Hint.Source.DEFAULT && hint.status() == Hint.Status.APPLIED)
                     .isPresent();

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * Hadoop's paths and arguments into hintio's, and leaves each job to a class of its own.
  */
 final class RawHintFileSystem extends RawLocalFileSystem {
-    private final BlockingNames storage;
+    private final Storage storage;
     private final Directories directories;
     private final Opens opens;
     private final Deletes deletes;
@@ -48,7 +48,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     private CallerHints hints = new CallerHints(Map.of());
     private Statuses statuses;
 
-    RawHintFileSystem(BlockingNames storage) {
+    RawHintFileSystem(Storage storage) {
         this.storage = storage;
         this.directories = new Directories(storage);
         this.opens = new Opens(storage, directories);
@@ -81,7 +81,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     Hints hints(Path path) throws IOException {
         java.nio.file.Path file = local(path);
         Info info = hints.with(Map.of());
-        return storage.get(io -> io.hints(file, info));
+        return Failures.checked(() -> storage.names().hints(file, info));
     }
 
     @Override
@@ -286,7 +286,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     }
 
     Renames renames(Checksums checksums) {
-        return new Renames(storage, directories, deletes, checksums, directoryMode());
+        return new Renames(storage, directories, deletes, checksums, this::directoryMode);
     }
 
     @Override
@@ -347,7 +347,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
         }
         java.nio.file.Path name = local(link);
         java.nio.file.Path stored = OddNames.local(target.toUri().getPath());
-        storage.run(io -> io.createSymbolicLink(name, stored));
+        Failures.run(() -> storage.names().createSymbolicLink(name, stored));
     }
 
     private FsPermission umask() {

@@ -8,6 +8,7 @@ import io.hintio.core.HintIOException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.UUID;
+import java.util.function.IntSupplier;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.PathIOException;
@@ -19,13 +20,15 @@ import org.jspecify.annotations.Nullable;
  * but move it as it is.
  */
 final class Renames {
-    private final BlockingNames storage;
+    private final Storage storage;
     private final Directories directories;
     private final Deletes deletes;
     private final Checksums checksums;
-    private final int directoryMode;
 
-    Renames(BlockingNames storage, Directories directories, Deletes deletes, Checksums checksums, int directoryMode) {
+    /** Asked only when a directory is made, since Hadoop parses its umask each time. */
+    private final IntSupplier directoryMode;
+
+    Renames(Storage storage, Directories directories, Deletes deletes, Checksums checksums, IntSupplier directoryMode) {
         this.storage = storage;
         this.directories = directories;
         this.deletes = deletes;
@@ -45,7 +48,7 @@ final class Renames {
         if (storage.find(source) == null) {
             throw Failures.missing(source, failure);
         }
-        return moveInto(storage.get(io -> io.lstat(source)), target);
+        return moveInto(Failures.checked(() -> storage.names().lstat(source)), target);
     }
 
     private boolean moveInto(FileInfo entry, Path place) throws IOException {
@@ -76,7 +79,7 @@ final class Renames {
             if (!makeDirectory(target)) {
                 return false;
             }
-            storage.run(io -> io.deleteDirectory(target));
+            Failures.run(() -> storage.names().deleteDirectory(target));
         }
         checksums.outdate(target);
         FaithfulCopy.make(storage, entry, target);
@@ -104,13 +107,13 @@ final class Renames {
             return false;
         }
         boolean all = true;
-        for (FileInfo child : storage.entries(source)) {
+        for (FileInfo child : Failures.checked(() -> storage.names().list(source))) {
             // The entry may be gone by now: moving a file removes its checksum file, which is also in this listing.
             if (storage.findName(child.path()) != null) {
                 all &= moveInto(child, target.resolve(child.path().getFileName()));
             }
         }
-        return all && storage.attempt(io -> io.deleteDirectory(source)) == null;
+        return all && Failures.attempt(() -> storage.names().deleteDirectory(source)) == null;
     }
 
     /** The rename of {@code FileContext}. Of several hosts that want one free name, exactly one gets it. */
@@ -137,7 +140,7 @@ final class Renames {
     }
 
     private void refuseToDestroy(Path source, Path target) throws IOException {
-        FileInfo entry = storage.get(io -> io.lstat(source));
+        FileInfo entry = Failures.checked(() -> storage.names().lstat(source));
         if (source.equals(target)) {
             throw new FileAlreadyExistsException(
                     "The source " + source + " and destination " + target + " are the same");
@@ -167,13 +170,14 @@ final class Renames {
      * under the new name, which only one host can do. That host then renames over it.
      */
     private void claimAndRename(Path source, Path target) throws IOException {
-        HintIOException taken = storage.attempt(io -> io.createDirectory(target, directoryMode));
+        HintIOException taken =
+                Failures.attempt(() -> storage.names().createDirectory(target, directoryMode.getAsInt()));
         if (taken != null) {
             throw explained(taken, true, target);
         }
         HintIOException failure = tryRename(source, target, true);
         if (failure != null) {
-            storage.attempt(io -> io.deleteDirectory(target));
+            Failures.attempt(() -> storage.names().deleteDirectory(target));
             throw Failures.of(failure);
         }
     }
@@ -186,7 +190,7 @@ final class Renames {
             FaithfulCopy.make(storage, entry, copy);
             strict(copy, target, overwrite);
         } catch (IOException failure) {
-            storage.attempt(io -> io.deleteTree(copy));
+            Failures.attempt(() -> storage.names().deleteTree(copy));
             throw failure;
         }
         if (!removeCopied(entry.path())) {
@@ -196,14 +200,19 @@ final class Renames {
 
     private @Nullable HintIOException tryRename(Path source, Path target, boolean mayReplace) throws IOException {
         checksums.beforeRename(source, target, mayReplace);
-        HintIOException failure =
-                storage.attempt(io -> mayReplace ? io.rename(source, target) : io.renameIfAbsent(source, target));
-        if (failure == null) {
-            directories.forget(source);
-            directories.forget(target);
-            checksums.afterRename(source, target);
+        try {
+            if (mayReplace) {
+                storage.names().rename(source, target);
+            } else {
+                storage.names().renameIfAbsent(source, target);
+            }
+        } catch (HintIOException failure) {
+            return failure;
         }
-        return failure;
+        directories.forget(source);
+        directories.forget(target);
+        checksums.afterRename(source, target);
+        return null;
     }
 
     /**
@@ -223,7 +232,8 @@ final class Renames {
     }
 
     private boolean makeDirectory(Path directory) throws IOException {
-        return directories.make(directory, directoryMode, directoryMode) != Directories.Outcome.REFUSED;
+        int mode = directoryMode.getAsInt();
+        return directories.make(directory, mode, mode) != Directories.Outcome.REFUSED;
     }
 
     private boolean removeCopied(Path source) throws IOException {

@@ -1,20 +1,16 @@
 package io.hintio.hadoop;
 
-import static java.util.Objects.requireNonNull;
-
-import io.hintio.HintIO;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /**
  * Makes Hadoop's statuses and listings. Each status costs one stat, and spells its path as Hadoop's own local file
@@ -24,10 +20,10 @@ final class Statuses {
     private static final int HADOOP_BITS = 01777;
 
     private final RawHintFileSystem fs;
-    private final BlockingNames storage;
+    private final Storage storage;
     private final long blockSize;
 
-    Statuses(RawHintFileSystem fs, BlockingNames storage, long blockSize) {
+    Statuses(RawHintFileSystem fs, Storage storage, long blockSize) {
         this.fs = fs;
         this.storage = storage;
         this.blockSize = blockSize;
@@ -35,9 +31,8 @@ final class Statuses {
 
     /** Examines a file, following links. */
     FileInfo stat(Path path) throws IOException {
-        HintIO io = storage.io();
         try {
-            return requireNonNull(io.await(io.stat(fs.local(path))));
+            return storage.names().stat(fs.local(path));
         } catch (HintIOException failure) {
             throw Failures.meansMissing(failure) ? Failures.missing(path, failure) : Failures.of(failure);
         }
@@ -77,7 +72,10 @@ final class Statuses {
         if (own == null || own.kind() != FileInfo.Kind.LINK) {
             return of(own != null ? own : stat(path));
         }
-        Path target = new Path(null, null, storage.get(io -> io.readLink(name)).toString());
+        Path target = new Path(
+                null,
+                null,
+                Failures.checked(() -> storage.names().readLink(name)).toString());
         FileInfo found = storage.find(name);
         return found != null
                 ? of(found, false, target, path)
@@ -86,9 +84,8 @@ final class Statuses {
 
     /** Lists a directory. For any other kind of file, the list holds only that file's own status. */
     List<FileStatus> list(Path path) throws IOException {
-        HintIO io = storage.io();
         try {
-            return statuses(requireNonNull(io.await(entries(io, fs.local(path)))));
+            return statuses(storage.names().list(fs.local(path)));
         } catch (HintIOException failure) {
             if (!Failures.meansMissing(failure)) {
                 throw Failures.of(failure);
@@ -103,39 +100,41 @@ final class Statuses {
 
     /** The entries of several directories, which are listed side by side. */
     List<FileStatus> listAll(List<Path> directories) throws IOException {
-        HintIO io = storage.io();
-        List<Mono<List<FileInfo>>> listings = new ArrayList<>();
-        for (Path directory : directories) {
-            listings.add(entries(io, fs.local(directory)));
-        }
+        List<FileInfo> entries = new ArrayList<>();
         try {
-            return statuses(requireNonNull(io.await(Flux.mergeSequential(listings)
-                    .flatMapIterable(entries -> entries)
-                    .collectList())));
+            SideBySide.map(directories, directory -> storage.names().list(fs.local(directory)))
+                    .forEach(entries::addAll);
         } catch (HintIOException failure) {
             throw ofListing(failure);
         }
-    }
-
-    /** Hadoop shows a link as what it leads to, and leaves out one that leads nowhere. */
-    private static Mono<List<FileInfo>> entries(HintIO io, java.nio.file.Path directory) {
-        return io.list(directory)
-                .flatMap(entry -> entry.kind() == FileInfo.Kind.LINK
-                        ? io.stat(entry.path()).onErrorComplete(Failures::meansMissing)
-                        : Mono.just(entry))
-                .collectList();
+        return statuses(entries);
     }
 
     private static IOException ofListing(HintIOException failure) {
         return Failures.is(failure, Errno.EACCES) ? Failures.asTheJdk(failure) : Failures.of(failure);
     }
 
+    /** Hadoop shows a link as what it leads to, and leaves out one that leads nowhere. */
     private List<FileStatus> statuses(List<FileInfo> entries) throws IOException {
         List<FileStatus> statuses = new ArrayList<>(entries.size());
+        List<java.nio.file.Path> links = new ArrayList<>();
         for (FileInfo entry : entries) {
-            OddNames.requireSpellable(entry.path());
-            statuses.add(of(entry));
+            if (entry.kind() == FileInfo.Kind.LINK) {
+                links.add(entry.path());
+            } else {
+                statuses.add(ofEntry(entry));
+            }
+        }
+        for (Optional<FileInfo> target : SideBySide.map(links, link -> Optional.ofNullable(storage.find(link)))) {
+            if (target.isPresent()) {
+                statuses.add(ofEntry(target.get()));
+            }
         }
         return statuses;
+    }
+
+    private FileStatus ofEntry(FileInfo entry) throws IOException {
+        OddNames.requireSpellable(entry.path());
+        return of(entry);
     }
 }

@@ -6,9 +6,7 @@ import io.hintio.HintIO;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.Machine;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -85,18 +83,8 @@ class DifferentialTest {
 
             String expected = stock.outcome(step.call());
             String actual = ours.outcome(step.call());
-            if (!callsMissingWhatIsBelowAFile(step, expected, actual)) {
-                assertThat(actual).as("%s", where).isEqualTo(expected);
-            }
+            assertThat(actual).as("%s", where).isEqualTo(expected);
             assertThat(ours.tree()).as("%s", where).isEqualTo(stock.tree());
         }
-    }
-
-    /** Java 25 reports a name below a file as missing when it reads attributes, and hintio reads them to set times. */
-    private static boolean callsMissingWhatIsBelowAFile(RandomCalls.Step step, String stock, String hintio) {
-        return Runtime.version().feature() > 17
-                && step.text().startsWith("times ")
-                && stock.equals(FileSystemException.class.getName())
-                && hintio.equals(FileNotFoundException.class.getName());
     }
 }

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -65,7 +66,8 @@ class HintsTest extends FileSystemFixture {
         given("a.far", 24 << 20);
 
         assertThat(largestRead(fs.open(path("a.near")), Integer.MAX_VALUE)).isEqualTo(32 << 10);
-        assertThat(largestRead(fs.open(path("a.far")), Integer.MAX_VALUE)).isGreaterThanOrEqualTo(4 << 20);
+        // A large buffer on a local disk is filled by several calls, so its size shows in what is fetched ahead.
+        assertThat(reads(fs.open(path("a.far")), 8 << 20).getSum()).isGreaterThanOrEqualTo(12 << 20);
         assertThat(largestRead(fs.open(path("a.far")), 100)).isEqualTo(4096);
         FSDataInputStream optioned = fs.openFile(path("a.far"))
                 .must("fs.hintio.hint.ind_rd_buffer_size", "16k")
@@ -75,14 +77,18 @@ class HintsTest extends FileSystemFixture {
     }
 
     private long largestRead(InputStream in, int bytes) throws IOException {
+        return reads(in, bytes).getMax();
+    }
+
+    private LongSummaryStatistics reads(InputStream in, int bytes) throws IOException {
         try (in) {
             in.readNBytes(bytes);
         }
         Eventually.until("the close", () -> io.stats().openFiles() == 0);
-        long largest =
-                driver.calls(READ).stream().mapToLong(DriverCall::length).max().orElseThrow();
+        LongSummaryStatistics lengths =
+                driver.calls(READ).stream().mapToLong(DriverCall::length).summaryStatistics();
         driver.forgetCalls();
-        return largest;
+        return lengths;
     }
 
     @ParameterizedTest

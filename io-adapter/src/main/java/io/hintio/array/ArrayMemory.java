@@ -1,6 +1,6 @@
 package io.hintio.array;
 
-import io.hintio.internal.runtime.Memory;
+import io.hintio.internal.memory.Memory;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

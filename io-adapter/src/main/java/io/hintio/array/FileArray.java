@@ -7,7 +7,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.View;
 import io.hintio.internal.collective.Team;
-import io.hintio.internal.runtime.Memory;
+import io.hintio.internal.memory.Memory;
 import java.lang.reflect.Array;
 import java.nio.ByteOrder;
 import java.util.Arrays;

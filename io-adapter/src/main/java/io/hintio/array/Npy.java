@@ -10,8 +10,8 @@ import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.MessageReader;
 import io.hintio.group.internal.MessageWriter;
 import io.hintio.internal.collective.Team;
-import io.hintio.internal.file.Controls;
-import io.hintio.internal.file.FileHandle;
+import io.hintio.internal.reactive.ControlOperations;
+import io.hintio.internal.reactive.FileHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -135,7 +135,7 @@ public final class Npy {
         ByteBuffer start = ByteBuffer.allocate(NpyHeader.MAX_BYTES);
         // ParallelFile.size waits for the collective calls in flight, so it would wait for this one for ever.
         return file.read(0, start)
-                .then(Controls.size(FileHandle.Parts.file(file)))
+                .then(ControlOperations.size(FileHandle.Parts.file(file)))
                 .map(size -> {
                     NpyHeader header = NpyHeader.decode(start.flip());
                     FileArray<?> array = header.array(file, header.type());

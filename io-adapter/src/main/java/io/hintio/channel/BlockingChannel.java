@@ -1,18 +1,13 @@
 package io.hintio.channel;
 
-import static java.util.Objects.requireNonNull;
-
+import io.hintio.BlockingFile;
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
-import io.hintio.internal.blocking.Writes;
-import io.hintio.internal.file.FileHandle;
-import io.hintio.internal.file.LoneCalls;
-import io.hintio.internal.runtime.Loop;
-import io.hintio.internal.runtime.WaitingCaller;
+import io.hintio.internal.threads.Waiting;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -24,10 +19,10 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Set;
 import java.util.function.Supplier;
-import reactor.core.publisher.Mono;
 
 /**
- * A file for callers that block. It does not buffer: each call goes to the storage, on the caller's own thread where the driver allows. For small calls to a server, use {@link io.hintio.BlockingFile}.
+ * A file for callers that block. It does not buffer: each call goes to the storage, on the caller's own
+ * thread. For small calls to a server, use {@link BlockingFile}.
  *
  * <p>On an event loop, every call that would wait throws {@link IllegalStateException} and does nothing. An interrupt
  * neither ends a call nor closes the channel: the call finishes, so its buffer is free, and the flag stays set. A
@@ -37,21 +32,17 @@ public final class BlockingChannel implements SeekableByteChannel {
     /** The position after an append. It is looked up only when it is needed. */
     private static final long AT_END = -1;
 
-    private final ParallelFile file;
+    private final BlockingFile file;
     private final Set<Mode> modes;
-    private final LoneCalls calls;
-    private final Writes writes;
     private volatile boolean open = true;
 
     // Guarded by this.
     private long position;
 
-    private BlockingChannel(ParallelFile file, Set<Mode> modes) {
+    private BlockingChannel(BlockingFile file, Set<Mode> modes) {
         this.file = file;
         this.modes = modes;
-        this.calls = FileHandle.Parts.file(file).loneCalls();
-        this.writes = new Writes(FileHandle.Parts.file(file));
-        this.position = modes.contains(Mode.APPEND) ? calls.size() : 0;
+        this.position = modes.contains(Mode.APPEND) ? file.sizeAtOpen() : 0;
     }
 
     /** As {@link #open(HintIO, String, Modes, Info)}, with the site's hints alone. */
@@ -62,18 +53,14 @@ public final class BlockingChannel implements SeekableByteChannel {
     /** Opens a file, positioned at its start or, in mode {@code APPEND}, at its end, where every write then goes. */
     public static BlockingChannel open(HintIO io, String path, Modes mode, Info info) throws IOException {
         refuseLoop();
-        ParallelFile file = await(io.open(path, mode, info));
-        try {
-            return checked(() -> new BlockingChannel(file, mode.toSet()));
-        } catch (IOException failure) {
-            WaitingCaller.await(file.abort().onErrorComplete());
-            throw failure;
-        }
+        BlockingFile file = checked(() -> BlockingFile.open(io, path, mode, info));
+        file.stopBuffering();
+        return new BlockingChannel(file, mode.toSet());
     }
 
     /** The file behind the channel, for its hints and counters, or to abort a {@code REPLACE}. */
     public ParallelFile file() {
-        return file;
+        return file.file();
     }
 
     @Override
@@ -87,10 +74,19 @@ public final class BlockingChannel implements SeekableByteChannel {
         }
         synchronized (this) {
             long offset = position();
-            int count = checked(() -> calls.read(offset, target));
+            int count = checked(() -> fill(offset, target));
             position = offset + count;
             return count == 0 ? -1 : count;
         }
+    }
+
+    private int fill(long offset, ByteBuffer target) {
+        ByteBuffer rest = target.slice();
+        for (int count = 1; count > 0 && rest.hasRemaining(); ) {
+            count = file.read(offset + rest.position(), rest);
+        }
+        target.position(target.position() + rest.position());
+        return rest.position();
     }
 
     @Override
@@ -99,10 +95,7 @@ public final class BlockingChannel implements SeekableByteChannel {
         int count = source.remaining();
         synchronized (this) {
             long offset = position;
-            checked(() -> {
-                writes.all(offset, source);
-                return count;
-            });
+            change(() -> file.write(offset, source));
             position = modes.contains(Mode.APPEND) ? AT_END : offset + count;
         }
         return count;
@@ -132,7 +125,7 @@ public final class BlockingChannel implements SeekableByteChannel {
     @Override
     public long size() throws IOException {
         checkUsable();
-        return checked(calls::size);
+        return checked(file::size);
     }
 
     @Override
@@ -141,7 +134,7 @@ public final class BlockingChannel implements SeekableByteChannel {
         checkNotNegative("size", size);
         synchronized (this) {
             if (size < size()) {
-                await(file.setSize(size).thenReturn(this));
+                change(() -> file.setSize(size));
             }
             position = Math.min(position, size);
         }
@@ -151,7 +144,7 @@ public final class BlockingChannel implements SeekableByteChannel {
     /** Makes every write so far durable. */
     public void sync() throws IOException {
         checkUsable();
-        await(file.sync().thenReturn(this));
+        change(file::sync);
     }
 
     @Override
@@ -166,7 +159,7 @@ public final class BlockingChannel implements SeekableByteChannel {
         synchronized (this) {
             if (open) {
                 open = false;
-                await(file.close().thenReturn(this));
+                change(file::close);
             }
         }
     }
@@ -196,13 +189,16 @@ public final class BlockingChannel implements SeekableByteChannel {
     }
 
     private static void refuseLoop() {
-        if (Loop.mustNotBlock()) {
+        if (Waiting.isForbidden()) {
             throw new IllegalStateException("a BlockingChannel would block an event loop; use ParallelFile there");
         }
     }
 
-    private static <T> T await(Mono<T> work) throws IOException {
-        return checked(() -> requireNonNull(WaitingCaller.await(work)));
+    private static void change(Runnable call) throws IOException {
+        checked(() -> {
+            call.run();
+            return call;
+        });
     }
 
     private static <T> T checked(Supplier<T> call) throws IOException {

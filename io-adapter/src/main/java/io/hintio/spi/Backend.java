@@ -1,48 +1,40 @@
 package io.hintio.spi;
 
 import io.hintio.core.spi.UnavailableException;
+import io.netty.channel.EventLoop;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
+import java.util.List;
+import java.util.Map;
 
-/** A started {@link Driver}. */
+/** A started {@link Driver}. Several threads may call it at once. */
 public interface Backend extends AutoCloseable {
     /**
      * Offers to open a file. Every candidate is asked, on any thread, so this must not block.
      *
+     * @return a short text that tells users how the file's reads and writes would be made, such as {@code threads}. It
+     *     is reported as the hint {@code hintio_transfers}, unless it is empty.
      * @throws UnavailableException to decline this file
      */
-    Offer offer(OpenRequest request) throws UnavailableException;
-
-    /** Makes a directory's entries durable. Called on the blocking pool. */
-    default void syncDirectory(Path directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
-            channel.force(true);
-        }
+    default String offer(OpenRequest request) throws UnavailableException {
+        return "";
     }
 
-    /** Renames atomically, replacing the target. Called on the blocking pool. */
-    default void rename(Path from, Path to) throws IOException {
-        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
-    }
-
-    /** Removes a name. Called on the blocking pool. */
-    default void delete(Path path) throws IOException {
-        Files.delete(path);
-    }
+    /** Opens a file, under the rules of {@link DriverFile} for blocking and failing. A directory is {@code EISDIR}. */
+    DriverFile open(OpenRequest request) throws IOException;
 
     /**
-     * Gives the driver's calls about names. hintio asks for them once, after {@link Driver#start}. The default uses
-     * {@link Files}, except that it renames, deletes and syncs through {@link #rename}, {@link #delete} and
-     * {@link #syncDirectory}. A driver for storage that the kernel has not mounted must override this.
+     * Gives the driver's calls about names, once. A driver of mounted files gives {@link DriverContext#mountedNames}.
      */
-    default Namespace namespace() {
-        return new JdkNamespace(this);
+    Namespace namespace();
+
+    /**
+     * Gives each event loop the calls that it may make itself. A driver that has none is always called on a thread that
+     * may block. This runs once, off the loops, before the first reactive call.
+     *
+     * @throws UnavailableException if the driver turns out not to work here. It then gets no further files.
+     */
+    default Map<EventLoop, LoopCalls> attach(List<EventLoop> loops) throws UnavailableException {
+        return Map.of();
     }
 
     /**
@@ -57,36 +49,4 @@ public interface Backend extends AutoCloseable {
     /** Frees what {@link Driver#start} took. Called off the event loops, after the last file is closed. */
     @Override
     default void close() {}
-
-    /**
-     * A driver's offer to open one file. hintio either takes it, by calling one of the two {@code open} methods, or
-     * calls {@link #release}. It does so once, on any thread, so none of the methods may block.
-     */
-    @FunctionalInterface
-    interface Offer {
-        /** Opens the file, or fails with a {@code HintIOException}. A directory fails with {@code EISDIR}. */
-        CompletionStage<DriverFile> open();
-
-        /**
-         * As {@link #open()}, for a caller that is blocked until the open ends. A driver whose open blocks may run it
-         * on this executor, which uses the caller's own thread if that is free and so saves two thread switches. Unlike
-         * the threads of the blocking pool, the caller's thread may be interrupted, which would close a
-         * {@code FileChannel}.
-         */
-        default CompletionStage<DriverFile> open(Executor waitingCaller) {
-            return open();
-        }
-
-        /** Gives up whatever the offer holds, because it is not taken. */
-        default void release() {}
-
-        /**
-         * A short text that tells users how this file's reads and writes would be made, such as {@code ring} or
-         * {@code threads}. It is reported as the hint {@code hintio_transfers}, unless it is empty. hintio may ask for
-         * it before it takes or releases the offer.
-         */
-        default String transfers() {
-            return "";
-        }
-    }
 }

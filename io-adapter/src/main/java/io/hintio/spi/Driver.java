@@ -15,13 +15,14 @@ public interface Driver extends Component {
     Set<Capability> capabilities();
 
     /**
-     * Prepares the driver for one {@code HintIO}. Called once, off the event loops, so it may block.
+     * Prepares the driver for one {@code HintIO}. Called once, off the event loops, so it may block. What only event
+     * loops need belongs in {@link Backend#attach}.
      *
      * @throws UnavailableException if it cannot work here, with the cause and the remedy
      */
     Backend start(DriverContext context) throws UnavailableException;
 
-    /** The transport that it would like a Vert.x made by hintio to have. Called off the event loops. */
+    /** The transport that it would like a Vert.x made by hintio to have. Called off the event loops, before they start. */
     default Optional<Transport> transport() {
         return Optional.empty();
     }

@@ -1,15 +1,13 @@
 package io.hintio.spi;
 
 import io.hintio.core.Settings;
-import io.netty.channel.EventLoop;
-import java.util.List;
 import java.util.concurrent.Executor;
 
 /**
  * What hintio lends to a driver.
  *
  * @param settings the settings in force
- * @param blockingPool the bounded pool for calls that may wait; its threads are never interrupted
- * @param eventLoops every loop that a file may belong to
+ * @param blockingPool a bounded pool, for work of the driver's own; its threads are never interrupted
+ * @param mountedNames the calls about names on the storage that the kernel has mounted
  */
-public record DriverContext(Settings settings, Executor blockingPool, List<EventLoop> eventLoops) {}
+public record DriverContext(Settings settings, Executor blockingPool, Namespace mountedNames) {}

@@ -4,14 +4,18 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * An open file of a driver. Its methods are called on the file's event loop and must not block. Calls may complete in
- * any order; {@link #close} is called last, when no other call is in flight.
+ * An open file of a driver. The methods that declare an {@link IOException} may block, and throw that or a
+ * {@code HintIOException} with the errno. The others must not block.
+ *
+ * <p>Several threads may call at once. They may belong to the application and be interrupted, which must not end a call
+ * or close the file. {@link #close} is called last, when no other call is in flight.
  */
 public interface DriverFile {
     /** The size when it was opened. */
@@ -21,63 +25,96 @@ public interface DriverFile {
     Kind kind();
 
     /**
-     * Reads into a direct buffer, which is never empty and whose position is 0. The result is the count, which may be
-     * short, and is 0 only at the end of the file. The buffer's position and limit must stay as they are.
+     * Reads into a direct buffer, which is never empty and whose position is 0. The buffer's position and limit must
+     * stay as they are.
+     *
+     * @return the count, which may be short, and is 0 only at the end of the file
      */
-    void read(long offset, ByteBuffer target, Completion completion);
+    long read(long offset, ByteBuffer target) throws IOException;
 
-    /** Writes a buffer under the rules of {@link #read}. The result is the count, which may be short. */
-    void write(long offset, ByteBuffer source, Completion completion);
+    /** Writes a buffer under the rules of {@link #read}, and returns the count, which may be short. */
+    long write(long offset, ByteBuffer source) throws IOException;
 
-    /** The result is the size in bytes. */
-    void size(Completion completion);
+    /** The size in bytes. */
+    long size() throws IOException;
 
     /** Shrinks the file, or grows it with zeros. */
-    void resize(long size, Completion completion);
+    void resize(long size) throws IOException;
 
     /** Makes the completed writes and the size durable. */
-    void sync(Completion completion);
+    void sync() throws IOException;
 
     /** Frees the descriptor, even if it then fails. */
-    void close(Completion completion);
+    void close() throws IOException;
 
     /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. */
-    default void allocate(long size, Completion completion) {
-        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    default void allocate(long size) throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
     }
 
     /**
-     * Finds the next data, as {@code lseek} does with {@code SEEK_DATA}. The result is the first offset, from this one
-     * on, that is not in a hole. Fails with {@code ENXIO} if there is none.
+     * The first offset, from this one on, that is not in a hole, as {@code lseek} gives with {@code SEEK_DATA}. Fails
+     * with {@code ENXIO} if there is none.
      */
-    default void seekData(long offset, Completion completion) {
-        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    default long seekData(long offset) throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
     }
 
-    /**
-     * Finds the next hole, as {@code lseek} does with {@code SEEK_HOLE}. The result is the first offset, from this one
-     * on, that is in a hole, or the file's size if there is none.
-     */
-    default void seekHole(long offset, Completion completion) {
-        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    /** The first offset, from this one on, that is in a hole, or the file's size if there is none. */
+    default long seekHole(long offset) throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
     }
 
     /** Tells the kernel how the whole file will be used. */
-    default void advise(Advice advice, Completion completion) {
-        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    default void advise(Advice advice) throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
     }
 
     /**
-     * Tries for a lock that excludes every other open of the file, in this process too, without waiting for it. The
-     * result is 1 if it was granted and 0 if another holder is in the way.
+     * Tries for a lock that excludes every other open of the file, in this process too, without waiting for it.
+     *
+     * @return false if another holder is in the way
      */
-    default void tryLock(long offset, long length, boolean exclusive, Completion completion) {
-        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    default boolean tryLock(long offset, long length, boolean exclusive) throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
     }
 
     /** Releases a range that {@link #tryLock} granted. */
-    default void unlock(long offset, long length, Completion completion) {
-        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
+    default void unlock(long offset, long length) throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
+    }
+
+    /**
+     * Makes this host forget the file's cached size and those cached bytes that it has not written itself, so that
+     * later calls see what other hosts have written. hintio calls it only on storage that does not keep its clients'
+     * caches coherent.
+     */
+    default void refresh() throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
+    }
+
+    /**
+     * Switches the file to appending, as {@code O_APPEND} does: every later write goes atomically to the end of the
+     * file, whatever its offset. If this fails with {@code EOPNOTSUPP}, as it does by default, hintio appends by
+     * finding the end and writing there while it holds a lock from {@link #tryLock}.
+     */
+    default void appendFromNowOn() throws IOException {
+        throw new HintIOException(Errno.EOPNOTSUPP);
+    }
+
+    /**
+     * Makes a pipe's reads and writes stop waiting for the other end, now and from now on. One that has moved no byte
+     * fails with the class {@code CLOSED}. It may be called after the close. By default it does nothing, and the close
+     * of a silent pipe waits.
+     */
+    default void stopWaiting() throws IOException {}
+
+    /**
+     * Whether {@link #size}, {@link #advise}, {@link #tryLock} and {@link #unlock} never wait, as on a local disk. An
+     * event loop then calls them itself.
+     */
+    default boolean answersAtOnce() {
+        return false;
     }
 
     /**
@@ -86,6 +123,11 @@ public interface DriverFile {
      */
     default Optional<FileInfo.Identity> identity() {
         return Optional.empty();
+    }
+
+    /** The mode bits that the file had when it was opened, or empty if the driver did not learn them then. */
+    default OptionalInt permissionsAtOpen() {
+        return OptionalInt.empty();
     }
 
     /**
@@ -102,53 +144,6 @@ public interface DriverFile {
      */
     default Map<String, String> refusedHints() {
         return Map.of();
-    }
-
-    /**
-     * Makes this host forget the file's cached size and those cached bytes that it has not written itself, so that
-     * later calls see what other hosts have written. hintio calls it only on storage that does not keep its clients'
-     * caches coherent.
-     */
-    default void refresh(Completion completion) {
-        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
-    }
-
-    /** The mode bits that the file had when it was opened, or empty if the driver did not learn them then. */
-    default OptionalInt permissionsAtOpen() {
-        return OptionalInt.empty();
-    }
-
-    /**
-     * Switches the file to appending, as {@code O_APPEND} does: every later write goes atomically to the end of the
-     * file, whatever its offset. If this fails with {@code EOPNOTSUPP}, as it does by default, hintio appends by
-     * finding the end and writing there while it holds a lock from {@link #tryLock}.
-     */
-    default void appendFromNowOn(Completion completion) {
-        completion.fail(new HintIOException(Errno.EOPNOTSUPP));
-    }
-
-    /**
-     * Makes a pipe's reads and writes stop waiting for the other end, now and from now on. One that has moved no byte
-     * fails with the class {@code CLOSED}. Unlike the other methods, this is called on a thread that may block, and
-     * perhaps after the close. By default it does nothing, and the close of a silent pipe waits.
-     */
-    default void stopWaiting() {}
-
-    /**
-     * Blocking forms of this file's calls. If there are none, hintio sends a blocking caller's calls through the file's
-     * event loop, which is slower.
-     */
-    default Optional<BlockingCalls> blockingCalls() {
-        return Optional.empty();
-    }
-
-    /**
-     * Whether a read or a write may occupy a thread of the blocking pool. hintio limits how many threads one mount
-     * takes, and queues such calls to keep that limit. A driver that transfers without threads, as with io_uring,
-     * returns false so that its reads and writes skip that queue.
-     */
-    default boolean transfersOnThreads() {
-        return true;
     }
 
     /** The kinds of file that need different handling. */

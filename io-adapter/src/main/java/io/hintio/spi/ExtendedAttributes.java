@@ -11,8 +11,7 @@ import java.util.List;
  * a link. Each character of an attribute's name stands for one byte. hintio reads and sets ACLs through these calls, as
  * Linux's attributes {@code system.posix_acl_access}, {@code system.posix_acl_default} and {@code system.nfs4_acl}.
  *
- * <p>The defaults describe storage that has neither extended attributes nor ACLs. On mounted storage hintio's native
- * code makes these calls, whichever driver serves the name.
+ * <p>The defaults describe storage that has neither extended attributes nor ACLs.
  */
 public interface ExtendedAttributes {
     /**

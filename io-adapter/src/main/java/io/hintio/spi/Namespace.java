@@ -15,13 +15,10 @@ import org.jspecify.annotations.Nullable;
  * A driver's calls about names: attributes, listings, renames, links and deletes. A driver supplies it through
  * {@link Backend#namespace}.
  *
- * <p>Each method may block, and several threads may call at once. hintio calls it on a thread of the blocking pool, or
- * on the thread of a caller that waits in {@code HintIO.await}, and never on an event loop. Paths are absolute and have
- * no file system's prefix. A method that fails throws an {@link IOException}, or a {@code HintIOException} with the
- * errno. No method follows a symbolic link in the path's last component, unless it says so.
- *
- * <p>On mounted storage a path may start with {@code /proc/self/fd}. hintio then holds a directory open, so that no link
- * can redirect the call.
+ * <p>Each method may block, and several threads may call at once, but never an event loop. They may belong to the
+ * application and be interrupted, which must not end a call. Paths are absolute and have no file system's prefix. A
+ * method that fails throws an {@link IOException}, or a {@code HintIOException} with the errno. No method follows a
+ * symbolic link in the path's last component, unless it says so.
  */
 public interface Namespace extends ExtendedAttributes {
     /** Gives the attributes of the name itself, even if it is a link, as {@code lstat(2)} does. */
@@ -77,11 +74,27 @@ public interface Namespace extends ExtendedAttributes {
 
     /**
      * Makes every later call and open whose path starts with this one follow no link below it, but fail with
-     * {@code ELOOP} or {@code ENOTDIR}. The directory's own path may hold links, which are followed only now. Only a
-     * driver for storage without a mount need override this, since hintio does the work on mounted storage.
+     * {@code ELOOP} or {@code ENOTDIR}. The directory's own path may hold links, which are followed only now.
      */
     default void refuseLinksBelow(Path directory) throws IOException {
         throw new HintIOException(Errno.EOPNOTSUPP);
+    }
+
+    /**
+     * Keeps the promise of {@link #refuseLinksBelow} for work that gives the kernel a path itself, such as a driver's
+     * open. Where links are refused, the work gets another path to the same name, which no link in its directories can
+     * redirect and which is valid only until it returns. The work must then not follow the name if that is a link.
+     * Elsewhere it gets the path unchanged.
+     */
+    default <T> T reach(Path path, PathWork<T> work) throws IOException {
+        return work.on(path);
+    }
+
+    /** A blocking call on a path. */
+    @FunctionalInterface
+    interface PathWork<T> {
+        /** Makes the call. */
+        T on(Path path) throws IOException;
     }
 
     /** Makes one directory, with these permissions less the umask. Fails with {@code EEXIST} if the name is taken. */
@@ -119,7 +132,7 @@ public interface Namespace extends ExtendedAttributes {
     /** Sets the mode bits. Follows a link. */
     void setPermissions(Path path, int permissions) throws IOException;
 
-    /** Sets the modification time and the access time. On mounted storage hintio's native code does this itself. */
+    /** Sets the modification time and the access time. */
     void setTimes(Path path, Instant modified, Instant accessed) throws IOException;
 
     /**

@@ -1,7 +1,6 @@
 package io.hintio.spi;
 
 import io.hintio.core.Info;
-import io.netty.channel.EventLoop;
 import java.nio.file.Path;
 import java.util.Set;
 
@@ -13,15 +12,9 @@ import java.util.Set;
  * @param flags how to open it
  * @param permissions the mode bits of a file that this open creates, before the umask
  * @param volume the storage that the path was last seen on
- * @param eventLoop the loop that will call the file
  * @param hints the value of every hint for this file, for a driver whose storage has a use for one
  */
-public record OpenRequest(Path path, Set<Flag> flags, int permissions, Volume volume, EventLoop eventLoop, Info hints) {
-    /** A request without hints. */
-    public OpenRequest(Path path, Set<Flag> flags, int permissions, Volume volume, EventLoop eventLoop) {
-        this(path, flags, permissions, volume, eventLoop, Info.empty());
-    }
-
+public record OpenRequest(Path path, Set<Flag> flags, int permissions, Volume volume, Info hints) {
     /** Whether the flag is set. */
     public boolean has(Flag flag) {
         return flags.contains(flag);

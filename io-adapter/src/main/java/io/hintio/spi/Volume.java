@@ -19,11 +19,6 @@ public record Volume(String type, long blockSize, long device, String mountType,
         options = Set.copyOf(options);
     }
 
-    /** A volume with no mount options, whose type in the mount table is {@code type} too. */
-    public Volume(String type, long blockSize, long device) {
-        this(type, blockSize, device, type, Set.of());
-    }
-
     /** Whether it is known to answer from this machine, without asking a server. */
     public boolean isLocal() {
         return LOCAL_TYPES.contains(type);

@@ -2,8 +2,8 @@ package io.hintio.vertx;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.internal.runtime.Allowance;
-import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.memory.Allowance;
+import io.hintio.internal.memory.BufferPool;
 import io.vertx.core.buffer.Buffer;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;

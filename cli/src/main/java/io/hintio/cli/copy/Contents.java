@@ -1,183 +1,228 @@
 package io.hintio.cli.copy;
 
-import io.hintio.ParallelFile;
+import io.hintio.BlockingFile;
+import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Range;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Copies the bytes of one open file to another. It skips the holes that the source reports. Many drivers and servers
- * report none, so it also leaves long runs of zeros unwritten.
+ * Copies the bytes of an open file. Each <i>lane</i> is a thread that reads a chunk and writes it, again and again. A
+ * copy starts with one lane, and gets more while chunks are left, so that the calls for a large file overlap.
+ *
+ * <p>The caller only waits. So an interrupt ends its wait even if the source hangs, with a {@link
+ * CancellationException}.
  */
 public final class Contents {
     /** In a file up to this size, asking for holes would cost more than writing them. */
     private static final int SMALL_BYTES = 32 << 10;
 
-    private static final int BLOCK_BYTES = 4 << 10;
+    private static final int MAX_LANES = 8;
 
-    /** Dense files have short runs of zeros too, which are not worth splitting a write for. */
-    private static final int LONG_RUN_BYTES = 64 << 10;
+    /** The lanes together hold as much as a stream reads ahead. */
+    private static final int READ_BUFFERS = 4;
 
-    /** After a long run of zeros, this many bytes are checked block by block before the fast copy is tried again. */
-    private static final long SIFTED_BYTES = 64 << 20;
+    private static final int PAGE_BYTES = 4 << 10;
+    private static final List<Range> EVERYTHING = List.of(new Range(0, Long.MAX_VALUE));
 
-    /** The length of the first scan. It doubles while the data is dense, so that a large file needs few scans. */
-    private static final long FIRST_WINDOW_BYTES = 16 << 20;
-
-    private static final int SIFTED_BUFFERS_IN_FLIGHT = 2;
-    private static final ByteBuffer ZEROS = ByteBuffer.allocate(LONG_RUN_BYTES);
-
-    private final ParallelFile in;
-    private final ParallelFile out;
+    private final Chunks chunks;
+    private final int chunkBytes;
+    private final int writeBytes;
+    private final Target out;
+    private final Way way;
     private final LongConsumer progress;
+    private final AtomicLong writtenEnd = new AtomicLong();
 
-    /** The offset up to which the source has been read or skipped. */
-    private final AtomicLong position = new AtomicLong();
+    // Guarded by this.
+    private int lanesStarted;
+    private int lanesEnded;
+    private @Nullable Throwable failure;
 
-    private volatile long windowBytes = FIRST_WINDOW_BYTES;
-    private volatile boolean endedEarly;
+    /** Takes all the remaining bytes of a buffer, which belong at this offset. */
+    @FunctionalInterface
+    public interface Target {
+        /** Blocks. */
+        void write(long offset, ByteBuffer bytes);
+    }
 
-    private record Run(long offset, ByteBuffer bytes) {}
+    private enum Way {
+        IN_ORDER,
+        ANY_ORDER,
+        SKIPPING_ZEROS
+    }
 
-    private Contents(ParallelFile in, ParallelFile out, LongConsumer progress) {
-        this.in = in;
+    private Contents(
+            BlockingFile in, Iterator<Range> ranges, Target out, long writeBytes, Way way, LongConsumer progress) {
+        this.writeBytes = (int) Math.min(writeBytes, Buffers.MAX_BYTES);
+        this.chunkBytes = chunkBytes(in, this.writeBytes);
+        this.chunks = new Chunks(in, ranges, chunkBytes, way != Way.IN_ORDER, progress);
         this.out = out;
+        this.way = way;
         this.progress = progress;
     }
 
     /** The hints for a source. A descriptor that was kept open may be that of a file which has since been replaced. */
-    public static Info readAfresh(Info hints) {
-        return hints.with("hintio_keep_open", "0");
+    public static Info forSource(Info hints) {
+        return forTarget(hints).with("hintio_keep_open", "0");
     }
 
-    /** Writes every byte in order, as a pipe or a device needs. {@code progress} hears of each count. */
-    public static Mono<Void> copyEveryByte(ParallelFile in, ParallelFile out, LongConsumer progress) {
-        // The source's pooled buffers go straight to the target, which is done with each when onNext returns.
-        return out.write(in.scan(buffer -> {
-                    progress.accept(buffer.remaining());
-                    return buffer;
-                }))
-                .then();
+    /** The hints for a target. The lanes would only wait for each other at a file's own buffers. */
+    public static Info forTarget(Info hints) {
+        return hints.with("hintio_buffering", "disable");
     }
 
-    /** Copies to an empty regular file. {@code progress} hears of the holes too. */
-    public static Mono<Void> copyKeepingHoles(ParallelFile in, ParallelFile out, LongConsumer progress) {
-        return in.sizeAtOpen() <= SMALL_BYTES
-                ? copyEveryByte(in, out, progress)
-                : Mono.defer(() -> new Contents(in, out, progress).copyRanges());
-    }
-
-    private Mono<Void> copyRanges() {
-        return in.dataRanges()
-                .concatMap(this::copyRange)
-                .then(Mono.defer(() -> endedEarly ? Mono.just(position.get()) : in.size()))
-                .flatMap(size -> {
-                    advanceTo(size);
-                    // A hole at the end of the file is not covered by any write, so the size is set explicitly.
-                    return out.setSize(size);
-                });
-    }
-
-    private Mono<Void> copyRange(Range range) {
-        long end = range.end();
-        if (endedEarly) {
-            return Mono.empty();
+    /** Does the work and closes the target. If the work fails, the target replaces nothing. */
+    public static <T> T committing(BlockingFile out, Supplier<T> work) {
+        T result;
+        try {
+            result = work.get();
+        } catch (RuntimeException | Error failure) {
+            try {
+                out.abort();
+            } catch (RuntimeException later) {
+                failure.addSuppressed(later);
+            }
+            throw failure;
         }
-        advanceTo(range.offset());
-        return Mono.defer(() -> copyUntilZeros(end))
-                .repeat(() -> !endedEarly && position.get() < end)
-                .then();
+        out.close();
+        return result;
     }
 
-    /**
-     * Copies one window, up to its first long run of zeros, from where {@link #sift} takes over. The source's buffers
-     * go to the write without a copy, which works only if no operator stands between the scan and the write. So no
-     * operator can stop the scan at the zeros: it reads to the end of its window, and those bytes are read again.
-     */
-    private Mono<Void> copyUntilZeros(long rangeEnd) {
-        long start = position.get();
-        long length = Math.min(rangeEnd - start, windowBytes);
-        AtomicBoolean metZeros = new AtomicBoolean();
-        Flux<ByteBuffer> dense = in.scan(start, length, buffer -> {
-            if (metZeros.get() || hasLongRunOfZeros(buffer)) {
-                metZeros.set(true);
-                return ByteBuffer.allocate(0);
-            }
-            advanceTo(position.get() + buffer.remaining());
-            return buffer;
-        });
-        return out.write(start, dense).then(Mono.defer(() -> {
-            if (metZeros.get()) {
-                windowBytes = FIRST_WINDOW_BYTES;
-                return sift(Math.min(rangeEnd, position.get() + SIFTED_BYTES));
-            }
-            windowBytes = Math.max(FIRST_WINDOW_BYTES, 2 * length);
-            return noteIfShortOf(start + length);
-        }));
+    /** Writes every byte in order, as a pipe or a device needs, and gives their number. {@code progress} hears of each count. */
+    public static long copyEveryByte(BlockingFile in, Target out, LongConsumer progress) {
+        long writeBytes = bytes(in.hints(), "ind_wr_buffer_size");
+        return new Contents(in, EVERYTHING.iterator(), out, writeBytes, Way.IN_ORDER, progress).copy();
     }
 
-    /** Writes only the blocks that are not all zeros. */
-    private Mono<Void> sift(long end) {
-        long start = position.get();
-        return in.scan(start, end - start, this::runsOfData)
-                .flatMap(
-                        runs -> Mono.when(runs.stream()
-                                .map(run -> out.write(run.offset, run.bytes))
-                                .toList()),
-                        SIFTED_BUFFERS_IN_FLIGHT)
-                .then(noteIfShortOf(end));
-    }
-
-    /**
-     * Notes whether the source ended before this offset. It may have shrunk, and some file systems report a size that
-     * their files do not have.
-     */
-    private Mono<Void> noteIfShortOf(long end) {
-        return Mono.fromRunnable(() -> endedEarly = position.get() < end);
-    }
-
-    /** The runs are copies, since the buffer is only lent. */
-    private List<Run> runsOfData(ByteBuffer lent) {
-        List<Run> runs = new ArrayList<>();
-        int length = lent.remaining();
-        int at = 0;
-        while (at < length) {
-            int start = at;
-            while (at < length && !isZeros(lent, at, BLOCK_BYTES)) {
-                at = Math.min(length, at + BLOCK_BYTES);
-            }
-            if (at > start) {
-                ByteBuffer copy = ByteBuffer.allocate(at - start).put(lent.slice(lent.position() + start, at - start));
-                runs.add(new Run(position.get() + start, copy.flip()));
-            }
-            at += BLOCK_BYTES;
+    /** Copies to an empty regular file, and gives its size. {@code progress} hears of the holes too. */
+    public static long copyKeepingHoles(BlockingFile in, BlockingFile out, LongConsumer progress) {
+        boolean sparse = in.sizeAtOpen() > SMALL_BYTES;
+        Contents contents = new Contents(
+                in,
+                sparse ? in.dataRanges().iterator() : EVERYTHING.iterator(),
+                out::write,
+                bytes(out.hints(), "ind_wr_buffer_size"),
+                sparse ? Way.SKIPPING_ZEROS : Way.ANY_ORDER,
+                progress);
+        long size = contents.copy();
+        if (size == Long.MAX_VALUE) {
+            size = in.size();
+            progress.accept(Math.max(0, size - contents.chunks.position()));
         }
-        advanceTo(position.get() + length);
-        return runs;
-    }
-
-    private static boolean hasLongRunOfZeros(ByteBuffer buffer) {
-        for (int at = 0; at + BLOCK_BYTES <= buffer.remaining(); at += LONG_RUN_BYTES) {
-            if (isZeros(buffer, at, LONG_RUN_BYTES)) {
-                return true;
-            }
+        // No write covers a hole at the end, and a source that grows may have given one lane more than another saw.
+        if (size != contents.writtenEnd.get()) {
+            out.setSize(size);
         }
-        return false;
+        return size;
     }
 
-    private static boolean isZeros(ByteBuffer buffer, int at, int mostBytes) {
-        int length = Math.min(mostBytes, buffer.remaining() - at);
-        return buffer.slice(buffer.position() + at, length).mismatch(ZEROS.slice(0, length)) < 0;
+    private static long bytes(Hints hints, String key) {
+        return Long.parseLong(hints.get(key).orElseThrow().value());
     }
 
-    private void advanceTo(long offset) {
-        progress.accept(Math.max(0, offset - position.getAndSet(offset)));
+    /** A small file is one chunk with room to spare, so that the same lane also meets its end. */
+    private static int chunkBytes(BlockingFile in, int writeBytes) {
+        long readBytes = bytes(in.hints(), "ind_rd_buffer_size");
+        long size = in.sizeAtOpen() > 0 ? in.sizeAtOpen() : READ_BUFFERS * readBytes;
+        long share = Math.max(writeBytes, Long.highestOneBit(Math.min(size, READ_BUFFERS * readBytes) / MAX_LANES));
+        long whole = (size / PAGE_BYTES + 1) * PAGE_BYTES;
+        return (int) Math.min(Math.min(readBytes, Buffers.MAX_BYTES), Math.min(share, whole));
+    }
+
+    /** Gives the offset at which the source ended, or {@link Long#MAX_VALUE} if the ranges ended first. */
+    private synchronized long copy() {
+        addLane();
+        await(() -> lanesEnded == lanesStarted);
+        if (failure instanceof Error fatal) {
+            throw fatal;
+        }
+        if (failure instanceof RuntimeException unchecked) {
+            throw unchecked;
+        }
+        return chunks.end();
+    }
+
+    private synchronized void addLane() {
+        if (lanesStarted < MAX_LANES) {
+            Threads.POOL.execute(this::runLane);
+            lanesStarted++;
+        }
+    }
+
+    private void runLane() {
+        try {
+            ByteBuffer buffer = Buffers.take(chunkBytes);
+            while (!hasFailed()) {
+                long offset = chunks.readNext(buffer, this::addLane);
+                if (offset == Chunks.NONE) {
+                    break;
+                }
+                progress.accept(buffer.limit());
+                if (buffer.hasRemaining() && (way != Way.IN_ORDER || awaitTurn(offset))) {
+                    write(offset, buffer);
+                }
+                wake();
+            }
+            Buffers.giveBack(buffer);
+        } catch (RuntimeException | Error thrown) {
+            fail(thrown);
+        } finally {
+            endLane();
+        }
+    }
+
+    private void write(long offset, ByteBuffer chunk) {
+        for (Range run : way == Way.SKIPPING_ZEROS ? Zeros.dataIn(chunk) : List.of(new Range(0, chunk.limit()))) {
+            for (long at = run.offset(); at < run.end(); at += writeBytes) {
+                out.write(offset + at, chunk.slice((int) at, (int) Math.min(writeBytes, run.end() - at)));
+            }
+            writtenEnd.accumulateAndGet(offset + run.end(), Math::max);
+        }
+    }
+
+    /** Waits until all before this offset is written. False if that will never be. */
+    private synchronized boolean awaitTurn(long offset) {
+        await(() -> writtenEnd.get() == offset || offset >= chunks.end());
+        return failure == null && offset < chunks.end();
+    }
+
+    private synchronized void await(BooleanSupplier condition) {
+        try {
+            while (failure == null && !condition.getAsBoolean()) {
+                wait();
+            }
+        } catch (InterruptedException signalled) {
+            fail(new CancellationException());
+        }
+    }
+
+    private synchronized void wake() {
+        if (way == Way.IN_ORDER) {
+            notifyAll();
+        }
+    }
+
+    private synchronized boolean hasFailed() {
+        return failure != null;
+    }
+
+    private synchronized void fail(Throwable thrown) {
+        if (failure == null) {
+            failure = thrown;
+        }
+        notifyAll();
+    }
+
+    private synchronized void endLane() {
+        lanesEnded++;
+        notifyAll();
     }
 }

@@ -1,6 +1,6 @@
 package io.hintio.cli.copy;
 
-import io.hintio.ParallelFile;
+import io.hintio.BlockingFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
@@ -8,6 +8,8 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
@@ -26,7 +28,7 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
 
     /** Makes the copy, in place of any regular file. Gives what it could not keep. */
     Mono<List<String>> write() {
-        return publish(PRIVATE, ParallelFile::setAccess).flatMap(lost -> Times.keep(listed, target, lost));
+        return publish(PRIVATE, BlockingFile::setAccess).flatMap(lost -> Times.keep(listed, target, lost));
     }
 
     /**
@@ -44,7 +46,7 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
                         return out.setAccess(wanted);
                     }
                     toExamine.set(right == null ? wanted : null);
-                    return Mono.just(List.of());
+                    return List.of();
                 })
                 .flatMap(lost -> Mono.justOrEmpty(toExamine.get())
                         .flatMap(wanted -> examine(wanted, rightAtCreation))
@@ -76,25 +78,41 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
                 && access.unreadable().isEmpty();
     }
 
+    /** Runs {@link #copy} on a thread, which a cancel interrupts. */
+    private Mono<List<String>> publish(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
+        return Mono.defer(() -> {
+            CompletableFuture<List<String>> lost = new CompletableFuture<>();
+            Future<?> task = Threads.POOL.submit(() -> {
+                try {
+                    lost.complete(copy(permissions, admit));
+                } catch (RuntimeException | Error failure) {
+                    lost.completeExceptionally(failure);
+                }
+            });
+            return Mono.fromFuture(lost).doOnCancel(() -> {
+                lost.cancel(false);
+                task.cancel(true);
+            });
+        });
+    }
+
     /**
      * Copies the bytes, and lets {@code admit} act on the open copy. If the source has changed meanwhile, the copy may mix
      * old and new bytes, so this fails before the copy gets its name.
      */
-    private Mono<List<String>> publish(
-            int permissions, BiFunction<ParallelFile, FileAttributes, Mono<List<String>>> admit) {
-        Info creating = hints.with("file_perm", "0" + Integer.toOctalString(permissions));
-        Mono<FileAttributes> unchanged = source.attributes()
-                .filter(now -> isAsListed(now.info()))
-                .switchIfEmpty(Mono.error(() -> source.failure(ErrorClass.IO, "it changed while it was being copied")));
-        return source.withFile(
-                Mode.READ,
-                Contents.readAfresh(hints),
-                in -> target.withFile(
-                        Mode.WRITE.and(Mode.REPLACE, Mode.FRESH),
-                        creating,
-                        out -> Contents.copyKeepingHoles(in, out, progress)
-                                .then(unchanged)
-                                .flatMap(wanted -> admit.apply(out, wanted))));
+    private List<String> copy(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
+        Info creating = Contents.forTarget(hints).with("file_perm", "0" + Integer.toOctalString(permissions));
+        try (BlockingFile in = source.open(Mode.READ, Contents.forSource(hints))) {
+            BlockingFile out = target.open(Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), creating);
+            return Contents.committing(out, () -> {
+                Contents.copyKeepingHoles(in, out, progress);
+                FileAttributes now = source.readAttributes();
+                if (!isAsListed(now.info())) {
+                    throw source.failure(ErrorClass.IO, "it changed while it was being copied");
+                }
+                return admit.apply(out, now);
+            });
+        }
     }
 
     /**

@@ -1,7 +1,7 @@
 package io.hintio.cli.copy;
 
+import io.hintio.BlockingFile;
 import io.hintio.HintIO;
-import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
@@ -137,8 +137,14 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return call(name -> io.setTimes(name, modified, accessed), name -> io.setTimes(name, modified, accessed));
     }
 
-    <T> Mono<T> withFile(Modes mode, Info info, Function<ParallelFile, Mono<T>> work) {
-        return call(name -> io.withFile(name, mode, info, work), name -> io.withFile(name, mode, info, work));
+    /** Blocks. */
+    BlockingFile open(Modes mode, Info info) {
+        return prefixed ? BlockingFile.open(io, text(), mode, info) : BlockingFile.open(io, path, mode, info);
+    }
+
+    /** As {@link #attributes}, but it blocks. */
+    FileAttributes readAttributes() {
+        return prefixed ? io.blocking().attributes(text()) : io.blocking().attributes(path);
     }
 
     /** A failure to copy this name. */

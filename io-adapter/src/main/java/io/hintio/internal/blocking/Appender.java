@@ -1,12 +1,8 @@
 package io.hintio.internal.blocking;
 
-import io.hintio.core.ErrorClass;
-import io.hintio.core.HintIOException;
-import io.hintio.internal.file.CallerControls;
+import io.hintio.internal.file.FileCalls;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.mount.Property;
-import io.hintio.internal.runtime.WaitingCaller;
-import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
 
 /** Finds the end of a file and writes there as one step, so that writers on any hosts never overwrite each other. */
@@ -18,8 +14,8 @@ final class Appender {
     /** Blocks while it asks the driver to switch the file to appending. */
     Appender(OpenFile file) {
         this.file = file;
-        boolean regular = file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR;
-        this.driverAppends = regular && Boolean.TRUE.equals(WaitingCaller.await(CallerControls.appendFromNowOn(file)));
+        boolean regular = file.isRegular();
+        this.driverAppends = regular && file.calls().appendFromNowOn();
         boolean atomic = file.spec().mount().trust().has(Property.ATOMIC_APPEND)
                 || file.spec().isSoleHandle();
         this.takesTurns = regular && !(driverAppends && atomic);
@@ -31,25 +27,11 @@ final class Appender {
      */
     int append(long written, ByteBuffer bytes) {
         if (!takesTurns) {
-            return file.loneCalls().writeSome(written, bytes);
+            return file.calls().writeSome(written, bytes);
         }
-        return appendInTurn(written, bytes);
-    }
-
-    /** The turn's lock belongs to the descriptor, so it cannot keep apart the threads that share that. */
-    private synchronized int appendInTurn(long written, ByteBuffer bytes) {
-        WaitingCaller.await(file.appendTurn().begin(!driverAppends));
-        try {
-            return driverAppends
-                    ? file.loneCalls().writeSome(written, bytes)
-                    : file.loneCalls().write(file.loneCalls().size(), bytes);
-        } finally {
-            WaitingCaller.await(file.appendTurn().end().onErrorComplete(Appender::isClose));
-        }
-    }
-
-    /** Another thread's close ends the turn too, and must not make an append that is in the file look failed. */
-    private static boolean isClose(Throwable failure) {
-        return failure instanceof HintIOException typed && typed.errorClass() == ErrorClass.CLOSED;
+        FileCalls calls = file.calls();
+        return calls.withAppendTurn(
+                !driverAppends,
+                () -> driverAppends ? calls.writeSome(written, bytes) : calls.write(calls.size(), bytes));
     }
 }

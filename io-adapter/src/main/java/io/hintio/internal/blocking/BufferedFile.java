@@ -4,14 +4,13 @@ import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.memory.Allowance;
+import io.hintio.internal.memory.HeapBuffers;
 import io.hintio.internal.mount.Mount;
-import io.hintio.internal.runtime.Allowance;
-import io.hintio.internal.runtime.HeapBuffers;
-import io.hintio.internal.runtime.WaitingCaller;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * A file's read and write buffers. It keeps the two consistent, so that a caller reads what it has written. Its methods
@@ -43,7 +42,7 @@ public final class BufferedFile implements Allowance.Idler {
         this.reads = new ReadBuffers(file, memory);
         this.writes = file.spec().has(Mode.READ) ? null : new WriteBuffers(file, unbuffered, memory);
         this.cheapCalls = hasCheapCalls(file);
-        file.loneCalls().whenEnded(memory::close);
+        file.calls().whenEnded(memory::close);
     }
 
     /** Whether reads go through the page cache of a local disk, so that a call costs little more than a copy. */
@@ -62,7 +61,7 @@ public final class BufferedFile implements Allowance.Idler {
                 || file.spec().has(Mode.WRITE)
                 || file.isClosing()) {
             // The read is either invalid or empty. The file itself reports the right error, or reads nothing.
-            return file.loneCalls().read(offset, target);
+            return file.calls().read(offset, target);
         }
         flush();
         if (!(positional && cheapCalls) && lock.tryLock()) {
@@ -82,7 +81,7 @@ public final class BufferedFile implements Allowance.Idler {
     public void write(long offset, ByteBuffer source) {
         int length = source.remaining();
         if (writes == null || offset < 0 || offset + length < offset || file.isClosing()) {
-            file.loneCalls().write(offset, source);
+            file.calls().write(offset, source);
             return;
         }
         lock.lock();
@@ -106,7 +105,7 @@ public final class BufferedFile implements Allowance.Idler {
             if (waiting < 0) {
                 flush();
             }
-            long size = Math.max(waiting, file.loneCalls().size());
+            long size = Math.max(waiting, file.calls().size());
             reads.measured(size);
             return size;
         } finally {
@@ -136,16 +135,16 @@ public final class BufferedFile implements Allowance.Idler {
 
     /** Writes what is buffered, and frees all buffers. */
     public void drop() {
-        unbuffered(Mono.empty());
+        unbuffered(() -> this);
     }
 
     /** As {@link #drop}, and then runs the work. No other thread can write in between. */
-    public <T> @Nullable T unbuffered(Mono<T> work) {
+    public <T> T unbuffered(Supplier<T> work) {
         lock.lock();
         try {
             flush();
             freeBuffers();
-            return WaitingCaller.await(work);
+            return work.get();
         } finally {
             lock.unlock();
         }

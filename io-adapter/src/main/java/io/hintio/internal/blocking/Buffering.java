@@ -2,7 +2,6 @@ package io.hintio.internal.blocking;
 
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.spi.DriverFile;
 
 /** Decides whether a blocking caller's file gets buffers. */
 public final class Buffering {
@@ -19,7 +18,7 @@ public final class Buffering {
 
     /** Bytes that are read ahead from a pipe or a device are gone for its next reader. */
     private static boolean mayBeEnabled(OpenFile file) {
-        boolean regular = file.descriptors().buffered().kind() == DriverFile.Kind.REGULAR;
+        boolean regular = file.isRegular();
         if (!regular) {
             file.refuse(HintTable.HINTIO_BUFFERING.name(), "the file is a pipe or a device");
         }

@@ -3,8 +3,8 @@ package io.hintio.internal.blocking;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.mount.Mount;
-import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.threads.BlockingPool;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OpenWriters {
     private final Set<BufferedFile> files = ConcurrentHashMap.newKeySet();
+    private final BlockingPool pool;
     private final Runnable watchForExit;
     private final AtomicReference<@Nullable HintIOException> firstLoss = new AtomicReference<>();
     private volatile boolean ending;
@@ -31,7 +32,8 @@ public final class OpenWriters {
     private final Map<Mount, Set<BufferedFile>> idle = new HashMap<>();
 
     /** {@code watchForExit} makes sure that {@link #end} is called when the JVM exits. */
-    public OpenWriters(Runnable watchForExit) {
+    public OpenWriters(BlockingPool pool, Runnable watchForExit) {
+        this.pool = pool;
         this.watchForExit = watchForExit;
     }
 
@@ -66,9 +68,7 @@ public final class OpenWriters {
 
     /** Flushes files that have no caller any more, on a new thread. */
     public CompletableFuture<Void> flush(List<BufferedFile> unflushed) {
-        return CompletableFuture.runAsync(
-                () -> unflushed.forEach(this::flush),
-                task -> BlockingPool.newThread(task).start());
+        return CompletableFuture.runAsync(() -> unflushed.forEach(this::flush), pool::executeApart);
     }
 
     private void flush(BufferedFile file) {

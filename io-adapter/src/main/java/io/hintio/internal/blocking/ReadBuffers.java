@@ -5,17 +5,13 @@ import io.hintio.core.internal.hints.AccessStyle;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.file.OperationMono;
-import io.hintio.internal.file.RangeOperation;
-import io.hintio.internal.runtime.BufferMemory;
-import io.hintio.internal.runtime.BufferPool;
-import io.hintio.internal.runtime.HeapBuffers;
+import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.memory.HeapBuffers;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * Turns small reads into a few large ones. The buffer starts small after each jump, and grows while the caller reads
@@ -59,7 +55,7 @@ final class ReadBuffers {
     private int nextBytes;
     private boolean fetchedWhole;
 
-    private record Fetch(long offset, int length, ByteBuffer buffer, CompletableFuture<Long> done) {}
+    private record Fetch(long offset, int length, ByteBuffer buffer, CompletableFuture<Integer> done) {}
 
     ReadBuffers(OpenFile file, HeapBuffers memory) {
         MergedHints hints = file.hints();
@@ -140,8 +136,8 @@ final class ReadBuffers {
     /** Fills the target as far as the file reaches, but takes from a pipe only what it has. */
     private int fetch(long offset, ByteBuffer target) {
         return file.isPipe()
-                ? file.loneCalls().readSome(offset, target)
-                : file.loneCalls().read(offset, target);
+                ? file.calls().readSome(offset, target)
+                : file.calls().read(offset, target);
     }
 
     /** Forgets the bytes and lets go of the memory. A pipe's bytes stay, since they cannot be read again. */
@@ -208,7 +204,7 @@ final class ReadBuffers {
         ahead = null;
         // This waits even if the bytes are no longer wanted, so that a caller that jumps about cannot pile up reads. A
         // failure is ignored here: if the caller needs those bytes, they are read again and the error is reported then.
-        int count = fetch.done.exceptionally(unwanted -> 0L).join().intValue();
+        int count = fetch.done.exceptionally(unwanted -> 0).join();
         spare = fetch.buffer;
         if (offset < fetch.offset || offset - fetch.offset >= count) {
             return false;
@@ -239,9 +235,7 @@ final class ReadBuffers {
             nextBytes = grown();
             ByteBuffer buffer = spareFor(next, memory.allowed(nextBytes));
             spare = HeapBuffers.NONE;
-            Mono<Long> read =
-                    new OperationMono(file, "read", () -> RangeOperation.read(file, next, BufferMemory.target(buffer)));
-            ahead = new Fetch(next, buffer.limit(), buffer, read.toFuture());
+            ahead = new Fetch(next, buffer.limit(), buffer, file.calls().transferLater(false, next, buffer));
         }
     }
 

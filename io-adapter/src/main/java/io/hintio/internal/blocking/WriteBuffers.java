@@ -3,14 +3,10 @@ package io.hintio.internal.blocking;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.file.OperationMono;
-import io.hintio.internal.file.RangeOperation;
-import io.hintio.internal.runtime.BufferMemory;
-import io.hintio.internal.runtime.BufferPool;
-import io.hintio.internal.runtime.HeapBuffers;
-import io.hintio.internal.runtime.Loans;
-import io.hintio.internal.runtime.Memory;
-import io.hintio.internal.runtime.WaitingCaller;
+import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.memory.HeapBuffers;
+import io.hintio.internal.memory.Loans;
+import io.hintio.internal.threads.Waiting;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 
@@ -22,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 final class WriteBuffers {
     private static final int FIRST_BYTES = 8 << 10;
     private static final int GROWTH = 8;
-    private static final CompletableFuture<Long> NO_WRITE = CompletableFuture.completedFuture(0L);
+    private static final CompletableFuture<Integer> NO_WRITE = CompletableFuture.completedFuture(0);
 
     private final OpenFile file;
     private final HeapBuffers memory;
@@ -34,7 +30,7 @@ final class WriteBuffers {
 
     private long start;
     private ByteBuffer sent = HeapBuffers.NONE;
-    private CompletableFuture<Long> lastWrite = NO_WRITE;
+    private CompletableFuture<Integer> lastWrite = NO_WRITE;
     private volatile boolean dirty;
 
     WriteBuffers(OpenFile file, Writes writes, HeapBuffers memory) {
@@ -157,7 +153,7 @@ final class WriteBuffers {
 
     /**
      * Empties the buffer, usually by starting a write that runs while the caller goes on. A small write to a local disk
-     * is made before this returns, since handing it to the event loop would cost more than the write.
+     * is made before this returns, since handing it to another thread would cost more than the write.
      */
     private void send() {
         int length = filling.position();
@@ -168,10 +164,8 @@ final class WriteBuffers {
         }
         awaitLastWrite();
         if (length > 0) {
-            long offset = start;
             ByteBuffer full = filling;
-            Memory bytes = BufferMemory.own(full.slice(0, length));
-            lastWrite = new OperationMono(file, "write", () -> RangeOperation.write(file, offset, bytes)).toFuture();
+            lastWrite = file.calls().transferLater(true, start, full.slice(0, length));
             start += length;
             filling = sent.capacity() > memory.allowed(maxBytes) ? memory.drop(sent) : sent.clear();
             sent = full;
@@ -180,7 +174,7 @@ final class WriteBuffers {
 
     private void awaitLastWrite() {
         try {
-            WaitingCaller.join(lastWrite);
+            Waiting.join(lastWrite);
         } catch (HintIOException failure) {
             // This throws a copy, because the close will report the same failure, and try-with-resources cannot add an
             // exception to itself as suppressed.

@@ -25,7 +25,7 @@ public final class Writes {
     /** Makes one write, and returns its count. */
     public int some(long offset, ByteBuffer source) {
         if (appender == null) {
-            return file.loneCalls().writeSome(offset, source);
+            return file.calls().writeSome(offset, source);
         }
         int count = appender.append(appended.get(), source);
         appended.addAndGet(count);
@@ -35,7 +35,7 @@ public final class Writes {
     /** Writes all of the source. */
     public void all(long offset, ByteBuffer source) {
         if (appender == null) {
-            file.loneCalls().write(offset, source);
+            file.calls().write(offset, source);
             return;
         }
         do {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.wire.LayoutCodec;
 import io.hintio.group.internal.CollectiveCall;
-import io.hintio.internal.runtime.Memory;
+import io.hintio.internal.memory.Memory;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;

@@ -6,13 +6,14 @@ import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.FileDomains;
 import io.hintio.group.internal.CollectiveCall;
-import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.file.Operation;
-import io.hintio.internal.file.Outcome;
-import io.hintio.internal.file.Sieving;
-import io.hintio.internal.file.StrayWrites;
+import io.hintio.internal.file.Order;
+import io.hintio.internal.memory.Memory;
+import io.hintio.internal.reactive.LoopFile;
+import io.hintio.internal.reactive.Operation;
+import io.hintio.internal.reactive.Outcome;
+import io.hintio.internal.reactive.Sieving;
+import io.hintio.internal.reactive.StrayWrites;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Memory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -39,12 +40,17 @@ final class Collective extends Operation implements Steps.Owner {
 
     Collective(
             CollectiveCall call,
-            OpenFile file,
+            LoopFile file,
             List<Integer> aggregators,
             boolean write,
             Layout layout,
             Memory memory) {
-        super(file, write ? Kind.WRITING_PARENT : Kind.READING_PARENT, name(write), layout.start(), layout.end());
+        super(
+                file,
+                write ? Order.Kind.WRITING_PARENT : Order.Kind.READING_PARENT,
+                name(write),
+                layout.start(),
+                layout.end());
         this.call = call;
         this.aggregators = aggregators;
         this.write = write;
@@ -90,7 +96,7 @@ final class Collective extends Operation implements Steps.Owner {
         });
     }
 
-    OpenFile file() {
+    LoopFile file() {
         return file;
     }
 

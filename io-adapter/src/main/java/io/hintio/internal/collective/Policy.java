@@ -8,9 +8,9 @@ import io.hintio.core.internal.plan.Coverage;
 import io.hintio.core.internal.plan.FileDomains;
 import io.hintio.core.internal.plan.StripeMap;
 import io.hintio.group.internal.Hosts;
-import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.file.Sieving;
 import io.hintio.internal.file.WriteSieving;
+import io.hintio.internal.reactive.LoopFile;
+import io.hintio.internal.reactive.Sieving;
 import java.util.Optional;
 
 /**
@@ -20,12 +20,12 @@ import java.util.Optional;
 final class Policy {
     private static final int FEW_RANKS = 4;
 
-    private final OpenFile file;
+    private final LoopFile file;
     private final MergedHints hints;
     private final boolean write;
     private final boolean lustreWrite;
 
-    Policy(OpenFile file, boolean write) {
+    Policy(LoopFile file, boolean write) {
         this.file = file;
         this.hints = file.hints();
         this.write = write;
@@ -37,7 +37,7 @@ final class Policy {
      * mode, because two-phase I/O works in rounds and would let others see a part of a transfer.
      */
     boolean isIndependent() {
-        return toggle() == Toggle.DISABLE || file.isAtomic();
+        return toggle() == Toggle.DISABLE || file.plain().isAtomic();
     }
 
     /**
@@ -99,11 +99,12 @@ final class Policy {
      * one client at a time can write a block.
      */
     StripeMap alignment() {
-        Optional<String> composite = file.layout().get(HintTable.HINTIO_LAYOUT_COMPONENTS.name());
+        Optional<String> composite = file.plain().layout().get(HintTable.HINTIO_LAYOUT_COMPONENTS.name());
         if (composite.isPresent()) {
             return StripeMap.parse(composite.get());
         }
-        long block = file.layout()
+        long block = file.plain()
+                .layout()
                 .get(HintTable.HINTIO_BLOCK_SIZE.name())
                 .map(Long::parseLong)
                 .orElse(1L);
@@ -117,7 +118,7 @@ final class Policy {
 
     /** Whether this rank should fill a window's holes from the file and write it whole. */
     boolean fillsHoles(Coverage coverage) {
-        if (!WriteSieving.isAllowed(file)
+        if (!WriteSieving.isAllowed(file.plain())
                 || (lustreWrite && hints.get(HintTable.ROMIO_LUSTRE_DS_IN_COLL) == Toggle.DISABLE)) {
             return false;
         }
@@ -130,7 +131,7 @@ final class Policy {
      * existing file keeps its layout, whatever the hints ask for.
      */
     private long striping(HintKey<? extends Number> key) {
-        String actual = file.layout().asMap().get(key.name());
+        String actual = file.plain().layout().asMap().get(key.name());
         return actual != null ? Long.parseLong(actual) : hints.get(key).longValue();
     }
 

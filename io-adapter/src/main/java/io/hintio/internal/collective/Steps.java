@@ -2,10 +2,10 @@ package io.hintio.internal.collective;
 
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.signal.Escapes;
-import io.hintio.internal.file.Operation;
-import io.hintio.internal.file.Outcome;
-import io.hintio.internal.runtime.BufferPool;
-import io.hintio.internal.runtime.BufferPool.Lease;
+import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.memory.BufferPool.Lease;
+import io.hintio.internal.reactive.Operation;
+import io.hintio.internal.reactive.Outcome;
 import io.hintio.internal.runtime.Failures;
 import java.util.HashSet;
 import java.util.Set;

@@ -13,17 +13,18 @@ import io.hintio.group.Group;
 import io.hintio.group.internal.Channel;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.Member;
-import io.hintio.internal.file.Controls;
-import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.file.Operation;
-import io.hintio.internal.file.OperationMono;
-import io.hintio.internal.file.Sieving;
-import io.hintio.internal.file.StrayWrites;
+import io.hintio.internal.file.Order;
 import io.hintio.internal.file.WriteSieving;
+import io.hintio.internal.memory.BufferMemory;
+import io.hintio.internal.memory.Memory;
 import io.hintio.internal.mount.StartedDriver;
-import io.hintio.internal.runtime.BufferMemory;
+import io.hintio.internal.reactive.ControlOperations;
+import io.hintio.internal.reactive.LoopFile;
+import io.hintio.internal.reactive.Operation;
+import io.hintio.internal.reactive.OperationMono;
+import io.hintio.internal.reactive.Sieving;
+import io.hintio.internal.reactive.StrayWrites;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Memory;
 import io.hintio.spi.Capability;
 import io.hintio.spi.FileSystemType;
 import java.nio.ByteBuffer;
@@ -40,7 +41,7 @@ import reactor.core.publisher.Mono;
 /** Makes one rank's collective calls on a file. A file that one rank opened alone has a team of one. */
 public final class Team {
     final Channel channel;
-    final OpenFile file;
+    final LoopFile file;
     final List<Integer> aggregators;
     final Backlog backlog = new Backlog();
 
@@ -48,7 +49,7 @@ public final class Team {
     private final CommonPointer commonPointer;
     private volatile View view = View.contiguous(0);
 
-    public Team(Channel channel, OpenFile file, List<Integer> aggregators, long sizeAtOpen) {
+    public Team(Channel channel, LoopFile file, List<Integer> aggregators, long sizeAtOpen) {
         this.channel = channel;
         this.file = file;
         this.aggregators = aggregators;
@@ -58,9 +59,10 @@ public final class Team {
     }
 
     /** The team of a file that one rank opened. */
-    public static Team alone(OpenFile file) {
+    public static Team alone(LoopFile file) {
         Channel channel = Member.of(Group.solo()).channel(file.loop()::executeFairly);
-        return new Team(channel, file, List.of(0), file.descriptors().buffered().sizeAtOpen());
+        return new Team(
+                channel, file, List.of(0), file.plain().descriptors().buffered().sizeAtOpen());
     }
 
     public static Team of(TeamHandle file) {
@@ -166,7 +168,7 @@ public final class Team {
      * bytes.
      */
     public Mono<Void> sync() {
-        return collective("sync", "sync", call -> isDormant() ? Mono.empty() : Controls.sync(file));
+        return collective("sync", "sync", call -> isDormant() ? Mono.empty() : ControlOperations.sync(file));
     }
 
     /**
@@ -177,7 +179,7 @@ public final class Team {
         Runnable brokeOff = () -> StrayWrites.of(file).add(size, Long.MAX_VALUE, () -> true);
         return Mono.defer(() -> {
             AtomicBoolean ended = new AtomicBoolean();
-            return onFirstRank("setSize", size, Controls.setSize(file, size))
+            return onFirstRank("setSize", size, ControlOperations.setSize(file, size))
                     .doOnTerminate(() -> ended.set(true))
                     .doOnError(
                             failure -> Failures.of(failure).errorClass() == ErrorClass.GROUP_BROKEN,
@@ -191,18 +193,18 @@ public final class Team {
     }
 
     public Mono<Void> preallocate(long size) {
-        return onFirstRank("preallocate", size, Controls.preallocate(file, size));
+        return onFirstRank("preallocate", size, ControlOperations.preallocate(file, size));
     }
 
     public Mono<Void> setAtomic(boolean atomic) {
         return collective("setAtomic", "setAtomic(" + atomic + ")", call -> {
-            HintIOException refusal = atomic ? file.locks().atomicRefusal() : null;
+            HintIOException refusal = atomic ? file.plain().locks().atomicRefusal() : null;
             if (refusal != null) {
                 throw refusal;
             }
-            boolean before = file.isAtomic();
-            call.onFailure(Controls.setAtomic(file, before).onErrorComplete());
-            return call.barrier().then(Controls.setAtomic(file, atomic));
+            boolean before = file.plain().isAtomic();
+            call.onFailure(ControlOperations.setAtomic(file, before).onErrorComplete());
+            return call.barrier().then(ControlOperations.setAtomic(file, atomic));
         });
     }
 
@@ -279,11 +281,11 @@ public final class Team {
 
     /** Where the file ends, in bytes of the view. */
     Mono<Long> end() {
-        return Controls.size(file).map(size -> Layout.of(view).bytesBefore(size));
+        return ControlOperations.size(file).map(size -> Layout.of(view).bytesBefore(size));
     }
 
     void requireOpen() {
-        if (file.isClosing()) {
+        if (file.plain().isClosing()) {
             throw new HintIOException(ErrorClass.CLOSED, "the file is closed");
         }
     }
@@ -306,8 +308,9 @@ public final class Team {
         return info.isEmpty()
                 ? agreed
                 : agreed.then(Mono.defer(() -> {
-                    call.onFailure(Controls.changeHints(file, changed -> before).onErrorComplete());
-                    return Controls.changeHints(file, old -> after);
+                    call.onFailure(ControlOperations.changeHints(file, changed -> before)
+                            .onErrorComplete());
+                    return ControlOperations.changeHints(file, old -> after);
                 }));
     }
 
@@ -328,13 +331,13 @@ public final class Team {
      */
     private Mono<Void> forOtherHosts(String name, Mono<Void> change) {
         return size() > 1 && file.spec().cacheMayGoStale()
-                ? refresh(name).then(change).then(Controls.sync(file))
+                ? refresh(name).then(change).then(ControlOperations.sync(file))
                 : change;
     }
 
     private Mono<Void> refresh(String name) {
-        return Mono.defer(
-                () -> isDormant() || !file.spec().cacheMayGoStale() ? Mono.empty() : Controls.refresh(file, name));
+        return Mono.defer(() ->
+                isDormant() || !file.spec().cacheMayGoStale() ? Mono.empty() : ControlOperations.refresh(file, name));
     }
 
     /**
@@ -342,12 +345,12 @@ public final class Team {
      * callers skip such steps so that the file stays unopened.
      */
     private boolean isDormant() {
-        return !file.hasDescriptors() && file.pendingOperations() == 0;
+        return !file.plain().hasDescriptors() && file.pendingOperations() == 0;
     }
 
     private static final class Fence extends Operation {
-        Fence(OpenFile file, String name) {
-            super(file, Kind.FENCE, name, 0, 0);
+        Fence(LoopFile file, String name) {
+            super(file, Order.Kind.FENCE, name, 0, 0);
         }
 
         @Override

@@ -2,9 +2,9 @@ package io.hintio.internal.collective;
 
 import io.hintio.core.View;
 import io.hintio.group.internal.CollectiveCall;
-import io.hintio.internal.file.Access;
-import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.runtime.Memory;
+import io.hintio.internal.memory.Memory;
+import io.hintio.internal.reactive.Access;
+import io.hintio.internal.reactive.LoopFile;
 import java.util.List;
 import reactor.core.publisher.Mono;
 
@@ -20,7 +20,7 @@ public final class TwoPhase {
      * @return this rank's count, which is short only for a read that meets the end of the file
      */
     public static Mono<Long> transfer(
-            CollectiveCall call, OpenFile file, List<Integer> aggregators, boolean write, View view, Memory memory) {
+            CollectiveCall call, LoopFile file, List<Integer> aggregators, boolean write, View view, Memory memory) {
         return Mono.defer(
                 () -> new Collective(call, file, aggregators, write, Access.piecesFor(view, memory), memory).run());
     }

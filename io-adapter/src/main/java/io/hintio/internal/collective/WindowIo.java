@@ -3,16 +3,17 @@ package io.hintio.internal.collective;
 import io.hintio.core.Range;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.plan.Coverage;
-import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.file.Operation;
-import io.hintio.internal.file.Outcome;
-import io.hintio.internal.file.Pump;
-import io.hintio.internal.file.RangeWork;
-import io.hintio.internal.file.Sieving;
-import io.hintio.internal.file.Transfer;
+import io.hintio.internal.file.Order;
 import io.hintio.internal.file.WriteSieving;
-import io.hintio.internal.runtime.BufferMemory;
-import io.hintio.internal.runtime.Memory;
+import io.hintio.internal.memory.BufferMemory;
+import io.hintio.internal.memory.Memory;
+import io.hintio.internal.reactive.LoopFile;
+import io.hintio.internal.reactive.LoopTransfer;
+import io.hintio.internal.reactive.Operation;
+import io.hintio.internal.reactive.Outcome;
+import io.hintio.internal.reactive.Pump;
+import io.hintio.internal.reactive.RangeWork;
+import io.hintio.internal.reactive.Sieving;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.List;
@@ -36,13 +37,13 @@ final class WindowIo extends Operation {
      * @param scratch a second buffer, if holes should be filled from the file
      */
     WindowIo(
-            OpenFile file,
+            LoopFile file,
             boolean write,
             Range window,
             ByteBuffer buffer,
             @Nullable Coverage coverage,
             @Nullable ByteBuffer scratch) {
-        super(file, write ? Kind.WRITE : Kind.READ, Collective.name(write), window.offset(), window.end());
+        super(file, write ? Order.Kind.WRITE : Order.Kind.READ, Collective.name(write), window.offset(), window.end());
         this.write = write;
         this.window = window;
         this.buffer = buffer;
@@ -59,7 +60,7 @@ final class WindowIo extends Operation {
     private void move(boolean alone, Outcome done) {
         if (coverage == null) {
             moveEach(List.of(window).iterator(), done);
-        } else if (scratch != null && alone && WriteSieving.isAllowed(file)) {
+        } else if (scratch != null && alone && WriteSieving.isAllowed(file.plain())) {
             Iterator<Range> extents = coverage.extents(0);
             RangeWork.readPatchWrite(
                     this, window, scratch, old -> extents.forEachRemaining(extent -> patch(old, extent)), done);
@@ -88,7 +89,7 @@ final class WindowIo extends Operation {
             Range extent = new Range(whole.offset(), Math.min(whole.length(), longestCall));
             rest = new Range(extent.end(), whole.length() - extent.length());
             long at = extent.offset() - window.offset();
-            Transfer.start(this, write, extent.offset(), memory, at, extent.length(), (count, failure) -> {
+            LoopTransfer.start(this, write, extent.offset(), memory, at, extent.length(), (count, failure) -> {
                 if (count < extent.length()) {
                     existing = Math.min(existing, at + count);
                 }

@@ -1,23 +1,23 @@
 package io.hintio.internal.file;
 
-import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.ProcessLocks;
-import io.hintio.spi.DriverFile;
+import io.hintio.internal.threads.Attempts;
+import io.hintio.internal.threads.Backoff;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * One handle's turn to find the end of a file and write there, where the storage does not make that one step. Appenders
- * on all hosts take turns by locking one byte, and each new holder refreshes its view of the file. Loop only, but for the
- * methods that give a {@code Mono}.
+ * on all hosts take turns by locking one byte, and each new holder refreshes its view of the file. One write and one
+ * stream may use it at a time.
  */
 public final class AppendTurn {
     /** No file is long enough to have data there. */
@@ -34,10 +34,11 @@ public final class AppendTurn {
 
     private final OpenFile file;
 
-    // A stream and one write may hold the turn together, since their descriptor has only one lock.
+    /** Held over each attempt and each end. A stream and a write share the turn, since their descriptor has one lock. */
+    private final Object guard = new Object();
+
     private boolean heldForStream;
     private volatile boolean heldForOneWrite;
-    private boolean unlocking;
     private @Nullable HintIOException refusal;
 
     /** The file whose closes in this process wait for the turn to end. */
@@ -48,46 +49,89 @@ public final class AppendTurn {
     }
 
     /**
-     * Waits for the turn of one write, which {@link #end()} must follow unless this fails.
+     * The attempts to get the turn, which {@link #end} must follow unless they fail.
      *
+     * @param brief whether it is for one write. A stream may last for ever, and its source may close the file, so no
+     *     close can wait for it.
      * @param indispensable whether to fail if the storage refuses locks, and not to go on without one
      */
-    public Mono<Void> begin(boolean indispensable) {
-        return new OperationMono(file, "append", () -> new Wait(true, indispensable)).then();
+    public Attempts begin(boolean brief, boolean indispensable, BooleanSupplier cancelled) {
+        Backoff backoff = new Backoff(FIRST_RETRY_NANOS, LONGEST_RETRY_NANOS);
+        return () -> {
+            if (cancelled.getAsBoolean() || file.isClosing()) {
+                throw new HintIOException(ErrorClass.CLOSED, "the file was closed before its turn to append came");
+            }
+            synchronized (guard) {
+                if (!file.isRegular() || tryBegin(brief, indispensable)) {
+                    return Attempts.DONE;
+                }
+            }
+            if (backoff.hasLasted(file.resources().lockTimeout())) {
+                throw new HintIOException(
+                        ErrorClass.IO,
+                        "the end of the file stayed locked for HINTIO_LOCK_TIMEOUT, by another appender or a lock on the whole file");
+            }
+            return backoff.nextPauseNanos();
+        };
     }
 
-    public Mono<Void> end() {
-        return Controls.operation(file, Operation.Kind.FENCE, "append", done -> end(true, done))
-                .doOnError(neverStarted -> file.loop().runUnlessEnded(this::allowCloses))
-                .then();
-    }
-
-    /** The child that waits for the turn of a stream. {@link #end(Outcome)} must follow it, unless it fails. */
-    Operation beginStream() {
-        return new Wait(false, false);
-    }
-
-    void end(Outcome outcome) {
-        end(false, outcome);
-    }
-
-    private void end(boolean brief, Outcome outcome) {
-        boolean wasHeld = isHeld();
-        setHeld(brief, false);
-        Outcome ended = (ignored, failure) -> {
-            if (brief) {
+    private boolean tryBegin(boolean brief, boolean indispensable) {
+        HintIOException noLocks = refusal;
+        if (noLocks != null && indispensable) {
+            throw noLocks.withReason(noLocks.reason());
+        }
+        if (noLocks != null || isLockedByCaller()) {
+            file.cacheRefresh.ifNeeded();
+            return true;
+        }
+        if (brief && !delayCloses()) {
+            return false;
+        }
+        if (isHeld()) {
+            setHeld(brief, true);
+            return true;
+        }
+        try {
+            setHeld(
+                    brief,
+                    Controls.patiently(() -> file.descriptors().buffered().tryLock(BYTE, 1, true)));
+        } catch (HintIOException failure) {
+            if (!RangeLocks.meansNoLocks(failure)) {
+                throw failure;
+            }
+            refusal = failure;
+        } finally {
+            if (!isHeld()) {
                 allowCloses();
             }
-            outcome.ended(0, failure);
-        };
-        if (wasHeld && !isHeld()) {
-            unlocking = true;
-            ControlCall.make(file, "unlock", (driver, done) -> driver.unlock(BYTE, 1, done), (ignored, failure) -> {
-                unlocking = false;
-                ended.ended(0, failure);
-            });
-        } else {
-            ended.ended(0, null);
+        }
+        if (!isHeld()) {
+            return refusal != null && tryBegin(brief, indispensable);
+        }
+        file.counters().countLock();
+        try {
+            file.cacheRefresh.afterLock();
+        } catch (HintIOException stale) {
+            throw Failures.after(() -> end(brief), stale);
+        }
+        return true;
+    }
+
+    /** Blocks. */
+    public void end(boolean brief) {
+        synchronized (guard) {
+            boolean wasHeld = isHeld();
+            setHeld(brief, false);
+            try {
+                if (wasHeld && !isHeld()) {
+                    Controls.performPatiently(
+                            () -> file.descriptors().buffered().unlock(BYTE, 1));
+                }
+            } finally {
+                if (brief) {
+                    allowCloses();
+                }
+            }
         }
     }
 
@@ -103,7 +147,7 @@ public final class AppendTurn {
         }
     }
 
-    /** Whether a write is being appended under the lock, so that it needs none of its own on NFS. From any thread. */
+    /** Whether a write is being appended under the lock, so that it needs none of its own on NFS. */
     boolean guardsWrite() {
         // A lock of its own would wait for the one that its program holds.
         return heldForOneWrite || (file.spec().has(Mode.APPEND) && file.hasDescriptors() && isLockedByCaller());
@@ -152,78 +196,6 @@ public final class AppendTurn {
         if (delayingCloses != null) {
             ProcessLocks.endLock(delayingCloses);
             delayingCloses = null;
-        }
-    }
-
-    private final class Wait extends Operation {
-        /** A stream may last for ever, and its source may close the file, so no close can wait for it. */
-        private final boolean brief;
-
-        private final boolean indispensable;
-        private final long began = System.nanoTime();
-        private long retryNanos = FIRST_RETRY_NANOS;
-
-        Wait(boolean brief, boolean indispensable) {
-            super(AppendTurn.this.file, Kind.AFTER_WRITES, "append", 0, 0);
-            this.brief = brief;
-            this.indispensable = indispensable;
-        }
-
-        @Override
-        protected void start() {
-            if (file.descriptors().buffered().kind() != DriverFile.Kind.REGULAR) {
-                end(0, null);
-            } else if (isCancelled() || file.isClosing()) {
-                end(0, new HintIOException(ErrorClass.CLOSED, "the file was closed before its turn to append came"));
-            } else if (refusal != null && indispensable) {
-                end(0, refusal.withReason(refusal.reason()));
-            } else if (refusal != null || isLockedByCaller()) {
-                CacheRefresh.ifNeeded(file, this::end);
-            } else if (unlocking || (brief && !delayCloses())) {
-                retry();
-            } else if (isHeld()) {
-                setHeld(brief, true);
-                end(0, null);
-            } else {
-                ControlCall.make(file, "lock", (driver, done) -> driver.tryLock(BYTE, 1, true, done), this::tried);
-            }
-        }
-
-        private void tried(long granted, @Nullable HintIOException failure) {
-            if (failure == null && granted != 0) {
-                setHeld(brief, true);
-                file.counters().locks++;
-                CacheRefresh.afterLock(file, (ignored, stale) -> {
-                    if (stale == null) {
-                        end(0, null);
-                    } else {
-                        AppendTurn.this.end(brief, (alsoIgnored, stuck) -> end(0, stale));
-                    }
-                });
-                return;
-            }
-            allowCloses();
-            if (failure == null) {
-                retry();
-            } else if (Failures.is(failure, Errno.ENOLCK, Errno.ENOSYS, Errno.EOPNOTSUPP, Errno.EINVAL)) {
-                refusal = failure;
-                start();
-            } else {
-                end(0, failure);
-            }
-        }
-
-        private void retry() {
-            if (System.nanoTime() - began > file.resources().lockTimeout().toNanos()) {
-                end(
-                        0,
-                        new HintIOException(
-                                ErrorClass.IO,
-                                "the end of the file stayed locked for HINTIO_LOCK_TIMEOUT, by another appender or a lock on the whole file"));
-            } else {
-                file.loop().schedule(this::start, retryNanos);
-                retryNanos = Math.min(2 * retryNanos, LONGEST_RETRY_NANOS);
-            }
         }
     }
 }

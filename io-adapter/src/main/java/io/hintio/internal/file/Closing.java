@@ -1,99 +1,168 @@
 package io.hintio.internal.file;
 
 import io.hintio.core.Errno;
-import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.internal.mount.Trait;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.ProcessLocks;
-import io.hintio.internal.runtime.WaitingCaller;
+import io.hintio.internal.runtime.Work;
 import io.hintio.spi.DriverFile;
-import java.util.Iterator;
-import java.util.Optional;
+import io.hintio.spi.LoopCalls;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
-import reactor.core.publisher.MonoSink;
 
-/** Ends a file: waits for what is in flight, frees the descriptors whatever happens, and reports the first failure. */
+/**
+ * Ends a file: waits for what is in flight, frees the descriptors whatever happens, and reports the first failure. The
+ * wait holds no thread. Whoever has begun it must go on to {@link #close}, once.
+ */
 public final class Closing {
     private final OpenFile file;
-    private final boolean durable;
-    private final MonoSink<Void> closed;
+
+    // Guarded by this.
+    private boolean settled;
+    private @Nullable CompletableFuture<Void> awaited;
+
+    /** Closing any descriptor drops the JDK's locks on the file, so it must wait for those that hintio holds. */
+    private volatile ProcessLocks.@Nullable Close sparingLocks;
+
     private @Nullable HintIOException failure;
 
-    private Closing(OpenFile file, boolean durable, MonoSink<Void> closed) {
+    Closing(OpenFile file) {
         this.file = file;
-        this.closed = closed;
-        this.durable = durable;
+    }
+
+    void settle() {
+        Order order = file.order();
+        if (order == null) {
+            awaitCalls();
+        } else {
+            order.drain(this::awaitCalls);
+        }
+    }
+
+    private void awaitCalls() {
+        file.calls().whenIdle(this::awaitLocks);
+    }
+
+    private void awaitLocks() {
+        file.calls().ended();
+        if (file.hasDescriptors()
+                && file.isRegular()
+                && file.spec().isMounted()
+                && (file.descriptors().giveBack() == null || file.cacheRefresh.holdsDescriptor())) {
+            ProcessLocks.beginClose(file.descriptors().buffered().identity(), this::markSettled);
+        } else {
+            markSettled(null);
+        }
+    }
+
+    private void markSettled(ProcessLocks.@Nullable Close close) {
+        CompletableFuture<Void> waiting;
+        sparingLocks = close;
+        synchronized (this) {
+            settled = true;
+            waiting = awaited;
+        }
+        if (waiting != null) {
+            waiting.complete(null);
+        }
+    }
+
+    private synchronized @Nullable CompletableFuture<Void> unsettled() {
+        if (!settled && awaited == null) {
+            awaited = new CompletableFuture<>();
+        }
+        return settled ? null : awaited;
     }
 
     /**
-     * Closes the file at subscription, which must happen once. Cancel does not stop it. With {@code durable} it syncs
-     * first, and fails if any write failed or was cancelled and was not repeated.
+     * Runs the task, on any thread, once {@link #close} has nothing left to wait for but the storage. What it throws goes
+     * to {@code failed}.
      */
-    public static Mono<Void> close(OpenFile file, boolean durable) {
-        return Mono.create(sink -> {
-            Closing closing = new Closing(file, durable, sink);
-            if (!closing.closeOnCallersThread()) {
-                file.inOrder(closing::begin);
-            }
-        });
-    }
-
-    /**
-     * Closes the file on the thread of the caller that waits for the close. Returns false if no caller waits, or if the
-     * close involves more than freeing one descriptor. The loop must then do it.
-     */
-    private boolean closeOnCallersThread() {
-        WaitingCaller caller = file.closer();
-        LoneCalls lone = file.loneCallsIfAny();
-        if (caller == null || lone == null || durable) {
-            return false;
-        }
-        file.refuseNewCalls();
-        Optional<FileInfo.Identity> identity = file.descriptors().buffered().identity();
-        ProcessLocks.Close close = lone.mayCloseHere() && !mustDropCache() && !file.cacheRefresh.holdsDescriptor()
-                ? ProcessLocks.tryBeginClose(identity)
-                : null;
-        if (close == null) {
-            return false;
-        }
-        caller.orElse(file.resources().blocking()).execute(() -> {
-            file.appendTurn().forgetCallersLock();
+    public void whenSettled(Runnable task, Consumer<? super Throwable> failed) {
+        Runnable reporting = () -> {
             try {
-                lone.closeHere();
-            } catch (Throwable thrown) {
-                noteClose(Failures.of(thrown));
+                task.run();
+            } catch (RuntimeException | Error thrown) {
+                failed.accept(thrown);
             }
-            close.end();
-            finish();
-        });
-        return true;
-    }
-
-    private void begin() {
-        file.beginClosing();
-        LoneCalls lone = file.loneCallsIfAny();
-        if (lone == null) {
-            file.schedule.whenSettled(this::settled);
+        };
+        CompletableFuture<Void> waiting = unsettled();
+        if (waiting == null) {
+            reporting.run();
         } else {
-            lone.whenEnded(() -> file.loop().run(() -> file.schedule.whenSettled(this::settled)));
+            waiting.thenRun(reporting);
         }
     }
 
-    private void settled() {
-        note(file.faults.atClose(durable));
-        if (!file.hasDescriptors()) {
-            finish();
-        } else if (durable && failure == null) {
-            Sync.flushToStorage(file, (ignored, failed) -> {
-                note(failed);
-                closeDescriptors();
+    /**
+     * Closes the file. Blocks. With {@code durable} it syncs first, and fails if any write failed or was cancelled and
+     * was not repeated.
+     */
+    public void close(boolean durable) {
+        CompletableFuture<Void> waiting = unsettled();
+        if (waiting != null) {
+            waiting.join();
+        }
+        note(file.faults().atClose(durable));
+        if (file.hasDescriptors()) {
+            if (durable && failure == null) {
+                note(failureOf(() -> Controls.flushToStorage(file)));
+            }
+            if (mustDropCache()) {
+                // A failure is ignored. If something is wrong with the file, closing the descriptors reports it.
+                failureOf(file.cacheRefresh::inKernel);
+            }
+            file.cacheRefresh.close();
+            closeDescriptors(file.descriptors());
+        }
+        HintIOException first = end();
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /**
+     * For a file that has settled: closes it without a thread if that is possible, and otherwise runs {@code needsThread}
+     * having done nothing.
+     */
+    public void tryWithoutThread(Runnable needsThread, Consumer<@Nullable Throwable> then) {
+        Order order = file.order();
+        Descriptors descriptors = file.hasDescriptors() ? file.descriptors() : null;
+        if (descriptors == null || order == null || mustDropCache() || file.cacheRefresh.holdsDescriptor()) {
+            needsThread.run();
+        } else if (descriptors.giveBack() != null) {
+            closeDescriptors(descriptors);
+            then.accept(endUndurably());
+        } else if (descriptors.direct() != null || descriptors.borrowedLocks() != null) {
+            needsThread.run();
+        } else {
+            order.tryClose(descriptors.buffered(), new LoopCalls.Completion<@Nullable Void>() {
+                @Override
+                public void succeed(@Nullable Void nothing) {
+                    then.accept(endUndurably());
+                }
+
+                @Override
+                public void fail(HintIOException failed) {
+                    note(file.faults().atClose(false));
+                    noteClose(failed);
+                    then.accept(end());
+                }
+
+                @Override
+                public void decline() {
+                    needsThread.run();
+                }
             });
-        } else {
-            closeDescriptors();
         }
+    }
+
+    private @Nullable HintIOException endUndurably() {
+        note(file.faults().atClose(false));
+        return end();
     }
 
     /**
@@ -103,41 +172,31 @@ public final class Closing {
      */
     private boolean mustDropCache() {
         FileSpec spec = file.spec();
-        boolean othersMayWrite = spec.ranks() > 1 || !spec.has(Mode.REPLACE);
-        return othersMayWrite
-                && spec.cacheMayGoStale()
+        return spec.cacheMayGoStale()
+                && (spec.ranks() > 1 || !spec.has(Mode.REPLACE))
                 && spec.mount().trust().has(Trait.WRITES_HIDE_OTHERS)
                 && file.counters().movedBytes(true) > 0;
     }
 
-    private void closeDescriptors() {
-        if (mustDropCache()) {
-            // Ignore a failed refresh. If something is wrong with the file, closing the descriptors reports it.
-            CacheRefresh.inKernel(file, (ignored, failed) -> closeEach());
-        } else {
-            closeEach();
-        }
-    }
-
-    private void closeEach() {
-        file.appendTurn().forgetCallersLock();
-        Iterator<DriverFile> all = file.descriptors().all().iterator();
-        if (file.cacheRefresh.holdsDescriptor()) {
-            file.cacheRefresh.close((ignored, failed) -> closeRest(all));
-        } else {
-            closeRest(all);
-        }
-    }
-
-    private void closeRest(Iterator<DriverFile> rest) {
-        if (!rest.hasNext()) {
-            finish();
+    /** A failed close is never repeated: the descriptor is freed even then, and another open may have got its number. */
+    private void closeDescriptors(Descriptors descriptors) {
+        Runnable giveBack = descriptors.giveBack();
+        if (giveBack != null) {
+            giveBack.run();
             return;
         }
-        ControlCall.close(file, rest.next(), (ignored, failed) -> {
-            noteClose(failed);
-            closeRest(rest);
-        });
+        for (DriverFile descriptor : descriptors.all()) {
+            noteClose(failureOf(descriptor::close));
+        }
+    }
+
+    private @Nullable HintIOException failureOf(Work.Task step) {
+        try {
+            file.calls().watched("close", step);
+            return null;
+        } catch (Throwable thrown) {
+            return Failures.of(thrown);
+        }
     }
 
     /** Notes a failed close, except for {@code EINTR}: Linux has freed the descriptor even if it reports that. */
@@ -147,8 +206,8 @@ public final class Closing {
 
     private void note(@Nullable HintIOException failed) {
         if (failed != null && failure == null) {
-            // Keep a copy of the exception. Another subscriber got the original, and may be adding suppressed
-            // exceptions to it.
+            // Keep a copy of the exception. Another caller got the original, and may be adding suppressed exceptions to
+            // it.
             HintIOException named = Failures.during("close", file.spec().name(), failed);
             failure = named.withReason(named.reason());
         } else if (failed != null && failure != null) {
@@ -156,11 +215,12 @@ public final class Closing {
         }
     }
 
-    private void finish() {
-        if (failure == null) {
-            closed.success();
-        } else {
-            closed.error(failure);
+    private @Nullable HintIOException end() {
+        file.appendTurn().forgetCallersLock();
+        ProcessLocks.Close close = sparingLocks;
+        if (close != null) {
+            close.end();
         }
+        return failure;
     }
 }

@@ -4,163 +4,237 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
-import io.hintio.core.internal.hints.AccessStyle;
-import io.hintio.core.internal.hints.HintTable;
-import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.core.internal.signal.Escapes;
-import io.hintio.spi.Completion;
+import io.hintio.core.Range;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.memory.BufferMemory;
+import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.memory.Memory;
+import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.Trait;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Work;
 import io.hintio.spi.DriverFile;
-import java.util.Set;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import reactor.core.publisher.Mono;
+import java.io.IOException;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
-/** The operations of a file that move no data. Each starts at subscription and signals on the file's loop. */
+/** The calls on an open file that move none of its caller's bytes. Each blocks. */
 public final class Controls {
+    private static final int ZEROS_BYTES = 1 << 20;
+
     private Controls() {}
 
-    /** The size after the writes submitted so far. */
-    public static Mono<Long> size(OpenFile file) {
-        return operation(file, Operation.Kind.AFTER_WRITES, "size", done -> measure(file, done));
-    }
-
-    public static Mono<Void> setSize(OpenFile file, long size) {
-        return new OperationMono(file, "setSize", () -> new Resize(file, checkResize(file, size))).then();
-    }
-
-    public static Mono<Void> preallocate(OpenFile file, long size) {
-        return new OperationMono(file, "preallocate", () -> new Preallocation(file, checkResize(file, size))).then();
-    }
-
-    /** Makes the writes submitted so far durable. It fails if a write that was unfinished at its submission fails. */
-    public static Mono<Void> sync(OpenFile file) {
-        return new OperationMono(file, "sync", () -> new Sync(file)).then();
-    }
-
-    /** Puts new hints in force between the operations submitted before and after. */
-    public static Mono<Void> changeHints(OpenFile file, UnaryOperator<MergedHints> change) {
-        return reconfigure(file, "setInfo", done -> {
-            Set<AccessStyle> before = file.hints().get(HintTable.ACCESS_STYLE);
-            file.apply(change.apply(file.hints()));
-            if (before.equals(file.hints().get(HintTable.ACCESS_STYLE)) || !file.hasDescriptors()) {
-                done.ended(0, null);
-            } else {
-                Advising.give(file, true, done);
+    /** Makes a call, and repeats it if it is interrupted. */
+    static <T extends @Nullable Object> T patiently(Work<T> call) {
+        for (int retries = 0; ; retries++) {
+            try {
+                return call.run();
+            } catch (IOException | HintIOException failure) {
+                if (!Transfer.isTransient(failure) || retries == Transfer.MAX_RETRIES) {
+                    throw Failures.of(failure);
+                }
             }
-        });
+        }
     }
 
-    /** Turns atomic mode on or off between the operations submitted before and after. */
-    public static Mono<Void> setAtomic(OpenFile file, boolean atomic) {
-        return reconfigure(file, "setAtomic", done -> {
-            file.setAtomic(atomic);
-            done.ended(0, null);
-        });
+    static void performPatiently(Work.Task call) {
+        patiently(call);
     }
 
-    /** Passes {@code access_style} on to the kernel, for a file that was just opened. */
-    public static Mono<Void> advise(OpenFile file) {
-        return file.hints().get(HintTable.ACCESS_STYLE).isEmpty() || !file.hasDescriptors()
-                ? Mono.empty()
-                : operation(file, Operation.Kind.FENCE, "open", done -> Advising.give(file, false, done))
-                        .then();
+    private static DriverFile descriptor(OpenFile file) {
+        return file.descriptors().buffered();
     }
 
-    /** Drops what this host has cached of the file, where that may be out of date, as part of the call {@code name}. */
-    public static Mono<Void> refresh(OpenFile file, String name) {
-        return operation(file, Operation.Kind.FENCE, name, done -> CacheRefresh.ifNeeded(file, done))
-                .then();
+    public static long size(OpenFile file) {
+        long size = TrueSize.of(file, patiently(descriptor(file)::size));
+        file.resized(size);
+        return size;
     }
 
-    /** As {@link #refresh}, for a file that was just opened. */
-    public static Mono<Void> refreshAtOpen(OpenFile file) {
-        return operation(file, Operation.Kind.FENCE, "open", done -> CacheRefresh.inKernel(file, done))
-                .then();
-    }
-
-    /** Completes once everything submitted so far has ended, cancelled operations included. */
-    public static Mono<Void> settled(OpenFile file) {
-        return Mono.<Void>create(sink ->
-                        file.inOrder(() -> file.schedule.whenSettled(() -> Escapes.signal(sink, sink::success))))
-                .onErrorComplete(RejectedExecutionException.class);
-    }
-
-    static void measure(OpenFile file, Outcome outcome) {
-        TrueSize.find(file, (size, failure) -> {
-            if (failure == null) {
-                file.resized(size);
-            }
-            outcome.ended(size, failure);
-        });
-    }
-
-    /**
-     * Changes the file's settings between the operations submitted before and after. If the file's open is deferred and
-     * nothing is pending, the change runs at once instead, because a fence would open the file.
-     */
-    private static Mono<Void> reconfigure(OpenFile file, String name, Consumer<Outcome> work) {
-        return Mono.defer(() -> {
-            boolean dormant = !file.hasDescriptors() && file.pendingOperations() == 0;
-            return operation(file, dormant ? Operation.Kind.LOCAL : Operation.Kind.FENCE, name, work)
-                    .then();
-        });
-    }
-
-    private static long checkResize(OpenFile file, long size) {
+    /** Throws if the file cannot be given this size. */
+    public static void checkResize(OpenFile file, long size) {
         if (size < 0) {
             throw new HintIOException(ErrorClass.ARG, "the size " + size + " is negative");
         }
         if (file.spec().has(Mode.READ)) {
             throw OpenFile.readOnlyFailure();
         }
-        return size;
     }
 
-    static Mono<Long> operation(OpenFile file, Operation.Kind kind, String name, Consumer<Outcome> work) {
-        return new OperationMono(file, name, () -> new Simple(file, kind, name, work));
+    public static void resize(OpenFile file, long size) {
+        checkResize(file, size);
+        performPatiently(() -> descriptor(file).resize(size));
+        file.resized(size);
+        file.faults().truncated(size);
     }
 
-    private static final class Resize extends Operation {
-        private final long size;
-
-        Resize(OpenFile file, long size) {
-            super(file, Kind.FENCE, "setSize", 0, 0);
-            this.size = size;
+    /** Reserves storage. Where that is not offered, it writes zeros past the end of the file, as ROMIO does. */
+    public static void preallocate(OpenFile file, long size, Transfer.Owner owner) {
+        try {
+            performPatiently(() -> descriptor(file).allocate(size));
+        } catch (HintIOException failure) {
+            if (!Failures.is(failure, Errno.EOPNOTSUPP, Errno.ENOSYS)) {
+                throw failure;
+            }
+            fillWithZeros(file, size(file), size, owner);
         }
+    }
 
-        @Override
-        protected void start() {
-            ControlCall.make(file, name, this::resize, (ignored, failure) -> {
-                if (failure == null) {
-                    file.resized(size);
-                    file.faults.truncated(size);
-                }
-                end(0, failure);
-            });
+    private static void fillWithZeros(OpenFile file, long start, long end, Transfer.Owner owner) {
+        BufferPool.Lease lease = file.resources().buffers().takeUpTo(ZEROS_BYTES);
+        try {
+            Memory zeros = BufferMemory.own(
+                    lease.buffer().put(0, new byte[lease.buffer().capacity()]));
+            for (long at = start; at < end && !owner.isCancelled(); at += zeros.length()) {
+                long began = System.nanoTime();
+                Transfer transfer =
+                        new Transfer(file, owner, true, at, zeros, 0, Math.min(end - at, zeros.length()), ZEROS_BYTES);
+                transfer.finish();
+                file.counters().countPlain(true, Counters.UNREQUESTED, transfer, System.nanoTime() - began);
+                file.queue().noteProgress();
+            }
+        } finally {
+            lease.release();
         }
+    }
 
-        /** Checks for a cancel once more, since the call may have waited long in its mount's queue. */
-        private void resize(DriverFile driver, Completion completion) {
-            if (isCancelled()) {
-                completion.fail(new HintIOException(Errno.ECANCELED));
-            } else {
-                driver.resize(size, completion);
+    /**
+     * Makes the file's data durable. As in MPI-IO, it also lets this host see what other hosts have synced.
+     *
+     * @param reported the last failure of a write when the sync was asked for. A later one makes the sync fail.
+     */
+    @SuppressWarnings("ReferenceEquality") // the question is whether another write has failed since
+    public static void sync(OpenFile file, @Nullable HintIOException reported) {
+        if (file.spec().has(Mode.READ)) {
+            throw OpenFile.readOnlyFailure();
+        }
+        HintIOException latest = file.faults().lastWriteFailure();
+        flushToStorage(file);
+        if (latest != null && latest != reported) {
+            throw latest;
+        }
+        file.cacheRefresh.ifNeeded();
+    }
+
+    /** If the open may have created the file, the first call also makes its directory entry durable. */
+    static void flushToStorage(OpenFile file) {
+        file.counters().countSync();
+        try {
+            performPatiently(descriptor(file)::sync);
+            if (file.spec().mayHaveCreated() && !file.directorySynced) {
+                syncDirectory(file.spec());
+                file.directorySynced = true;
+            }
+        } catch (HintIOException failure) {
+            // A pipe or a device such as /dev/null has nothing to make durable.
+            if (file.isRegular() || !Failures.is(failure, Errno.EINVAL)) {
+                HintIOException named = Failures.during("sync", file.spec().name(), failure);
+                file.faults().syncFailed(named);
+                throw named;
             }
         }
     }
 
-    private static final class Simple extends Operation {
-        private final Consumer<Outcome> work;
-
-        Simple(OpenFile file, Kind kind, String name, Consumer<Outcome> work) {
-            super(file, kind, name, 0, 0);
-            this.work = work;
+    private static void syncDirectory(FileSpec spec) {
+        spec.mount().count(NameCall.SYNC_DIRECTORY, 1);
+        try {
+            performPatiently(() -> spec.driver().syncDirectory(spec.location().directory()));
+        } catch (HintIOException failure) {
+            // Once the directory is moved or deleted, the name that the open made is gone and needs no sync.
+            if (!Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.ELOOP)) {
+                throw failure;
+            }
         }
+    }
 
-        @Override
-        protected void start() {
-            work.accept(this::end);
+    /** Drops what this host has cached of the file, where that may be out of date. */
+    public static void refresh(OpenFile file) {
+        file.cacheRefresh.ifNeeded();
+    }
+
+    /** As {@link #refresh}, for a file that was just opened. */
+    public static void refreshAtOpen(OpenFile file) {
+        file.cacheRefresh.inKernel();
+    }
+
+    /** The first range from this offset on that is not a hole, within the size. Null if there is none. */
+    public static @Nullable Range nextData(OpenFile file, long from, long size) {
+        try {
+            long start = patiently(() -> descriptor(file).seekData(from));
+            if (start >= size) {
+                return null;
+            }
+            long end = patiently(() -> descriptor(file).seekHole(start));
+            // A device may return the same offset for every seek. Its holes are then unknown.
+            if (start >= from && end > start) {
+                return new Range(start, Math.min(end, size) - start);
+            }
+        } catch (HintIOException failure) {
+            if (Failures.is(failure, Errno.ENXIO)) {
+                return null;
+            }
+            if (!Failures.is(failure, Errno.EOPNOTSUPP, Errno.EINVAL, Errno.ESPIPE, Errno.ENOSYS)) {
+                throw failure;
+            }
+        }
+        return new Range(from, size - from);
+    }
+
+    static boolean appendFromNowOn(OpenFile file) {
+        DirectIo direct = file.directIo();
+        if (direct != null) {
+            direct.abandon("an append has no offset to align to");
+        }
+        try {
+            performPatiently(descriptor(file)::appendFromNowOn);
+            return true;
+        } catch (HintIOException failure) {
+            if (Failures.is(failure, Errno.EOPNOTSUPP)) {
+                return false;
+            }
+            throw failure;
+        }
+    }
+
+    /** If it gets the lock, it drops what this host has cached, so that the caller sees what the last holder wrote. */
+    static boolean tryLock(OpenFile file, long offset, long length, boolean exclusive) {
+        requireOwnDescriptor(file);
+        if (!patiently(() -> descriptor(file).tryLock(offset, length, exclusive))) {
+            return false;
+        }
+        file.appendTurn().noteCallersLock(offset, length, true);
+        file.cacheRefresh.ifNeeded();
+        return true;
+    }
+
+    static void unlock(OpenFile file, long offset, long length) {
+        requireOwnDescriptor(file);
+        file.appendTurn().noteCallersLock(offset, length, false);
+        performPatiently(() -> descriptor(file).unlock(offset, length));
+    }
+
+    /** A lock belongs to the descriptor, so on a shared one it would not keep the other readers out. */
+    private static void requireOwnDescriptor(OpenFile file) {
+        if (file.descriptors().giveBack() != null) {
+            throw new HintIOException(Errno.EOPNOTSUPP);
+        }
+    }
+
+    /**
+     * Keeps a client with the trait {@link Trait#CLOSES_LATE} from holding the file open after hintio has closed it.
+     * Linux's SMB client closes at once any file on which a lock was asked for or given up (fs/smb/client/file.c, {@code
+     * CIFS_INO_CLOSE_ON_LOCK}).
+     */
+    public static void demandPromptClose(OpenFile file) {
+        long unusedByte = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2, Long.MAX_VALUE);
+        try {
+            // Giving up a lock that was never taken costs no round trip, and is in nobody's way.
+            if (!file.spec().locking().offered()) {
+                descriptor(file).tryLock(unusedByte, 1, !file.descriptors().readable());
+            }
+            descriptor(file).unlock(unusedByte, 1);
+        } catch (IOException | HintIOException refused) {
+            Logs.of(Controls.class).debug("{} will be closed late", file.spec().name(), refused);
         }
     }
 }

@@ -4,11 +4,13 @@ import io.hintio.core.Stats;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The figures behind {@link Stats}. One thread writes them; others may read slightly old values. */
+/** The figures behind {@link Stats}. The file's loop writes them without a lock, so others may read old values. */
 public final class Counters {
+    /** Stands for the size of the request, for a transfer that no user asked for. */
+    static final long UNREQUESTED = -1;
+
     private static final int SIZE_CLASSES = 32;
     private static final int CALLS_PER_CLOCK = 64;
 
@@ -20,21 +22,32 @@ public final class Counters {
 
     private Direction reads = UNUSED;
     private Direction writes = UNUSED;
-    long syncs;
-    long locks;
+    // Written under this instance's lock.
+    private long syncs;
+    private long locks;
 
-    /** Counts the calls that blocking callers made on their own threads. Written under this instance's lock. */
-    private volatile @Nullable Counters ofLoneCalls;
+    /** Counts the transfers that were made off the loop. */
+    private volatile @Nullable Counters ofPlainCalls;
 
-    /** Counts a request that its caller's thread made. From any thread. */
-    synchronized void countLoneCall(boolean write, long requested, int calls, long moved, long nanos) {
-        Counters lone = Objects.requireNonNullElseGet(ofLoneCalls, Counters::new);
-        lone.requested(write, requested);
-        Direction direction = lone.own(write);
-        direction.calls += calls;
-        direction.movedBytes += moved;
+    synchronized void countSync() {
+        syncs++;
+    }
+
+    synchronized void countLock() {
+        locks++;
+    }
+
+    /** Counts a transfer that has ended. From any thread. */
+    synchronized void countPlain(boolean write, long requested, Transfer transfer, long nanos) {
+        Counters plain = ofPlainCalls != null ? ofPlainCalls : new Counters();
+        if (requested != UNREQUESTED) {
+            plain.requested(write, requested);
+        }
+        Direction direction = plain.own(write);
+        direction.calls += transfer.calls();
+        direction.movedBytes += transfer.done();
         direction.nanos += nanos;
-        ofLoneCalls = lone;
+        ofPlainCalls = plain;
     }
 
     /** Counts what a user asked for. */
@@ -47,14 +60,14 @@ public final class Counters {
     }
 
     /** Notes the start of a call. It reads the clock only if no other call is in flight, which is rare under load. */
-    void callBegan(boolean write) {
+    public void callBegan(boolean write) {
         Direction direction = own(write);
         if (direction.inFlight++ == 0) {
             direction.busySince = System.nanoTime();
         }
     }
 
-    void callEnded(boolean write, long bytes) {
+    public void callEnded(boolean write, long bytes) {
         Direction direction = own(write);
         direction.calls++;
         direction.movedBytes += bytes;
@@ -67,8 +80,8 @@ public final class Counters {
     }
 
     public long movedBytes(boolean write) {
-        Counters lone = ofLoneCalls;
-        return (write ? writes : reads).movedBytes + (lone == null ? 0 : lone.movedBytes(write));
+        Counters plain = ofPlainCalls;
+        return (write ? writes : reads).movedBytes + (plain == null ? 0 : plain.movedBytes(write));
     }
 
     public void add(Counters other) {
@@ -80,9 +93,9 @@ public final class Counters {
         }
         syncs += other.syncs;
         locks += other.locks;
-        Counters lone = other.ofLoneCalls;
-        if (lone != null) {
-            add(lone);
+        Counters plain = other.ofPlainCalls;
+        if (plain != null) {
+            add(plain);
         }
     }
 
@@ -97,7 +110,7 @@ public final class Counters {
 
     public Stats snapshot(
             long opens, long openFiles, long pendingOperations, long lentBufferBytes, List<Stats.Mount> mounts) {
-        if (ofLoneCalls != null) {
+        if (ofPlainCalls != null) {
             Counters total = new Counters();
             total.add(this);
             return total.snapshot(opens, openFiles, pendingOperations, lentBufferBytes, mounts);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tracks the bytes of a file whose content is undefined because a write failed or was cancelled. A later write that
  * succeeds repairs the bytes that it covers. If there are too many ranges to track, this class merges them. It may then
- * report good bytes as undefined, but never the reverse. Loop only.
+ * report good bytes as undefined, but never the reverse. {@link Faults} guards it.
  */
 final class Damage {
     private static final int MAX_RANGES = 1 << 17;
@@ -53,7 +53,7 @@ final class Damage {
         for (Layout bytes : pieces) {
             add(bytes, cause);
         }
-        if (streamOffset != Operation.NO_STREAM) {
+        if (streamOffset != Faults.NO_STREAM) {
             Cause all = streams.stream()
                     .filter(earlier -> earlier.offset == streamOffset)
                     .map(CutShort::cause)
@@ -117,7 +117,7 @@ final class Damage {
      * other write counts only if it covers all the bytes that the stream had accepted.
      */
     private static boolean repeats(CutShort stream, List<Layout> pieces, long streamOffset) {
-        if (streamOffset != Operation.NO_STREAM) {
+        if (streamOffset != Faults.NO_STREAM) {
             return stream.offset == Faults.UNPLACED
                     || stream.offset == streamOffset
                     || (streamOffset < stream.offset && stream.offset < streamOffset + sizeOf(pieces));

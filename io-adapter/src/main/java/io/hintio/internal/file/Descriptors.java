@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param borrowedLocks locks the writes to a mounted file, if the driver cannot
  * @param readable whether they can read, which write sieving needs even in mode {@code WRITE}
  * @param refused the hints that this open could not honour, each with the reason
+ * @param giveBack runs in place of their close, if several readers share them
  */
 public record Descriptors(
         Path path,
@@ -23,18 +24,24 @@ public record Descriptors(
         @Nullable DriverFile direct,
         @Nullable BorrowedLocks borrowedLocks,
         boolean readable,
-        Map<String, String> refused) {
+        Map<String, String> refused,
+        @Nullable Runnable giveBack) {
     public Descriptors(
             Path path,
             DriverFile buffered,
             @Nullable DriverFile direct,
             boolean readable,
             Map<String, String> refused) {
-        this(path, buffered, direct, null, readable, refused);
+        this(path, buffered, direct, null, readable, refused, null);
     }
 
     public Descriptors with(BorrowedLocks locks) {
-        return new Descriptors(path, buffered, direct, locks, readable, refused);
+        return new Descriptors(path, buffered, direct, locks, readable, refused, giveBack);
+    }
+
+    /** These descriptors as one of several readers has them. */
+    public Descriptors shared(Runnable returned) {
+        return new Descriptors(path, buffered, direct, null, readable, refused, returned);
     }
 
     /** Those that are open. */

@@ -7,17 +7,20 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** A file's state for transfers that bypass the page cache. Loop only. */
-final class DirectIo {
+/** A file's state for transfers that bypass the page cache. Any thread may use it. */
+public final class DirectIo {
     final DriverFile descriptor;
     final int alignment;
 
     private final OpenFile file;
     private final boolean reads;
     private final boolean writes;
-    private boolean abandoned;
+    private volatile boolean abandoned;
 
+    // Guarded by this.
     private final Queue<Waiter> waiting = new ArrayDeque<>();
     private int writesInFlight;
     private boolean directInFlight;
@@ -49,30 +52,46 @@ final class DirectIo {
     }
 
     /**
-     * Submits a write, but keeps direct and buffered writes from being in flight together. One folio of the page cache
+     * Lets a write begin, now or on the thread that ends another. It keeps direct and buffered writes from being in flight together. One folio of the page cache
      * can span several blocks. If a buffered write dirties it during a direct write to a neighbouring block, the kernel
      * cannot keep the folio consistent with the disk.
      */
-    void enter(boolean direct, DriverCall call) {
-        waiting.add(new Waiter(direct, call));
+    public void enter(boolean direct, Runnable admitted) {
+        synchronized (this) {
+            waiting.add(new Waiter(direct, admitted));
+        }
         admit();
     }
 
-    void leave() {
-        writesInFlight--;
+    /** As {@link #enter}, for a thread that may block. */
+    void await(boolean direct) {
+        CompletableFuture<@Nullable Void> admitted = new CompletableFuture<>();
+        enter(direct, () -> admitted.complete(null));
+        admitted.join();
+    }
+
+    public void leave() {
+        synchronized (this) {
+            writesInFlight--;
+        }
         admit();
     }
 
     private void admit() {
-        for (Waiter next = waiting.peek();
-                next != null && (writesInFlight == 0 || next.direct == directInFlight);
-                next = waiting.peek()) {
-            waiting.remove();
-            writesInFlight++;
-            directInFlight = next.direct;
-            file.calls.submit(next.call);
+        for (Waiter next = nextToAdmit(); next != null; next = nextToAdmit()) {
+            next.admitted.run();
         }
     }
 
-    private record Waiter(boolean direct, DriverCall call) {}
+    private synchronized @Nullable Waiter nextToAdmit() {
+        Waiter next = waiting.peek();
+        if (next == null || (writesInFlight > 0 && next.direct != directInFlight)) {
+            return null;
+        }
+        writesInFlight++;
+        directInFlight = next.direct;
+        return waiting.remove();
+    }
+
+    private record Waiter(boolean direct, Runnable admitted) {}
 }

@@ -1,62 +1,68 @@
 package io.hintio.internal.file;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.layout.Layout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What has gone wrong with a file so far, for the syncs and the close that must report it. Loop only. */
-final class Faults {
+/** What has gone wrong with a file so far, for the syncs and the close that must report it. Any thread may use it. */
+public final class Faults {
     /** Stands for the offset of a streamed write that ended before the cursor gave it one. */
-    static final long UNPLACED = Long.MAX_VALUE;
+    public static final long UNPLACED = Long.MAX_VALUE;
+
+    /** Stands for the offset of the stream, for a write that is none. */
+    public static final long NO_STREAM = -1;
 
     private volatile @Nullable Damage damage;
-    private @Nullable HintIOException lastWriteFailure;
+    private volatile @Nullable HintIOException lastWriteFailure;
     private volatile @Nullable HintIOException broken;
     private volatile boolean forgets;
 
-    /** From any thread: a failed write or sync is told to its own caller alone, as a descriptor of the kernel's does. */
-    void forgetFailures() {
+    /** From now on a failed write or sync is told to its own caller alone, as a descriptor of the kernel's does. */
+    public void forgetFailures() {
         forgets = true;
     }
 
-    /** Notes how a write ended. {@code closing} means that only the close can still report a failure. */
-    void writeEnded(Operation write, @Nullable HintIOException failure, boolean closing) {
-        if (forgets) {
-            return;
-        }
-        // Remember the failure for the next sync. Skip a stream's failure of class IO: either a child write has already
-        // recorded it, or it came from the stream's source, which a sync does not report.
-        if (failure != null && (write.streamOffset() == Operation.NO_STREAM || failure.errorClass() != ErrorClass.IO)) {
+    /** Remembers a write's failure for the next sync. */
+    public void writeFailed(HintIOException failure) {
+        if (!forgets) {
             lastWriteFailure = failure;
-        }
-        // Only the parent records damage and repairs, since a retry may be cut into different child writes.
-        if (write.isChild()) {
-            return;
-        }
-        if (failure != null || write.isCancelled()) {
-            damage = damage != null ? damage : new Damage();
-            boolean unheard = failure != null && (closing || write.isCancelled());
-            damage.add(write.pieces(), write.streamOffset(), new Damage.Cause(write.sequence, failure, unheard));
-        } else if (damage != null) {
-            damage.repair(write.pieces(), write.streamOffset(), write.sequence);
         }
     }
 
-    /** Notes that a write's bytes went to other ranks, and that one of those failed. */
-    void writeFailedElsewhere(Operation write) {
-        damage = damage != null ? damage : new Damage();
-        HintIOException failure = new HintIOException(
-                ErrorClass.IO, "a collective write failed and was not repeated, so the file is not whole");
-        damage.add(write.pieces(), Operation.NO_STREAM, new Damage.Cause(write.sequence, failure, false));
+    /**
+     * Notes the bytes that a write has left undefined.
+     *
+     * @param failure null if it was merely cancelled
+     * @param unheard whether only the close can still report the failure
+     */
+    public synchronized void damaged(
+            List<Layout> pieces, long streamOffset, long sequence, @Nullable HintIOException failure, boolean unheard) {
+        if (!forgets) {
+            Damage known = requireNonNullElseGet(damage, Damage::new);
+            known.add(pieces, streamOffset, new Damage.Cause(sequence, failure, failure != null && unheard));
+            damage = known;
+        }
+    }
+
+    /** Whether {@link #repaired} has anything to do. */
+    public boolean hasDamage() {
+        return damage != null;
+    }
+
+    /** Notes the bytes of a write that succeeded. */
+    public synchronized void repaired(List<Layout> pieces, long streamOffset, long sequence) {
+        if (damage != null) {
+            damage.repair(pieces, streamOffset, sequence);
+        }
     }
 
     /** Notes that the file was cut to this size, after every earlier write had ended. */
     void truncated(long size) {
-        if (damage != null) {
-            damage.repair(List.of(Layout.block(size, Long.MAX_VALUE - size)), Operation.NO_STREAM, Long.MAX_VALUE);
-        }
+        repaired(List.of(Layout.block(size, Long.MAX_VALUE - size)), NO_STREAM, Long.MAX_VALUE);
     }
 
     /**
@@ -70,13 +76,8 @@ final class Faults {
     }
 
     /** Makes every later operation fail. */
-    void breakFile(HintIOException cause) {
+    public synchronized void breakFile(HintIOException cause) {
         broken = broken == null ? cause : broken;
-    }
-
-    /** Whether no write has ever failed or been cancelled. From any thread. */
-    boolean isClean() {
-        return damage == null && broken == null;
     }
 
     @Nullable
@@ -84,8 +85,7 @@ final class Faults {
         return broken;
     }
 
-    @Nullable
-    HintIOException lastWriteFailure() {
+    public @Nullable HintIOException lastWriteFailure() {
         return lastWriteFailure;
     }
 
@@ -93,8 +93,7 @@ final class Faults {
      * The failure that the close must report, or null. With {@code whole}, any range that a failed or cancelled write
      * left undefined is a failure. Without it, such a range counts only if its write failed and no subscriber was told.
      */
-    @Nullable
-    HintIOException atClose(boolean whole) {
+    synchronized @Nullable HintIOException atClose(boolean whole) {
         if (broken != null || damage == null) {
             return broken;
         }

@@ -5,7 +5,6 @@ import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.Property;
 import io.hintio.internal.mount.StartedDriver;
-import io.hintio.internal.runtime.Loop;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import java.util.Set;
@@ -24,8 +23,7 @@ public record FileSpec(
         Location location,
         StartedDriver driver,
         String transfers,
-        Locking locking,
-        Loop loop) {
+        Locking locking) {
     public boolean has(Mode mode) {
         return modes.contains(mode);
     }
@@ -64,6 +62,6 @@ public record FileSpec(
 
     /** A copy with another location, for a file that has turned out to lie on another mount. */
     public FileSpec at(Location found, Locking lockingThere) {
-        return new FileSpec(name, modes, ranks, found, driver, transfers, lockingThere, loop);
+        return new FileSpec(name, modes, ranks, found, driver, transfers, lockingThere);
     }
 }

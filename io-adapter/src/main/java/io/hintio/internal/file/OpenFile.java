@@ -1,6 +1,7 @@
 package io.hintio.internal.file;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
@@ -8,60 +9,52 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Loop;
-import io.hintio.internal.runtime.Resources;
-import io.hintio.internal.runtime.WaitingCaller;
+import io.hintio.internal.mount.Caller;
+import io.hintio.internal.mount.MountQueue;
 import io.hintio.spi.DriverFile;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
- * One rank's open file. Any thread may call {@link #submit} and the accessors of final or volatile state. Only the
- * file's loop may use the rest.
+ * The state of one rank's open file, which any thread may use. The rules that work on it are plain methods, such as those
+ * of {@link Controls} and {@link Transfer}. A caller that blocks reaches them through {@link #calls}, and the reactive API
+ * through the file's {@link Order}.
  */
 public final class OpenFile {
-    final Schedule schedule;
-    final CallQueue calls;
     final CacheRefresh cacheRefresh = new CacheRefresh(this);
-    final Faults faults = new Faults();
-    final StagingTurns stagingTurns = new StagingTurns();
 
     private final FileSpec spec;
     private final Resources resources;
+    private final Faults faults = new Faults();
+    private final Counters counters = new Counters();
     private final RangeLocks locks;
     private final AppendTurn appendTurn = new AppendTurn(this);
-    private final Counters counters = new Counters();
-    private final AtomicInteger pending = new AtomicInteger();
-    private final AtomicInteger hopping = new AtomicInteger();
+    private final FileCalls calls = new FileCalls(this);
+    private final AtomicLong sequence = new AtomicLong();
+
     private volatile MergedHints hints;
     private volatile Map<String, String> refused = Map.of();
     private volatile @Nullable Descriptors descriptors;
+    private volatile @Nullable Function<Caller, Descriptors> deferredOpen;
+    private volatile @Nullable DirectIo directIo;
     private volatile Info layout = Info.empty();
-    private volatile boolean closing;
+    private volatile @Nullable Order order;
+    private volatile @Nullable Closing closing;
     private volatile boolean atomic;
-    private volatile @Nullable LoneCalls loneCalls;
-    private volatile @Nullable WaitingCaller closer;
-
-    private @Nullable Mono<Descriptors> deferredOpen;
-    private @Nullable DirectIo directIo;
-    private boolean pipe;
-    private long knownSize;
-    private long pipeRead;
-    private long pipeWritten;
-    boolean directorySynced;
+    private volatile boolean pipe;
+    private volatile long knownSize;
+    private volatile long pipeRead;
+    private volatile long pipeWritten;
+    volatile boolean directorySynced;
 
     private OpenFile(FileSpec spec, Resources resources, MergedHints hints) {
         this.spec = spec;
         this.resources = resources;
         this.hints = hints;
-        this.schedule = new Schedule(this, spec.driver().queueDepth());
-        this.calls = new CallQueue(spec);
         this.locks = new RangeLocks(this, spec.locking());
     }
 
@@ -72,197 +65,110 @@ public final class OpenFile {
         return file;
     }
 
-    /** A file that opens its descriptors when the first operation that is not a parent needs them. */
-    public static OpenFile deferred(FileSpec spec, Resources resources, MergedHints hints, Mono<Descriptors> open) {
+    /** A rank's file whose descriptors are opened only if an operation needs them. */
+    public static OpenFile deferred(
+            FileSpec spec, Resources resources, MergedHints hints, Function<Caller, Descriptors> open) {
         OpenFile file = new OpenFile(spec, resources, hints);
         file.deferredOpen = open;
         return file;
     }
 
-    /** Queues a user's operation, or refuses it. The outcome is told once, on the loop unless that has ended. */
-    public void submit(Operation operation, Outcome outcome) {
-        operation.outcome = outcome;
-        boolean overloaded = pending.incrementAndGet() > resources.maxQueued();
-        if (hasTurn()) {
-            admit(operation, overloaded);
-            return;
+    /** Opens the descriptors of a deferred file, which must then be {@linkplain #adopt adopted}. */
+    public Descriptors openDeferred(Caller caller) {
+        return requireNonNull(deferredOpen).apply(caller);
+    }
+
+    public void adopt(Descriptors opened) {
+        DriverFile buffered = opened.buffered();
+        DriverFile direct = opened.direct();
+        if (direct != null) {
+            directIo = new DirectIo(this, direct, opened.refused().keySet());
         }
-        try {
-            inOrder(() -> admit(operation, overloaded));
-        } catch (RejectedExecutionException ended) {
-            tell(operation, 0, named(operation, closedFailure()));
+        pipe = buffered.kind() == DriverFile.Kind.PIPE;
+        knownSize = buffered.sizeAtOpen();
+        refuseAll(opened.refused());
+        refuseAll(buffered.refusedHints());
+        if (spec.fileSystem().driverSetsLayouts()) {
+            layout = buffered.layout();
+        }
+        descriptors = opened;
+    }
+
+    private void refuseAll(Map<String, String> reasons) {
+        if (!reasons.isEmpty()) {
+            reasons.forEach(this::refuse);
         }
     }
 
-    void submitChild(Operation operation, Outcome outcome) {
-        operation.outcome = outcome;
-        pending.incrementAndGet();
-        schedule.add(operation);
-    }
-
-    /** Runs the task on the loop, after every call that any thread made before this one. */
-    public void inOrder(Runnable task) {
-        if (hasTurn()) {
-            task.run();
-            return;
+    /** Records that a hint cannot be honoured, and warns the first time. */
+    public void refuse(String hint, String reason) {
+        synchronized (this) {
+            if (refused.containsKey(hint)) {
+                return;
+            }
+            Map<String, String> more = new LinkedHashMap<>(refused);
+            more.put(hint, reason);
+            refused = more;
         }
-        hopping.incrementAndGet();
-        loop().execute(() -> {
-            hopping.decrementAndGet();
-            task.run();
-        });
+        hints.warnRefused(hint, reason);
     }
 
-    private boolean hasTurn() {
-        return loop().inLoop() && hopping.get() == 0;
-    }
-
-    private void admit(Operation operation, boolean overloaded) {
-        HintIOException refusal = refusal(operation, overloaded);
-        if (refusal == null) {
-            schedule.add(operation);
-            return;
-        }
-        HintIOException failure = named(operation, refusal);
-        boolean couldHaveRun = refusal.errorClass() == ErrorClass.OVERLOADED || Failures.is(refusal, Errno.ETIMEDOUT);
-        if (operation.kind.writes() && couldHaveRun) {
-            faults.writeEnded(operation, failure, false);
-        }
-        tell(operation, 0, failure);
-    }
-
-    private @Nullable HintIOException refusal(Operation operation, boolean overloaded) {
-        boolean reads = operation.kind == Operation.Kind.READ || operation.kind == Operation.Kind.READING_PARENT;
-        if (closing) {
+    /** Why a new call on these bytes is wrong in itself, or null. */
+    public @Nullable HintIOException misuse(boolean reads, boolean writes, long start, long end) {
+        if (closing != null) {
             return closedFailure();
-        } else if (operation.start < 0) {
-            return new HintIOException(ErrorClass.ARG, "the offset " + operation.start + " is negative");
-        } else if (operation.end < operation.start) {
+        } else if (start < 0) {
+            return new HintIOException(ErrorClass.ARG, "the offset " + start + " is negative");
+        } else if (end < start) {
             return new HintIOException(ErrorClass.ARG, "the length is negative or reaches past the largest offset");
         } else if (reads && spec.has(Mode.WRITE)) {
             return new HintIOException(ErrorClass.ACCESS, "the file was opened for writing only");
-        } else if (operation.kind.writes() && spec.has(Mode.READ)) {
-            return readOnlyFailure();
-        } else if (overloaded) {
-            String reason = resources.maxQueued() + " operations are unfinished (HINTIO_MAX_QUEUED)";
-            return new HintIOException(ErrorClass.OVERLOADED, reason);
         }
-        return calls.refusal();
+        return writes && spec.has(Mode.READ) ? readOnlyFailure() : null;
+    }
+
+    /** Why new work on this file must fail at once although it is right, or null. */
+    public @Nullable HintIOException stall() {
+        return queue().refusal();
     }
 
     static HintIOException readOnlyFailure() {
         return new HintIOException(ErrorClass.READ_ONLY, "the file was opened for reading only");
     }
 
-    private static HintIOException closedFailure() {
+    public static HintIOException closedFailure() {
         return new HintIOException(ErrorClass.CLOSED, "the file is closed");
     }
 
-    void finish(Operation operation, long result, @Nullable HintIOException cause) {
-        HintIOException failure = cause == null ? null : named(operation, cause);
-        if (operation.kind.writes()) {
-            faults.writeEnded(operation, failure, closing);
+    /** Refuses every later call, and begins to wait for those in flight. It does not block. */
+    public Closing beginClosing() {
+        Closing begun;
+        synchronized (this) {
+            if (closing != null) {
+                return closing;
+            }
+            begun = new Closing(this);
+            closing = begun;
         }
-        tell(operation, result, failure);
+        begun.settle();
+        return begun;
     }
 
-    private void tell(Operation operation, long result, @Nullable HintIOException failure) {
-        pending.decrementAndGet();
-        Loop.guarded(operation::release);
-        Loop.guarded(() -> requireNonNull(operation.outcome).ended(result, failure));
-    }
-
-    private HintIOException named(Operation operation, HintIOException failure) {
-        return Failures.during(operation.name, spec.name(), failure);
-    }
-
-    /** Whether operations can start. If the file's open was deferred, the first call of this method starts it. */
-    boolean readyForCalls() {
-        Mono<Descriptors> open = deferredOpen;
-        if (open != null) {
-            deferredOpen = null;
-            open.subscribe(
-                    opened -> loop().execute(() -> {
-                        adopt(opened);
-                        schedule.advance();
-                    }),
-                    failure -> loop().execute(() -> {
-                        faults.breakFile(Failures.during("open", spec.name(), failure));
-                        schedule.advance();
-                    }));
-        }
-        return descriptors != null || brokenBy() != null;
-    }
-
-    private void adopt(Descriptors opened) {
-        calls.serve(opened);
-        DriverFile direct = opened.direct();
-        directIo = direct == null
-                ? null
-                : new DirectIo(this, direct, opened.refused().keySet());
-        pipe = opened.buffered().kind() == DriverFile.Kind.PIPE;
-        knownSize = opened.buffered().sizeAtOpen();
-        opened.refused().forEach(this::refuse);
-        opened.buffered().refusedHints().forEach(this::refuse);
-        if (spec.fileSystem().driverSetsLayouts()) {
-            layout = opened.buffered().layout();
-        }
-        descriptors = opened;
-    }
-
-    /** Records that a hint cannot be honoured, and warns the first time. */
-    public void refuse(String hint, String reason) {
-        if (!refused.containsKey(hint)) {
-            Map<String, String> more = new LinkedHashMap<>(refused);
-            more.put(hint, reason);
-            refused = more;
-            hints.warnRefused(hint, reason);
-        }
-    }
-
-    /** Refuses every later operation, and ends the streams. */
-    void beginClosing() {
-        refuseNewCalls();
-        schedule.fileClosing();
-    }
-
-    /** From any thread: refuses every later operation and lone call. */
-    void refuseNewCalls() {
-        closing = true;
-        LoneCalls lone = loneCalls;
-        if (lone != null) {
-            lone.fileClosing();
-        }
-    }
-
-    /** The calls of callers that block. From any thread. Made on demand, since most files have no such caller. */
-    public LoneCalls loneCalls() {
-        LoneCalls known = loneCalls;
-        return known != null ? known : makeLoneCalls();
-    }
-
-    private synchronized LoneCalls makeLoneCalls() {
-        LoneCalls made = Objects.requireNonNullElseGet(loneCalls, () -> new LoneCalls(this));
-        loneCalls = made;
-        if (closing) {
-            made.fileClosing();
-        }
-        return made;
+    /** The file's order, which is made the first time that the reactive API is used on it. */
+    public synchronized Order orderOrElse(Supplier<Order> first) {
+        Order known = requireNonNullElseGet(order, first);
+        order = known;
+        return known;
     }
 
     @Nullable
-    LoneCalls loneCallsIfAny() {
-        return loneCalls;
+    Order order() {
+        return order;
     }
 
-    /** Names the caller that will wait for the close, so that the close can run on its thread. From any thread. */
-    public void closeOn(WaitingCaller caller) {
-        closer = caller;
-    }
-
-    @Nullable
-    WaitingCaller closer() {
-        return closer;
+    /** The next place among the file's operations, by which a write repairs only earlier ones. */
+    public long nextSequence() {
+        return sequence.getAndIncrement();
     }
 
     void checkPipePosition(boolean write, long position) {
@@ -272,10 +178,12 @@ public final class OpenFile {
     }
 
     void moved(boolean write, long end) {
-        knownSize = Math.max(knownSize, end);
-        if (write) {
+        if (end > knownSize) {
+            knownSize = end;
+        }
+        if (pipe && write) {
             pipeWritten = end;
-        } else {
+        } else if (pipe) {
             pipeRead = end;
         }
     }
@@ -284,26 +192,39 @@ public final class OpenFile {
         knownSize = size;
     }
 
-    @Nullable
-    HintIOException brokenBy() {
+    public @Nullable HintIOException brokenBy() {
         return faults.brokenBy();
     }
 
-    @Nullable
-    DirectIo directIo() {
+    public @Nullable DirectIo directIo() {
         return directIo;
     }
 
     boolean canReadBack() {
         Descriptors open = descriptors;
-        return open == null || (open.readable() && open.buffered().kind() == DriverFile.Kind.REGULAR);
+        return open == null || (open.readable() && isRegular());
     }
 
-    void apply(MergedHints changed) {
+    public boolean isRegular() {
+        return descriptors().buffered().kind() == DriverFile.Kind.REGULAR;
+    }
+
+    /** Whether a size, advice or a lock needs no thread: the driver says so, and nothing has to be refreshed or opened. */
+    public boolean answersAtOnce() {
+        Descriptors open = descriptors();
+        return open.buffered().answersAtOnce() && open.borrowedLocks() == null && !spec.cacheMayGoStale();
+    }
+
+    /** Where its calls wait for a thread. A pipe's wait for another program and not for the storage. */
+    public MountQueue queue() {
+        return pipe ? spec.mount().pipeQueue() : spec.mount().queue();
+    }
+
+    public void apply(MergedHints changed) {
         hints = changed;
     }
 
-    void setAtomic(boolean atomic) {
+    public void setAtomic(boolean atomic) {
         this.atomic = atomic;
     }
 
@@ -321,11 +242,6 @@ public final class OpenFile {
         return knownSize;
     }
 
-    /** Why new work on this file must fail at once, or null. From any thread. */
-    public @Nullable HintIOException stall() {
-        return calls.refusal();
-    }
-
     public boolean isPipe() {
         return pipe;
     }
@@ -335,15 +251,11 @@ public final class OpenFile {
     }
 
     public boolean isClosing() {
-        return closing;
+        return closing != null;
     }
 
     public FileSpec spec() {
         return spec;
-    }
-
-    public Loop loop() {
-        return spec.loop();
     }
 
     public Resources resources() {
@@ -368,6 +280,14 @@ public final class OpenFile {
         return refused;
     }
 
+    public FileCalls calls() {
+        return calls;
+    }
+
+    public Faults faults() {
+        return faults;
+    }
+
     public AppendTurn appendTurn() {
         return appendTurn;
     }
@@ -380,7 +300,14 @@ public final class OpenFile {
         return counters;
     }
 
+    /** How many calls and operations of either kind of caller are unfinished. */
+    public int unfinishedWork() {
+        return calls.inFlight() + pendingOperations();
+    }
+
+    /** How many operations of the reactive API are unfinished. */
     public int pendingOperations() {
-        return pending.get();
+        Order known = order;
+        return known == null ? 0 : known.pendingOperations();
     }
 }

@@ -2,7 +2,7 @@ package io.hintio.internal.file;
 
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.layout.RunVisitor;
-import io.hintio.internal.runtime.Memory;
+import io.hintio.internal.memory.Memory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 

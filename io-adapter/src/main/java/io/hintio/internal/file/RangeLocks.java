@@ -1,23 +1,24 @@
 package io.hintio.internal.file;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.threads.Attempts;
+import io.hintio.internal.threads.Backoff;
 import io.hintio.spi.DriverFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes byte-range locks for one file's operations. The system's locks belong to the descriptor, which all operations
  * share, so those locks cannot keep the operations apart. This class therefore first makes overlapping operations wait
- * for each other, and only then asks for the system's lock. If another handle holds that, it retries on a timer. Loop
- * only.
+ * for each other, and only then asks for the system's lock. If another handle holds that, it tries again later. Any
+ * thread may use it.
  */
 public final class RangeLocks {
     private static final long FIRST_RETRY_NANOS = 100_000;
@@ -32,25 +33,28 @@ public final class RangeLocks {
 
     private final OpenFile file;
 
-    /** The locks that are held or waited for, in order of arrival. */
+    /** The locks that are held or waited for, in order of arrival. Guarded by this. */
     private final List<Lock> locks = new ArrayList<>();
 
     private volatile Locking locking;
-    private boolean borrowedLocksFail;
+    private volatile boolean borrowedLocksFail;
 
     RangeLocks(OpenFile file, Locking locking) {
         this.file = file;
         this.locking = locking;
     }
 
-    /** Whether the system's locks work on this file, as far as is known so far. From any thread. */
+    /** Whether the system's locks work on this file, as far as is known so far. */
     public Locking locking() {
         return locking;
     }
 
-    /** Takes no more of the system's locks, since the file's caller now takes its own. */
+    /** Takes no more of the system's locks, since the file's caller now takes its own, and waits for those it holds. */
     void leaveToCaller() {
         locking = Locking.none("the caller takes locks of its own on this file");
+        Lock behindAll = lock(0, Long.MAX_VALUE, true, Scope.THIS_HANDLE, () -> false);
+        behindAll.awaitTurn();
+        behindAll.release();
     }
 
     /**
@@ -96,16 +100,11 @@ public final class RangeLocks {
     }
 
     /**
-     * Asks for a range that is not empty. The consumer may run before this returns, and must in every case call
-     * {@link Lock#release}. An operation that holds a lock must not wait for another that overlaps it.
+     * A request for a range that is not empty. It must be {@linkplain Lock#enqueue queued}, and in every case
+     * {@linkplain Lock#release released}. An operation that holds a lock must not wait for another that overlaps it.
      */
-    public void acquire(
-            Operation operation, long start, long end, boolean exclusive, Scope scope, Consumer<Lock> then) {
-        Lock lock = new Lock(operation, start, end, exclusive, scope, then);
-        locks.add(lock);
-        if (isFirstInLine(lock)) {
-            lock.take();
-        }
+    public Lock lock(long start, long end, boolean exclusive, Scope scope, BooleanSupplier cancelled) {
+        return new Lock(start, end, exclusive, scope, cancelled);
     }
 
     private boolean isFirstInLine(Lock lock) {
@@ -117,148 +116,139 @@ public final class RangeLocks {
         return true;
     }
 
-    /** One request for a range. */
-    public final class Lock {
-        private final Operation operation;
+    /** One request for a range. Once it is first in line, its attempts take the system's lock, if it needs that. */
+    public final class Lock implements Attempts {
         private final long start;
         private final long end;
         private final boolean exclusive;
         private final Scope scope;
-        private final Consumer<Lock> then;
-        private boolean taken;
-        private boolean system;
+        private final BooleanSupplier cancelled;
 
-        /** The descriptor on which the system's lock is taken. Null before the first try. */
+        /** Guarded by the enclosing instance. Null unless it waits in line. */
+        private @Nullable Runnable whenFirst;
+
+        /** The descriptor on which it holds the system's lock. */
         private @Nullable DriverFile holder;
 
-        private long firstTry;
-        private long retryNanos = FIRST_RETRY_NANOS;
-        private @Nullable HintIOException failure;
+        private @Nullable Backoff backoff;
 
-        private Lock(Operation operation, long start, long end, boolean exclusive, Scope scope, Consumer<Lock> then) {
-            this.operation = operation;
+        private Lock(long start, long end, boolean exclusive, Scope scope, BooleanSupplier cancelled) {
             this.start = start;
             this.end = end;
             this.exclusive = exclusive;
             this.scope = scope;
-            this.then = then;
+            this.cancelled = cancelled;
         }
 
-        /** Whether it excludes other handles too. If not, the locks failed or the operation was cancelled. */
-        public boolean excludesOtherHandles() {
-            return system;
-        }
-
-        /** Why the operation must not go on, if it must not. */
-        public @Nullable HintIOException failure() {
-            return failure;
-        }
-
-        /** Frees the range, then passes on the outcome of the work done under it. May do so before it returns. */
-        public void release(long result, @Nullable HintIOException workFailure, Outcome outcome) {
-            if (!system) {
-                leave();
-                outcome.ended(result, workFailure);
-                return;
+        /** Returns whether it is first in line. If not, the task runs when it is, on the thread that makes it so. */
+        public boolean enqueue(Runnable later) {
+            synchronized (RangeLocks.this) {
+                locks.add(this);
+                whenFirst = isFirstInLine(this) ? null : later;
+                return whenFirst == null;
             }
-            DriverFile descriptor = requireNonNull(holder);
-            ControlCall.makeOn(
-                    file, "unlock", done -> descriptor.unlock(start, end - start, done), (ignored, stuck) -> {
-                        leave();
-                        outcome.ended(result, workFailure != null ? workFailure : stuck);
-                    });
         }
 
-        private void leave() {
-            locks.remove(this);
-            for (Lock other : locks) {
-                if (!other.taken && other.overlaps(this) && isFirstInLine(other)) {
-                    other.taken = true;
-                    file.loop().defer(other::take);
+        /** As {@link #enqueue}, for a thread that may block. */
+        void awaitTurn() {
+            CompletableFuture<@Nullable Void> first = new CompletableFuture<>();
+            if (!enqueue(() -> first.complete(null))) {
+                first.join();
+            }
+        }
+
+        /** Whether it excludes other handles too. If not, none was needed, the locks failed or it was cancelled. */
+        public boolean excludesOtherHandles() {
+            return holder != null;
+        }
+
+        /** Whether an attempt may call the storage. */
+        public boolean needsSystem() {
+            return scope == Scope.EVERY_HANDLE;
+        }
+
+        @Override
+        public long next() {
+            DriverFile descriptor = needsSystem() && !cancelled.getAsBoolean() ? descriptorForLocks() : null;
+            if (descriptor != null && isHeldElsewhere(descriptor)) {
+                backoff = backoff != null ? backoff : new Backoff(FIRST_RETRY_NANOS, LONGEST_RETRY_NANOS);
+                if (backoff.hasLasted(file.resources().lockTimeout())) {
+                    throw new HintIOException(
+                            ErrorClass.IO, "bytes " + start + " to " + end + " stayed locked for HINTIO_LOCK_TIMEOUT");
+                }
+                return backoff.nextPauseNanos();
+            }
+            // A borrowed lock needs no refresh, because it guards only plain writes, which read nothing.
+            if (holder != null && file.descriptors().borrowedLocks() == null) {
+                file.cacheRefresh.afterLock();
+            }
+            HintIOException refusal =
+                    holder == null && file.isAtomic() && !cancelled.getAsBoolean() ? atomicRefusal() : null;
+            if (refusal != null) {
+                throw refusal;
+            }
+            return DONE;
+        }
+
+        private @Nullable DriverFile descriptorForLocks() {
+            if (locking.offered()) {
+                return file.descriptors().buffered();
+            }
+            BorrowedLocks borrowed = exclusive ? borrowedLocks() : null;
+            return borrowed == null ? null : borrowed.open();
+        }
+
+        /** Tries for the system's lock. Where the storage has none, the file does without from now on. */
+        private boolean isHeldElsewhere(DriverFile descriptor) {
+            try {
+                if (!Controls.patiently(() -> descriptor.tryLock(start, end - start, exclusive))) {
+                    return true;
+                }
+                holder = descriptor;
+                file.counters().countLock();
+            } catch (HintIOException refusal) {
+                if (!meansNoLocks(refusal)) {
+                    throw refusal;
+                }
+                borrowedLocksFail = true;
+                locking = Locking.none("byte-range locks fail here: " + refusal.reason());
+                file.refuse(HintTable.ROMIO_DS_WRITE.name(), locking.obstacle());
+            }
+            return false;
+        }
+
+        /** Frees the range. It blocks only if it {@linkplain #excludesOtherHandles holds the system's lock}. */
+        public void release() {
+            DriverFile descriptor = holder;
+            try {
+                if (descriptor != null) {
+                    Controls.performPatiently(() -> descriptor.unlock(start, end - start));
+                }
+            } finally {
+                leaveLine().forEach(Runnable::run);
+            }
+        }
+
+        private List<Runnable> leaveLine() {
+            List<Runnable> next = new ArrayList<>(0);
+            synchronized (RangeLocks.this) {
+                locks.remove(this);
+                for (Lock other : locks) {
+                    if (other.whenFirst != null && other.overlaps(this) && isFirstInLine(other)) {
+                        next.add(other.whenFirst);
+                        other.whenFirst = null;
+                    }
                 }
             }
+            return next;
         }
 
         private boolean overlaps(Lock other) {
             return start < other.end && other.start < end;
         }
+    }
 
-        private void take() {
-            taken = true;
-            firstTry = System.nanoTime();
-            trySystem();
-        }
-
-        private void trySystem() {
-            BorrowedLocks borrowed = exclusive ? borrowedLocks() : null;
-            if (scope != Scope.EVERY_HANDLE || operation.isCancelled()) {
-                grant();
-            } else if (locking.offered()) {
-                tryOn(file.descriptors().buffered());
-            } else if (borrowed != null) {
-                tryBorrowed(borrowed);
-            } else {
-                grant();
-            }
-        }
-
-        private void tryBorrowed(BorrowedLocks borrowed) {
-            DriverFile descriptor = borrowed.descriptor();
-            if (descriptor != null) {
-                tryOn(descriptor);
-                return;
-            }
-            borrowed.openLate(file.loop(), (ignored, refusal) -> {
-                failure = refusal;
-                if (refusal == null) {
-                    trySystem();
-                } else {
-                    grant();
-                }
-            });
-        }
-
-        private void tryOn(DriverFile descriptor) {
-            holder = descriptor;
-            ControlCall.makeOn(
-                    file, "lock", done -> descriptor.tryLock(start, end - start, exclusive, done), this::tried);
-        }
-
-        private void tried(long granted, @Nullable HintIOException refusal) {
-            if (refusal != null && Failures.is(refusal, Errno.ENOLCK, Errno.ENOSYS, Errno.EOPNOTSUPP, Errno.EINVAL)) {
-                borrowedLocksFail = true;
-                locking = Locking.none("byte-range locks fail here: " + refusal.reason());
-                file.refuse(HintTable.ROMIO_DS_WRITE.name(), locking.obstacle());
-            } else if (refusal != null) {
-                failure = refusal;
-            } else if (granted != 0) {
-                system = true;
-                file.counters().locks++;
-                // A borrowed lock needs no refresh, because it guards only plain writes, which read nothing.
-                if (file.descriptors().borrowedLocks() == null) {
-                    CacheRefresh.afterLock(file, (ignored, stale) -> {
-                        failure = stale;
-                        grant();
-                    });
-                    return;
-                }
-            } else if (System.nanoTime() - firstTry
-                    > file.resources().lockTimeout().toNanos()) {
-                failure = new HintIOException(
-                        ErrorClass.IO, "bytes " + start + " to " + end + " stayed locked for HINTIO_LOCK_TIMEOUT");
-            } else {
-                file.loop().schedule(this::trySystem, retryNanos);
-                retryNanos = Math.min(2 * retryNanos, LONGEST_RETRY_NANOS);
-                return;
-            }
-            grant();
-        }
-
-        private void grant() {
-            if (failure == null && !system && file.isAtomic() && !operation.isCancelled()) {
-                failure = atomicRefusal();
-            }
-            then.accept(this);
-        }
+    static boolean meansNoLocks(HintIOException refusal) {
+        return Failures.is(refusal, Errno.ENOLCK, Errno.ENOSYS, Errno.EOPNOTSUPP, Errno.EINVAL);
     }
 }

@@ -5,43 +5,62 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.internal.runtime.BufferPool;
+import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.memory.Memory;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Memory;
+import io.hintio.internal.threads.Attempts;
 import io.hintio.spi.DriverFile;
+import io.hintio.spi.LoopCalls;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves one contiguous range in as many calls as it takes. Short transfers, the end of the file, heap memory and the
- * alignment of direct I/O are handled here and nowhere else. It takes no lock.
+ * Moves one contiguous range in as many calls as it takes. Short and interrupted calls, the end of the file, heap memory
+ * and the alignment of direct I/O are handled here and nowhere else. It takes no lock.
+ *
+ * <p>{@link #next} is one round of the loop. An event loop, which has the call made elsewhere, takes that round's steps
+ * itself. One thread at a time uses a transfer.
  */
-public final class Transfer extends DriverCall {
+public final class Transfer implements Attempts {
+    /** The most bytes that one call moves through a staging buffer. A loop may copy them, and must not be held up long. */
+    public static final int MAX_STAGED_BYTES = 4 << 20;
+
+    /** How often in a row a call may be interrupted or move no bytes before hintio gives up on it. */
+    static final int MAX_RETRIES = 100;
+
     /** Leaves room in an int to align the call. */
     private static final int MAX_DIRECT_BYTES = 1 << 30;
 
-    /**
-     * The most bytes that one call moves through a staging buffer. The loop copies them, and must not be held up long.
-     */
-    private static final int MAX_STAGED_BYTES = 4 << 20;
+    private static final long PAUSE_STEP_NANOS = 100_000;
 
-    private final Operation operation;
+    /** The operation that a transfer is part of. */
+    public interface Owner {
+        /** Its name in messages. */
+        String operation();
+
+        /** Whether it ends with the first short call, or with a pipe's first bytes, as a system call does. */
+        boolean mayEndEarly();
+
+        boolean isCancelled();
+    }
+
+    private final OpenFile file;
+    private final Owner owner;
     private final boolean write;
     private final long offset;
     private final Memory memory;
     private final long memoryStart;
     private final long length;
-    private final Outcome outcome;
+    private final int maxStagedBytes;
 
     private long done;
+    private int calls;
     private int fruitlessCalls;
     private boolean avoidDirect;
-    private boolean ended;
 
     // These describe the current call. A direct read starts `lead` bytes early, at an aligned offset.
-    private boolean direct;
-    private boolean gated;
-    private boolean postponed;
+    private @Nullable DirectIo direct;
     private int wanted;
     private int lead;
     private BufferPool.@Nullable Lease staging;
@@ -49,42 +68,59 @@ public final class Transfer extends DriverCall {
     /** Keeps the memory reachable while only the kernel knows its address. */
     private @Nullable ByteBuffer window;
 
-    private Transfer(
-            Operation operation, boolean write, long offset, Memory memory, long at, long length, Outcome outcome) {
-        super(operation.file, write ? "write" : "read");
-        this.operation = operation;
+    /** Moves {@code length} bytes between the file at {@code offset} and the memory at {@code at}. */
+    public Transfer(
+            OpenFile file,
+            Owner owner,
+            boolean write,
+            long offset,
+            Memory memory,
+            long at,
+            long length,
+            int maxStagedBytes) {
+        this.file = file;
+        this.owner = owner;
         this.write = write;
         this.offset = offset;
         this.memory = memory;
         this.memoryStart = at;
         this.length = length;
-        this.outcome = outcome;
+        this.maxStagedBytes = maxStagedBytes;
     }
 
-    /**
-     * Moves {@code length} bytes between the file at {@code offset} and the memory at {@code at}, for a running
-     * operation that is not a parent. The outcome is never told before this returns. Its count is short only at the
-     * end of the file, on a failure, or if the operation was cancelled or may end early.
-     */
-    public static void start(
-            Operation operation, boolean write, long offset, Memory memory, long at, long length, Outcome outcome) {
-        new Transfer(operation, write, offset, memory, at, length, outcome).next();
+    @Override
+    public long next() {
+        DirectIo gate = plan();
+        if (gate != null) {
+            gate.await(isDirect());
+        }
+        long result = 0;
+        HintIOException failure = null;
+        try {
+            if (hasCall()) {
+                prepare(false);
+                result = call();
+            }
+        } catch (Throwable thrown) {
+            failure = Failures.of(thrown);
+        }
+        if (gate != null) {
+            gate.leave();
+        }
+        return completed(result, failure);
     }
 
-    private void next() {
-        DirectIo directIo = file.directIo();
-        direct = directIo != null && directIo.serves(write) && !avoidDirect;
-        wanted = (int) Math.min(length - done, direct ? MAX_DIRECT_BYTES : Integer.MAX_VALUE);
+    /** Decides which bytes the next call moves, and how. Gives the gate that it must pass, if any. */
+    public @Nullable DirectIo plan() {
+        DirectIo available = file.directIo();
+        direct = available != null && available.serves(write) && !avoidDirect ? available : null;
+        wanted = (int) Math.min(length - done, direct != null ? MAX_DIRECT_BYTES : Integer.MAX_VALUE);
         lead = 0;
-        if (directIo != null && direct) {
-            align(directIo.alignment);
+        window = null;
+        if (direct != null) {
+            align(direct.alignment);
         }
-        gated = write && directIo != null && directIo.gatesWrites();
-        if (directIo != null && gated) {
-            directIo.enter(direct, this);
-        } else {
-            file.calls.submit(this);
-        }
+        return write && available != null && available.gatesWrites() ? available : null;
     }
 
     /**
@@ -100,181 +136,166 @@ public final class Transfer extends DriverCall {
             wanted &= -alignment;
         } else {
             wanted = Math.min(wanted, alignment - misalignment);
-            direct = false;
+            direct = null;
         }
     }
 
-    @Override
-    void issue() {
-        window = null;
-        if (wanted == 0 || operation.isCancelled()) {
-            succeed(0);
-            return;
-        }
-        long position = offset + done - lead;
-        file.checkPipePosition(write, position);
-        DirectIo directIo = direct ? file.directIo() : null;
-        ByteBuffer buffer = directIo == null ? plainBuffer() : alignedBuffer(directIo.alignment);
-        if (buffer == null) {
-            postponed = true;
-            succeed(0);
-            return;
-        }
-        DriverFile target = directIo == null ? file.descriptors().buffered() : directIo.descriptor;
-        window = buffer;
-        file.counters().callBegan(write);
-        if (write) {
-            target.write(position, buffer, this);
-        } else {
-            target.read(position, buffer, this);
-        }
+    public boolean isDirect() {
+        return direct != null;
     }
 
-    private @Nullable ByteBuffer plainBuffer() {
-        ByteBuffer own = memory.window(memoryStart + done, wanted);
-        return own != null && own.isDirect() ? own : stage(Math.min(wanted, MAX_STAGED_BYTES), BufferPool.PAGE_BYTES);
-    }
-
-    private @Nullable ByteBuffer alignedBuffer(int alignment) {
-        ByteBuffer own = lead == 0 ? memory.window(memoryStart + done, wanted) : null;
-        if (own != null
-                && own.isDirect()
-                && own.capacity() >= alignment
-                && own.alignmentOffset(0, BufferPool.PAGE_BYTES) == 0) {
-            return own.slice(0, own.capacity() & -alignment);
-        }
-        return stage(
-                (Math.min(lead + wanted, MAX_STAGED_BYTES) + alignment - 1) & -alignment,
-                Math.max(alignment, BufferPool.PAGE_BYTES));
+    /** Whether the planned call is to be made. If not, it counts as completed with a result of 0. */
+    public boolean hasCall() {
+        return wanted > 0 && !owner.isCancelled();
     }
 
     /**
-     * Borrows a staging buffer, and for a write copies the bytes into it. Returns null if the call must wait, because
-     * the memory budget is used up and another call of this file has a buffer.
+     * Gets the call's buffer ready.
+     *
+     * @param mayPostpone whether to return false, having done nothing, if it needs memory and the budget is used up
      */
-    private @Nullable ByteBuffer stage(int size, int least) {
+    public boolean prepare(boolean mayPostpone) {
+        file.checkPipePosition(write, position());
+        ByteBuffer own = lead == 0 ? memory.window(memoryStart + done, wanted) : null;
+        if (direct == null) {
+            window = own != null && own.isDirect()
+                    ? own
+                    : stage(Math.min(wanted, maxStagedBytes), BufferPool.PAGE_BYTES, mayPostpone);
+            return window != null;
+        }
+        int alignment = direct.alignment;
+        boolean aligned = own != null
+                && own.isDirect()
+                && own.capacity() >= alignment
+                && own.alignmentOffset(0, BufferPool.PAGE_BYTES) == 0;
+        window = own != null && aligned
+                ? own.slice(0, own.capacity() & -alignment)
+                : stage(
+                        (Math.min(lead + wanted, maxStagedBytes) + alignment - 1) & -alignment,
+                        Math.max(alignment, BufferPool.PAGE_BYTES),
+                        mayPostpone);
+        return window != null;
+    }
+
+    /** Borrows a staging buffer, and for a write copies the bytes into it. */
+    private @Nullable ByteBuffer stage(int size, int least, boolean mayPostpone) {
         BufferPool pool = file.resources().buffers();
-        if (file.stagingTurns.isTaken() && pool.affordable(size) < Math.min(size, least)) {
+        if (mayPostpone && pool.affordable(size) < Math.min(size, least)) {
             return null;
         }
         BufferPool.Lease lease = pool.takeBetween(least, size);
         staging = lease;
-        file.stagingTurns.taken();
         if (write) {
             memory.copyTo(memoryStart + done, lease.buffer(), 0, lease.buffer().capacity());
         }
         return lease.buffer();
     }
 
-    @Override
-    void completed(long result, @Nullable HintIOException failure) {
-        if (postponed) {
-            postponed = false;
-            leaveGate();
-            file.stagingTurns.await(this::next);
-            return;
-        }
-        try {
-            proceed(result, failure);
-        } catch (Throwable thrown) {
-            if (ended) {
-                throw thrown;
-            }
-            end(Failures.of(thrown));
-        } finally {
-            file.stagingTurns.wakeOne();
+    public boolean isStaged() {
+        return staging != null;
+    }
+
+    /** Makes the prepared call. Blocks. */
+    public long call() throws IOException {
+        return write ? descriptor().write(position(), buffer()) : descriptor().read(position(), buffer());
+    }
+
+    /** Lets the driver attempt the prepared call from an event loop. */
+    public void attempt(LoopCalls driver, LoopCalls.Completion<Long> completion) {
+        if (write) {
+            driver.write(descriptor(), position(), buffer(), completion);
+        } else {
+            driver.read(descriptor(), position(), buffer(), completion);
         }
     }
 
-    private void end(@Nullable HintIOException failure) {
-        ended = true;
-        outcome.ended(done, failure);
+    private DriverFile descriptor() {
+        return direct != null ? direct.descriptor : file.descriptors().buffered();
     }
 
-    private void leaveGate() {
-        if (gated) {
-            requireNonNull(file.directIo()).leave();
-        }
+    private long position() {
+        return offset + done - lead;
     }
 
-    private void proceed(long result, @Nullable HintIOException failure) {
-        if (window != null) {
-            file.counters().callEnded(write, result);
-        }
+    private ByteBuffer buffer() {
+        return requireNonNull(window);
+    }
+
+    /** Takes the call's outcome, and decides what follows, as {@link #next} does. */
+    public long completed(long result, @Nullable HintIOException failure) {
+        calls += window != null ? 1 : 0;
         int moved = (int) Math.max(0, Math.min(result - lead, wanted));
-        HintIOException problem = unstage(moved);
-        leaveGate();
+        unstage(moved);
         done += moved;
         if (moved > 0) {
             fruitlessCalls = 0;
             file.moved(write, offset + done);
         }
         avoidDirect = false;
-        if (problem != null) {
-            giveUp(problem);
-        } else if (failure != null) {
-            recover(failure);
-        } else if (done == length || operation.isCancelled() || (!write && result == 0) || endsEarly(result, moved)) {
-            end(null);
-        } else if (moved == 0 && ++fruitlessCalls > MAX_RETRIES) {
-            giveUp(noProgress());
-        } else {
-            // If a direct read ended before the first wanted byte, it may have been short or have met the end of the
-            // file. Make the next call through the page cache, which tells the two apart.
-            avoidDirect = moved == 0;
-            next();
+        if (failure != null) {
+            return recover(failure);
         }
+        if (done == length || owner.isCancelled() || (!write && result == 0) || endsEarly(result, moved)) {
+            return DONE;
+        }
+        if (moved == 0 && ++fruitlessCalls > MAX_RETRIES) {
+            throw withProgress(new HintIOException(ErrorClass.IO, "the storage keeps accepting no bytes"));
+        }
+        // If a direct read ended before the first wanted byte, it may have been short or have met the end of the file.
+        // Make the next call through the page cache, which tells the two apart.
+        avoidDirect = moved == 0;
+        return 0;
     }
 
     private boolean endsEarly(long result, int moved) {
-        return operation.mayEndEarly()
-                && moved > 0
-                && (file.isPipe() || result < requireNonNull(window).remaining());
+        return owner.mayEndEarly() && moved > 0 && (file.isPipe() || result < buffer().remaining());
     }
 
-    private @Nullable HintIOException unstage(int moved) {
+    private void unstage(int moved) {
         BufferPool.Lease lease = staging;
         if (lease == null) {
-            return null;
+            return;
         }
         staging = null;
         try {
-            if (!write && moved > 0 && !operation.isCancelled()) {
+            if (!write && moved > 0 && !owner.isCancelled()) {
                 memory.copyFrom(memoryStart + done, lease.buffer(), lead, moved);
             }
-            return null;
         } catch (Throwable unusable) {
-            return Failures.of(unusable);
+            throw withProgress(Failures.of(unusable));
         } finally {
             lease.release();
-            file.stagingTurns.returned();
         }
     }
 
-    private void recover(HintIOException failure) {
-        if (direct && Failures.is(failure, Errno.EINVAL)) {
-            requireNonNull(file.directIo()).abandon("the storage refused a direct transfer: " + failure.reason());
-            next();
-        } else if (isTransient(failure) && ++fruitlessCalls <= MAX_RETRIES) {
-            file.loop().schedule(this::next, (fruitlessCalls - 1) * 100_000L);
-        } else {
-            giveUp(failure);
+    private long recover(HintIOException failure) {
+        if (direct != null && Failures.is(failure, Errno.EINVAL)) {
+            direct.abandon("the storage refused a direct transfer: " + failure.reason());
+            return 0;
         }
+        if (isTransient(failure) && ++fruitlessCalls <= MAX_RETRIES) {
+            return (fruitlessCalls - 1) * PAUSE_STEP_NANOS;
+        }
+        throw withProgress(failure);
     }
 
-    private void giveUp(HintIOException failure) {
-        end(failure(file, operation.name, offset, done, length, failure));
+    /** Whether a call should be repeated. That includes {@code EAGAIN}, which XFS gives even on a blocking file. */
+    static boolean isTransient(Throwable failure) {
+        return Failures.is(failure, Errno.EINTR, Errno.EAGAIN);
     }
 
-    static HintIOException noProgress() {
-        return new HintIOException(ErrorClass.IO, "the storage keeps accepting no bytes");
-    }
-
-    /** The failure of a transfer, with how far it came. */
-    static HintIOException failure(
-            OpenFile file, String name, long offset, long done, long length, HintIOException cause) {
+    private HintIOException withProgress(HintIOException cause) {
         String reason = Failures.explained(cause).reason() + " after " + done + " of " + length + " bytes ("
                 + file.spec().driver().name() + ")";
-        return cause.withReason(reason).during(name, file.spec().name(), offset);
+        return cause.withReason(reason).during(owner.operation(), file.spec().name(), offset);
+    }
+
+    /** The bytes moved so far. In the end that is short only at the end of the file, or if the owner let it end. */
+    public long done() {
+        return done;
+    }
+
+    int calls() {
+        return calls;
     }
 }

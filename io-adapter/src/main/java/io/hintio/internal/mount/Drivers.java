@@ -4,28 +4,33 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.select.Query;
 import io.hintio.core.internal.select.Selection;
 import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.runtime.EngineSettings;
-import io.hintio.internal.runtime.Platform;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
 import io.hintio.spi.FileSystemType;
+import io.hintio.spi.LoopCalls;
 import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
+import io.netty.channel.EventLoop;
 import io.vertx.core.transport.Transport;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -36,24 +41,20 @@ public final class Drivers {
     private final Selector<Driver> selector;
     private final Backend jdkLocks;
 
-    /** Null if directories cannot be pinned here. */
-    private final @Nullable Confinement confinement;
-
+    private final Namespace mountedNames;
     private final IdentityHashMap<Driver, StartedDriver> started = new IdentityHashMap<>();
-    private final IdentityHashMap<Driver, UnavailableException> unavailable = new IdentityHashMap<>();
+
+    /** By name. A driver may turn out to be unavailable only when the event loops start. */
+    private final Map<String, UnavailableException> unavailable = new ConcurrentHashMap<>();
 
     /** The drivers that are reserved for an unmounted file system, by name, with their refusal of other files. */
     private final Map<String, UnavailableException> reserved = new HashMap<>();
 
     /** Starts every allowed driver. Blocks. {@code jdkLocks} opens a file for locking where none of them can. */
     public Drivers(
-            Selector<Driver> selector,
-            List<FileSystemType> fileSystems,
-            DriverContext context,
-            Backend jdkLocks,
-            @Nullable Platform platform) {
-        this.confinement = platform != null && platform.canPin() ? new Confinement(platform) : null;
-        this.jdkLocks = confined(jdkLocks, context);
+            Selector<Driver> selector, List<FileSystemType> fileSystems, DriverContext context, Backend jdkLocks) {
+        this.jdkLocks = jdkLocks;
+        this.mountedNames = context.mountedNames();
         this.selector = selector;
         for (FileSystemType type : fileSystems) {
             if (type.onlyDriver().isPresent()) {
@@ -64,40 +65,40 @@ public final class Drivers {
         for (Driver driver : selector.allowed()) {
             try {
                 int depth = context.settings().get(driver.name(), EngineSettings.QUEUE_DEPTH);
-                Backend own = driver.start(context);
-                Backend backend = reserved.containsKey(driver.name()) ? own : confined(own, context);
+                Backend backend = driver.start(context);
                 started.put(
                         driver,
                         new StartedDriver(driver.name(), driver.capabilities(), depth, backend, backend.namespace()));
             } catch (UnavailableException refusal) {
                 recordUnavailable(driver, refusal);
             } catch (RuntimeException | LinkageError broken) {
-                recordUnavailable(
-                        driver,
-                        new UnavailableException(
-                                "it failed to start: " + broken, "check that its jars are on the class path", broken));
+                recordUnavailable(driver, brokenBy(broken));
             }
         }
     }
 
-    private Backend confined(Backend backend, DriverContext context) {
-        return confinement == null
-                ? backend
-                : new ConfinedBackend(
-                        backend,
-                        new PinnedNamespace(backend.namespace(), confinement),
-                        confinement,
-                        context.blockingPool());
+    private static UnavailableException brokenBy(Throwable cause) {
+        return new UnavailableException(
+                "it failed to start: " + cause, "check that its jars are on the class path", cause);
     }
 
-    /** A file system's layout calls. They go round the drivers, but must refuse the same links. */
-    public FileSystemType.@Nullable Layouts layoutsOf(FileSystemType fileSystem) {
-        FileSystemType.Layouts plain = fileSystem.layouts().orElse(null);
-        return plain == null || confinement == null ? plain : new ConfinedLayouts(plain, confinement);
+    /** Gives the drivers their event loops, and returns each one's calls for them by its name. Blocks. */
+    public Map<String, Map<EventLoop, LoopCalls>> attach(List<EventLoop> loops) {
+        Map<String, Map<EventLoop, LoopCalls>> attached = new HashMap<>();
+        started.forEach((driver, ready) -> {
+            try {
+                attached.put(ready.name(), ready.backend().attach(loops));
+            } catch (UnavailableException refusal) {
+                recordUnavailable(driver, refusal);
+            } catch (RuntimeException | LinkageError broken) {
+                recordUnavailable(driver, brokenBy(broken));
+            }
+        });
+        return attached;
     }
 
     private void recordUnavailable(Driver driver, UnavailableException refusal) {
-        unavailable.put(driver, refusal);
+        unavailable.put(driver.name(), refusal);
         LOG.info("The {} driver is unavailable: {}; {}", driver.name(), refusal.reason(), refusal.remedy());
     }
 
@@ -121,14 +122,13 @@ public final class Drivers {
      * reserved for an unmounted file system.
      */
     public Namespace kernelNamespace() {
-        Backend none = request -> {
-            throw new UnavailableException("no driver serves mounted storage", "");
-        };
-        return selector.allowed().stream()
-                .filter(driver -> started.containsKey(driver) && !reserved.containsKey(driver.name()))
-                .findFirst()
-                .map(driver -> requireNonNull(started.get(driver)).namespace())
-                .orElseGet(none::namespace);
+        for (Driver driver : selector.allowed()) {
+            StartedDriver ready = started.get(driver);
+            if (ready != null && !reserved.containsKey(driver.name())) {
+                return ready.namespace();
+            }
+        }
+        return mountedNames;
     }
 
     /** The calls about names of the driver with this name. If that driver is unavailable, it throws the reason. */
@@ -136,29 +136,39 @@ public final class Drivers {
         return selector.selectNamed(driver, this::start).offer().namespace();
     }
 
-    /** The driver that {@link #choose} would give, with its offer already given back. */
-    public Choice probe(OpenRequest request, FileSystemType fileSystem, MergedHints hints) {
-        Choice choice = choose(request, fileSystem, hints);
-        choice.offer().release();
-        return choice;
+    /** The driver for calls about names that a mount was last found to have, and what that choice rested on. */
+    record ForNames(SiteHints site, FileSystemType fileSystem, StartedDriver driver) {}
+
+    /** The driver that would open the name for reading. A mount remembers it, unless a path rule may name another. */
+    @SuppressWarnings("ReferenceEquality") // the very hints and rules that the choice was made under
+    public StartedDriver forNames(Location location, SiteHints site) {
+        ForNames known = location.mount().driverForNames;
+        if (known != null && known.site == site && known.fileSystem == location.fileSystem()) {
+            return known.driver;
+        }
+        MergedHints hints = HintSource.merge(site, location, Info.empty(), Info.empty());
+        OpenRequest request = new OpenRequest(
+                location.target(), EnumSet.of(OpenRequest.Flag.READ), 0, location.volume(), hints.values());
+        StartedDriver chosen = choose(request, location.fileSystem(), hints).driver();
+        if (!site.namesDriverByPath()) {
+            location.mount().driverForNames = new ForNames(site, location.fileSystem(), chosen);
+        }
+        return chosen;
     }
 
-    /**
-     * The file system's own driver, else the one that {@code hintio_driver} names, else the best that offers. The
-     * caller takes or releases its offer.
-     */
+    /** The file system's own driver, else the one that {@code hintio_driver} names, else the best that offers. */
     public Choice choose(OpenRequest request, FileSystemType fileSystem, MergedHints hints) {
         String wanted = hints.get(HintTable.HINTIO_DRIVER);
         String only = fileSystem.onlyDriver().orElse("");
-        Query<Driver, Backend.Offer> ask = new Query<>() {
+        Query<Driver, String> ask = new Query<>() {
             @Override
-            public Backend.Offer ask(Driver driver) throws UnavailableException {
+            public String ask(Driver driver) throws UnavailableException {
                 return start(driver).backend().offer(request);
             }
 
             @Override
             public @Nullable UnavailableException knownRefusal(Driver driver) {
-                UnavailableException notStarted = unavailable.get(driver);
+                UnavailableException notStarted = unavailable.get(driver.name());
                 return notStarted == null && only.isEmpty() ? reserved.get(driver.name()) : notStarted;
             }
         };
@@ -185,40 +195,35 @@ public final class Drivers {
                 refused = Map.of(HintTable.HINTIO_DRIVER.name(), cannot.reason());
             }
         }
-        return choice(selector.select(ask, Backend.Offer::release), refused);
+        return choice(selector.select(ask, loser -> {}), refused);
     }
 
-    /** An offer to open a mounted file so that it can be locked, from the best driver that has locks or the JDK. */
-    public Backend.Offer offerLocks(OpenRequest request) throws UnavailableException {
+    /** What opens a mounted file so that it can be locked: the best driver that has locks, or the JDK. */
+    public Backend lenderOfLocks(OpenRequest request) {
         for (Driver driver : selector.allowed()) {
-            StartedDriver ready = started.get(driver);
-            if (ready != null
-                    && !reserved.containsKey(ready.name())
-                    && ready.capabilities().contains(Capability.RANGE_LOCKS)) {
+            if (!reserved.containsKey(driver.name()) && driver.capabilities().contains(Capability.RANGE_LOCKS)) {
                 try {
-                    return ready.backend().offer(request);
+                    Backend backend = start(driver).backend();
+                    backend.offer(request);
+                    return backend;
                 } catch (UnavailableException | RuntimeException declined) {
-                    LOG.debug("The {} driver lends no locks for {}", ready.name(), request.path(), declined);
+                    LOG.debug("The {} driver lends no locks for {}", driver.name(), request.path(), declined);
                 }
             }
         }
-        return jdkLocks.offer(request);
+        return jdkLocks;
     }
 
-    private Choice choice(Selection<Driver, Backend.Offer> selection, Map<String, String> refused) {
-        return new Choice(
-                requireNonNull(started.get(selection.component())),
-                selection.offer(),
-                selection.offer().transfers(),
-                refused);
+    private Choice choice(Selection<Driver, String> selection, Map<String, String> refused) {
+        return new Choice(requireNonNull(started.get(selection.component())), selection.offer(), refused);
     }
 
     private StartedDriver start(Driver driver) throws UnavailableException {
-        StartedDriver ready = started.get(driver);
-        if (ready == null) {
-            throw requireNonNull(unavailable.get(driver));
+        UnavailableException refusal = unavailable.get(driver.name());
+        if (refusal != null) {
+            throw refusal;
         }
-        return ready;
+        return requireNonNull(started.get(driver));
     }
 
     public Selector<Driver> selector() {
@@ -244,11 +249,8 @@ public final class Drivers {
                 LOG.warn("The {} driver failed to close", driver.name(), failure);
             }
         }
-        if (confinement != null) {
-            confinement.close();
-        }
     }
 
     /** The driver for one file, with the hints that could not be honoured in choosing it. */
-    public record Choice(StartedDriver driver, Backend.Offer offer, String transfers, Map<String, String> refused) {}
+    public record Choice(StartedDriver driver, String transfers, Map<String, String> refused) {}
 }

@@ -14,10 +14,8 @@ import io.hintio.spi.Volume;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -107,16 +105,12 @@ public final class FileSystemTypes {
     }
 
     /**
-     * Gives the function that puts this name's prefix back on the absolute paths found through it. Paths on storage
-     * without a mount need their prefix: a caller who passed one on without it would reach the local file of that name.
-     *
-     * @return empty if the paths need no prefix
+     * Puts a name's prefix back on an absolute path that was found through it. Paths on storage without a mount need their
+     * prefix: a caller who passed one on without it would reach the local file of that name.
      */
-    public Optional<UnaryOperator<Path>> prefixing(FileName name) {
+    public Path withPrefixOf(FileName name, Path found) {
         String selected = selectedBy(name);
-        return unmounted.contains(selected)
-                ? Optional.of(path -> below(Path.of(selected + ":"), path, 0))
-                : Optional.empty();
+        return unmounted.contains(selected) ? below(Path.of(selected + ":"), found, 0) : found;
     }
 
     /** Resolves the path's components, from the index {@code first} on, against {@code top}. */
@@ -164,9 +158,10 @@ public final class FileSystemTypes {
     }
 
     private String prefixOf(Path path) {
-        String first = path.isAbsolute() || path.getNameCount() == 0
-                ? ""
-                : path.getName(0).toString();
+        if (path.isAbsolute() || path.getNameCount() == 0) {
+            return "";
+        }
+        String first = path.getName(0).toString();
         String prefix = first.endsWith(":") ? first.substring(0, first.length() - 1) : "";
         return unmounted.contains(prefix) ? prefix : "";
     }

@@ -1,8 +1,8 @@
 package io.hintio.internal.mount;
 
 import io.hintio.core.Settings;
-import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.EngineSettings;
+import io.hintio.internal.threads.BlockingPool;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 

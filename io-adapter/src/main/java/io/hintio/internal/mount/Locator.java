@@ -12,16 +12,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import reactor.core.publisher.Mono;
 
 /**
  * Finds the mount and the file system of a name.
@@ -38,6 +35,8 @@ public final class Locator {
     private static final Logger LOG = Logs.of(Locator.class);
 
     private static final int MAX_KEPT = 4096;
+    private static final Path DOT = Path.of(".");
+    private static final Path DOT_DOT = Path.of("..");
 
     /** How long a look-up stays cached. It must expire, since another program may replace a directory with a link. */
     private static final long TRUST_NANOS = TimeUnit.MINUTES.toNanos(1);
@@ -47,11 +46,14 @@ public final class Locator {
     private final Drivers drivers;
     private final Namespace kernel;
     private final Map<Path, Directory> directories = new ConcurrentHashMap<>();
+    private final Map<Path, CompletableFuture<Found>> beingLookedUp = new ConcurrentHashMap<>();
     private final List<Location> refusingLinks = new CopyOnWriteArrayList<>();
     private volatile @Nullable Detected lastDetected;
 
     /** What a look-up found. {@code link} is the absolute target, if it is a link. */
-    record Found(boolean exists, @Nullable Path link) {}
+    record Found(boolean exists, @Nullable Path link) {
+        static final Found NOTHING = new Found(false, null);
+    }
 
     /** {@code table} is the state of the mounts in which it was found, and null if it was not found. */
     private record Directory(Path real, Mount mount, Mounts.@Nullable Table table, long seenAt) {
@@ -67,61 +69,59 @@ public final class Locator {
         this.mounts = mounts;
         this.drivers = drivers;
         this.kernel = drivers.kernelNamespace();
-        mounts.watchForStrays(new StrayCalls(mounts, kernel, directories::clear));
+        // A late call may have been led to a hung mount by a new link. Later calls then find that mount for themselves.
+        mounts.startWatching(directories::clear);
     }
 
     /** Locates a name without looking whether it is itself a link. It makes no call if the directory is known. */
-    public Mono<Location> locate(FileName name, Cancellation cancellation) {
+    public Location locate(FileName name, Caller caller) {
         FileSystemTypes.Parsed parsed = fileSystems.parse(name);
-        return locate(parsed, parsed.path(), false, cancellation);
+        return locate(parsed, parsed.path(), false, caller);
     }
 
     /** Locates a name, and follows it if it is a link. */
-    public Mono<Location> examine(FileName name, Cancellation cancellation) {
-        FileSystemTypes.Parsed parsed = fileSystems.parse(name);
-        return examine(parsed, parsed.path(), MAX_LINKS, cancellation);
+    public Location examine(FileName name, Caller caller) {
+        return examine(fileSystems.parse(name), caller);
     }
 
     /** As {@link #examine}, for a file that hintio reads for itself. No prefix or variable applies to it. */
-    public Mono<Location> examineConfiguration(Path path, Cancellation cancellation) {
-        Path absolute = path.toAbsolutePath();
-        return examine(
-                new FileSystemTypes.Parsed(absolute, StandardFileSystem.ALL.get(0), ""),
-                absolute,
-                MAX_LINKS,
-                cancellation);
+    Location examineConfiguration(Path path, Caller caller) {
+        return examine(new FileSystemTypes.Parsed(path.toAbsolutePath(), StandardFileSystem.ALL.get(0), ""), caller);
     }
 
-    private Mono<Location> examine(
-            FileSystemTypes.Parsed parsed, Path target, int linksLeft, Cancellation cancellation) {
-        return locate(parsed, target, true, cancellation).flatMap(found -> {
+    private Location examine(FileSystemTypes.Parsed parsed, Caller caller) {
+        Path next = parsed.path();
+        for (int linksLeft = MAX_LINKS; linksLeft >= 0; linksLeft--) {
+            Path target = next;
+            Location found = locate(parsed, target, true, caller);
             if (refusesLinks(found)) {
                 // The call itself fails if the name is a link.
-                return Mono.just(found);
+                return found;
             }
             Namespace namespace =
                     found.fileSystem().onlyDriver().map(drivers::namespaceOf).orElse(kernel);
             // This look-up is not shared with other callers, since one that began earlier may have missed a change that
             // this caller has already made or seen.
-            return found.mount()
-                    .call(NameCall.LOOKUP, target, cancellation, () -> lookUp(found.mount(), namespace, target))
-                    .flatMap(last -> {
-                        if (last.link != null && linksLeft == 0) {
-                            return Mono.error(new HintIOException(Errno.ELOOP));
-                        }
-                        return last.link == null
-                                ? Mono.just(found)
-                                : examine(parsed, last.link, linksLeft - 1, cancellation);
-                    });
-        });
+            next = caller.lookUp(found.mount(), target, () -> lookUp(found.mount(), namespace, target, caller)).link;
+            if (next == null) {
+                return found;
+            }
+        }
+        throw new HintIOException(Errno.ELOOP);
     }
 
     /** Notes that the driver follows no link below this directory, so that {@link #examine} follows none either. */
     public void refuseLinksBelow(Location directory) {
-        refusingLinks.add(directory);
+        synchronized (refusingLinks) {
+            if (refusingLinks.stream()
+                    .noneMatch(top -> top.path().equals(directory.path())
+                            && top.fileSystem().equals(directory.fileSystem()))) {
+                refusingLinks.add(directory);
+            }
+        }
     }
 
-    private boolean refusesLinks(Location location) {
+    public boolean refusesLinks(Location location) {
         boolean below = false;
         for (Location top : refusingLinks) {
             if (top.fileSystem().onlyDriver().equals(location.fileSystem().onlyDriver())) {
@@ -134,35 +134,22 @@ public final class Locator {
         return below;
     }
 
-    private Mono<Location> locate(
-            FileSystemTypes.Parsed parsed, Path target, boolean examined, Cancellation cancellation) {
+    private Location locate(FileSystemTypes.Parsed parsed, Path target, boolean examined, Caller caller) {
         FileSystemType named = parsed.type();
         if (named != null && named.onlyDriver().isPresent()) {
-            return Mono.just(
-                    new Location(parsed.path(), target, target, mounts.ofUnmounted(named), named, examined, ""));
+            return new Location(parsed.path(), target, target, mounts.ofUnmounted(named), named, examined, "");
         }
-        Path parent = requireNonNullElse(target.getParent(), target);
-        Directory known = recall(parent, mounts.tableIfCurrent());
-        return known != null
-                ? locateIn(known, parsed, target, examined, cancellation)
-                : findDirectory(parent, new AtomicInteger(MAX_LINKS), cancellation)
-                        .flatMap(found -> locateIn(found, parsed, target, examined, cancellation));
-    }
-
-    private Mono<Location> locateIn(
-            Directory parent, FileSystemTypes.Parsed parsed, Path target, boolean examined, Cancellation cancellation) {
+        Path directory = requireNonNullElse(target.getParent(), target);
+        long now = System.nanoTime();
+        Directory known = recall(directory, mounts.tableIfCurrent(now), now);
+        Directory parent = known != null ? known : findDirectory(directory, new AtomicInteger(MAX_LINKS), caller);
         Path name = target.getFileName();
         Path real = name == null ? parent.real : step(parent.real, name);
-        Mount mount = name != null && name.toString().equals("..")
+        Mount mount = name != null && name.equals(DOT_DOT)
                 ? mounts.holding(real)
                 : requireNonNullElse(mounts.at(real), parent.mount);
-        return mount.isMeasured()
-                ? Mono.just(location(parsed, target, real, mount, examined))
-                : mount.measure(cancellation).map(measured -> location(parsed, target, real, measured, examined));
-    }
-
-    private Location location(FileSystemTypes.Parsed parsed, Path target, Path real, Mount mount, boolean examined) {
-        FileSystemType type = parsed.type() != null ? parsed.type() : detect(mount);
+        mount.measure(caller);
+        FileSystemType type = named != null ? named : detect(mount);
         return new Location(parsed.path(), target, real, mount, type, examined, parsed.warning());
     }
 
@@ -185,7 +172,7 @@ public final class Locator {
 
     /** Notes that a located name is a directory and no link, which spares its files a look-up. */
     public void noteDirectory(Location directory) {
-        Mounts.Table table = mounts.tableIfCurrent();
+        Mounts.Table table = mounts.tableIfCurrent(System.nanoTime());
         if (table != null
                 && directory.fileSystem().onlyDriver().isEmpty()
                 && recall(directory.directory(), table) != null) {
@@ -234,102 +221,108 @@ public final class Locator {
         return fileSystems;
     }
 
-    private Mono<Directory> findDirectory(Path path, AtomicInteger linksLeft, Cancellation cancellation) {
-        return mounts.currentTable(false).flatMap(table -> {
-            Path nearest = path;
-            Directory known = recall(nearest, table);
-            while (known == null && nearest.getParent() != null) {
-                nearest = nearest.getParent();
-                known = recall(nearest, table);
+    /** Goes down from the nearest known directory, a component at a time. */
+    private Directory findDirectory(Path goal, AtomicInteger linksLeft, Caller caller) {
+        Mounts.Table table = mounts.currentTable(false, caller);
+        Path at = goal;
+        Directory here = recall(at, table);
+        while (here == null && at.getParent() != null) {
+            at = at.getParent();
+            here = recall(at, table);
+        }
+        if (here == null) {
+            here = new Directory(at, mounts.ofPointOrRoot(at), table, System.nanoTime());
+            keep(at, here);
+        }
+        while (!at.equals(goal)) {
+            if (here.table == null) {
+                return here.missing(goal.subpath(at.getNameCount(), goal.getNameCount()));
             }
-            if (known == null) {
-                known = new Directory(nearest, mounts.ofPointOrRoot(nearest), table, System.nanoTime());
-                keep(nearest, known);
-            }
-            return descend(nearest, known, path, linksLeft, cancellation);
-        });
+            Path name = goal.getName(at.getNameCount());
+            here = enter(here, name, linksLeft, caller);
+            at = at.resolve(name);
+            keep(at, here);
+        }
+        return here;
     }
 
-    /** Goes down from the directory {@code at} to {@code goal}, a component at a time. */
-    private Mono<Directory> descend(
-            Path at, Directory here, Path goal, AtomicInteger linksLeft, Cancellation cancellation) {
-        if (at.equals(goal)) {
-            return Mono.just(here);
-        }
-        if (here.table == null) {
-            return Mono.just(here.missing(goal.subpath(at.getNameCount(), goal.getNameCount())));
-        }
-        Path name = goal.getName(at.getNameCount());
-        return enter(here, name, linksLeft, cancellation).flatMap(next -> {
-            keep(at.resolve(name), next);
-            return descend(at.resolve(name), next, goal, linksLeft, cancellation);
-        });
-    }
-
-    private Mono<Directory> enter(Directory parent, Path name, AtomicInteger linksLeft, Cancellation cancellation) {
+    private Directory enter(Directory parent, Path name, AtomicInteger linksLeft, Caller caller) {
         Path real = step(parent.real, name);
         Mount mount = mounts.holding(real);
         boolean automounts = mount.entry().type().equals("autofs");
         if (!automounts && (!real.endsWith(name) || mounts.at(real) != null)) {
             // ".", ".." and a mount point cannot be links, so they need no look-up.
-            return Mono.just(new Directory(real, mount, parent.table, parent.seenAt));
+            return new Directory(real, mount, parent.table, parent.seenAt);
+        }
+        Directory kept = automounts ? null : recall(real, parent.table);
+        if (kept != null && kept.real.equals(real)) {
+            return kept;
         }
         // The automounter mounts a directory only when something inside it is looked up, hence the "/.".
-        Path asked = automounts ? real.resolve(".") : real;
-        Supplier<@Nullable Found> known = () -> {
-            Directory kept = automounts ? null : recall(real, parent.table);
-            return kept != null && kept.real.equals(real) ? new Found(true, null) : null;
-        };
-        Callable<Found> lookUp = () -> {
-            Found found = lookUp(mount, kernel, asked);
-            if (!automounts && found.exists && found.link == null) {
-                keep(real, new Directory(real, mount, parent.table, System.nanoTime()));
-            }
+        Path asked = automounts ? real.resolve(DOT) : real;
+        Found found = caller.lookUp(mount, asked, () -> lookUpOnce(mount, asked, caller));
+        if (found.link != null && linksLeft.getAndDecrement() > 0) {
+            return findDirectory(found.link, linksLeft, caller);
+        }
+        if (!found.exists || found.link != null) {
+            return parent.missing(name);
+        }
+        Mounts.Table table = automounts ? mounts.currentTable(true, caller) : parent.table;
+        return new Directory(real, mounts.holding(real), table, System.nanoTime());
+    }
+
+    /** Lets all who want a directory at the same moment share one look-up. */
+    private Found lookUpOnce(Mount mount, Path path, Caller caller) {
+        caller.moveTo(mount.queue(), NameCall.LOOKUP, path);
+        HintIOException refusal = mount.queue().refusal();
+        if (refusal != null) {
+            throw refusal;
+        }
+        CompletableFuture<Found> own = new CompletableFuture<>();
+        CompletableFuture<Found> shared = beingLookedUp.putIfAbsent(path, own);
+        if (shared != null) {
+            return shared.join();
+        }
+        Found found = Found.NOTHING;
+        try {
+            found = mount.finish(NameCall.LOOKUP, path, () -> readLink(mount, kernel, path));
             return found;
-        };
-        return mount.lookUps.call(asked, cancellation, known, lookUp).flatMap(found -> {
-            if (found.link != null && linksLeft.getAndDecrement() > 0) {
-                return findDirectory(found.link, linksLeft, cancellation);
-            }
-            if (!found.exists || found.link != null) {
-                return Mono.just(parent.missing(name));
-            }
-            return automounts
-                    ? mounts.currentTable(true)
-                            .map(table -> new Directory(real, mounts.holding(real), table, System.nanoTime()))
-                    : Mono.just(new Directory(real, mount, parent.table, System.nanoTime()));
-        });
+        } finally {
+            beingLookedUp.remove(path);
+            own.complete(found);
+        }
+    }
+
+    private static Found lookUp(Mount mount, Namespace namespace, Path path, Caller caller) {
+        return caller.call(mount, NameCall.LOOKUP, path, () -> readLink(mount, namespace, path));
     }
 
     /** Finds out whether the name exists and whether it is a link. Blocks. */
-    private static Found lookUp(Mount mount, Namespace namespace, Path path) {
-        return lookUp(path, () -> StaleNames.call(mount, namespace, path, () -> namespace.readLink(path)));
-    }
-
-    static Found lookUp(Path path, StaleNames.Attempt<Optional<Path>> readLink) {
+    private static Found readLink(Mount mount, Namespace namespace, Path path) {
         try {
-            return new Found(
-                    true,
-                    readLink.make()
-                            .map(target -> LinkTargets.resolve(path, target))
-                            .orElse(null));
+            Path target = StaleNames.call(mount, namespace, path, () -> namespace.readLink(path))
+                    .orElse(null);
+            return new Found(true, target == null ? null : LinkTargets.resolve(path, target));
         } catch (IOException | HintIOException failure) {
             LOG.debug("{} cannot be looked up", path, failure);
-            return new Found(false, null);
+            return Found.NOTHING;
         }
     }
 
-    static Path step(Path real, Path name) {
-        return switch (name.toString()) {
-            case "." -> real;
-            case ".." -> requireNonNullElse(real.getParent(), real);
-            default -> real.resolve(name);
-        };
+    private static Path step(Path real, Path name) {
+        if (name.equals(DOT)) {
+            return real;
+        }
+        return name.equals(DOT_DOT) ? requireNonNullElse(real.getParent(), real) : real.resolve(name);
     }
 
     private @Nullable Directory recall(Path path, Mounts.@Nullable Table table) {
+        return recall(path, table, System.nanoTime());
+    }
+
+    private @Nullable Directory recall(Path path, Mounts.@Nullable Table table, long now) {
         Directory known = directories.get(path);
-        if (known == null || table == null || System.nanoTime() - known.seenAt > TRUST_NANOS) {
+        if (known == null || table == null || now - known.seenAt > TRUST_NANOS) {
             return null;
         }
         if (known.table == table) {

@@ -2,28 +2,18 @@ package io.hintio.internal.mount;
 
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.internal.runtime.BlockingPool;
-import io.hintio.internal.runtime.Chain;
-import io.hintio.internal.runtime.Ending;
-import io.hintio.internal.runtime.Loop;
-import io.hintio.internal.runtime.WaitingCaller;
-import io.hintio.spi.Backend;
-import io.hintio.spi.DriverFile;
-import io.hintio.spi.OpenRequest;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Work;
 import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.Callable;
-import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import reactor.core.publisher.Mono;
 
 /**
  * The storage under one path prefix. Every call that may wait for that storage goes through it, so a server that hangs
- * holds up only its own mount's calls. Each {@code Mono} here signals on any thread.
+ * holds up only its own mount's calls.
  */
 public final class Mount {
     private static final Logger LOG = Logs.of(Mount.class);
@@ -33,11 +23,10 @@ public final class Mount {
     private final Mounts mounts;
     private final MountQueue queue;
     private final MountCounters counters;
-    private final boolean mounted;
-    private final SharedCalls<Volume> statfs = new SharedCalls<>(this, NameCall.STATFS);
-    final SharedCalls<Locator.Found> lookUps = new SharedCalls<>(this, NameCall.LOOKUP);
     private volatile Volume volume;
     private volatile Trust trust;
+
+    volatile Drivers.@Nullable ForNames driverForNames;
 
     Mount(MountEntry entry, Mounts mounts, Limits limits, MountCounters counters) {
         this.entry = entry;
@@ -45,91 +34,36 @@ public final class Mount {
         this.queue = new MountQueue(entry.pointText(), limits);
         this.counters = counters;
         this.volume = entry.volume();
-        this.mounted = !entry.equals(MountEntry.unmounted(entry.type()));
+        boolean mounted = !entry.equals(MountEntry.unmounted(entry.type()));
         this.trust = mounted ? TrustTable.of(volume, mounts.siteTrust()) : TrustTable.KEPT_BY_DRIVER;
     }
 
-    /** Queues a blocking call, and makes it when the mount gives it a turn. A null result is an empty {@code Mono}. */
-    public <T> Mono<T> call(NameCall kind, Path path, Cancellation cancellation, Callable<@Nullable T> work) {
-        return Mono.create(sink -> new QueuedNameCall<T>(this, kind, path, cancellation, sink) {
-            @Override
-            void begin() {
-                WaitingCaller caller = cancellation.caller();
-                Executor threads = caller == null ? mounts.pool() : caller.orElse(mounts.pool());
-                Ending.of(() -> BlockingPool.call(threads, work), (result, failure) -> {
-                    leave();
-                    report(result, failure);
-                });
+    /**
+     * Makes a call about a name on this thread, which must be one that may block. It is never refused or cancelled, so
+     * use it only to complete or undo earlier work, such as the rename at a close. New work goes through
+     * {@link Caller#call}.
+     */
+    public <T extends @Nullable Object> T finish(NameCall kind, Path path, Work<T> work) {
+        counters.count(kind, 1);
+        MountCall watched = new WatchedCall(kind, path);
+        // The flag would close any FileChannel that the work uses.
+        boolean interrupted = Thread.interrupted();
+        queue.watch(watched);
+        try {
+            return work.run();
+        } catch (IOException failure) {
+            throw Failures.of(failure);
+        } finally {
+            queue.unwatch(watched);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
             }
-        }.submit());
+        }
     }
 
-    /**
-     * Makes a blocking call that completes or undoes earlier work, such as the rename at a close. Such a call is never
-     * refused or cancelled, so the queue does not limit their number. The earlier work must do that.
-     */
-    public Mono<Void> finish(NameCall kind, Path path, BlockingPool.Task work) {
-        return Mono.create(sink -> {
-            MountCall call = new MountCall() {
-                @Override
-                protected void takeTurn() {
-                    count(kind, 1);
-                    mounts.pool()
-                            .run(work)
-                            .doOnTerminate(() -> queue.leave(this))
-                            .subscribe(null, sink::error, sink::success);
-                }
-
-                @Override
-                protected Path path() {
-                    return path;
-                }
-
-                @Override
-                protected String describe() {
-                    return kind.word() + " " + path;
-                }
-            };
-            if (queue.enter(call)) {
-                call.takeTurn();
-            }
-        });
-    }
-
-    /**
-     * Queues an open. When its turn comes it takes the driver's offer, and if it is refused or withdrawn it releases
-     * the offer. The subscriber must not cancel, or the descriptor would be lost.
-     */
-    public Mono<DriverFile> open(OpenRequest request, Backend.Offer offer, Cancellation cancellation) {
-        return Chain.from(Mono.create(sink -> new QueuedNameCall<DriverFile>(
-                this, NameCall.OPEN, request.path(), cancellation, sink) {
-            @Override
-            void begin() {
-                WaitingCaller caller = cancellation.caller();
-                if (caller != null) {
-                    offer.open(caller.orElse(mounts.pool())).whenComplete((file, failure) -> {
-                        leave();
-                        report(file, failure);
-                    });
-                    return;
-                }
-                offer.open().whenComplete((file, failure) -> {
-                    Loop.guarded(() -> report(file, failure));
-                    try {
-                        // The turn is given up only after the loop has run this file's first work. Otherwise files
-                        // could be opened faster than their loop uses and closes them.
-                        request.eventLoop().execute(this::leave);
-                    } catch (RejectedExecutionException loopEnded) {
-                        leave();
-                    }
-                });
-            }
-
-            @Override
-            void skip() {
-                offer.release();
-            }
-        }.submit()));
+    /** As {@link #finish}, without a result. */
+    public void finishChange(NameCall kind, Path path, Work.Task work) {
+        finish(kind, path, work);
     }
 
     /** Whether {@link #volume} has its block size, which the mount table lacks and only {@code statfs} gives. */
@@ -138,13 +72,16 @@ public final class Mount {
     }
 
     /** Asks the storage for its volume, once in the life of the mount. */
-    Mono<Mount> measure(Cancellation cancellation) {
-        if (isMeasured()) {
-            return Mono.just(this);
+    void measure(Caller caller) {
+        if (!isMeasured()) {
+            Path point = entry.pointPath();
+            caller.moveTo(queue, NameCall.STATFS, point);
+            synchronized (this) {
+                if (!isMeasured()) {
+                    caller.call(this, NameCall.STATFS, point, () -> askStorage(point));
+                }
+            }
         }
-        Path point = entry.pointPath();
-        return statfs.call(point, cancellation, () -> isMeasured() ? volume : null, () -> askStorage(point))
-                .thenReturn(this);
     }
 
     private Volume askStorage(Path point) {
@@ -206,11 +143,6 @@ public final class Mount {
     /** The mount point, or the prefix of a file system that is not mounted. */
     public String point() {
         return entry.pointText();
-    }
-
-    /** False for a file system that only a driver can reach. */
-    boolean isMounted() {
-        return mounted;
     }
 
     MountEntry entry() {

@@ -1,16 +1,13 @@
 package io.hintio.internal.mount;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Scalars;
-import io.hintio.internal.runtime.Loop;
-import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Work;
+import io.hintio.internal.threads.BlockingPool;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * <p>The calls of open files go before calls about names. Otherwise a flood of opens would all run before the first
  * close, and use up the descriptors. Each file limits the number of its own calls, so this queue limits only the calls
  * about names.
- *
- * <p>A call may be {@linkplain #divert diverted} to another queue at any time. Its owner goes on using this one, which
- * passes the rest on.
  */
 public final class MountQueue {
     private final String point;
@@ -39,7 +33,6 @@ public final class MountQueue {
 
     private volatile boolean progressed;
     private volatile boolean stalled;
-    private volatile List<Detour> detours = List.of();
 
     MountQueue(String point, Limits limits) {
         this.point = point;
@@ -47,32 +40,7 @@ public final class MountQueue {
     }
 
     /** Whether an open file's call may be made at once. If not, it is given its turn later. */
-    public boolean enter(MountCall call) {
-        return queueFor(call).enterFileCall(call);
-    }
-
-    /** The queue that a new call belongs in. */
-    MountQueue queueFor(MountCall call) {
-        MountQueue queue = this;
-        List<Detour> known = detours;
-        for (int i = 0; i < known.size() && queue == this; i++) {
-            if (known.get(i).applies(call.path())) {
-                queue = known.get(i).mount().queue();
-            }
-        }
-        // A call that is repeated may have been diverted the last time.
-        if (queue != this || call.divertedTo != null) {
-            call.divertedTo = queue;
-        }
-        return queue;
-    }
-
-    /** The queue that has the call. If that is this one, it stays so while the lock is held. */
-    private MountQueue holderOf(MountCall call) {
-        return requireNonNullElse(call.divertedTo, this);
-    }
-
-    private synchronized boolean enterFileCall(MountCall call) {
+    public synchronized boolean enter(MountCall call) {
         if (!waitingFileCalls.isEmpty() || nameCallIsDue() || !limits.allowsAnotherThread(heldThreads)) {
             waitingFileCalls.add(call);
             return false;
@@ -83,21 +51,60 @@ public final class MountQueue {
 
     /** A call that had its turn has ended. */
     public void leave(MountCall call) {
-        MountQueue holder;
         synchronized (this) {
-            holder = holderOf(call);
-            if (holder == this) {
-                freeThread(call);
-                if (waitingFileCalls.isEmpty() && waitingNameCalls.isEmpty()) {
-                    return;
-                }
+            freeThread(call);
+            if (waitingFileCalls.isEmpty() && waitingNameCalls.isEmpty()) {
+                return;
             }
         }
-        if (holder == this) {
-            dispatch();
-        } else {
-            holder.leave(call);
+        dispatch();
+    }
+
+    /**
+     * Runs work on one of this queue's threads, as an open file's call. It is never refused or cancelled, so whoever asks
+     * must limit the amount. {@code then} gets the outcome on that thread, after the turn.
+     */
+    public <T extends @Nullable Object> void execute(
+            String operation, Object name, Work<T> work, BiConsumer<@Nullable T, @Nullable Throwable> then) {
+        MountCall call = new MountCall() {
+            @Override
+            protected void takeTurn() {
+                try {
+                    pool().execute(this::run);
+                } catch (RuntimeException noThread) {
+                    end(null, noThread);
+                }
+            }
+
+            private void run() {
+                T result;
+                try {
+                    result = work.run();
+                } catch (Throwable failure) {
+                    end(null, failure);
+                    return;
+                }
+                end(result, null);
+            }
+
+            private void end(@Nullable T result, @Nullable Throwable failure) {
+                leave(this);
+                then.accept(result, failure);
+            }
+
+            @Override
+            protected String describe() {
+                return operation + " " + name;
+            }
+        };
+        if (enter(call)) {
+            call.takeTurn();
         }
+    }
+
+    /** The threads for calls that have their turn. */
+    public BlockingPool pool() {
+        return limits.pool();
     }
 
     /**
@@ -111,8 +118,11 @@ public final class MountQueue {
         inFlight.add(work);
     }
 
+    /** The work has ended, so the storage has answered. */
     public synchronized void unwatch(MountCall work) {
         inFlight.remove(work);
+        progressed = true;
+        stalled = false;
     }
 
     /** The storage has answered a call, which ends a stall. */
@@ -140,10 +150,10 @@ public final class MountQueue {
     }
 
     /**
-     * Counts one more unfinished call about a name, until {@link #release()}. Throws if the mount refuses new calls
-     * because it is stalled or has too many.
+     * Whether a call about a name may be made at once. If not, it is given its turn later. Throws if the mount refuses
+     * new calls because it is stalled or has too many.
      */
-    synchronized void admit() {
+    synchronized boolean enterNameCall(QueuedMethod<?> call) {
         HintIOException refusal = refusal();
         if (refusal != null) {
             throw refusal;
@@ -155,29 +165,6 @@ public final class MountQueue {
                             + " (HINTIO_MAX_QUEUED)");
         }
         unfinishedNameCalls++;
-    }
-
-    synchronized void release() {
-        unfinishedNameCalls--;
-    }
-
-    /** As {@link #release()}, for a call that has entered. */
-    void release(MountCall call) {
-        MountQueue holder;
-        synchronized (this) {
-            holder = holderOf(call);
-            if (holder == this) {
-                call.admitted = false;
-                unfinishedNameCalls--;
-                return;
-            }
-        }
-        holder.release(call);
-    }
-
-    /** Whether an admitted call about a name may be made at once. If not, it is given its turn later. */
-    synchronized boolean enterNameCall(QueuedNameCall<?> call) {
-        call.admitted = true;
         if (!waitingNameCalls.isEmpty() || !mayStartNameCall()) {
             waitingNameCalls.add(call);
             return false;
@@ -187,78 +174,19 @@ public final class MountQueue {
     }
 
     /** Takes a waiting call about a name out of the queue. Returns false if it has had its turn. */
-    boolean withdraw(MountCall call) {
-        MountQueue holder;
-        synchronized (this) {
-            holder = holderOf(call);
-            if (holder == this) {
-                return waitingNameCalls.remove(call);
-            }
-        }
-        return holder.withdraw(call);
+    synchronized boolean withdraw(QueuedMethod<?> call) {
+        boolean waited = waitingNameCalls.remove(call);
+        unfinishedNameCalls -= waited ? 1 : 0;
+        return waited;
     }
 
-    /**
-     * Called on a timer. Gives the directories of the calls that are late, and those of the detours, which may have
-     * ended. A call that stays in flight is given ever more seldom.
-     */
-    synchronized Set<Path> suspectDirectories() {
-        Set<Path> directories = new HashSet<>();
+    /** Called on a timer. Whether a call with a path has just been found in flight for the second time. */
+    synchronized boolean hasNewLateCall() {
+        boolean late = false;
         for (MountCall call = inFlight.first(); call != null; call = call.next) {
-            Path path = call.path();
-            if (path != null && ++call.age > 1 && Integer.bitCount(call.age) == 1) {
-                // The parent of the mount's own point always lies on another mount, which says nothing about a link.
-                boolean mayBeThePoint = point.endsWith("/" + path.getFileName());
-                directories.add(mayBeThePoint ? path : requireNonNullElse(path.getParent(), path));
-            }
+            late |= call.usesPath() && ++call.age == 2;
         }
-        detours.forEach(detour -> directories.add(detour.directory()));
-        return directories;
-    }
-
-    boolean hasDetourAt(Path directory) {
-        return detours.stream().anyMatch(detour -> detour.directory().equals(directory));
-    }
-
-    /**
-     * Hands the calls that take these detours to the mounts that they lead to, from now on and those that are here
-     * already. Only one thread at a time may divert calls, since it holds the locks of two queues.
-     */
-    void divert(List<Detour> found) {
-        detours = List.copyOf(found);
-        for (Detour detour : found) {
-            MountQueue other = detour.mount().queue();
-            synchronized (this) {
-                synchronized (other) {
-                    handOver(inFlight, detour, other, other.inFlight);
-                    handOver(waitingNameCalls, detour, other, other.waitingNameCalls);
-                    handOver(waitingFileCalls, detour, other, other.waitingFileCalls);
-                }
-            }
-            other.dispatch();
-        }
-        dispatch();
-    }
-
-    private void handOver(CallList from, Detour detour, MountQueue other, CallList to) {
-        for (MountCall call = from.first(), next; call != null; call = next) {
-            next = call.next;
-            if (!detour.applies(call.path())) {
-                continue;
-            }
-            if (from == inFlight) {
-                freeThread(call);
-                other.takeThread(call);
-            } else {
-                from.remove(call);
-                to.add(call);
-            }
-            if (call.admitted) {
-                unfinishedNameCalls--;
-                other.unfinishedNameCalls++;
-            }
-            call.divertedTo = other;
-        }
+        return late;
     }
 
     boolean isStalled() {
@@ -302,7 +230,7 @@ public final class MountQueue {
             dispatching = true;
         }
         for (MountCall call = nextToStart(); call != null; call = nextToStart()) {
-            Loop.guarded(call::takeTurn);
+            Failures.guarded(call::takeTurn);
         }
     }
 
@@ -337,7 +265,7 @@ public final class MountQueue {
     }
 
     private void takeThread(MountCall call) {
-        nameCallsInFlight += call instanceof QueuedNameCall ? 1 : 0;
+        nameCallsInFlight += call instanceof QueuedMethod ? 1 : 0;
         call.age = 0;
         heldThreads++;
         limits.threadTaken();
@@ -345,10 +273,12 @@ public final class MountQueue {
     }
 
     private void freeThread(MountCall call) {
-        nameCallsInFlight -= call instanceof QueuedNameCall ? 1 : 0;
+        if (call instanceof QueuedMethod) {
+            nameCallsInFlight--;
+            unfinishedNameCalls--;
+        }
         heldThreads--;
         limits.threadFreed();
-        inFlight.remove(call);
-        noteProgress();
+        unwatch(call);
     }
 }

@@ -6,17 +6,15 @@ import io.hintio.core.Stats;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.nio.NioVolumes;
-import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.EngineSettings;
 import io.hintio.internal.runtime.Platform;
+import io.hintio.internal.threads.BlockingPool;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
-import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,13 +23,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 
 /** The mounts of one {@code HintIO}. It follows the kernel's table as that changes, and watches each mount for a stall. */
 public final class Mounts {
@@ -45,11 +42,11 @@ public final class Mounts {
 
     private static final long READ_EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int CHECKS_PER_TIMEOUT = 8;
+    private static final long LATE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Limits limits;
     private final SiteTrust siteTrust;
     private final Duration lockTimeout;
-    private final BlockingPool pool;
     private final @Nullable Platform platform;
     private final Platform.@Nullable MountWatch watch;
     private final MountQueue pipeQueue;
@@ -58,13 +55,24 @@ public final class Mounts {
     private final Map<MountEntry, Mount> used = new ConcurrentHashMap<>();
 
     private final Map<Key, MountCounters> counters = new ConcurrentHashMap<>();
-    private final Sinks.Many<Stats.Mount> inUse = Sinks.many().replay().all();
+    /** For work that reads only the kernel's tables, or waits for a configuration file. */
+    private final MountQueue ownQueue;
+
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, BlockingPool::newThread);
+
+    // Guarded by listeners.
+    private final List<Listener> listeners = new ArrayList<>();
+    private final List<Stats.Mount> announced = new ArrayList<>();
+    private boolean closed;
+
     private volatile Table table;
     private volatile long checkedAt = System.nanoTime();
-    private volatile @Nullable CompletableFuture<Void> reading;
-    private volatile @Nullable Future<?> stallTimer;
-    private volatile @Nullable Future<?> strayTimer;
-    private volatile @Nullable StrayCalls strays;
+
+    /** How often the kernel has reported a change, and how many of those the table has. */
+    private final AtomicLong changes = new AtomicLong();
+
+    private volatile long changesRead;
+
     private volatile @Nullable CompletableFuture<Void> impatient;
 
     private record Key(String point, String type) {
@@ -102,11 +110,12 @@ public final class Mounts {
         this.limits = Limits.of(settings, pool);
         this.siteTrust = settings.get(SiteTrust.SETTING);
         this.lockTimeout = settings.get(EngineSettings.LOCK_TIMEOUT);
-        this.pool = pool;
         this.platform = platform;
         this.pipeQueue = new MountQueue("of pipes", limits.forPipes());
+        this.ownQueue = newQueue("of configuration");
         this.watch = platform == null ? null : platform.watchMounts();
         this.table = readTable();
+        timer.setRemoveOnCancelPolicy(true);
     }
 
     SiteTrust siteTrust() {
@@ -117,30 +126,39 @@ public final class Mounts {
         return lockTimeout;
     }
 
-    /** Starts the timers that look for stalls and for stray calls. */
-    public void watchForStalls(EventLoop loop) {
-        long often = StrayCalls.PERIOD.toNanos();
-        strayTimer = loop.scheduleWithFixedDelay(this::checkForStrays, often, often, TimeUnit.NANOSECONDS);
+    /** A queue for methods that {@linkplain Caller#settleOn call several mounts}. */
+    public MountQueue newQueue(String name) {
+        return new MountQueue(name, limits);
+    }
+
+    MountQueue ownQueue() {
+        return ownQueue;
+    }
+
+    /** The thread for short tasks that are due later. */
+    public ScheduledExecutorService timer() {
+        return timer;
+    }
+
+    Duration stallTimeout() {
+        return limits.stallTimeout();
+    }
+
+    /** Starts to look for stalls. {@code onLateCall} runs when a call with a path has been in flight for a while. */
+    void startWatching(Runnable onLateCall) {
+        timer.scheduleWithFixedDelay(() -> checkForLateCalls(onLateCall), LATE_NANOS, LATE_NANOS, TimeUnit.NANOSECONDS);
         if (!limits.stallTimeout().isZero()) {
             long period = Math.max(limits.stallTimeout().toNanos() / CHECKS_PER_TIMEOUT, ASK_EVERY_NANOS);
-            stallTimer = loop.scheduleWithFixedDelay(this::checkForStalls, period, period, TimeUnit.NANOSECONDS);
+            timer.scheduleWithFixedDelay(this::checkForStalls, period, period, TimeUnit.NANOSECONDS);
         }
     }
 
-    void watchForStrays(StrayCalls finder) {
-        strays = finder;
-    }
-
-    private void checkForStrays() {
-        StrayCalls finder = strays;
-        if (finder != null) {
-            finder.check();
+    private void checkForLateCalls(Runnable onLateCall) {
+        for (Mount mount : used.values()) {
+            if (mount.queue().hasNewLateCall()) {
+                onLateCall.run();
+            }
         }
-    }
-
-    /** The mounts in use whose paths the kernel resolves. */
-    List<Mount> ofKernel() {
-        return used.values().stream().filter(Mount::isMounted).toList();
     }
 
     private void checkForStalls() {
@@ -168,56 +186,52 @@ public final class Mounts {
 
     /** The table, or null if it has to be read again first; see {@link #currentTable}. */
     @Nullable
-    Table tableIfCurrent() {
-        long now = System.nanoTime();
+    Table tableIfCurrent(long now) {
         if (now - checkedAt > (watch == null ? READ_EVERY_NANOS : ASK_EVERY_NANOS)) {
             check(now);
         }
-        return reading == null ? table : null;
+        return changesRead == changes.get() ? table : null;
     }
 
     /**
-     * Gives the table, after reading it again if it has changed. Signals on any thread. With {@code atOnce} it checks
-     * for a change now, even if the last check was very recent.
+     * Gives the table, after reading it again if it has changed. With {@code atOnce} it checks for a change now, even if
+     * the last check was very recent.
      */
-    Mono<Table> currentTable(boolean atOnce) {
+    Table currentTable(boolean atOnce, Caller caller) {
         if (atOnce) {
             check(System.nanoTime());
         }
-        Table known = tableIfCurrent();
-        CompletableFuture<Void> read = reading;
-        return known != null || read == null
-                ? Mono.just(table)
-                : Mono.fromFuture(read, true).then(Mono.fromSupplier(() -> table));
+        if (tableIfCurrent(System.nanoTime()) == null) {
+            caller.requireThread(ownQueue);
+            readAgain();
+        }
+        return table;
     }
 
-    private synchronized void check(long now) {
-        if (reading == null && (watch == null || watch.hasChanged())) {
-            CompletableFuture<Void> read = new CompletableFuture<>();
-            // This gets a thread of its own, since the pool's threads may all be waiting for storage that hangs.
-            BlockingPool.newThread(() -> replaceTable(read)).start();
-            reading = read;
+    private void check(long now) {
+        synchronized (changes) {
+            if (watch == null || watch.hasChanged()) {
+                changes.incrementAndGet();
+            }
+            checkedAt = now;
         }
-        checkedAt = now;
     }
 
-    private void replaceTable(CompletableFuture<Void> read) {
-        try {
-            Table next = readTable();
-            if (!next.byPoint.equals(table.byPoint)) {
-                Set<MountEntry> listed = Set.copyOf(next.byPoint.values());
-                used.values()
-                        .removeIf(mount -> mount.entry().id() >= 0
-                                && !listed.contains(mount.entry())
-                                && mount.queue().isIdle());
-                table = next;
-            }
-        } finally {
-            synchronized (this) {
-                reading = null;
-            }
-            read.complete(null);
+    private synchronized void readAgain() {
+        long known = changes.get();
+        if (changesRead == known) {
+            return;
         }
+        Table next = readTable();
+        if (!next.byPoint.equals(table.byPoint)) {
+            Set<MountEntry> listed = Set.copyOf(next.byPoint.values());
+            used.values()
+                    .removeIf(mount -> mount.entry().id() >= 0
+                            && !listed.contains(mount.entry())
+                            && mount.queue().isIdle());
+            table = next;
+        }
+        changesRead = known;
     }
 
     private static Table readTable() {
@@ -284,23 +298,38 @@ public final class Mounts {
     }
 
     private void announce(Stats.Mount mount) {
-        synchronized (inUse) {
-            inUse.tryEmitNext(mount);
+        synchronized (listeners) {
+            announced.add(mount);
+            List.copyOf(listeners).forEach(listener -> listener.inUse(mount));
         }
     }
 
-    /** Each mount point once, as it comes into use. Subscribers must not block. */
-    public Flux<Stats.Mount> inUse() {
-        return inUse.asFlux();
+    /** Hears of each mount point once, as it comes into use. It must not block. */
+    public interface Listener {
+        void inUse(Stats.Mount mount);
+
+        void closed();
+    }
+
+    /** Tells the listener of the mounts so far and of later ones, until the returned task is run. */
+    public Runnable listen(Listener listener) {
+        synchronized (listeners) {
+            listeners.add(listener);
+            List.copyOf(announced).forEach(listener::inUse);
+            if (closed) {
+                listener.closed();
+            }
+        }
+        return () -> {
+            synchronized (listeners) {
+                listeners.remove(listener);
+            }
+        };
     }
 
     /** Blocks, and touches the storage. */
     Volume statfs(Path point) throws IOException {
         return platform != null ? platform.volumeOf(point) : NioVolumes.volumeOf(point);
-    }
-
-    BlockingPool pool() {
-        return pool;
     }
 
     MountQueue pipeQueue() {
@@ -346,14 +375,11 @@ public final class Mounts {
 
     /** Stops watching. */
     public void close() {
-        synchronized (inUse) {
-            inUse.tryEmitComplete();
+        synchronized (listeners) {
+            closed = true;
+            List.copyOf(listeners).forEach(Listener::closed);
         }
-        for (Future<?> timer : Arrays.asList(stallTimer, strayTimer)) {
-            if (timer != null) {
-                timer.cancel(false);
-            }
-        }
+        timer.shutdownNow();
         if (watch != null) {
             watch.close();
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Work;
 import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,27 +19,21 @@ import org.jspecify.annotations.Nullable;
 public final class StaleNames {
     private StaleNames() {}
 
-    /** A blocking call about a name. */
-    @FunctionalInterface
-    public interface Attempt<T extends @Nullable Object> {
-        T make() throws IOException;
-    }
-
     /**
      * Makes a call on the file that the server has under the name now. If the call fails in a way that a stale cache
      * could explain, the name is refreshed and the call is repeated once.
      */
-    public static <T extends @Nullable Object> T call(Mount mount, Namespace namespace, Path path, Attempt<T> attempt)
+    public static <T extends @Nullable Object> T call(Mount mount, Namespace namespace, Path path, Work<T> attempt)
             throws IOException {
         confirm(mount, namespace, path);
         return retrying(mount, namespace, path, attempt);
     }
 
     /** As {@link #call}, for a call that creates the name. The kernel then checks it with the server unasked. */
-    public static <T extends @Nullable Object> T retrying(
-            Mount mount, Namespace namespace, Path path, Attempt<T> attempt) throws IOException {
+    public static <T extends @Nullable Object> T retrying(Mount mount, Namespace namespace, Path path, Work<T> attempt)
+            throws IOException {
         try {
-            return attempt.make();
+            return attempt.run();
         } catch (IOException | HintIOException failure) {
             if (Failures.is(failure, Errno.EEXIST) && HiddenCaches.wasOnlyRemembered(mount, namespace, path)) {
                 return retrying(mount, namespace, path, attempt);
@@ -49,7 +44,7 @@ public final class StaleNames {
                 throw failure;
             }
             refreshAfter(failure, mount, namespace, path, Namespace.Doubt.MAY_EXIST);
-            return attempt.make();
+            return attempt.run();
         }
     }
 

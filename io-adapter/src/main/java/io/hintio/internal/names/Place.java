@@ -3,7 +3,7 @@ package io.hintio.internal.names;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
-import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.mount.StaleNames;
@@ -14,13 +14,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /** A located name, with the driver whose calls serve it. */
 public record Place(Location location, StartedDriver driver) {
     /** A blocking call on a name. */
     @FunctionalInterface
-    public interface Work<T extends @Nullable Object> {
+    public interface Look<T extends @Nullable Object> {
         T on(Namespace namespace, Path path) throws IOException;
     }
 
@@ -30,18 +29,17 @@ public record Place(Location location, StartedDriver driver) {
         void on(Namespace namespace, Path path) throws IOException;
     }
 
-    /** Does the work on the mount's threads, on what the server has under the name now. */
-    public <T> Mono<T> call(NameCall kind, Cancellation cancellation, Work<T> work) {
-        return location.mount()
-                .call(kind, location.target(), cancellation, () -> kind == NameCall.MKDIR ? creating(work) : now(work));
+    /** Does the work on what the server has under the name now. */
+    public <T> T call(NameCall kind, Caller caller, Look<T> work) {
+        return caller.call(
+                location.mount(), kind, location.target(), () -> kind == NameCall.MKDIR ? creating(work) : now(work));
     }
 
-    public Mono<Void> change(NameCall kind, Cancellation cancellation, Change change) {
-        return call(kind, cancellation, (namespace, path) -> {
-                    change.on(namespace, path);
-                    return path;
-                })
-                .then();
+    public void change(NameCall kind, Caller caller, Change change) {
+        call(kind, caller, (namespace, path) -> {
+            change.on(namespace, path);
+            return path;
+        });
     }
 
     /** Fails, with no errno, if the mount's client has only pretended to change the attribute. Blocks. */
@@ -55,14 +53,14 @@ public record Place(Location location, StartedDriver driver) {
         }
     }
 
-    private <T> T creating(Work<T> work) throws IOException {
+    private <T> T creating(Look<T> work) throws IOException {
         Namespace namespace = driver.namespace();
         return StaleNames.retrying(
                 location.mount(), namespace, location.target(), () -> work.on(namespace, location.target()));
     }
 
-    /** As {@link #call}, for a thread that has the mount's turn. Blocks. */
-    <T extends @Nullable Object> T now(Work<T> work) throws IOException {
+    /** As {@link #call}, as part of a call that has begun. */
+    <T extends @Nullable Object> T now(Look<T> work) throws IOException {
         Namespace namespace = driver.namespace();
         return StaleNames.call(
                 location.mount(), namespace, location.target(), () -> work.on(namespace, location.target()));

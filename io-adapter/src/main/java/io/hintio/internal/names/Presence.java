@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.hintio.core.FileInfo;
 import io.hintio.core.internal.text.SmallFile;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.spi.Namespace;
@@ -14,7 +15,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * Shows other processes that this one is writing in a directory, by a <i>marker</i>: an empty file that it keeps locked.
@@ -72,9 +72,9 @@ public final class Presence {
     }
 
     /** Makes the marker in a directory of this place's mount. */
-    Mono<Void> begin(Place where, Path directory, boolean coversTree) {
+    void begin(Place where, Path directory, boolean coversTree) {
         place = where;
-        return where.location().mount().finish(NameCall.LOCK, directory, () -> mark(where, directory, coversTree));
+        where.location().mount().finishChange(NameCall.LOCK, directory, () -> mark(where, directory, coversTree));
     }
 
     /**
@@ -100,14 +100,14 @@ public final class Presence {
     }
 
     /** Removes the marker, or keeps one from being made. */
-    public Mono<Void> end() {
+    public void end(Caller caller) {
         ended = true;
         Place where = place;
-        return where == null
-                ? Mono.empty()
-                : where.location()
-                        .mount()
-                        .finish(NameCall.LOCK, where.location().target(), this::unmark);
+        if (where != null) {
+            Location location = where.location();
+            caller.moveTo(location.mount().queue(), NameCall.LOCK, location.target());
+            location.mount().finishChange(NameCall.LOCK, location.target(), this::unmark);
+        }
     }
 
     private synchronized void unmark() throws IOException {

@@ -70,7 +70,7 @@ public record Replacement(
                 place, temporary, AttributeReader.read(namespace, location.target(), previous), onlyIfAbsent, 0);
     }
 
-    private static <T> @Nullable T ifPresent(Place place, Place.Work<T> look) throws IOException {
+    private static <T> @Nullable T ifPresent(Place place, Place.Look<T> look) throws IOException {
         try {
             return place.now(look);
         } catch (IOException | HintIOException failure) {

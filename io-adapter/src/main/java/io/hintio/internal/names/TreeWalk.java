@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
-import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
-import io.hintio.internal.runtime.Ending;
+import io.hintio.internal.mount.QueuedMethod;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Loop;
+import io.hintio.internal.runtime.Work;
 import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,36 +25,37 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.FluxSink;
-import reactor.core.publisher.Mono;
 
 /**
  * Visits the entries of a directory or a tree, with many calls in flight and a bounded number of entries in memory. It
  * reads the deepest directory first, which keeps the number of waiting directories small. It spreads its calls over the
  * open directories in turn, since a kernel or a server may serve the calls for one directory one after another. Only
- * the caller's loop touches its state.
+ * the receiver's thread touches its state.
  */
-final class TreeWalk<T> {
+public final class TreeWalk<T> {
     /** The most entries that have been read and not yet passed on. */
     private static final int MAX_HELD = 32 * WalkedDirectory.BATCH;
 
     /** On a local disk, handing a call to a thread costs more than the call, so a thread visits this many at once. */
     private static final int LOCAL_VISITS_PER_CALL = 64;
 
+    /**
+     * With this many directories open, another is opened only when nothing else is left to do. Each takes a descriptor,
+     * and stays open until all below it is done.
+     */
+    private static final int MAX_OPEN = 128;
+
     private final Locator locator;
-    private final WalkedDirectory top;
     private final Namespace namespace;
     private final Visitor<T> visitor;
-    private final Options options;
-    private final Loop loop;
-    private final FluxSink<T> sink;
-    private final Cancellation cancellation = new Cancellation();
-    private final CompletableFuture<Void> ended = new CompletableFuture<>();
-
+    private final Walk<T> walk;
+    private final int maxCalls;
+    private final Receiver<T> receiver;
+    private final Consumer<TreeWalk<T>> whenEnded;
+    private final Set<QueuedMethod<?>> queued = new HashSet<>();
     private final Queue<WalkedDirectory> unread =
             new PriorityQueue<>(Comparator.comparingInt(directory -> -directory.depth));
     private final Queue<WalkedDirectory> withEntries = new ArrayDeque<>();
@@ -66,57 +68,67 @@ final class TreeWalk<T> {
     private boolean statted;
     private boolean advancing;
     private boolean stopped;
+    private boolean ended;
     private @Nullable Throwable failure;
 
-    /**
-     * How one walk behaves.
-     *
-     * @param operation the name of the walk in its errors
-     * @param skipped if not null, gets each failure below the top directory, and the walk goes on. Otherwise such a
-     *     failure ends the walk.
-     */
-    record Options(String operation, int maxCalls, @Nullable Consumer<? super HintIOException> skipped) {}
+    /** Takes a walk's entries, and lends it the one thread on which it runs. */
+    public interface Receiver<T> {
+        /** Runs the task on that thread: at once, if this is it. */
+        void run(Runnable task);
 
-    TreeWalk(Locator locator, Place top, Visitor<T> visitor, Options options, Loop loop, FluxSink<T> sink) {
+        /** Queues the task for that thread. */
+        void runLater(Runnable task);
+
+        /** Whether that thread may block, and so make the calls to a local disk itself. */
+        default boolean blocks() {
+            return false;
+        }
+
+        boolean wantsMore();
+
+        void next(T entry);
+
+        /** No call is in flight and no directory is open any more. */
+        void end(@Nullable Throwable failure);
+    }
+
+    TreeWalk(Locator locator, Walk<T> walk, int maxCalls, Receiver<T> receiver, Consumer<TreeWalk<T>> whenEnded) {
         this.locator = locator;
-        this.namespace = top.driver().namespace();
-        this.visitor = visitor;
-        this.options = options;
-        this.loop = loop;
-        this.sink = sink;
-        this.top = new WalkedDirectory(null, top.location(), namespace);
-        unread.add(this.top);
+        this.namespace = walk.top.driver().namespace();
+        this.visitor = walk.visitor;
+        this.walk = walk;
+        this.maxCalls = maxCalls;
+        this.receiver = receiver;
+        this.whenEnded = whenEnded;
+        unread.add(new WalkedDirectory(null, walk.top.location(), namespace));
     }
 
-    /** Completes when no call is in flight and no directory is open. */
-    CompletableFuture<Void> start() {
-        sink.onCancel(() -> stop(null));
-        sink.onRequest(count -> loop.signal(this::advance));
-        loop.signal(this::advance);
-        return ended;
+    /** From any thread: starts the walk, or lets it go on because the receiver wants more. */
+    public void wake() {
+        receiver.run(this::advance);
     }
 
-    /** From any thread: makes no more calls, and ends with this failure unless the subscriber has cancelled. */
-    void stop(@Nullable Throwable cause) {
-        loop.signal(() -> {
+    /** From any thread: makes no more calls, and ends with this failure. */
+    public void stop(@Nullable Throwable cause) {
+        receiver.run(() -> {
             if (!stopped) {
                 stopped = true;
                 failure = cause;
-                cancellation.cancel();
+                List.copyOf(queued).forEach(QueuedMethod::cancel);
             }
             advance();
         });
     }
 
     private void advance() {
-        if (advancing || ended.isDone()) {
+        if (advancing || ended) {
             return;
         }
         advancing = true;
         try {
             boolean moved = true;
             while (moved && !stopped) {
-                moved = passOnResult() || (calls < options.maxCalls && startCall());
+                moved = passOnResult() || (calls < maxCalls && startCall());
             }
         } catch (Throwable thrown) {
             stop(thrown);
@@ -126,31 +138,30 @@ final class TreeWalk<T> {
         if (stopped) {
             closeWhenIdle();
         }
-        if (calls == 0
-                && open.isEmpty()
-                && (stopped || (unread.isEmpty() && results.isEmpty()))
-                && ended.complete(null)) {
-            if (failure != null) {
-                sink.error(failure);
-            } else {
-                sink.complete();
-            }
+        if (!ended && calls == 0 && open.isEmpty() && (stopped || (unread.isEmpty() && results.isEmpty()))) {
+            ended = true;
+            whenEnded.accept(this);
+            receiver.end(failure);
         }
     }
 
     private boolean passOnResult() {
-        if (results.isEmpty() || sink.requestedFromDownstream() == 0) {
+        if (results.isEmpty() || !receiver.wantsMore()) {
             return false;
         }
         held--;
-        sink.next(results.remove());
+        T shown = walk.shown.apply(results.remove());
+        if (shown != null) {
+            receiver.next(shown);
+        }
         return true;
     }
 
     private boolean startCall() {
         boolean mayRead = !unread.isEmpty()
                 && held + WalkedDirectory.BATCH <= MAX_HELD
-                && reads + withEntries.size() < options.maxCalls;
+                && reads + withEntries.size() < maxCalls
+                && (open.size() < MAX_OPEN || open.contains(unread.peek()) || (calls == 0 && withEntries.isEmpty()));
         if (!done.isEmpty()) {
             leave(done.remove());
         } else if (mayRead) {
@@ -168,9 +179,11 @@ final class TreeWalk<T> {
         reads++;
         held += WalkedDirectory.BATCH;
         Location location = directory.location;
-        await(
-                location.mount()
-                        .call(NameCall.LIST, location.path(), cancellation, () -> directory.read(visitor.deletes())),
+        call(
+                location.mount(),
+                NameCall.LIST,
+                location.path(),
+                () -> directory.read(visitor.deletes()),
                 (entries, failed) -> {
                     reads--;
                     held -= WalkedDirectory.BATCH;
@@ -220,16 +233,19 @@ final class TreeWalk<T> {
         }
         statted = !visitor.deletes();
         NameCall kind = visitor.deletes() ? NameCall.DELETE : NameCall.STAT;
-        Mono<List<Attempt<T>>> attempts = mount.call(kind, first.path(), cancellation, () -> {
+        Work<List<Attempt<T>>> attempts = () -> {
             mount.count(kind, entries.size() - 1);
-            return entries.stream().map(entry -> attempt(directory, entry)).toList();
+            List<Attempt<T>> made = new ArrayList<>(entries.size());
+            for (Namespace.Entry entry : entries) {
+                made.add(attempt(directory, entry));
+            }
+            return made;
+        };
+        call(mount, kind, first.path(), attempts, (made, refusal) -> {
+            for (int i = 0; i < entries.size(); i++) {
+                take(directory, made != null ? made.get(i) : new Attempt<>(entries.get(i), null, refusal));
+            }
         });
-        await(
-                attempts,
-                (made, refusal) -> (made != null
-                                ? made.stream()
-                                : entries.stream().map(entry -> new Attempt<T>(entry, null, refusal)))
-                        .forEach(attempt -> take(directory, attempt)));
     }
 
     private Mount mountOf(WalkedDirectory directory, Namespace.Entry entry) {
@@ -256,6 +272,9 @@ final class TreeWalk<T> {
         } else {
             held--;
         }
+        if (visit != null && visit.result() instanceof FileInfo info && info.kind() == FileInfo.Kind.DIRECTORY) {
+            locator.noteDirectory(locator.entryOf(directory.location, attempt.entry.path()));
+        }
         if (visit != null && visit.descend()) {
             descend(directory, locator.entryOf(directory.location, attempt.entry.path()));
         } else if (attempt.failure != null && !Failures.is(attempt.failure, Errno.ENOENT, Errno.ESTALE)) {
@@ -268,9 +287,6 @@ final class TreeWalk<T> {
         if (visitor.deletes() && entry.mount() != parent.location.mount()) {
             report(entry.path(), mountPointFailure());
             return;
-        }
-        if (!visitor.deletes()) {
-            locator.noteDirectory(entry);
         }
         parent.unfinished++;
         unread.add(new WalkedDirectory(parent, entry, namespace));
@@ -289,12 +305,9 @@ final class TreeWalk<T> {
 
     private void leave(WalkedDirectory directory) {
         Location location = directory.location;
-        Mono<Boolean> left = visitor.deletes()
-                ? location.mount().call(NameCall.DELETE, location.path(), cancellation, directory::delete)
-                : requireUnmoved(directory).then(close(directory)).thenReturn(true);
-        await(left, (gone, failed) -> {
+        BiConsumer<@Nullable Boolean, @Nullable Throwable> left = (gone, failed) -> {
             if (gone == null) {
-                stop(Failures.during(options.operation, location.path().toString(), requireNonNull(failed)));
+                stop(Failures.during(walk.operation, location.path().toString(), requireNonNull(failed)));
             } else if (!gone) {
                 directory.unfinished = 1;
                 unread.add(directory);
@@ -304,25 +317,12 @@ final class TreeWalk<T> {
                     finishPart(directory.parent);
                 }
             }
-        });
-    }
-
-    /**
-     * Fails if the top was moved. The walk's paths then lead nowhere, and a driver that reads attributes by path has
-     * taken every entry for vanished.
-     */
-    private Mono<Void> requireUnmoved(WalkedDirectory directory) {
-        if (directory.parent != null || !statted) {
-            return Mono.empty();
+        };
+        if (visitor.deletes()) {
+            call(location.mount(), NameCall.DELETE, location.path(), directory::delete, left);
+        } else {
+            close(directory, directory.parent == null && statted, left);
         }
-        Path path = directory.location.path();
-        return directory.location.mount().call(NameCall.LIST, path, cancellation, () -> {
-            if (directory.hasMoved()) {
-                throw new HintIOException(
-                        ErrorClass.NO_SUCH_FILE, path + " was moved or deleted while it was being listed");
-            }
-            return null;
-        });
     }
 
     /** Closes the open directories once no call is in flight, since such a call may be using any of them. */
@@ -330,36 +330,91 @@ final class TreeWalk<T> {
         if (calls == 0) {
             List<WalkedDirectory> all = List.copyOf(open);
             open.clear();
-            all.forEach(directory -> await(close(directory), (nothing, failed) -> {}));
+            all.forEach(directory -> close(directory, false, (closed, failed) -> {}));
         }
     }
 
-    private Mono<Void> close(WalkedDirectory directory) {
-        return directory.location.mount().finish(NameCall.CLOSEDIR, directory.location.path(), directory::close);
+    /**
+     * With {@code requireUnmoved} it fails if the directory was moved. The walk's paths then lead nowhere, and a driver
+     * that reads attributes by path has taken every entry for vanished.
+     */
+    private void close(
+            WalkedDirectory directory,
+            boolean requireUnmoved,
+            BiConsumer<@Nullable Boolean, @Nullable Throwable> then) {
+        Mount mount = directory.location.mount();
+        Path path = directory.location.path();
+        Work<Boolean> closing = () -> mount.finish(NameCall.CLOSEDIR, path, () -> {
+            mount.count(NameCall.LIST, requireUnmoved ? 1 : 0);
+            if (requireUnmoved && directory.hasMoved()) {
+                throw new HintIOException(
+                        ErrorClass.NO_SUCH_FILE, path + " was moved or deleted while it was being listed");
+            }
+            directory.close();
+            return true;
+        });
+        calls++;
+        if (makesCallsItself(mount)) {
+            makeHere(closing, then);
+        } else {
+            mount.queue()
+                    .execute("closedir", path, closing, (closed, failed) -> goOn(() -> then.accept(closed, failed)));
+        }
     }
 
     private void report(Path path, Throwable cause) {
-        HintIOException named = Failures.during(options.operation, path.toString(), cause);
-        if (options.skipped == null) {
+        HintIOException named = Failures.during(walk.operation, path.toString(), cause);
+        if (walk.skipped == null) {
             stop(named);
         } else if (!stopped) {
-            options.skipped.accept(named);
+            walk.skipped.accept(named);
         }
     }
 
-    /** Goes on with the call's value or its failure, on the loop and never before this returns. */
-    private <R> void await(Mono<R> call, BiConsumer<@Nullable R, @Nullable Throwable> then) {
+    /** Makes a call, and goes on with its value or its failure, never before this returns. */
+    private <R> void call(
+            Mount mount, NameCall kind, Path path, Work<R> work, BiConsumer<@Nullable R, @Nullable Throwable> then) {
         calls++;
-        Ending.of(
-                () -> call,
-                (value, failed) -> loop.executeFairly(() -> {
-                    calls--;
-                    try {
-                        then.accept(value, failed);
-                    } catch (Throwable thrown) {
-                        stop(thrown);
-                    }
-                    advance();
+        if (makesCallsItself(mount)) {
+            makeHere(() -> Caller.blocking().call(mount, kind, path, work), then);
+            return;
+        }
+        QueuedMethod<?>[] method = new QueuedMethod<?>[1];
+        method[0] = QueuedMethod.call(
+                mount,
+                kind,
+                path,
+                work,
+                (value, failed) -> goOn(() -> {
+                    queued.remove(method[0]);
+                    then.accept(value, failed);
                 }));
+        queued.add(method[0]);
+    }
+
+    /** On a server each call is a round trip, so there even a caller that blocks has many made at once. */
+    private boolean makesCallsItself(Mount mount) {
+        return receiver.blocks() && mount.volume().isLocal();
+    }
+
+    private <R> void makeHere(Work<R> work, BiConsumer<@Nullable R, @Nullable Throwable> then) {
+        try {
+            R value = work.run();
+            goOn(() -> then.accept(value, null));
+        } catch (IOException | RuntimeException failed) {
+            goOn(() -> then.accept(null, failed));
+        }
+    }
+
+    private void goOn(Runnable withOutcome) {
+        receiver.runLater(() -> {
+            calls--;
+            try {
+                withOutcome.run();
+            } catch (Throwable thrown) {
+                stop(thrown);
+            }
+            advance();
+        });
     }
 }

@@ -4,30 +4,27 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.FileName;
-import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Loop;
+import io.hintio.internal.threads.Waiting;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
-/** Lists, walks and deletes directories. Each {@code Flux} signals its values and its completion on the caller's loop, unless the caller waits for it. */
+/** Lists, walks and deletes directories. One method locates the top and gives a {@link Walk}, and another runs that. */
 public final class Trees {
     private final NameOperations names;
     private final Locator locator;
     private final int maxCalls;
 
     // Guarded by this.
-    private final Map<TreeWalk<?>, CompletableFuture<Void>> unfinished = new HashMap<>();
+    private final Set<TreeWalk<?>> unfinished = new HashSet<>();
     private boolean closed;
 
     /** {@code maxCalls} is the most calls that one walk has in flight. */
@@ -37,71 +34,46 @@ public final class Trees {
         this.maxCalls = maxCalls;
     }
 
-    public Flux<Path> names(NameRequest request) {
-        return read(request, Visitor.PATHS, new TreeWalk.Options("list", maxCalls, null));
+    public Walk<Path> names(FileName directory, Caller caller) {
+        return new Walk<>(names.placeBehindLinks(directory, caller), Visitor.PATHS, "list", null);
     }
 
-    public Flux<FileInfo> list(NameRequest request) {
-        return names.placeBehindLinks(request).flatMapMany(top -> {
-            Flux<FileInfo> walked =
-                    run(top, Visitor.attributes(false), new TreeWalk.Options("list", maxCalls, null), request.loop());
-            return request.cancellation().caller() == null
-                    ? walked
-                    : LoneListing.of(locator, top, request.cancellation(), maxCalls)
-                            .doOnNext(entries -> noteDirectories(top, entries))
-                            .map(Flux::fromIterable)
-                            .defaultIfEmpty(walked)
-                            .flatMapMany(entries -> entries);
-        });
-    }
-
-    private void noteDirectories(Place top, List<FileInfo> entries) {
-        for (FileInfo entry : entries) {
-            if (entry.kind() == FileInfo.Kind.DIRECTORY) {
-                locator.noteDirectory(locator.entryOf(top.location(), entry.path()));
-            }
-        }
+    public Walk<FileInfo> list(FileName directory, Caller caller) {
+        return new Walk<>(names.placeBehindLinks(directory, caller), Visitor.attributes(false), "list", null);
     }
 
     /** With {@code skipped}, a failure below the top goes there and the rest of the tree is still walked. */
-    public Flux<FileInfo> walk(NameRequest request, @Nullable Consumer<? super HintIOException> skipped) {
-        return read(request, Visitor.attributes(true), new TreeWalk.Options("walk", maxCalls, skipped));
+    public Walk<FileInfo> walk(FileName top, @Nullable Consumer<? super HintIOException> skipped, Caller caller) {
+        return new Walk<>(names.placeBehindLinks(top, caller), Visitor.attributes(true), "walk", skipped);
     }
 
-    private <T> Flux<T> read(NameRequest request, Visitor<T> visitor, TreeWalk.Options options) {
-        return names.placeBehindLinks(request).flatMapMany(top -> run(top, visitor, options, request.loop()));
-    }
-
-    /** Deletes a file, a link, or a directory with all that is below it. */
-    public Flux<Void> delete(NameRequest request) {
-        return names.place(request).flatMapMany(top -> {
-            requireOwnName(request.name(), top.location().path());
-            return top.change(NameCall.DELETE, request.cancellation(), (namespace, path) -> {
-                        if (request.name().demandsDirectory()
-                                && namespace.statTarget(path).kind() != FileInfo.Kind.DIRECTORY) {
-                            throw new HintIOException(Errno.ENOTDIR);
-                        }
-                        namespace.deleteFile(path);
-                    })
-                    .flux()
-                    .onErrorResume(
-                            failure -> Failures.is(failure, Errno.EISDIR),
-                            directory -> deleteDirectory(request, top.location()))
-                    .doOnTerminate(() -> names.noteChange(top.location()))
-                    .doOnCancel(() -> names.noteChange(top.location()));
-        });
-    }
-
-    /**
-     * Deletes a directory and all below it. The delete must stop at mount points, which are recognised by their real
-     * paths. So the cached links on the way are dropped first, in case one is out of date.
-     */
-    private Flux<Void> deleteDirectory(NameRequest request, Location remembered) {
-        locator.forgetWayTo(remembered);
-        return names.place(request)
-                .flatMapMany(top -> locator.isMountPoint(top.location())
-                        ? Flux.error(TreeWalk.mountPointFailure())
-                        : run(top, Visitor.DELETE, new TreeWalk.Options("delete", maxCalls, null), request.loop()));
+    /** Deletes a file or a link, and gives null. For a directory it gives the walk that deletes it and all below it. */
+    public @Nullable Walk<Void> delete(FileName name, Caller caller) {
+        Place top = names.place(name, caller);
+        requireOwnName(name, top.location().path());
+        try {
+            top.change(NameCall.DELETE, caller, (namespace, path) -> {
+                if (name.demandsDirectory() && namespace.statTarget(path).kind() != FileInfo.Kind.DIRECTORY) {
+                    throw new HintIOException(Errno.ENOTDIR);
+                }
+                namespace.deleteFile(path);
+            });
+            names.noteChange(top.location());
+            return null;
+        } catch (HintIOException failure) {
+            if (!Failures.is(failure, Errno.EISDIR)) {
+                throw failure;
+            }
+        }
+        // The delete must stop at mount points, which are recognised by their real paths. So the cached links on the
+        // way
+        // are dropped first, in case one is out of date. The kernel has just gone that way, so it does not hang.
+        locator.forgetWayTo(top.location());
+        Place directory = names.place(name, caller.stayingOnItsMount());
+        if (locator.isMountPoint(directory.location())) {
+            throw TreeWalk.mountPointFailure();
+        }
+        return new Walk<>(directory, Visitor.DELETE, "delete", null);
     }
 
     /**
@@ -115,35 +87,49 @@ public final class Trees {
         }
     }
 
-    private <T> Flux<T> run(Place top, Visitor<T> visitor, TreeWalk.Options options, Loop loop) {
-        return Flux.create(sink -> {
-            TreeWalk<T> walk = new TreeWalk<>(locator, top, visitor, options, loop, sink);
-            CompletableFuture<Void> ended = new CompletableFuture<>();
-            synchronized (this) {
-                if (closed) {
-                    throw Failures.instanceClosed();
-                }
-                unfinished.put(walk, ended);
+    /** Makes a walk ready. It starts when it is first {@linkplain TreeWalk#wake woken}. */
+    public synchronized <T> TreeWalk<T> begin(Walk<T> walk, TreeWalk.Receiver<T> receiver) {
+        if (closed) {
+            throw Failures.instanceClosed();
+        }
+        TreeWalk<T> running = new TreeWalk<>(locator, walk, maxCalls, receiver, ended -> {
+            if (walk.visitor.deletes()) {
+                names.noteChange(walk.top.location());
             }
-            walk.start().thenRun(() -> {
-                synchronized (this) {
-                    unfinished.remove(walk);
-                }
-                ended.complete(null);
-            });
+            forget(ended);
         });
+        unfinished.add(running);
+        return running;
     }
 
-    /** Ends every walk with {@code CLOSED}, and completes when their directories are closed. */
-    public Mono<Void> close() {
-        return Mono.defer(() -> {
-            Map<TreeWalk<?>, CompletableFuture<Void>> all;
-            synchronized (this) {
-                closed = true;
-                all = Map.copyOf(unfinished);
-            }
-            all.keySet().forEach(walk -> walk.stop(Failures.instanceClosed()));
-            return Mono.fromFuture(CompletableFuture.allOf(all.values().toArray(CompletableFuture<?>[]::new)), true);
-        });
+    /** Runs a walk on this thread, for a caller that blocks. It ends early if that caller is cancelled. */
+    public <T> void run(Walk<T> walk, Consumer<T> each, Caller caller) {
+        BlockingReceiver<T> receiver = new BlockingReceiver<>(each);
+        receiver.serve(begin(walk, receiver), caller);
+    }
+
+    /** Opens the top of a walk of {@link #names}, for a caller that blocks and takes the entries one at a time. */
+    public DirectoryReader open(Walk<Path> walk) {
+        return new DirectoryReader(walk);
+    }
+
+    private synchronized void forget(TreeWalk<?> ended) {
+        unfinished.remove(ended);
+        notifyAll();
+    }
+
+    /** Ends every walk with {@code CLOSED}. */
+    public void stopAll() {
+        List<TreeWalk<?>> all;
+        synchronized (this) {
+            closed = true;
+            all = List.copyOf(unfinished);
+        }
+        all.forEach(walk -> walk.stop(Failures.instanceClosed()));
+    }
+
+    /** Waits until the walks have closed their directories. */
+    public synchronized void awaitAll() {
+        Waiting.until(this, unfinished::isEmpty);
     }
 }

@@ -73,7 +73,7 @@ interface Visitor<T> {
 
     Visit<T> visit(Namespace namespace, Namespace.Listing directory, Namespace.Entry entry) throws IOException;
 
-    /** Whether visiting this entry needs a call to the storage. If not, the visit runs on the loop. */
+    /** Whether visiting this entry needs a call to the storage. If not, the visit runs on the walk's thread. */
     default boolean needsCall(Namespace.Entry entry) {
         return true;
     }

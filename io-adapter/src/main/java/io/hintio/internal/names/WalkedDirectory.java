@@ -31,7 +31,7 @@ final class WalkedDirectory {
     final Location location;
     final int depth;
 
-    // The walk's loop only.
+    // The walk's thread only.
     final Queue<Namespace.Entry> unvisited = new ArrayDeque<>(1);
     /** How many parts of its work are unfinished: one for reading it, and one for each entry and each subdirectory. */
     int unfinished = 1;
@@ -75,7 +75,7 @@ final class WalkedDirectory {
     boolean hasMoved() {
         try {
             return !listing().isAt(location.path().resolve("."));
-        } catch (IOException failure) {
+        } catch (IOException | HintIOException failure) {
             return Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.ELOOP, Errno.ESTALE);
         }
     }

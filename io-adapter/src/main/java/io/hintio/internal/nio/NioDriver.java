@@ -5,13 +5,13 @@ import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
 import io.hintio.spi.DriverFile;
+import io.hintio.spi.Namespace;
+import io.hintio.spi.OpenRequest;
+import java.io.IOException;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
 
 /**
- * The driver that calls {@code FileChannel} on the blocking pool. It does not declare locks as a capability, because a
+ * The driver that calls {@code FileChannel}. It does not declare locks as a capability, because a
  * process loses the JDK's locks on a file when it closes any channel of that file.
  */
 public final class NioDriver implements Driver {
@@ -35,7 +35,7 @@ public final class NioDriver implements Driver {
 
     @Override
     public Backend start(DriverContext context) {
-        return backend(context.blockingPool(), false);
+        return new NioBackend(context.mountedNames(), false);
     }
 
     /**
@@ -43,20 +43,18 @@ public final class NioDriver implements Driver {
      * file until those locks are released, since a close would drop them.
      */
     public static Backend lenderOfLocks(DriverContext context) {
-        return backend(context.blockingPool(), true);
+        return new NioBackend(context.mountedNames(), true);
     }
 
-    private static Backend backend(Executor pool, boolean locksDelayCloses) {
-        return request -> new Backend.Offer() {
-            @Override
-            public CompletionStage<DriverFile> open() {
-                return CompletableFuture.supplyAsync(() -> NioOpen.open(request, pool, locksDelayCloses), pool);
-            }
+    private record NioBackend(Namespace namespace, boolean locksDelayCloses) implements Backend {
+        @Override
+        public String offer(OpenRequest request) {
+            return "threads";
+        }
 
-            @Override
-            public String transfers() {
-                return "threads";
-            }
-        };
+        @Override
+        public DriverFile open(OpenRequest request) throws IOException {
+            return Uninterrupted.run(() -> NioOpen.open(request, locksDelayCloses));
+        }
     }
 }

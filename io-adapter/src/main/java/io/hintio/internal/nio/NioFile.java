@@ -5,9 +5,8 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
-import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.spi.Completion;
+import io.hintio.internal.runtime.Work;
 import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
@@ -18,14 +17,12 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** A FileChannel whose calls run on the blocking pool. */
+/** A FileChannel. */
 final class NioFile implements DriverFile {
     private final FileChannel channel;
-    private final Executor pool;
     private final Kind kind;
     private final long sizeAtOpen;
     private final OpenRequest request;
@@ -36,14 +33,12 @@ final class NioFile implements DriverFile {
 
     NioFile(
             FileChannel channel,
-            Executor pool,
             OpenRequest request,
             boolean regular,
             Optional<FileInfo.Identity> identity,
             boolean locksDelayCloses)
             throws IOException {
         this.channel = channel;
-        this.pool = pool;
         this.request = request;
         this.kind = regular ? Kind.REGULAR : takesOffsets(channel) ? Kind.DEVICE : Kind.PIPE;
         this.sizeAtOpen = regular ? channel.size() : 0;
@@ -79,13 +74,10 @@ final class NioFile implements DriverFile {
      * client drops its cache whenever it grants one.
      */
     @Override
-    public void refresh(Completion completion) {
-        BlockingPool.complete(pool, completion, () -> {
-            if (!NioOpen.isOnNfs(request) || !lockBriefly()) {
-                throw new HintIOException(Errno.EOPNOTSUPP);
-            }
-            return 0;
-        });
+    public void refresh() throws IOException {
+        if (!NioOpen.isOnNfs(request) || !Uninterrupted.run(this::lockBriefly)) {
+            throw new HintIOException(Errno.EOPNOTSUPP);
+        }
     }
 
     /**
@@ -106,21 +98,16 @@ final class NioFile implements DriverFile {
      * closes the same file.
      */
     @Override
-    public void tryLock(long offset, long length, boolean exclusive, Completion completion) {
-        JdkRangeLocks own = locks();
-        BlockingPool.complete(pool, completion, () -> own.tryLock(new Range(offset, length), exclusive) ? 1 : 0);
+    public boolean tryLock(long offset, long length, boolean exclusive) throws IOException {
+        return Uninterrupted.run(() -> locks().tryLock(new Range(offset, length), exclusive));
     }
 
     @Override
-    public void unlock(long offset, long length, Completion completion) {
-        JdkRangeLocks own = locks();
-        BlockingPool.complete(pool, completion, () -> {
-            own.unlock(new Range(offset, length));
-            return 0;
-        });
+    public void unlock(long offset, long length) throws IOException {
+        Uninterrupted.perform(() -> locks().unlock(new Range(offset, length)));
     }
 
-    private JdkRangeLocks locks() {
+    private synchronized JdkRangeLocks locks() {
         if (locks == null) {
             locks = new JdkRangeLocks(
                     channel, identity.orElseThrow(() -> new HintIOException(Errno.EOPNOTSUPP)), locksDelayCloses);
@@ -129,31 +116,28 @@ final class NioFile implements DriverFile {
     }
 
     @Override
-    public void read(long offset, ByteBuffer target, Completion completion) {
+    public long read(long offset, ByteBuffer target) throws IOException {
         ByteBuffer own = target.duplicate();
-        transfer(completion, () -> Math.max(0, kind == Kind.PIPE ? channel.read(own) : channel.read(own, offset)));
+        return transfer(() -> Math.max(0, kind == Kind.PIPE ? channel.read(own) : channel.read(own, offset)));
     }
 
     @Override
-    public void write(long offset, ByteBuffer source, Completion completion) {
+    public long write(long offset, ByteBuffer source) throws IOException {
         ByteBuffer own = source.duplicate();
         FileChannel atEnd = kind == Kind.PIPE ? channel : appending;
-        transfer(completion, () -> atEnd != null ? atEnd.write(own) : channel.write(own, offset));
+        return transfer(() -> atEnd != null ? atEnd.write(own) : channel.write(own, offset));
     }
 
     /** The JDK cannot switch an open channel to appending, so this opens a second channel of the file. */
     @Override
-    public void appendFromNowOn(Completion completion) {
-        BlockingPool.complete(pool, completion, () -> {
-            appending = NioOpen.openToAppend(request, identity);
-            return 0;
-        });
+    public void appendFromNowOn() throws IOException {
+        appending = NioOpen.openToAppend(request, identity);
     }
 
-    private void transfer(Completion completion, BlockingPool.Primitive call) {
-        BlockingPool.complete(pool, completion, () -> {
+    private long transfer(Work<Integer> call) throws IOException {
+        return Uninterrupted.run(() -> {
             try {
-                return call.call();
+                return call.run();
             } catch (ClosedChannelException stopped) {
                 throw new HintIOException(ErrorClass.CLOSED, "the file is closed", null, stopped);
             } catch (IOException failure) {
@@ -170,47 +154,39 @@ final class NioFile implements DriverFile {
 
     /** Only a close wakes the JDK's calls. The descriptor of a pipe has no bytes to lose. */
     @Override
-    public void stopWaiting() {
-        try {
-            channel.close();
-        } catch (IOException failure) {
-            throw Failures.of(failure);
-        }
+    public void stopWaiting() throws IOException {
+        channel.close();
     }
 
     @Override
-    public void size(Completion completion) {
-        BlockingPool.complete(pool, completion, channel::size);
+    public long size() throws IOException {
+        return Uninterrupted.run(channel::size);
     }
 
     @Override
-    public void resize(long size, Completion completion) {
-        BlockingPool.complete(pool, completion, () -> {
+    public void resize(long size) throws IOException {
+        Uninterrupted.perform(() -> {
             if (size > channel.size()) {
                 // FileChannel.truncate cannot grow a file.
-                return channel.write(ByteBuffer.allocate(1), size - 1);
+                channel.write(ByteBuffer.allocate(1), size - 1);
+            } else {
+                channel.truncate(size);
             }
-            channel.truncate(size);
-            return 0;
         });
     }
 
     @Override
-    public void sync(Completion completion) {
-        BlockingPool.complete(pool, completion, () -> {
-            channel.force(true);
-            return 0;
-        });
+    public void sync() throws IOException {
+        Uninterrupted.perform(() -> channel.force(true));
     }
 
     @Override
-    public void close(Completion completion) {
-        BlockingPool.complete(pool, completion, () -> {
+    public void close() throws IOException {
+        try (channel) {
             FileChannel second = appending;
-            try (channel;
-                    second) {
-                return 0;
+            if (second != null) {
+                second.close();
             }
-        });
+        }
     }
 }

@@ -24,7 +24,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a {@link NioFile}. Everything here blocks. */
@@ -45,7 +44,7 @@ final class NioOpen {
      * name's attributes before and after the open, and repeats the open if another program replaced the file in
      * between.
      */
-    static DriverFile open(OpenRequest request, Executor pool, boolean locksDelayCloses) {
+    static DriverFile open(OpenRequest request, boolean locksDelayCloses) {
         try {
             boolean repeatable = !request.has(Flag.EXCLUSIVE) && !request.has(Flag.TRUNCATE);
             for (int tries = 1; ; tries++) {
@@ -57,8 +56,7 @@ final class NioOpen {
                         throw new HintIOException(Errno.EISDIR);
                     }
                     if (before == null || before.equals(after) || tries == MAX_TRIES) {
-                        return new NioFile(
-                                channel, pool, lasting(request), after.regular, after.identity, locksDelayCloses);
+                        return new NioFile(channel, lasting(request), after.regular, after.identity, locksDelayCloses);
                     }
                 } catch (IOException | RuntimeException failure) {
                     try (channel) {
@@ -81,8 +79,7 @@ final class NioOpen {
             return request;
         }
         Path named = Files.readSymbolicLink(directory).resolve(request.path().getFileName());
-        return new OpenRequest(
-                named, request.flags(), request.permissions(), request.volume(), request.eventLoop(), request.hints());
+        return new OpenRequest(named, request.flags(), request.permissions(), request.volume(), request.hints());
     }
 
     /**

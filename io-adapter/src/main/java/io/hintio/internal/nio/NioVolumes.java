@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 
 /** Finds the type and block size of a file system through the JDK, where there is no native {@code statfs}. */
 public final class NioVolumes {
@@ -13,6 +14,7 @@ public final class NioVolumes {
     /** The storage under an existing path. Blocks. */
     public static Volume volumeOf(Path path) throws IOException {
         FileStore store = Files.getFileStore(path);
-        return new Volume(store.type().replaceFirst("^nfs4$", "nfs"), store.getBlockSize(), -1);
+        String type = store.type().replaceFirst("^nfs4$", "nfs");
+        return new Volume(type, store.getBlockSize(), -1, type, Set.of());
     }
 }

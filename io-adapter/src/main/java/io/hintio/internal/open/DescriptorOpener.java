@@ -8,55 +8,57 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.file.BorrowedLocks;
-import io.hintio.internal.file.Closing;
 import io.hintio.internal.file.Descriptors;
 import io.hintio.internal.file.FileSpec;
 import io.hintio.internal.file.Locking;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.Resources;
 import io.hintio.internal.file.WriteSieving;
-import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.Drivers;
 import io.hintio.internal.mount.HiddenCaches;
+import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.mount.Property;
 import io.hintio.internal.mount.StaleNames;
-import io.hintio.internal.runtime.Chain;
-import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.mount.StartedDriver;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Resources;
+import io.hintio.internal.runtime.Work;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.DriverFile;
 import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Has the chosen driver open one file. A file may need several descriptors, for direct I/O or for locks, and this class
  * checks that they all lead to the same file. If the storage refuses a hint, the open goes on without it and the hint
  * is reported as refused.
  */
-final class DescriptorOpener {
+public final class DescriptorOpener {
     private final OpenPlan plan;
     private final Drivers drivers;
     private final Locator locator;
     private final Resources resources;
-    private final Drivers.Choice choice;
     private final FileSpec spec;
     private final boolean readsOnlyToSieve;
     private final OpenRequest request;
     private final Map<String, String> refused;
 
-    /** Chooses a driver and holds its offer. The caller must call {@link #open}, which takes or releases it. */
+    /** Chooses a driver. */
     DescriptorOpener(OpenPlan plan, int ranks, Drivers drivers, Locator locator, Resources resources) {
         OpenCall call = plan.call();
         boolean sieves = WriteSieving.isWanted(plan.hints(), call.modes());
@@ -69,7 +71,7 @@ final class DescriptorOpener {
                 ? OpenPlan.with(plan.request(), Flag.UNSHARED)
                 : plan.request();
         this.request = readsOnlyToSieve ? OpenPlan.with(planned, Flag.READ) : planned;
-        this.choice = drivers.choose(request, plan.location().fileSystem(), plan.hints());
+        Drivers.Choice choice = drivers.choose(request, plan.location().fileSystem(), plan.hints());
         this.spec = new FileSpec(
                 call.name().text(),
                 call.modes(),
@@ -77,8 +79,7 @@ final class DescriptorOpener {
                 plan.location(),
                 choice.driver(),
                 choice.transfers(),
-                Locking.of(choice.driver(), plan.localLocks()),
-                call.loop());
+                Locking.of(choice.driver(), plan.localLocks()));
         this.refused = new HashMap<>(choice.refused());
         if (request.has(Flag.WRITE)) {
             refused.putAll(plan.refusedByMount());
@@ -88,46 +89,73 @@ final class DescriptorOpener {
         }
     }
 
-    Mono<OpenFile> open() {
+    public StartedDriver driver() {
+        return spec.driver();
+    }
+
+    public Mount mount() {
+        return plan.mount();
+    }
+
+    public OpenRequest request() {
+        return request;
+    }
+
+    OpenFile open(Caller caller) {
         OpenPlan.Following follows = plan.follows();
-        if (follows != null && follows.deferred()) {
-            choice.offer().release();
-            return Mono.just(OpenFile.deferred(spec, resources, plan.hints(), descriptors(null)));
-        }
-        return descriptors(choice.offer()).next(this::file);
+        return follows != null && follows.deferred()
+                ? OpenFile.deferred(spec, resources, plan.hints(), this::descriptors)
+                : file(descriptors(caller));
     }
 
-    /**
-     * Makes the open file from its descriptors. A directory that the locator has cached may since have become a link to
-     * other storage. If the file's device shows that, the name is located again, so that the rules of the right storage
-     * apply.
-     */
-    private Mono<OpenFile> file(Descriptors descriptors) {
-        FileInfo.Identity identity = descriptors.buffered().identity().orElse(null);
-        if (identity == null
-                || descriptors.buffered().kind() != DriverFile.Kind.REGULAR
-                || !locator.isElsewhere(plan.location(), identity)) {
-            return Mono.just(OpenFile.of(spec, resources, plan.hints(), descriptors));
-        }
+    /** As {@link #open}, for a file whose one descriptor an event loop has opened. It blocks only if {@link #isElsewhere}. */
+    public SoloSession adopt(DriverFile opened) {
+        return new SoloSession(file(new Descriptors(request.path(), opened, null, true, refused)), null);
+    }
+
+    /** Whether the file's device shows that a directory which the locator had cached now leads to other storage. */
+    public boolean isElsewhere(DriverFile opened) {
+        FileInfo.Identity identity = opened.identity().orElse(null);
+        return identity != null
+                && opened.kind() == DriverFile.Kind.REGULAR
+                && locator.isElsewhere(plan.location(), identity);
+    }
+
+    private OpenFile file(Descriptors descriptors) {
+        return OpenFile.of(
+                isElsewhere(descriptors.buffered()) ? relocated() : spec, resources, plan.hints(), descriptors);
+    }
+
+    /** Locates the name again, so that the rules of the right storage apply. */
+    private FileSpec relocated() {
         locator.forgetAll();
-        return locator.examine(plan.call().name(), new Cancellation())
-                .map(found -> spec.at(
-                        found, Locking.of(spec.driver(), found.mount().trust().localLocks())))
-                .onErrorReturn(spec)
-                .map(corrected -> OpenFile.of(corrected, resources, plan.hints(), descriptors));
+        try {
+            Location found = locator.examine(plan.call().name(), Caller.blocking());
+            return spec.at(
+                    found, Locking.of(spec.driver(), found.mount().trust().localLocks()));
+        } catch (HintIOException failure) {
+            return spec;
+        }
     }
 
-    private Chain<Descriptors> descriptors(Backend.@Nullable Offer offer) {
-        Chain<Descriptors> opened = openMeantFile(request, offer)
-                .next(file -> Mono.just(new Descriptors(request.path(), file, null, request.has(Flag.READ), refused)));
-        if (readsOnlyToSieve) {
-            opened = opened.recover(
-                    failure -> Failures.is(failure, Errno.EACCES) ? openWriteOnly() : Mono.error(failure));
+    private Descriptors descriptors(Caller caller) {
+        Descriptors opened;
+        try {
+            opened = new Descriptors(
+                    request.path(), openMeantFile(request, caller), null, request.has(Flag.READ), refused);
+        } catch (HintIOException failure) {
+            if (!readsOnlyToSieve || !Failures.is(failure, Errno.EACCES)) {
+                throw failure;
+            }
+            refused.put(HintTable.ROMIO_DS_WRITE.name(), "sieving reads the file, which this user may only write");
+            opened = new Descriptors(request.path(), openMeantFile(plan.request(), caller), null, false, refused);
         }
         if (!directHints().isEmpty()) {
-            opened = opened.next(this::addDirect);
+            opened = addDirect(opened, caller);
         }
-        return mayBorrowLocks() ? opened.next(this::addBorrowedLocks) : opened;
+        return mayBorrowLocks() && opened.buffered().kind() == DriverFile.Kind.REGULAR
+                ? addBorrowedLocks(opened)
+                : opened;
     }
 
     /**
@@ -142,58 +170,61 @@ final class DescriptorOpener {
                 && !request.has(Flag.UNSHARED);
     }
 
-    private Mono<Descriptors> addBorrowedLocks(Descriptors own) {
-        if (own.buffered().kind() != DriverFile.Kind.REGULAR) {
-            return Mono.just(own);
+    private Descriptors addBorrowedLocks(Descriptors own) {
+        BorrowedLocks locks = new BorrowedLocks(() -> openToLock(own.buffered().identity()));
+        if (WriteSieving.isWanted(plan.hints(), spec.modes())) {
+            try {
+                // Now, before anybody is likely to have renamed or deleted the file.
+                locks.open();
+            } catch (HintIOException failure) {
+                Logs.of(DescriptorOpener.class).debug("The first write will try again, and report", failure);
+            }
         }
-        LockOpener opener = new LockOpener(
-                drivers, plan.mount(), plan.request(), own.buffered().identity(), this::close);
-        BorrowedLocks locks = new BorrowedLocks(opener::open);
-        return WriteSieving.isWanted(plan.hints(), spec.modes())
-                ? locks.openEarly(plan.call().cancellation()).thenReturn(own.with(locks))
-                : Mono.just(own.with(locks));
+        return own.with(locks);
     }
 
-    private Mono<Descriptors> openWriteOnly() {
-        refused.put(HintTable.ROMIO_DS_WRITE.name(), "sieving reads the file, which this user may only write");
-        return openMeantFile(plan.request(), null)
-                .map(file -> new Descriptors(request.path(), file, null, false, refused));
+    private DriverFile openToLock(Optional<FileInfo.Identity> meant) {
+        OpenRequest existing =
+                OpenPlan.ofExisting(plan.request(), plan.request().path());
+        DriverFile file = openWith(drivers.lenderOfLocks(existing), existing, Caller.blocking());
+        if (meant.isEmpty() || file.identity().isEmpty() || meant.equals(file.identity())) {
+            return file;
+        }
+        throw Failures.after(
+                () -> close(file),
+                new HintIOException(ErrorClass.IO, "its name now leads to another file", Errno.ESTALE, null));
     }
 
     /**
      * Opens the file, allowing for a client whose cache of names is out of date. If the open fails in a way that such a
      * cache could explain, the name is refreshed and the open is tried once more.
      */
-    private Chain<DriverFile> openMeantFile(OpenRequest wanted, Backend.@Nullable Offer offer) {
+    private DriverFile openMeantFile(OpenRequest wanted, Caller caller) {
         Mount mount = plan.mount();
         OpenPlan.Following follows = plan.follows();
-        Mono<DriverFile> first;
-        if (follows != null && follows.inode().isEmpty() && mount.trust().cachesMayBeStale()) {
-            // This rank has no inode number to compare with the first rank's, so it would not notice a stale file. It
-            // refreshes the name before it opens.
-            first = after(offer, this::refreshAsFollower, wanted);
-        } else if (mustConfirm(wanted)) {
-            first = after(offer, () -> StaleNames.confirmFile(mount, namespace(), wanted.path()), wanted);
-        } else {
-            first = offer != null ? mount.open(wanted, offer, plan.call().cancellation()) : offerAgain(wanted);
+        try {
+            if (follows != null && follows.inode().isEmpty() && mount.trust().cachesMayBeStale()) {
+                // This rank has no inode number to compare with the first rank's, so it would not notice a stale file.
+                refresh(caller, this::refreshAsFollower);
+            } else if (mustConfirm(wanted)) {
+                refresh(caller, () -> StaleNames.confirmFile(mount, namespace(), wanted.path()));
+            }
+            return requireFirstRanksFile(openWith(spec.driver().backend(), wanted, caller));
+        } catch (HintIOException failure) {
+            if (follows == null && StaleNames.mayBeToBlame(mount, failure)) {
+                refresh(
+                        caller,
+                        () -> StaleNames.refreshAfter(
+                                failure, mount, namespace(), wanted.path(), Namespace.Doubt.SHOULD_EXIST));
+            } else if (follows != null
+                    && Failures.is(failure, Errno.ENOENT, Errno.ESTALE)
+                    && mount.trust().cachesMayBeStale()) {
+                refresh(caller, this::refreshAsFollower);
+            } else {
+                throw failure;
+            }
+            return requireFirstRanksFile(openWith(spec.driver().backend(), wanted, caller));
         }
-        if (follows == null) {
-            return Chain.from(first)
-                    .recover(failure -> StaleNames.mayBeToBlame(mount, failure)
-                            ? after(
-                                    null,
-                                    () -> StaleNames.refreshAfter(
-                                            failure, mount, namespace(), wanted.path(), Namespace.Doubt.SHOULD_EXIST),
-                                    wanted)
-                            : Mono.error(failure));
-        }
-        return Chain.from(first)
-                .next(file -> requireFirstRanksFile(file, follows))
-                .recover(failure -> Failures.is(failure, Errno.ENOENT, Errno.ESTALE)
-                                && mount.trust().cachesMayBeStale()
-                        ? after(null, this::refreshAsFollower, wanted)
-                                .next(file -> requireFirstRanksFile(file, follows))
-                        : Mono.error(failure));
     }
 
     /** For an exclusive create the kernel itself looks the name up again. Nobody has cached a temporary file's name. */
@@ -209,31 +240,25 @@ final class DescriptorOpener {
                 .ifPresent(inode -> HiddenCaches.awaitInode(plan.mount(), namespace(), request.path(), inode));
     }
 
-    private Chain<DriverFile> after(Backend.@Nullable Offer unused, Runnable refresh, OpenRequest wanted) {
-        if (unused != null) {
-            unused.release();
-        }
-        return Chain.from(plan.mount()
-                        .call(NameCall.REFRESH, wanted.path(), plan.call().cancellation(), () -> {
-                            refresh.run();
-                            return wanted;
-                        }))
-                .next(this::offerAgain);
+    private void refresh(Caller caller, Work.Task refresh) {
+        caller.call(plan.mount(), NameCall.REFRESH, request.path(), refresh);
     }
 
-    private Mono<DriverFile> requireFirstRanksFile(DriverFile file, OpenPlan.Following follows) {
-        if (follows.inode().isEmpty()
+    private DriverFile requireFirstRanksFile(DriverFile file) {
+        OpenPlan.Following follows = plan.follows();
+        if (follows == null
+                || follows.inode().isEmpty()
                 || file.identity()
                         .map(own -> own.inode() == follows.inode().getAsLong())
                         .orElse(true)) {
-            return Mono.just(file);
+            return file;
         }
         String reason = "the name leads to another file than the one that rank " + follows.firstRank()
                 + " opened: it was replaced meanwhile, or the ranks' directories differ";
-        return Cleanup.thenFail(close(file), new HintIOException(ErrorClass.NOT_SAME, reason, Errno.ESTALE, null));
+        throw Failures.after(() -> close(file), new HintIOException(ErrorClass.NOT_SAME, reason, Errno.ESTALE, null));
     }
 
-    private Mono<Descriptors> addDirect(Descriptors plain) {
+    private Descriptors addDirect(Descriptors plain, Caller caller) {
         if (!spec.driver().capabilities().contains(Capability.DIRECT_IO)) {
             return refuseDirect(plain, "the " + spec.driver().name() + " driver has no direct I/O");
         }
@@ -241,20 +266,21 @@ final class DescriptorOpener {
             return refuseDirect(plain, "a pipe has no page cache to bypass");
         }
         OpenRequest existing = OpenPlan.ofExisting(plain.readable() ? request : plan.request(), request.path());
-        return offerAgain(OpenPlan.with(existing, Flag.DIRECT))
-                .flatMap(direct -> direct.identity().equals(plain.buffered().identity())
-                        ? Mono.just(new Descriptors(plain.path(), plain.buffered(), direct, plain.readable(), refused))
-                        : close(direct).then(refuseDirect(plain, "the file was replaced while it was being opened")))
-                .onErrorResume(failure -> plan.call().cancellation().isCancelled()
-                        ? Mono.just(plain)
-                        : refuseDirect(
-                                plain,
-                                "O_DIRECT was refused: " + Failures.of(failure).reason()));
+        try {
+            DriverFile direct = openWith(spec.driver().backend(), OpenPlan.with(existing, Flag.DIRECT), caller);
+            if (direct.identity().equals(plain.buffered().identity())) {
+                return new Descriptors(plain.path(), plain.buffered(), direct, plain.readable(), refused);
+            }
+            close(direct);
+            return refuseDirect(plain, "the file was replaced while it was being opened");
+        } catch (HintIOException failure) {
+            return caller.isCancelled() ? plain : refuseDirect(plain, "O_DIRECT was refused: " + failure.reason());
+        }
     }
 
-    private Mono<Descriptors> refuseDirect(Descriptors plain, String reason) {
+    private Descriptors refuseDirect(Descriptors plain, String reason) {
         directHints().forEach(hint -> refused.put(hint.name(), reason));
-        return Mono.just(plain);
+        return plain;
     }
 
     private List<HintKey<Boolean>> directHints() {
@@ -270,19 +296,28 @@ final class DescriptorOpener {
         return wanted;
     }
 
-    private Mono<DriverFile> offerAgain(OpenRequest again) {
-        return Mono.fromCallable(() -> spec.driver().backend().offer(again))
-                .flatMap(offer -> plan.mount().open(again, offer, plan.call().cancellation()));
+    @SuppressWarnings("ReferenceEquality") // the very path, if no links are refused there
+    private DriverFile openWith(Backend backend, OpenRequest wanted, Caller caller) {
+        Path path = wanted.path();
+        return caller.call(
+                plan.mount(),
+                NameCall.OPEN,
+                path,
+                () -> namespace()
+                        .reach(path, reached -> backend.open(reached == path ? wanted : through(reached, wanted))));
     }
 
-    private Mono<Void> close(DriverFile unwanted) {
-        return Closing.close(
-                OpenFile.of(
-                        spec,
-                        resources,
-                        plan.hints(),
-                        new Descriptors(request.path(), unwanted, null, false, Map.of())),
-                false);
+    private static OpenRequest through(Path reached, OpenRequest wanted) {
+        Set<Flag> flags = EnumSet.of(Flag.NO_FOLLOW);
+        flags.addAll(wanted.flags());
+        flags.remove(Flag.LINK_FREE);
+        return new OpenRequest(reached, flags, wanted.permissions(), wanted.volume(), wanted.hints());
+    }
+
+    private void close(DriverFile unwanted) {
+        OpenFile.of(spec, resources, plan.hints(), new Descriptors(request.path(), unwanted, null, false, Map.of()))
+                .beginClosing()
+                .close(false);
     }
 
     private Namespace namespace() {

@@ -1,24 +1,15 @@
 package io.hintio.internal.open;
 
-import static java.util.Objects.requireNonNull;
-
-import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
-import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintTable;
-import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.internal.file.Closing;
-import io.hintio.internal.file.Descriptors;
 import io.hintio.internal.file.FileSpec;
 import io.hintio.internal.file.Locking;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.file.Resources;
 import io.hintio.internal.mount.Location;
-import io.hintio.internal.runtime.Ending;
-import io.hintio.internal.runtime.Resources;
-import io.hintio.spi.DriverFile;
+import io.hintio.internal.threads.Waiting;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -28,12 +19,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import reactor.core.publisher.Mono;
 
 /**
  * The descriptors that read-only opens share under {@code hintio_keep_open}. A descriptor stops being shared when its
@@ -46,6 +37,7 @@ public final class KeptFiles {
             Locking.none("the descriptor, which locks belong to, is shared under hintio_keep_open");
 
     private final Resources resources;
+    private final ScheduledExecutorService timer;
 
     // Guarded by this.
     private final Map<Key, Kept> kept = new LinkedHashMap<>();
@@ -55,82 +47,75 @@ public final class KeptFiles {
     /** Opens may share descriptors only if all of these are equal. */
     private record Key(Path path, String fileSystem, String driver, boolean direct) {}
 
-    public KeptFiles(Resources resources) {
+    public KeptFiles(Resources resources, ScheduledExecutorService timer) {
+        this.timer = timer;
         this.resources = resources;
     }
 
-    static boolean serves(OpenPlan plan) {
+    public static boolean serves(OpenPlan plan) {
         return plan.call().has(Mode.READ)
                 && !plan.call().has(Mode.DELETE_ON_CLOSE)
                 && !plan.call().has(Mode.NO_FOLLOW)
                 && !plan.hints().get(HintTable.HINTIO_KEEP_OPEN).isZero();
     }
 
-    /**
-     * Gives the caller a file that uses the descriptors kept for this name. If there are none, it calls {@code open} to
-     * make them.
-     */
-    Mono<SoloSession> share(OpenPlan plan, Function<OpenCall, Mono<SoloSession>> open) {
-        MergedHints hints = plan.hints();
-        Key key = new Key(
-                plan.location().path(),
-                plan.location().fileSystem().name(),
-                hints.get(HintTable.HINTIO_DRIVER),
-                hints.get(HintTable.DIRECT_READ));
+    /** Gives a file that uses the descriptors kept for this name, or null if none are open. Does not block. */
+    synchronized @Nullable OpenFile borrow(OpenPlan plan) {
+        Kept shared = find(plan);
+        if (shared == null || shared.file == null) {
+            return null;
+        }
+        shared.users++;
+        return lend(plan, shared.file, shared);
+    }
+
+    /** As {@link #borrow}, but waits for an open that is under way, or else calls {@code open} to make the descriptors. */
+    OpenFile share(OpenPlan plan, Supplier<OpenFile> open) {
         Kept shared;
         boolean first;
         synchronized (this) {
-            Kept known = kept.get(key);
-            // Each caller's own hint says how old a descriptor may be.
-            if (known != null
-                    && System.nanoTime() - known.openedAt
-                            > hints.get(HintTable.HINTIO_KEEP_OPEN).toNanos()) {
-                known.end();
-            }
-            first = !kept.containsKey(key);
+            first = find(plan) == null;
             if (first && kept.size() >= HintTable.MAX_KEPT_OPEN) {
                 kept.values().iterator().next().end();
             }
-            shared = kept.computeIfAbsent(key, absent -> new Kept(key, plan.location()));
-            shared.addUser(plan);
+            shared = kept.computeIfAbsent(keyOf(plan), key -> new Kept(key, plan.location()));
+            shared.users++;
         }
         if (first) {
-            Ending.of(
-                    () -> open.apply(plan.call().cancelledBy(shared.cancellation)),
-                    (session, failure) -> shared.opened(session, failure, hints.get(HintTable.HINTIO_KEEP_OPEN)));
+            shared.open(open, plan.hints().get(HintTable.HINTIO_KEEP_OPEN));
         }
-        CompletableFuture<OpenFile> awaited = shared.owner.copy();
-        plan.call().cancellation().listen(() -> {
-            if (awaited.completeExceptionally(Cancellation.failure())) {
-                shared.giveUp();
-            }
-        });
-        return Mono.fromFuture(awaited, true).map(owner -> new SoloSession(borrow(plan, owner, shared), null));
+        return lend(plan, Waiting.join(shared.owner), shared);
     }
 
-    private OpenFile borrow(OpenPlan plan, OpenFile owner, Kept shared) {
+    private @Nullable Kept find(OpenPlan plan) {
+        Kept known = kept.get(keyOf(plan));
+        // Each caller's own hint says how old a descriptor may be.
+        if (known != null
+                && System.nanoTime() - known.openedAt
+                        > plan.hints().get(HintTable.HINTIO_KEEP_OPEN).toNanos()) {
+            known.end();
+            return null;
+        }
+        return known;
+    }
+
+    private static Key keyOf(OpenPlan plan) {
+        return new Key(
+                plan.location().path(),
+                plan.location().fileSystem().name(),
+                plan.hints().get(HintTable.HINTIO_DRIVER),
+                plan.hints().get(HintTable.DIRECT_READ));
+    }
+
+    private OpenFile lend(OpenPlan plan, OpenFile owner, Kept shared) {
         OpenCall call = plan.call();
         FileSpec own = owner.spec();
-        Descriptors real = owner.descriptors();
-        DriverFile direct = real.direct() == null ? null : new SharedDescriptor(real.direct(), own.loop(), () -> {});
         return OpenFile.of(
                 new FileSpec(
-                        call.name().text(),
-                        call.modes(),
-                        1,
-                        own.location(),
-                        own.driver(),
-                        own.transfers(),
-                        SHARED,
-                        call.loop()),
+                        call.name().text(), call.modes(), 1, own.location(), own.driver(), own.transfers(), SHARED),
                 resources,
                 plan.hints(),
-                new Descriptors(
-                        real.path(),
-                        new SharedDescriptor(real.buffered(), own.loop(), shared::removeUser),
-                        direct,
-                        true,
-                        real.refused()));
+                owner.descriptors().shared(shared::removeUser));
     }
 
     /**
@@ -154,12 +139,10 @@ public final class KeptFiles {
     }
 
     /** Ends all sharing, and completes when the descriptors are closed. Their users must have closed before. */
-    synchronized Mono<Void> close() {
+    synchronized CompletableFuture<Void> close() {
         endIf(shared -> true);
-        return Mono.fromFuture(
-                CompletableFuture.allOf(
-                        unclosed.stream().map(shared -> shared.closed).toArray(CompletableFuture<?>[]::new)),
-                true);
+        return CompletableFuture.allOf(
+                unclosed.stream().map(shared -> shared.closed).toArray(CompletableFuture<?>[]::new));
     }
 
     private void endIf(Predicate<Kept> condition) {
@@ -171,7 +154,6 @@ public final class KeptFiles {
     /** One name's descriptors. Its state is guarded by the enclosing instance. */
     private final class Kept {
         final CompletableFuture<OpenFile> owner = new CompletableFuture<>();
-        final Cancellation cancellation = new Cancellation();
         final long openedAt = System.nanoTime();
         private final Key key;
         private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -187,42 +169,25 @@ public final class KeptFiles {
             unclosed.add(this);
         }
 
-        /**
-         * Adds a user of these descriptors. One that joins an unfinished open waits for the mount like any other
-         * caller, so it is refused in the same cases: when the mount is stalled or too many callers wait.
-         */
-        void addUser(OpenPlan plan) {
-            HintIOException refusal =
-                    users > 0 && file == null ? plan.mount().queue().refusal() : null;
-            if (refusal != null) {
-                throw refusal;
-            }
-            if (file == null && users >= resources.maxQueued()) {
-                throw new HintIOException(
-                        ErrorClass.OVERLOADED, users + " opens of this name are unfinished (HINTIO_MAX_QUEUED)");
-            }
-            users++;
-        }
-
-        void opened(@Nullable SoloSession session, @Nullable Throwable failure, Duration keepFor) {
-            if (session == null) {
+        void open(Supplier<OpenFile> open, Duration keepFor) {
+            OpenFile opened;
+            try {
+                opened = open.get();
+            } catch (RuntimeException | Error failure) {
                 synchronized (KeptFiles.this) {
                     end();
                 }
                 noteClosed();
-                owner.completeExceptionally(requireNonNull(failure));
+                owner.completeExceptionally(failure);
                 return;
             }
-            OpenFile opened = session.file();
             synchronized (KeptFiles.this) {
                 file = opened;
                 location = opened.spec().location();
-                if (ended
-                        || opened.descriptors().buffered().kind() != DriverFile.Kind.REGULAR
-                        || writers.stream().anyMatch(this::isChangedBy)) {
+                if (ended || !opened.isRegular() || writers.stream().anyMatch(this::isChangedBy)) {
                     end();
                 } else {
-                    expiry = opened.loop().eventLoop().schedule(this::expire, keepFor.toNanos(), TimeUnit.NANOSECONDS);
+                    expiry = timer.schedule(this::expire, keepFor.toNanos(), TimeUnit.NANOSECONDS);
                 }
             }
             owner.complete(opened);
@@ -240,21 +205,6 @@ public final class KeptFiles {
         private void expire() {
             synchronized (KeptFiles.this) {
                 end();
-            }
-        }
-
-        /** A user has cancelled its wait. An open that nobody waits for is withdrawn. */
-        void giveUp() {
-            boolean unwanted;
-            synchronized (KeptFiles.this) {
-                unwanted = users == 1 && file == null;
-                if (unwanted) {
-                    end();
-                }
-                removeUser();
-            }
-            if (unwanted) {
-                cancellation.cancel();
             }
         }
 
@@ -278,13 +228,12 @@ public final class KeptFiles {
             OpenFile unused = file;
             if (ended && users == 0 && unused != null) {
                 file = null;
-                unused.loop()
-                        .execute(() -> Ending.of(() -> Closing.close(unused, false), (nothing, failure) -> {
-                            if (failure != null) {
-                                LOG.debug("Closing a file that was only read failed", failure);
-                            }
-                            noteClosed();
-                        }));
+                new SoloSession(unused, null).closeLater(false, failure -> {
+                    if (failure != null) {
+                        LOG.debug("Closing a file that was only read failed", failure);
+                    }
+                    noteClosed();
+                });
             }
         }
 

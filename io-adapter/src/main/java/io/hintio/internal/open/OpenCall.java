@@ -4,10 +4,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
-import io.hintio.group.Group;
-import io.hintio.internal.mount.Cancellation;
 import io.hintio.internal.mount.FileName;
-import io.hintio.internal.runtime.Loop;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -18,25 +15,17 @@ import java.util.Set;
  * What a caller asked to open.
  *
  * @param permissions the mode bits of a new file unless {@code file_perm} is set; empty for that hint's default
- * @param loop the loop that the file will belong to
- * @param group the ranks that open the file. The group's hints are merged with the caller's.
+ * @param groupInfo the hints of the caller's group, which are merged with its own
  */
-public record OpenCall(
-        FileName name,
-        Set<Mode> modes,
-        Info info,
-        OptionalInt permissions,
-        Loop loop,
-        Group group,
-        Cancellation cancellation) {
+public record OpenCall(FileName name, Set<Mode> modes, Info info, OptionalInt permissions, Info groupInfo) {
     private static final List<Mode> ACCESS = List.of(Mode.READ, Mode.WRITE, Mode.READ_WRITE);
     private static final Map<Mode, List<Mode>> CONFLICTS = new EnumMap<>(Map.of(
             Mode.READ, List.of(Mode.CREATE, Mode.EXCLUSIVE, Mode.TRUNCATE, Mode.REPLACE),
             Mode.READ_WRITE, List.of(Mode.SEQUENTIAL),
             Mode.REPLACE, List.of(Mode.APPEND, Mode.DELETE_ON_CLOSE, Mode.NO_FOLLOW)));
 
-    public OpenCall(FileName name, Set<Mode> modes, Info info, Loop loop, Group group, Cancellation cancellation) {
-        this(name, modes, info, OptionalInt.empty(), loop, group, cancellation);
+    public OpenCall(FileName name, Set<Mode> modes, Info info) {
+        this(name, modes, info, OptionalInt.empty(), Info.empty());
     }
 
     public boolean has(Mode mode) {
@@ -45,16 +34,7 @@ public record OpenCall(
 
     /** This call for a name that a layer above has resolved. */
     public OpenCall about(FileName resolved) {
-        return new OpenCall(resolved, modes, info, permissions, loop, group, cancellation);
-    }
-
-    /** This call as part of work that must run to its end, whether or not the caller still waits. */
-    public OpenCall uncancellable() {
-        return cancelledBy(new Cancellation());
-    }
-
-    OpenCall cancelledBy(Cancellation other) {
-        return new OpenCall(name, modes, info, permissions, loop, group, other);
+        return new OpenCall(resolved, modes, info, permissions, groupInfo);
     }
 
     /** Throws {@code AMODE} if the modes contradict each other. */

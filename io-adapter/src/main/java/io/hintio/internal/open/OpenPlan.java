@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param replacement in mode {@code REPLACE}, the temporary file that this rank will rename at the close
  * @param follows what the first rank has opened, if this is another rank of a group
  */
-record OpenPlan(
+public record OpenPlan(
         OpenCall call,
         Location location,
         MergedHints hints,
@@ -40,15 +40,16 @@ record OpenPlan(
             List.of(OpenRequest.Flag.CREATE, OpenRequest.Flag.EXCLUSIVE, OpenRequest.Flag.TRUNCATE);
 
     /**
+     * What the first rank has opened.
+     *
      * @param inode the number that this rank's file must have, if its host numbers files as the first rank's does
      * @param deferred whether this rank opens the file only when an operation needs it
      */
-    record Following(int firstRank, OptionalLong inode, boolean deferred) {}
+    public record Following(int firstRank, OptionalLong inode, boolean deferred) {}
 
     /** Merges the hints, and turns the modes into a request for the file as it is named. */
-    static OpenPlan of(OpenCall call, Location location, SiteHints site, String localLocks) {
-        MergedHints hints =
-                HintSource.merge(site, location, call.info(), call.group().info());
+    public static OpenPlan of(OpenCall call, Location location, SiteHints site, String localLocks) {
+        MergedHints hints = HintSource.merge(site, location, call.info(), call.groupInfo());
         Set<OpenRequest.Flag> flags = EnumSet.noneOf(OpenRequest.Flag.class);
         set(flags, OpenRequest.Flag.READ, !call.has(Mode.WRITE));
         set(flags, OpenRequest.Flag.WRITE, call.has(Mode.WRITE) || call.has(Mode.READ_WRITE));
@@ -65,7 +66,6 @@ record OpenPlan(
                         ? call.permissions().getAsInt()
                         : hints.get(HintTable.FILE_PERM),
                 location.volume(),
-                call.loop().eventLoop(),
                 hints.values());
         return new OpenPlan(call, location, hints, localLocks, request, null, null);
     }
@@ -76,7 +76,7 @@ record OpenPlan(
         }
     }
 
-    Mount mount() {
+    public Mount mount() {
         return location.mount();
     }
 
@@ -98,13 +98,12 @@ record OpenPlan(
                 created.flags(),
                 sibling.permissions(request.permissions()),
                 request.volume(),
-                request.eventLoop(),
                 request.hints());
         return new OpenPlan(call, location, hints, localLocks, next, sibling, null);
     }
 
     /** The plan for a rank that opens the file which the first rank has already opened or created at this path. */
-    OpenPlan following(Following first, Path path) {
+    public OpenPlan following(Following first, Path path) {
         return new OpenPlan(call, location, hints, localLocks, ofExisting(request, path), null, first);
     }
 
@@ -117,15 +116,13 @@ record OpenPlan(
     static OpenRequest with(OpenRequest request, OpenRequest.Flag... more) {
         Set<OpenRequest.Flag> flags = EnumSet.copyOf(request.flags());
         flags.addAll(List.of(more));
-        return new OpenRequest(
-                request.path(), flags, request.permissions(), request.volume(), request.eventLoop(), request.hints());
+        return new OpenRequest(request.path(), flags, request.permissions(), request.volume(), request.hints());
     }
 
     /** The request for a file that is there already and must stay as it is. */
     static OpenRequest ofExisting(OpenRequest request, Path path) {
         Set<OpenRequest.Flag> flags = EnumSet.copyOf(request.flags());
         flags.removeAll(CREATING);
-        return new OpenRequest(
-                path, flags, request.permissions(), request.volume(), request.eventLoop(), request.hints());
+        return new OpenRequest(path, flags, request.permissions(), request.volume(), request.hints());
     }
 }

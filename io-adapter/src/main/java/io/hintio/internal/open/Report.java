@@ -18,11 +18,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Builds the report of what became of each hint, for an open file or for a name that is not open. */
-final class Report {
+public final class Report {
     private Report() {}
 
     /** {@code actual} has the values that the file really has, which replace those asked for. */
-    static Hints ofFile(OpenFile file, Info actual, List<String> warnings) {
+    public static Hints ofFile(OpenFile file, Info actual, List<String> warnings) {
         FileSpec spec = file.spec();
         Info named = spec.name().length() > InfoLimits.MAX_VALUE_LENGTH ? actual : actual.with("filename", spec.name());
         return file.hints()

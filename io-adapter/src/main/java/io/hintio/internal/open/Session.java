@@ -4,48 +4,41 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
-import io.hintio.internal.collective.Team;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.mount.Location;
-import java.nio.file.Path;
+import io.hintio.internal.mount.Caller;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
-import reactor.core.publisher.Mono;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An open file together with what its sync and close mean beyond one descriptor. Layers above may wrap one. */
 public interface Session {
     OpenFile file();
 
-    default Location location() {
-        return file().spec().location();
-    }
-
     /** Every hint, with what became of it on this file. */
     Hints hints();
 
-    /** The ranks that share the file, unless this one opened it alone. */
-    default Optional<Team> team() {
-        return Optional.empty();
+    /** False on the ranks of a group that leave the printing of hints to rank 0. */
+    default boolean printsHints() {
+        return true;
     }
 
-    Mono<Void> sync();
+    /** Blocks. */
+    default void sync() {
+        file().calls().sync();
+    }
 
     /** Sets who may use the temporary file of mode {@code FRESH}, and gives what could not be kept. */
-    default Mono<List<String>> setAccess(FileAttributes like) {
-        return Mono.error(
-                new HintIOException(ErrorClass.AMODE, "it needs a file that was opened alone, in mode FRESH"));
+    default List<String> setAccess(FileAttributes like, Caller caller) {
+        throw new HintIOException(ErrorClass.AMODE, "it needs a file that was opened alone, in mode FRESH");
     }
 
     /**
-     * Subscribed once and never cancelled. Frees the descriptors whatever else fails.
+     * Frees the descriptors whatever else fails. Blocks. Either this or {@link #closeLater} is called, once.
      *
      * @param commit false if the work was given up, so that a replacement must not take effect
      */
-    Mono<Void> close(boolean commit);
+    void close(boolean commit);
 
-    /** As {@code close(true)}, with a step on the closed content whose failure keeps a replacement from taking effect. */
-    default Mono<Void> closeAndCommitAfter(Function<Path, Mono<Void>> step) {
-        return close(true).then(Mono.defer(() -> step.apply(location().path())));
-    }
+    /** As {@link #close}, for a thread that must not wait. {@code then} gets the failure, or null, on any thread. */
+    void closeLater(boolean commit, Consumer<@Nullable Throwable> then);
 }

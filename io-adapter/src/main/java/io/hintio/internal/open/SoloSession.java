@@ -4,24 +4,23 @@ import io.hintio.core.FileAttributes;
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
 import io.hintio.internal.file.Closing;
-import io.hintio.internal.file.Controls;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.names.Replacement;
-import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Work;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * A file that one rank opened as if it were alone. In a group, the first rank's session renames or deletes the file at
  * the close.
  */
-final class SoloSession implements Session {
+public final class SoloSession implements Session {
     private final OpenFile file;
     private final @Nullable Replacement replacement;
 
@@ -40,81 +39,123 @@ final class SoloSession implements Session {
         return Report.ofFile(file, file.layout(), List.of());
     }
 
-    @Nullable
-    Replacement replacement() {
-        return replacement;
+    /** The path that holds what is written: in mode {@code REPLACE}, that of the temporary file. */
+    public Path content() {
+        return replacement != null ? replacement.temporary() : path();
+    }
+
+    public boolean replaces() {
+        return replacement != null;
     }
 
     @Override
-    public Mono<Void> sync() {
-        return Controls.sync(file);
-    }
-
-    @Override
-    public Mono<List<String>> setAccess(FileAttributes like) {
+    public List<String> setAccess(FileAttributes like, Caller caller) {
         if (!file.spec().has(Mode.FRESH)) {
-            return Session.super.setAccess(like);
+            return Session.super.setAccess(like, caller);
         }
         // A pipe or a device is written in place, and stays as it is.
         return replacement == null
-                ? Mono.just(List.of())
-                : file.spec()
-                        .mount()
-                        .call(
-                                NameCall.SETATTR,
-                                replacement.temporary(),
-                                new Cancellation(),
-                                () -> replacement.setAccess(like));
+                ? List.of()
+                : caller.call(mount(), NameCall.SETATTR, replacement.temporary(), () -> replacement.setAccess(like));
     }
 
     @Override
-    public Mono<Void> close(boolean commit) {
-        return close(commit, Mono.empty());
-    }
-
-    @Override
-    public Mono<Void> closeAndCommitAfter(Function<Path, Mono<Void>> step) {
-        return replacement == null
-                ? Session.super.closeAndCommitAfter(step)
-                : close(true, Mono.just(replacement.temporary()).flatMap(step));
-    }
-
-    private Mono<Void> close(boolean commit, Mono<Void> beforeCommit) {
+    public void close(boolean commit) {
         if (replacement != null && !commit) {
-            return undoOpen();
+            undoOpen();
+        } else {
+            closeContent();
+            commit();
         }
-        Mount mount = file.spec().mount();
-        Path path = location().path();
-        Mono<Void> closed = Closing.close(file, replacement != null);
-        if (replacement != null) {
-            if (!replacement.onlyIfAbsent() && !file.spec().has(Mode.FRESH)) {
-                closed = closed.then(mount.finish(NameCall.STAT, path, replacement::catchUp));
+    }
+
+    /**
+     * The first half of a close that commits, which makes a replacement durable. If it returns, either {@link #commit} or
+     * {@link #discard()} must follow. Blocks.
+     */
+    public void closeContent() {
+        try {
+            file.beginClosing().close(replacement != null);
+            if (replacement != null
+                    && !replacement.onlyIfAbsent()
+                    && !file.spec().has(Mode.FRESH)) {
+                mount().finishChange(NameCall.STAT, path(), replacement::catchUp);
             }
-            return Cleanup.onError(
-                    closed.then(beforeCommit).then(mount.finish(NameCall.RENAME, path, replacement::commit)),
-                    discard(replacement));
+        } catch (RuntimeException failure) {
+            throw Failures.after(replacement != null ? this::discard : this::deleteIfAsked, failure);
         }
-        return file.spec().has(Mode.DELETE_ON_CLOSE)
-                ? Cleanup.always(
-                        closed,
-                        mount.finish(
-                                NameCall.DELETE,
-                                path,
-                                () -> file.spec().driver().namespace().deleteFile(path)))
-                : closed;
+        deleteIfAsked();
     }
 
-    /** Closes the file and, in mode {@code REPLACE}, removes the temporary file. It never removes the named file. */
-    Mono<Void> undoOpen() {
-        Mono<Void> closed = Closing.close(file, false);
-        return replacement == null ? closed : Cleanup.always(closed, discard(replacement));
+    /** Gives a replacement the file's name. Blocks. */
+    public void commit() {
+        if (replacement != null) {
+            try {
+                mount().finishChange(NameCall.RENAME, path(), replacement::commit);
+            } catch (RuntimeException failure) {
+                throw Failures.after(this::discard, failure);
+            }
+        }
     }
 
-    static Mono<Void> discard(Replacement replacement) {
-        return replacement
+    /** Removes the temporary file of a replacement. It never removes the named file. Blocks. */
+    public void discard() {
+        if (replacement != null) {
+            discard(replacement);
+        }
+    }
+
+    /** Closes the file, and {@linkplain #discard() discards}. Blocks. */
+    public void undoOpen() {
+        try {
+            file.beginClosing().close(false);
+        } catch (RuntimeException failure) {
+            throw Failures.after(this::discard, failure);
+        }
+        discard();
+    }
+
+    @Override
+    public void closeLater(boolean commit, Consumer<@Nullable Throwable> then) {
+        if (replacement != null || file.spec().has(Mode.DELETE_ON_CLOSE)) {
+            afterSettling(() -> close(commit), then);
+            return;
+        }
+        Closing closing = file.beginClosing();
+        closing.whenSettled(() -> closing.tryWithoutThread(() -> onThread(() -> close(commit), then), then), then);
+    }
+
+    /** Waits for the file's operations without a thread, and then runs a step of its close on one of the mount's. */
+    public void afterSettling(Work.Task step, Consumer<@Nullable Throwable> then) {
+        file.beginClosing().whenSettled(() -> onThread(step, then), then);
+    }
+
+    private void onThread(Work.Task step, Consumer<@Nullable Throwable> then) {
+        file.queue().execute("close", file.spec().name(), step, (nothing, failure) -> then.accept(failure));
+    }
+
+    private void deleteIfAsked() {
+        if (file.spec().has(Mode.DELETE_ON_CLOSE)) {
+            mount().finishChange(
+                            NameCall.DELETE,
+                            path(),
+                            () -> file.spec().driver().namespace().deleteFile(path()));
+        }
+    }
+
+    static void discard(Replacement replacement) {
+        replacement
                 .place()
                 .location()
                 .mount()
-                .finish(NameCall.DELETE, replacement.temporary(), replacement::discard);
+                .finishChange(NameCall.DELETE, replacement.temporary(), replacement::discard);
+    }
+
+    private Mount mount() {
+        return file.spec().mount();
+    }
+
+    private Path path() {
+        return file.spec().location().path();
     }
 }

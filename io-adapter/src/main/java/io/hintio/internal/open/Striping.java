@@ -11,7 +11,9 @@ import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.runtime.DescriptorLayouts;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.KernelFile;
+import io.hintio.internal.runtime.Work;
 import io.hintio.spi.FileSystemType;
+import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
 import java.io.IOException;
@@ -41,20 +43,20 @@ final class Striping {
     }
 
     /** Creates the file with a layout, unless it exists. Returns what is left for the driver to do. */
-    static OpenRequest create(FileSystemType.Layouts layouts, OpenRequest request, Info striping) throws IOException {
-        if (!layouts.create(request.path(), request.permissions(), striping)) {
+    static OpenRequest create(FileSystemType.Layouts layouts, Namespace namespace, OpenRequest request, Info striping)
+            throws IOException {
+        if (!namespace.reach(request.path(), path -> layouts.create(path, request.permissions(), striping))) {
             return request;
         }
         Set<Flag> rest = EnumSet.copyOf(request.flags());
         rest.removeAll(List.of(Flag.CREATE, Flag.EXCLUSIVE));
-        return new OpenRequest(
-                request.path(), rest, request.permissions(), request.volume(), request.eventLoop(), request.hints());
+        return new OpenRequest(request.path(), rest, request.permissions(), request.volume(), request.hints());
     }
 
     /** The layout of a file that was just opened, or nothing if it cannot be read. */
-    static Info read(FileSystemType.Layouts byPath, Path path, OpenFile opened) {
-        if (!(opened.spec().fileSystem().layouts().orElse(null) instanceof DescriptorLayouts byDescriptor)) {
-            return read(byPath, path);
+    static Info read(FileSystemType.Layouts layouts, Path path, OpenFile opened) {
+        if (!(layouts instanceof DescriptorLayouts byDescriptor)) {
+            return orNothing(path, () -> opened.spec().driver().namespace().reach(path, layouts::read));
         }
         return opened.descriptors().buffered() instanceof KernelFile file
                 ? orNothing(path, () -> byDescriptor.read(file.descriptorNumber()))
@@ -66,14 +68,10 @@ final class Striping {
         return orNothing(path, () -> layouts.read(path));
     }
 
-    private interface Reading {
-        Info get() throws IOException;
-    }
-
     /** A layout that cannot be read does not keep the file from being used. */
-    private static Info orNothing(Path path, Reading reading) {
+    private static Info orNothing(Path path, Work<Info> reading) {
         try {
-            return reading.get();
+            return reading.run();
         } catch (IOException | HintIOException failure) {
             LOG.warn(
                     "{}",

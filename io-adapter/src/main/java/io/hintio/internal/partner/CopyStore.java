@@ -8,19 +8,41 @@ import io.hintio.core.Mode;
 import io.hintio.core.internal.devices.Device;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.function.Supplier;
-import reactor.core.publisher.Mono;
 
 /** Carries out a {@link CopyRequest} on the device that holds the copy, for an owner in any process. */
 final class CopyStore {
     private CopyStore() {}
 
     /** Carries out the request and gives its answer. {@code holder} must be a device of this host. */
-    static Mono<ByteBuffer> serve(Storage storage, Device holder, CopyRequest request) {
+    static ByteBuffer serve(Storage storage, Device holder, CopyRequest request) {
         ReservedDirectory reserved = new ReservedDirectory(storage, holder.directory());
-        return reserved.requireDevice()
-                .then(Mono.defer(() -> answer(reserved, ownerName(request.owner(), holder), request)))
-                .defaultIfEmpty(ByteBuffer.allocate(0));
+        reserved.requireDevice();
+        String owner = ownerName(request.owner(), holder);
+        HeaderFile copy = reserved.copy(owner, request.name());
+        long offset = CopyHeader.plainLength(owner, request.name()) + request.offset();
+        ByteBuffer answer = ByteBuffer.allocate(0);
+        switch (request.step()) {
+            case DESCRIBE -> answer = copy.read().map(CopyHeader::encode).orElse(answer);
+            case READ -> {
+                try (StoredFile file = storage.open(copy.path(), Mode.READ)) {
+                    answer = file.read(offset, Digest.CHUNK_BYTES);
+                }
+            }
+            case BEGIN ->
+                answer = UTF_8.encode(reserved.newWorkFile("copy").getFileName().toString());
+            case WRITE -> {
+                try (StoredFile file = storage.open(reserved.workFile(request.draft()), Mode.WRITE)) {
+                    file.write(offset, request.bytes());
+                }
+            }
+            case FINISH ->
+                finish(storage, reserved.workFile(request.draft()), owner, CopyHeader.decode(request.bytes()));
+            case PUBLISH -> storage.rename(reserved.workFile(request.draft()), copy.path());
+            case DISCARD -> storage.discard(reserved.workFile(request.draft()));
+            case MARK -> copy.mark(CopyState.of(request.bytes()));
+            case RETIRE -> answer = ByteBuffer.allocate(storage.delete(copy.path()) ? 1 : 0);
+        }
+        return answer;
     }
 
     /**
@@ -31,40 +53,14 @@ final class CopyStore {
         return (owner.host().matches(holder.host()) ? "" : owner.host().shortName()) + ":" + owner.directory();
     }
 
-    private static Mono<ByteBuffer> answer(ReservedDirectory reserved, String owner, CopyRequest request) {
-        Storage storage = reserved.storage();
-        HeaderFile copy = reserved.copy(owner, request.name());
-        long offset = CopyHeader.plainLength(owner, request.name()) + request.offset();
-        Supplier<Path> draft = () -> reserved.workFile(request.draft());
-        return switch (request.step()) {
-            case DESCRIBE -> copy.read().map(CopyHeader::encode);
-            case READ -> storage.withFile(copy.path(), Mode.READ, file -> file.read(offset, Digest.CHUNK_BYTES));
-            case BEGIN ->
-                reserved.newWorkFile("copy")
-                        .map(file -> UTF_8.encode(file.getFileName().toString()));
-            case WRITE ->
-                noAnswer(storage.withFile(draft.get(), Mode.WRITE, file -> file.write(offset, request.bytes())));
-            case FINISH -> noAnswer(finish(storage, draft.get(), owner, CopyHeader.decode(request.bytes())));
-            case PUBLISH -> noAnswer(storage.rename(draft.get(), copy.path()));
-            case DISCARD -> noAnswer(storage.discard(draft.get()));
-            case MARK -> noAnswer(copy.mark(CopyState.of(request.bytes())));
-            case RETIRE -> storage.delete(copy.path()).map(existed -> ByteBuffer.allocate(existed ? 1 : 0));
-        };
-    }
-
-    private static Mono<ByteBuffer> noAnswer(Mono<?> work) {
-        return work.then(Mono.empty());
-    }
-
-    private static Mono<Digest> finish(Storage storage, Path draft, String owner, CopyHeader header) {
+    private static void finish(Storage storage, Path draft, String owner, CopyHeader header) {
         ByteBuffer encoded = header.with(header.state(), owner).encode();
-        return storage.withSyncedFile(
-                draft,
-                Mode.READ_WRITE,
-                file -> file.write(0, encoded)
-                        .then(file.digest(encoded.remaining()))
-                        .filter(header.digest()::equals)
-                        .switchIfEmpty(Mono.error(
-                                () -> new HintIOException(ErrorClass.IO, "the new copy does not match its checksum"))));
+        try (StoredFile file = storage.open(draft, Mode.READ_WRITE)) {
+            file.write(0, encoded);
+            if (!file.digest(encoded.remaining()).equals(header.digest())) {
+                throw new HintIOException(ErrorClass.IO, "the new copy does not match its checksum");
+            }
+            file.syncAndClose();
+        }
     }
 }

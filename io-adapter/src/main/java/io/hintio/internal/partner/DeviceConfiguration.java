@@ -1,6 +1,7 @@
 package io.hintio.internal.partner;
 
 import io.hintio.core.DeviceReport;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Settings;
 import io.hintio.core.internal.devices.CoreChoice;
 import io.hintio.core.internal.devices.DeviceMaps;
@@ -10,80 +11,84 @@ import io.hintio.core.internal.devices.HostName;
 import io.hintio.core.internal.devices.LocalMap;
 import io.hintio.core.internal.devices.PairMap;
 import io.hintio.group.internal.GroupSettings;
-import io.hintio.internal.mount.HintSource;
-import io.hintio.internal.runtime.BlockingPool;
+import io.hintio.internal.mount.Caller;
+import io.hintio.internal.mount.ConfigurationFile;
+import io.hintio.internal.mount.Locator;
+import io.hintio.internal.mount.Mounts;
 import io.hintio.internal.runtime.Failures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the device maps, each on the mount that holds it, and finds out which host and core this process has. */
 final class DeviceConfiguration {
     private final Settings settings;
-    private final HintSource files;
-    private final BlockingPool pool;
-    private final Mono<Facts> facts;
+    private final ConfigurationFile<LocalMap> localMap;
+    private final ConfigurationFile<PairMap> pairMap;
+
+    // Guarded by this.
+    private @Nullable Facts facts;
 
     /** What decides the device of a process. */
-    record Facts(DeviceMaps maps, Self self) {}
+    record Facts(DeviceMaps maps, HostName host, OptionalInt pinnedCpu) {}
 
-    /** Where this process runs. */
-    record Self(HostName host, OptionalInt pinnedCpu) {}
-
-    DeviceConfiguration(Settings settings, HintSource files, BlockingPool pool) {
+    DeviceConfiguration(Settings settings, Locator locator, Mounts mounts) {
         this.settings = settings;
-        this.files = files;
-        this.pool = pool;
-        this.facts = Mono.defer(() -> localMap().zipWhen(local -> pairMap(), DeviceMaps::new))
-                .zipWhen(maps -> self(), Facts::new)
-                .cacheInvalidateIf(known -> false);
+        this.localMap = new ConfigurationFile<>(
+                settings.get(DeviceSettings.LOCAL_DEVICES), () -> DeviceMaps.readLocal(settings), locator, mounts);
+        this.pairMap = new ConfigurationFile<>(
+                settings.get(DeviceSettings.REMOTE_DEVICES), () -> DeviceMaps.readPairs(settings), locator, mounts);
     }
 
     /** The maps are read once. A failure is not kept, so that a corrected file takes effect. */
-    Mono<Facts> facts() {
+    synchronized Facts facts(Caller caller) {
+        if (facts == null) {
+            DeviceMaps maps = new DeviceMaps(localMap.readAgain(caller), pairMap.readAgain(caller));
+            facts = new Facts(maps, host(), pinnedCpu());
+        }
         return facts;
     }
 
     /** Reads the maps afresh and checks the directories that they name on this host. */
-    Mono<DeviceReport> survey(Storage storage) {
-        return Mono.zip(self(), outcomeOf(localMap()), outcomeOf(pairMap())).flatMap(read -> {
-            Self self = read.getT1();
-            DeviceSurvey.Maps maps = new DeviceSurvey.Maps(read.getT2(), read.getT3());
-            CoreChoice core = CoreChoice.of(settings, self.pinnedCpu, OptionalInt.empty());
-            return Flux.fromIterable(DeviceSurvey.directories(maps, self.host, core))
-                    .flatMap(directory -> new ReservedDirectory(storage, directory)
-                            .fault()
-                            .onErrorResume(failure -> Mono.just(" cannot be examined: "
-                                    + Failures.of(failure).reason()))
-                            .map(fault -> Map.entry(directory, fault)))
-                    .collectMap(Map.Entry::getKey, Map.Entry::getValue)
-                    .map(faults -> DeviceSurvey.of(maps, self.host, core, faults));
-        });
+    DeviceReport survey(Storage storage, Caller caller) {
+        HostName host = host();
+        DeviceSurvey.Maps maps = new DeviceSurvey.Maps(outcomeOf(localMap, caller), outcomeOf(pairMap, caller));
+        CoreChoice core = CoreChoice.of(settings, pinnedCpu(), OptionalInt.empty());
+        Map<Path, String> faults = new HashMap<>();
+        for (Path directory : DeviceSurvey.directories(maps, host, core)) {
+            try {
+                new ReservedDirectory(storage, directory).fault().ifPresent(fault -> faults.put(directory, fault));
+            } catch (HintIOException failure) {
+                faults.put(directory, " cannot be examined: " + failure.reason());
+            }
+        }
+        return DeviceSurvey.of(maps, host, core, faults);
     }
 
-    private static <T> Mono<Supplier<T>> outcomeOf(Mono<T> reading) {
-        return reading.<Supplier<T>>map(map -> () -> map)
-                .onErrorResume(failure -> Mono.just(() -> {
-                    throw Failures.of(failure);
-                }));
+    private static <T> Supplier<T> outcomeOf(ConfigurationFile<T> file, Caller caller) {
+        try {
+            T map = file.readAgain(caller);
+            return () -> map;
+        } catch (RuntimeException failure) {
+            return () -> {
+                throw Failures.of(failure);
+            };
+        }
     }
 
-    private Mono<LocalMap> localMap() {
-        return files.readConfiguration(
-                settings.get(DeviceSettings.LOCAL_DEVICES), () -> DeviceMaps.readLocal(settings));
+    private static OptionalInt pinnedCpu() {
+        try {
+            return CoreChoice.pinnedCpu();
+        } catch (IOException failure) {
+            throw Failures.of(failure);
+        }
     }
 
-    private Mono<PairMap> pairMap() {
-        return files.readConfiguration(
-                settings.get(DeviceSettings.REMOTE_DEVICES), () -> DeviceMaps.readPairs(settings));
-    }
-
-    /**
-     * Finds this process's host and core. It waits in no mount's queue, since it reads only /proc, which never hangs.
-     */
-    private Mono<Self> self() {
-        return pool.call(() -> new Self(HostName.of(GroupSettings.hostName(settings)), CoreChoice.pinnedCpu()));
+    private HostName host() {
+        return HostName.of(GroupSettings.hostName(settings));
     }
 }

@@ -1,18 +1,22 @@
 package io.hintio.internal.partner;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.devices.Device;
 import io.hintio.core.internal.devices.HostName;
 import io.hintio.core.internal.devices.PairMap;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.group.internal.Channel;
+import io.hintio.internal.reactive.Adapter;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /** The device of one rank, and the means to reach its partners. */
 record LocalDevice(Device device, PairMap pairs, Storage storage) {
@@ -23,17 +27,29 @@ record LocalDevice(Device device, PairMap pairs, Storage storage) {
                 .toList();
     }
 
-    /** The names of the files that have a seal on this device or a copy on this host. A name may come twice. */
-    Flux<String> protectedNames() {
-        Flux<CopyHeader> copies = Flux.fromIterable(pairs.partnersOf(device))
-                .filter(holder -> holder.host().matches(device.host()))
-                .concatMap(holder -> new ReservedDirectory(storage, holder.directory())
-                        .copies()
-                        .filter(copy -> copy.owner().equals(CopyStore.ownerName(device, holder)))
-                        // A partner that cannot be read must not keep the files from being deleted, just as in the
-                        // delete of a single file.
-                        .onErrorComplete());
-        return reserved().seals().concatWith(copies).map(CopyHeader::name);
+    /** The names of the files that have a seal on this device or a copy on this host. */
+    Set<String> protectedNames() {
+        Set<String> names = new LinkedHashSet<>();
+        reserved().seals().forEach(seal -> names.add(seal.name()));
+        for (Device holder : pairs.partnersOf(device)) {
+            if (holder.host().matches(device.host())) {
+                addCopies(holder, names);
+            }
+        }
+        return names;
+    }
+
+    private void addCopies(Device holder, Set<String> names) {
+        try {
+            new ReservedDirectory(storage, holder.directory())
+                    .copies()
+                    .filter(copy -> copy.owner().equals(CopyStore.ownerName(device, holder)))
+                    .forEach(copy -> names.add(copy.name()));
+        } catch (HintIOException failure) {
+            // A partner that cannot be read must not keep the files from being deleted, just as in the delete of a
+            // single file.
+            Logs.of(LocalDevice.class).debug("cannot list the copies on {}", holder, failure);
+        }
     }
 
     Primary primary(String name) {
@@ -44,15 +60,8 @@ record LocalDevice(Device device, PairMap pairs, Storage storage) {
         return new ReservedDirectory(storage, device.directory());
     }
 
-    /**
-     * Answers other ranks' requests about their copies. A rank's copies are kept on the device of this host that is
-     * paired with that rank's device.
-     */
-    void serve(Channel channel) {
-        channel.serve(CopyRequest.CODEC, CopyRequest.ANSWER, (rank, request) -> Mono.defer(() -> hold(request)));
-    }
-
-    private Mono<ByteBuffer> hold(CopyRequest request) {
+    /** Answers another rank's request. Its copies are kept on the device of this host that is paired with its own. */
+    ByteBuffer hold(CopyRequest request) {
         Path directory = pairs.matching(device.host(), request.owner())
                 .orElseThrow(() -> new HintIOException(
                         ErrorClass.CONFIGURATION,
@@ -75,6 +84,10 @@ record LocalDevice(Device device, PairMap pairs, Storage storage) {
         // The ranks of one host spread their copies over the ranks of the other.
         int rank = ranks[channel.hosts().rankOnNode(channel.rank()) % ranks.length];
         return new Partner(
-                device, holder, true, request -> channel.ask(rank, request, CopyRequest.CODEC, CopyRequest.ANSWER));
+                device,
+                holder,
+                true,
+                request -> requireNonNull(
+                        Adapter.await(channel.ask(rank, request, CopyRequest.CODEC, CopyRequest.ANSWER))));
     }
 }

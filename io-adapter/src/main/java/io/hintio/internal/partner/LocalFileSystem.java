@@ -9,7 +9,7 @@ import io.hintio.spi.Volume;
  * prefix or with a setting.
  */
 public final class LocalFileSystem implements FileSystemType {
-    static final String NAME = "local";
+    public static final String NAME = "local";
     static final String PREFIX = NAME + ":";
 
     @Override

@@ -4,7 +4,6 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.nio.file.Path;
-import reactor.core.publisher.Mono;
 
 /** Resolves a {@code local:} name to a path relative to its device. */
 final class LocalName {
@@ -17,7 +16,7 @@ final class LocalName {
      * all names of one file share one copy. A name that leads out of the device is refused, whether it does so by its
      * spelling or through a link.
      */
-    static Mono<String> resolve(Storage storage, Path device, String given, boolean followLastLink) {
+    static String resolve(Storage storage, Path device, String given, boolean followLastLink) {
         if (given.length() > MAX_CHARACTERS) {
             throw new HintIOException(Errno.ENAMETOOLONG);
         }
@@ -29,13 +28,12 @@ final class LocalName {
             throw refusal("the name escapes the device " + device);
         }
         if (spelled.equals(device)) {
-            return Mono.just("");
+            return "";
         }
         Path followed = device.relativize(followLastLink ? spelled : Storage.parent(spelled));
-        return RealPath.of(storage, device)
-                .flatMap(root -> RealPath.below(storage, root, followed)
-                        .map(found ->
-                                within(device, root, followLastLink ? found : found.resolve(spelled.getFileName()))));
+        Path root = RealPath.of(storage, device);
+        Path found = RealPath.below(storage, root, followed);
+        return within(device, root, followLastLink ? found : found.resolve(spelled.getFileName()));
     }
 
     private static String within(Path device, Path root, Path target) {

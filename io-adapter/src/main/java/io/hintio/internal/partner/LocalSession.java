@@ -1,123 +1,170 @@
 package io.hintio.internal.partner;
 
 import io.hintio.core.FileAttributes;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
-import io.hintio.group.internal.Channel;
-import io.hintio.group.internal.CollectiveCall;
+import io.hintio.internal.collective.ReactiveSession;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.mount.Location;
-import io.hintio.internal.open.Session;
-import io.hintio.internal.runtime.Cleanup;
+import io.hintio.internal.mount.Caller;
+import io.hintio.internal.mount.MountQueue;
+import io.hintio.internal.open.SoloSession;
 import io.hintio.internal.runtime.Failures;
-import java.nio.file.Path;
+import io.hintio.internal.runtime.Work;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import reactor.core.publisher.Mono;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's own {@code local:} file. Its sync and close are collective, because other ranks may hold its copies. Ranks
- * may have opened their files in different modes, so every branch must take the same number of collective steps.
+ * One rank's own {@code local:} file, with the steps of its sync and its close. {@link LoneSession} takes them one
+ * after another, and {@link JointSession} in step with the other ranks of a group.
  */
-final class LocalSession implements Session {
-    private final Session inner;
+abstract class LocalSession implements ReactiveSession {
+    private final SoloSession own;
     private final Protection protection;
-    private final Channel channel;
-    private final AtomicBoolean closeBegun = new AtomicBoolean();
+    private final MountQueue queue;
+    private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
 
-    LocalSession(Session inner, Protection protection, Channel channel) {
-        this.inner = inner;
-        this.protection = protection;
-        this.channel = channel;
+    private enum State {
+        OPEN,
+        /** The content is closed, and a replacement has yet to be renamed or discarded. */
+        UNCOMMITTED,
+        ENDED
     }
 
-    @Override
-    public OpenFile file() {
-        return inner.file();
-    }
-
-    @Override
-    public Location location() {
-        return inner.location();
-    }
-
-    @Override
-    public Hints hints() {
-        return inner.hints();
-    }
-
-    @Override
-    public Mono<Void> sync() {
-        return named("sync", channel.collective("sync", call -> named("sync", sync(call))));
-    }
-
-    @Override
-    public Mono<List<String>> setAccess(FileAttributes like) {
-        return inner.setAccess(like);
-    }
-
-    @Override
-    public Mono<Void> close(boolean commit) {
-        // If the group is broken, the collective call never runs, but the descriptor must still be closed.
-        Mono<Void> free = Cleanup.always(once(() -> inner.close(false)), protection.release());
-        if (!commit && channel.size() > 1) {
-            channel.abandon();
-            return Cleanup.always(drop(false), free);
+    /**
+     * Steps that block, and what cleans up after a failure. In a group no rank takes a step before all have taken the
+     * previous one. Ranks may have opened their files in different modes, so each mode has the same number of steps.
+     */
+    record Steps(List<Runnable> forward, List<Runnable> cleanUp) {
+        void takeAlone() {
+            try {
+                forward.forEach(Runnable::run);
+            } catch (RuntimeException | Error failure) {
+                cleanUpAfter(failure);
+                throw failure;
+            }
         }
-        // The channel is closed only afterwards, because the close still sends requests to the partners.
-        Mono<Void> together = channel.collective("close", call -> named("close", close(call, commit)))
-                .doOnSuccess(closed -> channel.close())
-                .doOnError(failure -> channel.abandon());
-        return Cleanup.always(together, free);
+
+        void cleanUpAfter(Throwable failure) {
+            cleanUp.forEach(step -> Failures.after(step::run, failure));
+        }
     }
 
-    private Mono<Void> sync(CollectiveCall call) {
-        // In mode REPLACE a sync makes no copy. The old file stays in place until the close, so it must keep its copy.
-        boolean copies = protection.makesCopies() && !protection.has(Mode.REPLACE);
+    LocalSession(SoloSession own, Protection protection, MountQueue queue) {
+        this.own = own;
+        this.protection = protection;
+        this.queue = queue;
+    }
+
+    @Override
+    public final OpenFile file() {
+        return own.file();
+    }
+
+    @Override
+    public final Hints hints() {
+        return own.hints();
+    }
+
+    @Override
+    public final List<String> setAccess(FileAttributes like, Caller caller) {
+        return own.setAccess(like, caller);
+    }
+
+    /** What follows the sync of the file itself. */
+    final Steps afterSync() {
         Backup backup = protection.newBackup();
-        return backup.discardedIfFailing(inner.sync()
-                .then(protection.supersedeAgain())
-                // Ranks of one device may share a file, so all must have synced before one copies it.
-                .then(call.barrier())
-                .then(copies ? backup.stage(location().path(), CopyState.OPEN) : Mono.empty())
-                .then(backup.publish()));
+        // Ranks of one device may share a file, so all must have synced before one copies it.
+        Runnable copy = () -> {
+            // In mode REPLACE the old file stays in place until the close, so it must keep its copy.
+            if (protection.makesCopies() && !protection.has(Mode.REPLACE)) {
+                backup.stage(own.content(), CopyState.OPEN);
+                backup.publish();
+            }
+        };
+        return new Steps(List.of(protection::supersedeAgain, copy), List.of(backup::discard));
     }
 
-    private Mono<Void> close(CollectiveCall call, boolean commit) {
+    final Steps closing(boolean commit) {
         if (!commit || protection.has(Mode.DELETE_ON_CLOSE)) {
-            return drop(commit).then(call.barrier()).then(call.barrier());
+            return new Steps(
+                    List.of(() -> drop(commit), () -> {}, protection::release),
+                    List.of(this::giveUp, protection::release));
         }
         Backup backup = protection.newBackup();
         // No rank replaces its file until all are ready to. If one fails before that, every rank keeps its old file, so
         // the last checkpoint stays complete.
-        Function<Path, Mono<Void>> stage = content -> call.barrier()
-                .then(protection.makesCopies() ? backup.stage(content, CopyState.CURRENT) : Mono.empty())
-                .then(protection.beforeRename())
-                .then(call.barrier());
-        return backup.discardedIfFailing(
-                Cleanup.onError(once(() -> inner.closeAndCommitAfter(stage)), protection.afterFailedClose())
-                        .then(protection.afterClose())
-                        .then(protection.release())
-                        .then(backup.publish()));
+        return new Steps(
+                List.of(this::closeContent, () -> prepare(backup), () -> commit(backup)),
+                List.of(this::giveUp, protection::afterFailedClose, backup::discard));
+    }
+
+    private void closeContent() {
+        state.set(State.ENDED);
+        own.closeContent();
+        state.set(State.UNCOMMITTED);
+    }
+
+    private void prepare(Backup backup) {
+        if (protection.makesCopies()) {
+            backup.stage(own.content(), CopyState.CURRENT);
+        }
+        protection.beforeRename();
+    }
+
+    private void commit(Backup backup) {
+        state.set(State.ENDED);
+        own.commit();
+        protection.afterClose();
+        protection.release();
+        backup.publish();
     }
 
     /** Closes without making a copy. */
-    private Mono<Void> drop(boolean commit) {
-        Mono<Void> closed = once(() -> inner.close(commit));
-        return protection.has(Mode.DELETE_ON_CLOSE)
-                ? protection.retirement().around(closed)
-                : closed.then(protection.supersedeAgain());
+    private void drop(boolean commit) {
+        Runnable close = () -> {
+            state.set(State.ENDED);
+            own.close(commit);
+        };
+        if (protection.has(Mode.DELETE_ON_CLOSE)) {
+            protection.retirement().around(close);
+        } else {
+            close.run();
+            protection.supersedeAgain();
+        }
     }
 
-    private Mono<Void> once(Supplier<Mono<Void>> closing) {
-        return Mono.defer(() -> closeBegun.getAndSet(true) ? Mono.empty() : closing.get());
+    private void giveUp() {
+        State before = state.getAndSet(State.ENDED);
+        if (before == State.OPEN) {
+            own.close(false);
+        } else if (before == State.UNCOMMITTED) {
+            own.discard();
+        }
     }
 
-    /** Adds this rank's file name to a failure. Each rank has a different file, so the others could not tell which. */
-    private Mono<Void> named(String operation, Mono<Void> work) {
-        return work.onErrorMap(
-                failure -> Failures.during(operation, file().spec().name(), failure));
+    /** Frees what a failed close has left, even if it took no step. Blocks. */
+    final void free() {
+        try {
+            giveUp();
+        } finally {
+            protection.release();
+        }
+    }
+
+    /** Runs a step on a thread of the queue. {@code then} gets its failure, or null. */
+    final void onThread(String operation, Runnable step, Consumer<@Nullable Throwable> then) {
+        queue.execute(operation, file().spec().name(), (Work.Task) step::run, (none, failure) -> then.accept(failure));
+    }
+
+    /** As {@link #onThread}, for a step of the close. It first waits for the file's operations, without a thread. */
+    final void afterSettling(Runnable step, Consumer<@Nullable Throwable> then) {
+        file().beginClosing().whenSettled(() -> onThread("close", step, then), then);
+    }
+
+    final HintIOException named(String operation, Throwable failure) {
+        return Failures.during(operation, file().spec().name(), failure);
     }
 }

@@ -9,18 +9,21 @@ import io.hintio.internal.partner.CopyRequest.Step;
 import io.hintio.internal.runtime.Failures;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Function;
-import reactor.core.publisher.Mono;
 
 /**
- * A paired device as the owner of a file sees it. Each method sends a {@link CopyRequest}, and its errors name the device.
+ * A paired device as the owner of a file sees it. Each method sends a {@link CopyRequest} and waits for the answer.
+ * Its errors name the device.
  *
  * @param reachable false if every request fails because no rank runs on that host
  */
-record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequest, Mono<ByteBuffer>> send) {
+record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequest, ByteBuffer> send) {
     /** A partner on a host where the group has no rank. */
     static Partner outOfReach(Device owner, Device holder) {
-        return new Partner(owner, holder, false, request -> Mono.error(noRankOn(holder)));
+        return new Partner(owner, holder, false, request -> {
+            throw noRankOn(holder);
+        });
     }
 
     void requireReachable() {
@@ -30,26 +33,27 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
     }
 
     /** Empty if there is no copy. */
-    Mono<CopyHeader> describe(String name) {
-        return ask(Step.DESCRIBE, name, "").filter(ByteBuffer::hasRemaining).map(CopyHeader::decode);
+    Optional<CopyHeader> describe(String name) {
+        return Optional.of(ask(Step.DESCRIBE, name, ""))
+                .filter(ByteBuffer::hasRemaining)
+                .map(CopyHeader::decode);
     }
 
-    Mono<ByteBuffer> read(String name, long offset) {
+    ByteBuffer read(String name, long offset) {
         return ask(Step.READ, name, "", offset, ByteBuffer.allocate(0));
     }
 
-    Mono<Draft> begin(String name) {
-        return ask(Step.BEGIN, name, "")
-                .map(id -> new Draft(this, name, UTF_8.decode(id).toString()));
+    Draft begin(String name) {
+        return new Draft(this, name, UTF_8.decode(ask(Step.BEGIN, name, "")).toString());
     }
 
-    Mono<Void> mark(String name, CopyState state) {
-        return ask(Step.MARK, name, "", 0, ByteBuffer.wrap(state.bytes())).then();
+    void mark(String name, CopyState state) {
+        ask(Step.MARK, name, "", 0, ByteBuffer.wrap(state.bytes()));
     }
 
     /** Removes the copy, and gives whether there was one. */
-    Mono<Boolean> retire(String name) {
-        return ask(Step.RETIRE, name, "").map(ByteBuffer::hasRemaining);
+    boolean retire(String name) {
+        return ask(Step.RETIRE, name, "").hasRemaining();
     }
 
     /**
@@ -60,16 +64,17 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
         return holder.host() + ":" + copy;
     }
 
-    private Mono<ByteBuffer> ask(Step step, String name, String draft) {
+    private ByteBuffer ask(Step step, String name, String draft) {
         return ask(step, name, draft, 0, ByteBuffer.allocate(0));
     }
 
-    private Mono<ByteBuffer> ask(Step step, String name, String draft, long offset, ByteBuffer bytes) {
-        return Mono.defer(() -> send.apply(new CopyRequest(step, owner, name, draft, offset, bytes)))
-                .onErrorMap(thrown -> {
-                    HintIOException failure = Failures.of(thrown);
-                    return failure.withReason("partner " + holder + ": " + failure.reason());
-                });
+    private ByteBuffer ask(Step step, String name, String draft, long offset, ByteBuffer bytes) {
+        try {
+            return send.apply(new CopyRequest(step, owner, name, draft, offset, bytes));
+        } catch (RuntimeException thrown) {
+            HintIOException failure = Failures.of(thrown);
+            throw failure.withReason("partner " + holder + ": " + failure.reason());
+        }
     }
 
     private static HintIOException noRankOn(Device holder) {
@@ -81,20 +86,20 @@ record Partner(Device owner, Device holder, boolean reachable, Function<CopyRequ
 
     /** A new copy that is still being written. Nothing reads it before it is published. */
     record Draft(Partner partner, String name, String id) {
-        Mono<Void> write(long offset, ByteBuffer chunk) {
-            return partner.ask(Step.WRITE, name, id, offset, chunk).then();
+        void write(long offset, ByteBuffer chunk) {
+            partner.ask(Step.WRITE, name, id, offset, chunk);
         }
 
-        Mono<Void> finish(CopyHeader header) {
-            return partner.ask(Step.FINISH, name, id, 0, header.encode()).then();
+        void finish(CopyHeader header) {
+            partner.ask(Step.FINISH, name, id, 0, header.encode());
         }
 
-        Mono<Void> publish() {
-            return partner.ask(Step.PUBLISH, name, id).then();
+        void publish() {
+            partner.ask(Step.PUBLISH, name, id);
         }
 
-        Mono<Void> discard() {
-            return partner.ask(Step.DISCARD, name, id).then();
+        void discard() {
+            partner.ask(Step.DISCARD, name, id);
         }
     }
 }

@@ -1,17 +1,17 @@
 package io.hintio.internal.partner;
 
 import io.hintio.core.Errno;
+import io.hintio.core.FileAttributes;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.access.AttributeReader;
-import io.hintio.internal.runtime.Cleanup;
 import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /**
  * A user's file on its own device, with its seal. The file counts as damaged only if its seal is unbroken and the
@@ -43,213 +43,211 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         return reserved.storage();
     }
 
-    Mono<Status> examine() {
-        return version()
-                .flatMap(version -> readSeal()
-                        .flatMap(seal -> applyNote(seal, version))
-                        .singleOptional()
-                        .flatMap(seal -> storage()
-                                .exists(reserved.tombstone(name))
-                                .map(retired -> new Status(version, seal, retired))));
+    Status examine() {
+        Optional<FileVersion> version = version();
+        Optional<CopyHeader> seal = readSeal().map(found -> applyNote(found, version));
+        return new Status(version, seal, storage().exists(reserved.tombstone(name)));
     }
 
-    private Mono<CopyHeader> applyNote(CopyHeader seal, Optional<FileVersion> version) {
-        return seal.state() != CopyState.OPEN || version.isEmpty()
-                ? Mono.just(seal)
-                : reserved.workFiles(notePrefix(version.get()) + ".")
-                        .hasElements()
-                        .map(noted -> noted ? seal.with(CopyState.CURRENT, "") : seal);
+    private CopyHeader applyNote(CopyHeader seal, Optional<FileVersion> version) {
+        boolean noted = seal.state() == CopyState.OPEN
+                && version.isPresent()
+                && !reserved.workFiles(notePrefix(version.get()) + ".").isEmpty();
+        return noted ? seal.with(CopyState.CURRENT, "") : seal;
     }
 
     /** Whether the file's content matches the digest. A file whose read fails with {@code EIO} does not match. */
-    Mono<Boolean> holds(Digest digest) {
-        return storage()
-                .withFile(
-                        path,
-                        Mode.READ,
-                        file -> file.size()
-                                .filter(size -> size == digest.length())
-                                .flatMap(size -> file.digest(0)))
-                .map(digest::equals)
-                .defaultIfEmpty(false)
-                .onErrorReturn(failure -> Failures.is(failure, Errno.EIO), false);
+    boolean holds(Digest digest) {
+        try (StoredFile file = storage().open(path, Mode.READ)) {
+            return file.size() == digest.length() && file.digest(0).equals(digest);
+        } catch (HintIOException failure) {
+            if (Failures.is(failure, Errno.EIO)) {
+                return false;
+            }
+            throw failure;
+        }
     }
 
     /**
      * Breaks the seal, and gives a new work file that shows that the file has a writer. While that work file exists,
      * any new seal is written as broken.
      */
-    Mono<Path> admitWriter(CopyState state) {
-        return reserved.locked(breakSeal(state).then(reserved.newWorkFile(writerPrefix())));
+    Path admitWriter(CopyState state) {
+        return reserved.locked(() -> {
+            breakSeal(state);
+            return reserved.newWorkFile(writerPrefix());
+        });
     }
 
     /** As {@link #admitWriter}, for a replacement that is about to be renamed over the file. */
-    Mono<Path> admitReplacement() {
-        Mono<Path> note = examine()
-                .filter(status -> status.sealIs(CopyState.CURRENT))
-                .flatMap(status -> Mono.justOrEmpty(status.version()))
-                .flatMap(version -> reserved.newWorkFile(notePrefix(version)))
-                // With no new note to write, the older ones are removed. One of them may name an inode number that the
-                // storage has since reused for this replacement.
-                .switchIfEmpty(removeNotes().then(Mono.empty()));
-        return reserved.locked(
-                note.then(reserved.seal(name).mark(CopyState.OPEN)).then(reserved.newWorkFile(writerPrefix())));
+    Path admitReplacement() {
+        return reserved.locked(() -> {
+            Status status = examine();
+            if (status.sealIs(CopyState.CURRENT) && status.version().isPresent()) {
+                reserved.newWorkFile(notePrefix(status.version().get()));
+            } else {
+                // An older note may name an inode number that the storage has since reused for this replacement.
+                removeNotes();
+            }
+            reserved.seal(name).mark(CopyState.OPEN);
+            return reserved.newWorkFile(writerPrefix());
+        });
     }
 
     /**
      * Makes the seal unbroken again after a replacement has failed, provided that the old file is still in place and
      * has no other writer.
      */
-    Mono<Void> withdrawReplacement() {
-        return reserved.locked(examine()
-                .filter(status -> status.sealIs(CopyState.CURRENT))
-                .filterWhen(status -> hasWriter().map(writing -> !writing))
-                .flatMap(status -> reserved.seal(name).unmark().then(removeNotes())));
+    void withdrawReplacement() {
+        reserved.changeLocked(() -> {
+            if (examine().sealIs(CopyState.CURRENT) && !hasWriter()) {
+                reserved.seal(name).unmark();
+                removeNotes();
+            }
+        });
     }
 
     /** Marks the seal as superseded. Gives true if there was a seal that was not marked so yet. */
-    Mono<Boolean> supersede() {
-        return readSeal()
-                .filter(seal -> seal.state() != CopyState.SUPERSEDED)
-                .flatMap(seal -> reserved.locked(breakSeal(CopyState.SUPERSEDED)))
-                .defaultIfEmpty(false);
+    boolean supersede() {
+        return readSeal().filter(seal -> seal.state() != CopyState.SUPERSEDED).isPresent()
+                && reserved.locked(() -> breakSeal(CopyState.SUPERSEDED));
     }
 
     /**
      * Writes a superseded seal if the file has no seal. It is used when a partner's copy could not be marked, so that
      * this device remembers that the copy is outdated.
      */
-    Mono<Void> recordSuperseded() {
+    void recordSuperseded() {
         Path seal = reserved.seal(name).path();
-        return reserved.locked(
-                storage().exists(seal).filter(present -> !present).flatMap(absent -> store(withoutCopy(0666), seal)));
+        reserved.changeLocked(() -> {
+            if (!storage().exists(seal)) {
+                store(withoutCopy(0666), seal);
+            }
+        });
     }
 
     /**
      * Writes the seal for a new copy. The seal is written as broken if the file has changed since it was copied, or
      * still has a writer.
      */
-    Mono<Void> seal(CopyHeader copy, FileVersion copied) {
-        return reserved.locked(version()
-                .flatMap(now -> writeSeal(copy, now.equals(Optional.of(copied))))
-                .then(storage().delete(reserved.tombstone(name)))
-                .then());
+    void seal(CopyHeader copy, FileVersion copied) {
+        reserved.changeLocked(() -> {
+            writeSeal(copy, version().equals(Optional.of(copied)));
+            storage().delete(reserved.tombstone(name));
+        });
     }
 
     /**
-     * Puts a restored file in place. It completes empty, and does nothing, if someone else has restored or written the
+     * Puts a restored file in place. It gives nothing, and does nothing, if someone else has restored or written the
      * file since {@code before} was taken.
      *
      * @return the name under which the damaged file was kept, or the file's own if it was missing
      */
-    Mono<Path> install(Path restored, CopyHeader copy, Status before) {
-        Mono<Path> setAside = before.version().isEmpty()
-                ? Mono.just(path)
-                : unusedDamagedName().delayUntil(kept -> storage().rename(path, kept));
+    Optional<Path> install(Path restored, CopyHeader copy, Status before) {
         SavedAccess saved = SavedAccess.of(copy);
         // A damaged file still tells who may use it, which may have changed since the copy was made.
-        return storage()
-                .attributes(path)
-                .onErrorReturn(Storage::isMissing, saved.file())
-                .flatMap(access -> storage().setAccess(restored, AttributeReader.forNewContent(access)))
-                .flatMap(lost -> SavedAccess.warnOfLoss(storage(), path, lost))
-                .then(reserved.locked(examine()
-                        .filter(before::equals)
-                        .flatMap(same -> setAside)
-                        .delayUntil(kept -> writeSeal(copy, true)
-                                .then(saved.restoreDirectories(this))
-                                .then(storage().rename(restored, path)))));
+        FileAttributes access =
+                Storage.unlessMissing(() -> storage().attributes(path)).orElse(saved.file());
+        SavedAccess.warnOfLoss(path, storage().setAccess(restored, AttributeReader.forNewContent(access)));
+        return reserved.locked(() -> {
+            if (!examine().equals(before)) {
+                return Optional.empty();
+            }
+            Path kept = before.version().isEmpty() ? path : setAside();
+            writeSeal(copy, true);
+            saved.restoreDirectories(this);
+            storage().rename(restored, path);
+            return Optional.of(kept);
+        });
     }
 
     /** Turns the seal into a tombstone, and tells whether there was a seal. This needs no free space. */
-    Mono<Boolean> retireSeal() {
+    boolean retireSeal() {
         Path seal = reserved.seal(name).path();
-        return storage()
-                .exists(seal)
-                .filter(present -> present)
-                .flatMap(present -> reserved.locked(removeNotes()
-                        .then(storage().rename(seal, reserved.tombstone(name)))
-                        .thenReturn(true)))
-                // Another caller has retired it meanwhile.
-                .onErrorComplete(Storage::isMissing)
-                .defaultIfEmpty(false);
+        // Another caller may retire it before this one has the lock.
+        return storage().exists(seal)
+                && Storage.found(() -> reserved.changeLocked(() -> {
+                    removeNotes();
+                    storage().rename(seal, reserved.tombstone(name));
+                }));
     }
 
-    Mono<Void> writeTombstone() {
-        return store(withoutCopy(0644), reserved.tombstone(name));
+    void writeTombstone() {
+        store(withoutCopy(0644), reserved.tombstone(name));
     }
 
     private CopyHeader withoutCopy(int permissions) {
         return new CopyHeader(CopyState.SUPERSEDED, new Digest(0, 0), permissions, "", name);
     }
 
-    private Mono<Boolean> breakSeal(CopyState state) {
-        return removeNotes().then(reserved.seal(name).mark(state));
+    private boolean breakSeal(CopyState state) {
+        removeNotes();
+        return reserved.seal(name).mark(state);
     }
 
-    private Mono<Void> writeSeal(CopyHeader copy, boolean unchanged) {
-        return removeNotes()
-                .then(hasWriter())
-                .map(writing -> unchanged && !writing ? CopyState.CURRENT : CopyState.OPEN)
-                .flatMap(
-                        state -> store(copy.seal(state), reserved.seal(name).path(), work -> admitWriters(work, copy)));
+    private void writeSeal(CopyHeader copy, boolean unchanged) {
+        removeNotes();
+        CopyState state = !hasWriter() && unchanged ? CopyState.CURRENT : CopyState.OPEN;
+        store(copy.seal(state), reserved.seal(name).path(), work -> admitWriters(work, copy));
     }
 
     /**
      * Removes the notes durably. One that came back after a power loss would make the old seal count as unbroken, so
      * newer data would look damaged.
      */
-    private Mono<Void> removeNotes() {
-        return reserved.workFiles(key() + NOTE).concatMap(storage()::delete).then();
+    private void removeNotes() {
+        reserved.workFiles(key() + NOTE).forEach(storage()::delete);
     }
 
     /** Whoever may write the file has to be able to break its seal, and nobody else may read its checksum. */
-    private Mono<?> admitWriters(Path seal, CopyHeader copy) {
+    private void admitWriters(Path seal, CopyHeader copy) {
         int permissions = (copy.permissions() & 0666) | 0600;
-        return storage()
-                .setAccess(
-                        seal, AttributeReader.aclsWithMode(SavedAccess.of(copy).file(), permissions));
+        FileAttributes file = SavedAccess.of(copy).file();
+        storage().setAccess(seal, AttributeReader.aclsWithMode(file, permissions));
     }
 
     /** Stores a header that tells nothing of any content. */
-    private Mono<Void> store(CopyHeader header, Path target) {
-        return store(header, target, work -> storage().setPermissions(work, header.permissions()));
+    private void store(CopyHeader header, Path target) {
+        store(header, target, work -> storage().setPermissions(work, header.permissions()));
     }
 
-    private Mono<Void> store(CopyHeader header, Path target, Function<Path, Mono<?>> admit) {
-        return reserved.newWorkFile("seal")
-                .flatMap(work -> Cleanup.onError(
-                        storage()
-                                .withSyncedFile(
-                                        work,
-                                        Mode.WRITE,
-                                        file -> file.write(0, header.encode()).then(admit.apply(work)))
-                                .then(storage().rename(work, target)),
-                        storage().discard(work)));
+    private void store(CopyHeader header, Path target, Consumer<Path> admit) {
+        Path work = reserved.newWorkFile("seal");
+        try (StoredFile file = storage().open(work, Mode.WRITE)) {
+            file.write(0, header.encode());
+            admit.accept(work);
+            file.syncAndClose();
+            storage().rename(work, target);
+        } catch (RuntimeException failure) {
+            storage().discard(work);
+            throw failure;
+        }
     }
 
-    private Mono<Optional<FileVersion>> version() {
-        return storage().stat(path).map(FileVersion::of).singleOptional();
+    private Optional<FileVersion> version() {
+        return storage().stat(path).map(FileVersion::of);
     }
 
-    private Mono<CopyHeader> readSeal() {
+    private Optional<CopyHeader> readSeal() {
         return reserved.seal(name)
-                .readOr(unreadable -> storage()
-                        .warn(LOG, "ignoring the seal of " + path + ": " + unreadable.reason())
-                        .then(Mono.empty()));
+                .readUnlessDamaged(damage ->
+                        LOG.warn("{}", Printable.of("ignoring the seal of " + path + ": " + damage.reason())));
     }
 
-    private Mono<Path> unusedDamagedName() {
-        return Flux.range(1, Integer.MAX_VALUE - 1)
-                .map(number -> path.resolveSibling(path.getFileName() + ".damaged-" + number))
-                .concatMap(candidate ->
-                        storage().exists(candidate).filter(taken -> !taken).map(free -> candidate))
-                .next();
+    /** Renames the damaged file, and gives its new name. */
+    private Path setAside() {
+        for (int number = 1; ; number++) {
+            Path kept = path.resolveSibling(path.getFileName() + ".damaged-" + number);
+            if (!storage().exists(kept)) {
+                storage().rename(path, kept);
+                return kept;
+            }
+        }
     }
 
-    private Mono<Boolean> hasWriter() {
-        return reserved.liveWorkFiles()
-                .any(file -> file.getFileName().toString().startsWith(writerPrefix() + "."));
+    private boolean hasWriter() {
+        return reserved.liveWorkFiles().stream()
+                .anyMatch(file -> file.getFileName().toString().startsWith(writerPrefix() + "."));
     }
 
     private String writerPrefix() {

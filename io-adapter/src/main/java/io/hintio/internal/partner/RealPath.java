@@ -10,59 +10,41 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
-import reactor.core.publisher.Mono;
 
 /**
  * Follows the links of a path whose end need not exist. It asks the storage each time and does not use what the locator
  * remembers, because an outdated answer would file a copy under the wrong name.
  */
 final class RealPath {
-    private final Storage storage;
-    private final Deque<Path> ahead = new ArrayDeque<>();
-    private Path reached;
-    private int linksLeft = Locator.MAX_LINKS;
+    private RealPath() {}
 
-    private RealPath(Storage storage, Path start, Path rest) {
-        this.storage = storage;
-        this.reached = start;
-        rest.forEach(ahead::addLast);
-    }
-
-    static Mono<Path> of(Storage storage, Path absolute) {
+    static Path of(Storage storage, Path absolute) {
         return below(storage, requireNonNull(absolute.getRoot()), absolute);
     }
 
     /** Follows the components of {@code rest}, starting from a directory whose path has no links. */
-    static Mono<Path> below(Storage storage, Path start, Path rest) {
-        return Mono.defer(() -> {
-            RealPath walk = new RealPath(storage, start, rest);
-            return Mono.defer(walk::step)
-                    .repeat(() -> !walk.ahead.isEmpty())
-                    .then(Mono.fromSupplier(() -> walk.reached));
-        });
-    }
-
-    private Mono<Void> step() {
-        Path name = ahead.pollFirst();
-        if (name == null || Set.of("", ".").contains(name.toString())) {
-            return Mono.empty();
+    static Path below(Storage storage, Path start, Path rest) {
+        Deque<Path> ahead = new ArrayDeque<>();
+        rest.forEach(ahead::addLast);
+        Path reached = start;
+        int linksLeft = Locator.MAX_LINKS;
+        while (!ahead.isEmpty()) {
+            Path name = ahead.removeFirst();
+            Path next = reached.resolve(name).normalize();
+            Path target = Set.of("", ".", "..").contains(name.toString())
+                    ? null
+                    : storage.readLink(next).orElse(null);
+            if (target == null) {
+                reached = next;
+            } else if (linksLeft-- == 0) {
+                throw new HintIOException(Errno.ELOOP);
+            } else {
+                reached = requireNonNullElse(target.getRoot(), reached);
+                for (int i = target.getNameCount() - 1; i >= 0; i--) {
+                    ahead.addFirst(target.getName(i));
+                }
+            }
         }
-        Path directory = reached;
-        reached = directory.resolve(name).normalize();
-        return name.toString().equals("..")
-                ? Mono.empty()
-                : storage.readLink(reached)
-                        .doOnNext(target -> follow(directory, target))
-                        .then();
-    }
-
-    private void follow(Path directory, Path target) {
-        if (linksLeft-- == 0) {
-            throw new HintIOException(Errno.ELOOP);
-        }
-        reached = requireNonNullElse(target.getRoot(), directory);
-        for (int i = target.getNameCount() - 1; i >= 0; i--) {
-            ahead.addFirst(target.getName(i));
-        }
+        return reached;
     }
 }

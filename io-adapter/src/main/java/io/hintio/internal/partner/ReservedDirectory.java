@@ -9,16 +9,17 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.Failures;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /** The directory {@code .hintio} of a device, in which hintio keeps its own files. */
 record ReservedDirectory(Storage storage, Path device) {
@@ -57,39 +58,47 @@ record ReservedDirectory(Storage storage, Path device) {
         return part(RETIRED).resolve(key("", name));
     }
 
-    Flux<CopyHeader> copies() {
+    Stream<CopyHeader> copies() {
         return headers(COPIES, Integer.MAX_VALUE);
     }
 
-    Flux<CopyHeader> seals() {
+    Stream<CopyHeader> seals() {
         return headers(SEALS, Integer.MAX_VALUE);
     }
 
-    Flux<CopyHeader> tombstones(int atMost) {
+    Stream<CopyHeader> tombstones(int atMost) {
         return headers(RETIRED, atMost);
     }
 
     /**
      * The headers of the files in one subdirectory, leaving out those that are damaged or that this user may not read.
      */
-    private Flux<CopyHeader> headers(String part, int atMost) {
-        return storage.list(part(part), atMost)
-                .concatMap(file -> new HeaderFile(storage, file)
-                        .readOr(damaged -> Mono.empty())
-                        .doOnError(failure -> LOG.debug("cannot read {}", file, failure))
-                        .onErrorComplete(
-                                failure -> Failures.is(failure, Errno.EACCES, Errno.EIO, Errno.EISDIR, Errno.ELOOP)));
+    private Stream<CopyHeader> headers(String part, int atMost) {
+        return storage.list(part(part), atMost).stream().flatMap(file -> headerIfReadable(file).stream());
     }
 
-    Mono<Boolean> exists() {
+    private Optional<CopyHeader> headerIfReadable(Path file) {
+        Consumer<HintIOException> skip = failure -> LOG.debug("cannot read {}", file, failure);
+        try {
+            return new HeaderFile(storage, file).readUnlessDamaged(skip);
+        } catch (HintIOException failure) {
+            if (!Failures.is(failure, Errno.EACCES, Errno.EIO, Errno.EISDIR, Errno.ELOOP)) {
+                throw failure;
+            }
+            skip.accept(failure);
+            return Optional.empty();
+        }
+    }
+
+    boolean exists() {
         return storage.exists(device.resolve(NAME));
     }
 
     /** What is wrong with the device, as the end of a sentence about it. Empty if it is a directory. */
-    Mono<String> fault() {
+    Optional<String> fault() {
         return storage.stat(device)
                 .map(found -> found.kind() == FileInfo.Kind.DIRECTORY ? "" : " is not a directory")
-                .defaultIfEmpty(" does not exist")
+                .or(() -> Optional.of(" does not exist"))
                 .filter(fault -> !fault.isEmpty());
     }
 
@@ -97,21 +106,23 @@ record ReservedDirectory(Storage storage, Path device) {
      * Fails if the device's directory is missing. It is not created, because its drive may just not be mounted, and the
      * files would then fill the drive underneath.
      */
-    Mono<Void> requireDevice() {
-        return fault().flatMap(fault ->
-                Mono.error(new HintIOException(ErrorClass.CONFIGURATION, "the device " + device + fault)));
+    void requireDevice() {
+        fault().ifPresent(fault -> {
+            throw new HintIOException(ErrorClass.CONFIGURATION, "the device " + device + fault);
+        });
     }
 
     /**
      * Creates an empty work file that only this user can open, with this process's id in its name. It first removes the
      * work files of processes that have died.
      */
-    Mono<Path> newWorkFile(String prefix) {
-        return create().thenMany(liveWorkFiles()).then(Mono.defer(() -> {
-            long number = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
-            Path file = part(WORK).resolve(prefix + CreatingProcess.SELF.infix() + number);
-            return storage.createFile(file).thenReturn(file);
-        }));
+    Path newWorkFile(String prefix) {
+        create();
+        liveWorkFiles();
+        long number = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
+        Path file = part(WORK).resolve(prefix + CreatingProcess.SELF.infix() + number);
+        storage.createFile(file);
+        return file;
     }
 
     /** The path of the work file with this name. The name is checked, because it may have come from another rank. */
@@ -123,44 +134,42 @@ record ReservedDirectory(Storage storage, Path device) {
     }
 
     /** The work files whose names start with the prefix, whether or not their processes still run. */
-    Flux<Path> workFiles(String prefix) {
-        return storage.list(part(WORK), Integer.MAX_VALUE)
-                .filter(file -> file.getFileName().toString().startsWith(prefix));
+    List<Path> workFiles(String prefix) {
+        return storage.list(part(WORK), Integer.MAX_VALUE).stream()
+                .filter(file -> file.getFileName().toString().startsWith(prefix))
+                .toList();
     }
 
     /** Removes the work files of dead processes, and gives the rest. */
-    Flux<Path> liveWorkFiles() {
-        return workFiles("")
-                .collectList()
-                // This runs on the pool, because checking whether a process is alive reads /proc.
-                .flatMap(files -> storage.pool()
-                        .call(() -> abandoned(files))
-                        .flatMap(dead -> Flux.fromIterable(dead)
-                                .concatMap(storage::discard)
-                                .then(Mono.just(files.stream()
-                                        .filter(file -> !dead.contains(file))
-                                        .toList()))))
-                .flatMapIterable(files -> files);
-    }
-
-    private static Set<Path> abandoned(List<Path> files) {
+    List<Path> liveWorkFiles() {
         Map<CreatingProcess, Boolean> alive = new HashMap<>();
-        Set<Path> dead = new LinkedHashSet<>();
-        for (Path file : files) {
+        List<Path> live = new ArrayList<>();
+        for (Path file : workFiles("")) {
             String name = file.getFileName().toString();
-            if (!Primary.isUnchangedNote(name)) {
-                CreatingProcess.of(name)
-                        .filter(process -> !alive.computeIfAbsent(process, CreatingProcess::isAlive))
-                        .ifPresent(process -> dead.add(file));
+            boolean kept = Primary.isUnchangedNote(name)
+                    || CreatingProcess.of(name)
+                            .map(process -> alive.computeIfAbsent(process, CreatingProcess::isAlive))
+                            .orElse(true);
+            if (kept) {
+                live.add(file);
+            } else {
+                storage.discard(file);
             }
         }
-        return dead;
+        return live;
     }
 
     /** Does the work under the device's lock, which excludes other threads, instances and processes. Keep it short. */
-    <T> Mono<T> locked(Mono<T> work) {
-        return create().flatMap(permissions ->
-                storage.locks().holding(storage, device.resolve(NAME).resolve("lock"), permissions & 0666, work));
+    <T> T locked(Supplier<T> work) {
+        return storage.locked(device.resolve(NAME).resolve("lock"), create() & 0666, work);
+    }
+
+    /** As {@link #locked}, without a result. */
+    void changeLocked(Runnable change) {
+        locked(() -> {
+            change.run();
+            return this;
+        });
     }
 
     /**
@@ -168,15 +177,17 @@ record ReservedDirectory(Storage storage, Path device) {
      * device's directory. The new directories get those permissions whatever the umask, so that every user of the
      * device can use them.
      */
-    private Mono<Integer> create() {
-        return requireDevice()
-                .then(storage.stat(device).single())
-                .map(FileInfo::permissions)
-                .delayUntil(permissions -> Flux.just(
-                                device.resolve(NAME), part(COPIES), part(SEALS), part(RETIRED), part(WORK))
-                        .concatMap(directory -> storage.createDirectories(directory)
-                                .filter(made -> made)
-                                .flatMap(made -> storage.setPermissions(directory, permissions))));
+    private int create() {
+        requireDevice();
+        int permissions = storage.stat(device)
+                .orElseThrow(() -> new HintIOException(Errno.ENOENT))
+                .permissions();
+        for (Path directory : List.of(device.resolve(NAME), part(COPIES), part(SEALS), part(RETIRED), part(WORK))) {
+            if (storage.createDirectories(directory)) {
+                storage.setPermissions(directory, permissions);
+            }
+        }
+        return permissions;
     }
 
     private Path part(String name) {

@@ -7,6 +7,7 @@ import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.access.AttributeReader;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -24,8 +25,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /**
  * Who may use a file and each directory above it, as a copy's header records that. The directories count, since a
@@ -41,12 +40,13 @@ record SavedAccess(List<FileAttributes> levels) {
     private static final Logger LOG = Logs.of(SavedAccess.class);
 
     /** {@code content} is the primary, or the file about to replace it. */
-    static Mono<SavedAccess> read(Primary primary, Path content) {
-        return Flux.just(content)
-                .concatWith(Flux.fromIterable(directoriesAbove(primary)).map(directory -> directory.resolve(".")))
-                .concatMap(primary.storage()::attributes)
-                .collectList()
-                .map(SavedAccess::new);
+    static SavedAccess read(Primary primary, Path content) {
+        List<FileAttributes> levels = new ArrayList<>();
+        levels.add(primary.storage().attributes(content));
+        for (Path directory : directoriesAbove(primary)) {
+            levels.add(primary.storage().attributes(directory.resolve(".")));
+        }
+        return new SavedAccess(levels);
     }
 
     /** From the file's own directory up to the device. */
@@ -75,34 +75,33 @@ record SavedAccess(List<FileAttributes> levels) {
     }
 
     /** Makes the device's directory if it was lost. */
-    Mono<Void> restoreDevice(Primary primary) {
+    void restoreDevice(Primary primary) {
         List<Path> directories = directoriesAbove(primary);
-        return restoreDirectory(primary.storage(), directories, directories.size() - 1);
+        restoreDirectory(primary.storage(), directories, directories.size() - 1);
     }
 
     /** Makes those of the file's directories that were lost. One of which nothing is recorded stays private. */
-    Mono<Void> restoreDirectories(Primary primary) {
+    void restoreDirectories(Primary primary) {
         List<Path> directories = directoriesAbove(primary);
-        return Flux.range(1, directories.size())
-                .concatMap(depth -> restoreDirectory(primary.storage(), directories, directories.size() - depth))
-                .then();
+        for (int index = directories.size() - 1; index >= 0; index--) {
+            restoreDirectory(primary.storage(), directories, index);
+        }
     }
 
-    private Mono<Void> restoreDirectory(Storage storage, List<Path> directories, int index) {
+    private void restoreDirectory(Storage storage, List<Path> directories, int index) {
         Path directory = directories.get(index);
-        return storage.createDirectories(directory, OWNER_ONLY)
-                .filter(made -> made && index + 1 < levels.size())
-                .map(made -> levels.get(index + 1))
-                // Its owner must be able to put the file in it.
-                .map(saved -> AttributeReader.aclsWithMode(saved, saved.info().permissions() | OWNER_ONLY))
-                .flatMap(saved -> storage.setAccess(directory, saved))
-                .flatMap(lost -> warnOfLoss(storage, directory, lost));
+        if (storage.createDirectories(directory, OWNER_ONLY) && index + 1 < levels.size()) {
+            FileAttributes saved = levels.get(index + 1);
+            // Its owner must be able to put the file in it.
+            int permissions = saved.info().permissions() | OWNER_ONLY;
+            warnOfLoss(directory, storage.setAccess(directory, AttributeReader.aclsWithMode(saved, permissions)));
+        }
     }
 
-    static Mono<Void> warnOfLoss(Storage storage, Path restored, List<String> lost) {
-        return lost.isEmpty()
-                ? Mono.empty()
-                : storage.warn(LOG, restored + " is restored without " + String.join(", ", lost));
+    static void warnOfLoss(Path restored, List<String> lost) {
+        if (!lost.isEmpty()) {
+            LOG.warn("{}", Printable.of(restored + " is restored without " + String.join(", ", lost)));
+        }
     }
 
     ByteBuffer encode() {

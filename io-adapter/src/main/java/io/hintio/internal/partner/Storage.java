@@ -11,229 +11,282 @@ import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.core.internal.text.Printable;
-import io.hintio.group.Group;
 import io.hintio.internal.access.AccessTransfer;
 import io.hintio.internal.access.AttributeReader;
-import io.hintio.internal.file.Closing;
-import io.hintio.internal.mount.Cancellation;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.FileName;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.names.NameOperations;
-import io.hintio.internal.names.NameRequest;
 import io.hintio.internal.names.Place;
 import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Opener;
-import io.hintio.internal.open.Session;
 import io.hintio.internal.open.Sessions;
-import io.hintio.internal.runtime.BlockingPool;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.runtime.Loop;
+import io.hintio.internal.runtime.Work;
+import io.hintio.internal.threads.Backoff;
+import io.hintio.internal.threads.Waiting;
 import io.hintio.spi.Namespace;
+import java.io.Closeable;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /**
- * The calls that this package makes on storage. Each is queued on the mount that holds its path, and gives up its turn
- * there before the next begins. The site's hints do not apply, since they are meant for the user's files. Each
- * {@code Mono} starts at subscription, signals on any thread, and works while the {@code HintIO} is closing.
+ * The calls that this package makes on storage. They block, are never cancelled, and work while the {@code HintIO} is
+ * closing. The site's hints do not apply, since they are meant for the user's files.
  */
-record Storage(
-        Opener opener, NameOperations names, Sessions sessions, BlockingPool pool, DeviceLocks locks, Loop loop) {
+final class Storage {
     private static final Logger LOG = Logs.of(Storage.class);
     private static final Info PRIVATE = Info.of(HintTable.FILE_PERM.name(), "0600");
+    private static final long FIRST_PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private final Opener opener;
+    private final NameOperations names;
+    private final Sessions sessions;
+
+    /** This instance's threads wait in line for a lock file, so that only the first has to try it again and again. */
+    private final Map<Path, Lock> lines = new ConcurrentHashMap<>();
+
+    Storage(Opener opener, NameOperations names, Sessions sessions) {
+        this.opener = opener;
+        this.names = names;
+        this.sessions = sessions;
+    }
 
     /** The attributes of the name, without following a link at its end. Empty if there is no such name. */
-    Mono<FileInfo> lstat(Path path) {
-        return call(NameCall.STAT, path, Namespace::stat).onErrorComplete(Storage::isMissing);
+    Optional<FileInfo> lstat(Path path) {
+        return unlessMissing(() -> call(NameCall.STAT, path, Namespace::stat));
     }
 
     /** As {@link #lstat}, but follows links. */
-    Mono<FileInfo> stat(Path path) {
+    Optional<FileInfo> stat(Path path) {
         return lstat(path)
-                .flatMap(found -> found.kind() == FileInfo.Kind.LINK
-                        ? RealPath.of(this, path).flatMap(this::lstat)
-                        : Mono.just(found));
+                .flatMap(found ->
+                        found.kind() == FileInfo.Kind.LINK ? lstat(RealPath.of(this, path)) : Optional.of(found));
     }
 
-    Mono<Boolean> exists(Path path) {
-        return lstat(path).hasElement();
+    boolean exists(Path path) {
+        return lstat(path).isPresent();
     }
 
     /** Empty if the name is missing or is no link. */
-    Mono<Path> readLink(Path path) {
-        return call(NameCall.READLINK, path, Namespace::readLink)
-                .flatMap(Mono::justOrEmpty)
-                .onErrorComplete(Storage::isMissing);
+    Optional<Path> readLink(Path path) {
+        return unlessMissing(() -> call(NameCall.READLINK, path, Namespace::readLink))
+                .flatMap(target -> target);
     }
 
     /** The first entries of a directory, and none if it is missing. */
-    Flux<Path> list(Path directory, int atMost) {
-        return call(NameCall.LIST, directory, (namespace, path) -> {
-                    List<Path> entries = new ArrayList<>();
-                    try (Namespace.Listing listing = namespace.list(path)) {
-                        for (Namespace.Entry entry; entries.size() < atMost && (entry = listing.next()) != null; ) {
-                            entries.add(entry.path());
-                        }
-                    }
-                    return entries;
-                })
-                .onErrorComplete(Storage::isMissing)
-                .flatMapIterable(entries -> entries);
+    List<Path> list(Path directory, int atMost) {
+        Place.Look<List<Path>> firstEntries = (namespace, path) -> {
+            List<Path> entries = new ArrayList<>();
+            try (Namespace.Listing listing = namespace.list(path)) {
+                for (Namespace.Entry entry; entries.size() < atMost && (entry = listing.next()) != null; ) {
+                    entries.add(entry.path());
+                }
+            }
+            return entries;
+        };
+        return unlessMissing(() -> call(NameCall.LIST, directory, firstEntries)).orElse(List.of());
     }
 
     /** Renames durably. */
-    Mono<Void> rename(Path from, Path to) {
-        return change(NameCall.RENAME, to, (namespace, target) -> namespace.rename(from, target))
-                .then(syncDirectoryOf(to));
+    void rename(Path from, Path to) {
+        change(NameCall.RENAME, to, (namespace, target) -> namespace.rename(from, target));
+        syncDirectoryOf(to);
     }
 
     /** Deletes durably, and tells whether the file was there. */
-    Mono<Boolean> delete(Path file) {
-        return change(NameCall.DELETE, file, Namespace::deleteFile)
-                .thenReturn(true)
-                .onErrorReturn(Storage::isMissing, false)
-                .delayUntil(existed -> existed ? syncDirectoryOf(file) : Mono.empty());
+    boolean delete(Path file) {
+        boolean existed = found(() -> change(NameCall.DELETE, file, Namespace::deleteFile));
+        if (existed) {
+            syncDirectoryOf(file);
+        }
+        return existed;
     }
 
-    /** Deletes a file that is no longer needed, and ignores a failure. It runs even if the mount's queue is full. */
-    Mono<Void> discard(Path file) {
-        return place(file)
-                .flatMap(place -> place.location()
-                        .mount()
-                        .finish(
-                                NameCall.DELETE,
-                                file,
-                                () -> place.driver().namespace().deleteFile(file)))
-                .doOnError(failure -> !isMissing(failure), failure -> LOG.debug("cannot remove {}", file, failure))
-                .onErrorComplete();
+    /** Deletes a file that is no longer needed, and ignores a failure. It runs even if the mount refuses new calls. */
+    void discard(Path file) {
+        try {
+            Place place = place(file);
+            found(() -> finish(
+                    place,
+                    NameCall.DELETE,
+                    file,
+                    () -> place.driver().namespace().deleteFile(file)));
+        } catch (HintIOException failure) {
+            LOG.debug("cannot remove {}", file, failure);
+        }
     }
 
     /** Makes a directory and its parents durably. Gives whether this call made it, since another rank may be first. */
-    Mono<Boolean> createDirectories(Path directory) {
+    boolean createDirectories(Path directory) {
         return createDirectories(directory, 0777);
     }
 
     /** The same with the permissions for the last directory of the path. */
-    Mono<Boolean> createDirectories(Path directory, int permissions) {
-        return exists(directory)
-                .flatMap(present -> present
-                        ? Mono.just(false)
-                        : createDirectories(parent(directory))
-                                .then(change(
-                                        NameCall.MKDIR,
-                                        directory,
-                                        (namespace, path) -> namespace.createDirectory(path, permissions)))
-                                .thenReturn(true)
-                                .onErrorReturn(failure -> Failures.is(failure, Errno.EEXIST), false)
-                                .delayUntil(made -> syncDirectoryOf(directory)));
+    boolean createDirectories(Path directory, int permissions) {
+        if (exists(directory)) {
+            return false;
+        }
+        createDirectories(parent(directory));
+        boolean made = true;
+        try {
+            change(NameCall.MKDIR, directory, (namespace, path) -> namespace.createDirectory(path, permissions));
+        } catch (HintIOException failure) {
+            if (!Failures.is(failure, Errno.EEXIST)) {
+                throw failure;
+            }
+            made = false;
+        }
+        syncDirectoryOf(directory);
+        return made;
     }
 
     /** Makes no change if the permissions are right already, since some file systems refuse every change. */
-    Mono<Void> setPermissions(Path path, int permissions) {
-        return lstat(path)
-                .filter(found -> found.permissions() != permissions)
-                .flatMap(found -> change(
-                        NameCall.SETATTR, path, (namespace, file) -> namespace.setPermissions(file, permissions)));
+    void setPermissions(Path path, int permissions) {
+        if (lstat(path).filter(found -> found.permissions() != permissions).isPresent()) {
+            change(NameCall.SETATTR, path, (namespace, file) -> namespace.setPermissions(file, permissions));
+        }
     }
 
-    Mono<FileAttributes> attributes(Path path) {
+    FileAttributes attributes(Path path) {
         return call(NameCall.STAT, path, AttributeReader::read);
     }
 
     /** Gives what could not be kept. */
-    Mono<List<String>> setAccess(Path path, FileAttributes like) {
+    List<String> setAccess(Path path, FileAttributes like) {
         return call(NameCall.SETATTR, path, (namespace, file) -> AccessTransfer.apply(namespace, file, like));
     }
 
     /** Makes an empty file that only this user can open. */
-    Mono<Void> createFile(Path path) {
-        return withFile(path, Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE), false, file -> Mono.empty());
+    void createFile(Path path) {
+        open(path, Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE)).close();
     }
 
-    /** Opens a file for the work and closes it afterwards. */
-    <T> Mono<T> withFile(Path path, Modes modes, Function<StoredFile, Mono<T>> work) {
-        return withFile(path, modes, false, work);
+    StoredFile open(Path path, Modes modes) {
+        Set<Mode> set = modes.toSet();
+        OpenCall call = new OpenCall(nameOf(path), set, set.contains(Mode.CREATE) ? PRIVATE : Info.empty());
+        return new StoredFile(
+                path, about(path, () -> opener.openOwn(call, Caller.blocking())).file(), sessions);
     }
 
-    /** As {@link #withFile}, and syncs the file if the work succeeds. */
-    <T> Mono<T> withSyncedFile(Path path, Modes modes, Function<StoredFile, Mono<T>> work) {
-        return withFile(path, modes, true, work);
+    /** Does the work under the file's lock. The file is made with these permissions if it is missing. */
+    <T extends @Nullable Object> T locked(Path file, int permissions, Supplier<T> work) {
+        Lock line = lines.computeIfAbsent(file, first -> new ReentrantLock(true));
+        line.lock();
+        try {
+            Place place = place(file);
+            Closeable lock = about(file, () -> awaitLock(place, permissions));
+            Work.Task unlock = () -> finish(place, NameCall.LOCK, file, lock::close);
+            T result;
+            try {
+                result = work.get();
+            } catch (RuntimeException | Error failure) {
+                Failures.after(unlock, failure);
+                throw failure;
+            }
+            about(file, unlock);
+            return result;
+        } finally {
+            line.unlock();
+        }
     }
 
-    private <T> Mono<T> withFile(Path path, Modes modes, boolean sync, Function<StoredFile, Mono<T>> work) {
-        Mono<Session> opened = Mono.defer(() -> opener.openOwn(new OpenCall(
-                nameOf(path),
-                modes.toSet(),
-                modes.toSet().contains(Mode.CREATE) ? PRIVATE : Info.empty(),
-                loop,
-                Group.solo(),
-                new Cancellation())));
-        return Uncancellable.using(
-                about(path, opened).map(Session::file),
-                file -> work.apply(new StoredFile(path, file)),
-                (file, succeeded) -> about(path, Closing.close(file, sync && succeeded))
-                        .doOnTerminate(() -> sessions.countClosed(file)));
+    /** It tries again after a pause, since a call that waited for the lock would look like a stalled mount. */
+    private static Closeable awaitLock(Place place, int permissions) {
+        Backoff backoff = new Backoff(FIRST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
+        while (true) {
+            Optional<Closeable> lock = place.call(
+                    NameCall.LOCK, Caller.blocking(), (namespace, path) -> namespace.tryLock(path, permissions));
+            if (lock.isPresent()) {
+                return lock.get();
+            }
+            Waiting.pause(backoff.nextPauseNanos());
+        }
     }
 
-    /** Logs on the blocking pool, since writing the log may block. */
-    Mono<Void> warn(Logger log, String message) {
-        return pool.run(() -> log.warn("{}", Printable.of(message)));
-    }
-
-    Mono<Place> place(Path path) {
-        return Mono.defer(() -> names.placeOwn(new NameRequest(nameOf(path), loop, new Cancellation())));
-    }
-
-    private Mono<Void> syncDirectoryOf(Path entry) {
+    private void syncDirectoryOf(Path entry) {
         Path directory = parent(entry);
         // The mount is found through the entry and not through the directory, because the directory's own name may be a
         // link that lies on another mount.
-        return about(
-                directory,
-                place(entry)
-                        .flatMap(place -> place.location()
-                                .mount()
-                                .finish(
-                                        NameCall.SYNC_DIRECTORY,
-                                        directory,
-                                        () -> place.driver().syncDirectory(directory))));
+        about(directory, (Work.Task) () -> {
+            Place place = place(entry);
+            finish(
+                    place,
+                    NameCall.SYNC_DIRECTORY,
+                    directory,
+                    () -> place.driver().syncDirectory(directory));
+        });
     }
 
-    private <T> Mono<T> call(NameCall kind, Path path, Place.Work<T> work) {
-        return about(path, place(path).flatMap(place -> place.call(kind, new Cancellation(), work)));
+    private Place place(Path path) {
+        return names.placeOwn(nameOf(path), Caller.blocking());
     }
 
-    private Mono<Void> change(NameCall kind, Path path, Place.Change change) {
-        return about(
-                path,
-                place(path)
-                        .flatMap(place -> place.change(kind, new Cancellation(), change)
-                                .doOnSuccess(changed -> names.noteChange(place.location()))));
+    private <T> T call(NameCall kind, Path path, Place.Look<T> work) {
+        return about(path, () -> place(path).call(kind, Caller.blocking(), work));
+    }
+
+    private void change(NameCall kind, Path path, Place.Change change) {
+        about(path, (Work.Task) () -> {
+            Place place = place(path);
+            place.change(kind, Caller.blocking(), change);
+            names.noteChange(place.location());
+        });
+    }
+
+    private static void finish(Place place, NameCall kind, Path path, Work.Task work) {
+        place.location().mount().finishChange(kind, path, work);
     }
 
     /**
      * Puts the path into a failure's reason and clears its operation and path. The error can then name the user's own
      * call and file, and still tell which of hintio's files failed.
      */
-    static <T> Mono<T> about(Path path, Mono<T> call) {
-        return call.onErrorMap(thrown -> {
+    static <T extends @Nullable Object> T about(Path path, Work<T> call) {
+        try {
+            return call.run();
+        } catch (IOException | RuntimeException thrown) {
             HintIOException failure = Failures.of(thrown);
-            return new HintIOException(
+            throw new HintIOException(
                     failure.errorClass(),
                     path + ": " + failure.reason(),
                     failure.errno().orElse(null),
                     failure);
-        });
+        }
     }
 
-    static boolean isMissing(Throwable failure) {
-        return Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR);
+    /** The result, or empty if the call met a missing name. */
+    static <T> Optional<T> unlessMissing(Supplier<T> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (HintIOException failure) {
+            if (Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR)) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    /** Makes the call, and gives false if it met a missing name. */
+    static boolean found(Runnable call) {
+        return unlessMissing(() -> {
+                    call.run();
+                    return true;
+                })
+                .isPresent();
     }
 
     static Path parent(Path path) {

@@ -3,6 +3,7 @@ package io.hintio.internal.runtime;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.text.Logs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -90,6 +91,28 @@ public final class Failures {
         return Arrays.stream(Errno.values())
                 .filter(errno -> text.startsWith(errno.text()))
                 .findFirst();
+    }
+
+    /** Runs a callback. What it throws must not reach the thread's other work, where it would stall other files. */
+    public static void guarded(Runnable task) {
+        try {
+            task.run();
+        } catch (Throwable thrown) {
+            Logs.of(Failures.class).error("A callback threw", thrown);
+        }
+    }
+
+    /** Runs the clean-up after a failure, and gives that failure to throw. A second one is attached to it. */
+    @SuppressWarnings("ReferenceEquality") // an exception cannot suppress itself
+    public static <F extends Throwable> F after(Work.Task cleanUp, F failure) {
+        try {
+            cleanUp.perform();
+        } catch (IOException | RuntimeException later) {
+            if (later != failure) {
+                failure.addSuppressed(later);
+            }
+        }
+        return failure;
     }
 
     public static HintIOException instanceClosed() {

@@ -14,8 +14,8 @@ import java.io.InputStream;
  */
 public final class HostLibraries {
     private static final ClassLoader LOADER = HostLibraries.class.getClassLoader();
-    private static final String SINCE_NETTY_4_2 = "io.netty.channel.IoEventLoop";
-    private static final String SINCE_VERTX_5 = "io.vertx.core.internal.ContextBuilder";
+    private static final String SINCE_NETTY_4_2 = "io/netty/channel/IoEventLoop.class";
+    private static final String SINCE_VERTX_5 = "io/vertx/core/internal/ContextBuilder.class";
     private static final String UNKNOWN = "of an unknown version";
 
     private HostLibraries() {}
@@ -26,14 +26,12 @@ public final class HostLibraries {
      * @throws HintIOException {@code CONFIGURATION} if either is too old
      */
     public static void require() {
-        try {
-            Class.forName(SINCE_NETTY_4_2, false, LOADER);
-            Class.forName(SINCE_VERTX_5, false, LOADER);
-        } catch (ClassNotFoundException | LinkageError tooOld) {
+        // The classes are only looked for, since a program that blocks never needs them loaded.
+        if (LOADER.getResource(SINCE_NETTY_4_2) == null || LOADER.getResource(SINCE_VERTX_5) == null) {
             String reason = "hintio needs Netty 4.2 and Vert.x 5, but this program has Netty "
                     + nettyVersion() + " and Vert.x " + vertxVersion()
                     + "; depend on io.hintio:hintio-standalone instead, which brings its own";
-            throw new HintIOException(ErrorClass.CONFIGURATION, reason, null, tooOld);
+            throw new HintIOException(ErrorClass.CONFIGURATION, reason);
         }
     }
 

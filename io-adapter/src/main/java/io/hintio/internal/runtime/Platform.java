@@ -1,12 +1,11 @@
 package io.hintio.internal.runtime;
 
 import io.hintio.core.spi.UnavailableException;
-import io.hintio.spi.ExtendedAttributes;
+import io.hintio.spi.Namespace;
 import io.hintio.spi.Volume;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Native services that belong to no driver. Without one, hintio makes do with what the JDK offers. */
@@ -28,17 +27,11 @@ public interface Platform {
     @Nullable
     FileCache openCache(Path file);
 
-    /** Whether {@link #pin} works here. */
-    boolean canPin();
+    /** The calls about names on mounted storage. Each call of this method gives the same object. */
+    Namespace names();
 
-    /** Pins what has this name now. It costs no more round trips than looking the path up. Blocks. */
-    Pin pin(Path path, Pin.Kind kind);
-
-    /** The kernel's calls about extended attributes, of which the JDK has only a part. */
-    ExtendedAttributes attributes();
-
-    /** Sets any time that the storage can hold, which the JDK does not. Follows no link. Blocks. */
-    void setTimes(Path path, Instant modified, Instant accessed);
+    /** Frees what {@link #names} holds. Called once, after every call has ended. */
+    void close();
 
     /** What the kernel has cached of one file. Both methods block. */
     interface FileCache {

@@ -51,16 +51,16 @@ public final class ProcessLocks {
                 }
             }
         }
-        starts.forEach(Loop::guarded);
+        starts.forEach(Failures::guarded);
     }
 
-    /** Starts a close at once, or on the loop when the file's locks have ended. {@link Close#end} must follow it. */
-    public static void beginClose(Optional<Identity> file, Loop loop, Consumer<Close> start) {
+    /** Starts a close at once, or on the thread that ends the file's last lock. {@link Close#end} must follow it. */
+    public static void beginClose(Optional<Identity> file, Consumer<Close> start) {
         Close close = new Close(file);
         synchronized (GUARD) {
             close.register();
             if (close.wouldDropLock()) {
-                close.waitingStart = () -> loop.execute(() -> start.accept(close));
+                close.waitingStart = () -> start.accept(close);
                 return;
             }
         }

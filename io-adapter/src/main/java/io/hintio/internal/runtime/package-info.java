@@ -1,4 +1,4 @@
-/** What every layer runs on: event loops, threads, pooled memory and the general settings. */
+/** What the JVM and its host give to every layer: settings, libraries, the exit hook and failures. */
 @NullMarked
 package io.hintio.internal.runtime;
 

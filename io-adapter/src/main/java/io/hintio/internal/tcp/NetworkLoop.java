@@ -2,7 +2,7 @@ package io.hintio.internal.tcp;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hintio.internal.runtime.Loops;
+import io.hintio.internal.reactive.Loops;
 import io.netty.channel.IoEventLoop;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -9,6 +9,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttributeView;
@@ -19,29 +20,31 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.UserPrincipal;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /** The views {@code basic}, {@code owner} and {@code posix} of one path. */
 record AttributeView(String name, ProviderPath path, boolean followLink) implements PosixFileAttributeView {
-    private static final Map<Class<?>, String> NAMES = Map.of(
-            BasicFileAttributeView.class, "basic",
-            FileOwnerAttributeView.class, "owner",
-            PosixFileAttributeView.class, "posix");
-
     static AttributeView of(ProviderPath path, LinkOption... options) {
-        return new AttributeView("posix", path, !List.of(options).contains(NOFOLLOW_LINKS));
+        return new AttributeView("posix", path, NameCalls.followsLinks(options));
     }
 
     /** The view of this type, or null if there is none. */
     <V extends FileAttributeView> @Nullable V as(Class<V> type) {
-        String known = NAMES.get(type);
+        String known = nameOf(requireNonNull(type));
         return known == null
                 ? JdkCalls.attributeView(path, type, linkOptions())
                 : type.cast(new AttributeView(known, path, followLink));
+    }
+
+    private static @Nullable String nameOf(Class<?> type) {
+        if (type == BasicFileAttributeView.class) {
+            return "basic";
+        }
+        if (type == FileOwnerAttributeView.class) {
+            return "owner";
+        }
+        return type == PosixFileAttributeView.class ? "posix" : null;
     }
 
     <A extends BasicFileAttributes> A read(Class<A> type) throws IOException {
@@ -52,7 +55,7 @@ record AttributeView(String name, ProviderPath path, boolean followLink) impleme
 
     @Override
     public PosixFileAttributes readAttributes() throws IOException {
-        return new Attributes(NameCalls.currentStat(path, followLink));
+        return new Attributes(NameCalls.examine(path, followLink));
     }
 
     @Override
@@ -64,14 +67,15 @@ record AttributeView(String name, ProviderPath path, boolean followLink) impleme
         // target() also flushes this JVM's channels on the file. If they wrote their buffers later, that would change
         // the time again.
         FileInfo file = target();
-        NameCalls.await(
-                path.io()
-                        .setTimes(
-                                file.path(),
-                                modified == null ? file.modified() : modified.toInstant(),
-                                accessed == null ? file.accessed() : accessed.toInstant()),
-                path,
-                null);
+        try {
+            path.names()
+                    .setTimes(
+                            file.path(),
+                            modified == null ? file.modified() : modified.toInstant(),
+                            accessed == null ? file.accessed() : accessed.toInstant());
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofName(failure, path, null);
+        }
     }
 
     @Override
@@ -80,14 +84,27 @@ record AttributeView(String name, ProviderPath path, boolean followLink) impleme
         if (!followLink && NameCalls.stat(path, false).kind() == FileInfo.Kind.LINK) {
             throw JdkExceptions.ofName(new HintIOException(Errno.ELOOP), path, null);
         }
-        NameCalls.await(asFarAsKept(path.io().setPermissions(path.plain(), bits)), path, null);
+        try {
+            path.names().setPermissions(path.plain(), bits);
+        } catch (HintIOException failure) {
+            rethrowUnlessIgnoredByMount(failure);
+        }
     }
 
-    /** Like the default provider, this passes over a change that the system accepts and the mount does not keep, as on SMB. */
-    private static Mono<Void> asFarAsKept(Mono<Void> change) {
-        return change.onErrorComplete(failure -> failure instanceof HintIOException known
-                && known.errorClass() == ErrorClass.UNSUPPORTED_OPERATION
-                && known.errno().isEmpty());
+    private void setAccounts(Path file, String owner, String group) throws IOException {
+        try {
+            path.names().setOwner(file, owner, group);
+        } catch (HintIOException failure) {
+            rethrowUnlessIgnoredByMount(failure);
+        }
+    }
+
+    /** The default provider passes over a change that the system accepts and the mount does not keep, as on SMB. */
+    private void rethrowUnlessIgnoredByMount(HintIOException failure) throws IOException {
+        if (failure.errorClass() != ErrorClass.UNSUPPORTED_OPERATION
+                || failure.errno().isPresent()) {
+            throw JdkExceptions.ofName(failure, path, null);
+        }
     }
 
     @Override
@@ -101,14 +118,14 @@ record AttributeView(String name, ProviderPath path, boolean followLink) impleme
             throw new IOException("the group " + owner.getName() + " cannot own a file");
         }
         FileInfo file = target();
-        NameCalls.await(asFarAsKept(path.io().setOwner(file.path(), owner.getName(), file.group())), path, null);
+        setAccounts(file.path(), owner.getName(), file.group());
     }
 
     @Override
     public void setGroup(GroupPrincipal group) throws IOException {
         String groupName = group.getName();
         FileInfo file = target();
-        NameCalls.await(asFarAsKept(path.io().setOwner(file.path(), file.owner(), groupName)), path, null);
+        setAccounts(file.path(), file.owner(), groupName);
     }
 
     /**

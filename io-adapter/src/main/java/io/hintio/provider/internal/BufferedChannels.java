@@ -20,9 +20,7 @@ final class BufferedChannels {
     private BufferedChannels() {}
 
     static void add(BlockingFile file, ProviderPath path) {
-        if (file.isBuffered()) {
-            OPEN.put(file, absolute(path));
-        }
+        OPEN.put(file, absolute(path));
     }
 
     static void remove(BlockingFile file) {
@@ -65,6 +63,9 @@ final class BufferedChannels {
      * @throws IOException if a file that it would publish has lost bytes
      */
     static void flushBeforePublishing(ProviderPath name) throws IOException {
+        if (!exist()) {
+            return;
+        }
         for (Map.Entry<BlockingFile, Path> open : OPEN.entrySet()) {
             try {
                 open.getKey().flush();

@@ -17,7 +17,6 @@ import java.nio.channels.FileLock;
 import java.nio.channels.NonReadableChannelException;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.OverlappingFileLockException;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The open file under a channel or a stream. Its calls fail as the default provider's do. */
@@ -25,13 +24,14 @@ final class ChannelFile implements Closeable {
     private static final Cleaner CLEANER = Cleaner.create();
 
     final OpenOptions options;
-    final SharedFile shared;
 
     private final ProviderPath path;
     private final BlockingFile file;
+    private final SharedFile shared;
     private final Cleaner.Cleanable membership;
 
     private volatile boolean open = true;
+    private volatile boolean everLocked;
 
     /**
      * The JDK's own channel on the same file, for the calls that hintio lacks. It stays open until this file closes,
@@ -40,27 +40,30 @@ final class ChannelFile implements Closeable {
     private @Nullable FileChannel jdkChannel;
 
     private ChannelFile(ProviderPath path, OpenOptions options, BlockingFile file) {
-        // Added before it joins, so that a channel which joins at the same time finds it.
-        BufferedChannels.add(file, path);
-        SharedFile joined = join(file, options.writable);
+        boolean buffered = file.isBuffered();
+        if (buffered) {
+            // Added before it joins, so that a channel which joins at the same time finds it.
+            BufferedChannels.add(file, path);
+        }
         this.path = path;
         this.options = options;
         this.file = file;
-        this.shared = joined;
-        // If the program drops the channel without closing it, the cleaner lets go of the file. The BlockingFile can
-        // then be garbage collected, which makes it write its buffered bytes.
-        this.membership = CLEANER.register(this, () -> {
-            BufferedChannels.remove(file);
-            joined.leave();
-        });
+        this.shared = SharedFile.join(file, options.writable);
+        this.membership = CLEANER.register(this, new Leaving(shared, buffered ? file : null));
     }
 
-    private static SharedFile join(BlockingFile file, boolean writes) {
-        SharedFile joined = SharedFile.join(file, writes);
-        if (joined.isContested()) {
-            file.identity().ifPresent(BufferedChannels::stop);
+    /**
+     * Lets go of the file, at the close or when the program has dropped the channel. The {@code BlockingFile} can then
+     * be garbage collected, which makes it write its buffered bytes.
+     */
+    private record Leaving(SharedFile shared, @Nullable BlockingFile buffered) implements Runnable {
+        @Override
+        public void run() {
+            if (buffered != null) {
+                BufferedChannels.remove(buffered);
+            }
+            shared.leave();
         }
-        return joined;
     }
 
     static ChannelFile open(ProviderPath path, OpenOptions options) throws IOException {
@@ -70,7 +73,7 @@ final class ChannelFile implements Closeable {
         }
         BlockingFile file;
         try {
-            file = BlockingFile.openUnbuffered(path.io(), path.plain(), options.modes(), options.info());
+            file = BlockingFile.openUnbuffered(path.fileSystem().io, path.plain(), options.modes, options.info);
         } catch (HintIOException failure) {
             throw !options.followLink && JdkExceptions.is(failure, Errno.ELOOP)
                     ? new IOException(path + ": " + Errno.ELOOP.text() + " (NOFOLLOW_LINKS specified)", failure)
@@ -101,6 +104,10 @@ final class ChannelFile implements Closeable {
 
     boolean isPipe() {
         return file.isPipe();
+    }
+
+    boolean isKeptOpen() {
+        return file.isKeptOpen();
     }
 
     void requireOpen() throws ClosedChannelException {
@@ -166,7 +173,11 @@ final class ChannelFile implements Closeable {
     }
 
     long size() throws IOException {
-        return call(file::size);
+        try {
+            return file.size();
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofChannel(failure);
+        }
     }
 
     /** Shrinks the file if it is larger. */
@@ -178,7 +189,7 @@ final class ChannelFile implements Closeable {
 
     /** Writes the buffered bytes. It does nothing once the file is closed, as with a stream of the default provider. */
     void flush() throws IOException {
-        if (open) {
+        if (open && file.isBuffered()) {
             run(file::flush);
         }
     }
@@ -200,12 +211,25 @@ final class ChannelFile implements Closeable {
     MappedByteBuffer map(FileChannel.MapMode mode, long position, long size) throws IOException {
         run(file::stopBuffering);
         MappedByteBuffer mapping = withJdkChannel(channel -> channel.map(mode, position, size));
-        CLEANER.register(mapping, join(file, true)::leave);
+        CLEANER.register(mapping, SharedFile.join(file, true)::leave);
         return mapping;
     }
 
+    void addLock(ProviderLock lock) {
+        everLocked = true;
+        shared.locks.add(lock);
+    }
+
+    void removeLock(ProviderLock lock) {
+        shared.locks.remove(lock);
+    }
+
     boolean tryLock(long offset, long length, boolean exclusive) throws IOException {
-        return call(() -> file.tryLock(offset, length, exclusive) ? 1 : 0) == 1;
+        try {
+            return file.tryLock(offset, length, exclusive);
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofChannel(failure);
+        }
     }
 
     /**
@@ -244,13 +268,23 @@ final class ChannelFile implements Closeable {
         FileChannel second = jdkChannel;
         try (second;
                 file) {
-            shared.locks.releaseAll(this);
+            if (everLocked) {
+                releaseLocks();
+            }
         } catch (HintIOException failure) {
             throw JdkExceptions.ofChannel(failure);
         } finally {
             open = false;
-            shared.locks.forgetAll(this);
+            if (everLocked) {
+                shared.locks.removeAll(shared.locks.of(this));
+            }
             membership.clean();
+        }
+    }
+
+    private void releaseLocks() throws IOException {
+        for (ProviderLock lock : shared.locks.of(this)) {
+            lock.release();
         }
     }
 
@@ -268,16 +302,9 @@ final class ChannelFile implements Closeable {
         return call.on(jdkChannel);
     }
 
-    private void run(Runnable work) throws IOException {
-        call(() -> {
-            work.run();
-            return 0;
-        });
-    }
-
-    private long call(LongSupplier work) throws IOException {
+    private static void run(Runnable work) throws IOException {
         try {
-            return work.getAsLong();
+            work.run();
         } catch (HintIOException failure) {
             throw JdkExceptions.ofChannel(failure);
         }

@@ -3,31 +3,37 @@ package io.hintio.provider.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 
-import io.hintio.HintIO;
+import io.hintio.BlockingFile;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import io.hintio.core.Mode;
+import io.hintio.core.Modes;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import reactor.core.publisher.Mono;
 
 /** Copies one file, link or directory, without its entries, by the default provider's rules. */
 final class Copying {
     private static final int OWNER_BITS = 0700;
     private static final int OWNER_READS_AND_WRITES = 0600;
+    private static final int SMALLEST_BUFFER_BYTES = 8 << 10;
+    private static final int LARGEST_BUFFER_BYTES = 256 << 10;
 
     private Copying() {}
 
     static void copy(ProviderPath source, ProviderPath target, CopyOption... given) throws IOException {
-        List<CopyOption> options = supported(given, REPLACE_EXISTING, COPY_ATTRIBUTES, NOFOLLOW_LINKS);
-        FileInfo from = NameCalls.currentStat(source, !options.contains(NOFOLLOW_LINKS));
+        List<CopyOption> options = List.of(given);
+        for (CopyOption option : options) {
+            if (!option.equals(REPLACE_EXISTING) && !option.equals(COPY_ATTRIBUTES) && !option.equals(NOFOLLOW_LINKS)) {
+                throw new UnsupportedOperationException(option + " is not supported");
+            }
+        }
+        FileInfo from = NameCalls.examine(source, !options.contains(NOFOLLOW_LINKS));
         FileInfo old = NameCalls.find(target, false);
         if (old != null && old.identity().equals(from.identity())) {
             return;
@@ -43,34 +49,34 @@ final class Copying {
         copyWithAttributes(followed ? source.toRealPath() : source, from, target, old != null);
     }
 
-    static List<CopyOption> supported(CopyOption[] given, CopyOption... known) {
-        List<CopyOption> options = List.of(given);
-        for (CopyOption option : options) {
-            if (!List.of(known).contains(option)) {
-                throw new UnsupportedOperationException(option + " is not supported");
-            }
-        }
-        return options;
-    }
-
     /**
      * Copies the source, which is not followed if it is a link. The copy is private until it has the source's access.
      * Like the JDK, this says nothing of attributes that it cannot keep, but it gives nobody access by dropping one.
      */
     static void copyWithAttributes(ProviderPath source, FileInfo from, ProviderPath target, boolean replace)
             throws IOException {
-        FileAttributes attributes =
-                requireNonNull(NameCalls.await(source.io().attributes(source.plain()), source, null));
-        create(source, from, target, replace, (from.permissions() & OWNER_BITS) | OWNER_READS_AND_WRITES);
-        HintIO io = target.io();
-        Mono<Void> times = from.kind() == FileInfo.Kind.LINK
-                ? Mono.empty()
-                : io.setTimes(target.plain(), from.modified(), from.accessed()).onErrorComplete();
+        FileAttributes attributes;
         try {
-            NameCalls.await(times.then(io.setAccess(target.plain(), attributes)), target, null);
-        } catch (IOException failure) {
-            undo(failure, target);
-            throw failure;
+            attributes = source.names().attributes(source.plain());
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofName(failure, source, null);
+        }
+        create(source, from, target, replace, (from.permissions() & OWNER_BITS) | OWNER_READS_AND_WRITES);
+        if (from.kind() != FileInfo.Kind.LINK) {
+            copyTimes(from, target);
+        }
+        try {
+            target.names().setAccess(target.plain(), attributes);
+        } catch (HintIOException failure) {
+            throw undo(JdkExceptions.ofName(failure, target, null), target);
+        }
+    }
+
+    private static void copyTimes(FileInfo from, ProviderPath target) {
+        try {
+            target.names().setTimes(target.plain(), from.modified(), from.accessed());
+        } catch (HintIOException notKept) {
+            // The JDK, too, keeps a copy whose times it cannot set.
         }
     }
 
@@ -82,9 +88,11 @@ final class Copying {
             case FILE -> {
                 // A descriptor that was kept open may be that of a file which has since been replaced.
                 Info afresh = source.fileSystem().info.with("hintio_keep_open", "0");
-                try (ChannelFile in = ChannelFile.open(source, new OpenOptions(afresh, List.of()))) {
+                try (BlockingFile in = open(source, Mode.READ.and(Mode.UNIQUE_OPEN), afresh)) {
                     deleteIf(replace, target);
                     copyBytes(in, permissions, target);
+                } catch (HintIOException failure) {
+                    throw JdkExceptions.ofName(failure, source, null);
                 }
             }
             case DIRECTORY -> {
@@ -103,28 +111,39 @@ final class Copying {
         }
     }
 
-    private static void copyBytes(ChannelFile in, int permissions, ProviderPath target) throws IOException {
-        ChannelFile out = ChannelFile.open(
-                target,
-                new OpenOptions(
-                        target.fileSystem().info,
-                        List.of(WRITE, CREATE_NEW),
-                        PosixFilePermissions.asFileAttribute(PermissionBits.toSet(permissions))));
+    private static void copyBytes(BlockingFile in, int permissions, ProviderPath target) throws IOException {
+        Modes modes = Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE, Mode.UNIQUE_OPEN);
+        ByteBuffer buffer = ByteBuffer.allocate(
+                (int) Math.max(SMALLEST_BUFFER_BYTES, Math.min(in.sizeAtOpen(), LARGEST_BUFFER_BYTES)));
+        BlockingFile out = open(target, modes, OpenOptions.withPermissions(target.fileSystem().info, permissions));
         try (out) {
-            NameCalls.await(out.unbuffered().write(0, in.unbuffered().scan(buffer -> buffer)), target, null);
-        } catch (IOException | RuntimeException failure) {
-            undo(failure, target);
-            throw failure;
+            for (long offset = 0; in.read(offset, buffer.clear()) > 0; offset += buffer.limit()) {
+                out.write(offset, buffer.flip());
+            }
+        } catch (HintIOException failure) {
+            throw undo(JdkExceptions.ofName(failure, target, null), target);
+        } catch (RuntimeException failure) {
+            throw undo(failure, target);
         }
     }
 
-    /** Removes a copy that must not stay, after a failure. */
-    static void undo(Exception failure, ProviderPath copy) {
+    /** With buffers, so that the reads and the writes overlap. They do not outlast the copy. */
+    private static BlockingFile open(ProviderPath path, Modes modes, Info info) throws IOException {
+        try {
+            return BlockingFile.open(path.fileSystem().io, path.plain(), modes, info);
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofName(failure, path, null);
+        }
+    }
+
+    /** Removes a copy that must not stay after this failure, and returns the failure. */
+    static <T extends Exception> T undo(T failure, ProviderPath copy) {
         try {
             NameCalls.delete(copy);
         } catch (IOException second) {
             failure.addSuppressed(second);
         }
+        return failure;
     }
 
     private static void deleteIf(boolean replace, ProviderPath target) throws IOException {

@@ -96,15 +96,14 @@ public final class HintFileSystemProvider extends FileSystemProvider {
     @Override
     public DirectoryStream<Path> newDirectoryStream(Path directory, DirectoryStream.Filter<? super Path> filter)
             throws IOException {
-        return ProviderDirectoryStream.open(ProviderPath.of(directory), filter);
+        return SecureListing.open(ProviderPath.of(directory), filter);
     }
 
     @Override
     public void createDirectory(Path directory, FileAttribute<?>... attributes) throws IOException {
-        int usual = Callers.needsPrivateFile() ? 0700 : 0777;
-        NameCalls.createDirectory(
-                ProviderPath.of(directory),
-                PermissionBits.atCreation(attributes).orElse(usual));
+        int given = PermissionBits.atCreation(attributes);
+        int permissions = given != PermissionBits.NOT_GIVEN ? given : Callers.needsPrivateFile() ? 0700 : 0777;
+        NameCalls.createDirectory(ProviderPath.of(directory), permissions);
     }
 
     @Override
@@ -137,7 +136,6 @@ public final class HintFileSystemProvider extends FileSystemProvider {
 
     @Override
     public void move(Path source, Path target, CopyOption... options) throws IOException {
-        BufferedChannels.flushBeforePublishing(ProviderPath.of(source));
         Moving.move(ProviderPath.of(source), ProviderPath.of(target), options);
     }
 
@@ -159,7 +157,7 @@ public final class HintFileSystemProvider extends FileSystemProvider {
     @Override
     public void checkAccess(Path path, AccessMode... modes) throws IOException {
         if (modes.length == 0) {
-            NameCalls.stat(ProviderPath.of(path), true);
+            NameCalls.examine(ProviderPath.of(path), true);
         } else {
             JdkCalls.checkAccess(ProviderPath.of(path), modes);
         }

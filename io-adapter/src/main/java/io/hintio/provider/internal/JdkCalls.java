@@ -13,8 +13,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttributeView;
@@ -79,15 +81,6 @@ final class JdkCalls {
         }
     }
 
-    /** Whether a file is known to have further hard links. */
-    static boolean hasOtherNames(ProviderPath path) {
-        try {
-            return (int) Files.getAttribute(path.plain(), "unix:nlink", LinkOption.NOFOLLOW_LINKS) > 1;
-        } catch (IOException | UnsupportedOperationException unknown) {
-            return false;
-        }
-    }
-
     /** Copies a device, a pipe or a socket. */
     static void copySpecial(ProviderPath source, ProviderPath target) throws IOException {
         Files.copy(source.plain(), target.plain());
@@ -108,6 +101,26 @@ final class JdkCalls {
     static AsynchronousFileChannel openDirectory(ProviderPath directory, @Nullable ExecutorService executor)
             throws IOException {
         return AsynchronousFileChannel.open(directory.plain(), Set.of(), executor);
+    }
+
+    /** The open directory that relative calls start from, or null if the kernel or the JDK has no such thing for it. */
+    @SuppressWarnings("StreamResourceLeak") // the caller closes it
+    static @Nullable SecureDirectoryStream<Path> holdDirectory(ProviderPath directory) throws IOException {
+        DirectoryStream<Path> stream;
+        try {
+            stream = Files.newDirectoryStream(directory.plain());
+        } catch (NoSuchFileException missing) {
+            if (!directory.isAbsolute() && directory.getName(0).toString().contains(":")) {
+                // The prefix of a file system that is not mounted.
+                return null;
+            }
+            throw missing;
+        }
+        if (stream instanceof SecureDirectoryStream<Path> secure) {
+            return secure;
+        }
+        stream.close();
+        return null;
     }
 
     /** As in the JDK, only the stream's reads fail. */

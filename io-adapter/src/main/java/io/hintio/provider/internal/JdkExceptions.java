@@ -11,7 +11,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives hintio's failures the types that the default provider throws. The cause is always the original. */
@@ -44,16 +43,19 @@ final class JdkExceptions {
                 : new IOException(failure.getMessage(), failure);
     }
 
-    /** Whether the failure, or its cause, comes from a system call that gave one of these errnos. */
-    static boolean is(Exception failure, Errno... errnos) {
-        Throwable original = failure instanceof HintIOException ? failure : failure.getCause();
-        return original instanceof HintIOException typed
-                && typed.errno().filter(List.of(errnos)::contains).isPresent();
+    /** Whether the failure, or its cause, comes from a system call that gave this errno. */
+    static boolean is(Exception failure, Errno errno) {
+        return original(failure) instanceof HintIOException typed
+                && typed.errno().orElse(null) == errno;
     }
 
-    /** Returns the more specific exception {@code replacement}, after giving it the failure's cause. */
-    static <T extends Exception> T retyped(IOException failure, T replacement) {
-        return causedBy(failure.getCause(), replacement);
+    /** Returns the more specific exception {@code replacement}, with hintio's failure as its cause. */
+    static <T extends Exception> T retyped(Exception failure, T replacement) {
+        return causedBy(original(failure), replacement);
+    }
+
+    private static @Nullable Throwable original(Exception failure) {
+        return failure instanceof HintIOException ? failure : failure.getCause();
     }
 
     /**

@@ -1,6 +1,5 @@
 package io.hintio.provider.internal;
 
-import java.io.IOException;
 import java.nio.channels.OverlappingFileLockException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,17 +19,11 @@ final class LockTable {
         locks.remove(lock);
     }
 
-    void releaseAll(ChannelFile file) throws IOException {
-        for (ProviderLock lock : of(file)) {
-            lock.release();
-        }
+    synchronized void removeAll(List<ProviderLock> forgotten) {
+        locks.removeAll(forgotten);
     }
 
-    synchronized void forgetAll(ChannelFile file) {
-        locks.removeAll(of(file));
-    }
-
-    private synchronized List<ProviderLock> of(ChannelFile file) {
+    synchronized List<ProviderLock> of(ChannelFile file) {
         return locks.stream().filter(lock -> lock.file.equals(file)).toList();
     }
 }

@@ -15,70 +15,76 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
-import java.util.List;
-import reactor.core.publisher.Mono;
 
 /** Moves a file, link or directory by the default provider's rules: a rename, or between mounts a copy and a delete. */
 final class Moving {
     private Moving() {}
 
-    static void move(ProviderPath source, ProviderPath target, CopyOption... given) throws IOException {
-        List<CopyOption> options = Copying.supported(given, ATOMIC_MOVE, REPLACE_EXISTING, NOFOLLOW_LINKS);
-        if (options.contains(ATOMIC_MOVE)) {
+    static void move(ProviderPath source, ProviderPath target, CopyOption... options) throws IOException {
+        boolean atomic = false;
+        boolean replace = false;
+        for (CopyOption option : options) {
+            if (option.equals(ATOMIC_MOVE)) {
+                atomic = true;
+            } else if (option.equals(REPLACE_EXISTING)) {
+                replace = true;
+            } else if (!option.equals(NOFOLLOW_LINKS)) {
+                throw new UnsupportedOperationException(option + " is not supported");
+            }
+        }
+        BufferedChannels.flushBeforePublishing(source);
+        if (atomic) {
             if (!rename(source, target, true)) {
                 throw new AtomicMoveNotSupportedException(source.toString(), target.toString(), Errno.EXDEV.text());
             }
             return;
         }
-        FileInfo from = NameCalls.currentStat(source, false);
+        FileInfo from = NameCalls.examine(source, false);
         FileInfo old = NameCalls.find(target, false);
         if (old != null && old.identity().equals(from.identity())) {
             return;
         }
-        if (old != null && !options.contains(REPLACE_EXISTING)) {
+        if (old != null && !replace) {
             throw new FileAlreadyExistsException(target.toString());
         }
         // A rename replaces a file with a file in one step, so the name is never missing. If either side is a
         // directory, the target has to be deleted first. So does a target that has other hard links: after a rename
         // over it, ceph-fuse 16 reports those other names as missing.
-        boolean inTheWay = old != null && (isDirectory(old) || isDirectory(from) || JdkCalls.hasOtherNames(target));
+        boolean inTheWay = old != null && (isDirectory(old) || isDirectory(from) || old.links() > 1);
         if (inTheWay) {
             NameCalls.delete(target);
         }
-        if (!rename(source, target, options.contains(REPLACE_EXISTING))) {
+        if (!rename(source, target, replace)) {
             moveToOtherMount(source, from, target, old != null && !inTheWay);
         }
     }
 
     /** Renames the file. Returns false, and does nothing, if the names are on different mounts. */
     private static boolean rename(ProviderPath source, ProviderPath target, boolean replace) throws IOException {
-        Mono<Void> rename = source.io().rename(source.plain(), target.plain());
         try {
-            NameCalls.await(
-                    replace ? rename : source.io().renameIfAbsent(source.plain(), target.plain()), source, target);
+            if (replace) {
+                source.names().rename(source.plain(), target.plain());
+            } else {
+                source.names().renameIfAbsent(source.plain(), target.plain());
+            }
             return true;
-        } catch (IOException failure) {
+        } catch (HintIOException failure) {
             if (JdkExceptions.is(failure, Errno.EXDEV)) {
                 return false;
             }
-            if (!replace && isUnsupported(failure)) {
+            if (!replace && failure.errorClass() == ErrorClass.UNSUPPORTED_OPERATION) {
                 // This storage cannot refuse a taken name atomically. The caller has just seen that the name is free,
                 // and the default provider checks no more than that, so use a plain rename.
                 return rename(source, target, true);
             }
-            throw failure;
+            throw JdkExceptions.ofName(failure, source, target);
         }
-    }
-
-    private static boolean isUnsupported(IOException failure) {
-        return failure.getCause() instanceof HintIOException typed
-                && typed.errorClass() == ErrorClass.UNSUPPORTED_OPERATION;
     }
 
     private static void moveToOtherMount(ProviderPath source, FileInfo from, ProviderPath target, boolean replace)
             throws IOException {
         if (isDirectory(from)) {
-            try (DirectoryStream<Path> entries = ProviderDirectoryStream.open(source, entry -> true)) {
+            try (DirectoryStream<Path> entries = Listing.open(source, entry -> true)) {
                 if (entries.iterator().hasNext()) {
                     throw new DirectoryNotEmptyException(source.toString());
                 }
@@ -93,10 +99,7 @@ final class Moving {
             NameCalls.delete(source);
         } catch (IOException failure) {
             // The source may be gone although its delete failed, and the copy is then the only one.
-            if (NameCalls.find(source, false) != null) {
-                Copying.undo(failure, target);
-            }
-            throw failure;
+            throw NameCalls.find(source, false) == null ? failure : Copying.undo(failure, target);
         }
     }
 

@@ -7,25 +7,51 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.NotLinkException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /** hintio's calls about names, made on the caller's thread and failing as the default provider's do. */
 final class NameCalls {
+    /** From Java 25 on, the calls that only examine a name take one below a file for missing. */
+    private static final boolean BELOW_A_FILE_IS_MISSING = Runtime.version().feature() >= 25;
+
     private NameCalls() {}
 
     /** Examines a file. The size may not yet include bytes that a channel has buffered; see {@link #currentStat}. */
     static FileInfo stat(ProviderPath path, boolean followLink) throws IOException {
-        return requireNonNull(
-                await(followLink ? path.io().stat(path.plain()) : path.io().lstat(path.plain()), path, null));
+        try {
+            return followLink ? path.names().stat(path.plain()) : path.names().lstat(path.plain());
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofName(failure, path, null);
+        }
     }
 
     /** As {@link #stat}, after this JVM's channels have written what they had gathered for the file. */
     static FileInfo currentStat(ProviderPath path, boolean followLink) throws IOException {
         FileInfo found = stat(path, followLink);
-        return BufferedChannels.flush(found.identity()) ? stat(path, followLink) : found;
+        return BufferedChannels.exist() && BufferedChannels.flush(found.identity()) ? stat(path, followLink) : found;
+    }
+
+    /** As {@link #currentStat}, to read attributes, to test for a name, or for the source of a copy or a move. */
+    static FileInfo examine(ProviderPath path, boolean followLink) throws IOException {
+        try {
+            return currentStat(path, followLink);
+        } catch (IOException failure) {
+            throw BELOW_A_FILE_IS_MISSING && JdkExceptions.is(failure, Errno.ENOTDIR)
+                    ? JdkExceptions.retyped(failure, new NoSuchFileException(path.toString()))
+                    : failure;
+        }
+    }
+
+    static boolean followsLinks(LinkOption... options) {
+        boolean follows = true;
+        for (LinkOption option : options) {
+            follows &= !option.equals(LinkOption.NOFOLLOW_LINKS);
+        }
+        return follows;
     }
 
     /** Has this JVM's channels write what they have gathered for the file, if it exists. */
@@ -58,35 +84,47 @@ final class NameCalls {
     }
 
     static void createDirectory(ProviderPath directory, int permissions) throws IOException {
-        await(directory.io().createDirectory(directory.plain(), permissions), directory, null);
+        try {
+            directory.names().createDirectory(directory.plain(), permissions);
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofName(failure, directory, null);
+        }
     }
 
     static void createSymbolicLink(ProviderPath link, ProviderPath target) throws IOException {
-        await(link.io().createSymbolicLink(link.plain(), target.plain()), link, null);
+        try {
+            link.names().createSymbolicLink(link.plain(), target.plain());
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofName(failure, link, null);
+        }
     }
 
     static void createLink(ProviderPath link, ProviderPath existing) throws IOException {
         BufferedChannels.flushBeforePublishing(existing);
-        await(link.io().createLink(link.plain(), existing.plain()), link, existing);
+        try {
+            link.names().createLink(link.plain(), existing.plain());
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofName(failure, link, existing);
+        }
     }
 
     static ProviderPath readLink(ProviderPath link) throws IOException {
         try {
-            return link.fileSystem().wrap(requireNonNull(await(link.io().readLink(link.plain()), link, null)));
-        } catch (IOException failure) {
+            return link.fileSystem().wrap(link.names().readLink(link.plain()));
+        } catch (HintIOException failure) {
             throw JdkExceptions.is(failure, Errno.EINVAL)
                     ? JdkExceptions.retyped(failure, new NotLinkException(link.toString()))
-                    : failure;
+                    : JdkExceptions.ofName(failure, link, null);
         }
     }
 
     /** Removes a file, a link or an empty directory. */
     static void delete(ProviderPath path) throws IOException {
         try {
-            await(path.io().delete(path.plain()), path, null);
-        } catch (IOException failure) {
+            path.names().delete(path.plain());
+        } catch (HintIOException failure) {
             if (!JdkExceptions.is(failure, Errno.EISDIR)) {
-                throw failure;
+                throw JdkExceptions.ofName(failure, path, null);
             }
             deleteDirectory(path);
         }
@@ -94,20 +132,11 @@ final class NameCalls {
 
     private static void deleteDirectory(ProviderPath directory) throws IOException {
         try {
-            await(directory.io().deleteDirectory(directory.plain()), directory, null);
-        } catch (IOException failure) {
-            throw JdkExceptions.is(failure, Errno.ENOTEMPTY, Errno.EEXIST)
-                    ? JdkExceptions.retyped(failure, new DirectoryNotEmptyException(directory.toString()))
-                    : failure;
-        }
-    }
-
-    /** Waits for a call about {@code path}, and about {@code other} if it takes two names. */
-    static <T> @Nullable T await(Mono<T> call, ProviderPath path, @Nullable ProviderPath other) throws IOException {
-        try {
-            return path.io().await(call);
+            directory.names().deleteDirectory(directory.plain());
         } catch (HintIOException failure) {
-            throw JdkExceptions.ofName(failure, path, other);
+            throw JdkExceptions.is(failure, Errno.ENOTEMPTY) || JdkExceptions.is(failure, Errno.EEXIST)
+                    ? JdkExceptions.retyped(failure, new DirectoryNotEmptyException(directory.toString()))
+                    : JdkExceptions.ofName(failure, directory, null);
         }
     }
 }

@@ -18,9 +18,8 @@ import io.hintio.core.Modes;
 import java.nio.file.OpenOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** The JDK's options for an open, checked by the default provider's rules and put in hintio's terms. */
 public final class OpenOptions {
@@ -31,47 +30,60 @@ public final class OpenOptions {
     final boolean sync;
     final boolean deleteOnClose;
     final boolean followLink;
-
-    private final boolean create;
-    private final boolean createNew;
-    private final Map<String, String> hints = new LinkedHashMap<>();
+    final Modes modes;
+    final Info info;
 
     /** The hints of one open. */
     public record Hints(Info info) implements OpenOption {}
 
-    OpenOptions(Info ofPath, Collection<? extends OpenOption> options, FileAttribute<?>... attributes) {
-        // Turn sieving off by default. A file that may sieve locks the range of each write, so a write would wait for a
-        // lock that the program itself has taken elsewhere with FileChannel.lock.
-        hints.put("romio_ds_write", "disable");
-        hints.putAll(ofPath.asMap());
-        options.forEach(this::takeHints);
-        if (options.contains(CREATE_NEW) && Callers.needsPrivateFile()) {
-            hints.put("file_perm", "0600");
+    OpenOptions(Info ofPath, Iterable<? extends OpenOption> options, FileAttribute<?>... attributes) {
+        Set<StandardOpenOption> standard = EnumSet.noneOf(StandardOpenOption.class);
+        Info hints = ofPath;
+        boolean noFollow = false;
+        for (OpenOption option : options) {
+            if (requireNonNull(option) instanceof StandardOpenOption known) {
+                standard.add(known);
+            } else if (option instanceof Hints given) {
+                hints = hints.withAll(given.info);
+            } else if (option.equals(NOFOLLOW_LINKS)) {
+                noFollow = true;
+            } else if (isDirect(option)) {
+                hints = hints.withAll(Info.of("direct_read", "true", "direct_write", "true"));
+            } else {
+                throw new UnsupportedOperationException(option + " is not supported");
+            }
         }
-        PermissionBits.atCreation(attributes)
-                .ifPresent(bits -> hints.put("file_perm", "0" + Integer.toOctalString(bits)));
-        append = options.contains(APPEND);
-        writable = append || options.contains(WRITE);
-        readable = options.contains(READ) || !writable;
-        if (append && (readable || options.contains(TRUNCATE_EXISTING))) {
+        boolean onlyNew = standard.contains(CREATE_NEW);
+        int permissions = PermissionBits.atCreation(attributes);
+        if (permissions == PermissionBits.NOT_GIVEN && onlyNew && Callers.needsPrivateFile()) {
+            permissions = 0600;
+        }
+        info = permissions == PermissionBits.NOT_GIVEN ? hints : withPermissions(hints, permissions);
+        append = standard.contains(APPEND);
+        writable = append || standard.contains(WRITE);
+        readable = !writable || standard.contains(READ);
+        if (append && (readable || standard.contains(TRUNCATE_EXISTING))) {
             throw new IllegalArgumentException("APPEND goes with neither READ nor TRUNCATE_EXISTING");
         }
-        createNew = writable && options.contains(CREATE_NEW);
-        create = createNew || (writable && options.contains(CREATE));
-        truncate = writable && !createNew && options.contains(TRUNCATE_EXISTING);
-        sync = options.contains(SYNC) || options.contains(DSYNC);
-        deleteOnClose = options.contains(DELETE_ON_CLOSE);
-        followLink = options.contains(CREATE_NEW) || !(deleteOnClose || options.contains(NOFOLLOW_LINKS));
+        truncate = writable && !onlyNew && standard.contains(TRUNCATE_EXISTING);
+        sync = standard.contains(SYNC) || standard.contains(DSYNC);
+        deleteOnClose = standard.contains(DELETE_ON_CLOSE);
+        followLink = onlyNew || !(deleteOnClose || noFollow);
+
+        Mode access = !writable ? Mode.READ : readable ? Mode.READ_WRITE : Mode.WRITE;
+        // UNIQUE_OPEN keeps hintio from taking locks of its own. The JDK, too, takes only those that the program asks
+        // for. An appender goes without it, in order to take turns with those on other hosts.
+        // Naming the access again adds no mode.
+        modes = access.and(
+                append ? Mode.APPEND : Mode.UNIQUE_OPEN,
+                writable && (onlyNew || standard.contains(CREATE)) ? Mode.CREATE : access,
+                writable && onlyNew ? Mode.EXCLUSIVE : access,
+                truncate ? Mode.TRUNCATE : access,
+                followLink ? access : Mode.NO_FOLLOW);
     }
 
-    private void takeHints(OpenOption option) {
-        if (requireNonNull(option) instanceof Hints given) {
-            hints.putAll(given.info.asMap());
-        } else if (isDirect(option)) {
-            hints.putAll(Map.of("direct_read", "true", "direct_write", "true"));
-        } else if (!(option instanceof StandardOpenOption) && !option.equals(NOFOLLOW_LINKS)) {
-            throw new UnsupportedOperationException(option + " is not supported");
-        }
+    static Info withPermissions(Info hints, int permissions) {
+        return hints.with("file_perm", "0".concat(Integer.toOctalString(permissions)));
     }
 
     /**
@@ -81,20 +93,5 @@ public final class OpenOptions {
     private static boolean isDirect(OpenOption option) {
         return option.getClass().getName().equals("com.sun.nio.file.ExtendedOpenOption")
                 && option.toString().equals("DIRECT");
-    }
-
-    Modes modes() {
-        Mode access = readable ? Mode.READ_WRITE : Mode.WRITE;
-        // UNIQUE_OPEN keeps hintio from taking locks of its own. The JDK, too, takes only those that the program asks
-        // for. An appender goes without it, in order to take turns with those on other hosts.
-        Modes modes = (writable ? access : Mode.READ).and(append ? Mode.APPEND : Mode.UNIQUE_OPEN);
-        modes = create ? modes.and(Mode.CREATE) : modes;
-        modes = createNew ? modes.and(Mode.EXCLUSIVE) : modes;
-        modes = truncate ? modes.and(Mode.TRUNCATE) : modes;
-        return followLink ? modes : modes.and(Mode.NO_FOLLOW);
-    }
-
-    Info info() {
-        return Info.of(hints);
     }
 }

@@ -8,7 +8,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.hintio.core.Errno;
 import io.hintio.core.Info;
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -47,11 +46,14 @@ final class Opens {
             throw new UnsupportedOperationException("an input stream takes neither WRITE nor APPEND");
         }
         Info hints = path.fileSystem().info;
-        // A kept descriptor may hold an older file, and a move would then delete the newer one.
-        OpenOptions parsed =
-                new OpenOptions(Callers.copiesToOtherProvider() ? hints.with("hintio_keep_open", "0") : hints, options);
+        OpenOptions parsed = new OpenOptions(hints, options);
         try {
             ChannelFile file = ChannelFile.open(path, parsed);
+            if (file.isKeptOpen() && Callers.copiesToOtherProvider()) {
+                // A kept descriptor may hold an older file, and a move would then delete the newer one.
+                file.close();
+                file = ChannelFile.open(path, new OpenOptions(hints.with("hintio_keep_open", "0"), options));
+            }
             FileChannel channel = new ProviderFileChannel(file, false);
             return Channels.newInputStream(file.isPipe() ? new Unseekable(channel) : channel);
         } catch (IOException failure) {
@@ -61,16 +63,21 @@ final class Opens {
     }
 
     static OutputStream outputStream(ProviderPath path, OpenOption... given) throws IOException {
-        List<OpenOption> options = new ArrayList<>(List.of(given));
-        if (options.contains(READ)) {
-            throw new IllegalArgumentException("an output stream does not take READ");
+        List<OpenOption> options = new ArrayList<>();
+        boolean onlyHints = true;
+        for (OpenOption option : given) {
+            if (option.equals(READ)) {
+                throw new IllegalArgumentException("an output stream does not take READ");
+            }
+            onlyHints &= option instanceof OpenOptions.Hints;
+            options.add(option);
         }
-        if (options.stream().allMatch(OpenOptions.Hints.class::isInstance)) {
-            options.addAll(List.of(CREATE, TRUNCATE_EXISTING));
+        if (onlyHints) {
+            options.add(CREATE);
+            options.add(TRUNCATE_EXISTING);
         }
         options.add(WRITE);
-        ChannelFile file = ChannelFile.open(path, new OpenOptions(path.fileSystem().info, options));
-        return new FlushingStream(file);
+        return new Output(ChannelFile.open(path, new OpenOptions(path.fileSystem().info, options)));
     }
 
     static AsynchronousFileChannel asynchronousChannel(
@@ -115,18 +122,29 @@ final class Opens {
         }
     }
 
-    /** Passes a flush on to a channel that may gather its writes. The JDK's stream over a channel ignores a flush. */
-    private static final class FlushingStream extends FilterOutputStream {
+    /** The JDK's stream over a channel would ignore a flush, but this file may gather its writes. */
+    private static final class Output extends OutputStream {
         private final ChannelFile file;
 
-        FlushingStream(ChannelFile file) {
-            super(Channels.newOutputStream(new ProviderFileChannel(file, false)));
+        // Guarded by this.
+        private long written;
+
+        Output(ChannelFile file) {
             this.file = file;
         }
 
         @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+            ByteBuffer source = ByteBuffer.wrap(bytes, offset, length);
+            while (source.hasRemaining()) {
+                file.requireOpen();
+                written += file.write(written, source);
+            }
         }
 
         @Override
@@ -136,7 +154,7 @@ final class Opens {
 
         @Override
         public void close() throws IOException {
-            out.close();
+            file.close();
         }
     }
 }

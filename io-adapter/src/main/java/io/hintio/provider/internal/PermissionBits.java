@@ -3,17 +3,20 @@ package io.hintio.provider.internal;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.EnumSet;
-import java.util.OptionalInt;
 import java.util.Set;
 
 /** Converts between mode bits and the JDK's sets of permissions. */
 final class PermissionBits {
+    static final int NOT_GIVEN = -1;
+
     private PermissionBits() {}
 
     static int of(Set<?> permissions) {
-        return permissions.stream()
-                .mapToInt(permission -> bit((PosixFilePermission) permission))
-                .sum();
+        int bits = 0;
+        for (Object permission : permissions) {
+            bits |= bit((PosixFilePermission) permission);
+        }
+        return bits;
     }
 
     static Set<PosixFilePermission> toSet(int bits) {
@@ -23,13 +26,13 @@ final class PermissionBits {
     }
 
     /** Finds the permissions among the attributes that were given for a new file. It refuses any other attribute. */
-    static OptionalInt atCreation(FileAttribute<?>... attributes) {
-        OptionalInt bits = OptionalInt.empty();
+    static int atCreation(FileAttribute<?>... attributes) {
+        int bits = NOT_GIVEN;
         for (FileAttribute<?> attribute : attributes) {
             if (!Set.of("posix:permissions", "unix:permissions").contains(attribute.name())) {
                 throw new UnsupportedOperationException("'" + attribute.name() + "' cannot be set at creation");
             }
-            bits = OptionalInt.of(of((Set<?>) attribute.value()));
+            bits = of((Set<?>) attribute.value());
         }
         return bits;
     }

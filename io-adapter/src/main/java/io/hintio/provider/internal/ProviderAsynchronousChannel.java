@@ -84,7 +84,7 @@ final class ProviderAsynchronousChannel extends AsynchronousFileChannel {
         try {
             executor.execute(() -> acquire(lock, result));
         } catch (RejectedExecutionException refused) {
-            file.shared.locks.remove(lock);
+            file.removeLock(lock);
             throw refused;
         }
         return result;

@@ -23,7 +23,15 @@ public final class ProviderFileSystem extends FileSystem {
     /** Guarded by the class. */
     private static @Nullable ProviderFileSystem ofScheme;
 
+    /**
+     * A file that may sieve locks the range of each write, so a write would wait for a lock that the program itself has
+     * taken elsewhere with {@code FileChannel.lock}.
+     */
+    private static final Info NO_SIEVING = Info.of("romio_ds_write", "disable");
+
     final HintIO io;
+
+    /** The hints of every open. */
     final Info info;
 
     private final FileSystemProvider provider;
@@ -43,7 +51,7 @@ public final class ProviderFileSystem extends FileSystem {
     private ProviderFileSystem(FileSystemProvider provider, HintIO io, Info info) {
         this.provider = provider;
         this.io = io;
-        this.info = info;
+        this.info = NO_SIEVING.withAll(info);
     }
 
     static boolean isSchemeInstalled() {

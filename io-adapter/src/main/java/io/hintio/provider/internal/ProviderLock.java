@@ -25,13 +25,13 @@ final class ProviderLock extends FileLock {
     ProviderLock(FileChannel channel, ChannelFile file, long position, long size, boolean shared) {
         super(channel, position, toEndIfZero(position, size), permitted(file, shared));
         this.file = file;
-        file.shared.locks.add(this);
+        file.addLock(this);
     }
 
     ProviderLock(AsynchronousFileChannel channel, ChannelFile file, long position, long size, boolean shared) {
         super(channel, position, toEndIfZero(position, size), permitted(file, shared));
         this.file = file;
-        file.shared.locks.add(this);
+        file.addLock(this);
     }
 
     private static long toEndIfZero(long position, long size) {
@@ -86,7 +86,7 @@ final class ProviderLock extends FileLock {
                     : new AsynchronousCloseException();
         } finally {
             if (!held) {
-                file.shared.locks.remove(this);
+                file.removeLock(this);
             }
         }
     }
@@ -105,7 +105,7 @@ final class ProviderLock extends FileLock {
                 file.unlock(position(), size());
             } finally {
                 held = false;
-                file.shared.locks.remove(this);
+                file.removeLock(this);
             }
         }
     }

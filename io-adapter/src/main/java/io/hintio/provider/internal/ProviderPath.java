@@ -2,7 +2,7 @@ package io.hintio.provider.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hintio.HintIO;
+import io.hintio.BlockingNames;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -31,8 +31,8 @@ public record ProviderPath(ProviderFileSystem fileSystem, Path plain) implements
         throw new ProviderMismatchException(path + " is no path of hintio's provider");
     }
 
-    HintIO io() {
-        return fileSystem.io;
+    BlockingNames names() {
+        return fileSystem.io.blocking();
     }
 
     @Override
@@ -96,6 +96,11 @@ public record ProviderPath(ProviderFileSystem fileSystem, Path plain) implements
     }
 
     @Override
+    public Path resolve(String other) {
+        return fileSystem.wrap(plain.resolve(other));
+    }
+
+    @Override
     public Path relativize(Path other) {
         return fileSystem.wrap(plain.relativize(of(other).plain));
     }
@@ -137,6 +142,17 @@ public record ProviderPath(ProviderFileSystem fileSystem, Path plain) implements
     @Override
     public int compareTo(Path other) {
         return plain.compareTo(((ProviderPath) other).plain);
+    }
+
+    // Written out, since linking a record's own equals and hashCode would slow a short program.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ProviderPath that && plain.equals(that.plain) && fileSystem.equals(that.fileSystem);
+    }
+
+    @Override
+    public int hashCode() {
+        return plain.hashCode();
     }
 
     @Override

@@ -1,46 +1,53 @@
 package io.hintio.provider.internal;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.BlockingFile;
+import io.hintio.core.FileInfo;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** What this JVM's channels and mappings of one file have in common: their locks, and whether buffers are safe. */
 final class SharedFile {
-    private static final Map<Object, SharedFile> IN_USE = new ConcurrentHashMap<>();
+    /** Guarded by itself, as is each file's state. */
+    private static final Map<Object, SharedFile> IN_USE = new HashMap<>();
 
     final LockTable locks = new LockTable();
 
     private final Object key;
-
-    // Changed only inside a compute of its entry in IN_USE.
     private int users;
     private boolean written;
-    private volatile boolean contested;
 
     private SharedFile(Object key) {
         this.key = key;
     }
 
-    /** Counts a channel or a mapping as a user of the file, until it calls {@link #leave}. */
+    /**
+     * Counts a channel or a mapping as a user of the file, until it calls {@link #leave}. If one user could then change
+     * the file behind another's buffers, they all do without.
+     */
     static SharedFile join(BlockingFile file, boolean writes) {
-        Object key = file.identity().map(Object.class::cast).orElseGet(Object::new);
-        return requireNonNull(IN_USE.compute(key, (same, known) -> {
-            SharedFile joined = known != null ? known : new SharedFile(key);
+        FileInfo.Identity identity = file.identity().orElse(null);
+        SharedFile fresh = new SharedFile(identity != null ? identity : new Object());
+        SharedFile joined;
+        boolean contested;
+        synchronized (IN_USE) {
+            joined = requireNonNullElse(IN_USE.putIfAbsent(fresh.key, fresh), fresh);
             joined.users++;
             joined.written |= writes;
-            joined.contested |= joined.written && joined.users > 1;
-            return joined;
-        }));
+            contested = joined.written && joined.users > 1;
+        }
+        if (contested && identity != null) {
+            BufferedChannels.stop(identity);
+        }
+        return joined;
     }
 
     void leave() {
-        IN_USE.compute(key, (same, known) -> --users == 0 ? null : this);
-    }
-
-    /** Whether one user may change the file behind another's buffers. */
-    boolean isContested() {
-        return contested;
+        synchronized (IN_USE) {
+            if (--users == 0) {
+                IN_USE.remove(key);
+            }
+        }
     }
 }

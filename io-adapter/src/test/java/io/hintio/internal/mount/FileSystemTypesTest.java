@@ -24,7 +24,7 @@ class FileSystemTypesTest {
     @ParameterizedTest
     @CsvSource({"ext4, ufs, 4096", "fuse, ufs, 4096", "nfs, nfs, 4096", "xfs, xfs, 16384", "gpfs, gpfs, 4096"})
     void aVolumeGetsTheRulesOfItsType(String type, String expected, int alignment) {
-        Volume volume = new Volume(type, 16384, 1);
+        Volume volume = Fixtures.volume(type, 16384);
 
         assertThat(types().detect(volume))
                 .returns(expected, FileSystemType::name)
@@ -34,7 +34,7 @@ class FileSystemTypesTest {
     @Test
     void anExcludedFileSystemsVolumesFallToUfs() {
         assertThat(types("HINTIO_FILESYSTEMS", "^nfs")
-                        .detect(new Volume("nfs", 4096, 1))
+                        .detect(Fixtures.volume("nfs", 4096))
                         .name())
                 .isEqualTo("ufs");
     }

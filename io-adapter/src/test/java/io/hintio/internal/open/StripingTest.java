@@ -3,10 +3,11 @@ package io.hintio.internal.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.core.Info;
+import io.hintio.internal.nio.JdkNamespace;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
-import io.hintio.spi.Volume;
+import io.hintio.testing.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
@@ -20,8 +21,7 @@ class StripingTest {
                 Path.of("/a"),
                 Set.of(Flag.WRITE, Flag.CREATE, Flag.EXCLUSIVE, Flag.TRUNCATE),
                 0644,
-                new Volume("lustre", 4096, 1),
-                null,
+                Fixtures.volume("lustre", 4096),
                 hints);
         FileSystemType.Layouts creating = new FileSystemType.Layouts() {
             @Override
@@ -35,7 +35,7 @@ class StripingTest {
             }
         };
 
-        OpenRequest rest = Striping.create(creating, asked, hints);
+        OpenRequest rest = Striping.create(creating, new JdkNamespace(), asked, hints);
 
         assertThat(rest.flags()).containsExactlyInAnyOrder(Flag.WRITE, Flag.TRUNCATE);
         assertThat(rest.hints()).isEqualTo(hints);

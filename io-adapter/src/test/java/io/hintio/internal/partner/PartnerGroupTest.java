@@ -52,6 +52,14 @@ class PartnerGroupTest extends PairedDevices {
     }
 
     @Test
+    void ranksWithOneThreadBetweenThemServeEachOther() throws IOException {
+        useMaps("alpha:* own\nbeta:* partner", "alpha:own beta:partner", "HINTIO_THREADS", "1");
+        save(REPLACE, COPY, 1);
+        wipe(own);
+        assertLoads(1);
+    }
+
+    @Test
     void aSyncSendsCopiesToo() throws IOException {
         List<ParallelFile> files =
                 onAll(rank -> io.open(rank, name(rank), REWRITE, COPY)).block();

@@ -3,7 +3,9 @@ package io.hintio.internal.partner;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.BlockingFile;
 import io.hintio.HintIO;
+import io.hintio.ParallelFile;
 import io.hintio.core.Mode;
 import io.hintio.core.Settings;
 import io.hintio.core.Stats;
@@ -54,6 +56,29 @@ class PartnerStorageTest extends PairedDevices {
     }
 
     @Test
+    void aBlockingCallerMakesCopiesAtItsSyncAndItsClose() throws IOException {
+        try (BlockingFile file = BlockingFile.open(io, "local:a", REWRITE, COPY)) {
+            file.write(0, ByteBuffer.wrap(OLD));
+            file.sync();
+            assertThat(Files.readAllBytes(reservedFiles(partner, "copies").get(0)))
+                    .endsWith(OLD);
+            file.write(0, ByteBuffer.wrap(NEW));
+        }
+        wipe(own);
+        BlockingFile.open(io, "local:a", Mode.READ, COPY).close();
+        assertThat(own.resolve("a")).hasBinaryContent(NEW);
+    }
+
+    @Test
+    void aCloseWaitsForTheCopiesOfEarlierSyncs() throws IOException {
+        ParallelFile file = io.open("local:a", REWRITE, COPY).block();
+        Mono.when(file.write(0, ByteBuffer.wrap(NEW)), file.sync(), file.sync(), file.close())
+                .block();
+        assertThat(Files.readAllBytes(reservedFiles(own, "seals").get(0))).containsSequence('C', 'U', 'R', 'R');
+        assertThat(reservedFiles(partner, "work")).isEmpty();
+    }
+
+    @Test
     void twoInstancesWithOneThreadShareADevice() throws IOException {
         useMaps("*:* own", "*:own *:partner", "HINTIO_THREADS", "1");
         try (HintIO other = HintIO.builder()
@@ -71,8 +96,8 @@ class PartnerStorageTest extends PairedDevices {
     }
 
     @Test
-    void aWriterWaitsForAnotherProcesssLockWithoutHoldingAThread() throws Exception {
-        useMaps("*:* own", "*:own *:partner", "HINTIO_THREADS", "1");
+    void aWriterThatWaitsForAnotherProcesssLockHoldsUpNoReader() throws Exception {
+        useMaps("*:* own", "*:own *:partner", "HINTIO_THREADS", "2");
         write("local:a", REPLACE, COPY, OLD);
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         Process holder = new ProcessBuilder(

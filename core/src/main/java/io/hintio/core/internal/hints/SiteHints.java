@@ -95,6 +95,22 @@ public final class SiteHints {
         return file;
     }
 
+    public boolean hasPathRules() {
+        return !rules.isEmpty();
+    }
+
+    /** Whether {@code hintio_driver} may differ from one path to another. */
+    public boolean namesDriverByPath() {
+        for (Rule rule : rules) {
+            for (Entry entry : rule.entries()) {
+                if (entry.name().equals(HintTable.HINTIO_DRIVER.name())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /**
      * The hints for one open. A key that a stronger source set is never overwritten. Does not block, and is a cache
      * look-up when the same rules match and the infos repeat.

@@ -5,33 +5,17 @@ import io.hintio.spi.Backend;
 import io.hintio.spi.DriverFile;
 import io.hintio.spi.Namespace;
 import io.hintio.spi.OpenRequest;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
 
 /** The started driver of one {@code HintIO}. */
-record CephFsBackend(Connection connection, Executor pool) implements Backend {
+record CephFsBackend(Connection connection) implements Backend {
     @Override
-    public Offer offer(OpenRequest request) {
-        return new Offer() {
-            @Override
-            public CompletionStage<DriverFile> open() {
-                return open(pool);
-            }
+    public String offer(OpenRequest request) {
+        return "threads";
+    }
 
-            @Override
-            public CompletionStage<DriverFile> open(Executor thread) {
-                return CompletableFuture.supplyAsync(
-                        () -> new CephFsFile(
-                                connection, pool, connection.call(client -> Descriptor.open(client, request))),
-                        thread);
-            }
-
-            @Override
-            public String transfers() {
-                return "threads";
-            }
-        };
+    @Override
+    public DriverFile open(OpenRequest request) {
+        return new CephFsFile(connection, connection.call(client -> Descriptor.open(client, request)));
     }
 
     @Override

@@ -54,6 +54,6 @@ public final class CephFsDriver implements Driver {
 
     @Override
     public Backend start(DriverContext context) {
-        return new CephFsBackend(new Connection(context.settings()), context.blockingPool());
+        return new CephFsBackend(new Connection(context.settings()));
     }
 }

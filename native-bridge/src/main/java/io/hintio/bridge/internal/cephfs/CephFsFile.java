@@ -1,29 +1,33 @@
 package io.hintio.bridge.internal.cephfs;
 
-import io.hintio.core.ErrorClass;
+import static io.hintio.bridge.internal.cephfs.Results.check;
+
 import io.hintio.core.FileInfo;
-import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
-import io.hintio.spi.BlockingCalls;
-import io.hintio.spi.Completion;
 import io.hintio.spi.DriverFile;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.Executor;
-import java.util.function.LongSupplier;
 
-/** An open file. Every call of the library blocks, so each is made on the pool. */
+/** The library's calls on one open file. Each blocks, and any threads may make them side by side. */
 final class CephFsFile implements DriverFile {
-    private final Executor pool;
-    private final Descriptor descriptor;
-    private final FileCalls calls;
+    /** The library makes a copy of each transfer, so this bounds the memory that a call takes. */
+    private static final int MAX_TRANSFER_BYTES = 16 << 20;
 
-    CephFsFile(Connection connection, Executor pool, Descriptor descriptor) {
-        this.pool = pool;
+    private final Connection connection;
+    private final Descriptor descriptor;
+    private final int number;
+    private final RangeLocks locks;
+
+    /** Whether the library may hold changes that the servers do not have. */
+    private volatile boolean unsynced;
+
+    CephFsFile(Connection connection, Descriptor descriptor) {
+        this.connection = connection;
         this.descriptor = descriptor;
-        this.calls = new FileCalls(connection, descriptor);
+        this.number = descriptor.number();
+        this.locks = new RangeLocks(descriptor);
     }
 
     @Override
@@ -57,70 +61,71 @@ final class CephFsFile implements DriverFile {
     }
 
     @Override
-    public Optional<BlockingCalls> blockingCalls() {
-        return Optional.of(calls);
+    public long read(long offset, ByteBuffer target) {
+        int length = Math.min(target.remaining(), MAX_TRANSFER_BYTES);
+        return connection.call(client -> check(LibCephFs.ceph_read(client.mount, number, target, length, offset)));
     }
 
     @Override
-    public void read(long offset, ByteBuffer target, Completion completion) {
-        count(completion, () -> calls.read(offset, target));
+    public long write(long offset, ByteBuffer source) {
+        int length = Math.min(source.remaining(), MAX_TRANSFER_BYTES);
+        return connection.call(client -> changed(LibCephFs.ceph_write(client.mount, number, source, length, offset)));
     }
 
     @Override
-    public void write(long offset, ByteBuffer source, Completion completion) {
-        count(completion, () -> calls.write(offset, source));
+    public long size() {
+        return connection.call(client -> Descriptor.stat(client, number).size());
     }
 
     @Override
-    public void size(Completion completion) {
-        count(completion, calls::size);
+    public void resize(long size) {
+        connection.run(client -> changed(LibCephFs.ceph_ftruncate(client.mount, number, size)));
+    }
+
+    private int changed(int result) {
+        unsynced = true;
+        return check(result);
     }
 
     @Override
-    public void resize(long size, Completion completion) {
-        run(completion, () -> calls.resize(size));
-    }
-
-    @Override
-    public void sync(Completion completion) {
-        run(completion, calls::sync);
-    }
-
-    @Override
-    public void tryLock(long offset, long length, boolean exclusive, Completion completion) {
-        count(completion, () -> calls.tryLock(offset, length, exclusive) ? 1 : 0);
-    }
-
-    @Override
-    public void unlock(long offset, long length, Completion completion) {
-        run(completion, () -> calls.unlock(offset, length));
-    }
-
-    @Override
-    public void close(Completion completion) {
-        run(completion, calls::close);
-    }
-
-    private void run(Completion completion, Runnable call) {
-        count(completion, () -> {
-            call.run();
-            return 0;
+    public void sync() {
+        connection.run(client -> {
+            // Cleared first, since a write that ends meanwhile may not be covered.
+            unsynced = false;
+            check(LibCephFs.ceph_fsync(client.mount, number, 0));
+            // An eviction drops an unsent size without an error. But it also revokes the client's capabilities, so this
+            // stat has to ask the server, and fails.
+            Descriptor.stat(client, number);
         });
     }
 
-    private void count(Completion completion, LongSupplier call) {
-        pool.execute(() -> {
-            long result;
+    @Override
+    public boolean tryLock(long offset, long length, boolean exclusive) {
+        return connection.call(client -> locks.tryLock(client, offset, length, exclusive));
+    }
+
+    @Override
+    public void unlock(long offset, long length) {
+        connection.run(client -> locks.unlock(client, offset, length));
+    }
+
+    /**
+     * Syncs unsynced changes and closes. The library's own close does not wait for its cache to be written, and that
+     * cache is lost when the process ends.
+     */
+    @Override
+    public void close() {
+        connection.run(client -> {
+            int closed;
             try {
-                result = call.getAsLong();
-            } catch (RuntimeException | Error failure) {
-                completion.fail(
-                        failure instanceof HintIOException known
-                                ? known
-                                : new HintIOException(ErrorClass.IO, failure.toString(), null, failure));
-                return;
+                if (unsynced) {
+                    sync();
+                }
+            } finally {
+                locks.close(client);
+                closed = LibCephFs.ceph_close(client.mount, number);
             }
-            completion.succeed(result);
+            check(closed);
         });
     }
 }

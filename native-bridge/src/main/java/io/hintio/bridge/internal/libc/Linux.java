@@ -5,21 +5,19 @@ import com.sun.jna.Pointer;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.core.internal.posix.PathBytes;
 import io.hintio.core.spi.UnavailableException;
-import io.netty.util.internal.PlatformDependent;
+import io.hintio.spi.PathNames;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The constants that differ by architecture, and the conversions between Java and C. Loads without JNA. */
 public final class Linux {
     private static final String ARCHITECTURE = System.getProperty("os.arch");
-    private static final boolean ARM = ARCHITECTURE.equals("aarch64");
+    static final boolean ARM = ARCHITECTURE.equals("aarch64");
 
     public static final int O_RDONLY = 0;
     public static final int O_WRONLY = 1;
@@ -34,7 +32,10 @@ public final class Linux {
     public static final int O_CLOEXEC = 0x80000;
 
     public static final int O_NONBLOCK = 0x800;
+    public static final int O_DIRECTORY = ARM ? 0x4000 : 0x10000;
+    public static final int O_PATH = 0x200000;
     public static final int AT_FDCWD = -100;
+    public static final int AT_SYMLINK_NOFOLLOW = 0x100;
 
     public static final long SYS_IO_SETUP = ARM ? 0 : 206;
     public static final long SYS_IO_DESTROY = ARM ? 1 : 207;
@@ -43,16 +44,16 @@ public final class Linux {
     public static final long SYS_RENAMEAT2 = ARM ? 276 : 316;
     public static final long SYS_STATX = ARM ? 291 : 332;
     public static final long SYS_FSTAT = ARM ? 80 : 5;
+    public static final long SYS_FSTATAT = ARM ? 79 : 262;
+    public static final long SYS_GETDENTS64 = ARM ? 61 : 217;
     public static final long SYS_PREADV2 = ARM ? 286 : 327;
 
-    static final int STAT_MODE_OFFSET = ARM ? 16 : 24;
-    static final int STAT_LINKS_OFFSET = ARM ? 20 : 16;
-
     /** The JDK's own choice, so that a name means the same file on every driver. */
-    private static final Charset FILE_NAMES = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+    public static final Charset FILE_NAMES = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
 
     private static final char UNSPELLABLE = '\uFFFD';
 
+    private static final int MAX_INTERRUPTIONS = 100;
     private static final int F_GETFL = 3;
     private static final int F_SETFL = 4;
 
@@ -67,31 +68,27 @@ public final class Linux {
         }
         LinkageError missing = Jna.FAILURE;
         if (missing != null) {
-            LoadFailure failure = new LoadFailure(missing);
-            LoadFailure.Finding finding = failure.ofMachine("jna.tmpdir")
-                    .or(() ->
-                            failure.find(Pattern.compile("ClassNotFoundException"), "add the jar net.java.dev.jna:jna"))
-                    .orElseGet(() -> failure.unexplained("start Java with -Djna.debug_load=true to see each attempt"));
-            throw new UnavailableException("JNA cannot be loaded: " + finding.error(), finding.remedy(), missing);
+            throw LoadFailure.ofJna(missing);
         }
-        Scratch.get();
     }
 
     /** A path as a C string. */
     public static byte[] cString(Path path) {
-        String text = path.toString();
-        byte[] name = text.indexOf(UNSPELLABLE) < 0
-                ? text.getBytes(FILE_NAMES)
-                : PathBytes.of(path.toAbsolutePath()).getBytes(StandardCharsets.ISO_8859_1);
+        byte[] name = PathNames.toBytes(path);
         return Arrays.copyOf(name, name.length + 1);
+    }
+
+    /** The path with these bytes, less any trailing or repeated slash. */
+    public static Path pathOf(byte[] name) {
+        String text = new String(name, FILE_NAMES);
+        return text.indexOf(UNSPELLABLE) < 0 && Arrays.equals(text.getBytes(FILE_NAMES), name)
+                ? Path.of(text)
+                : PathNames.fromBytes(name);
     }
 
     /** The address of a direct buffer's first byte. */
     public static long addressOf(ByteBuffer direct) {
-        // Reading the field spares a native call on every transfer.
-        return PlatformDependent.hasUnsafe()
-                ? PlatformDependent.directBufferAddress(direct)
-                : Pointer.nativeValue(Native.getDirectBufferPointer(direct));
+        return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
     }
 
     /** The errno of this thread's last call. */
@@ -107,10 +104,16 @@ public final class Linux {
         return result;
     }
 
+    /** Whether a signal has ended the call that has just returned, and not too many before it. */
+    public static boolean isWorthRepeating(long result, int earlierTries) {
+        return result < 0 && earlierTries < MAX_INTERRUPTIONS && lastError() == Errno.EINTR.number();
+    }
+
     public static HintIOException failure(int errno) {
-        return Errno.of(errno)
-                .map(HintIOException::new)
-                .orElseGet(() -> new HintIOException(ErrorClass.IO, "the system reports errno " + errno));
+        Optional<Errno> known = Errno.of(errno);
+        return known.isPresent()
+                ? new HintIOException(known.get())
+                : new HintIOException(ErrorClass.IO, "the system reports errno " + errno);
     }
 
     /**
@@ -132,7 +135,7 @@ public final class Linux {
     }
 
     /** Switches on a flag of an open descriptor, such as {@code O_APPEND}. */
-    public static long addStatusFlag(int descriptor, int flag) {
-        return check(Libc.fcntl(descriptor, F_SETFL, check(Libc.fcntl(descriptor, F_GETFL, 0)) | flag));
+    public static void addStatusFlag(int descriptor, int flag) {
+        check(MoreLibc.fcntl(descriptor, F_SETFL, check(MoreLibc.fcntl(descriptor, F_GETFL, 0)) | flag));
     }
 }

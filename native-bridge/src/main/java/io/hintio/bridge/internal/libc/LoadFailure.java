@@ -1,5 +1,6 @@
 package io.hintio.bridge.internal.libc;
 
+import io.hintio.core.spi.UnavailableException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,10 +15,10 @@ import java.util.regex.Pattern;
 public final class LoadFailure {
     private static final int MAX_NESTED = 64;
     private static final Pattern NEWER_GLIBC = Pattern.compile("GLIBC_([0-9.]+)");
-    private static final Pattern OTHER_LIBC = Pattern.compile("Error relocating|Error loading shared library");
-    private static final Pattern NO_EXECUTION = Pattern.compile("failed to map segment|noexec");
-    private static final Pattern NO_ROOM =
-            Pattern.compile("Read-only file system|No space left|Disk quota|Permission denied|[Tt]emporary directory");
+    private static final String OTHER_LIBC = "Error relocating|Error loading shared library";
+    private static final String NO_EXECUTION = "failed to map segment|noexec";
+    private static final String NO_ROOM =
+            "Read-only file system|No space left|Disk quota|Permission denied|[Tt]emporary directory";
 
     private final List<Throwable> nested = new ArrayList<>();
 
@@ -32,9 +33,18 @@ public final class LoadFailure {
         }
     }
 
+    /** Explains why JNA cannot be loaded. */
+    static UnavailableException ofJna(LinkageError missing) {
+        LoadFailure failure = new LoadFailure(missing);
+        Finding finding = failure.ofMachine("jna.tmpdir")
+                .or(() -> failure.find("ClassNotFoundException", "add the jar net.java.dev.jna:jna"))
+                .orElseGet(() -> failure.unexplained("start Java with -Djna.debug_load=true to see each attempt"));
+        return new UnavailableException("JNA cannot be loaded: " + finding.error(), finding.remedy(), missing);
+    }
+
     /** The innermost error whose class or message has the pattern. */
-    public Optional<Finding> find(Pattern pattern, String remedy) {
-        return innermostWith(pattern).map(error -> new Finding(error, remedy));
+    public Optional<Finding> find(String pattern, String remedy) {
+        return innermostWith(Pattern.compile(pattern)).map(error -> new Finding(error, remedy));
     }
 
     /** A cause that lies with the machine. {@code directoryProperty} tells the loader where to unpack the library. */

@@ -2,6 +2,7 @@ package io.hintio.bridge.internal.posix;
 
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.bridge.internal.libc.MoreLibc;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.core.Errno;
 import io.hintio.spi.OpenRequest;
@@ -9,6 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One write through Linux's asynchronous I/O, which the calling thread waits for.
@@ -26,18 +28,21 @@ final class AioWrite {
     /** A smaller write fits in one request of any FUSE server. */
     static final int MIN_BYTES = (128 << 10) + 1;
 
-    private static final Pattern RELEASE = Pattern.compile("(\\d+)\\.(\\d+)");
     private static final short IOCB_CMD_PWRITE = 1;
     private static final int IOCB_BYTES = 64;
     private static final int POINTER_AT = IOCB_BYTES;
     private static final int EVENT_AT = POINTER_AT + Long.BYTES;
     private static final int RESULT_AT = EVENT_AT + 16;
+    private static final int MEMORY_BYTES = EVENT_AT + 32;
 
     /**
      * The AIO contexts that no write is using. They are reused, because destroying one takes many milliseconds. Their
      * number grows to the most writes that were ever in flight at once.
      */
-    private static final Queue<Long> IDLE_CONTEXTS = new ConcurrentLinkedQueue<>();
+    private static final Queue<Context> IDLE_CONTEXTS = new ConcurrentLinkedQueue<>();
+
+    /** An AIO context, with the memory for its one request and its answer. */
+    private record Context(long id, Scratch memory) {}
 
     private AioWrite() {}
 
@@ -53,7 +58,7 @@ final class AioWrite {
      * of {@code fuse_direct_write_iter} shows that 7.2 does, and that 6.1 and 6.12 do not.
      */
     static boolean overlapsOn(String release) {
-        Matcher version = RELEASE.matcher(release);
+        Matcher version = Pattern.compile("(\\d+)\\.(\\d+)").matcher(release);
         if (!version.lookingAt()) {
             return false;
         }
@@ -66,12 +71,12 @@ final class AioWrite {
      * if anything failed. After a failure, any of the bytes may have been written.
      */
     static long write(int descriptor, long address, int length, long offset) {
-        Scratch scratch = Scratch.get();
-        Long idle = IDLE_CONTEXTS.poll();
-        long context = idle != null ? idle : newContext(scratch);
-        if (context == 0) {
+        Context idle = IDLE_CONTEXTS.poll();
+        Context context = idle != null ? idle : newContext();
+        if (context == null) {
             return -1;
         }
+        Scratch scratch = context.memory;
         scratch.bytes()
                 .put(0, new byte[IOCB_BYTES])
                 .putShort(16, IOCB_CMD_PWRITE)
@@ -80,28 +85,34 @@ final class AioWrite {
                 .putLong(32, length)
                 .putLong(40, offset)
                 .putLong(POINTER_AT, scratch.address());
-        boolean submitted = Libc.syscall(Linux.SYS_IO_SUBMIT, context, 1, scratch.address() + POINTER_AT, 0, 0, 0) == 1;
-        if (submitted && !awaitEvent(context, scratch)) {
+        long requests = scratch.address() + POINTER_AT;
+        boolean submitted = MoreLibc.syscall(Linux.SYS_IO_SUBMIT, context.id, 1, requests, 0, 0) == 1;
+        if (submitted && !awaitEvent(context)) {
             // Destroying the context also waits for the write, which may still be reading the caller's buffer.
-            Libc.syscall(Linux.SYS_IO_DESTROY, context, 0);
+            MoreLibc.syscall(Linux.SYS_IO_DESTROY, context.id, 0, 0, 0, 0);
             return -1;
         }
+        long result = submitted ? scratch.bytes().getLong(RESULT_AT) : -1;
         IDLE_CONTEXTS.add(context);
-        return submitted ? scratch.bytes().getLong(RESULT_AT) : -1;
+        return result;
     }
 
-    /** Creates an AIO context. Returns 0 if the kernel, a seccomp filter or {@code fs.aio-max-nr} refuses it. */
-    private static long newContext(Scratch scratch) {
-        scratch.bytes().putLong(0, 0);
-        return Libc.syscall(Linux.SYS_IO_SETUP, 1, scratch.address()) == 0
-                ? scratch.bytes().getLong(0)
-                : 0;
+    /** Null if direct memory is used up, or if the kernel, a seccomp filter or {@code fs.aio-max-nr} refuses. */
+    private static @Nullable Context newContext() {
+        Scratch memory;
+        try {
+            memory = Scratch.allocate(MEMORY_BYTES);
+        } catch (OutOfMemoryError noRoom) {
+            return null;
+        }
+        long[] id = new long[1];
+        return Libc.syscall(Linux.SYS_IO_SETUP, 1, id) == 0 ? new Context(id[0], memory) : null;
     }
 
-    private static boolean awaitEvent(long context, Scratch scratch) {
+    private static boolean awaitEvent(Context context) {
         long events;
         do {
-            events = Libc.syscall(Linux.SYS_IO_GETEVENTS, context, 1, 1, scratch.address() + EVENT_AT, 0, 0);
+            events = MoreLibc.syscall(Linux.SYS_IO_GETEVENTS, context.id, 1, 1, context.memory.address() + EVENT_AT, 0);
         } while (events < 0 && Linux.lastError() == Errno.EINTR.number());
         return events == 1;
     }

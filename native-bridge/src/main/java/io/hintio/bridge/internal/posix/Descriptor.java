@@ -32,7 +32,6 @@ public record Descriptor(
     public static final List<String> TESTED_ON_LOOP = List.of("ext4", "xfs", "tmpfs");
 
     private static final int SEEK_CUR = 1;
-    private static final int MAX_INTERRUPTIONS = 100;
 
     /**
      * Whether the event loop may serve files on this storage, through a ring or through calls that never wait. That is
@@ -49,16 +48,12 @@ public record Descriptor(
     /** Opens the file. Blocks. */
     public static Descriptor open(OpenRequest request) {
         byte[] path = Linux.cString(request.path());
-        for (int tries = 0; ; tries++) {
-            int number = Libc.open(path, flagsOf(request), request.permissions());
-            if (number >= 0) {
-                return adopt(number, request);
-            }
-            int errno = Linux.lastError();
-            if (errno != Errno.EINTR.number() || tries == MAX_INTERRUPTIONS) {
-                throw Linux.failure(errno);
-            }
-        }
+        int number;
+        int tries = 0;
+        do {
+            number = Libc.open(path, flagsOf(request), request.permissions());
+        } while (Linux.isWorthRepeating(number, tries++));
+        return adopt((int) Linux.check(number), request);
     }
 
     /**
@@ -71,25 +66,20 @@ public record Descriptor(
             Stat stat = request.has(Flag.EXCLUSIVE) && !request.volume().isLocal()
                     ? Stat.asCached(number)
                     : Stat.of(number);
-            if (stat.isDirectory()) {
+            if (stat.kind() == FileInfo.Kind.DIRECTORY) {
                 throw new HintIOException(Errno.EISDIR);
             }
-            DriverFile.Kind kind = stat.isRegular()
+            boolean regular = stat.kind() == FileInfo.Kind.FILE;
+            FileInfo.Identity identity = stat.identity();
+            DriverFile.Kind kind = regular
                     ? DriverFile.Kind.REGULAR
                     : Libc.lseek(number, 0, SEEK_CUR) < 0 ? DriverFile.Kind.PIPE : DriverFile.Kind.DEVICE;
             // Compare the device numbers, because a new link or mount may have led the open to other storage than
             // hintio expected.
-            boolean onLoop = stat.isRegular()
+            boolean onLoop = regular
                     && servesOnLoop(request.volume())
-                    && stat.device() == request.volume().device();
-            return new Descriptor(
-                    number,
-                    kind,
-                    stat.size(),
-                    stat.mode() & 07777,
-                    new FileInfo.Identity(stat.device(), stat.inode()),
-                    onLoop,
-                    request);
+                    && identity.device() == request.volume().device();
+            return new Descriptor(number, kind, stat.size(), stat.permissions(), identity, onLoop, request);
         } catch (RuntimeException | OutOfMemoryError useless) {
             Libc.close(number);
             throw useless;

@@ -2,7 +2,7 @@ package io.hintio.bridge.internal.posix;
 
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
-import io.hintio.bridge.internal.libc.Scratch;
+import io.hintio.bridge.internal.libc.MoreLibc;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -31,7 +31,7 @@ final class PipeCalls {
         Linux.addStatusFlag(descriptor, Linux.O_NONBLOCK);
         while (true) {
             await(POLLIN);
-            long count = Libc.read(descriptor, address, length);
+            long count = MoreLibc.read(descriptor, address, length);
             if (!mustRepeat(count)) {
                 return count;
             }
@@ -45,7 +45,7 @@ final class PipeCalls {
         try {
             while (done < length) {
                 await(POLLOUT);
-                long count = Libc.write(descriptor, address + done, length - done);
+                long count = MoreLibc.write(descriptor, address + done, length - done);
                 done += mustRepeat(count) ? 0 : count;
             }
         } catch (HintIOException failure) {
@@ -61,10 +61,9 @@ final class PipeCalls {
     }
 
     private void await(short event) {
-        Scratch request = Scratch.get();
-        request.bytes().putInt(0, descriptor).putShort(Integer.BYTES, event);
+        long[] request = {descriptor | ((long) event << Integer.SIZE)};
         while (!stopped) {
-            int ready = Libc.poll(request.address(), 1, STOP_CHECK_MILLIS);
+            int ready = Libc.poll(request, 1, STOP_CHECK_MILLIS);
             if (!mustRepeat(ready) && ready > 0) {
                 return;
             }

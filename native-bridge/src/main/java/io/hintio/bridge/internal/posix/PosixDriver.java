@@ -9,7 +9,7 @@ import io.hintio.spi.DriverContext;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** The C library's calls on the blocking pool. Reads that the page cache can answer are made on the loop. */
+/** The C library's blocking calls. A loop makes the reads that the page cache can answer. */
 public final class PosixDriver implements Driver {
     /** For the ServiceLoader. */
     public PosixDriver() {}

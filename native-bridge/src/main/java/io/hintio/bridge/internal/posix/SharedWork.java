@@ -1,16 +1,11 @@
 package io.hintio.bridge.internal.posix;
 
-import static java.util.Objects.requireNonNull;
-
-import io.hintio.internal.runtime.Loop;
-import io.hintio.internal.runtime.TimeSlice;
+import io.hintio.internal.reactive.Loop;
+import io.hintio.internal.reactive.TimeSlice;
 import io.netty.channel.EventLoop;
-import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
 
 /**
  * Runs short calls that never wait. An event loop runs them, and one pool thread helps when they pile up. Both take
@@ -43,19 +38,10 @@ public final class SharedWork {
     private boolean workPlanned;
     private boolean yielding;
 
-    private SharedWork(EventLoop loop, Executor pool) {
+    public SharedWork(EventLoop loop, Executor pool) {
         this.loop = loop;
         this.pool = pool;
         this.slice = new TimeSlice(loop);
-    }
-
-    /**
-     * Makes one instance for each loop, and returns a function that finds a loop's instance. Any thread may call it.
-     */
-    public static Function<EventLoop, SharedWork> perLoop(List<EventLoop> loops, Executor pool) {
-        IdentityHashMap<EventLoop, SharedWork> all = new IdentityHashMap<>();
-        loops.forEach(loop -> all.put(loop, new SharedWork(loop, pool)));
-        return loop -> requireNonNull(all.get(loop));
     }
 
     /** On the loop's thread this queues the call. On any other thread it runs the call at once. */
@@ -78,11 +64,6 @@ public final class SharedWork {
 
     boolean isLoopThread() {
         return loop.inEventLoop();
-    }
-
-    /** The threads for calls that may wait. */
-    public Executor pool() {
-        return pool;
     }
 
     private void work() {

@@ -1,4 +1,4 @@
-/** The driver that calls the C library on the blocking pool. */
+/** The driver that makes the C library's blocking calls. */
 @NullMarked
 package io.hintio.bridge.internal.posix;
 

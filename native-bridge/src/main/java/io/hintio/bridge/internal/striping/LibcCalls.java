@@ -1,7 +1,6 @@
 package io.hintio.bridge.internal.striping;
 
-import com.sun.jna.Native;
-import com.sun.jna.Platform;
+import io.hintio.bridge.internal.libc.Binding;
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.Errno;
@@ -9,6 +8,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.spi.UnavailableException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
@@ -32,7 +32,7 @@ public final class LibcCalls implements SystemCalls {
     public Optional<byte[]> getAttribute(Path path, String name) {
         requireNativeCode();
         byte[] value = new byte[LARGEST_ATTRIBUTE];
-        long length = Mapping.getxattr(Linux.cString(path), name, value, value.length);
+        long length = Mapping.getxattr(Linux.cString(path), cString(name), value, value.length);
         return length < 0 && Linux.lastError() == Errno.ENODATA.number()
                 ? Optional.empty()
                 : Optional.of(Arrays.copyOf(value, (int) Linux.check(length)));
@@ -40,7 +40,7 @@ public final class LibcCalls implements SystemCalls {
 
     @Override
     public void setAttribute(int descriptor, String name, byte[] value) {
-        Linux.check(Mapping.fsetxattr(descriptor, name, value, value.length, 0));
+        Linux.check(Mapping.fsetxattr(descriptor, cString(name), value, value.length, 0));
     }
 
     @Override
@@ -52,6 +52,10 @@ public final class LibcCalls implements SystemCalls {
     @Override
     public int pageBytes() {
         return Page.BYTES;
+    }
+
+    private static byte[] cString(String name) {
+        return (name + '\0').getBytes(StandardCharsets.US_ASCII);
     }
 
     private static void requireNativeCode() {
@@ -80,14 +84,14 @@ public final class LibcCalls implements SystemCalls {
 
     private static final class Mapping {
         static {
-            Native.register(Mapping.class, Platform.C_LIBRARY_NAME);
+            Binding.toLibc(Mapping.class);
         }
 
         static native int ioctl(int descriptor, long request, ByteBuffer argument);
 
-        static native long getxattr(byte[] path, String name, byte[] value, long size);
+        static native long getxattr(byte[] path, byte[] name, byte[] value, long size);
 
-        static native int fsetxattr(int descriptor, String name, byte[] value, long size, int flags);
+        static native int fsetxattr(int descriptor, byte[] name, byte[] value, long size, int flags);
 
         static native int getpagesize();
     }

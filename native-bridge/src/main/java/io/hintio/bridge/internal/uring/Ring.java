@@ -6,7 +6,7 @@ import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.core.Errno;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.internal.runtime.TimeSlice;
+import io.hintio.internal.reactive.TimeSlice;
 import io.netty.channel.IoEvent;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoRegistration;
@@ -27,7 +27,6 @@ import org.slf4j.Logger;
  * errno.
  */
 final class Ring implements IoUringIoHandle {
-    static final byte FSYNC = 3;
     static final byte READ = 22;
     static final byte WRITE = 23;
     static final int MAX_DEPTH = Short.MAX_VALUE + 1;
@@ -165,7 +164,7 @@ final class Ring implements IoUringIoHandle {
 
     /** Throws a {@link LinkageError} if the Netty on the class path cannot make this class's entries. */
     static void link() {
-        entry(FSYNC, (byte) 0, 0, 0, 0, 0, 0);
+        entry(READ, (byte) 0, 0, 0, 0, 0, 0);
     }
 
     private IoRegistration registration() {

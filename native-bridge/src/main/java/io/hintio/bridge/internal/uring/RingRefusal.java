@@ -1,5 +1,6 @@
 package io.hintio.bridge.internal.uring;
 
+import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.LoadFailure;
 import io.hintio.bridge.internal.libc.LoadFailure.Finding;
 import io.hintio.core.Errno;
@@ -8,21 +9,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Finds out why there is no ring, and what would cure it. */
 final class RingRefusal {
     private static final Path SYSCTL = Path.of("/proc/sys/kernel/io_uring_disabled");
 
-    private static final Pattern TURNED_OFF = Pattern.compile("noNative");
-    private static final Pattern NO_CLASSES = Pattern.compile("ClassNotFoundException: .*\\.uring\\.IoUring$");
-    private static final Pattern NO_LIBRARY = Pattern.compile("FileNotFoundException: META-INF/native/");
-    private static final Pattern OTHER_VERSION = Pattern.compile(
-            "NoSuchMethodError|NoSuchFieldError|AbstractMethodError|ClassNotFoundException|Multiple resources found");
-    private static final Pattern OLD_KERNEL =
-            Pattern.compile("at least kernel version|Not all operations are supported|IORING_FEAT_");
-    private static final Pattern REFUSED = Pattern.compile("failed to create io_uring");
-    private static final Pattern NO_MEMORY = Pattern.compile("memlock|failed to mmap");
+    private static final String TURNED_OFF = "noNative";
+    private static final String NO_CLASSES = "ClassNotFoundException: .*\\.uring\\.IoUring$";
+    private static final String NO_LIBRARY = "FileNotFoundException: META-INF/native/";
+    private static final String OTHER_VERSION =
+            "NoSuchMethodError|NoSuchFieldError|AbstractMethodError|ClassNotFoundException|Multiple resources found";
+    private static final String OLD_KERNEL = "at least kernel version|Not all operations are supported|IORING_FEAT_";
+    private static final String REFUSED = "failed to create io_uring";
+    private static final String NO_MEMORY = "memlock|failed to mmap";
 
     private static final String NEWER_KERNEL = "use Linux 5.14 or later";
     private static final String MORE_MEMORY = "raise the limit on locked memory, ulimit -l";
@@ -30,7 +29,16 @@ final class RingRefusal {
 
     private RingRefusal() {}
 
-    /** Explains the failure and names a remedy. This method blocks, and the caller must have loaded the C library. */
+    /** Explains the errno with which the kernel has refused a ring. Blocks. */
+    static UnavailableException ofKernel(int errno) {
+        Optional<Errno> known = Errno.of(errno);
+        return new UnavailableException(
+                "io_uring cannot be set up: failed to create io_uring: "
+                        + Linux.failure(errno).reason(),
+                known.isEmpty() ? "" : remedy(known.get(), sysctl()));
+    }
+
+    /** Explains Netty's failure and names a remedy. This method blocks, and the caller must have loaded the C library. */
     static UnavailableException of(Throwable cause) {
         LoadFailure failure = new LoadFailure(cause);
         Finding finding = failure.find(TURNED_OFF, "start Java without that property")
@@ -52,8 +60,7 @@ final class RingRefusal {
      * errno's text, which depends on the locale.
      */
     private static String askTheKernel() {
-        Optional<Errno> errno = Errno.of(TrialRing.setupError());
-        return errno.isEmpty() ? "" : remedy(errno.get(), sysctl());
+        return ofKernel(TrialRing.setupError()).remedy();
     }
 
     /** {@code sysctl} is the value of {@code kernel.io_uring_disabled}. */

@@ -1,85 +1,54 @@
 package io.hintio.bridge.internal.uring;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hintio.bridge.internal.posix.Descriptor;
 import io.hintio.bridge.internal.posix.PosixBackend;
-import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.spi.DriverContext;
+import io.hintio.spi.LoopCalls;
 import io.hintio.spi.OpenRequest;
 import io.netty.channel.EventLoop;
-import io.netty.channel.IoEventLoop;
-import io.netty.channel.IoEventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.uring.IoUringIoHandle;
-import io.netty.channel.uring.IoUringIoHandler;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Finds a ring for each event loop, and opens files for it. */
+/** The posix backend, with a ring for each event loop. Until there are loops, it loads no class of Netty. */
 final class UringBackend extends PosixBackend {
-    private static final Logger LOG = Logs.of(UringBackend.class);
-    private static final int MAX_OWN_LOOPS = 2;
     private static final String NO_RING =
             "threads: the ring serves only " + String.join(", ", Descriptor.TESTED_ON_LOOP) + ", and this is ";
 
-    private final IdentityHashMap<EventLoop, Ring> rings = new IdentityHashMap<>();
-    private final List<IoEventLoopGroup> ownLoops = new ArrayList<>();
+    private final Ring.Limits limits;
+    private volatile @Nullable Rings rings;
 
-    UringBackend(DriverContext context, Ring.Limits limits) throws UnavailableException {
+    UringBackend(DriverContext context, Ring.Limits limits) {
         super(context);
-        List<EventLoop> ringless = new ArrayList<>();
-        for (EventLoop loop : context.eventLoops()) {
-            if (loop instanceof IoEventLoop io && io.isCompatible(IoUringIoHandle.class)) {
-                rings.put(loop, new Ring(io, limits));
-            } else {
-                ringless.add(loop);
-            }
-        }
-        List<Ring> own = startOwnRings(Math.min(ringless.size(), MAX_OWN_LOOPS), limits);
-        for (int i = 0; i < ringless.size(); i++) {
-            rings.put(ringless.get(i), own.get(i % own.size()));
-        }
-    }
-
-    /**
-     * Starts event loops with rings of their own. It accepts fewer than it wanted, since the limit on locked memory may
-     * allow only some, and fails only if it gets none.
-     */
-    private List<Ring> startOwnRings(int wanted, Ring.Limits limits) throws UnavailableException {
-        List<Ring> own = new ArrayList<>();
-        try {
-            while (own.size() < wanted) {
-                IoEventLoopGroup group = new MultiThreadIoEventLoopGroup(
-                        1, new DefaultThreadFactory("hintio-ring", true), IoUringIoHandler.newFactory());
-                ownLoops.add(group);
-                own.add(new Ring(group.next(), limits));
-            }
-        } catch (RuntimeException | LinkageError refused) {
-            if (own.isEmpty()) {
-                throw RingRefusal.of(refused);
-            }
-            LOG.debug("The event loops share {} rings", own.size(), refused);
-        }
-        return own;
+        this.limits = limits;
     }
 
     @Override
-    public Offer offer(OpenRequest request) {
+    public String offer(OpenRequest request) {
         return Descriptor.servesOnLoop(request.volume())
-                ? new UringOpen(request, requireNonNull(rings.get(request.eventLoop())), workOf(request))
-                : onThreads(request, NO_RING + request.volume().mountType());
+                ? "ring"
+                : NO_RING + request.volume().mountType();
+    }
+
+    @Override
+    public void verify() throws UnavailableException {
+        NettyRings.require();
+    }
+
+    @Override
+    public Map<EventLoop, LoopCalls> attach(List<EventLoop> loops) throws UnavailableException {
+        NettyRings.require();
+        Rings started = new Rings(loops, limits);
+        rings = started;
+        return started.calls(context.blockingPool());
     }
 
     @Override
     public void close() {
-        rings.values().forEach(Ring::close);
-        ownLoops.forEach(
-                group -> group.shutdownGracefully(0, 10, TimeUnit.SECONDS).awaitUninterruptibly());
+        Rings started = rings;
+        if (started != null) {
+            started.close();
+        }
     }
 }

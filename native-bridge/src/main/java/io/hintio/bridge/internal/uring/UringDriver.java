@@ -8,7 +8,6 @@ import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
-import io.netty.channel.uring.IoUring;
 import io.vertx.core.transport.Transport;
 import java.util.EnumSet;
 import java.util.List;
@@ -51,35 +50,23 @@ public final class UringDriver implements Driver {
     @Override
     public Optional<Transport> transport() {
         try {
-            require();
+            NettyRings.require();
             return Optional.ofNullable(Transport.IO_URING);
-        } catch (UnavailableException reportedByStart) {
+        } catch (UnavailableException reportedByAttach) {
             return Optional.empty();
         }
     }
 
     @Override
     public Backend start(DriverContext context) throws UnavailableException {
-        require();
+        Linux.require();
+        // Netty is asked only when there are loops, since a blocking caller needs none of its classes.
+        int refusal = TrialRing.setupError();
+        if (refusal != 0) {
+            throw RingRefusal.ofKernel(refusal);
+        }
         Settings settings = context.settings();
         return new UringBackend(
                 context, new Ring.Limits(settings.get(name(), RING_DEPTH), settings.get(name(), WORKERS)));
-    }
-
-    private static void require() throws UnavailableException {
-        Throwable cause;
-        try {
-            cause = IoUring.unavailabilityCause();
-            if (cause == null) {
-                Ring.link();
-            }
-        } catch (LinkageError missing) {
-            cause = missing;
-        }
-        // Another thread may still be loading JNA. Waiting for it only here lets Netty's library load in the meantime.
-        Linux.require();
-        if (cause != null) {
-            throw RingRefusal.of(cause);
-        }
     }
 }

@@ -14,7 +14,7 @@ import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.spi.Volume;
+import io.hintio.testing.Fixtures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -109,8 +109,8 @@ class BeegfsTest {
     @Test
     void recognisesOnlyBeegfs() {
         assertThat(new BeegfsFileSystem())
-                .matches(type -> type.recognises(new Volume("beegfs", 4096, 1)))
-                .matches(type -> !type.recognises(new Volume("ext4", 4096, 1)));
+                .matches(type -> type.recognises(Fixtures.volume("beegfs", 4096)))
+                .matches(type -> !type.recognises(Fixtures.volume("ext4", 4096)));
     }
 
     private Hints write(HintIO through, Mode mode, String... hints) {

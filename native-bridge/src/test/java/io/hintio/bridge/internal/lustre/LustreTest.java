@@ -14,7 +14,6 @@ import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
-import io.hintio.spi.Volume;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.Machine;
@@ -235,7 +234,7 @@ class LustreTest {
     void directTransfersAlignToTheClientsPages() {
         lustre.pageBytes = 65536;
 
-        assertThat(new LustreFileSystem(lustre).alignmentBytes(new Volume("lustre", 4096, 1)))
+        assertThat(new LustreFileSystem(lustre).alignmentBytes(Fixtures.volume("lustre", 4096)))
                 .isEqualTo(65536);
     }
 
@@ -288,8 +287,8 @@ class LustreTest {
     @Test
     void recognisesOnlyLustre() {
         assertThat(new LustreFileSystem())
-                .matches(type -> type.recognises(new Volume("lustre", 4096, 1)))
-                .matches(type -> !type.recognises(new Volume("ext4", 4096, 1)));
+                .matches(type -> type.recognises(Fixtures.volume("lustre", 4096)))
+                .matches(type -> !type.recognises(Fixtures.volume("ext4", 4096)));
     }
 
     @Test

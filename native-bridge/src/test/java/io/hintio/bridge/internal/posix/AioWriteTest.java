@@ -72,7 +72,9 @@ class AioWriteTest {
     void anAppendIsNeitherReorderedNorRepeated() throws IOException {
         try (HintIO io = HintIO.create();
                 FileChannel channel = FileChannel.open(HintPaths.wrap(slow.resolve("short-io"), io), CREATE, APPEND)) {
-            channel.write(source);
+            while (source.hasRemaining()) {
+                channel.write(source);
+            }
         }
 
         assertThat(slow.backing().resolve("short-io")).hasBinaryContent(bytes);

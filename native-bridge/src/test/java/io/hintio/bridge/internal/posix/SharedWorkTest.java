@@ -7,7 +7,6 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -94,6 +93,6 @@ class SharedWorkTest {
     }
 
     private SharedWork on(Executor pool) {
-        return SharedWork.perLoop(List.of(loop), pool).apply(loop);
+        return new SharedWork(loop, pool);
     }
 }

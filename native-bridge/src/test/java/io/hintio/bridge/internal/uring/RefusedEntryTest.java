@@ -5,22 +5,31 @@ import static io.hintio.core.Mode.READ_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
-import io.hintio.bridge.internal.posix.Descriptor;
-import io.hintio.bridge.internal.posix.SharedWork;
+import io.hintio.core.spi.UnavailableException;
 import io.hintio.spi.Backend;
 import io.hintio.spi.Capability;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
+import io.hintio.spi.DriverFile;
+import io.hintio.spi.LoopCalls;
+import io.hintio.spi.Namespace;
+import io.hintio.spi.OpenRequest;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.FaultyDriver;
 import io.hintio.testing.Machine;
+import io.netty.channel.EventLoop;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.uring.IoUring;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,7 +38,8 @@ class RefusedEntryTest {
     void aCallThatTheRingDoesNotSupportIsRepeatedOnThePool(@TempDir Path directory) {
         Machine.require(IoUring.isAvailable(), "io_uring");
         Path path = directory.resolve("data");
-        FaultyDriver driver = FaultyDriver.over(new Ringless());
+        Ringless ringless = new Ringless();
+        FaultyDriver driver = FaultyDriver.over(ringless);
         try (HintIO io = driver.builder().build()) {
             io.withFile(
                             path.toString(),
@@ -40,12 +50,15 @@ class RefusedEntryTest {
 
         assertThat(path).hasBinaryContent(new byte[] {1, 2});
         assertThat(driver.calls(DriverCall.Kind.WRITE))
-                .map(call -> call.failure() == null)
-                .containsExactly(false, true);
+                .map(DriverCall::toString)
+                .containsExactly("WRITE data 0+2 = 2");
+        assertThat(ringless.registrations).as("attempts to use the ring").hasPositiveValue();
     }
 
-    /** The ring's files on loops that have no ring, where every entry completes with EOPNOTSUPP. */
+    /** The uring driver on loops that only claim to have a ring, where every entry completes with EOPNOTSUPP. */
     private static final class Ringless implements Driver {
+        final AtomicInteger registrations = new AtomicInteger();
+
         @Override
         public String name() {
             return "ringless";
@@ -62,14 +75,49 @@ class RefusedEntryTest {
         }
 
         @Override
-        public Backend start(DriverContext context) {
-            Executor pool = context.blockingPool();
-            return request -> {
-                Ring ring = new Ring((IoEventLoop) request.eventLoop(), new Ring.Limits(1, 1));
-                SharedWork work = SharedWork.perLoop(context.eventLoops(), pool).apply(request.eventLoop());
-                return () ->
-                        CompletableFuture.supplyAsync(() -> new UringFile(Descriptor.open(request), work, ring), pool);
+        public Backend start(DriverContext context) throws UnavailableException {
+            Backend uring = new UringDriver().start(context);
+            return new Backend() {
+                @Override
+                public DriverFile open(OpenRequest request) throws IOException {
+                    return uring.open(request);
+                }
+
+                @Override
+                public Namespace namespace() {
+                    return uring.namespace();
+                }
+
+                @Override
+                public Map<EventLoop, LoopCalls> attach(List<EventLoop> loops) throws UnavailableException {
+                    List<EventLoop> claiming =
+                            loops.stream().map(Ringless.this::claimingARing).toList();
+                    Map<EventLoop, LoopCalls> calls = uring.attach(claiming);
+                    return IntStream.range(0, loops.size())
+                            .boxed()
+                            .collect(Collectors.toMap(loops::get, i -> calls.get(claiming.get(i))));
+                }
+
+                @Override
+                public void close() {
+                    uring.close();
+                }
             };
+        }
+
+        private EventLoop claimingARing(EventLoop loop) {
+            return (EventLoop) Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {IoEventLoop.class},
+                    (proxy, method, arguments) -> switch (method.getName()) {
+                        case "isCompatible" -> true;
+                        case "equals" -> proxy == arguments[0];
+                        case "register" -> {
+                            registrations.incrementAndGet();
+                            throw new IllegalStateException("this loop has no ring");
+                        }
+                        default -> method.invoke(loop, arguments);
+                    });
         }
     }
 }

@@ -1,0 +1,61 @@
+package io.hintio.internal.reactive;
+
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Lets the library reach what lies behind a {@code ParallelFile} without a public method for it. */
+public abstract class FileHandle {
+    private final LoopFile file;
+    private final StreamCursor cursor;
+    private final AtomicBoolean used = new AtomicBoolean();
+
+    protected FileHandle(LoopFile file, StreamCursor cursor) {
+        this.file = file;
+        this.cursor = cursor;
+    }
+
+    /**
+     * Gives the file and the cursor of a handle. These methods are in a class of their own, because the public subclass
+     * would otherwise inherit them into its API.
+     */
+    public static final class Parts {
+        private Parts() {}
+
+        public static LoopFile file(FileHandle handle) {
+            try {
+                if (!handle.used.get()) {
+                    handle.used.set(true);
+                }
+                return handle.file;
+            } finally {
+                Reference.reachabilityFence(handle);
+            }
+        }
+
+        public static StreamCursor cursor(FileHandle handle) {
+            file(handle);
+            return handle.cursor;
+        }
+    }
+
+    /** Notices a handle that an operator such as {@code timeout} has dropped on its way to the subscriber. */
+    public static final class Dropped {
+        private static final Cleaner CLEANER = Cleaner.create();
+
+        private Dropped() {}
+
+        /**
+         * Runs the action if the handle is collected before anybody has asked for its parts. A handle that was used is
+         * left alone, because its streams and operations may outlive it.
+         */
+        public static void ifUnused(FileHandle handle, Runnable action) {
+            AtomicBoolean used = handle.used;
+            CLEANER.register(handle, () -> {
+                if (!used.get()) {
+                    action.run();
+                }
+            });
+        }
+    }
+}
