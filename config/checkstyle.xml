@@ -5,7 +5,7 @@
 <module name="Checker">
   <property name="charset" value="UTF-8"/>
   <module name="BeforeExecutionExclusionFileFilter">
-    <property name="fileNamePattern" value="[/\\]src[/\\]test[/\\]resources[/\\]"/>
+    <property name="fileNamePattern" value="[/\\](src[/\\]test[/\\]resources|target[/\\]test-classes)[/\\]"/>
   </module>
   <module name="FileLength">
     <property name="max" value="600"/>

@@ -65,8 +65,8 @@ final class Reactive {
     }
 
     /**
-     * Starts the loops in the background, where Netty's thread-local state dies with its thread. A start that failed is tried
-     * again.
+     * Starts the loops in the background, where Netty's thread-local state dies with its thread. A start that failed is
+     * tried again. Each call asks for them before it builds its publisher, so that Vert.x loads while Reactor does.
      */
     private CompletableFuture<Instance> running() {
         CompletableFuture<Instance> known = running.get();
@@ -97,6 +97,7 @@ final class Reactive {
 
     /** The method's result, on the subscriber's loop. */
     <T> Mono<T> call(NameMethod<? extends @Nullable T> method) {
+        running();
         return Escapes.guard(Mono.<T>defer(() -> {
                     Context subscriber = Vertx.currentContext();
                     return Mono.fromFuture(running(), true)
@@ -120,6 +121,7 @@ final class Reactive {
 
     /** The entries of the walk that the method gives, on the subscriber's loop. */
     <T> Flux<T> entries(NameMethod<? extends @Nullable Walk<T>> method) {
+        running();
         return Escapes.contain(() -> {
             Context subscriber = Vertx.currentContext();
             return Mono.fromFuture(running(), true)
@@ -144,6 +146,7 @@ final class Reactive {
 
     /** A null group stands for a single caller. */
     Mono<ParallelFile> open(@Nullable Group group, FileName name, Modes mode, Info info) {
+        running();
         return Mono.defer(() -> opening(group, name, mode, info).closedIfDropped());
     }
 
@@ -153,6 +156,7 @@ final class Reactive {
             Modes mode,
             Info info,
             Function<? super ParallelFile, ? extends Publisher<? extends T>> work) {
+        running();
         return Flux.defer(() -> opening(group, name, mode, info).use(work));
     }
 

@@ -138,7 +138,7 @@ class ComponentsTest {
         assertThat(result.out()).startsWith("counting " + Files.size(source));
         assertThat(result.err())
                 .contains("1 files were opened", "com.example.Missing")
-                .contains("driver counting is willing, with priority 90", "driver nio is released")
+                .contains("driver counting is willing, with priority 90")
                 .contains("driver counting is selected", "driver counting declined: it takes only *.java")
                 .doesNotContain("nothing reads it");
     }

@@ -195,7 +195,7 @@ public final class Drivers {
                 refused = Map.of(HintTable.HINTIO_DRIVER.name(), cannot.reason());
             }
         }
-        return choice(selector.select(ask, loser -> {}), refused);
+        return choice(selector.select(ask), refused);
     }
 
     /** What opens a mounted file so that it can be locked: the best driver that has locks, or the JDK. */

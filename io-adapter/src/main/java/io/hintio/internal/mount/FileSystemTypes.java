@@ -144,7 +144,7 @@ public final class FileSystemTypes {
             }
             return type;
         };
-        return selector.select(recognising, loser -> {}).component();
+        return selector.select(recognising).component();
     }
 
     public Selector<FileSystemType> selector() {

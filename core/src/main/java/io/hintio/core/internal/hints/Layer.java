@@ -72,7 +72,7 @@ final class Layer {
         }
         Entry entry = Entry.of(key, value.get(), origin);
         Entry capped = cap(key, entry, maxBuffer);
-        if (!capped.equals(entry) && !seen.containsKey(key.name())) {
+        if (!capped.text().equals(entry.text()) && !seen.containsKey(key.name())) {
             problems.accept(new Problem(origin, name + " is " + capped.remark(), key.name() + " " + capped.text()));
         }
         return Optional.of(capped);

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -98,34 +97,31 @@ public final class Selector<C extends Component> {
     }
 
     /**
-     * Asks every allowed component, keeps the best offer and releases the others.
+     * Asks the allowed components in the order of their priority, until one is willing.
      *
      * @throws HintIOException {@code CONFIGURATION}, with each component's reason, if none is willing
      */
-    public <M> Selection<C, M> select(Query<C, M> ask, Consumer<M> release) {
+    public <M> Selection<C, M> select(Query<C, M> ask) {
         boolean debug = LOG.isDebugEnabled();
         @Nullable Throwable[] refusals = new Throwable[allowed.size()];
-        Selection<C, M> best = null;
         for (int i = 0; i < refusals.length; i++) {
-            C candidate = allowed.get(i);
             M offer = offer(i, ask, refusals, debug);
-            if (offer != null && best == null) {
-                best = new Selection<>(this, candidate, offer, false, refusals);
-            } else if (offer != null) {
-                release(candidate, offer, release, debug);
+            if (offer != null) {
+                Selection<C, M> best = new Selection<>(this, allowed.get(i), offer, false, refusals);
+                if (debug) {
+                    LOG.debug(
+                            "{} {} is selected; the others: {}",
+                            kind,
+                            best.component().name(),
+                            best.reasons());
+                }
+                return best;
             }
         }
-        if (best == null) {
-            throw failure("no " + kind + " can serve: "
-                    + reasons(null, false, refusals).entrySet().stream()
-                            .map(it -> it.getKey() + " " + it.getValue())
-                            .collect(Collectors.joining("; ")));
-        }
-        if (debug) {
-            LOG.debug(
-                    "{} {} is selected; the others: {}", kind, best.component().name(), best.reasons());
-        }
-        return best;
+        throw failure("no " + kind + " can serve: "
+                + reasons(null, false, refusals).entrySet().stream()
+                        .map(it -> it.getKey() + " " + it.getValue())
+                        .collect(Collectors.joining("; ")));
     }
 
     /**
@@ -170,17 +166,6 @@ public final class Selector<C extends Component> {
             LOG.debug("{} {} {}", kind, candidate.name(), words(refusal));
         }
         return null;
-    }
-
-    private <M> void release(C loser, M offer, Consumer<M> release, boolean debug) {
-        try {
-            release.accept(offer);
-            if (debug) {
-                LOG.debug("{} {} is released", kind, loser.name());
-            }
-        } catch (RuntimeException failure) {
-            LOG.warn("{} {} could not be released", kind, loser.name(), failure);
-        }
     }
 
     Map<String, String> reasons(@Nullable C winner, boolean named, @Nullable Throwable[] refusals) {

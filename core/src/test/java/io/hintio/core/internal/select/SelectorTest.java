@@ -19,8 +19,6 @@ class SelectorTest {
 
     private static final List<Part> FOUND = List.of(new Part("nio", 10), new Part("uring", 80), new Part("posix", 50));
 
-    private final List<String> released = new ArrayList<>();
-
     private static Selector<Part> selector(Map<String, String> environment) {
         return Selector.of("driver", FOUND, AllowList.setting("DRIVERS", ""), Settings.of(environment));
     }
@@ -30,11 +28,15 @@ class SelectorTest {
     }
 
     @Test
-    void theHighestPriorityWinsAndTheLosersAreReleased() {
-        Selection<Part, String> selection = selector(Map.of()).select(Part::name, released::add);
+    void theHighestPriorityWinsAndTheOthersAreNotAsked() {
+        List<String> asked = new ArrayList<>();
+        Selection<Part, String> selection = selector(Map.of()).select(part -> {
+            asked.add(part.name());
+            return part.name();
+        });
 
         assertThat(selection.offer()).isEqualTo("uring");
-        assertThat(released).containsExactly("posix", "nio");
+        assertThat(asked).containsExactly("uring");
         assertThat(selection.reasons())
                 .containsExactly(
                         entry("posix", "lost to uring: priority 50 against 80"),
@@ -53,7 +55,7 @@ class SelectorTest {
     })
     void listsFilterPrioritiesReorderAndTiesGoByName(String variable, String value, String winner) {
         assertThat(selector(Map.of(variable, value))
-                        .select(Part::name, released::add)
+                        .select(Part::name)
                         .component()
                         .name())
                 .isEqualTo(winner);
@@ -61,31 +63,17 @@ class SelectorTest {
 
     @Test
     void aComponentThatDeclinesOrThrowsIsSkippedWithItsReason() {
-        Selection<Part, String> selection = selector(Map.of())
-                .select(
-                        part -> switch (part.name()) {
-                            case "uring" -> decline(part);
-                            case "posix" -> throw new UnsatisfiedLinkError("no libc");
-                            default -> part.name();
-                        },
-                        released::add);
+        Selection<Part, String> selection = selector(Map.of()).select(part -> switch (part.name()) {
+            case "uring" -> decline(part);
+            case "posix" -> throw new UnsatisfiedLinkError("no libc");
+            default -> part.name();
+        });
 
         assertThat(selection.offer()).isEqualTo("nio");
-        assertThat(released).isEmpty();
         assertThat(selection.reasons())
                 .containsExactly(
                         entry("uring", "declined: uring is denied (allow it)"),
                         entry("posix", "failed: java.lang.UnsatisfiedLinkError: no libc"));
-    }
-
-    @Test
-    void aFailingReleaseDoesNotStopTheOthers() {
-        selector(Map.of()).select(Part::name, offer -> {
-            released.add(offer);
-            throw new IllegalStateException("stuck");
-        });
-
-        assertThat(released).containsExactly("posix", "nio");
     }
 
     @Test
@@ -99,7 +87,7 @@ class SelectorTest {
     void withNoCandidateLeftTheErrorGivesEveryReason() {
         Selector<Part> selector = selector(Map.of("HINTIO_DRIVERS", "posix"));
 
-        assertThatThrownBy(() -> selector.select(SelectorTest::decline, released::add))
+        assertThatThrownBy(() -> selector.select(SelectorTest::decline))
                 .hasMessage("no driver can serve: uring is excluded by HINTIO_DRIVERS=posix;"
                         + " posix declined: posix is denied (allow it); nio is excluded by HINTIO_DRIVERS=posix");
     }
