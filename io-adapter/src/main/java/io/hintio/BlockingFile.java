@@ -9,12 +9,12 @@ import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
-import io.hintio.core.Range;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.blocking.BufferedFile;
 import io.hintio.internal.blocking.Buffering;
+import io.hintio.internal.blocking.Copy;
 import io.hintio.internal.blocking.OpenWriters;
 import io.hintio.internal.blocking.Writes;
 import io.hintio.internal.file.OpenFile;
@@ -31,14 +31,13 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -330,15 +329,31 @@ public final class BlockingFile implements AutoCloseable {
         }
     }
 
-    /** As {@link ParallelFile#dataRanges}, after a flush. The storage is asked for each range as the stream reaches it. */
-    public Stream<Range> dataRanges() {
-        flush();
-        long size = size();
-        return Stream.iterate(nextData(0, size), Objects::nonNull, last -> nextData(last.end(), size));
+    /**
+     * Makes this file's bytes the content of the target, with several calls in flight. A regular target keeps the holes,
+     * and a pipe or a device gets every byte in order.
+     *
+     * @param progress hears, on any thread, how many further bytes are done
+     * @return the size of the copy
+     */
+    public long copyTo(BlockingFile target, LongConsumer progress) {
+        target.dropBuffers();
+        return copying(() -> target.call(() -> Copy.toFile(open, target.open, progress)));
     }
 
-    private @Nullable Range nextData(long from, long size) {
-        return call(() -> open.calls().nextData(from, size));
+    /** As {@link #copyTo(BlockingFile, LongConsumer)}. The target gets the bytes in order, and must not keep a buffer. */
+    public long copyTo(Consumer<ByteBuffer> target, LongConsumer progress) {
+        return copying(() -> Copy.toConsumer(open, target, progress));
+    }
+
+    private long copying(Supplier<Long> copy) {
+        flush();
+        instance.sessions.enter();
+        try {
+            return call(copy);
+        } finally {
+            instance.sessions.leave();
+        }
     }
 
     /** As {@link ParallelFile#setAccess}, after a flush. */

@@ -133,6 +133,11 @@ public final class BlockingNames {
         return run(NameMethod.readLink(FileName.of(link)));
     }
 
+    /** Follows the name for as long as it is a link, and gives the last name, which need not exist. */
+    public Path behindLinks(Path path) {
+        return run(NameMethod.behindLinks(FileName.of(path)));
+    }
+
     /** As {@link Names#setPermissions(Path, int)}. */
     public void setPermissions(Path path, int permissions) {
         run(NameMethod.setPermissions(FileName.of(path), permissions));

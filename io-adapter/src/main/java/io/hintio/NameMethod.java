@@ -249,6 +249,18 @@ record NameMethod<T extends @Nullable Object>(String operation, FileName name, B
                                 .path()));
     }
 
+    static NameMethod<Path> behindLinks(FileName name) {
+        return new NameMethod<>(
+                "follow",
+                name,
+                (in, caller) -> prefixed(
+                        in,
+                        name,
+                        in.locator
+                                .examine(in.resolve(name, true, caller), caller)
+                                .target()));
+    }
+
     static NameMethod<Hints> hints(FileName name, Info info) {
         OpenCall call = new OpenCall(name, Set.of(Mode.READ), info);
         return new NameMethod<>(

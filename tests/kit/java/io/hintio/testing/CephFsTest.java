@@ -13,7 +13,7 @@ class CephFsTest {
     @Test
     void theClientsShareFilesAndNothingOutlivesAKilledJvm() {
         CephFs.requireMachine();
-        Child user = ChildJvm.of(User.class).args().deadline(Duration.ofMinutes(4));
+        Child user = ChildJvm.of(User.class).options("-Dfull=true").args().deadline(Duration.ofMinutes(4));
         try (Child.Running running = user.start()) {
             List<String> lines = running.awaitOutput("ready").out().lines().toList();
             Path home = Path.of(lines.get(0)).getParent().getParent();

@@ -93,28 +93,24 @@ final class CopyCommand implements Callable<Integer> {
                 BlockingFile in = BlockingFile.open(io, source, Mode.READ, Contents.forSource(hints.info()))) {
             if (descriptor.isPresent()) {
                 progress.expect(in);
-                Contents.copyEveryByte(in, (offset, bytes) -> descriptor.get().write(bytes), progress::advance);
+                Contents.interruptibly(() -> in.copyTo(descriptor.get()::write, progress::advance));
                 return;
             }
             FileInfo.Kind kind = old.map(FileInfo::kind).orElse(FileInfo.Kind.FILE);
             Info creating = withSourceMode(io, from);
             if (kind == FileInfo.Kind.DIRECTORY) {
-                replaceTarget(io, in, creating, kind, progress);
+                replaceTarget(io, in, creating, progress);
             } else {
-                io.blocking().withCleanup(target, () -> replaceTarget(io, in, creating, kind, progress));
+                io.blocking().withCleanup(target, () -> replaceTarget(io, in, creating, progress));
             }
         }
     }
 
-    private long replaceTarget(HintIO io, BlockingFile in, Info creating, FileInfo.Kind kind, Progress progress) {
-        BlockingFile out = BlockingFile.open(io, target, Mode.WRITE.and(Mode.REPLACE), Contents.forTarget(creating));
+    private long replaceTarget(HintIO io, BlockingFile in, Info creating, Progress progress) {
+        BlockingFile out = BlockingFile.open(io, target, Mode.WRITE.and(Mode.REPLACE), creating);
         return Contents.committing(out, () -> {
             progress.expect(in);
-            // A pipe or a device must get every byte. If holes were skipped, a device would keep its old bytes there,
-            // and a pipe's reader would never get the zeros.
-            return kind == FileInfo.Kind.FILE
-                    ? Contents.copyKeepingHoles(in, out, progress::advance)
-                    : Contents.copyEveryByte(in, out::write, progress::advance);
+            return in.copyTo(out, progress::advance);
         });
     }
 

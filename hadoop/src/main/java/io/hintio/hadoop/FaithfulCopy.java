@@ -10,7 +10,6 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +24,7 @@ import org.slf4j.LoggerFactory;
 final class FaithfulCopy {
     private static final Logger LOG = LoggerFactory.getLogger(FaithfulCopy.class);
     private static final int OWNER_ONLY = 0700;
-    private static final int PAGE_BYTES = 4 << 10;
-    private static final int COPIED_AT_A_TIME = 4 << 20;
-    private static final Info PRIVATE_UNBUFFERED = Info.of("file_perm", "0600").with("hintio_buffering", "disable");
+    private static final Info PRIVATE = Info.of("file_perm", "0600");
 
     /** A descriptor that was kept open may be that of a file which has since been replaced. */
     private static final Info NOT_KEPT_OPEN = Info.of("hintio_keep_open", "0");
@@ -88,15 +85,10 @@ final class FaithfulCopy {
             throws IOException {
         HintIO io = storage.io();
         try (BlockingFile from = BlockingFile.open(io, source, Mode.READ, NOT_KEPT_OPEN)) {
-            BlockingFile to =
-                    BlockingFile.open(io, target, Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), PRIVATE_UNBUFFERED);
+            BlockingFile to = BlockingFile.open(io, target, Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), PRIVATE);
             List<String> lost;
             try {
-                ByteBuffer buffer =
-                        ByteBuffer.allocate((int) Math.min(COPIED_AT_A_TIME, Math.max(PAGE_BYTES, from.sizeAtOpen())));
-                for (long offset = 0; from.read(offset, buffer.clear()) > 0; offset += buffer.limit()) {
-                    to.write(offset, buffer.flip());
-                }
+                from.copyTo(to, count -> {});
                 lost = to.setAccess(attributes);
             } catch (RuntimeException | Error failure) {
                 Failures.attempt(to::abort);

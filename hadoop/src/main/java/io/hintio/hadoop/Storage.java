@@ -2,10 +2,8 @@ package io.hintio.hadoop;
 
 import io.hintio.BlockingNames;
 import io.hintio.HintIO;
-import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -13,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reaches a {@link HintIO} that starts at its first use, and finds out what a name leads to. */
 final class Storage {
-    private static final int MAX_LINKS = 40;
-
     private final Supplier<HintIO> io;
 
     Storage(Supplier<HintIO> io) {
@@ -63,17 +59,11 @@ final class Storage {
 
     /** Follows the last component of the path through any links, and returns the final name, which need not exist. */
     Path behindLinks(Path path) throws IOException {
-        Path at = path;
-        for (int links = 0; links < MAX_LINKS; links++) {
-            FileInfo found = findName(at);
-            if (found == null || found.kind() != FileInfo.Kind.LINK) {
-                return at;
-            }
-            Path link = at;
-            Path target = Failures.checked(() -> names().readLink(link));
-            at = link.resolveSibling(target);
+        try {
+            return names().behindLinks(path);
+        } catch (HintIOException failure) {
+            throw Failures.ofOpen(failure);
         }
-        throw new FileNotFoundException(path + " (" + Errno.ELOOP.text() + ")");
     }
 
     /** Whether the path is {@code file} or lies below it. It compares identities, so a link cannot hide the answer. */

@@ -25,17 +25,7 @@ public interface Namespace extends ExtendedAttributes {
     FileInfo stat(Path path) throws IOException;
 
     /** Gives the attributes of the file that the name leads to after following links, as {@code stat(2)} does. */
-    default FileInfo statTarget(Path path) throws IOException {
-        Path target = path;
-        for (int linksLeft = 40; linksLeft > 0; linksLeft--) {
-            FileInfo found = stat(target);
-            if (found.kind() != FileInfo.Kind.LINK) {
-                return found;
-            }
-            target = readLink(target).map(target::resolveSibling).orElse(target);
-        }
-        throw new HintIOException(Errno.ELOOP);
-    }
+    FileInfo statTarget(Path path) throws IOException;
 
     /** Opens a directory to read its entries, following a link. hintio closes the listing. */
     Listing list(Path directory) throws IOException;

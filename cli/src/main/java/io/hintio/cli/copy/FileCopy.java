@@ -82,7 +82,7 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
     private Mono<List<String>> publish(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
         return Mono.defer(() -> {
             CompletableFuture<List<String>> lost = new CompletableFuture<>();
-            Future<?> task = Threads.POOL.submit(() -> {
+            Future<?> task = Contents.THREADS.submit(() -> {
                 try {
                     lost.complete(copy(permissions, admit));
                 } catch (RuntimeException | Error failure) {
@@ -101,11 +101,11 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
      * old and new bytes, so this fails before the copy gets its name.
      */
     private List<String> copy(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
-        Info creating = Contents.forTarget(hints).with("file_perm", "0" + Integer.toOctalString(permissions));
+        Info creating = hints.with("file_perm", "0" + Integer.toOctalString(permissions));
         try (BlockingFile in = source.open(Mode.READ, Contents.forSource(hints))) {
             BlockingFile out = target.open(Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), creating);
             return Contents.committing(out, () -> {
-                Contents.copyKeepingHoles(in, out, progress);
+                in.copyTo(out, progress);
                 FileAttributes now = source.readAttributes();
                 if (!isAsListed(now.info())) {
                     throw source.failure(ErrorClass.IO, "it changed while it was being copied");

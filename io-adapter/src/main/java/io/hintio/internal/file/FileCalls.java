@@ -67,6 +67,11 @@ public final class FileCalls {
         return transfer(Use.WRITE, offset, source);
     }
 
+    /** As {@link #write}, from pooled memory that the caller has leased. */
+    public int writeOwn(long offset, ByteBuffer source) {
+        return transfer(Use.WRITE, offset, source);
+    }
+
     /**
      * Writes with one system call, whatever the size and the memory budget, and returns the count that it gave. So an
      * append stays in one piece, and a failure means that nothing was written.

@@ -12,7 +12,6 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.List;
@@ -21,8 +20,6 @@ import java.util.List;
 final class Copying {
     private static final int OWNER_BITS = 0700;
     private static final int OWNER_READS_AND_WRITES = 0600;
-    private static final int SMALLEST_BUFFER_BYTES = 8 << 10;
-    private static final int LARGEST_BUFFER_BYTES = 256 << 10;
 
     private Copying() {}
 
@@ -113,13 +110,9 @@ final class Copying {
 
     private static void copyBytes(BlockingFile in, int permissions, ProviderPath target) throws IOException {
         Modes modes = Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE, Mode.UNIQUE_OPEN);
-        ByteBuffer buffer = ByteBuffer.allocate(
-                (int) Math.max(SMALLEST_BUFFER_BYTES, Math.min(in.sizeAtOpen(), LARGEST_BUFFER_BYTES)));
         BlockingFile out = open(target, modes, OpenOptions.withPermissions(target.fileSystem().info, permissions));
         try (out) {
-            for (long offset = 0; in.read(offset, buffer.clear()) > 0; offset += buffer.limit()) {
-                out.write(offset, buffer.flip());
-            }
+            in.copyTo(out, count -> {});
         } catch (HintIOException failure) {
             throw undo(JdkExceptions.ofName(failure, target, null), target);
         } catch (RuntimeException failure) {
@@ -127,10 +120,9 @@ final class Copying {
         }
     }
 
-    /** With buffers, so that the reads and the writes overlap. They do not outlast the copy. */
     private static BlockingFile open(ProviderPath path, Modes modes, Info info) throws IOException {
         try {
-            return BlockingFile.open(path.fileSystem().io, path.plain(), modes, info);
+            return BlockingFile.openUnbuffered(path.fileSystem().io, path.plain(), modes, info);
         } catch (HintIOException failure) {
             throw JdkExceptions.ofName(failure, path, null);
         }

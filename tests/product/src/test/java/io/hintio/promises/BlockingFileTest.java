@@ -112,7 +112,7 @@ class BlockingFileTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"uring", "posix"})
-    void loneCallsNeedNoEventLoop(String driver) throws IOException {
+    void callsThatBlockNeedNoEventLoop(String driver) throws IOException {
         Rig.require(driver);
         Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
         CompletableFuture<Void> free = new CompletableFuture<>();
@@ -123,19 +123,17 @@ class BlockingFileTest {
             vertx.runOnContext(occupied -> free.join());
             try {
                 Path path = directory.resolve("made/file");
-                io.await(io.createDirectory(path.getParent(), 0755));
+                io.blocking().createDirectory(path.getParent(), 0755);
                 try (BlockingFile file = BlockingFile.open(io, path, READ_WRITE.and(CREATE), NO_HINTS, 0600)) {
                     file.write(0, text("data"));
                     assertThat(file.read(0, ByteBuffer.allocate(9))).isEqualTo(4);
                     assertThat(file.permissionsAtOpen()).hasValue(0600);
                 }
-                io.await(io.rename(path, path.resolveSibling("moved")));
+                io.blocking().rename(path, path.resolveSibling("moved"));
 
-                assertThat(io.await(
-                                io.list(path.getParent()).map(FileInfo::size).collectList()))
+                assertThat(io.blocking().list(path.getParent()))
+                        .map(FileInfo::size)
                         .containsExactly(4L);
-                Thread statted = io.await(io.stat(directory).map(found -> Thread.currentThread()));
-                assertThat(statted).isSameAs(Thread.currentThread());
                 assertThat(io.stats().writes().movedBytes()).isEqualTo(4);
                 assertThat(io.stats().openFiles()).isZero();
             } finally {

@@ -1,7 +1,7 @@
-package io.hintio.cli.copy;
+package io.hintio.internal.blocking;
 
-import io.hintio.BlockingFile;
 import io.hintio.core.Range;
+import io.hintio.internal.file.OpenFile;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,8 +11,8 @@ import java.util.function.LongConsumer;
 final class Chunks {
     static final long NONE = -1;
 
-    private final BlockingFile in;
-    private final int chunkBytes;
+    private final OpenFile in;
+    private final long expectedBytes;
     private final boolean gathers;
     private final LongConsumer skipped;
 
@@ -30,10 +30,10 @@ final class Chunks {
      * @param gathers whether a pipe's bytes may be held back until they fill a chunk
      * @param skipped hears the length of each gap before a range
      */
-    Chunks(BlockingFile in, Iterator<Range> ranges, int chunkBytes, boolean gathers, LongConsumer skipped) {
+    Chunks(OpenFile in, Iterator<Range> ranges, boolean gathers, LongConsumer skipped) {
         this.in = in;
         this.ranges = ranges;
-        this.chunkBytes = chunkBytes;
+        this.expectedBytes = in.knownSize();
         this.gathers = gathers;
         this.skipped = skipped;
     }
@@ -53,14 +53,14 @@ final class Chunks {
             if (offset == NONE) {
                 return NONE;
             }
-            moreKnown = offset + buffer.limit() < in.sizeAtOpen();
+            moreKnown = offset + buffer.limit() < expectedBytes;
             if (moreKnown) {
                 whenMore.run();
             }
             fill(offset, buffer, true);
         }
         // A pipe or a device has more bytes than its size says.
-        if (!moreKnown && offset != NONE && offset + buffer.limit() > in.sizeAtOpen() && end() == Long.MAX_VALUE) {
+        if (!moreKnown && offset != NONE && offset + buffer.limit() > expectedBytes && end() == Long.MAX_VALUE) {
             whenMore.run();
         }
         return offset;
@@ -96,7 +96,7 @@ final class Chunks {
         if (offset >= Math.min(rangeEnd, end())) {
             return NONE;
         }
-        buffer.clear().limit((int) Math.min(chunkBytes, rangeEnd - offset));
+        buffer.clear().limit((int) Math.min(buffer.capacity(), rangeEnd - offset));
         position += buffer.limit();
         return offset;
     }
@@ -104,7 +104,7 @@ final class Chunks {
     private void fill(long offset, ByteBuffer buffer, boolean whole) {
         int count;
         do {
-            count = in.read(offset + buffer.position(), buffer);
+            count = in.calls().readSome(offset + buffer.position(), buffer);
         } while (whole && count > 0 && buffer.hasRemaining());
         if (count == 0) {
             end.accumulateAndGet(offset + buffer.position(), Math::min);

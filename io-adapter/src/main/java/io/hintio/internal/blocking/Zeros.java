@@ -1,4 +1,4 @@
-package io.hintio.cli.copy;
+package io.hintio.internal.blocking;
 
 import io.hintio.core.Range;
 import java.nio.ByteBuffer;
