@@ -82,9 +82,10 @@ class PublishingByLinkTest {
                 HintIO io = linkingBy((link, existing) -> Files.writeString(link, "another host's"))) {
             Path draft = Files.writeString(unknown.resolve("draft"), "mine");
 
-            assertThat(failureOf(io.renameIfAbsent(draft, unknown.resolve("name"))))
-                    .hasMessageContaining("the old name is kept");
+            HintIOException failure = failureOf(io.renameIfAbsent(draft, unknown.resolve("name")));
 
+            assertThat(failure).hasMessageContaining("the old name is kept");
+            assertThat(failure.errorClass()).isEqualTo(ErrorClass.FILE_EXISTS);
             assertThat(unknown.backing().toFile().list()).containsExactlyInAnyOrder("draft", "name");
         }
     }

@@ -56,7 +56,8 @@ class TuneCommandTest {
             Child.Result ended = tuning.terminate();
 
             assertThat(slow.backing()).isEmptyDirectory();
-            assertThat(ended.out() + ended.err()).isEmpty();
+            assertThat(ended.out()).isEmpty();
+            assertThat(ended.err().lines()).allMatch(line -> line.contains(" is not applied: "));
         }
     }
 

@@ -102,14 +102,20 @@ final class ExclusiveRename {
         if (original == null) {
             return;
         }
-        boolean same = linked != null
-                && (mount.trust().has(Trait.SHARES_INODE_NUMBERS)
-                        ? linked.identity().equals(original.identity())
-                        : linked.kind() == original.kind() && linked.size() == original.size());
-        if (!same) {
+        if (linked == null) {
             throw new HintIOException(
-                    ErrorClass.IO,
-                    "the new name does not lead to the file that was just linked to it, so the old name is kept");
+                    ErrorClass.IO, "the new name was gone right after the link, so the old name is kept");
+        }
+        boolean same = mount.trust().has(Trait.SHARES_INODE_NUMBERS)
+                ? linked.identity().equals(original.identity())
+                : linked.kind() == original.kind() && linked.size() == original.size();
+        if (!same) {
+            // GlusterFS may report a link as made although another host's file has the name.
+            throw new HintIOException(
+                    ErrorClass.FILE_EXISTS,
+                    "another file has the new name, so the old name is kept",
+                    Errno.EEXIST,
+                    null);
         }
     }
 
