@@ -37,7 +37,14 @@ final class NioOpen {
     private NioOpen() {}
 
     /** What a name led to at one moment. */
-    private record Look(boolean regular, boolean directory, Optional<FileInfo.Identity> identity) {}
+    private record Look(boolean regular, boolean directory, Optional<FileInfo.Identity> identity, long size) {
+        /** A new file may get the number of one that was just replaced, so the open file's size must fit too. */
+        boolean lastedUntil(Look later, long openSize) {
+            return identity.equals(later.identity)
+                    && regular == later.regular
+                    && (!regular || (Math.min(size, later.size) <= openSize && openSize <= Math.max(size, later.size)));
+        }
+    }
 
     /**
      * Opens the file and finds its identity. The JDK cannot tell which file a channel has open. So this reads the
@@ -51,11 +58,12 @@ final class NioOpen {
                 Look before = repeatable ? lookBefore(request) : null;
                 FileChannel channel = openChannel(request);
                 try {
+                    long size = before != null && before.regular ? channel.size() : 0;
                     Look after = lookAfter(request);
                     if (after.directory) {
                         throw new HintIOException(Errno.EISDIR);
                     }
-                    if (before == null || before.equals(after) || tries == MAX_TRIES) {
+                    if (before == null || before.lastedUntil(after, size) || tries == MAX_TRIES) {
                         return new NioFile(channel, lasting(request), after.regular, after.identity, locksDelayCloses);
                     }
                 } catch (IOException | RuntimeException failure) {
@@ -118,13 +126,13 @@ final class NioOpen {
         try {
             return look(request.path());
         } catch (NoSuchFileException removed) {
-            return new Look(true, false, Optional.empty());
+            return new Look(true, false, Optional.empty(), 0);
         }
     }
 
     private static Look look(Path path, LinkOption... options) throws IOException {
         Map<String, Object> found = Files.readAttributes(
-                path, UNIX ? "unix:isRegularFile,isDirectory,dev,ino" : "isRegularFile,isDirectory", options);
+                path, UNIX ? "unix:isRegularFile,isDirectory,size,dev,ino" : "isRegularFile,isDirectory,size", options);
         Optional<FileInfo.Identity> identity =
                 found.get("dev") instanceof Long device && found.get("ino") instanceof Long inode
                         ? Optional.of(new FileInfo.Identity(device, inode))
@@ -132,7 +140,8 @@ final class NioOpen {
         return new Look(
                 Boolean.TRUE.equals(found.get("isRegularFile")),
                 Boolean.TRUE.equals(found.get("isDirectory")),
-                identity);
+                identity,
+                found.get("size") instanceof Long size ? size : 0);
     }
 
     private static FileChannel openChannel(OpenRequest request) throws IOException {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Copies one file, link or directory, without its entries, by the default provider's rules. */
 final class Copying {
@@ -112,7 +113,9 @@ final class Copying {
         Modes modes = Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE, Mode.UNIQUE_OPEN);
         BlockingFile out = open(target, modes, OpenOptions.withPermissions(target.fileSystem().info, permissions));
         try (out) {
-            in.copyTo(out, count -> {});
+            // As a stream, since the JDK's copy makes no holes: a program may count on the space that its zeros hold.
+            AtomicLong written = new AtomicLong();
+            in.copyTo(bytes -> out.write(written.getAndAdd(bytes.remaining()), bytes), count -> {});
         } catch (HintIOException failure) {
             throw undo(JdkExceptions.ofName(failure, target, null), target);
         } catch (RuntimeException failure) {
