@@ -13,6 +13,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.impl.AbstractFSBuilderImpl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the caller's hints from Hadoop's settings. A file's own options beat the configuration, and the
@@ -44,6 +45,9 @@ final class CallerHints {
 
     private final Map<String, String> configured;
 
+    /** The hints of a file that has none of its own. Made at the first use, which reports an invalid one. */
+    private volatile @Nullable Info usual;
+
     CallerHints(Map<String, String> configured) {
         this.configured = configured;
     }
@@ -60,12 +64,27 @@ final class CallerHints {
      * Throws {@link IllegalArgumentException} if the caller marked an option as mandatory and hintio does not know it.
      */
     static void rejectUnknown(Set<String> mandatory, Set<String> known, Path path) {
+        if (mandatory.isEmpty()) {
+            return;
+        }
         Set<String> notHints =
                 mandatory.stream().filter(key -> !key.startsWith(PREFIX)).collect(Collectors.toSet());
         AbstractFSBuilderImpl.rejectUnknownMandatoryKeys(notHints, known, "for " + path);
     }
 
     Info with(Map<String, String> ofOneFile) throws IOException {
+        if (!ofOneFile.isEmpty()) {
+            return merged(ofOneFile);
+        }
+        Info known = usual;
+        if (known == null) {
+            known = merged(ofOneFile);
+            usual = known;
+        }
+        return known;
+    }
+
+    private Info merged(Map<String, String> ofOneFile) throws IOException {
         // The file's own hints go in first. If a hint is given under several aliases, the first one wins.
         Map<String, String> all = new LinkedHashMap<>(ofOneFile);
         configured.forEach(all::putIfAbsent);
@@ -77,6 +96,9 @@ final class CallerHints {
     }
 
     Info forReading(Configuration options) throws IOException {
+        if (options.size() == 0) {
+            return with(Map.of());
+        }
         Info info = with(in(options));
         String style = styleOf(options);
         return style.isEmpty() || info.get("access_style").isPresent() ? info : info.with("access_style", style);

@@ -104,7 +104,11 @@ final class Directories {
 
     /** Forgets a directory and all below it. Call this when the directory is renamed or deleted. */
     synchronized void forget(Path name) {
+        String below = name + "/";
         made.remove(name.toString());
-        made.subMap(name + "/", name + "/" + Character.MAX_VALUE).clear();
+        String next = made.ceilingKey(below);
+        if (next != null && next.startsWith(below)) {
+            made.subMap(below, below + Character.MAX_VALUE).clear();
+        }
     }
 }

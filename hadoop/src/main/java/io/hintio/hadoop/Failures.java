@@ -7,7 +7,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
-import java.util.List;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +61,13 @@ final class Failures {
     }
 
     static boolean is(@Nullable Throwable failure, Errno... errnos) {
-        return failure instanceof HintIOException typed
-                && typed.errno().filter(List.of(errnos)::contains).isPresent();
+        Errno actual = failure instanceof HintIOException typed ? typed.errno().orElse(null) : null;
+        for (Errno errno : errnos) {
+            if (errno == actual) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static IOException of(Throwable cause) {

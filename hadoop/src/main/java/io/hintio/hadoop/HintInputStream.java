@@ -246,7 +246,7 @@ final class HintInputStream extends FSInputStream
 
     @Override
     public IOStatistics getIOStatistics() {
-        return counters.statistics();
+        return counters;
     }
 
     /**

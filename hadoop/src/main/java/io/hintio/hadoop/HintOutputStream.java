@@ -99,7 +99,7 @@ final class HintOutputStream extends OutputStream implements Syncable, StreamCap
 
     @Override
     public IOStatistics getIOStatistics() {
-        return counters.statistics();
+        return counters;
     }
 
     private void checkOpen() throws IOException {

@@ -8,6 +8,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +71,18 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     }
 
     java.nio.file.Path local(Path path) throws IOException {
-        return OddNames.local(pathToFile(path).getPath());
+        checkPath(path);
+        Path absolute = path.isAbsolute() ? path : new Path(getWorkingDirectory(), path);
+        return OddNames.local(absolute.toUri().getPath());
+    }
+
+    /** Spells the path exactly as Hadoop does, because Spark's file streams remember a file by that text. */
+    Path qualified(java.nio.file.Path name) {
+        try {
+            return new Path(new URI(getUri().getScheme(), "", name.toString(), null, null));
+        } catch (URISyntaxException notAbsolute) {
+            throw new IllegalArgumentException(notAbsolute);
+        }
     }
 
     /** Gives the copy that a move has made the access of its source. */

@@ -38,13 +38,8 @@ final class Statuses {
         }
     }
 
-    /**
-     * Builds the status's path exactly as Hadoop does, because Spark's file streams remember a file by that path's
-     * text.
-     */
     FileStatus of(FileInfo file) {
-        Path path = new Path(file.path().toString()).makeQualified(fs.getUri(), fs.getWorkingDirectory());
-        return of(file, file.kind() == FileInfo.Kind.DIRECTORY, null, path);
+        return of(file, file.kind() == FileInfo.Kind.DIRECTORY, null, fs.qualified(file.path()));
     }
 
     private FileStatus of(FileInfo file, boolean directory, @Nullable Path linkTarget, Path path) {
