@@ -200,6 +200,14 @@ public final class BlockingNames {
         return run(NameMethod.resolve(FileName.of(path)));
     }
 
+    /**
+     * Whether the name is on storage that answers from this machine, so that its calls gain nothing by overlapping. The
+     * name need not exist, and is not followed if it is a link. It makes no call if the directory was used lately.
+     */
+    public boolean isOnLocalDisk(Path path) {
+        return run(NameMethod.isOnLocalDisk(FileName.of(path)));
+    }
+
     /** As {@link HintIO#devices}. */
     public DeviceReport devices() {
         return run(NameMethod.devices());

@@ -261,6 +261,17 @@ record NameMethod<T extends @Nullable Object>(String operation, FileName name, B
                                 .target()));
     }
 
+    static NameMethod<Boolean> isOnLocalDisk(FileName name) {
+        return new NameMethod<>(
+                "examine",
+                name,
+                (in, caller) -> in.names
+                        .place(in.resolve(name, false, caller), caller)
+                        .location()
+                        .volume()
+                        .isLocal());
+    }
+
     static NameMethod<Hints> hints(FileName name, Info info) {
         OpenCall call = new OpenCall(name, Set.of(Mode.READ), info);
         return new NameMethod<>(

@@ -1,47 +1,123 @@
 package io.hintio.hadoop;
 
+import io.hintio.BlockingFile;
 import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import io.hintio.core.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.PathIOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Removes the {@code .crc} file that stock Hadoop left beside a file, before the file's content changes. Otherwise
- * stock Hadoop would check the new content against the old checksum, and refuse the file.
+ * What becomes of the {@code .crc} file beside each file. Even where none is written or verified, one that exists moves
+ * with its file, and goes when the content changes. Otherwise a later reader would refuse a healthy file.
+ *
+ * @param managed false for the raw file system, to which a {@code .crc} file is a file like any other
+ * @param chunkBytes how many bytes each sum of a new file covers
  */
-final class Checksums {
-    /** Hadoop's committers give each task attempt a directory of this name, which nobody else writes in. */
-    private static final String OF_A_TASK = "/_temporary/attempt_";
+record Checksums(Storage storage, boolean managed, boolean writes, boolean verifies, int chunkBytes) {
+    static final String KEY = "fs.hintio.checksums";
 
-    /** Hadoop's committers delete this directory when the job ends, so a checksum that is left in it does no harm. */
-    private static final String OF_A_JOB = "/_temporary/";
+    private static final Logger LOG = LoggerFactory.getLogger(Checksums.class);
 
-    private final Storage storage;
-    private final boolean kept;
+    /**
+     * The checksum files that are being created behind their callers, with the names of their data. It serves the whole
+     * JVM, because a program may create a file through one file system and rename it through another.
+     */
+    private static final Map<CompletableFuture<?>, Path> BEING_CREATED = new ConcurrentHashMap<>();
 
-    private Checksums(Storage storage, boolean kept) {
-        this.storage = storage;
-        this.kept = kept;
+    static Checksums ignoredIn(Storage storage) {
+        return new Checksums(storage, false, false, false, SumFormat.USUAL_CHUNK_BYTES);
     }
 
-    static Checksums removedIn(Storage storage) {
-        return new Checksums(storage, false);
+    static Checksums managedIn(Storage storage) {
+        return new Checksums(storage, true, true, true, SumFormat.USUAL_CHUNK_BYTES);
     }
 
-    /** For the raw file system, to which a {@code .crc} file is a file like any other. */
-    static Checksums keptIn(Storage storage) {
-        return new Checksums(storage, true);
+    /** These, turned down as far as the configuration asks. */
+    Checksums under(Configuration conf, int bytesPerSum) throws IOException {
+        String level = conf.getTrimmed(KEY, "all");
+        return switch (level.toLowerCase(Locale.ROOT)) {
+            case "all" -> new Checksums(storage, managed, writes, verifies, bytesPerSum);
+            case "verify" -> new Checksums(storage, managed, false, verifies, bytesPerSum);
+            case "none" -> new Checksums(storage, managed, false, false, bytesPerSum);
+            default -> throw new IOException(KEY + " is \"" + level + "\"; it must be all, verify or none");
+        };
     }
 
-    /** Whether only one task attempt writes in the file's directory. */
-    static boolean belongsToOneTask(Path file) {
-        return file.toString().contains(OF_A_TASK);
+    Checksums writing(boolean wanted) {
+        return new Checksums(storage, managed, wanted, verifies, chunkBytes);
+    }
+
+    Checksums verifying(boolean wanted) {
+        return new Checksums(storage, managed, writes, wanted, chunkBytes);
+    }
+
+    /** The name of a file's checksum file. */
+    static Path of(Path file) {
+        return file.resolveSibling("." + file.getFileName() + ".crc");
+    }
+
+    boolean isChecksumFile(Path file) {
+        String name = String.valueOf(file.getFileName());
+        return managed && name.startsWith(".") && name.endsWith(".crc");
+    }
+
+    /** Creates the file's checksum file: on a local disk at once, and on a server while the caller goes on. */
+    SumWriter create(Path file, boolean local, Failures.Call<@Nullable BlockingFile> creation) throws IOException {
+        SideBySide.Started<@Nullable BlockingFile> started = SideBySide.start(local, creation);
+        if (local) {
+            started.join();
+        } else {
+            CompletableFuture<?> ended = started.future();
+            BEING_CREATED.put(ended, file);
+            CompletableFuture<?> unused = ended.whenComplete((value, failure) -> BEING_CREATED.remove(ended));
+        }
+        return new SumWriter(started, chunkBytes);
+    }
+
+    /** Waits until this file, or each file below this directory, has the checksum file that it is about to get. */
+    static void settle(Path name) {
+        if (!BEING_CREATED.isEmpty()) {
+            BEING_CREATED.forEach((creation, file) -> {
+                if (file.startsWith(name) || of(file).equals(name)) {
+                    creation.handle((value, failure) -> name).join();
+                }
+            });
+        }
+    }
+
+    /** Opens the file's checksum file. Like Hadoop, it gives null if there is none or it may not be read. */
+    @Nullable
+    SumReader open(Path file, Info info, boolean local) throws IOException {
+        try {
+            BlockingFile sums =
+                    BlockingFile.openUnbuffered(storage.io(), of(file), Mode.READ.and(Mode.UNIQUE_OPEN), info);
+            return new SumReader(sums, file, local);
+        } catch (HintIOException failure) {
+            if (Failures.is(failure, Errno.EISDIR)
+                    || (Failures.is(failure, Errno.EACCES) && storage.findName(of(file)) != null)) {
+                LOG.warn("{} is read unverified: {}", file, failure.getMessage());
+            } else if (!Failures.meansMissing(failure)) {
+                throw Failures.of(failure);
+            }
+            return null;
+        }
     }
 
     /** Removes the checksum of a file whose content changes, or that has been deleted or renamed. */
     void outdate(Path file) throws IOException {
-        if (kept) {
+        if (!managed) {
             return;
         }
         Path checksum = of(file);
@@ -55,28 +131,45 @@ final class Checksums {
     }
 
     /**
-     * Removes the target's checksum before a rename. It keeps the checksum if the rename cannot replace the target, as
-     * when the source is missing.
+     * Moves the checksum after its file. It cannot go first, since only the host that gets the name may touch that name's
+     * checksum. A failure is only logged: a caller such as Iceberg would take it for a commit that did not happen, and
+     * delete the files that the commit names.
      */
-    void beforeRename(Path source, Path target, boolean mayReplace) throws IOException {
-        boolean concerned = !kept && !source.equals(target) && !source.equals(of(target));
-        if (concerned
-                && storage.findName(of(target)) != null
-                && storage.findName(source) != null
-                && (mayReplace || storage.findName(target) == null)) {
-            outdate(target);
+    void follow(Path source, Path target) {
+        if (!managed || source.equals(target) || target.equals(of(source))) {
+            return;
+        }
+        try {
+            HintIOException failure = Failures.attempt(() -> storage.names().rename(of(source), of(target)));
+            if (failure != null) {
+                outdate(target);
+                if (!Failures.is(failure, Errno.ENOENT)) {
+                    outdate(source);
+                }
+            }
+        } catch (IOException failure) {
+            LOG.error("{} was renamed to {}, but not its checksum file", source, target, failure);
         }
     }
 
-    void afterRename(Path source, Path target) throws IOException {
-        if (!source.equals(target)
-                && !target.equals(of(source))
-                && !source.toString().contains(OF_A_JOB)) {
-            outdate(source);
+    /**
+     * Removes the target's checksum if the target is no longer the file that was renamed to it. When two hosts replace
+     * one name, the last to move a checksum need not be the last to move its file.
+     */
+    void confirm(FileInfo renamed, Path target) throws IOException {
+        if (managed) {
+            FileInfo now = storage.findName(target);
+            if (now == null || !now.identity().equals(renamed.identity())) {
+                outdate(target);
+            }
         }
     }
 
-    private static Path of(Path file) {
-        return file.resolveSibling("." + file.getFileName() + ".crc");
+    /** Gives a copy on other storage the checksum of its original. */
+    void copy(Path original, Path copy) throws IOException {
+        FileInfo sums = managed ? storage.findName(of(original)) : null;
+        if (sums != null && sums.kind() == FileInfo.Kind.FILE) {
+            FaithfulCopy.make(storage, sums, of(copy));
+        }
     }
 }

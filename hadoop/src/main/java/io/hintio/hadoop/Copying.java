@@ -1,8 +1,5 @@
 package io.hintio.hadoop;
 
-import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_DEFAULT;
-import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_KEY;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,10 +22,12 @@ final class Copying {
 
     private final FileSystem fs;
     private final RawHintFileSystem raw;
+    private final Checksums ofCopies;
     private final boolean overwrite;
 
-    /** The copy goes through {@code fs}, which is either {@code raw} itself or the file system that wraps it. */
-    Copying(FileSystem fs, RawHintFileSystem raw, boolean overwrite) {
+    /** The source is read through {@code fs}, which is either {@code raw} itself or the file system that wraps it. */
+    Copying(FileSystem fs, RawHintFileSystem raw, Checksums ofCopies, boolean overwrite) {
+        this.ofCopies = ofCopies;
         this.fs = fs;
         this.raw = raw;
         this.overwrite = overwrite;
@@ -94,17 +93,13 @@ final class Copying {
         try (InputStream in = FutureIO.awaitFuture(fs.openFile(from)
                         .opt(CallerHints.PREFIX + "hintio_keep_open", "0")
                         .build());
-                OutputStream out = moving ? createPrivate(to) : fs.create(to, overwrite)) {
+                OutputStream out =
+                        raw.write(to, Creation.of(moving ? PRIVATE_FILE : null, overwrite, true), ofCopies)) {
             in.transferTo(out);
         }
         if (moving) {
             raw.keepAccess(from, to);
         }
-    }
-
-    private OutputStream createPrivate(Path file) throws IOException {
-        int bufferBytes = fs.getConf().getInt(IO_FILE_BUFFER_SIZE_KEY, IO_FILE_BUFFER_SIZE_DEFAULT);
-        return fs.create(file, PRIVATE_FILE, overwrite, bufferBytes, (short) 1, fs.getDefaultBlockSize(file), null);
     }
 
     private boolean isDirectory(Path path) throws IOException {

@@ -30,17 +30,14 @@ final class Deletes {
      * Deletes a file or a directory. Returns false if it is missing, is a dangling link, or could not be fully deleted.
      */
     boolean delete(Path path, boolean recursive, Checksums checksums) throws IOException {
+        Checksums.settle(path);
         // What Hadoop does with a link depends on the link's target, so a delete has to examine the path first.
         FileInfo found = storage.find(path);
         if (found == null) {
             return false;
         }
         if (found.kind() != FileInfo.Kind.DIRECTORY) {
-            boolean deleted = worked(Failures.attempt(() -> storage.names().delete(path)));
-            if (deleted) {
-                checksums.outdate(path);
-            }
-            return deleted;
+            return deleteFile(path, checksums);
         }
         directories.forget(path);
         if (recursive) {
@@ -54,6 +51,20 @@ final class Deletes {
                 Failures.is(failure, Errno.ENOTDIR)
                         ? Failures.attempt(() -> storage.names().delete(path))
                         : failure);
+    }
+
+    private boolean deleteFile(Path path, Checksums checksums) throws IOException {
+        SideBySide.Started<Path> sums = SideBySide.start(!checksums.managed() || storage.isLocal(path), () -> {
+            checksums.outdate(path);
+            return path;
+        });
+        boolean deleted = worked(Failures.attempt(() -> storage.names().delete(path)));
+        if (deleted) {
+            sums.join();
+        } else {
+            sums.await();
+        }
+        return deleted;
     }
 
     private boolean hasEntries(Path directory) throws IOException {

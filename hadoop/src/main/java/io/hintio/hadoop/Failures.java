@@ -15,7 +15,7 @@ final class Failures {
     private Failures() {}
 
     @FunctionalInterface
-    interface Call<T> {
+    interface Call<T extends @Nullable Object> {
         T make() throws IOException;
     }
 

@@ -34,39 +34,68 @@ import org.jspecify.annotations.Nullable;
  * hintio under the site's hints. Each {@code fs.hintio.hint.KEY}, in the configuration or as an option of {@code
  * openFile}, {@code createFile} or {@code appendFile}, is a hint of the caller's.
  *
- * <p>It neither writes nor verifies {@code .crc} files. It hides old ones, and removes a file's old one whenever the
- * file changes, so that a stock reader still accepts the file.
+ * <p>It writes and verifies {@code .crc} files as {@link LocalFileSystem} does, unless {@code fs.hintio.checksums} is
+ * {@code verify} or {@code none}. As on HDFS, {@link #rename(Path, Path)} returns false if a file has the new name.
  *
  * <p>An interrupt does not end a call, as with {@code java.io}: the call finishes and the flag stays set.
  */
 public final class HintFileSystem extends LocalFileSystem {
     private final Storage storage;
-    private final Checksums checksums;
+    private volatile Checksums checksums;
 
     /** Uses the JVM's shared {@link HintIO}, which the environment sets up at the first call. */
     public HintFileSystem() {
-        this(new Storage(SharedIO::get));
+        this(new Storage(SharedIO::get), Scheme.FILE);
     }
 
     /** Uses an instance that the caller closes. Call {@link #initialize} next. */
     public HintFileSystem(HintIO io) {
-        this(new Storage(() -> io));
+        this(new Storage(() -> io), Scheme.FILE);
     }
 
-    private HintFileSystem(Storage storage) {
+    HintFileSystem(Storage storage, Scheme scheme) {
         // RawHintFileSystem cannot be linked on a Hadoop that is too old. Use Hadoop's own class there, so that
         // initialize is reached and can refuse that Hadoop with a message of one line.
-        super(Host.isSupported() ? new RawHintFileSystem(storage) : new RawLocalFileSystem());
+        super(Host.isSupported() ? new RawHintFileSystem(storage, scheme) : new RawLocalFileSystem());
         this.storage = storage;
-        this.checksums = Checksums.removedIn(storage);
+        this.checksums = Checksums.managedIn(storage);
     }
 
-    /** Fails on a Hadoop that is older than 3.3.4. */
+    /** Fails on a Hadoop that is older than 3.3.4, and on an unknown value of {@code fs.hintio.checksums}. */
     @Override
     public void initialize(URI uri, Configuration conf) throws IOException {
         Host.requireSupported();
         super.initialize(uri, conf);
+        setConf(conf);
+        Checksums configured = checksums.under(conf, getBytesPerSum());
+        setWriteChecksum(configured.writes());
+        setVerifyChecksum(configured.verifies());
+        checksums = configured;
         FileContextDefault.follow(conf);
+    }
+
+    @Override
+    public synchronized void setWriteChecksum(boolean writeChecksum) {
+        super.setWriteChecksum(writeChecksum);
+        checksums = checksums.writing(writeChecksum);
+    }
+
+    @Override
+    public synchronized void setVerifyChecksum(boolean verifyChecksum) {
+        super.setVerifyChecksum(verifyChecksum);
+        checksums = checksums.verifying(verifyChecksum);
+    }
+
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+        Checksums.settle(raw().local(path));
+        super.setPermission(path, permission);
+    }
+
+    @Override
+    public void setOwner(Path path, String user, String group) throws IOException {
+        Checksums.settle(raw().local(path));
+        super.setOwner(path, user, group);
     }
 
     private RawHintFileSystem raw() {
@@ -89,12 +118,12 @@ public final class HintFileSystem extends LocalFileSystem {
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-        return raw().read(path, HintInputStream.Seeks.WITHIN_THE_FILE);
+        return raw().read(path, checksums);
     }
 
     @Override
     protected CompletableFuture<FSDataInputStream> openFileWithOptions(Path path, OpenFileParameters parameters) {
-        return raw().read(path, parameters, HintInputStream.Seeks.WITHIN_THE_FILE);
+        return raw().read(path, parameters, checksums);
     }
 
     @Override
@@ -193,6 +222,7 @@ public final class HintFileSystem extends LocalFileSystem {
         return raw().truncate(path, newLength, checksums);
     }
 
+    /** Returns false if a file has the new name. Of several hosts that want one free name, exactly one gets it. */
     @Override
     public boolean rename(Path source, Path target) throws IOException {
         return raw().renames(checksums).lenient(raw().local(source), raw().local(target));
@@ -246,23 +276,24 @@ public final class HintFileSystem extends LocalFileSystem {
     @Override
     public void copyFromLocalFile(boolean deleteSource, boolean overwrite, Path source, Path target)
             throws IOException {
-        new Copying(this, raw(), overwrite).copy(source, target, deleteSource);
+        new Copying(this, raw(), checksums, overwrite).copy(source, target, deleteSource);
     }
 
     @Override
     public void copyFromLocalFile(boolean deleteSources, boolean overwrite, Path[] sources, Path target)
             throws IOException {
-        new Copying(this, raw(), overwrite).copyAll(sources, target, deleteSources);
+        new Copying(this, raw(), checksums, overwrite).copyAll(sources, target, deleteSources);
     }
 
     @Override
     public void copyToLocalFile(boolean deleteSource, Path source, Path target, boolean useRaw) throws IOException {
-        copyFromLocalFile(deleteSource, true, source, target);
+        new Copying(this, raw(), useRaw ? checksums.writing(false) : checksums, true)
+                .copy(source, target, deleteSource);
     }
 
     @Override
     public void copyToLocalFile(Path source, Path target, boolean copyChecksum) throws IOException {
-        copyFromLocalFile(false, true, source, target);
+        copyToLocalFile(false, source, target, !copyChecksum);
     }
 
     @Override

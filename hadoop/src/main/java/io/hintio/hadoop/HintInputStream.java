@@ -1,7 +1,6 @@
 package io.hintio.hadoop;
 
 import io.hintio.BlockingFile;
-import io.hintio.core.HintIOException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,6 +20,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.fs.statistics.IOStatistics;
 import org.apache.hadoop.fs.statistics.IOStatisticsSource;
+import org.jspecify.annotations.Nullable;
 
 /** Hadoop's kinds of read on one file. Positioned and vectored reads run side by side. */
 final class HintInputStream extends FSInputStream
@@ -49,7 +49,9 @@ final class HintInputStream extends FSInputStream
 
     private final BlockingFile file;
     private final Seeks seeks;
-    private final boolean lengthIsFinal;
+    private final FileBytes bytes;
+    private final @Nullable SumReader sums;
+    private final @Nullable VerifiedBytes verified;
     private final FileSystem.Statistics totals;
     private final StreamCounters counters = StreamCounters.forReading();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -59,11 +61,13 @@ final class HintInputStream extends FSInputStream
     private long position;
     private long knownSize;
 
-    /** With {@code lengthIsFinal}, the end of the file is reported without asking whether the file has grown. */
-    HintInputStream(BlockingFile file, Seeks seeks, boolean lengthIsFinal, FileSystem.Statistics totals) {
-        this.file = file;
+    /** Without {@code sums} nothing is verified. */
+    HintInputStream(FileBytes bytes, @Nullable SumReader sums, Seeks seeks, FileSystem.Statistics totals) {
+        this.file = bytes.file();
+        this.bytes = bytes;
+        this.sums = sums;
+        this.verified = sums == null ? null : new VerifiedBytes(bytes, sums);
         this.seeks = seeks;
-        this.lengthIsFinal = lengthIsFinal;
         this.totals = totals;
         this.knownSize = file.sizeAtOpen();
     }
@@ -74,8 +78,8 @@ final class HintInputStream extends FSInputStream
     }
 
     @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-        return read(ByteBuffer.wrap(bytes, offset, length));
+    public int read(byte[] target, int offset, int length) throws IOException {
+        return read(ByteBuffer.wrap(target, offset, length));
     }
 
     @Override
@@ -90,46 +94,17 @@ final class HintInputStream extends FSInputStream
         return total == 0 ? -1 : total;
     }
 
-    /**
-     * Fills the target unless the file ends, since callers of local files have come to expect no short reads. After a
-     * failure the target has not moved, so that the caller can try again.
-     */
     private int fill(long offset, ByteBuffer target, boolean positioned) throws IOException {
-        int start = target.position();
-        int total = 0;
-        try {
-            int count;
-            do {
-                count = readOnce(offset + total, target, positioned);
-                total += count;
-            } while (count > 0 && target.hasRemaining() && wantsMoreAt(offset + total));
-        } catch (HintIOException failure) {
-            target.position(start);
-            throw Failures.of(failure);
-        }
+        int total =
+                verified != null ? verified.fill(offset, target, positioned) : bytes.fill(offset, target, positioned);
         count(total);
         return total;
     }
 
-    /**
-     * Whether a read that has not filled its buffer should go on. It stops at the known end of a remote file, where
-     * asking for more costs a round trip. It also stops on a pipe, whose next bytes may never come.
-     */
-    private boolean wantsMoreAt(long offset) {
-        return !file.isPipe() && (offset != file.sizeAtOpen() || file.isLocal());
-    }
-
-    private int readOnce(long offset, ByteBuffer target, boolean positioned) {
-        if (lengthIsFinal && offset >= file.sizeAtOpen()) {
-            return 0;
-        }
-        return positioned ? file.readAt(offset, target) : file.read(offset, target);
-    }
-
     @Override
-    public int read(long offset, byte[] bytes, int from, int length) throws IOException {
-        validatePositionedReadArgs(offset, bytes, from, length);
-        return read(offset, ByteBuffer.wrap(bytes, from, length));
+    public int read(long offset, byte[] target, int from, int length) throws IOException {
+        validatePositionedReadArgs(offset, target, from, length);
+        return read(offset, ByteBuffer.wrap(target, from, length));
     }
 
     @Override
@@ -174,7 +149,7 @@ final class HintInputStream extends FSInputStream
             // Count the bytes now, on the caller's thread. Hadoop keeps its totals by thread, and Spark credits a task
             // only with the bytes that the task's own thread has counted.
             count(read.length());
-            read.submitTo(file.file());
+            read.submitTo(file.file(), sums);
         }
     }
 
@@ -224,7 +199,7 @@ final class HintInputStream extends FSInputStream
     /** Returns the file's size. It asks the storage only if the offset lies past the size that it already knows. */
     private long sizeIfBelow(long offset) throws IOException {
         if (knownSize < offset && !file.isPipe()) {
-            knownSize = lengthIsFinal ? file.sizeAtOpen() : Failures.checked(file::size);
+            knownSize = bytes.size();
         }
         return knownSize;
     }
@@ -258,7 +233,13 @@ final class HintInputStream extends FSInputStream
         if (!closed.getAndSet(true)) {
             counters.close();
         }
-        Failures.run(file::close);
+        try {
+            Failures.run(file::close);
+        } finally {
+            if (sums != null) {
+                sums.close();
+            }
+        }
     }
 
     private void count(long bytes) {

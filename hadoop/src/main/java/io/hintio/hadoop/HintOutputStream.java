@@ -12,24 +12,32 @@ import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.fs.Syncable;
 import org.apache.hadoop.fs.statistics.IOStatistics;
 import org.apache.hadoop.fs.statistics.IOStatisticsSource;
+import org.jspecify.annotations.Nullable;
 
-/** Hadoop's writes, flushes and syncs on one file. */
+/** Hadoop's writes, flushes and syncs on one file, and on its checksum file if it gets one. */
 final class HintOutputStream extends OutputStream implements Syncable, StreamCapabilities, IOStatisticsSource {
     @SuppressWarnings("deprecation") // callers still probe for HFLUSH
     private static final Set<String> CAPABILITIES = Set.of(HFLUSH, HSYNC, IOSTATISTICS, IOSTATISTICS_CONTEXT);
 
     private final BlockingFile file;
+    private final @Nullable SumWriter sums;
     private final boolean syncsAtClose;
     private final StreamCounters counters = StreamCounters.forWriting();
 
     // Guarded by this.
     private final ByteBuffer oneByte = ByteBuffer.allocate(1);
     private long written;
+    private boolean flushed;
     private boolean closed;
 
-    HintOutputStream(BlockingFile file, boolean syncsAtClose) {
+    HintOutputStream(BlockingFile file, @Nullable SumWriter sums, boolean syncsAtClose) {
         this.file = file;
+        this.sums = sums;
         this.syncsAtClose = syncsAtClose;
+    }
+
+    long sizeAtOpen() {
+        return file.sizeAtOpen();
     }
 
     @Override
@@ -44,6 +52,7 @@ final class HintOutputStream extends OutputStream implements Syncable, StreamCap
 
     private void write(ByteBuffer source) throws IOException {
         checkOpen();
+        int start = source.position();
         int length = source.remaining();
         try {
             file.write(written, source);
@@ -52,6 +61,9 @@ final class HintOutputStream extends OutputStream implements Syncable, StreamCap
         }
         written += length;
         counters.moved(length);
+        if (sums != null) {
+            sums.add(source.position(start));
+        }
     }
 
     /**
@@ -67,13 +79,22 @@ final class HintOutputStream extends OutputStream implements Syncable, StreamCap
     @Override
     public synchronized void hflush() throws IOException {
         checkOpen();
+        flushed = true;
         Failures.run(file::flush);
+        if (sums != null) {
+            sums.awaitCreation();
+        }
     }
 
     @Override
     public synchronized void hsync() throws IOException {
         checkOpen();
-        Failures.run(file::sync);
+        flushed = true;
+        if (sums == null) {
+            Failures.run(file::sync);
+        } else {
+            SideBySide.both(file.isLocal(), () -> Failures.run(file::sync), sums::syncCreation);
+        }
     }
 
     @Override
@@ -83,6 +104,18 @@ final class HintOutputStream extends OutputStream implements Syncable, StreamCap
         }
         closed = true;
         counters.close();
+        if (sums == null) {
+            closeData();
+            return;
+        }
+        if (flushed) {
+            // Someone may be reading along, and must not find the sums before their bytes. The close reports a failure.
+            Failures.attempt(file::flush);
+        }
+        SideBySide.both(file.isLocal(), this::closeData, () -> sums.close(syncsAtClose));
+    }
+
+    private void closeData() throws IOException {
         try (file) {
             if (syncsAtClose) {
                 file.sync();

@@ -16,6 +16,8 @@ import java.util.OptionalInt;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Opens files. Each open is tried first, and the names are looked at only after it has failed. */
 final class Opens {
@@ -44,24 +46,103 @@ final class Opens {
         return modes.toSet().contains(Mode.APPEND) ? modes : modes.and(Mode.UNIQUE_OPEN);
     }
 
-    /** Opens a file for writing, with the mode that Hadoop would give it and with no checksum left beside it. */
-    BlockingFile forWriting(Path path, Creation creation, Info info, FsPermission umask, Checksums checksums)
+    /** A file that is open for reading, with its checksums if it has any and they are to be verified. */
+    record Reading(BlockingFile file, @Nullable SumReader sums) {}
+
+    Reading forReading(Path path, Info info, Checksums checksums) throws IOException {
+        if (!checksums.verifies() || path.getParent() == null) {
+            return new Reading(existing(path, Mode.READ, info), null);
+        }
+        Checksums.settle(path);
+        boolean local = storage.isLocal(path);
+        SideBySide.Started<@Nullable SumReader> sums = SideBySide.start(local, () -> checksums.open(path, info, local));
+        BlockingFile file = null;
+        try {
+            file = existing(path, Mode.READ, info);
+            // Wait for the second open too. Later the name might lead to another file's sums.
+            SumReader found = sums.join();
+            if (found != null && file.isPipe()) {
+                found.close();
+                found = null;
+            }
+            return new Reading(file, found);
+        } catch (IOException | RuntimeException failure) {
+            SumReader unwanted = sums.await() ? sums.join() : null;
+            IOUtils.cleanupWithLogger(null, unwanted == null ? null : unwanted::close);
+            if (file != null) {
+                Failures.attempt(file::close);
+            }
+            throw failure;
+        }
+    }
+
+    /** Opens a file for writing, with the mode that Hadoop would give it and with no outdated checksum beside it. */
+    HintOutputStream forWriting(Path path, Creation creation, Info info, FsPermission umask, Checksums checksums)
             throws IOException {
+        Checksums.settle(path);
         Writer writer = new Writer(path, creation, info, umask);
         BlockingFile file = creation.appends() ? writer.append() : writer.create();
         try {
-            if (!writer.appending) {
-                writer.ensureMode(file);
-            }
-            if (!writer.directoryIsOwn) {
+            OptionalInt mode = writer.appending ? OptionalInt.empty() : writer.ensureMode(file);
+            SumWriter sums = null;
+            // Appenders get no sums, since none of them knows what the others write.
+            if (checksums.writes() && mode.isPresent() && !creation.appends()) {
+                sums = checksums.create(path, file.isLocal(), () -> createChecksumFile(path, mode.getAsInt()));
+            } else if (!writer.directoryIsOwn) {
                 checksums.outdate(path);
             }
+            return new HintOutputStream(file, sums, creation.flags().contains(CreateFlag.SYNC_BLOCK));
+        } catch (IOException failure) {
+            try (file) {
+                throw failure;
+            }
+        }
+    }
+
+    /**
+     * Comes after the data's open, which may be refused because the name is taken. Gives null if the name leaves no room
+     * for that of a checksum file.
+     */
+    private @Nullable BlockingFile createChecksumFile(Path data, int mode) throws IOException {
+        Path path = Checksums.of(data);
+        BlockingFile file;
+        try {
+            Modes modes = unlocked(Mode.WRITE.and(Mode.CREATE, Mode.TRUNCATE));
+            file = BlockingFile.open(storage.io(), path, modes, withMode(Info.empty(), mode), mode);
+        } catch (HintIOException failure) {
+            if (Failures.is(failure, Errno.ENAMETOOLONG)) {
+                return null;
+            }
+            throw Failures.ofOpen(failure);
+        }
+        try {
+            setMode(file, path, mode);
             return file;
         } catch (IOException failure) {
             try (file) {
                 throw failure;
             }
         }
+    }
+
+    private static Info withMode(Info info, int mode) {
+        return info.with("file_perm", "0" + Integer.toOctalString(mode));
+    }
+
+    /**
+     * Sets the file's mode if it is not the wanted one. The umask may have taken bits away from a new file, and a file
+     * that was overwritten still has its old mode. Returns false if it turns out to be no regular file.
+     */
+    private boolean setMode(BlockingFile file, Path path, int mode) throws IOException {
+        if (file.permissionsAtOpen().equals(OptionalInt.of(mode))) {
+            return true;
+        }
+        FileInfo found = Failures.checked(() -> storage.names().stat(path));
+        // Hadoop would also change the mode of a device, such as /dev/null.
+        if (found.kind() == FileInfo.Kind.FILE) {
+            Attributes.setMode(storage, found, mode);
+        }
+        return found.kind() == FileInfo.Kind.FILE;
     }
 
     private final class Writer {
@@ -88,7 +169,7 @@ final class Opens {
                     .toShort();
             this.directoryMode = FsPermission.getDirDefault().applyUMask(umask).toShort();
             this.modeIsChosen = mode != usual.applyUMask(umask).toShort();
-            this.info = modeIsChosen ? info.with("file_perm", "0" + Integer.toOctalString(mode)) : info;
+            this.info = modeIsChosen ? withMode(info, mode) : info;
         }
 
         BlockingFile append() throws IOException {
@@ -115,7 +196,7 @@ final class Opens {
 
         BlockingFile create() throws IOException {
             Path parent = requireNonNullElse(path.getParent(), path);
-            boolean ofTask = Checksums.belongsToOneTask(path);
+            boolean ofTask = JobPaths.belongsToOneTask(path);
             directoryIsOwn = ofTask && directories.wasMadeHere(parent);
             // Only this task writes below its own directory. If the task made the grandparent but not the parent, the
             // parent is missing. Making it first saves an open that would fail.
@@ -158,21 +239,16 @@ final class Opens {
             return BlockingFile.open(storage.io(), name, unlocked(creation.creatingModes()), info, mode);
         }
 
-        /**
-         * Sets the file's mode if it is not the wanted one. The umask may have taken bits away from a new file, and a
-         * file that was overwritten still has its old mode.
-         */
-        void ensureMode(BlockingFile file) throws IOException {
-            if (file.isPipe()
-                    || file.permissionsAtOpen().equals(OptionalInt.of(mode))
-                    || (!modeIsChosen && isHinted(file))) {
-                return;
+        /** Returns the mode that the file then has, or nothing for a pipe or a device. */
+        OptionalInt ensureMode(BlockingFile file) throws IOException {
+            if (file.isPipe()) {
+                return OptionalInt.empty();
             }
-            FileInfo found = Failures.checked(() -> storage.names().stat(path));
-            // Change only a regular file. Hadoop would also change the mode of a device, such as /dev/null.
-            if (found.kind() == FileInfo.Kind.FILE) {
-                Attributes.setMode(storage, found, mode);
+            if (!modeIsChosen && !file.permissionsAtOpen().equals(OptionalInt.of(mode)) && isHinted(file)) {
+                FileInfo found = Failures.checked(() -> storage.names().stat(path));
+                return found.kind() == FileInfo.Kind.FILE ? OptionalInt.of(found.permissions()) : OptionalInt.empty();
             }
+            return setMode(file, path, mode) ? OptionalInt.of(mode) : OptionalInt.empty();
         }
 
         /** The hint file_perm takes the place of Hadoop's default. */

@@ -8,7 +8,6 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RawHintFileSystem extends RawLocalFileSystem {
     private final Storage storage;
+    private final Scheme scheme;
     private final Directories directories;
     private final Opens opens;
     private final Deletes deletes;
@@ -49,13 +49,23 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     private CallerHints hints = new CallerHints(Map.of());
     private Statuses statuses;
 
-    RawHintFileSystem(Storage storage) {
+    RawHintFileSystem(Storage storage, Scheme scheme) {
         this.storage = storage;
+        this.scheme = scheme;
         this.directories = new Directories(storage);
         this.opens = new Opens(storage, directories);
         this.deletes = new Deletes(storage, directories);
-        this.kept = Checksums.keptIn(storage);
+        this.kept = Checksums.ignoredIn(storage);
         this.statuses = new Statuses(this, storage, 0);
+        if (scheme != Scheme.FILE) {
+            setWorkingDirectory(new Path(scheme.uri()));
+        }
+    }
+
+    @Override
+    public URI getUri() {
+        // The superclass's constructor asks before the field is set.
+        return scheme == null ? super.getUri() : scheme.uri();
     }
 
     @Override
@@ -73,21 +83,21 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     java.nio.file.Path local(Path path) throws IOException {
         checkPath(path);
         Path absolute = path.isAbsolute() ? path : new Path(getWorkingDirectory(), path);
-        return OddNames.local(absolute.toUri().getPath());
+        return scheme.toName(absolute.toUri().getPath());
     }
 
-    /** Spells the path exactly as Hadoop does, because Spark's file streams remember a file by that text. */
     Path qualified(java.nio.file.Path name) {
-        try {
-            return new Path(new URI(getUri().getScheme(), "", name.toString(), null, null));
-        } catch (URISyntaxException notAbsolute) {
-            throw new IllegalArgumentException(notAbsolute);
-        }
+        return scheme.toPath(name);
     }
 
-    /** Gives the copy that a move has made the access of its source. */
+    /** Gives the copy that a move has made, and its checksum file, the access of its source. */
     void keepAccess(Path source, Path copy) throws IOException {
-        FaithfulCopy.keepAccess(storage, storage.behindLinks(local(source)), storage.behindLinks(local(copy)));
+        java.nio.file.Path original = storage.behindLinks(local(source));
+        FaithfulCopy.keepAccess(storage, original, storage.behindLinks(local(copy)));
+        java.nio.file.Path sums = Checksums.of(local(copy));
+        if (storage.findName(sums) != null) {
+            FaithfulCopy.keepAccess(storage, original, sums);
+        }
     }
 
     Hints hints(Path path) throws IOException {
@@ -98,7 +108,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
 
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-        return read(path, HintInputStream.Seeks.ANYWHERE);
+        return read(path, kept);
     }
 
     @Override
@@ -111,29 +121,33 @@ final class RawHintFileSystem extends RawLocalFileSystem {
 
     @Override
     protected CompletableFuture<FSDataInputStream> openFileWithOptions(Path path, OpenFileParameters parameters) {
-        return read(path, parameters, HintInputStream.Seeks.ANYWHERE);
+        return read(path, parameters, kept);
     }
 
-    FSDataInputStream read(Path path, HintInputStream.Seeks seeks) throws IOException {
-        return read(path, hints.with(Map.of()), null, seeks);
+    FSDataInputStream read(Path path, Checksums checksums) throws IOException {
+        return read(path, hints.with(Map.of()), null, checksums);
     }
 
-    CompletableFuture<FSDataInputStream> read(Path path, OpenFileParameters parameters, HintInputStream.Seeks seeks) {
+    CompletableFuture<FSDataInputStream> read(Path path, OpenFileParameters parameters, Checksums checksums) {
         CallerHints.rejectUnknown(parameters.getMandatoryKeys(), CallerHints.STANDARD_READ_OPTIONS, path);
         return LambdaUtils.eval(
                 new CompletableFuture<>(),
-                () -> read(path, hints.forReading(parameters.getOptions()), parameters.getStatus(), seeks));
+                () -> read(path, hints.forReading(parameters.getOptions()), parameters.getStatus(), checksums));
     }
 
-    private FSDataInputStream read(Path path, Info info, @Nullable FileStatus given, HintInputStream.Seeks seeks)
+    private FSDataInputStream read(Path path, Info info, @Nullable FileStatus given, Checksums checksums)
             throws IOException {
-        BlockingFile file = opens.existing(local(path), Mode.READ, info);
+        Opens.Reading opened = opens.forReading(local(path), info, checksums);
+        BlockingFile file = opened.file();
         // Trusting the length in the caller's status saves a round trip at the end of the file. Do not trust it if it
         // differs from the length at the open, or if it is 0, as a pipe's is. On a local disk there is no need to,
         // since asking costs next to nothing.
         boolean lengthIsFinal =
                 !file.isLocal() && given != null && given.getLen() > 0 && given.getLen() == file.sizeAtOpen();
-        return new FSDataInputStream(new HintInputStream(file, seeks, lengthIsFinal, statistics));
+        HintInputStream.Seeks seeks =
+                checksums.managed() ? HintInputStream.Seeks.WITHIN_THE_FILE : HintInputStream.Seeks.ANYWHERE;
+        return new FSDataInputStream(
+                new HintInputStream(new FileBytes(file, lengthIsFinal), opened.sums(), seeks, statistics));
     }
 
     @Override
@@ -188,10 +202,9 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     }
 
     FSDataOutputStream write(Path path, Creation creation, Checksums checksums) throws IOException {
-        BlockingFile file = opens.forWriting(local(path), creation, hints.with(creation.hints()), umask(), checksums);
-        boolean syncsAtClose = creation.flags().contains(CreateFlag.SYNC_BLOCK);
-        return new FSDataOutputStream(
-                new HintOutputStream(file, syncsAtClose), statistics, creation.appends() ? file.sizeAtOpen() : 0);
+        HintOutputStream out =
+                opens.forWriting(local(path), creation, hints.with(creation.hints()), umask(), checksums);
+        return new FSDataOutputStream(out, statistics, creation.appends() ? out.sizeAtOpen() : 0);
     }
 
     @Override
@@ -210,6 +223,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
                             + ", truncate size: " + newLength + ".");
         }
         try (BlockingFile file = opens.existing(found.path(), Mode.WRITE, hints.with(Map.of()))) {
+            Checksums.settle(found.path());
             checksums.outdate(found.path());
             file.setSize(newLength);
             return true;
@@ -313,13 +327,13 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     @Override
     public void copyFromLocalFile(boolean deleteSource, boolean overwrite, Path source, Path target)
             throws IOException {
-        new Copying(this, this, overwrite).copy(source, target, deleteSource);
+        new Copying(this, this, kept, overwrite).copy(source, target, deleteSource);
     }
 
     @Override
     public void copyFromLocalFile(boolean deleteSources, boolean overwrite, Path[] sources, Path target)
             throws IOException {
-        new Copying(this, this, overwrite).copyAll(sources, target, deleteSources);
+        new Copying(this, this, kept, overwrite).copyAll(sources, target, deleteSources);
     }
 
     @Override
@@ -350,8 +364,8 @@ final class RawHintFileSystem extends RawLocalFileSystem {
         if (!FileSystem.areSymlinksEnabled()) {
             throw new UnsupportedOperationException("Symlinks not supported");
         }
-        String scheme = target.toUri().getScheme();
-        if (scheme != null && !scheme.equals("file")) {
+        String named = target.toUri().getScheme();
+        if (named != null && !named.equals(getUri().getScheme())) {
             throw new IOException("Unable to create symlink to non-local file system: " + target);
         }
         if (createParent) {

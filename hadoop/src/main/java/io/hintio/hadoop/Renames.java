@@ -7,12 +7,16 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntSupplier;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.PathIOException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hadoop's two renames. Where the storage refuses a plain rename, Hadoop copies and deletes, which turns links into
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * but move it as it is.
  */
 final class Renames {
+    private static final Logger LOG = LoggerFactory.getLogger(Renames.class);
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
+
     private final Storage storage;
     private final Directories directories;
     private final Deletes deletes;
@@ -37,39 +44,126 @@ final class Renames {
     }
 
     /**
-     * The rename of {@code FileSystem}. It replaces a file or an empty directory, moves into any other directory, and
-     * makes the directories that the target lacks.
+     * The rename of {@code FileSystem}. It replaces an empty directory with a directory, moves into any other directory,
+     * and makes the directories that the target lacks. Only the raw file system replaces a file.
      */
     boolean lenient(Path source, Path target) throws IOException {
-        HintIOException failure = tryRename(source, target, true);
+        Checksums.settle(source);
+        Checksums.settle(target);
+        if (renamesAtOnce(source, target)) {
+            return true;
+        }
+        FileInfo entry;
+        try {
+            entry = storage.names().lstat(source);
+        } catch (HintIOException failure) {
+            throw Failures.meansMissing(failure) ? Failures.missing(source, failure) : Failures.of(failure);
+        }
+        HintIOException failure = tryLenient(entry, target);
         if (failure == null) {
             return true;
         }
         if (storage.find(source) == null) {
             throw Failures.missing(source, failure);
         }
-        return moveInto(Failures.checked(() -> storage.names().lstat(source)), target);
+        if (sparesFiles() && isInTheWay(entry, target)) {
+            return false;
+        }
+        return moveInto(entry, target);
+    }
+
+    private boolean sparesFiles() {
+        return checksums.managed();
+    }
+
+    /** The usual cases, which need no look at the source. */
+    private boolean renamesAtOnce(Path source, Path target) throws IOException {
+        if (!sparesFiles()) {
+            return tryRename(source, target, true) == null;
+        }
+        if (storage.isLocal(source)) {
+            return tryRename(source, target, false) == null;
+        }
+        // On a server an exclusive rename costs several round trips. It would protect nothing from a committer, which
+        // deletes what is in its way.
+        return JobPaths.awaitsCommit(source)
+                && storage.findName(target) == null
+                && tryRename(source, target, true) == null;
+    }
+
+    /** One rename of the storage's. A directory needs no exclusive one, since it can replace only an empty directory. */
+    private @Nullable HintIOException tryLenient(FileInfo entry, Path target) throws IOException {
+        Path source = entry.path();
+        if (!sparesFiles() || entry.kind() == FileInfo.Kind.DIRECTORY) {
+            return tryMove(source, target, true);
+        }
+        HintIOException failure = tryRename(source, target, false);
+        boolean unsupported = Failures.is(failure, Errno.EOPNOTSUPP);
+        if (!unsupported && !Failures.is(failure, Errno.EEXIST)) {
+            return failure;
+        }
+        FileInfo taken = storage.findName(target);
+        if (taken != null) {
+            // As for the kernel, a rename between two names of one file has nothing to do.
+            return taken.identity().equals(entry.identity()) ? null : new HintIOException(Errno.EEXIST);
+        }
+        if (!unsupported) {
+            return failure;
+        }
+        if (!WARNED.getAndSet(true)) {
+            LOG.warn(
+                    "{} cannot be renamed atomically to a free name, because its storage refuses a hard link. Of two"
+                            + " writers that commit under one name at once, as those of Iceberg do, one may be lost.",
+                    source);
+        }
+        return tryRename(source, target, true);
+    }
+
+    private Path destination(FileInfo entry, Path place) throws IOException {
+        Path source = entry.path();
+        return storage.isDirectory(place) ? place.resolve(requireNonNullElse(source.getFileName(), source)) : place;
+    }
+
+    /** Whether the entry, or one below it, would go to a name that is taken. Then nothing at all is moved. */
+    private boolean isInTheWay(FileInfo entry, Path place) throws IOException {
+        Path target = destination(entry, place);
+        if (storage.findName(target) == null) {
+            return false;
+        }
+        requireApart(entry.path(), target);
+        if (entry.kind() != FileInfo.Kind.DIRECTORY || !storage.isDirectory(target)) {
+            return true;
+        }
+        for (FileInfo child : Failures.checked(() -> storage.names().list(entry.path()))) {
+            if (!checksums.isChecksumFile(child.path())
+                    && isInTheWay(child, target.resolve(child.path().getFileName()))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean moveInto(FileInfo entry, Path place) throws IOException {
         Path source = entry.path();
-        Path target =
-                storage.isDirectory(place) ? place.resolve(requireNonNullElse(source.getFileName(), source)) : place;
+        Path target = destination(entry, place);
         requireApart(source, target);
         // Hadoop fails in one way for a directory, or a link to one, and in another for a file.
         boolean likeDirectory = storage.isDirectory(source);
-        HintIOException failure = tryRename(source, target, true);
+        HintIOException failure = tryLenient(entry, target);
         if (Failures.meansMissing(failure)) {
             if (!makeParent(target, likeDirectory)) {
                 return false;
             }
-            failure = tryRename(source, target, true);
+            failure = tryLenient(entry, target);
         }
         if (failure == null) {
             return true;
         }
         if (entry.kind() == FileInfo.Kind.DIRECTORY && storage.findName(target) != null) {
             return merge(source, target);
+        }
+        if (Failures.is(failure, Errno.EEXIST)) {
+            return false;
         }
         if (!mayCopyAfter(failure)) {
             throw Failures.ofOpen(failure);
@@ -81,9 +175,14 @@ final class Renames {
             }
             Failures.run(() -> storage.names().deleteDirectory(target));
         }
-        checksums.outdate(target);
-        FaithfulCopy.make(storage, entry, target);
-        return removeCopied(source);
+        return moveByCopy(entry, target, copy -> {
+            HintIOException refused =
+                    tryLenient(Failures.checked(() -> storage.names().lstat(copy)), target);
+            if (refused != null && !Failures.is(refused, Errno.EEXIST, Errno.ENOTEMPTY)) {
+                throw Failures.ofOpen(refused);
+            }
+            return refused == null;
+        });
     }
 
     /**
@@ -107,10 +206,16 @@ final class Renames {
             return false;
         }
         boolean all = true;
-        for (FileInfo child : Failures.checked(() -> storage.names().list(source))) {
-            // The entry may be gone by now: moving a file removes its checksum file, which is also in this listing.
-            if (storage.findName(child.path()) != null) {
+        List<FileInfo> children = Failures.checked(() -> storage.names().list(source));
+        for (FileInfo child : children) {
+            if (!checksums.isChecksumFile(child.path())) {
                 all &= moveInto(child, target.resolve(child.path().getFileName()));
+            }
+        }
+        // Each checksum has moved with its file. One that has no file must not come to lie beside another's.
+        for (FileInfo child : children) {
+            if (all && checksums.isChecksumFile(child.path())) {
+                Failures.attempt(() -> storage.names().delete(child.path()));
             }
         }
         return all && Failures.attempt(() -> storage.names().deleteDirectory(source)) == null;
@@ -118,10 +223,10 @@ final class Renames {
 
     /** The rename of {@code FileContext}. Of several hosts that want one free name, exactly one gets it. */
     void strict(Path source, Path target, boolean overwrite) throws IOException {
-        if (overwrite || source.equals(target)) {
-            refuseToDestroy(source, target);
-        }
-        HintIOException failure = tryRename(source, target, overwrite);
+        Checksums.settle(source);
+        Checksums.settle(target);
+        HintIOException failure =
+                overwrite || source.equals(target) ? tryReplace(source, target) : tryRename(source, target, false);
         if (failure == null) {
             return;
         }
@@ -139,8 +244,25 @@ final class Renames {
         }
     }
 
-    private void refuseToDestroy(Path source, Path target) throws IOException {
+    /** The old checksum goes first, so that no reader meanwhile checks the new file against it. */
+    private @Nullable HintIOException tryReplace(Path source, Path target) throws IOException {
         FileInfo entry = Failures.checked(() -> storage.names().lstat(source));
+        refuseToDestroy(entry, target);
+        if (entry.kind() == FileInfo.Kind.DIRECTORY) {
+            return tryMove(source, target, true);
+        }
+        if (!source.equals(Checksums.of(target))) {
+            checksums.outdate(target);
+        }
+        HintIOException failure = tryRename(source, target, true);
+        if (failure == null) {
+            checksums.confirm(entry, target);
+        }
+        return failure;
+    }
+
+    private void refuseToDestroy(FileInfo entry, Path target) throws IOException {
+        Path source = entry.path();
         if (source.equals(target)) {
             throw new FileAlreadyExistsException(
                     "The source " + source + " and destination " + target + " are the same");
@@ -175,31 +297,54 @@ final class Renames {
         if (taken != null) {
             throw explained(taken, true, target);
         }
-        HintIOException failure = tryRename(source, target, true);
+        HintIOException failure = tryMove(source, target, true);
         if (failure != null) {
             Failures.attempt(() -> storage.names().deleteDirectory(target));
             throw Failures.of(failure);
         }
     }
 
-    /** Moves to another mount. It copies to a temporary name and then renames, so nobody sees a partial copy. */
     private void strictAcrossMounts(FileInfo entry, Path target, boolean overwrite) throws IOException {
         requireApart(entry.path(), target);
-        Path copy = target.resolveSibling(".hintio-moving-" + UUID.randomUUID());
-        try {
-            FaithfulCopy.make(storage, entry, copy);
+        boolean moved = moveByCopy(entry, target, copy -> {
             strict(copy, target, overwrite);
-        } catch (IOException failure) {
-            Failures.attempt(() -> storage.names().deleteTree(copy));
-            throw failure;
-        }
-        if (!removeCopied(entry.path())) {
+            return true;
+        });
+        if (!moved) {
             throw new PathIOException(entry.path().toString(), "was copied to " + target + " but cannot be removed");
         }
     }
 
+    /**
+     * Copies to a temporary name, so that nobody sees a partial copy, and has {@code publish} rename that. Returns false
+     * if that refuses, or if the source cannot be removed.
+     */
+    private boolean moveByCopy(FileInfo entry, Path target, SideBySide.Call<Path, Boolean> publish) throws IOException {
+        Path copy = target.resolveSibling(".hintio-moving-" + UUID.randomUUID());
+        boolean published = false;
+        try {
+            FaithfulCopy.make(storage, entry, copy);
+            checksums.copy(entry.path(), copy);
+            published = publish.make(copy);
+        } finally {
+            if (!published) {
+                Failures.attempt(() -> storage.names().deleteTree(copy));
+                Failures.attempt(() -> storage.names().delete(Checksums.of(copy)));
+            }
+        }
+        return published && removeCopied(entry.path());
+    }
+
+    /** Renames a name that may be a file's, with its checksum. */
     private @Nullable HintIOException tryRename(Path source, Path target, boolean mayReplace) throws IOException {
-        checksums.beforeRename(source, target, mayReplace);
+        HintIOException failure = tryMove(source, target, mayReplace);
+        if (failure == null) {
+            checksums.follow(source, target);
+        }
+        return failure;
+    }
+
+    private @Nullable HintIOException tryMove(Path source, Path target, boolean mayReplace) throws IOException {
         try {
             if (mayReplace) {
                 storage.names().rename(source, target);
@@ -211,7 +356,6 @@ final class Renames {
         }
         directories.forget(source);
         directories.forget(target);
-        checksums.afterRename(source, target);
         return null;
     }
 

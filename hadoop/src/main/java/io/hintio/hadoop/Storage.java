@@ -52,6 +52,15 @@ final class Storage {
         }
     }
 
+    /** Whether the name is on a local disk. If that cannot be told, the call that follows reports why. */
+    boolean isLocal(Path path) throws IOException {
+        try {
+            return names().isOnLocalDisk(path);
+        } catch (HintIOException unreachable) {
+            return false;
+        }
+    }
+
     boolean isDirectory(Path path) throws IOException {
         FileInfo found = find(path);
         return found != null && found.kind() == FileInfo.Kind.DIRECTORY;

@@ -8,7 +8,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -20,8 +22,10 @@ import java.util.function.IntFunction;
 import org.apache.hadoop.fs.ByteBufferPositionedReadable;
 import org.apache.hadoop.fs.FileRange;
 import org.apache.hadoop.fs.VectoredReadUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
 
 /**
  * One vectored read. Each range gets exactly one buffer of the caller's, which either completes its future or is
@@ -45,6 +49,7 @@ final class VectoredRead {
             });
 
     private final List<Part> parts = new ArrayList<>();
+    private final Map<Part, RangeCheck> checks = new IdentityHashMap<>();
     private final Consumer<ByteBuffer> release;
 
     private record Part(long offset, ByteBuffer buffer, CompletableFuture<ByteBuffer> result) {}
@@ -101,14 +106,37 @@ final class VectoredRead {
         }
     }
 
-    /** Reads as one batch, which the sieving planner merges. */
-    void submitTo(ParallelFile file) {
-        file.read(parts.stream()
-                        .map(part -> new Segment(part.offset, part.buffer))
-                        .toList())
+    /** Reads as one batch, which the sieving planner merges. The sums that are not at hand are a batch beside it. */
+    void submitTo(ParallelFile file, @Nullable SumReader sums) {
+        List<Segment> ofData = new ArrayList<>();
+        parts.forEach(part -> ofData.add(new Segment(part.offset, part.buffer)));
+        Mono<?> readingSums;
+        try {
+            readingSums = sums == null ? Mono.empty() : prepareChecks(sums, ofData);
+        } catch (IOException failure) {
+            parts.forEach(part -> fail(part, failure));
+            return;
+        }
+        // Neither batch is cancelled when the other fails, because a buffer may be released only after its read.
+        Mono.whenDelayError(file.read(ofData), readingSums)
                 .subscribe(
-                        total -> settle(part -> deliver(part, file)),
-                        failure -> settle(part -> fail(part, Failures.of(failure))));
+                        null,
+                        failure -> settle(part -> fail(part, Failures.of(failure))),
+                        () -> settle(part -> deliver(part, file)));
+    }
+
+    /** Adds what the checks need to the data's batch, and gives the batch of their sums. */
+    private Mono<?> prepareChecks(SumReader sums, List<Segment> ofData) throws IOException {
+        int chunkBytes = sums.chunkBytes();
+        List<Segment> ofSums = new ArrayList<>();
+        for (Part part : parts) {
+            if (chunkBytes > 0 && part.buffer.hasRemaining()) {
+                RangeCheck check = new RangeCheck(sums, chunkBytes, part.offset, part.buffer);
+                check.addTo(ofData, ofSums);
+                checks.put(part, check);
+            }
+        }
+        return ofSums.isEmpty() ? Mono.empty() : sums.file().file().read(ofSums);
     }
 
     /**
@@ -128,12 +156,20 @@ final class VectoredRead {
     }
 
     private void deliver(Part part, ParallelFile file) {
-        if (part.buffer.hasRemaining()) {
-            fail(
-                    part,
-                    new EOFException(
-                            file.path() + " ends before the " + part.buffer.limit() + " bytes at " + part.offset));
-        } else if (!part.result.complete(part.buffer.flip())) {
+        try {
+            if (part.buffer.hasRemaining()) {
+                throw new EOFException(
+                        file.path() + " ends before the " + part.buffer.limit() + " bytes at " + part.offset);
+            }
+            RangeCheck check = checks.get(part);
+            if (check != null) {
+                check.verify();
+            }
+        } catch (IOException | RuntimeException failure) {
+            fail(part, failure);
+            return;
+        }
+        if (!part.result.complete(part.buffer.flip())) {
             // The caller has cancelled the future and will never see the buffer.
             giveBack(part);
         }

@@ -15,13 +15,16 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Random calls on hintio and on Hadoop's {@code RawLocalFileSystem} give the same answers and leave the same trees. */
+/** Random calls on hintio and on Hadoop's own file systems give the same answers and leave the same trees. */
 class DifferentialTest {
     private static final int CALLS_PER_TREE = 100;
 
@@ -29,29 +32,47 @@ class DifferentialTest {
     java.nio.file.Path directory;
 
     @ParameterizedTest
-    @CsvSource({"'uring,posix', true", "'uring,posix', false", "nio, false"})
+    @CsvSource({"'uring,posix', RAW", "'uring,posix', RAW_WITHOUT_SUMS", "'uring,posix', LOCAL", "nio, LOCAL"})
     @Timeout(value = 1, unit = TimeUnit.HOURS)
-    void hintioAnswersAsStockDoes(String drivers, boolean raw) throws IOException {
+    void hintioAnswersAsStockDoes(String drivers, RandomCalls.Peer peer) throws IOException {
         // Only root can look into every tree that the calls leave.
         Machine.require(System.getProperty("user.name").equals("root"), "root");
         try (HintIO io = unprivileged(drivers)) {
             for (int tree = 0; tree < Effort.of(1000, 34_000) / CALLS_PER_TREE; tree++) {
-                long seed = Objects.hash(Effort.SEED, drivers, raw, tree);
+                long seed = Objects.hash(Effort.SEED, drivers, peer.ordinal(), tree);
                 Configuration conf = new Configuration(false);
                 conf.set(
                         "fs.permissions.umask-mode",
                         List.of("022", "022", "022", "002", "027").get(tree % 5));
+                conf.set("fs.hintio.checksums", peer == RandomCalls.Peer.LOCAL ? "all" : "none");
+                boolean raw = peer == RandomCalls.Peer.RAW;
                 HintFileSystem hintio = FileSystemFixture.initialized(new HintFileSystem(io), conf);
-                FileSystem stock = FileSystemFixture.initialized(new RawLocalFileSystem(), conf);
+                FileSystem plain = FileSystemFixture.initialized(
+                        peer == RandomCalls.Peer.LOCAL ? new LocalFileSystem() : new RawLocalFileSystem(), conf);
+                FileSystem stock = raw ? plain : new SparingFiles(plain);
                 try (Twin ours = new Twin(raw ? hintio.getRaw() : hintio, directory.resolve(tree + "/ours"));
                         Twin theirs = new Twin(stock, directory.resolve(tree + "/stock"))) {
                     compare(
                             ours,
                             theirs,
-                            new RandomCalls(new Random(seed), theirs, !raw),
+                            new RandomCalls(new Random(seed), theirs, peer),
                             "seed " + Effort.SEED + ", tree " + tree);
                 }
             }
+        }
+    }
+
+    /** Stock with the one rule that HDFS has and it lacks. */
+    private static final class SparingFiles extends FilterFileSystem {
+        SparingFiles(FileSystem stock) {
+            super(stock);
+        }
+
+        @Override
+        public boolean rename(Path source, Path target) throws IOException {
+            boolean taken =
+                    exists(source) && exists(target) && getFileStatus(target).isFile();
+            return !taken && super.rename(source, target);
         }
     }
 

@@ -82,7 +82,7 @@ class HadoopContractTest {
                 ContractOptions.IS_CASE_SENSITIVE,
                 ContractOptions.SUPPORTS_UNIX_PERMISSIONS,
                 ContractOptions.RENAME_CREATES_DEST_DIRS,
-                ContractOptions.RENAME_OVERWRITES_DEST,
+                ContractOptions.RENAME_RETURNS_FALSE_IF_DEST_EXISTS,
                 ContractOptions.RENAME_REMOVE_DEST_IF_EMPTY_DIR,
                 ContractOptions.SUPPORTS_APPEND,
                 ContractOptions.SUPPORTS_ATOMIC_RENAME,

@@ -10,10 +10,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -28,18 +26,33 @@ final class RandomCalls {
 
     private final Random random;
     private final Twin stock;
+    private final Peer peer;
     private final boolean checksummed;
+    private final List<String> names;
 
     /** Readers whose buffers may hold bytes that have been changed since. How many is each file system's own affair. */
     private final boolean[] outdated = new boolean[Twin.STREAMS];
 
     record Step(String text, Twin.Call call) {}
 
-    /** With {@code checksummed}, it leaves out what {@code LocalFileSystem} and its raw file system disagree on. */
-    RandomCalls(Random random, Twin stock, boolean checksummed) {
+    /** What is compared. */
+    enum Peer {
+        /** The two raw file systems. */
+        RAW,
+        /** hintio without checksums and Hadoop's raw one, but for what that and {@code LocalFileSystem} disagree on. */
+        RAW_WITHOUT_SUMS,
+        /** hintio as it comes and {@code LocalFileSystem}, which cannot append, truncate or spell a colon. */
+        LOCAL
+    }
+
+    RandomCalls(Random random, Twin stock, Peer peer) {
         this.random = random;
         this.stock = stock;
-        this.checksummed = checksummed;
+        this.peer = peer;
+        this.checksummed = peer != Peer.RAW;
+        this.names = NAMES.stream()
+                .filter(name -> peer != Peer.LOCAL || !name.contains(":"))
+                .toList();
     }
 
     Step next() throws IOException {
@@ -56,15 +69,17 @@ final class RandomCalls {
     }
 
     private String name() throws IOException {
-        List<Path> existing = Twin.entries(stock.root);
+        List<Path> existing = Twin.entries(stock.root).stream()
+                .filter(entry -> !entry.toString().endsWith(".crc"))
+                .toList();
         String known = stock.root
                 .relativize(existing.get(random.nextInt(existing.size())))
                 .toString();
         if (!known.isEmpty() && random.nextBoolean()) {
             return known;
         }
-        String name = (known.isEmpty() ? "" : known + "/") + pick(NAMES);
-        return random.nextInt(5) == 0 ? name + "/" + pick(NAMES) : name;
+        String name = (known.isEmpty() ? "" : known + "/") + pick(names);
+        return random.nextInt(5) == 0 ? name + "/" + pick(names) : name;
     }
 
     private <T> T pick(List<T> choices) {
@@ -147,14 +162,14 @@ final class RandomCalls {
                             return "";
                         });
             case 7 ->
-                isPipe(name)
+                isPipe(name) || peer == Peer.LOCAL
                         ? null
                         : overwriting(new Step(
                                 "truncate " + number + " " + name,
                                 side -> side.fs.truncate(side.path(name, way), number)));
             default -> {
                 String target = name();
-                yield isFaithful(name, target)
+                yield new ComparableRenames(stock, checksummed, hidesEntries()).include(name, target)
                         ? new Step(
                                 "rename " + name + " to " + target,
                                 side -> side.fs.rename(side.path(name, way), side.path(target, 0)))
@@ -165,6 +180,10 @@ final class RandomCalls {
 
     private Step onStream(int slot) throws IOException {
         String name = name();
+        if (peer == Peer.LOCAL) {
+            FsPermission mode = new FsPermission(pick(MODES).shortValue());
+            return isPipe(name) ? null : new SummedCalls(random, stock).next(name, mode);
+        }
         int way = random.nextInt(4);
         int offset = random.nextInt(12_000) - 100;
         int length = random.nextInt(1 << random.nextInt(15));
@@ -268,7 +287,7 @@ final class RandomCalls {
             return null;
         }
         // Never upwards, so that no link leads out of the tree after a rename.
-        Path target = Path.of(random.nextInt(4) == 0 ? pick(NAMES) + "/" + pick(NAMES) : pick(NAMES));
+        Path target = Path.of(random.nextInt(4) == 0 ? pick(names) + "/" + pick(names) : pick(names));
         return random.nextInt(10) == 0
                 ? new Step(
                         "mkfifo " + name,
@@ -280,55 +299,6 @@ final class RandomCalls {
                         side -> Files.createSymbolicLink(side.root.resolve(name), target) != null);
     }
 
-    /** Whether stock's rename is either the storage's own, or a copy that loses nothing. */
-    private boolean isFaithful(String name, String targetName) throws IOException {
-        Path source = stock.root.resolve(name);
-        Path target = stock.root.resolve(targetName);
-        if (!Files.exists(source, NOFOLLOW_LINKS)) {
-            return true;
-        }
-        boolean directory = Files.isDirectory(source, NOFOLLOW_LINKS);
-        Path realSource = source.getParent().toRealPath().resolve(source.getFileName());
-        boolean plainRename = Files.isDirectory(target.getParent())
-                && !target.getParent().toRealPath().startsWith(realSource)
-                && (!Files.exists(target, NOFOLLOW_LINKS)
-                        || (directory ? isEmptyDirectory(target) : !Files.isDirectory(target, NOFOLLOW_LINKS)));
-        if (plainRename
-                && !hidesEntries()
-                && isWritable(source.getParent())
-                && isWritable(target.getParent())
-                && (!directory || isWritable(source))) {
-            return true;
-        }
-        boolean apart = !source.startsWith(target.resolve(source.getFileName()))
-                && !target.resolve(source.getFileName()).startsWith(source);
-        boolean noStreams =
-                Stream.of(stock.readers, stock.writers).flatMap(Stream::of).allMatch(Objects::isNull);
-        return apart && noStreams && isPlain(source) && isPlain(target);
-    }
-
-    /** No link on the way, and below it nothing that a copy would change or stumble over. */
-    private boolean isPlain(Path top) throws IOException {
-        for (Path above = top; !above.equals(stock.root); above = above.getParent()) {
-            if (Files.isSymbolicLink(above)) {
-                return false;
-            }
-        }
-        for (Path entry : Files.exists(top) ? Twin.entries(top) : List.<Path>of()) {
-            int mode = Twin.mode(entry);
-            if ((mode != 0100644 && mode != 040755)
-                    || Twin.setTime(entry) != 0
-                    || entry.toString().contains(":")) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static boolean isWritable(Path directory) throws IOException {
-        return (Twin.mode(directory.toRealPath()) & 0300) == 0300;
-    }
-
     /** Stock lists such a directory as empty. */
     private boolean hidesEntries() throws IOException {
         for (Path entry : Twin.entries(stock.root)) {
@@ -337,10 +307,6 @@ final class RandomCalls {
             }
         }
         return false;
-    }
-
-    private static boolean isEmptyDirectory(Path path) throws IOException {
-        return Files.isDirectory(path, NOFOLLOW_LINKS) && Twin.entries(path).size() == 1;
     }
 
     private boolean isPipe(String name) {

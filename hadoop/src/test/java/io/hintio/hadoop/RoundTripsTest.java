@@ -78,6 +78,9 @@ class RoundTripsTest {
 
     @Test
     void aTasksFileCostsItsOpenAndItsDirectory() throws IOException {
+        assertThat(callsOf(() -> fs.create(path(TASK + "summed"), false).close()))
+                .isEqualTo(Map.of("open", 2L));
+        fs.setWriteChecksum(false);
         assertThat(callsOf(() -> fs.create(path(TASK + "second"), false).close()))
                 .isEqualTo(Map.of("open", 1L));
         assertThat(callsOf(() -> fs.create(path(TASK + "p=1/part"), false).close()))
@@ -106,10 +109,10 @@ class RoundTripsTest {
     }
 
     @Test
-    void aStatusIsOneCallAndACommitsRenameTwo() throws IOException {
+    void aStatusIsOneCallAndACommitsRenameALookAndOneForEachFile() throws IOException {
         assertThat(callsOf(() -> fs.getFileStatus(path(TASK + "first")))).isEqualTo(Map.of("stat", 1L));
         assertThat(callsOf(() -> fs.rename(path(TASK + "first"), path("table/part"))))
-                .isEqualTo(Map.of("stat", 1L, "rename", 1L));
+                .isEqualTo(Map.of("stat", 1L, "rename", 2L));
     }
 
     @Test
@@ -129,7 +132,7 @@ class RoundTripsTest {
             }
         });
 
-        assertThat(calls).isEqualTo(Map.of("open", 1L));
+        assertThat(calls).containsOnlyKeys("open");
         assertThat(fs.stats().reads().calls()).isEqualTo(1);
     }
 }

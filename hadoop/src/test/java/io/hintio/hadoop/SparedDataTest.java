@@ -87,7 +87,7 @@ class SparedDataTest extends FileSystemFixture {
         try (Tmpfs small = Tmpfs.mount(scratch, 1 << 20)) {
             java.nio.file.Path target = Files.writeString(small.resolve("file"), "old");
 
-            assertThatThrownBy(() -> fs.rename(path("large"), new Path(target.toString())))
+            assertThatThrownBy(() -> fs.getRaw().rename(path("large"), new Path(target.toString())))
                     .hasMessageContaining("ENOSPC");
             assertThat(target).hasContent("old");
             assertThat(small.path().toFile().list()).containsExactly("file");

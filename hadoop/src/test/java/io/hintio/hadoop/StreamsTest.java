@@ -42,6 +42,11 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 class StreamsTest extends FileSystemFixture {
+    /** For the tests that count the calls on the data. */
+    private FileSystem unsummed() throws IOException {
+        return configured("fs.hintio.checksums", "none");
+    }
+
     @ParameterizedTest
     @CsvSource({"0, 4M", "1, 1", "70000, 4M", "70000, 1000", "3000000, 4M", "3000000, 100k"})
     void everyKindOfReadAgreesWithTheFile(int size, String buffer) throws IOException {
@@ -111,7 +116,7 @@ class StreamsTest extends FileSystemFixture {
 
     @Test
     void smallWritesBecomeLargeOnes() throws IOException {
-        try (OutputStream out = fs.create(path("file"))) {
+        try (OutputStream out = unsummed().create(path("file"))) {
             for (int i = 0; i < 4096; i++) {
                 out.write(new byte[512]);
             }
@@ -137,7 +142,8 @@ class StreamsTest extends FileSystemFixture {
     @Test
     void hsyncAndACloseWithSyncBlockReachTheStorageAfterTheData() throws IOException {
         EnumSet<CreateFlag> flags = EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK);
-        try (FSDataOutputStream out = fs.create(path("checkpoint"), null, flags, 4096, (short) 1, 1 << 20, null)) {
+        try (FSDataOutputStream out =
+                unsummed().create(path("checkpoint"), null, flags, 4096, (short) 1, 1 << 20, null)) {
             out.write(new byte[100]);
             out.hsync();
             assertThat(driver.calls(WRITE, SYNC)).extracting(DriverCall::kind).containsExactly(WRITE, SYNC);

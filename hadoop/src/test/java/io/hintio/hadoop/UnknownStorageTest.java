@@ -77,7 +77,11 @@ class UnknownStorageTest {
         assertThatThrownBy(() -> context.rename(path("second"), path("name")))
                 .isInstanceOf(FileAlreadyExistsException.class);
         assertThat(text(fs, path("name" + content))).isEqualTo("first");
-        assertThat(unknown.backing().toFile().list()).containsExactlyInAnyOrder("name", "second");
+        assertThat(unknown.backing().toFile().list())
+                .containsExactlyInAnyOrder(
+                        content.isEmpty()
+                                ? new String[] {"name", ".name.crc", "second", ".second.crc"}
+                                : new String[] {"name", "second"});
     }
 
     @Test
@@ -87,7 +91,8 @@ class UnknownStorageTest {
         assertThatIOException()
                 .isThrownBy(() -> context.rename(path("no-links/draft"), path("no-links/name")))
                 .withMessageContaining("hard link");
-        assertThat(unknown.backing().resolve("no-links").toFile().list()).containsExactly("draft");
+        assertThat(unknown.backing().resolve("no-links").toFile().list())
+                .containsExactlyInAnyOrder("draft", ".draft.crc");
 
         context.rename(path("no-links/draft"), path("no-links/name"), Options.Rename.OVERWRITE);
         assertThat(text(fs, path("no-links/name"))).isEqualTo("commit");
