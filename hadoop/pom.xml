@@ -10,11 +10,12 @@
   </parent>
 
   <artifactId>hintio-hadoop</artifactId>
-  <description>A Hadoop FileSystem that takes the place of file://, and the bundle for Spark's class path.</description>
+  <description>A Hadoop FileSystem that takes the place of file://, a committer, and the bundle for Spark's class path.</description>
 
   <properties>
     <module.name>io.hintio.hadoop</module.name>
     <hadoop.version>3.5.0</hadoop.version>
+    <spark.version>3.5.10</spark.version>
     <shaded>io.hintio.shaded</shaded>
   </properties>
 
@@ -65,17 +66,47 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- Parquet's reader refers to its FileInputFormat. -->
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-mapreduce-client-core</artifactId>
       <version>${hadoop.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <!-- The oldest Spark that is served. The same classes run on Spark 4 and Scala 2.13. -->
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.12</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-common-utils_2.12</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.12.18</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>

@@ -275,6 +275,19 @@ public final class BufferPool {
         return Math.max(0, budgetBytes - budgetBytes / 4 - lentBytes - stalledQueueBytes);
     }
 
+    /** Charges the budget for a caller's own memory, if that leaves half of it free. */
+    public synchronized boolean tryReserve(long bytes) {
+        boolean granted = lentBytes + bytes <= budgetBytes / 2;
+        if (granted) {
+            count(bytes, null);
+        }
+        return granted;
+    }
+
+    public void endReservation(long bytes) {
+        count(-bytes, null);
+    }
+
     /** Charges the budget for memory that the pool did not lend, such as heap buffers. A negative amount refunds it. */
     synchronized void count(long bytes, @Nullable Allowance owner) {
         lentBytes += bytes;

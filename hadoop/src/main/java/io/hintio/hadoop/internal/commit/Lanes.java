@@ -1,0 +1,72 @@
+package io.hintio.hadoop.internal.commit;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/**
+ * The directories in which an attempt's files wait for the commit. Linux creates one file at a time in a directory, so
+ * the files are dealt out among several. All attempts of a JVM share them, which saves each attempt their making, and
+ * no two hosts contend for one.
+ */
+final class Lanes {
+    private static final int COUNT = 8;
+    private static final String OF_THIS_JVM = uniqueWord();
+
+    /** Enough of a name for the patterns of a hint file, and short enough in any encoding for one more prefix. */
+    private static final int KEPT_CHARACTERS = 48;
+
+    private final Store store;
+    private final Path job;
+    private final String ofThisAttempt = uniqueWord();
+    private final Lane[] lanes;
+    private int files;
+
+    Lanes(Store store, Path job) {
+        this.store = store;
+        this.job = job;
+        this.lanes = IntStream.range(0, COUNT).mapToObj(Lane::new).toArray(Lane[]::new);
+    }
+
+    static String uniqueWord() {
+        return Long.toUnsignedString(UUID.randomUUID().getLeastSignificantBits(), Character.MAX_RADIX);
+    }
+
+    /** A name that no other file of the job has, and that ends as this one does. */
+    Place next(Path name) {
+        String last = name.getFileName().toString();
+        int dropped = Math.max(0, last.codePointCount(0, last.length()) - KEPT_CHARACTERS);
+        Lane lane = lanes[files % COUNT];
+        String unique = ofThisAttempt + "-" + files++ + "-" + last.substring(last.offsetByCodePoints(0, dropped));
+        return new Place(lane.path.resolve(unique), lane::ensure);
+    }
+
+    /** A file's name in a lane, and the step that must come before its creation. */
+    record Place(Path path, Calls.Step prepare) {}
+
+    /** Fails unless the driver has made the job's directory and has not yet removed it. */
+    static void requireJob(Store store, Path job) throws IOException {
+        if (!store.has(job)) {
+            throw new IOException(job + " is missing: either the job has ended, or this host does not share the"
+                    + " directory with the job's driver");
+        }
+    }
+
+    private final class Lane {
+        final Path path;
+        private boolean exists;
+
+        Lane(int number) {
+            path = job.resolve(OF_THIS_JVM + "-" + number);
+        }
+
+        synchronized void ensure() throws IOException {
+            if (!exists && !store.has(path)) {
+                requireJob(store, job);
+                store.makeDirectory(path);
+            }
+            exists = true;
+        }
+    }
+}
