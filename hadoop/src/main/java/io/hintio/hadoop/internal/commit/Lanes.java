@@ -33,12 +33,17 @@ final class Lanes {
         return Long.toUnsignedString(UUID.randomUUID().getLeastSignificantBits(), Character.MAX_RADIX);
     }
 
-    /** A name that no other file of the job has, and that ends as this one does. */
-    Place next(Path name) {
+    /** The last component, or as much of its end as can follow a prefix. */
+    static String endOf(Path name) {
         String last = name.getFileName().toString();
         int dropped = Math.max(0, last.codePointCount(0, last.length()) - KEPT_CHARACTERS);
+        return last.substring(last.offsetByCodePoints(0, dropped));
+    }
+
+    /** A name that no other file of the job has, and that ends as this one does. */
+    Place next(Path name) {
         Lane lane = lanes[files % COUNT];
-        String unique = ofThisAttempt + "-" + files++ + "-" + last.substring(last.offsetByCodePoints(0, dropped));
+        String unique = ofThisAttempt + "-" + files++ + "-" + endOf(name);
         return new Place(lane.path.resolve(unique), lane::ensure);
     }
 

@@ -34,6 +34,10 @@ public final class MapReduceCommitter extends FileOutputCommitter {
     private final Path work;
     private final Set<TaskAttemptID> ended = ConcurrentHashMap.newKeySet();
 
+    // Hadoop's committer lets a task do without setupTask. Such a task has written an ordinary directory.
+    private volatile boolean gaveWorkPath;
+    private volatile boolean announced;
+
     /** Makes no call to the storage. */
     public MapReduceCommitter(Table table, TaskAttemptContext context) throws IOException {
         super(table.path(), context);
@@ -62,8 +66,13 @@ public final class MapReduceCommitter extends FileOutputCommitter {
         return Attempt.owning(store.local(workOf(context)));
     }
 
+    private @Nullable Attempt runningOrUnannounced(TaskAttemptContext context) throws IOException {
+        return gaveWorkPath && !announced ? job.begin(workOf(context).getName()) : running(context);
+    }
+
     @Override
     public Path getWorkPath() {
+        gaveWorkPath = true;
         return work;
     }
 
@@ -87,6 +96,7 @@ public final class MapReduceCommitter extends FileOutputCommitter {
 
     @Override
     public void setupTask(TaskAttemptContext context) throws IOException {
+        announced = true;
         ended.remove(context.getTaskAttemptID());
         job.begin(workOf(context).getName());
     }
@@ -111,7 +121,7 @@ public final class MapReduceCommitter extends FileOutputCommitter {
         if (ended.contains(context.getTaskAttemptID())) {
             return;
         }
-        Attempt attempt = running(context);
+        Attempt attempt = runningOrUnannounced(context);
         if (attempt == null) {
             throw new IOException(context.getTaskAttemptID() + " cannot commit: it was aborted, or setupTask was not"
                     + " called in this JVM, which alone would know its files");
@@ -129,7 +139,8 @@ public final class MapReduceCommitter extends FileOutputCommitter {
     /** In any JVM but the task's, it leaves the files for the end of the job. */
     @Override
     public void abortTask(TaskAttemptContext context) throws IOException {
-        Attempt attempt = running(context);
+        Attempt attempt = runningOrUnannounced(context);
+        announced = true;
         if (attempt != null) {
             attempt.abort();
         }

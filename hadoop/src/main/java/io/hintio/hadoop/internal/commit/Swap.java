@@ -26,8 +26,10 @@ final class Swap {
         this.store = store;
         this.target = target;
         this.label = label;
-        this.fresh = target.resolveSibling(label + "-new");
-        this.old = target.resolveSibling(label + "-old");
+        // Spark would take a name with an equals sign for a partition, despite its underscore.
+        String name = Lanes.endOf(target).replace('=', '-');
+        this.fresh = target.resolveSibling(label + "-new-" + name);
+        this.old = target.resolveSibling(label + "-old-" + name);
     }
 
     void make() throws IOException {
