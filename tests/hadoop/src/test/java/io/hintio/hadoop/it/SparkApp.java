@@ -28,13 +28,15 @@ final class SparkApp implements AutoCloseable {
     /** Two executors in JVMs of their own, with two task slots each. */
     static final String CLUSTER = "local-cluster[2,2,1024]";
 
-    private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
+    static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
     private static final Map<List<Object>, SparkApp> SHARED = new HashMap<>();
 
-    /** Who serves {@code file://}. In both, the job ships {@link Jars#LIBRARY} with {@code --jars}. */
+    /** Who serves {@code file://}. In each, the job ships {@link Jars#LIBRARY} with {@code --jars}. */
     enum Setup {
         /** The bundle is on the class path, and {@code fs.file.impl} is the only setting that names it. */
         BUNDLE,
+        /** The bundle is on the class path, and {@code spark.plugins} is the only setting that names it. */
+        PLUGIN,
         /** Nothing of hintio is on Spark's own class path. */
         STOCK
     }
@@ -133,10 +135,13 @@ final class SparkApp implements AutoCloseable {
                 "spark.scheduler.maxRegisteredResourcesWaitingTime=5m",
                 "spark.sql.shuffle.partitions=2",
                 "spark.executorEnv.ROMIO_HINTS=" + hints()));
-        if (setup == Setup.BUNDLE) {
+        if (setup != Setup.STOCK) {
             settings.add("spark.driver.extraClassPath=" + Jars.BUNDLE);
             settings.add("spark.executor.extraClassPath=" + Jars.BUNDLE);
-            settings.add("spark.hadoop.fs.file.impl=" + Hadoop.FILE_SYSTEM);
+            settings.add(
+                    setup == Setup.PLUGIN
+                            ? "spark.plugins=io.hintio.spark.HintPlugin"
+                            : "spark.hadoop.fs.file.impl=" + Hadoop.FILE_SYSTEM);
         }
         if (host.name().startsWith("DELTA")) {
             settings.add("spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension");
