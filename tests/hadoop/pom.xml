@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>hintio-tests-hadoop</artifactId>
-  <description>Runs the bundle under real Hadoop, Spark and Delta Lake, on their own class paths.</description>
+  <description>Runs the bundle under real Hadoop, Spark, Iceberg and Delta Lake, on their own class paths.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -65,6 +65,30 @@
       <groupId>io.delta</groupId>
       <artifactId>delta-storage</artifactId>
       <version>4.0.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+      <version>1.10.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>1.10.1</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>

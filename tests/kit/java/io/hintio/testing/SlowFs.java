@@ -1,5 +1,6 @@
 package io.hintio.testing;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -45,6 +46,15 @@ public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable
 
     /** With a delay for names too: stat, look-up, list, mkdir, rename, unlink, rmdir, chmod and statfs. */
     public static SlowFs mount(Path scratch, Duration delay, Duration delayForNames) {
+        return mount(scratch, delay, delayForNames, Map.of());
+    }
+
+    /** With that delay for every call. The kernel caches pages, writes and attributes, much as on NFS. */
+    public static SlowFs mountCached(Path scratch, Duration delay) {
+        return mount(scratch, delay, delay, Map.of("SLOWFS_CACHE", "1"));
+    }
+
+    private static SlowFs mount(Path scratch, Duration delay, Duration delayForNames, Map<String, String> variables) {
         Machine.requireFuse();
         try {
             Path path = Files.createTempDirectory(scratch, "slow");
@@ -55,6 +65,7 @@ public record SlowFs(Path path, Path backing, long pid) implements AutoCloseable
                             path.toString(),
                             micros(delay),
                             micros(delayForNames))
+                    .env(variables)
                     .run();
             Machine.require(
                     mounted.exitCode() == 0,

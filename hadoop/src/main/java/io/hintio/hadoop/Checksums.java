@@ -1,5 +1,8 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
+import static io.hintio.hadoop.internal.SumNames.checksumOf;
 import io.hintio.BlockingFile;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
@@ -63,11 +66,6 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
         return new Checksums(storage, managed, writes, wanted, chunkBytes);
     }
 
-    /** The name of a file's checksum file. */
-    static Path of(Path file) {
-        return file.resolveSibling("." + file.getFileName() + ".crc");
-    }
-
     boolean isChecksumFile(Path file) {
         String name = String.valueOf(file.getFileName());
         return managed && name.startsWith(".") && name.endsWith(".crc");
@@ -90,7 +88,7 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
     static void settle(Path name) {
         if (!BEING_CREATED.isEmpty()) {
             BEING_CREATED.forEach((creation, file) -> {
-                if (file.startsWith(name) || of(file).equals(name)) {
+                if (file.startsWith(name) || checksumOf(file).equals(name)) {
                     creation.handle((value, failure) -> name).join();
                 }
             });
@@ -102,11 +100,11 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
     SumReader open(Path file, Info info, boolean local) throws IOException {
         try {
             BlockingFile sums =
-                    BlockingFile.openUnbuffered(storage.io(), of(file), Mode.READ.and(Mode.UNIQUE_OPEN), info);
+                    BlockingFile.openUnbuffered(storage.io(), checksumOf(file), Mode.READ.and(Mode.UNIQUE_OPEN), info);
             return new SumReader(sums, file, local);
         } catch (HintIOException failure) {
             if (Failures.is(failure, Errno.EISDIR)
-                    || (Failures.is(failure, Errno.EACCES) && storage.findName(of(file)) != null)) {
+                    || (Failures.is(failure, Errno.EACCES) && storage.findName(checksumOf(file)) != null)) {
                 LOG.warn("{} is read unverified: {}", file, failure.getMessage());
             } else if (!Failures.meansMissing(failure)) {
                 throw Failures.of(failure);
@@ -120,7 +118,7 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
         if (!managed) {
             return;
         }
-        Path checksum = of(file);
+        Path checksum = checksumOf(file);
         HintIOException failure = Failures.attempt(() -> storage.names().delete(checksum));
         if (failure == null || Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.ENAMETOOLONG, Errno.EISDIR)) {
             return;
@@ -136,11 +134,11 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
      * delete the files that the commit names.
      */
     void follow(Path source, Path target) {
-        if (!managed || source.equals(target) || target.equals(of(source))) {
+        if (!managed || source.equals(target) || target.equals(checksumOf(source))) {
             return;
         }
         try {
-            HintIOException failure = Failures.attempt(() -> storage.names().rename(of(source), of(target)));
+            HintIOException failure = Failures.attempt(() -> storage.names().rename(checksumOf(source), checksumOf(target)));
             if (failure != null) {
                 outdate(target);
                 if (!Failures.is(failure, Errno.ENOENT)) {
@@ -167,9 +165,9 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
 
     /** Gives a copy on other storage the checksum of its original. */
     void copy(Path original, Path copy) throws IOException {
-        FileInfo sums = managed ? storage.findName(of(original)) : null;
+        FileInfo sums = managed ? storage.findName(checksumOf(original)) : null;
         if (sums != null && sums.kind() == FileInfo.Kind.FILE) {
-            FaithfulCopy.make(storage, sums, of(copy));
+            FaithfulCopy.make(storage, sums, checksumOf(copy));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.hintio.hadoop;
 
+import java.util.EnumSet;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import java.util.Map;
@@ -21,6 +22,13 @@ record Creation(
     static Creation of(@Nullable FsPermission permission, boolean overwrite, boolean makesParents) {
         Set<CreateFlag> flags = overwrite ? Set.of(CreateFlag.CREATE, CreateFlag.OVERWRITE) : Set.of(CreateFlag.CREATE);
         return new Creation(permission, flags, makesParents, Map.of());
+    }
+
+    /** The same file under a new name, in a directory that exists. */
+    Creation inPlace() {
+        Set<CreateFlag> kept = EnumSet.of(CreateFlag.CREATE);
+        flags.stream().filter(CreateFlag.SYNC_BLOCK::equals).forEach(kept::add);
+        return new Creation(permission, kept, false, hints);
     }
 
     boolean overwrites() {

@@ -1,5 +1,7 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.core.Errno;

@@ -1,5 +1,6 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.Failures;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.BlockingFile;

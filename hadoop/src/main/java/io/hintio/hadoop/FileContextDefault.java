@@ -23,4 +23,9 @@ final class FileContextDefault {
             Configuration.addDefaultResource("hintio-default.xml");
         }
     }
+
+    /** Hadoop has no class of its own for this scheme, so nothing is displaced. */
+    static void addCephFs() {
+        Configuration.addDefaultResource("hintio-cephfs-default.xml");
+    }
 }

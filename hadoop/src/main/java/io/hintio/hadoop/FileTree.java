@@ -1,5 +1,6 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -12,18 +12,18 @@ import org.apache.hadoop.fs.Path;
 /**
  * Takes the place of {@code file://} for {@code FileContext}, which Spark's streaming checkpoints and Delta Lake's log
  * use: set {@code fs.AbstractFileSystem.file.impl} to this class. It works as {@link HintFileSystem} does. Of several
- * hosts that rename to one name without {@code OVERWRITE}, exactly one succeeds.
+ * hosts that rename to one name without {@code OVERWRITE}, exactly one succeeds. It serves {@code cephfs:///} too.
  */
 public final class HintFs extends DelegateToFileSystem {
     private final HintFileSystem fs;
 
     /** For Hadoop, which finds it by reflection. Uses the JVM's shared {@code HintIO}. */
     public HintFs(URI uri, Configuration conf) throws IOException, URISyntaxException {
-        this(new HintFileSystem(), uri, conf);
+        this(new HintFileSystem(new Storage(SharedIO::get), Scheme.of(uri)), uri, conf);
     }
 
     HintFs(HintFileSystem fs, URI uri, Configuration conf) throws IOException, URISyntaxException {
-        super(uri, fs, conf, FsConstants.LOCAL_FS_URI.getScheme(), false);
+        super(uri, fs, conf, Scheme.of(uri).uri().getScheme(), false);
         this.fs = fs;
         fs.countInto(getStatistics());
     }

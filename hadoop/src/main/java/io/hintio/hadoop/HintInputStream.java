@@ -1,5 +1,6 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingFile;
 import java.io.EOFException;
 import java.io.IOException;

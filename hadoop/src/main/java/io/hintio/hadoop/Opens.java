@@ -1,5 +1,8 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
+import static io.hintio.hadoop.internal.SumNames.checksumOf;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.BlockingFile;
@@ -104,7 +107,7 @@ final class Opens {
      * for that of a checksum file.
      */
     private @Nullable BlockingFile createChecksumFile(Path data, int mode) throws IOException {
-        Path path = Checksums.of(data);
+        Path path = checksumOf(data);
         BlockingFile file;
         try {
             Modes modes = unlocked(Mode.WRITE.and(Mode.CREATE, Mode.TRUNCATE));

@@ -1,5 +1,10 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.Failures;
+import static io.hintio.hadoop.internal.SumNames.checksumOf;
+import java.io.OutputStream;
+import io.hintio.hadoop.internal.commit.Attempt;
+import io.hintio.hadoop.internal.commit.Store;
 import io.hintio.BlockingFile;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
@@ -37,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * The file system under {@link HintFileSystem}, for which a {@code .crc} file is a file like any other. It turns
  * Hadoop's paths and arguments into hintio's, and leaves each job to a class of its own.
  */
-final class RawHintFileSystem extends RawLocalFileSystem {
+final class RawHintFileSystem extends RawLocalFileSystem implements Store.Source {
     private final Storage storage;
     private final Scheme scheme;
     private final Directories directories;
@@ -80,7 +85,23 @@ final class RawHintFileSystem extends RawLocalFileSystem {
         statistics = totals;
     }
 
+    @Override
+    public Store store() {
+        return new CommitStore(this, storage, directories);
+    }
+
+    /** hintio's name for the path. If a task is writing there behind its back, its files first get their names. */
     java.nio.file.Path local(Path path) throws IOException {
+        java.nio.file.Path name = nameOf(path);
+        Attempt attempt = Attempt.owning(name);
+        if (attempt != null) {
+            attempt.reveal();
+        }
+        return name;
+    }
+
+    /** hintio's name for the path, with no effect on the files of a task. */
+    java.nio.file.Path nameOf(Path path) throws IOException {
         checkPath(path);
         Path absolute = path.isAbsolute() ? path : new Path(getWorkingDirectory(), path);
         return scheme.toName(absolute.toUri().getPath());
@@ -94,14 +115,14 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     void keepAccess(Path source, Path copy) throws IOException {
         java.nio.file.Path original = storage.behindLinks(local(source));
         FaithfulCopy.keepAccess(storage, original, storage.behindLinks(local(copy)));
-        java.nio.file.Path sums = Checksums.of(local(copy));
+        java.nio.file.Path sums = checksumOf(local(copy));
         if (storage.findName(sums) != null) {
             FaithfulCopy.keepAccess(storage, original, sums);
         }
     }
 
     Hints hints(Path path) throws IOException {
-        java.nio.file.Path file = local(path);
+        java.nio.file.Path file = nameOf(path);
         Info info = hints.with(Map.of());
         return Failures.checked(() -> storage.names().hints(file, info));
     }
@@ -202,9 +223,26 @@ final class RawHintFileSystem extends RawLocalFileSystem {
     }
 
     FSDataOutputStream write(Path path, Creation creation, Checksums checksums) throws IOException {
-        HintOutputStream out =
-                opens.forWriting(local(path), creation, hints.with(creation.hints()), umask(), checksums);
+        Info info = hints.with(creation.hints());
+        OutputStream staged = stage(nameOf(path), creation, info, checksums);
+        if (staged != null) {
+            return new FSDataOutputStream(staged, statistics);
+        }
+        HintOutputStream out = opens.forWriting(local(path), creation, info, umask(), checksums);
         return new FSDataOutputStream(out, statistics, creation.appends() ? out.sizeAtOpen() : 0);
+    }
+
+    /** Begins a file that is written behind its task, or returns null if this is no such file. */
+    private @Nullable OutputStream stage(java.nio.file.Path name, Creation creation, Info info, Checksums checksums)
+            throws IOException {
+        Attempt attempt = creation.appends() || !creation.makesParents() ? null : Attempt.owning(name);
+        if (attempt == null) {
+            return null;
+        }
+        // Its place has a name that no file has ever had, so no old checksum can lie beside it.
+        Checksums fresh = checksums.writes() ? checksums : kept;
+        return attempt.create(
+                name, checksums.writes(), place -> opens.forWriting(place, creation.inPlace(), info, umask(), fresh));
     }
 
     @Override
@@ -234,7 +272,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
-        return statuses.of(statuses.stat(path));
+        return statuses.of(path);
     }
 
     @Override
@@ -253,7 +291,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
 
     @Override
     public boolean exists(Path path) throws IOException {
-        return storage.find(local(path)) != null;
+        return statuses.exists(path);
     }
 
     /** Whether {@code path} is the same file as {@code other} or lies below it, also through links. */
@@ -380,7 +418,7 @@ final class RawHintFileSystem extends RawLocalFileSystem {
         return FsPermission.getUMask(getConf());
     }
 
-    private int directoryMode() {
+    int directoryMode() {
         return FsPermission.getDirDefault().applyUMask(umask()).toShort();
     }
 }

@@ -1,5 +1,8 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
+import static io.hintio.hadoop.internal.SumNames.checksumOf;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.core.Errno;
@@ -251,7 +254,7 @@ final class Renames {
         if (entry.kind() == FileInfo.Kind.DIRECTORY) {
             return tryMove(source, target, true);
         }
-        if (!source.equals(Checksums.of(target))) {
+        if (!source.equals(checksumOf(target))) {
             checksums.outdate(target);
         }
         HintIOException failure = tryRename(source, target, true);
@@ -329,7 +332,7 @@ final class Renames {
         } finally {
             if (!published) {
                 Failures.attempt(() -> storage.names().deleteTree(copy));
-                Failures.attempt(() -> storage.names().delete(Checksums.of(copy)));
+                Failures.attempt(() -> storage.names().delete(checksumOf(copy)));
             }
         }
         return published && removeCopied(entry.path());

@@ -18,6 +18,10 @@ enum Scheme {
         this.prefix = prefix;
     }
 
+    static Scheme of(URI uri) {
+        return CEPHFS.uri.getScheme().equals(uri.getScheme()) ? CEPHFS : FILE;
+    }
+
     URI uri() {
         return uri;
     }

@@ -1,5 +1,9 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.commit.Attempt;
+import java.util.OptionalLong;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
@@ -31,11 +35,28 @@ final class Statuses {
 
     /** Examines a file, following links. */
     FileInfo stat(Path path) throws IOException {
+        return stat(fs.local(path), path);
+    }
+
+    private FileInfo stat(java.nio.file.Path name, Path path) throws IOException {
         try {
-            return storage.names().stat(fs.local(path));
+            return storage.names().stat(name);
         } catch (HintIOException failure) {
             throw Failures.meansMissing(failure) ? Failures.missing(path, failure) : Failures.of(failure);
         }
+    }
+
+    FileStatus of(Path path) throws IOException {
+        java.nio.file.Path name = fs.nameOf(path);
+        OptionalLong staged = Attempt.stagedLength(name);
+        return staged.isPresent()
+                ? new StagedStatus(this, fs.qualified(name), staged.getAsLong(), blockSize)
+                : of(stat(name, path));
+    }
+
+    boolean exists(Path path) throws IOException {
+        java.nio.file.Path name = fs.nameOf(path);
+        return Attempt.stagedLength(name).isPresent() || storage.find(name) != null;
     }
 
     FileStatus of(FileInfo file) {

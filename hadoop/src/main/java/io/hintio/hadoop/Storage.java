@@ -1,5 +1,6 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingNames;
 import io.hintio.HintIO;
 import io.hintio.core.FileInfo;

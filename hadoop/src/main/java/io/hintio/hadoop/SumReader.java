@@ -1,5 +1,7 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,5 +1,6 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.Failures;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.ParallelFile;

@@ -1,5 +1,6 @@
 package io.hintio.hadoop;
 
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 

@@ -1,5 +1,9 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
+import static io.hintio.hadoop.internal.SumNames.checksumOf;
+import java.util.Iterator;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.Reservation;
@@ -126,8 +130,8 @@ public final class Attempt {
             return null;
         }
         Lanes.Place place = lanes.next(name);
-        Calls.Query<OutputStream> open = () -> Calls.checked(() -> {
-            place.prepare().take();
+        Failures.Call<OutputStream> open = () -> Failures.checked(() -> {
+            place.prepare().make();
             return opener.create(place.path());
         });
         StagedFile file = new StagedFile(name, place.path(), hasChecksum, open, behind, Reservation.in(store.io()));
@@ -154,42 +158,49 @@ public final class Attempt {
                 || name.getFileName().toString().getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME_BYTES;
     }
 
-    /** The bytes written so far, if the file is being written behind the task. */
-    public synchronized OptionalLong lengthOf(Path name) {
+    /**
+     * The bytes written so far, if the file is being written behind a task. Otherwise the storage can be asked about
+     * the name.
+     */
+    public static OptionalLong stagedLength(Path name) throws IOException {
+        Attempt attempt = owning(name);
+        return attempt == null ? OptionalLong.empty() : attempt.lengthOf(name);
+    }
+
+    private synchronized OptionalLong lengthOf(Path name) throws IOException {
         StagedFile file = files.get(name);
+        if (file == null && pretended.contains(name)) {
+            settle();
+        }
         return file == null ? OptionalLong.empty() : OptionalLong.of(file.length());
     }
 
-    /** Must come before any other call about a name below the work directory, so that the task sees what it wrote. */
-    public synchronized void reveal(Path name) throws IOException {
-        if (pretended.contains(name)) {
+    /** Must come before any other call below the work directory, so that the task finds there what it wrote. */
+    public synchronized void reveal() throws IOException {
+        if (!pretended.isEmpty()) {
             settle();
         }
     }
 
     /** Gives all files the names that the task knows them by. Later files are created in the usual way. */
-    public synchronized void settle() throws IOException {
+    private void settle() throws IOException {
         behind.check();
         settled = true;
-        behind.here(() -> Calls.sideBySide(List.copyOf(files.values()), file -> {
+        behind.here(() -> Failures.run(() -> SideBySide.each(List.copyOf(files.values()), file -> {
             file.reachStorage();
             store.makeDirectory(requireNonNull(file.name.getParent()));
             store.names().rename(file.place, file.name);
             if (file.hasChecksum) {
                 store.names().rename(checksumOf(file.place), checksumOf(file.name));
             }
-        }));
+        })));
         moved.addAll(files.values());
         files.clear();
         pretended.clear();
     }
 
-    static Path checksumOf(Path file) {
-        return file.resolveSibling("." + file.getFileName() + ".crc");
-    }
-
     synchronized boolean hasOutput() throws IOException {
-        return !files.isEmpty() || behind.hasFailed() || Calls.checked(() -> store.has(work));
+        return !files.isEmpty() || behind.hasFailed() || Failures.checked(() -> store.has(work));
     }
 
     /** Waits for all files, and gives their list for {@link Job#commit}. Fails if any of them has failed. */
@@ -197,10 +208,10 @@ public final class Attempt {
         streams().stream()
                 .filter(StagedFile::isOpen)
                 .forEach(file -> LOG.warn("{} is closed now, since its task commits and has left it open", file.name));
-        List<CompletableFuture<Void>> finishing = finishAll();
+        List<SideBySide.Started<Boolean>> finishing = finishAll();
         // Another program, or another file system, may have written there. The look runs beside the last files' calls.
-        boolean workExists = Calls.checked(() -> store.has(work));
-        finishing.forEach(CompletableFuture::join);
+        boolean workExists = Failures.checked(() -> store.has(work));
+        finishing.forEach(SideBySide.Started::await);
         behind.check();
         List<Entry> entries = new ArrayList<>();
         for (StagedFile file : files.values()) {
@@ -210,7 +221,7 @@ public final class Attempt {
             }
         }
         if (workExists) {
-            Calls.run(() -> addRealFiles(entries));
+            Failures.run(() -> addRealFiles(entries));
         }
         partitions.forEach(partition -> entries.add(entry(Kind.PARTITION, job, work.resolve(partition))));
         byte[] manifest = Manifest.encode(entries);
@@ -221,14 +232,14 @@ public final class Attempt {
 
     private void addRealFiles(List<Entry> entries) throws IOException {
         for (List<Path> level = List.of(work); !level.isEmpty(); ) {
-            Map<Path, List<FileInfo>> listed = new ConcurrentHashMap<>();
-            Calls.sideBySide(level, directory -> listed.put(directory, store.names().list(directory)));
+            Iterator<Path> directories = level.iterator();
             List<Path> below = new ArrayList<>();
-            for (Map.Entry<Path, List<FileInfo>> directory : listed.entrySet()) {
-                if (directory.getValue().isEmpty() && !directory.getKey().equals(work)) {
-                    entries.add(entry(Kind.EMPTY_DIRECTORY, job, directory.getKey()));
+            for (List<FileInfo> listed : SideBySide.map(level, store.names()::list)) {
+                Path directory = directories.next();
+                if (listed.isEmpty() && !directory.equals(work)) {
+                    entries.add(entry(Kind.EMPTY_DIRECTORY, job, directory));
                 }
-                for (FileInfo found : directory.getValue()) {
+                for (FileInfo found : listed) {
                     boolean isDirectory = found.kind() == FileInfo.Kind.DIRECTORY;
                     if (isDirectory ? files.containsKey(found.path()) : pretended.contains(found.path())) {
                         throw new IOException(found.path() + " was made twice, once without hintio's file system");
@@ -256,12 +267,12 @@ public final class Attempt {
             return;
         }
         behind.fail(new IOException("the attempt that writes in " + work + " has been aborted"));
-        finishAll().forEach(CompletableFuture::join);
+        finishAll().forEach(SideBySide.Started::await);
         List<Path> places = new ArrayList<>();
         files.values().forEach(file -> places.addAll(List.of(file.place, checksumOf(file.place))));
-        Calls.quietly(() -> Calls.sideBySide(
-                places, place -> Calls.quietly(() -> store.names().delete(place))));
-        Calls.quietly(() -> store.names().deleteTree(work));
+        Tolerant.quietly(() -> SideBySide.each(
+                places, place -> Tolerant.quietly(() -> store.names().delete(place))));
+        Tolerant.quietly(() -> store.names().deleteTree(work));
         end();
     }
 
@@ -271,7 +282,7 @@ public final class Attempt {
         return all;
     }
 
-    private List<CompletableFuture<Void>> finishAll() {
+    private List<SideBySide.Started<Boolean>> finishAll() {
         return streams().stream().map(StagedFile::finishLater).toList();
     }
 

@@ -1,5 +1,7 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -8,34 +10,28 @@ import org.jspecify.annotations.Nullable;
 
 /** The work that runs behind one attempt, and its first failure, which every later call of the attempt reports. */
 final class Behind {
-    private final Semaphore slots = new Semaphore(Calls.AT_A_TIME);
+    private final Semaphore slots = new Semaphore(SideBySide.AT_A_TIME);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-    /** Waits while too many steps are in flight. The future never fails. */
-    CompletableFuture<Void> later(Calls.Step step) {
+    /** Waits while too many steps are in flight. */
+    SideBySide.Started<Boolean> later(Failures.Change step) {
         slots.acquireUninterruptibly();
-        try {
-            return CompletableFuture.runAsync(() -> takeSlot(step), Calls.THREADS);
-        } catch (OutOfMemoryError noThread) {
-            takeSlot(step);
-            return CompletableFuture.completedFuture(null);
-        }
+        return SideBySide.start(false, () -> takeSlot(step));
     }
 
-    private void takeSlot(Calls.Step step) {
+    private boolean takeSlot(Failures.Change step) throws IOException {
         try {
-            step.take();
-        } catch (IOException | RuntimeException | Error thrown) {
-            fail(thrown);
+            here(step);
+            return true;
         } finally {
             slots.release();
         }
     }
 
     /** Takes a step on the task's thread. Its failure also fails the commit, in case the task ignores it. */
-    void here(Calls.Step step) throws IOException {
+    void here(Failures.Change step) throws IOException {
         try {
-            step.take();
+            step.make();
         } catch (IOException | RuntimeException | Error thrown) {
             fail(thrown);
             throw thrown;
@@ -50,7 +46,13 @@ final class Behind {
         return failure.get() != null;
     }
 
+    /** Throws the failure anew, so that the trace shows both threads. */
     void check() throws IOException {
-        Calls.rethrow(failure.get());
+        Throwable first = failure.get();
+        if (first instanceof Error error) {
+            throw error;
+        } else if (first != null) {
+            throw new IOException(first.getMessage(), first);
+        }
     }
 }

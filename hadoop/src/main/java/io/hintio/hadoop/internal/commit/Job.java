@@ -1,5 +1,8 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
+import static io.hintio.hadoop.internal.SumNames.checksumOf;
 import io.hintio.hadoop.internal.commit.Manifest.Entry;
 import io.hintio.hadoop.internal.commit.Publication.Move;
 import java.io.IOException;
@@ -70,7 +73,7 @@ public final class Job {
                     output.fileSystem().getClass().getName(),
                     Table.FILE_SYSTEM);
         }
-        Calls.run(() -> {
+        Failures.run(() -> {
             madeTable = store.makeDirectory(table);
             for (Path entry : madeTable ? List.<Path>of() : namesIn(table)) {
                 String name = entry.getFileName().toString();
@@ -110,7 +113,7 @@ public final class Job {
             Configuration conf,
             List<Path> spent)
             throws IOException {
-        Calls.run(() -> {
+        Failures.run(() -> {
             Lanes.requireJob(store, directory);
             Set<Path> partitions = new HashSet<>();
             List<Move> moves = movesOf(manifests, partitions);
@@ -208,7 +211,7 @@ public final class Job {
 
         if (!store.has(marker)) {
             publication.willAdd(marker);
-            publication.willAdd(Attempt.checksumOf(marker));
+            publication.willAdd(checksumOf(marker));
         }
         output.fileSystem()
                 .create(new org.apache.hadoop.fs.Path(output.path(), MARKER), true)
@@ -224,7 +227,7 @@ public final class Job {
                 lanes.add(from.getParent());
             }
         }
-        List<Calls.Step> steps = new ArrayList<>();
+        List<Failures.Change> steps = new ArrayList<>();
         lanes.stream()
                 .filter(lane -> directory.equals(lane.getParent()))
                 .forEach(lane -> steps.add(() -> store.names().deleteDirectory(lane)));
@@ -232,16 +235,16 @@ public final class Job {
         if (hasJournal) {
             steps.add(() -> store.names().delete(Journal.of(directory)));
         }
-        Calls.quietly(() -> Calls.sideBySide(steps, Calls::quietly));
-        if (!Calls.quietly(() -> store.names().deleteDirectory(directory))) {
+        Tolerant.quietly(() -> SideBySide.each(steps, Tolerant::quietly));
+        if (!Tolerant.quietly(() -> store.names().deleteDirectory(directory))) {
             deleteDirectoryTree();
         }
     }
 
     private void deleteDirectoryTree() {
         // An attempt that is still running may create a file just before its directory goes.
-        if (!Calls.quietly(() -> store.names().deleteTree(directory))) {
-            Calls.tidy(() -> store.names().deleteTree(directory));
+        if (!Tolerant.quietly(() -> store.names().deleteTree(directory))) {
+            Tolerant.tidy(() -> store.names().deleteTree(directory));
         }
     }
 
@@ -250,7 +253,7 @@ public final class Job {
         if (!keepsDirectory) {
             deleteDirectoryTree();
             if (madeTable) {
-                Calls.quietly(() -> store.names().deleteDirectory(table));
+                Tolerant.quietly(() -> store.names().deleteDirectory(table));
             }
         }
     }

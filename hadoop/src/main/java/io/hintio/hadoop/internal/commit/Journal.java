@@ -1,5 +1,6 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.SideBySide;
 import io.hintio.core.HintIOException;
 import io.hintio.hadoop.internal.commit.Manifest.Entry;
 import io.hintio.hadoop.internal.commit.Manifest.Kind;
@@ -40,7 +41,7 @@ final class Journal {
             LOG.warn("Cannot tell whether the job of {} was cut off in its commit: {}", otherJob, failure.getMessage());
             return;
         }
-        Calls.sideBySide(entries, entry -> {
+        SideBySide.each(entries, entry -> {
             Swap swap = new Swap(store, table.resolve(entry.target()).normalize(), entry.staged());
             if (swap.finishIfInterrupted()) {
                 LOG.warn(

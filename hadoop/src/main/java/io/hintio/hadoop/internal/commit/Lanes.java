@@ -1,5 +1,6 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -48,7 +49,7 @@ final class Lanes {
     }
 
     /** A file's name in a lane, and the step that must come before its creation. */
-    record Place(Path path, Calls.Step prepare) {}
+    record Place(Path path, Failures.Change prepare) {}
 
     /** Fails unless the driver has made the job's directory and has not yet removed it. */
     static void requireJob(Store store, Path job) throws IOException {

@@ -1,5 +1,7 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -108,7 +110,7 @@ public final class MapReduceCommitter extends FileOutputCommitter {
         }
         Attempt attempt = running(context);
         // An attempt with no output must still replace the manifest of an earlier one, which failed after its commit.
-        if (attempt == null || attempt.hasOutput() || Calls.checked(() -> store.has(manifestOf(context)))) {
+        if (attempt == null || attempt.hasOutput() || Failures.checked(() -> store.has(manifestOf(context)))) {
             return true;
         }
         attempt.commit();
@@ -129,7 +131,7 @@ public final class MapReduceCommitter extends FileOutputCommitter {
         byte[] manifest = attempt.commit();
         java.nio.file.Path name = manifestOf(context);
         java.nio.file.Path draft = name.resolveSibling("draft-" + Lanes.uniqueWord());
-        Calls.run(() -> {
+        Failures.run(() -> {
             store.write(draft, manifest);
             store.names().rename(draft, name);
         });
@@ -148,12 +150,12 @@ public final class MapReduceCommitter extends FileOutputCommitter {
 
     @Override
     public void commitJob(JobContext context) throws IOException {
-        List<java.nio.file.Path> names = Calls.checked(() -> job.namesIn(store.local(job.path()))).stream()
+        List<java.nio.file.Path> names = Failures.checked(() -> job.namesIn(store.local(job.path()))).stream()
                 .filter(name -> name.getFileName().toString().startsWith(MANIFEST))
+                .sorted()
                 .toList();
-        Map<java.nio.file.Path, byte[]> manifests = new ConcurrentSkipListMap<>();
-        Calls.sideBySide(names, name -> manifests.put(name, store.read(name)));
-        job.commit(manifests.values(), Job.Style.REPLACE_FILES, List.of(), context.getConfiguration(), names);
+        List<byte[]> manifests = SideBySide.map(names, store::read);
+        job.commit(manifests, Job.Style.REPLACE_FILES, List.of(), context.getConfiguration(), names);
     }
 
     @Override

@@ -25,14 +25,14 @@ final class Mover {
     /** The new name must be free. */
     void move(Path from, Path to) throws IOException {
         if (links && link(from, to)) {
-            Calls.quietly(() -> store.names().delete(from));
-        } else if (!Calls.unless(() -> store.names().rename(from, to), Errno.EXDEV)) {
+            Tolerant.quietly(() -> store.names().delete(from));
+        } else if (!Tolerant.unless(() -> store.names().rename(from, to), Errno.EXDEV)) {
             store.copy(from, to);
         }
     }
 
     private boolean link(Path from, Path to) throws IOException {
-        boolean made = Calls.unless(
+        boolean made = Tolerant.unless(
                 () -> store.names().createLink(to, from),
                 Errno.EXDEV,
                 Errno.EPERM,

@@ -1,5 +1,8 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
+import static io.hintio.hadoop.internal.SumNames.checksumOf;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;
@@ -68,10 +71,10 @@ final class Publication {
                 hidden.add(new Move(move.from(), swap.fresh.resolve(around.relativize(move.to()))));
             }
         }
-        Calls.sideBySide(hidden, this::fill);
+        SideBySide.each(hidden, this::fill);
         swapAll(outermost.values());
         Set<Path> targets = namesAreUnique ? Set.of() : Set.copyOf(visible.stream().map(Move::to).toList());
-        Calls.sideBySide(visible, move -> add(move, targets));
+        SideBySide.each(visible, move -> add(move, targets));
     }
 
     private static @Nullable Path above(Path name, Set<Path> candidates) {
@@ -101,13 +104,13 @@ final class Publication {
         if (!exchanges.isEmpty()) {
             Journal.write(store, table, job, exchanges);
         }
-        Calls.sideBySide(all.stream().filter(swap -> !swap.hasFresh).toList(), Swap::make);
+        SideBySide.each(all.stream().filter(swap -> !swap.hasFresh).toList(), Swap::make);
         // The kernel would make a directory's renames in turn anyway, but all the first ones before any second one.
         // Then many partitions would be missing at once, and for long.
         Map<Path, List<Swap>> byParent = new TreeMap<>();
         exchanges.forEach(swap -> byParent.computeIfAbsent(swap.target.getParent(), any -> new ArrayList<>())
                 .add(swap));
-        Calls.sideBySide(List.copyOf(byParent.values()), siblings -> {
+        SideBySide.each(List.copyOf(byParent.values()), siblings -> {
             for (Swap swap : siblings) {
                 swap.make();
             }
@@ -123,7 +126,7 @@ final class Publication {
         }
         if (!namesAreUnique && !directoryIsNew) {
             setAside(to);
-            Path checksum = Attempt.checksumOf(to);
+            Path checksum = checksumOf(to);
             if (!targets.contains(checksum) && !to.toString().endsWith(".crc")) {
                 setAside(checksum);
             }
@@ -132,7 +135,7 @@ final class Publication {
             mover.move(from, to);
         } catch (IOException | HintIOException failure) {
             // A call that failed may have been made. But a name that was taken is not this job's to delete.
-            if (!(failure instanceof HintIOException typed && Calls.is(typed, Errno.EEXIST))) {
+            if (!(failure instanceof HintIOException typed && Failures.is(typed, Errno.EEXIST))) {
                 added.add(to);
             }
             throw failure;
@@ -141,7 +144,7 @@ final class Publication {
     }
 
     private void setAside(Path name) throws IOException {
-        if (!Calls.unless(() -> store.names().lstat(name), Errno.ENOENT, Errno.ENAMETOOLONG)) {
+        if (!Tolerant.unless(() -> store.names().lstat(name), Errno.ENOENT, Errno.ENAMETOOLONG)) {
             return;
         }
         newSwap(name).make();
@@ -161,21 +164,21 @@ final class Publication {
     /** Puts the table back. It does all that it can before it reports a failure. */
     void undo() throws IOException {
         Behind failures = new Behind();
-        undoEach(added, file -> Calls.unless(() -> store.names().delete(file), Errno.ENOENT, Errno.ENOTDIR), failures);
+        undoEach(added, file -> Tolerant.unless(() -> store.names().delete(file), Errno.ENOENT, Errno.ENOTDIR), failures);
         undoEach(swaps, Swap::undo, failures);
         directories.values().stream()
                 .filter(Directory::isNew)
                 .sorted(Comparator.comparing((Directory made) -> made.path).reversed())
-                .forEach(made -> Calls.quietly(() -> store.names().deleteDirectory(made.path)));
+                .forEach(made -> Tolerant.quietly(() -> store.names().deleteDirectory(made.path)));
         failures.check();
     }
 
-    private static <T> void undoEach(Queue<T> changes, Calls.ForEach<T> undo, Behind failures) throws IOException {
-        Calls.sideBySide(List.copyOf(changes), change -> Calls.quietly(() -> failures.here(() -> undo.take(change))));
+    private static <T> void undoEach(Queue<T> changes, SideBySide.ForEach<T> undo, Behind failures) throws IOException {
+        SideBySide.each(List.copyOf(changes), change -> Tolerant.quietly(() -> failures.here(() -> undo.make(change))));
     }
 
     void deleteReplaced() {
-        Calls.tidy(() -> Calls.sideBySide(List.copyOf(swaps), Swap::deleteOld));
+        Tolerant.tidy(() -> SideBySide.each(List.copyOf(swaps), Swap::deleteOld));
     }
 
     /** A directory that many threads need, and that the first of them makes. */

@@ -1,5 +1,7 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.SideBySide;
+import io.hintio.hadoop.internal.Failures;
 import io.hintio.Reservation;
 import java.io.Closeable;
 import java.io.IOException;
@@ -32,7 +34,7 @@ final class StagedFile extends OutputStream implements Syncable, StreamCapabilit
     final Path place;
     final boolean hasChecksum;
     private final Behind behind;
-    private final Calls.Query<OutputStream> opener;
+    private final Failures.Call<OutputStream> opener;
     private final Reservation memory;
 
     // Guarded by this until the close, and then the finishing thread's alone.
@@ -41,7 +43,7 @@ final class StagedFile extends OutputStream implements Syncable, StreamCapabilit
 
     // Guarded by this.
     private long length;
-    private @Nullable CompletableFuture<Void> finished;
+    private @Nullable SideBySide.Started<Boolean> finished;
 
     /**
      * Makes no call to the storage.
@@ -53,7 +55,7 @@ final class StagedFile extends OutputStream implements Syncable, StreamCapabilit
             Path name,
             Path place,
             boolean hasChecksum,
-            Calls.Query<OutputStream> opener,
+            Failures.Call<OutputStream> opener,
             Behind behind,
             Reservation memory) {
         this.name = name;
@@ -113,7 +115,7 @@ final class StagedFile extends OutputStream implements Syncable, StreamCapabilit
     private OutputStream opened() throws IOException {
         OutputStream out = real;
         if (out == null) {
-            out = opener.ask();
+            out = opener.make();
             real = out;
             for (ByteBuffer chunk : chunks) {
                 out.write(chunk.array(), 0, chunk.position());
@@ -159,7 +161,7 @@ final class StagedFile extends OutputStream implements Syncable, StreamCapabilit
     }
 
     /** Closes the file, and leaves a failure for the attempt to report. */
-    synchronized CompletableFuture<Void> finishLater() {
+    synchronized SideBySide.Started<Boolean> finishLater() {
         if (finished == null) {
             finished = behind.later(this::finish);
         }
@@ -189,7 +191,7 @@ final class StagedFile extends OutputStream implements Syncable, StreamCapabilit
         if (finished == null) {
             hflush();
         } else {
-            finished.join();
+            finished.await();
             behind.check();
         }
     }

@@ -1,5 +1,6 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingNames;
 import io.hintio.HintIO;
 import io.hintio.core.Errno;
@@ -47,7 +48,7 @@ public interface Store {
         try {
             return names().lstat(name);
         } catch (HintIOException failure) {
-            if (Calls.is(failure, Errno.ENOENT, Errno.ENOTDIR)) {
+            if (Failures.is(failure, Errno.ENOENT, Errno.ENOTDIR)) {
                 return null;
             }
             throw failure;

@@ -34,11 +34,11 @@ final class Swap {
 
     void make() throws IOException {
         begun = true;
-        Calls.unless(() -> store.names().rename(target, old), Errno.ENOENT);
+        Tolerant.unless(() -> store.names().rename(target, old), Errno.ENOENT);
         if (hasFresh) {
             installing = true;
             // A job that starts at this moment takes the gap for a crash, and makes the rename itself.
-            if (!Calls.unless(() -> store.names().rename(fresh, target), Errno.ENOENT) && !store.has(target)) {
+            if (!Tolerant.unless(() -> store.names().rename(fresh, target), Errno.ENOENT) && !store.has(target)) {
                 throw new IOException(fresh + " has been removed by another program");
             }
         }
@@ -47,13 +47,13 @@ final class Swap {
     /** It goes by what the storage has, since a rename that reported a failure may still have been made. */
     void undo() throws IOException {
         if (installing && !store.has(fresh)) {
-            Calls.unless(() -> store.names().rename(target, fresh), Errno.ENOENT);
+            Tolerant.unless(() -> store.names().rename(target, fresh), Errno.ENOENT);
         }
         if (begun) {
-            Calls.unless(() -> store.names().rename(old, target), Errno.ENOENT);
+            Tolerant.unless(() -> store.names().rename(old, target), Errno.ENOENT);
         }
         if (hasFresh) {
-            Calls.tidy(() -> store.names().deleteTree(fresh));
+            Tolerant.tidy(() -> store.names().deleteTree(fresh));
         }
     }
 
@@ -61,10 +61,10 @@ final class Swap {
     boolean finishIfInterrupted() throws IOException {
         return store.has(old)
                 && !store.has(target)
-                && Calls.unless(() -> store.names().rename(fresh, target), Errno.ENOENT, Errno.ENOTEMPTY, Errno.EEXIST);
+                && Tolerant.unless(() -> store.names().rename(fresh, target), Errno.ENOENT, Errno.ENOTEMPTY, Errno.EEXIST);
     }
 
     void deleteOld() {
-        Calls.tidy(() -> store.names().deleteTree(old));
+        Tolerant.tidy(() -> store.names().deleteTree(old));
     }
 }

@@ -1,5 +1,6 @@
 package io.hintio.hadoop.internal.commit;
 
+import io.hintio.hadoop.internal.Failures;
 import io.hintio.core.FileInfo;
 import java.io.IOException;
 import java.net.URI;
@@ -38,7 +39,7 @@ public record Table(Path path, FileSystem fileSystem, Store store) {
 
     /** Whether a directory has this name, and not a link to one. */
     public boolean isPlainDirectory() throws IOException {
-        return Calls.checked(() -> {
+        return Failures.checked(() -> {
             FileInfo found = store.find(store.local(path));
             return found != null && found.kind() == FileInfo.Kind.DIRECTORY;
         });

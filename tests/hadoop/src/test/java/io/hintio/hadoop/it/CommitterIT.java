@@ -1,5 +1,8 @@
 package io.hintio.hadoop.it;
 
+import io.hintio.hadoop.it.jobs.EtlJob;
+import io.hintio.testing.CephFs;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -70,6 +73,21 @@ class CommitterIT {
         assertThat(directory.resolve("table").toFile().list())
                 .containsExactlyInAnyOrder("p=0", "p=1", "p=2", "_SUCCESS", "._SUCCESS.crc");
         assertThat(spark.log()).containsPattern("hintio summary of the driver and [23] executors");
+    }
+
+    @Test
+    void aJobOnTheCephSchemeGivesTheRowsThatItGivesOnALocalDisk() {
+        Path mounted = CephFs.directory().truth();
+        Map<String, String> cluster = Map.of("CEPH_CONF", CephFs.sharedConfiguration());
+        String quick = "spark.driver.extraJavaOptions=" + SparkApp.QUICK_JVM;
+        try (SparkApp spark = new SparkApp(Host.SPARK_3_5, Setup.PLUGIN, SparkApp.LOCAL, cluster, quick)) {
+            String unmounted = CephFs.withoutMount(mounted).toString().replace(":", "://");
+
+            assertThat(spark.run(EtlJob.class, unmounted, 2).one("rows"))
+                    .isEqualTo(spark.run(EtlJob.class, directory, 2).one("rows"));
+        }
+        assertThat(mounted.resolve("compacted").toFile().list())
+                .containsExactlyInAnyOrder("p=0", "p=1", "_SUCCESS", "._SUCCESS.crc");
     }
 
     @Test

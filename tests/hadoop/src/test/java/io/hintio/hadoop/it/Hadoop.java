@@ -14,6 +14,8 @@ import java.util.List;
 /** An installation of Hadoop, set up as docs/hadoop.md says. The bundle comes last, as with HADOOP_CLASSPATH. */
 final class Hadoop {
     static final String FILE_SYSTEM = "io.hintio.hadoop.HintFileSystem";
+    static final String COMMITTER =
+            "mapreduce.outputcommitter.factory.scheme.file=io.hintio.hadoop.HintCommitterFactory";
 
     private final List<Path> classPath = new ArrayList<>();
 

@@ -66,13 +66,26 @@ class HadoopVersionsIT {
     void aTableIsCommittedListedReadAndDeleted(Host host) {
         Child.Result job = new Hadoop(host, settings)
                 .java(TableJob.class.getName())
-                .args(directory, Hadoop.FILE_SYSTEM)
+                .args(directory, "fs.hintio.checksums=none")
                 .env("HINTIO_STATS", "y")
                 .run();
 
         assertThat(job.succeeded().err())
                 .contains("calls moved " + TableJob.TOTAL_BYTES + " bytes")
                 .doesNotContain("WARN", "\tat ");
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @MethodSource("supported")
+    void theCommitterServesThatTableWithItsChecksums(Host host) {
+        Child.Result job = new Hadoop(host, settings)
+                .java(TableJob.class.getName())
+                .args(directory, Hadoop.COMMITTER)
+                .env("HINTIO_STATS", "y")
+                .run();
+
+        assertThat(job.succeeded().err()).containsPattern("link [1-9]").doesNotContain("WARN", "\tat ");
         assertThat(directory).isEmptyDirectory();
     }
 

@@ -31,11 +31,15 @@ enum Host {
     SPARK_3_5("org.apache.spark:spark-sql_2.12:3.5.10"),
     SPARK_4_0("org.apache.spark:spark-sql_2.13:4.0.5"),
     SPARK_4_3("org.apache.spark:spark-sql_2.13:4.3.0"),
+    TABLE_FORMATS(
+            "org.apache.iceberg:iceberg-core:1.10.1",
+            "io.delta:delta-storage:4.0.1",
+            "org.apache.hadoop:hadoop-common:3.4.3"),
     DELTA_3_3("org.apache.spark:spark-sql_2.12:3.5.10", "io.delta:delta-spark_2.12:3.3.2"),
     DELTA_4_0("org.apache.spark:spark-sql_2.13:4.0.5", "io.delta:delta-spark_2.13:4.0.1");
 
     /** The other releases call {@code Subject.getSubject}, which throws since Java 23, with or without hintio. */
-    private static final Set<Host> READY_FOR_JAVA_23 = Set.of(HADOOP_3_4_3, HADOOP_3_5_0, SPARK_4_3);
+    private static final Set<Host> READY_FOR_JAVA_23 = Set.of(HADOOP_3_4_3, HADOOP_3_5_0, SPARK_4_3, TABLE_FORMATS);
 
     private static final String POM = """
             <project>

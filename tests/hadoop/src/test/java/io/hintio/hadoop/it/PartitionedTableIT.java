@@ -23,9 +23,9 @@ class PartitionedTableIT {
         SharedDirectory ofStock = CephFs.directory();
         SharedDirectory ofHintio = CephFs.directory();
 
-        Printed stock = run(SparkApp.shared(Host.SPARK_4_3, Setup.STOCK, SparkApp.CLUSTER), ofStock, ROWS, PARTITIONS);
+        Printed stock = run(SparkApp.shared(Host.SPARK_4_3, Setup.STOCK, SparkApp.CLUSTER), ofStock);
         Printed hintio =
-                run(SparkApp.shared(Host.SPARK_4_3, Setup.BUNDLE, SparkApp.CLUSTER), ofHintio, ROWS, PARTITIONS);
+                run(SparkApp.shared(Host.SPARK_4_3, Setup.BUNDLE, SparkApp.CLUSTER), ofHintio);
 
         assertThat(hintio.all("rows"))
                 .isEqualTo(stock.all("rows"))
@@ -43,15 +43,12 @@ class PartitionedTableIT {
                         "2 second 4000");
         List<String> stocksNames = names(ofStock.truth());
         assertThat(stocksNames).anyMatch(name -> name.endsWith(".crc"));
-        assertThat(names(ofHintio.truth()))
-                .isEqualTo(stocksNames.stream()
-                        .filter(name -> !name.endsWith(".crc"))
-                        .toList());
+        assertThat(names(ofHintio.truth())).isEqualTo(stocksNames);
     }
 
-    static Printed run(SparkApp spark, SharedDirectory directory, int rows, int partitions) {
+    private static Printed run(SparkApp spark, SharedDirectory directory) {
         Printed printed =
-                spark.run(PartitionedTableJob.class, rows, partitions, directory.truth(), directory.a(), directory.b());
+                spark.run(PartitionedTableJob.class, ROWS, PARTITIONS, directory.truth(), directory.a(), directory.b());
         assertThat(printed.all("client"))
                 .extracting(client -> Path.of(client.get(0)))
                 .containsExactlyInAnyOrder(directory.a(), directory.b());

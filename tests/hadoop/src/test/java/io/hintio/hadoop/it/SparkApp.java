@@ -60,6 +60,10 @@ final class SparkApp implements AutoCloseable {
     }
 
     SparkApp(Host host, Setup setup, String master, String... moreSettings) {
+        this(host, setup, master, Map.of(), moreSettings);
+    }
+
+    SparkApp(Host host, Setup setup, String master, Map<String, String> variables, String... moreSettings) {
         try {
             home = Files.createTempDirectory(Files.createDirectories(Jars.BUILD.resolve("spark")), host + "-" + setup);
             install(host);
@@ -68,7 +72,7 @@ final class SparkApp implements AutoCloseable {
         }
         List<String> settings = settings(host, setup);
         settings.addAll(List.of(moreSettings));
-        driver = submit(host, master, settings).start();
+        driver = submit(host, master, settings).env(variables).start();
     }
 
     /** The site's hint file, which is empty but for a line about the files under a directory named {@code hinted}. */

@@ -9,33 +9,36 @@ import java.util.stream.IntStream;
 
 /** The times that a benchmark's jobs printed, by contender and round. */
 final class Timings {
-    static final String HINTIO = "hintio";
-
     private final Map<String, List<Map<String, Double>>> rounds = new LinkedHashMap<>();
 
     /** Takes the facts {@code time STEP NANOSECONDS}. Steps of one name are summed. */
     void add(String contender, Printed job) {
         Map<String, Double> millis = new LinkedHashMap<>();
         job.all("time").forEach(time -> millis.merge(time.get(0), Long.parseLong(time.get(1)) / 1e6, Double::sum));
-        millis.put("all together", millis.values().stream().reduce(0.0, Double::sum));
+        if (millis.size() > 1) {
+            millis.put("all together", millis.values().stream().reduce(0.0, Double::sum));
+        }
         rounds.computeIfAbsent(contender, first -> new ArrayList<>()).add(millis);
     }
 
-    /** A Markdown table. A ratio is the median, over the rounds, of the other's time over hintio's. */
+    /**
+     * A Markdown table. The first contender is the peer. A ratio is the median, over the rounds, of the peer's time over
+     * the contender's.
+     */
     void print(String title) {
-        List<String> others =
-                rounds.keySet().stream().filter(name -> !name.equals(HINTIO)).toList();
-        List<Map<String, Double>> hintio = rounds.get(HINTIO);
-        StringBuilder table = new StringBuilder("%n%s, %d rounds%n%n".formatted(title, hintio.size()));
-        table.append("| Median ms | hintio |");
+        List<String> names = List.copyOf(rounds.keySet());
+        List<String> others = names.subList(1, names.size());
+        List<Map<String, Double>> peer = rounds.get(names.get(0));
+        StringBuilder table = new StringBuilder("%n%s, %d rounds%n%n".formatted(title, peer.size()));
+        table.append("| Median ms | %s |".formatted(names.get(0)));
         others.forEach(other -> table.append(" %s | ratio |".formatted(other)));
         table.append("\n|---|--:|").append("--:|--:|".repeat(others.size()));
-        for (String step : hintio.get(0).keySet()) {
-            table.append("%n| %s | %.0f |".formatted(step, median(HINTIO, step)));
+        for (String step : peer.get(0).keySet()) {
+            table.append("%n| %s | %.0f |".formatted(step, median(names.get(0), step)));
             for (String other : others) {
-                double ratio = median(IntStream.range(0, hintio.size())
-                        .mapToDouble(round -> rounds.get(other).get(round).get(step)
-                                / hintio.get(round).get(step)));
+                double ratio = median(IntStream.range(0, peer.size())
+                        .mapToDouble(round -> peer.get(round).get(step)
+                                / rounds.get(other).get(round).get(step)));
                 table.append(" %.0f | %.2f |".formatted(median(other, step), ratio));
             }
         }

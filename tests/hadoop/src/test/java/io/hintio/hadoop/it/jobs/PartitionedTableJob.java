@@ -27,19 +27,15 @@ public final class PartitionedTableJob {
         Dataset<Row> second = rows(rows / 2, partitions - 1, "second");
         Dataset<Row> third = rows(rows / 4, partitions / 2, "third");
 
-        timed("write", () -> first.write().partitionBy("part").parquet(table));
+        first.write().partitionBy("part").parquet(table);
         query(table);
-        timed(
-                "overwrite",
-                () -> second.write().mode("overwrite").partitionBy("part").parquet(table));
+        second.write().mode("overwrite").partitionBy("part").parquet(table);
         query(table);
-        timed(
-                "overwrite half the partitions",
-                () -> third.write()
-                        .mode("overwrite")
-                        .option("partitionOverwriteMode", "dynamic")
-                        .partitionBy("part")
-                        .parquet(table));
+        third.write()
+                .mode("overwrite")
+                .option("partitionOverwriteMode", "dynamic")
+                .partitionBy("part")
+                .parquet(table);
         query(table);
     }
 
@@ -69,7 +65,6 @@ public final class PartitionedTableJob {
 
     /** Prints, for each partition and the step that wrote it, the number of rows and a digest of their values. */
     private static void query(String table) {
-        timed("query", () -> {
             SparkSession.active().read().parquet(table).createOrReplaceTempView("stored");
             SparkSession.active()
                     .sql("select part, step, count(*), bit_xor(xxhash64(id, text)) from stored group by part, step")
@@ -78,12 +73,5 @@ public final class PartitionedTableJob {
                     .map(row -> row.mkString("\t"))
                     .sorted()
                     .forEach(row -> Facts.print("rows", row));
-        });
-    }
-
-    private static void timed(String step, Runnable work) {
-        long start = System.nanoTime();
-        work.run();
-        Facts.print("time", step, System.nanoTime() - start);
     }
 }

@@ -1,4 +1,4 @@
-package io.hintio.hadoop;
+package io.hintio.hadoop.internal;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
@@ -11,21 +11,23 @@ import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns hintio's failures into the exceptions that Hadoop's own local file system throws. */
-final class Failures {
+public final class Failures {
     private Failures() {}
 
+    /** A call that gives a value. */
     @FunctionalInterface
-    interface Call<T extends @Nullable Object> {
+    public interface Call<T extends @Nullable Object> {
         T make() throws IOException;
     }
 
+    /** A call that gives no value. */
     @FunctionalInterface
-    interface Change {
+    public interface Change {
         void make() throws IOException;
     }
 
     /** Makes a call of hintio's, and throws the exception that Hadoop's callers expect. */
-    static <T> T checked(Call<T> call) throws IOException {
+    public static <T> T checked(Call<T> call) throws IOException {
         try {
             return call.make();
         } catch (HintIOException failure) {
@@ -34,7 +36,7 @@ final class Failures {
     }
 
     /** As {@link #checked}, for a call that gives no value. */
-    static void run(Change change) throws IOException {
+    public static void run(Change change) throws IOException {
         HintIOException failure = attempt(change);
         if (failure != null) {
             throw of(failure);
@@ -42,7 +44,7 @@ final class Failures {
     }
 
     /** Makes a call, and returns its failure instead of throwing it. Returns null if the call worked. */
-    static @Nullable HintIOException attempt(Change change) throws IOException {
+    public static @Nullable HintIOException attempt(Change change) throws IOException {
         try {
             change.make();
             return null;
@@ -56,11 +58,11 @@ final class Failures {
      * hintio. Hadoop also does so when the storage fails, but hintio reports an error then, because a job would
      * otherwise skip data.
      */
-    static boolean meansMissing(@Nullable Throwable failure) {
+    public static boolean meansMissing(@Nullable Throwable failure) {
         return is(failure, Errno.ENOENT, Errno.ENOTDIR, Errno.ELOOP, Errno.ENAMETOOLONG, Errno.EACCES);
     }
 
-    static boolean is(@Nullable Throwable failure, Errno... errnos) {
+    public static boolean is(@Nullable Throwable failure, Errno... errnos) {
         Errno actual = failure instanceof HintIOException typed ? typed.errno().orElse(null) : null;
         for (Errno errno : errnos) {
             if (errno == actual) {
@@ -70,7 +72,7 @@ final class Failures {
         return false;
     }
 
-    static IOException of(Throwable cause) {
+    public static IOException of(Throwable cause) {
         if (!(cause instanceof HintIOException failure)) {
             return new IOException(cause);
         }
@@ -89,14 +91,14 @@ final class Failures {
      * Converts the failure of an open. Like {@code java.io}, it uses one exception class for whatever is wrong with the
      * name.
      */
-    static IOException ofOpen(HintIOException failure) {
+    public static IOException ofOpen(HintIOException failure) {
         return meansMissing(failure) || is(failure, Errno.EISDIR, Errno.EROFS, Errno.EPERM)
                 ? causedBy(failure, new FileNotFoundException(failure.getMessage()))
                 : of(failure);
     }
 
     /** For the calls in which Hadoop passes on what {@code java.nio.file} threw. */
-    static FileSystemException asTheJdk(HintIOException failure) {
+    public static FileSystemException asTheJdk(HintIOException failure) {
         String path = failure.path().orElse(null);
         return causedBy(
                 failure,
@@ -109,12 +111,12 @@ final class Failures {
      * Reports a missing file in Hadoop's own words, because programs search the message for them. If the real reason is
      * a different one, it follows those words.
      */
-    static FileNotFoundException missing(Object path, HintIOException failure) {
+    public static FileNotFoundException missing(Object path, HintIOException failure) {
         String reason = is(failure, Errno.ENOENT) ? "" : " (" + failure.reason() + ")";
         return causedBy(failure, new FileNotFoundException("File " + path + " does not exist" + reason));
     }
 
-    static <E extends IOException> E causedBy(HintIOException cause, E failure) {
+    public static <E extends IOException> E causedBy(HintIOException cause, E failure) {
         failure.initCause(cause);
         return failure;
     }

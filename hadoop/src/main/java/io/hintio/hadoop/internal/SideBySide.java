@@ -1,5 +1,7 @@
-package io.hintio.hadoop;
+package io.hintio.hadoop.internal;
 
+import java.util.stream.IntStream;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +15,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Makes many blocking calls at once, so that their round trips to a server overlap. */
-final class SideBySide {
-    static final int AT_A_TIME = 32;
+public final class SideBySide {
+    public static final int AT_A_TIME = 32;
 
     /** It has no limit of its own, so that one caller's hung mount holds up no other caller. */
     private static final Executor HELPERS =
@@ -24,15 +26,24 @@ final class SideBySide {
                 return thread;
             });
 
+    private static final Executor HERE = Runnable::run;
+
+    /** What is asked about each item. */
     @FunctionalInterface
-    interface Call<A, R> {
+    public interface Call<A, R> {
         R make(A argument) throws IOException;
     }
 
+    /** What is done with each item. */
+    @FunctionalInterface
+    public interface ForEach<A> {
+        void make(A argument) throws IOException;
+    }
+
     /** A call that is under way, or has ended. An interrupt does not end a wait for it. */
-    record Started<R extends @Nullable Object>(CompletableFuture<R> future) {
+    public record Started<R extends @Nullable Object>(CompletableFuture<R> future) {
         /** Gives the call's result, or throws its failure as it is. */
-        R join() throws IOException {
+        public R join() throws IOException {
             try {
                 return future.join();
             } catch (CompletionException wrapped) {
@@ -41,7 +52,7 @@ final class SideBySide {
         }
 
         /** Waits for the call's end. Returns whether it worked. */
-        boolean await() {
+        public boolean await() {
             return future.handle((value, failure) -> failure == null).join();
         }
     }
@@ -53,7 +64,7 @@ final class SideBySide {
      *
      * @param local whether it goes to a local disk. It is then made at once, which costs less than handing it over.
      */
-    static <R extends @Nullable Object> Started<R> start(boolean local, Failures.Call<R> call) {
+    public static <R extends @Nullable Object> Started<R> start(boolean local, Failures.Call<R> call) {
         CompletableFuture<R> future = new CompletableFuture<>();
         Runnable task = () -> {
             try {
@@ -62,16 +73,16 @@ final class SideBySide {
                 future.completeExceptionally(failure);
             }
         };
-        if (local) {
+        try {
+            (local ? HERE : HELPERS).execute(task);
+        } catch (OutOfMemoryError noThread) {
             task.run();
-        } else {
-            HELPERS.execute(task);
         }
         return new Started<>(future);
     }
 
     /** Makes both changes, even if one fails. The first one's failure goes before the second's. */
-    static void both(boolean local, Failures.Change first, Failures.Change second) throws IOException {
+    public static void both(boolean local, Failures.Change first, Failures.Change second) throws IOException {
         Started<Boolean> other = start(local, () -> {
             second.make();
             return true;
@@ -94,39 +105,41 @@ final class SideBySide {
         throw wrapped.getCause() instanceof RuntimeException failure ? failure : wrapped;
     }
 
-    /** Gives the results in order, or throws a call's failure as it is. An interrupt does not end the wait. */
-    static <A, R> List<R> map(List<A> arguments, Call<A, R> call) throws IOException {
-        int lanes = Math.min(AT_A_TIME, arguments.size());
-        if (lanes <= 1) {
-            return lanes == 0 ? List.of() : List.of(call.make(arguments.get(0)));
+    /** As {@link #each}, and gives the results in order. */
+    public static <A, R> List<R> map(List<A> arguments, Call<A, R> call) throws IOException {
+        AtomicReferenceArray<R> results = new AtomicReferenceArray<>(arguments.size());
+        each(IntStream.range(0, arguments.size()).boxed().toList(), i -> results.set(i, call.make(arguments.get(i))));
+        return IntStream.range(0, arguments.size()).mapToObj(results::get).toList();
+    }
+
+    /**
+     * Each thread takes a run of neighbouring items. A failure stops the rest, but is thrown only when no call is in
+     * flight any more, so that the caller can undo what was done.
+     */
+    public static <A> void each(List<A> arguments, ForEach<A> call) throws IOException {
+        int threads = Math.min(AT_A_TIME, arguments.size());
+        AtomicBoolean failed = new AtomicBoolean();
+        List<Started<Boolean>> runs = new ArrayList<>();
+        for (long i = threads - 1L; i >= 0; i--) {
+            List<A> run = arguments.subList(
+                    (int) (i * arguments.size() / threads), (int) ((i + 1) * arguments.size() / threads));
+            runs.add(start(i == 0, () -> inTurn(run, call, failed)));
         }
-        AtomicBoolean givenUp = new AtomicBoolean();
-        List<CompletableFuture<List<R>>> shares = new ArrayList<>();
-        try {
-            for (long lane = 0; lane < lanes; lane++) {
-                List<A> share = arguments.subList(
-                        (int) (lane * arguments.size() / lanes), (int) ((lane + 1) * arguments.size() / lanes));
-                shares.add(CompletableFuture.supplyAsync(() -> inTurn(share, call, givenUp), HELPERS));
-            }
-            List<R> results = new ArrayList<>(arguments.size());
-            shares.forEach(share -> results.addAll(share.join()));
-            return results;
-        } catch (CompletionException wrapped) {
-            throw unwrapped(wrapped);
-        } finally {
-            givenUp.set(true);
+        runs.forEach(Started::await);
+        for (Started<Boolean> run : runs) {
+            run.join();
         }
     }
 
-    private static <A, R> List<R> inTurn(List<A> arguments, Call<A, R> call, AtomicBoolean givenUp) {
-        List<R> results = new ArrayList<>(arguments.size());
+    private static <A> boolean inTurn(List<A> arguments, ForEach<A> call, AtomicBoolean failed) throws IOException {
         try {
-            for (int i = 0; i < arguments.size() && !givenUp.get(); i++) {
-                results.add(call.make(arguments.get(i)));
+            for (int i = 0; i < arguments.size() && !failed.get(); i++) {
+                call.make(arguments.get(i));
             }
-        } catch (IOException failure) {
-            throw new CompletionException(failure);
+            return true;
+        } catch (IOException | RuntimeException | Error failure) {
+            failed.set(true);
+            throw failure;
         }
-        return results;
     }
 }
