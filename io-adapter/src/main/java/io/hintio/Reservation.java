@@ -32,7 +32,7 @@ public final class Reservation implements AutoCloseable {
     /** Gives all its bytes back. It can then be used again. */
     @Override
     public synchronized void close() {
-        pool.endReservation(heldBytes);
+        pool.countForeign(-heldBytes);
         heldBytes = 0;
     }
 }

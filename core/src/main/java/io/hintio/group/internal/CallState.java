@@ -186,7 +186,7 @@ final class CallState {
             afterSweep.add(() -> sweep(step, failure, value, combiner, done));
         } else {
             sweeping = done;
-            Contribution own = new Contribution(member.rank(), kind, step, last, Optional.ofNullable(failure), value);
+            Contribution own = new Contribution(member.rank(), 1, kind, step, last, Optional.ofNullable(failure), value);
             sweepNumber(sweepsDone).enter(own, combiner, this::swept);
         }
     }
@@ -222,8 +222,9 @@ final class CallState {
         }
         byte[] notice = new Message(Message.Type.DOOM, channel, sequence, 0, MessageWriter.encode(cause, Failure.CODEC))
                 .encode();
-        List<Integer> neighbours = new ArrayList<>(member.tree().children());
-        neighbours.add(member.tree().parent());
+        Tree tree = member.tree(channel, sequence);
+        List<Integer> neighbours = new ArrayList<>(tree.children());
+        neighbours.add(tree.parent());
         neighbours.stream().filter(rank -> rank != heardFrom).forEach(rank -> member.send(rank, notice));
     }
 
@@ -238,6 +239,6 @@ final class CallState {
     }
 
     private Contribution failedContribution(HintIOException cause) {
-        return new Contribution(member.rank(), kind, "", last, Optional.of(cause), Message.EMPTY);
+        return new Contribution(member.rank(), 1, kind, "", last, Optional.of(cause), Message.EMPTY);
     }
 }

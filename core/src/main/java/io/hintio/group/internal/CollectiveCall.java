@@ -177,6 +177,18 @@ public final class CollectiveCall {
                 .map(bytes -> MessageReader.decode(bytes, codec));
     }
 
+    /**
+     * For a rank that waits for these peers by other means than messages. It holds them to the group's deadline for the
+     * rest of this rank's part. It never completes, and fails when the call fails or the part ends.
+     */
+    public Mono<Void> watch(List<Integer> peers) {
+        return withPeer(rank(), (pointToPoint, reply) -> pointToPoint.watch(peers, reply));
+    }
+
+    public HostShare hostShare() {
+        return member.hostShare();
+    }
+
     /** A channel of its own for a file, usable once this call, which is on the group's channel, has succeeded. */
     public Channel newChannel() {
         ChannelState created = new ChannelState(member, state.sequence());

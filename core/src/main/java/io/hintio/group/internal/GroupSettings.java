@@ -46,8 +46,14 @@ public final class GroupSettings {
             "GROUP_ADDRESS",
             "The address, host name or network interface on which a rank listens. By default, the address of this host's name.");
 
+    static final String NO_SHARED_MEMORY = "none";
+
+    public static final Setting<String> SHARED_MEMORY = Setting.text(
+            "SHARED_MEMORY",
+            "A directory on a tmpfs, in which the ranks of one host make the memory that they share. By default, /dev/shm. With none they use messages.");
+
     public static final List<Setting<?>> ALL =
-            List.of(TIMEOUT, MPI_LIBRARY, HOSTNAME, RENDEZVOUS, RANK, RANKS, JOB, ADDRESS);
+            List.of(TIMEOUT, MPI_LIBRARY, HOSTNAME, RENDEZVOUS, RANK, RANKS, JOB, ADDRESS, SHARED_MEMORY);
 
     private static final Duration SHORTEST_TIMEOUT = Duration.ofMillis(10);
     private static final Path KERNEL_HOST_NAME = Path.of("/proc/sys/kernel/hostname");

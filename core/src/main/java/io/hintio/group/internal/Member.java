@@ -35,7 +35,8 @@ public final class Member {
 
     private final Transport transport;
     private final Executor state = new SerialExecutor(this::failed);
-    private final Tree tree;
+    private final Tree firstTree;
+    private final HostShare hostShare;
     private final BulkTransfers bulk;
     private final Watchdog watchdog;
     private final Standstill standstill;
@@ -44,15 +45,21 @@ public final class Member {
     private final Map<Long, ChannelState> channels = new HashMap<>();
     private final List<Reply<Void>> awaitingRest = new ArrayList<>();
     private volatile Supplier<Hosts> hosts;
+    private volatile Tree tree;
     private volatile Info info = Info.empty();
     private volatile @Nullable HintIOException brokenBy;
     private int work;
     private boolean closed;
 
+    /** Until {@link #setHosts}, the hosts may be an empty list. */
     Member(Transport transport, Duration timeout, Supplier<Hosts> hosts) {
         this.transport = transport;
         this.hosts = hosts;
-        this.tree = Tree.of(transport.rank(), transport.size());
+        this.firstTree = transport.size() == 1 || hosts.get().count() == 0
+                ? Tree.of(transport.rank(), transport.size())
+                : Tree.of(transport.rank(), hosts.get());
+        this.tree = firstTree;
+        this.hostShare = new HostShare(transport instanceof InProcessTransport);
         this.bulk = new BulkTransfers(transport, state);
         this.watchdog = new Watchdog(this, timeout);
         this.standstill = new Standstill(this, timeout);
@@ -136,6 +143,7 @@ public final class Member {
     public Mono<Void> close(boolean together, Executor loop) {
         Mono<Void> rest = Reply.from(this, loop, reply -> {
             closed = true;
+ hostShare.close();
             if (together) {
                 awaitingRest.add(reply);
                 signalRest();
@@ -162,8 +170,10 @@ public final class Member {
         execute(() -> breakGroup(describe(rank()) + " " + what));
     }
 
+    /** Called within the group's first call, so that every rank has the new tree before any rank begins the second. */
     void setHosts(Hosts gathered) {
         hosts = () -> gathered;
+        tree = Tree.of(rank(), gathered);
     }
 
     void execute(Runnable task) {
@@ -175,8 +185,12 @@ public final class Member {
                 .execute(task);
     }
 
-    Tree tree() {
-        return tree;
+    Tree tree(long channel, long sequence) {
+        return channel == GROUP_CHANNEL && sequence == 0 ? firstTree : tree;
+    }
+
+    HostShare hostShare() {
+        return hostShare;
     }
 
     Standstill standstill() {

@@ -12,7 +12,6 @@ import io.hintio.group.internal.transport.Transport;
 import io.hintio.group.internal.transport.TransportProvider;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Function;
@@ -37,7 +36,7 @@ public final class Members {
         Duration timeout = GroupSettings.timeout(settings);
         Hosts hosts = new Hosts(hostNames);
         return InProcessTransport.create(hostNames.size()).stream()
-                .map(transport -> new Member(transport, timeout, () -> hosts))
+                .map(transport -> configured(new Member(transport, timeout, () -> hosts), settings))
                 .toList();
     }
 
@@ -90,14 +89,18 @@ public final class Members {
     /** Blocks until the ranks on this transport know each other's hosts. */
     private static Member over(Transport transport, Settings settings) {
         String host = GroupSettings.hostName(settings);
-        Member member = new Member(transport, GroupSettings.timeout(settings), () -> new Hosts(List.of()));
-        List<String> names = member.channel(Runnable::run)
-                .collective("start of the group", call -> call.allGather(host, Codec.STRING))
+        Member member = configured(new Member(transport, GroupSettings.timeout(settings), () -> new Hosts(List.of())), settings);
+ member.channel(Runnable::run)
+                .collective("start of the group", call -> call.allGather(host, Codec.STRING).doOnNext(names -> member.setHosts(new Hosts(names))))
                 .onErrorResume(error -> Mono.fromFuture(transport.close(false)).then(Mono.error(error)))
                 // An interrupt cancels the call, and the caller then has no group to close.
                 .doOnCancel(() -> member.close(false, Runnable::run).subscribe())
                 .block();
-        member.setHosts(new Hosts(Objects.requireNonNull(names)));
+        return member;
+    }
+
+    private static Member configured(Member member, Settings settings) {
+        member.hostShare().configure(settings);
         return member;
     }
 }

@@ -1,5 +1,7 @@
 package io.hintio.group.internal;
 
+import java.util.ArrayList;
+
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
@@ -25,6 +27,8 @@ final class PointToPoint {
 
     private record Claim(Consumer<Message> take, Reply<?> reply) {}
 
+    private record Watch(List<Integer> peers, Reply<?> reply) {}
+
     /** Memory that the transport holds. It is not a record, because two loans with equal fields must stay distinct. */
     private static final class Loan {
         final int peer;
@@ -43,6 +47,7 @@ final class PointToPoint {
     private final Map<Address, Queue<Message>> unclaimed = new HashMap<>();
     private final Map<Address, Queue<Claim>> claims = new HashMap<>();
     private final Set<Loan> loans = new HashSet<>();
+    private final List<Watch> watches = new ArrayList<>(0);
     private int unclaimedCount;
     private @Nullable HintIOException stopped;
 
@@ -93,6 +98,12 @@ final class PointToPoint {
         claim(new Address(Message.Type.POST, from, tag), new Claim(message -> reply.success(message.payload()), reply));
     }
 
+    void watch(List<Integer> peers, Reply<?> reply) {
+        if (!refused(reply)) {
+            watches.add(new Watch(peers, reply));
+        }
+    }
+
     void received(int from, Message message) {
         Address address = new Address(message.type(), from, message.step());
         Claim claim = poll(claims, address);
@@ -115,6 +126,8 @@ final class PointToPoint {
         stopped = cause;
         claims.values().forEach(queue -> queue.forEach(claim -> claim.reply.error(cause)));
         claims.clear();
+ watches.forEach(watch -> watch.reply.error(cause));
+ watches.clear();
         unclaimed.forEach(
                 (address, queue) -> queue.forEach(message -> member.bulk().discard(address.peer, message)));
         unclaimed.clear();
@@ -144,6 +157,7 @@ final class PointToPoint {
     void addAwaited(Set<Integer> ranks) {
         claims.keySet().forEach(address -> ranks.add(address.peer));
         loans.forEach(loan -> ranks.add(loan.peer));
+ watches.forEach(watch -> ranks.addAll(watch.peers));
     }
 
     private void claim(Address address, Claim claim) {

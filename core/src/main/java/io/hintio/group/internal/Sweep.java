@@ -1,5 +1,8 @@
 package io.hintio.group.internal;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,14 +25,14 @@ final class Sweep {
     private final long channel;
     private final long sequence;
     private final long number;
-    private final Map<Integer, Contribution> fromChildren = new HashMap<>();
-    private @Nullable Contribution fromOtherRoot;
+    private final Map<Integer, List<Contribution>> fromChildren = new HashMap<>();
+    private @Nullable List<Contribution> fromOtherRoot;
     private @Nullable Part own;
-    private @Nullable Contribution subtree;
+    private @Nullable List<Contribution> subtree;
 
     Sweep(Member member, long channel, long sequence, long number) {
         this.member = member;
-        this.tree = member.tree();
+        this.tree = member.tree(channel, sequence);
         this.channel = channel;
         this.sequence = sequence;
         this.number = number;
@@ -41,17 +44,17 @@ final class Sweep {
     }
 
     void received(int from, Message message, byte[] encoded) {
-        Contribution contribution = MessageReader.decode(message.payload(), Contribution.CODEC);
+        List<Contribution> parts = MessageReader.decode(message.payload(), Contribution.LIST);
         boolean up = message.type() == Message.Type.UP;
         if (up && tree.children().contains(from)) {
-            fromChildren.put(from, contribution);
+            fromChildren.put(from, parts);
             advance();
         } else if (up && tree.root() && from == tree.parent()) {
-            fromOtherRoot = contribution;
+            fromOtherRoot = parts;
             advance();
         } else if (!up && !tree.root() && from == tree.parent() && own != null && subtree != null) {
             tree.children().forEach(child -> member.send(child, encoded));
-            own.done.accept(contribution);
+            own.done.accept(whole(parts));
         } else {
             throw MessageReader.malformed("no " + message.type() + " is due from this rank");
         }
@@ -72,27 +75,34 @@ final class Sweep {
             return;
         }
         if (subtree == null) {
-            Contribution joined = own.contribution;
+            List<Contribution> parts = new ArrayList<>();
+            parts.add(own.contribution);
             for (int child : tree.children()) {
-                joined = joined.join(Objects.requireNonNull(fromChildren.get(child)), own.combiner);
+                parts.addAll(Objects.requireNonNull(fromChildren.get(child)));
             }
-            subtree = joined;
-            member.send(tree.parent(), encode(Message.Type.UP, joined));
+            subtree = Contribution.joinAll(parts, own.combiner);
+            member.send(tree.parent(), encode(Message.Type.UP, subtree));
         }
         if (fromOtherRoot != null) {
-            Contribution all = member.rank() == 0
-                    ? subtree.join(fromOtherRoot, own.combiner)
-                    : fromOtherRoot.join(subtree, own.combiner);
+            fromOtherRoot.addAll(subtree);
+            List<Contribution> joined = Contribution.joinAll(fromOtherRoot, own.combiner);
+            Contribution all = whole(joined);
             if (!tree.children().isEmpty()) {
-                byte[] down = encode(Message.Type.DOWN, all);
+                byte[] down = encode(Message.Type.DOWN, joined);
                 tree.children().forEach(child -> member.send(child, down));
             }
             own.done.accept(all);
         }
     }
 
-    private byte[] encode(Message.Type type, Contribution contribution) {
-        return new Message(type, channel, sequence, number, MessageWriter.encode(contribution, Contribution.CODEC))
-                .encode();
+    private Contribution whole(List<Contribution> parts) {
+        if (parts.size() != 1 || parts.get(0).ranks() != member.size()) {
+            throw MessageReader.malformed("a sweep does not cover the ranks");
+        }
+        return parts.get(0);
+    }
+
+    private byte[] encode(Message.Type type, List<Contribution> parts) {
+        return new Message(type, channel, sequence, number, MessageWriter.encode(parts, Contribution.LIST)).encode();
     }
 }

@@ -11,19 +11,21 @@ import io.hintio.group.internal.Codec;
  * @param interleaved whether some rank's bytes start before the bytes of a lower rank end
  * @param sharedCache whether all of them prefer to read for themselves, from a page cache that they share
  * @param pieces how many contiguous pieces they transfer; counted only if a hint needs the number
+ * @param windowBytes the longest window that any of them would use
+ * @param offer the least {@link Sharing#offer}
  */
-record AccessSummary(long start, long end, boolean interleaved, boolean sharedCache, long bytes, long pieces) {
+record AccessSummary(long start, long end, boolean interleaved, boolean sharedCache, long bytes, long pieces, long windowBytes, int offer) {
     static final Codec<AccessSummary> CODEC = Codec.of(
             (out, summary) -> out.writeLong(summary.start)
                     .writeLong(summary.end)
                     .writeBoolean(summary.interleaved)
                     .writeBoolean(summary.sharedCache)
                     .writeLong(summary.bytes)
-                    .writeLong(summary.pieces),
+                    .writeLong(summary.pieces).writeLong(summary.windowBytes).writeInt(summary.offer),
             in -> new AccessSummary(
-                    in.readLong(), in.readLong(), in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong()));
+                    in.readLong(), in.readLong(), in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong(), in.readLong(), in.readInt()));
 
-    static AccessSummary of(Layout layout, boolean sharedCache, boolean countPieces) {
+    static AccessSummary of(Layout layout, boolean sharedCache, boolean countPieces, long windowBytes, int offer) {
         long[] pieces = {0};
         if (countPieces) {
             layout.forEachRun((offset, length, stride, count) -> {
@@ -31,21 +33,23 @@ record AccessSummary(long start, long end, boolean interleaved, boolean sharedCa
                 return true;
             });
         }
-        return new AccessSummary(layout.start(), layout.end(), false, sharedCache, layout.size(), pieces[0]);
+        return new AccessSummary(layout.start(), layout.end(), false, sharedCache, layout.size(), pieces[0], windowBytes, offer);
     }
 
     /** Combines this summary with that of the next higher ranks. */
     AccessSummary then(AccessSummary higher) {
-        if (bytes == 0 || higher.bytes == 0) {
-            return bytes == 0 ? higher : this;
-        }
+        // Ranks without bytes have no place in the file and no preference.
+        AccessSummary low = bytes == 0 ? higher : this;
+        AccessSummary high = higher.bytes == 0 ? this : higher;
         return new AccessSummary(
-                Math.min(start, higher.start),
-                Math.max(end, higher.end),
-                interleaved || higher.interleaved || higher.start < end,
-                sharedCache && higher.sharedCache,
+                Math.min(low.start, high.start),
+                Math.max(low.end, high.end),
+                interleaved || higher.interleaved || (bytes > 0 && higher.bytes > 0 && higher.start < end),
+                low.sharedCache && high.sharedCache,
                 bytes + higher.bytes,
-                pieces + higher.pieces);
+                pieces + higher.pieces,
+                Math.max(windowBytes, higher.windowBytes),
+                Math.min(offer, higher.offer));
     }
 
     Range span() {

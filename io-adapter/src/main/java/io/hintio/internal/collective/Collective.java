@@ -1,10 +1,12 @@
 package io.hintio.internal.collective;
 
+import java.nio.ByteBuffer;
+import io.hintio.internal.file.PieceCopier;
+
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
-import io.hintio.core.internal.plan.FileDomains;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.file.Order;
 import io.hintio.internal.memory.Memory;
@@ -22,7 +24,9 @@ import reactor.core.publisher.Sinks;
 /**
  * One rank's part in a collective transfer. The ranks first combine their {@link AccessSummary}, to learn which range
  * of the file they span and whether their bytes interleave. Then each {@link Aggregator} works through its domain with
- * the {@link Client}s that have bytes there. The aggregators do not wait for each other between rounds, so a slow one
+ * the ranks that have bytes there: through its {@link Hub} with those of its own host, and by messages with one
+ * {@link Client} for each other host. Where a host has no shared memory, each of its ranks is a client.
+ * The aggregators do not wait for each other between rounds, so a slow one
  * does not delay the rest. Loop only.
  */
 final class Collective extends Operation implements Steps.Owner {
@@ -37,6 +41,7 @@ final class Collective extends Operation implements Steps.Owner {
     private final Sinks.One<Long> result = Sinks.one();
     private long endOfFile = Long.MAX_VALUE;
     private long moved;
+    private long windowBytes;
 
     Collective(
             CollectiveCall call,
@@ -89,9 +94,10 @@ final class Collective extends Operation implements Steps.Owner {
             if (policy.isIndependent()) {
                 transferAlone();
             } else {
-                AccessSummary own =
-                        AccessSummary.of(layout, policy.readsFromSharedCache(call.hosts()), policy.needsPieceCount());
-                steps.await(call.allReduce(own, AccessSummary.CODEC, AccessSummary::then), this::plan);
+                Sharing sharing = new Sharing(this, aggregators);
+                AccessSummary own = AccessSummary.of(
+                        layout, policy.readsFromSharedCache(call.hosts()), policy.needsPieceCount(), policy.windowBytes(), sharing.offer());
+                steps.await(call.allReduce(own, AccessSummary.CODEC, AccessSummary::then), all -> plan(all, sharing));
             }
         });
     }
@@ -109,26 +115,48 @@ final class Collective extends Operation implements Steps.Owner {
         endOfFile = Math.min(endOfFile, offset);
     }
 
-    private void plan(AccessSummary all) {
+    long endOfFile() {
+        return endOfFile;
+    }
+
+    /** The longest window of a round. */
+    long windowBytes() {
+        return windowBytes;
+    }
+
+    /** Copies this rank's bytes between two file offsets to or from a buffer, as {@link Mailbox.Order} describes. */
+    void copy(long start, long end, ByteBuffer buffer, int position, boolean packed) {
+        long at = layout.bytesBefore(start);
+        int length = (int) (layout.bytesBefore(end) - at);
+        if (packed && write) {
+            memory.copyTo(at, buffer, position, length);
+        } else if (packed) {
+            memory.copyFrom(at, buffer, position, length);
+        } else if (write) {
+            PieceCopier.scatter(memory, at, layout.slice(at, length), buffer, start - position);
+        } else {
+            PieceCopier.gather(memory, at, layout.slice(at, length), buffer, start - position);
+        }
+        moved(length);
+    }
+
+    private void plan(AccessSummary all, Sharing sharing) {
         if (!policy.usesTwoPhases(all)) {
+            sharing.giveBack();
             transferAlone();
             return;
         }
-        FileDomains domains = policy.domains(aggregators.size());
-        if (write && aggregators.stream().anyMatch(rank -> rank != call.rank())) {
+        if (write && (aggregators.size() > 1 || aggregators.get(0) != call.rank())) {
             entrust(all.span());
         }
-        Client client = new Client(this);
-        for (int index = 0; index < aggregators.size(); index++) {
-            Layout domain = domains.domain(index, all.span());
-            if (domain.size() == 0) {
-                continue;
-            }
-            if (aggregators.get(index) == call.rank()) {
-                new Aggregator(this, domain).start();
-            } else {
-                client.join(aggregators.get(index), domain);
-            }
+        windowBytes = all.windowBytes();
+        Roles roles = new Roles(this, aggregators, all.span());
+        if (all.offer() == Sharing.NONE) {
+            sharing.giveBack();
+            roles.takeWithoutSharing();
+        } else {
+            int wanted = Hub.bytesFor(Math.min(windowBytes, all.span().length()), call.hosts());
+            sharing.prepare(all.offer(), wanted, memories -> roles.take(memories, () -> sharing.charge(memories, wanted)));
         }
     }
 

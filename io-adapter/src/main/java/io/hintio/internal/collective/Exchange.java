@@ -1,24 +1,25 @@
 package io.hintio.internal.collective;
 
+import java.util.ArrayList;
+import io.hintio.internal.memory.BufferMemory;
+import java.nio.ByteBuffer;
+import io.hintio.core.internal.plan.Coverage;
+import java.util.HashMap;
+import io.hintio.internal.memory.BufferPool.Lease;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.hintio.internal.file.PieceCopier;
+import io.hintio.core.internal.plan.Rounds.Round;
+import io.hintio.core.internal.plan.Rounds;
+import io.hintio.core.internal.plan.Rounds.Share;
 import static java.util.Objects.requireNonNull;
 
-import io.hintio.core.internal.layout.Layout;
-import io.hintio.core.internal.plan.Coverage;
-import io.hintio.core.internal.plan.Rounds.Round;
-import io.hintio.core.internal.plan.Rounds.Share;
-import io.hintio.internal.file.PieceCopier;
-import io.hintio.internal.memory.BufferMemory;
-import io.hintio.internal.memory.BufferPool.Lease;
-import io.hintio.internal.memory.Memory;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 /**
- * Runs one round on its aggregator: reads or writes a window of the file, and sends each rank its share of the window
- * or receives it. A share with gaps is packed into one message, and passes through a staging buffer. A contiguous share
- * goes straight to or from its place in the window. Loop only.
+ * Runs one round on its aggregator: reads or writes a window of the file, and gets each rank's share out of the window
+ * or into it. The ranks that share the window's memory copy their shares themselves. The shares behind each speaker are
+ * packed together, and pass through a staging buffer unless they are one contiguous piece. Loop only.
  */
 final class Exchange {
     private final Aggregator aggregator;
@@ -26,18 +27,28 @@ final class Exchange {
     private final Steps steps;
     private final Round round;
     private final long offset;
-    private final Lease window;
+    private final Hub.@Nullable Slot slot;
+    private final @Nullable Lease pooled;
+    private final ByteBuffer window;
+
+    /** The place in the staging buffer of each rank whose share passes through it. */
+    private final Map<Integer, ByteBuffer> staged = new HashMap<>();
+
     private @Nullable Lease staging;
     private int stagedBytes;
-    private int travelling;
+    private int travelling = 1;
+    private Runnable afterTravel = this::finish;
 
-    Exchange(Aggregator aggregator, Round round) {
+    /** {@code slot} is the window's place in shared memory, if the aggregator has any. */
+    Exchange(Aggregator aggregator, Round round, Hub.@Nullable Slot slot) {
         this.aggregator = aggregator;
         this.collective = aggregator.collective;
         this.steps = collective.steps;
         this.round = round;
         this.offset = round.window().offset();
-        this.window = aggregator.borrow(round.window().length());
+        this.slot = slot;
+        this.pooled = slot == null ? aggregator.borrow(round.window().length()) : null;
+        this.window = slot == null ? requireNonNull(pooled).buffer() : slot.buffer();
     }
 
     void start() {
@@ -48,159 +59,187 @@ final class Exchange {
         }
     }
 
+    private void collect() {
+        Coverage coverage = Coverage.unlessExact(round);
+        // Every aggregator copies overlapping shares in rank order, so the highest rank wins everywhere in the file.
+        boolean ordered = coverage != null && coverage.hasOverlaps();
+        Coverage holes = coverage != null && coverage.hasHoles() ? coverage : null;
+ // To fill holes, the staging buffer is reused for the file's old bytes once the shares have been copied out.
+        boolean fillsHoles = holes != null && collective.policy.fillsHoles(holes);
+        Map<Aggregator.Speaker, List<Share>> far = bySpeaker(round.shares());
+        borrowStaging(far, ordered, fillsHoles ? round.window().length() : 0);
+        afterTravel = () -> place(0, ordered, () -> write(holes, fillsHoles));
+        far.forEach((speaker, shares) -> move(speaker, round.window().end(), messagesOf(shares, ordered)));
+        if (!ordered) {
+            copyNear(round.shares());
+        }
+        arrived();
+    }
+
+    /** Puts the shares from this one on into the window: the staged ones and, if their order counts, all others. */
+    private void place(int first, boolean ordered, Runnable then) {
+        for (int i = first; i < round.shares().size(); i++) {
+            Share share = round.shares().get(i);
+            ByteBuffer packed = staged.get(share.rank());
+            if (packed != null) {
+                PieceCopier.scatter(BufferMemory.own(packed), 0, share.layout(), window, offset);
+            } else if (ordered && isOwn(share)) {
+                copyOwn(share);
+            } else if (ordered) {
+                int next = i + 1;
+                order(share, () -> place(next, true, then));
+                return;
+            }
+        }
+        then.run();
+    }
+
+    private void write(@Nullable Coverage holes, boolean fillsHoles) {
+        if (!fillsHoles) {
+            returnStaging();
+        }
+        steps.perform(io(holes, staging), count -> finish());
+        aggregator.proceed();
+    }
+
     private void read() {
-        borrowStaging(false, 0);
-        long wanted = round.shares().stream()
-                .mapToLong(share -> share.layout().size())
-                .sum();
+        borrowStaging(bySpeaker(round.shares()), false, 0);
         // If the ranks want at least half of the window, read all of it. Finding the holes would cost about as much as
         // reading them.
-        Coverage coverage = 2 * wanted >= round.window().length() ? null : new Coverage(round);
+        Coverage coverage = 2 * bytesOf(round.shares()) >= round.window().length() ? null : new Coverage(round);
         steps.perform(io(coverage, null), this::distribute);
+    }
+
+    private void distribute(long count) {
+        List<Share> existing = round.shares();
+        if (count < round.window().length()) {
+            aggregator.fileEndsAt(offset + count);
+            existing = Rounds.sharesWithin(existing, offset, offset + count);
+        }
+        bySpeaker(existing).forEach((speaker, shares) -> {
+            ByteBuffer messages = messagesOf(shares, false);
+            for (Share share : shares) {
+                ByteBuffer packed = staged.get(share.rank());
+                if (packed != null) {
+                    PieceCopier.gather(BufferMemory.target(packed), 0, share.layout(), window, offset);
+                }
+            }
+            move(speaker, offset + count, messages);
+        });
+        copyNear(existing);
+        arrived();
     }
 
     private WindowIo io(@Nullable Coverage coverage, @Nullable Lease scratch) {
         ByteBuffer second = scratch == null ? null : scratch.buffer();
-        return new WindowIo(collective.file(), collective.write, round.window(), window.buffer(), coverage, second);
+        return new WindowIo(collective.file(), collective.write, round.window(), window, coverage, second);
     }
 
-    private void collect() {
-        round.shares().stream().filter(this::isRemote).forEach(share -> announce(share.rank(), share.layout()));
-        Coverage coverage = new Coverage(round);
-        // Every aggregator copies overlapping shares in rank order, so the highest rank wins everywhere in the file.
-        boolean ordered = coverage.hasOverlaps();
-        // To fill holes, the staging buffer is reused for the file's old bytes once the shares have been copied out.
-        boolean fillsHoles = coverage.hasHoles() && collective.policy.fillsHoles(coverage);
-        borrowStaging(ordered, fillsHoles ? round.window().length() : 0);
-        List<Runnable> copies = new ArrayList<>();
-        List<Runnable> meanwhile = new ArrayList<>();
-        Runnable arrived = () -> {
-            if (--travelling == 0) {
-                copies.forEach(Runnable::run);
-                write(coverage, fillsHoles);
-            }
-        };
-        travelling = 1;
-        for (Share share : round.shares()) {
-            Layout pieces = share.layout();
-            if (!isRemote(share)) {
-                (ordered ? copies : meanwhile).add(() -> copyOwn(pieces));
-                continue;
-            }
-            boolean packed = ordered || !pieces.isContiguous();
-            ByteBuffer target = packed ? stage(pieces) : inWindow(pieces);
-            if (packed) {
-                copies.add(() -> PieceCopier.scatter(BufferMemory.own(target), 0, pieces, window.buffer(), offset));
-            }
-            move(share.rank(), pieces, target, arrived);
-        }
-        meanwhile.forEach(Runnable::run);
-        arrived.run();
-    }
-
-    private void write(Coverage coverage, boolean fillsHoles) {
-        if (!fillsHoles) {
-            returnStaging();
-        }
-        steps.perform(io(coverage.hasHoles() ? coverage : null, staging), count -> finish());
-        aggregator.proceed();
-    }
-
-    private void distribute(long count) {
-        if (count < round.window().length()) {
-            aggregator.fileEndsAt(offset + count);
-        }
-        Runnable delivered = () -> {
-            if (--travelling == 0) {
-                finish();
-            }
-        };
-        travelling = 1;
-        Layout own = Layout.block(offset, 0);
-        for (Share share : round.shares()) {
-            Layout pieces = share.layout().within(offset, offset + count);
-            if (!isRemote(share)) {
-                own = pieces;
-            } else if (pieces.size() > 0) {
-                announce(share.rank(), pieces);
-                move(share.rank(), pieces, outgoing(pieces), delivered);
+    /** Copies this rank's own share last, so that the others are under way meanwhile. */
+    private void copyNear(List<Share> shares) {
+        Share own = null;
+        for (Share share : shares) {
+            if (isOwn(share)) {
+                own = share;
+            } else if (aggregator.speakerOf(share.rank()) == null) {
+                travelling++;
+                order(share, this::arrived);
             }
         }
-        // Copy this rank's own share last, so that the other shares travel during the copy.
-        copyOwn(own);
-        delivered.run();
-    }
-
-    private ByteBuffer outgoing(Layout pieces) {
-        if (pieces.isContiguous()) {
-            return inWindow(pieces);
+        if (own != null) {
+            copyOwn(own);
         }
-        ByteBuffer packed = stage(pieces);
-        PieceCopier.gather(BufferMemory.target(packed), 0, pieces, window.buffer(), offset);
-        return packed;
     }
 
-    private void copyOwn(Layout pieces) {
-        Memory memory = collective.memory;
-        long at = collective.layout.bytesBefore(pieces.start());
-        if (collective.write) {
-            PieceCopier.scatter(memory, at, pieces, window.buffer(), offset);
-        } else {
-            PieceCopier.gather(memory, at, pieces, window.buffer(), offset);
-        }
-        collective.moved(pieces.size());
+    private void copyOwn(Share own) {
+        collective.copy(own.layout().start(), own.layout().end(), window, indexOf(own), false);
     }
 
-    private void announce(int rank, Layout pieces) {
-        messages(rank, pieces).forEach(part -> aggregator.tell(rank, new Notice(part.start(), part.end())));
+    private void order(Share share, Runnable done) {
+        requireNonNull(aggregator.hub).order(share, requireNonNull(slot).position() + indexOf(share), false, done);
     }
 
-    /** Sends or receives a rank's packed pieces. {@code moved} runs once for each message. */
-    private void move(int rank, Layout pieces, ByteBuffer packed, Runnable moved) {
-        int index = 0;
-        for (Layout part : messages(rank, pieces)) {
-            ByteBuffer bytes = packed.slice(index, (int) part.size());
-            index += bytes.capacity();
+    /** Sends or receives a speaker's packed shares up to a file offset, in messages that it has memory for. */
+    private void move(Aggregator.Speaker speaker, long end, ByteBuffer packed) {
+        int from = 0;
+        while (from < packed.capacity()) {
+            ByteBuffer bytes = packed.slice(from, Math.min(speaker.maxMessageBytes(), packed.capacity() - from));
+            long tag = aggregator.newTag();
+            aggregator.tell(speaker, new Notice(tag, offset, end, from, bytes.capacity()));
             travelling++;
             steps.after(
                     collective.write
-                            ? collective.call.receive(rank, part.start(), bytes)
-                            : collective.call.send(rank, part.start(), bytes),
-                    moved);
+                            ? collective.call.receive(speaker.rank(), tag, bytes)
+                            : collective.call.send(speaker.rank(), tag, bytes),
+                    this::arrived);
+            from += bytes.capacity();
         }
     }
 
-    /** Cuts a share into messages that its rank has memory for. */
-    private List<Layout> messages(int rank, Layout pieces) {
-        int limit = aggregator.maxMessageBytes(rank);
-        List<Layout> parts = new ArrayList<>();
-        for (long from = 0; from < pieces.size(); from += limit) {
-            parts.add(pieces.slice(from, Math.min(limit, pieces.size() - from)));
+    private void arrived() {
+        if (--travelling == 0) {
+            afterTravel.run();
         }
-        return parts;
     }
 
-    private boolean isRemote(Share share) {
-        return share.rank() != collective.call.rank();
+    private Map<Aggregator.Speaker, List<Share>> bySpeaker(List<Share> shares) {
+        Map<Aggregator.Speaker, List<Share>> far = new LinkedHashMap<>();
+        for (Share share : shares) {
+            Aggregator.Speaker speaker = aggregator.speakerOf(share.rank());
+            if (speaker != null) {
+                far.computeIfAbsent(speaker, key -> new ArrayList<>()).add(share);
+            }
+        }
+        return far;
     }
 
-    private ByteBuffer inWindow(Layout piece) {
-        return window.buffer().slice((int) (piece.start() - offset), (int) piece.size());
+    /** The memory for one speaker's messages. */
+    private ByteBuffer messagesOf(List<Share> shares, boolean alwaysStaged) {
+        if (!alwaysStaged && isOnePiece(shares)) {
+            return window.slice(indexOf(shares.get(0)), (int) bytesOf(shares));
+        }
+        ByteBuffer buffer = requireNonNull(staging).buffer();
+        int start = stagedBytes;
+        for (Share share : shares) {
+            staged.put(share.rank(), buffer.slice(stagedBytes, (int) share.layout().size()));
+            stagedBytes += (int) share.layout().size();
+        }
+        return buffer.slice(start, stagedBytes - start);
     }
 
-    private void borrowStaging(boolean forEveryShare, long atLeast) {
-        long bytes = round.shares().stream()
-                .filter(share ->
-                        isRemote(share) && (forEveryShare || !share.layout().isContiguous()))
-                .mapToLong(share -> share.layout().size())
-                .sum();
+    private void borrowStaging(Map<Aggregator.Speaker, List<Share>> far, boolean forEveryShare, long atLeast) {
+        long bytes = 0;
+        for (List<Share> shares : far.values()) {
+            bytes += forEveryShare || !isOnePiece(shares) ? bytesOf(shares) : 0;
+        }
         staging = bytes == 0 && atLeast == 0 ? null : aggregator.borrow(Math.max(bytes, atLeast));
     }
 
-    private ByteBuffer stage(Layout pieces) {
-        ByteBuffer slice = requireNonNull(staging).buffer().slice(stagedBytes, (int) pieces.size());
-        stagedBytes += slice.capacity();
-        return slice;
+    private static boolean isOnePiece(List<Share> shares) {
+        long end = shares.get(0).layout().start();
+        for (Share share : shares) {
+            if (share.layout().start() != end || !share.layout().isContiguous()) {
+                return false;
+            }
+            end = share.layout().end();
+        }
+        return true;
+    }
+
+    private static long bytesOf(List<Share> shares) {
+        long bytes = 0;
+        for (Share share : shares) {
+            bytes += share.layout().size();
+        }
+        return bytes;
+    }
+
+    private boolean isOwn(Share share) {
+        return share.rank() == collective.call.rank();
+    }
+
+    private int indexOf(Share share) {
+        return (int) (share.layout().start() - offset);
     }
 
     private void returnStaging() {
@@ -212,7 +251,9 @@ final class Exchange {
 
     private void finish() {
         returnStaging();
-        aggregator.giveBack(window);
-        aggregator.roundEnded();
+        if (pooled != null) {
+            aggregator.giveBack(pooled);
+        }
+        aggregator.roundEnded(slot);
     }
 }

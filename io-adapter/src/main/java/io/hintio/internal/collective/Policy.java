@@ -1,5 +1,7 @@
 package io.hintio.internal.collective;
 
+import io.hintio.core.Hint;
+
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
@@ -19,6 +21,11 @@ import java.util.Optional;
  */
 final class Policy {
     private static final int FEW_RANKS = 4;
+
+    /** A local file is written at the speed of memory, so the windows should stay in the processor's cache. */
+    private static final long LOCAL_WINDOW_BYTES = 2 << 20;
+
+    private static final long STRIPED_WINDOW_BYTES = 4 << 20;
 
     private final LoopFile file;
     private final MergedHints hints;
@@ -112,8 +119,19 @@ final class Policy {
         return StripeMap.uniform((int) striping(HintTable.STRIPING_FACTOR), (unit + block - 1) / block * block);
     }
 
+    /** {@code cb_buffer_size} if it is set, and otherwise what suits the storage, up to the hint's default. */
     long windowBytes() {
-        return hints.get(HintTable.CB_BUFFER_SIZE);
+        long most = hints.get(HintTable.CB_BUFFER_SIZE);
+        if (hints.source(HintTable.CB_BUFFER_SIZE) != Hint.Source.DEFAULT
+                || hints.get(write ? HintTable.DIRECT_WRITE : HintTable.DIRECT_READ)) {
+            return most;
+        }
+        long row = striping(HintTable.STRIPING_UNIT) * Math.max(1, striping(HintTable.STRIPING_FACTOR));
+        if (row <= 0) {
+            return file.spec().volume().isLocal() ? LOCAL_WINDOW_BYTES : most;
+        }
+        // Whole rows of stripes, so that each round keeps all of the file's targets busy.
+        return Math.min(most, row >= STRIPED_WINDOW_BYTES ? row : STRIPED_WINDOW_BYTES / row * row);
     }
 
     /** Whether this rank should fill a window's holes from the file and write it whole. */

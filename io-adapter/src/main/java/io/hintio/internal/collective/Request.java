@@ -1,18 +1,22 @@
 package io.hintio.internal.collective;
 
-import io.hintio.core.internal.layout.Layout;
-import io.hintio.core.internal.wire.LayoutCodec;
 import io.hintio.group.internal.Codec;
+import io.hintio.core.internal.wire.LayoutCodec;
+import java.util.List;
+import io.hintio.core.internal.plan.Rounds.Share;
 
 /**
- * What a rank tells an aggregator: the bytes that it wants of the domain.
+ * What a rank tells an aggregator: the bytes of the domain that it wants, or that the ranks of its host want.
  *
+ * @param shares in rank order, and none of them empty
  * @param maxMessageBytes the most that the rank has memory to send or receive at once
  */
-record Request(Layout layout, int maxMessageBytes) {
+record Request(List<Share> shares, int maxMessageBytes) {
+    private static final Codec<Share> SHARE = Codec.of(
+            (out, share) -> LayoutCodec.CODEC.write(out.writeInt(share.rank()), share.layout()),
+            in -> new Share(in.readInt(0, Integer.MAX_VALUE), LayoutCodec.CODEC.read(in)));
+
     static final Codec<Request> CODEC = Codec.of(
-            (out, request) -> LayoutCodec.CODEC.write(out.writeInt(request.maxMessageBytes), request.layout), in -> {
-                int maxMessageBytes = in.readInt(1, Integer.MAX_VALUE);
-                return new Request(LayoutCodec.CODEC.read(in), maxMessageBytes);
-            });
+            (out, request) -> out.writeList(request.shares, SHARE).writeInt(request.maxMessageBytes),
+            in -> new Request(in.readList(SHARE), in.readInt(1, Integer.MAX_VALUE)));
 }

@@ -1,7 +1,11 @@
 package io.hintio.internal.collective;
 
+import io.hintio.internal.reactive.Ending;
+import io.hintio.internal.threads.Lookout;
+import io.hintio.internal.reactive.Loop;
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.HintIOException;
-import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.BufferPool.Lease;
 import io.hintio.internal.reactive.Operation;
@@ -58,14 +62,77 @@ final class Steps {
     /** Subscribes to a step that gives a value, and passes the value to {@code then} unless something has failed. */
     <T> void await(Mono<T> step, Consumer<T> then) {
         outstanding++;
-        Escapes.contain(() -> step)
-                .subscribe(value -> ended(null, () -> then.accept(value)), error -> ended(error, () -> {}));
+        Ending.of(step, (value, error) -> ended(error, () -> then.accept(requireNonNull(value))));
+    }
+
+    /** As {@link #await}, for a step that works on other threads. A failure is announced only once it has ended. */
+    <T> void awaitWork(Mono<T> step, Loop loop, Consumer<T> then) {
+        outstanding++;
+        operations++;
+        Ending.of(step, (value, error) -> loop.signal(() -> {
+            operations--;
+            ended(error, () -> then.accept(requireNonNull(value)));
+        }));
     }
 
     /** Subscribes to a step, and runs {@code then} when it completes unless something has failed. */
     void after(Mono<?> step, Runnable then) {
         outstanding++;
-        Escapes.contain(() -> step).subscribe(null, error -> ended(error, then), () -> ended(null, then));
+        Ending.of(step, (value, error) -> ended(error, then));
+    }
+
+    /** Begins a wait that lasts until it is ended or {@code failing} fails. {@code look} runs whenever it is woken. */
+    Wait waitFor(Mono<Void> failing, Loop loop, Runnable look) {
+        outstanding++;
+        Wait wait = new Wait(loop, look);
+        Ending.of(failing, (value, error) -> wait.end(error));
+        return wait;
+    }
+
+    /** A wait for other ranks in shared memory. Running it, on any thread, wakes it. */
+    final class Wait implements Runnable {
+        private final Loop loop;
+        private final Runnable look;
+        private Lookout.@Nullable Watch watch;
+        private boolean over;
+
+        private Wait(Loop loop, Runnable look) {
+            this.loop = loop;
+            this.look = look;
+        }
+
+        /** Notes what will wake it next. */
+        void on(Lookout.Watch next) {
+            watch = next;
+        }
+
+        boolean isOn() {
+            return watch != null;
+        }
+
+        @Override
+        public void run() {
+            loop.executeFairly(() -> {
+                watch = null;
+                if (!over) {
+                    begin(look);
+                }
+            });
+        }
+
+        void end() {
+            end(null);
+        }
+
+        private void end(@Nullable Throwable error) {
+            if (!over) {
+                over = true;
+                if (watch != null) {
+                    watch.cancel();
+                }
+                ended(error, () -> {});
+            }
+        }
     }
 
     void perform(Operation child, LongConsumer then) {

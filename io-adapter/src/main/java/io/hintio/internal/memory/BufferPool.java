@@ -284,8 +284,9 @@ public final class BufferPool {
         return granted;
     }
 
-    public void endReservation(long bytes) {
-        count(-bytes, null);
+    /** Charges the budget for memory that is shared, or that a caller has reserved. A negative amount refunds it. */
+    public void countForeign(long bytes) {
+        count(bytes, null);
     }
 
     /** Charges the budget for memory that the pool did not lend, such as heap buffers. A negative amount refunds it. */

@@ -48,6 +48,10 @@ final class Part extends Layout {
 
     @Override
     public void encode(LongConsumer words) {
+        if (whole.isList()) {
+            Pieces.encode(this, words);
+            return;
+        }
         words.accept(KIND);
         whole.encode(words);
         words.accept(skipped);

@@ -3,7 +3,6 @@ package io.hintio.core.internal.layout;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
-import java.util.stream.LongStream;
 
 /** Two or more pieces with a gap between each and the next. */
 final class Pieces extends Layout {
@@ -48,13 +47,31 @@ final class Pieces extends Layout {
 
     /** Memory grows only as words arrive, so a false count cannot exhaust it. */
     static Layout read(LongSupplier words) {
-        LongStream.Builder offsets = LongStream.builder();
-        LongStream.Builder lengths = LongStream.builder();
-        for (long left = words.getAsLong(); left > 0; left--) {
-            offsets.add(words.getAsLong());
-            lengths.add(words.getAsLong());
+        long count = words.getAsLong();
+        long[] offsets = {};
+        long[] lengths = {};
+        for (int i = 0; i < count; i++) {
+            if (i == offsets.length) {
+                offsets = Arrays.copyOf(offsets, (int) Math.min(count, 4L * i + 1024));
+                lengths = Arrays.copyOf(lengths, offsets.length);
+            }
+            offsets[i] = words.getAsLong();
+            lengths[i] = words.getAsLong();
         }
-        return from(offsets.build().toArray(), lengths.build().toArray());
+        return from(offsets, lengths);
+    }
+
+    /** Writes a stretch of a list as a list of its own, without the pieces that lie outside it. */
+    static void encode(Layout stretch, LongConsumer words) {
+        long[] pieces = {0};
+        stretch.forEachRun((offset, length, stride, count) -> ++pieces[0] > 0);
+        words.accept(KIND);
+        words.accept(pieces[0]);
+        stretch.forEachRun((offset, length, stride, count) -> {
+            words.accept(offset);
+            words.accept(length);
+            return true;
+        });
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.hintio.core.internal.plan;
 
+import org.jspecify.annotations.Nullable;
+
 import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds.Round;
@@ -18,6 +20,11 @@ public final class Coverage {
     private final int grainShift;
     private final BitSet covered;
     private final boolean overlaps;
+
+    /** Null if the shares are sure to fill the window exactly, which for regular ones needs no bitmap. */
+    public static @Nullable Coverage unlessExact(Round round) {
+        return Tiling.isExact(round) ? null : new Coverage(round);
+    }
 
     /** The coverage of a window shorter than 2 GiB. */
     public Coverage(Round round) {

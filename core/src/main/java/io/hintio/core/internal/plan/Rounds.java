@@ -59,10 +59,10 @@ public final class Rounds implements Iterator<Rounds.Round> {
         long start = next;
         long room = domain.pieceLength(domain.bytesBefore(start));
         long length = room <= windowBytes ? room : aligned(start, windowBytes);
-        List<Share> shares = sharesWithin(start, start + length);
+        List<Share> shares = sharesWithin(requests, start, start + length);
         while (length > 1 && heldBytes(shares) > windowBytes) {
             length = aligned(start, length / 2);
-            shares = sharesWithin(start, start + length);
+            shares = sharesWithin(requests, start, start + length);
         }
         long end = start;
         for (Share share : shares) {
@@ -77,7 +77,8 @@ public final class Rounds implements Iterator<Rounds.Round> {
         return excess < length ? length - excess : length;
     }
 
-    private List<Share> sharesWithin(long start, long end) {
+    /** The parts of the requests between two file offsets, without those that are empty. */
+    public static List<Share> sharesWithin(List<Share> requests, long start, long end) {
         List<Share> shares = new ArrayList<>();
         for (Share request : requests) {
             Layout part = request.layout().within(start, end);

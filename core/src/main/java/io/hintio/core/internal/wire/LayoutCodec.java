@@ -19,7 +19,7 @@ public final class LayoutCodec {
      */
     public static Layout neededIn(Layout domain, Layout layout) {
         Layout near = layout.within(domain.start(), domain.end());
-        if (!near.isList()) {
+        if (!near.isList() || domain.isContiguous()) {
             return near;
         }
         LongStream.Builder offsets = LongStream.builder();
