@@ -25,7 +25,7 @@ import io.hintio.internal.open.OpenCall;
 import io.hintio.internal.open.Session;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.reactive.Adapter;
-import io.hintio.internal.reactive.Ending;
+import io.hintio.core.internal.signal.Ending;
 import io.hintio.internal.reactive.Loop;
 import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.reactive.LoopOpen;

@@ -114,6 +114,18 @@ final class FaultyFile implements DriverFile {
     }
 
     @Override
+    public long writeWithin(long offset, ByteBuffer source) throws IOException {
+        backend.requireOffLoop("write");
+        Passage passage = transfer(WRITE, offset, source);
+        return passage.block(() -> real.writeWithin(offset, passage.shortened(source)));
+    }
+
+    @Override
+    public boolean prefersWritesWithin() {
+        return real.prefersWritesWithin();
+    }
+
+    @Override
     public long size() throws IOException {
         return control(SIZE, 0, 0, null).block(real::size);
     }

@@ -35,6 +35,19 @@ public interface DriverFile {
     /** Writes a buffer under the rules of {@link #read}, and returns the count, which may be short. */
     long write(long offset, ByteBuffer source) throws IOException;
 
+    /**
+     * As {@link #write}, where the same operation has just written bytes further on, so that this write does not make
+     * the file longer.
+     */
+    default long writeWithin(long offset, ByteBuffer source) throws IOException {
+        return write(offset, source);
+    }
+
+    /** Whether calls of {@link #writeWithin} overlap where those of {@link #write} would go one at a time. */
+    default boolean prefersWritesWithin() {
+        return false;
+    }
+
     /** The size in bytes. */
     long size() throws IOException;
 

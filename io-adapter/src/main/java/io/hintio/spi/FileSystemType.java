@@ -65,6 +65,14 @@ public interface FileSystemType extends Component {
          */
         boolean create(Path path, int permissions, Info striping) throws IOException;
 
+        /**
+         * The striping hints for a new file that several hosts will write, where the user has given none. It is empty if
+         * the directory sets a layout of its own, or if the usual layout is wide enough.
+         */
+        default Info suggest(Path path, int hosts) throws IOException {
+            return Info.empty();
+        }
+
         /** The layout that the file really has, under the names of the same hints. Aggregators align to its unit. */
         Info read(Path path) throws IOException;
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CallState {
     /** Told the outcome once, when the rank's part has ended and its memory is back or given up. */
-    interface Ending {
+    interface Outcome {
         void ended(@Nullable Throwable failure, boolean memoryReturned);
     }
 
@@ -45,7 +45,7 @@ final class CallState {
     /** The failure that all ranks report. */
     private @Nullable HintIOException verdict;
     /** Set once the outcome is known and the call only waits for the transport to give its memory back. */
-    private @Nullable Ending ending;
+    private @Nullable Outcome ending;
 
     private boolean partEnded;
     private boolean memoryAbandoned;
@@ -88,7 +88,13 @@ final class CallState {
                 null,
                 value,
                 combiner,
-                all -> all.failure().ifPresentOrElse(reply::error, () -> reply.success(all.value())));
+                all -> {
+                    if (all.failure().isPresent()) {
+                        reply.error(all.failure().get());
+                    } else {
+                        reply.success(all.value());
+                    }
+                });
     }
 
     /**
@@ -107,7 +113,7 @@ final class CallState {
     }
 
     /** This rank's part is over. */
-    void finish(@Nullable Throwable error, Ending ended) {
+    void finish(@Nullable Throwable error, Outcome ended) {
         partEnded = true;
         if (member.size() == 1) {
             pointToPoint.stop(ENDED);

@@ -2,7 +2,6 @@ package io.hintio.group.internal;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.core.internal.signal.Escapes;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
@@ -114,8 +113,6 @@ public final class Channel {
     }
 
     private <T> Mono<T> invoke(String kind, boolean last, Function<CollectiveCall, Mono<T>> part) {
-        return Escapes.guard(
-                Mono.<Mono<T>>create(sink -> new Invocation<>(member, state, loop, kind, last, part, sink).submit())
-                        .flatMap(Function.identity()));
+        return Reply.<T, T>of(loop, null, reply -> new Invocation<>(member, state, loop, kind, last, part, reply).submit());
     }
 }

@@ -1,8 +1,11 @@
 package io.hintio.group.internal;
 
+import java.util.function.Consumer;
+import io.hintio.core.internal.signal.Ending;
+import java.util.function.Function;
+
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.internal.text.Logs;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -18,7 +21,6 @@ import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
@@ -77,7 +79,7 @@ public final class CollectiveCall {
     public Mono<Void> barrier() {
         return size() == 1
                 ? Mono.empty()
-                : sweep("barrier", () -> Message.EMPTY, CallState.NO_VALUE).then();
+                : sweep("barrier", () -> Message.EMPTY, CallState.NO_VALUE, bytes -> null);
     }
 
     /** The root's value, on every rank. The others pass null. */
@@ -89,8 +91,8 @@ public final class CollectiveCall {
         return sweep(
                         "broadcast from " + root,
                         () -> MessageWriter.encode(own, codec.optional()),
-                        (lower, upper) -> lower.remaining() >= upper.remaining() ? lower : upper)
-                .flatMap(bytes -> Mono.justOrEmpty(MessageReader.decode(bytes, codec.optional())));
+                        (lower, upper) -> lower.remaining() >= upper.remaining() ? lower : upper,
+ bytes -> MessageReader.decode(bytes, codec.optional()).orElse(null));
     }
 
     /**
@@ -101,8 +103,7 @@ public final class CollectiveCall {
         if (size() == 1) {
             return Mono.just(List.of(value));
         }
-        return sweep("gather", () -> Gathered.single(MessageWriter.encode(value, codec)), Gathered::concat)
-                .map(table -> new Gathered<>(table, size(), codec));
+        return sweep("gather", () -> Gathered.single(MessageWriter.encode(value, codec)), Gathered::concat, table -> new Gathered<>(table, size(), codec));
     }
 
     /**
@@ -118,8 +119,7 @@ public final class CollectiveCall {
                         () -> MessageWriter.encode(value, codec),
                         (lower, upper) -> MessageWriter.encode(
                                 combiner.apply(MessageReader.decode(lower, codec), MessageReader.decode(upper, codec)),
-                                codec))
-                .map(bytes -> MessageReader.decode(bytes, codec));
+                                codec), bytes -> MessageReader.decode(bytes, codec));
     }
 
     /** A barrier that fails with {@code NOT_SAME}, naming the key and two ranks, unless all ranks give equal maps. */
@@ -129,8 +129,14 @@ public final class CollectiveCall {
                 : sweep(
                                 "reduce",
                                 () -> MessageWriter.encode(new Agreement(rank(), values), Agreement.CODEC),
-                                Agreement::join)
-                        .then();
+                                Agreement::join, bytes -> null);
+    }
+
+    /** Whether all ranks give the same bytes, and those are not empty. It decodes nothing, and so costs little. */
+    public Mono<Boolean> allSame(ByteBuffer bytes) {
+        return size() == 1
+                ? Mono.just(bytes.hasRemaining())
+                : sweep("compare", () -> bytes, (lower, upper) -> lower.equals(upper) ? lower : Message.EMPTY, ByteBuffer::hasRemaining);
     }
 
     /**
@@ -152,29 +158,24 @@ public final class CollectiveCall {
         return withPeer(from, (pointToPoint, reply) -> pointToPoint.receive(from, tag, lent, reply));
     }
 
-    /** One round of an all-to-all exchange: a {@link #send} or {@link #receive} for each rank in the maps. */
-    public Mono<Void> exchange(long tag, Map<Integer, ByteBuffer> outgoing, Map<Integer, ByteBuffer> incoming) {
-        List<Mono<?>> transfers = new ArrayList<>();
-        incoming.forEach((from, target) -> transfers.add(receive(from, tag, target)));
-        outgoing.forEach((to, source) -> transfers.add(send(to, tag, source)));
-        // Transfers fail together, and Mono.when would log all but the first as dropped.
-        return Flux.fromIterable(transfers)
-                .flatMap(
-                        transfer -> transfer.then(Mono.<Throwable>empty()).onErrorResume(Mono::just), Integer.MAX_VALUE)
-                .reduce((first, later) -> first)
-                .flatMap(Mono::error);
-    }
+    
 
     /** Sends a value whose size the receiver need not know. Completes without waiting for it. */
     public <T> Mono<Void> post(int to, long tag, T value, Codec<T> codec) {
-        return Mono.fromSupplier(() -> MessageWriter.checkLength(MessageWriter.encode(value, codec)))
-                .flatMap(bytes -> withPeer(to, (pointToPoint, reply) -> pointToPoint.post(to, tag, bytes, reply)));
+        Objects.checkIndex(to, size());
+        return Reply.<Void, Void>of(loop, null, reply -> {
+            ByteBuffer bytes = MessageWriter.checkLength(MessageWriter.encode(value, codec));
+            withPointToPoint(pointToPoint -> pointToPoint.post(to, tag, bytes, reply));
+        });
     }
 
     /** Receives one {@link #post}. */
     public <T> Mono<T> take(int from, long tag, Codec<T> codec) {
-        return this.<ByteBuffer>withPeer(from, (pointToPoint, reply) -> pointToPoint.take(from, tag, reply))
-                .map(bytes -> MessageReader.decode(bytes, codec));
+        Objects.checkIndex(from, size());
+        return Reply.<ByteBuffer, T>of(
+                loop,
+                bytes -> MessageReader.decode(bytes, codec),
+                reply -> withPointToPoint(pointToPoint -> pointToPoint.take(from, tag, reply)));
     }
 
     /**
@@ -217,41 +218,69 @@ public final class CollectiveCall {
     }
 
     void conclude(boolean succeeded, boolean memoryReturned, Runnable then) {
-        List<Mono<Void>> actions = new ArrayList<>();
         if (memoryReturned) {
-            releases.forEach(release -> actions.add(Mono.fromRunnable(release)));
+            runAll(releases);
         }
         if (succeeded) {
-            commits.forEach(commit -> actions.add(Mono.fromRunnable(commit)));
+            runAll(commits);
+            then.run();
         } else {
-            actions.addAll(undoings);
+            undoThen(then);
         }
-        Flux.fromIterable(actions)
-                .concatMap(action -> Escapes.contain(() -> action)
-                        .doOnError(error ->
-                                Logs.of(CollectiveCall.class).warn("cleaning up after {} failed", state.kind(), error))
-                        .onErrorComplete())
-                .subscribe(null, null, then);
     }
 
-    private Mono<ByteBuffer> sweep(String step, Supplier<ByteBuffer> value, BinaryOperator<ByteBuffer> combiner) {
-        return Mono.fromSupplier(value)
-                .map(MessageWriter::checkLength)
-                .flatMap(bytes ->
-                        Reply.<ByteBuffer>from(member, loop, reply -> state.sweep(step, bytes, combiner, reply)))
-                // After a cancel the part must stop here. Its next work could otherwise start after work that the
-                // caller has submitted since the cancel.
-                .doOnNext(result -> {
+    private void runAll(List<Runnable> tasks) {
+        for (Runnable task : tasks) {
+            try {
+                task.run();
+            } catch (Throwable failure) {
+                warnOf(failure);
+            }
+        }
+    }
+
+    private void undoThen(Runnable then) {
+        if (undoings.isEmpty()) {
+            then.run();
+            return;
+        }
+        Ending.of(undoings.pop(), (nothing, failure) -> {
+            if (failure != null) {
+                warnOf(failure);
+            }
+            undoThen(then);
+        });
+    }
+
+    private void warnOf(Throwable failure) {
+        Logs.of(CollectiveCall.class).warn("cleaning up after {} failed", state.kind(), failure);
+    }
+
+    private <T> Mono<T> sweep(
+            String step, Supplier<ByteBuffer> value, BinaryOperator<ByteBuffer> combiner, Function<ByteBuffer, @Nullable T> decode) {
+        return Reply.<ByteBuffer, T>of(
+                loop,
+                combined -> {
+                    // After a cancel the part must stop here. Its next work could otherwise start after work that the
+                    // caller has submitted since the cancel.
                     if (cancelled.isDone()) {
                         throw cancellation();
                     }
+                    return decode.apply(combined);
+                },
+                reply -> {
+                    ByteBuffer bytes = MessageWriter.checkLength(value.get());
+                    member.execute(() -> state.sweep(step, bytes, combiner, reply));
                 });
     }
 
     private <T> Mono<T> withPeer(int peer, BiConsumer<PointToPoint, Reply<T>> action) {
         Objects.checkIndex(peer, size());
-        return Reply.from(
-                member, loop, reply -> state.withPointToPoint(pointToPoint -> action.accept(pointToPoint, reply)));
+        return Reply.<T, T>of(loop, null, reply -> withPointToPoint(pointToPoint -> action.accept(pointToPoint, reply)));
+    }
+
+    private void withPointToPoint(Consumer<PointToPoint> action) {
+        member.execute(() -> state.withPointToPoint(action));
     }
 
     private static ByteBuffer direct(ByteBuffer buffer) {

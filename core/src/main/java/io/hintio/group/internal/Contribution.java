@@ -27,7 +27,7 @@ record Contribution(
                         .writeString(contribution.kind)
                         .writeString(contribution.step)
                         .writeBoolean(contribution.last);
-                Failure.CODEC.optional().write(out, contribution.failure);
+                Failure.OPTIONAL.write(out, contribution.failure);
                 out.writeBytes(contribution.value);
             },
             in -> new Contribution(
@@ -35,7 +35,7 @@ record Contribution(
                     in.readString(),
                     in.readString(),
                     in.readBoolean(),
-                    Failure.CODEC.optional().read(in),
+                    Failure.OPTIONAL.read(in),
                     in.readBytes()));
 
     static final Codec<List<Contribution>> LIST = Codec.of((out, list) -> out.writeList(list, CODEC), in -> in.readList(CODEC));

@@ -1,5 +1,7 @@
 package io.hintio.group.internal;
 
+import java.util.Optional;
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -8,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Carries one rank's error to the others with its class, errno, operation, path and offset. */
 final class Failure {
     static final Codec<HintIOException> CODEC = Codec.of(Failure::write, Failure::read);
+
+    static final Codec<Optional<HintIOException>> OPTIONAL = CODEC.optional();
 
     private static final int MAX_TEXT_LENGTH = 16_384;
 

@@ -1,14 +1,13 @@
 package io.hintio.group.internal;
 
+import io.hintio.core.internal.signal.Ending;
+
 import io.hintio.core.HintIOException;
-import io.hintio.core.internal.signal.Escapes;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.MonoSink;
 
 /**
  * One subscription to {@link Channel#collective}. It queues the call on the member's executor, runs this rank's part on
@@ -21,7 +20,7 @@ final class Invocation<T> {
     private final String kind;
     private final boolean last;
     private final Function<CollectiveCall, Mono<T>> part;
-    private final MonoSink<Mono<T>> sink;
+    private final Reply<T> reply;
     private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
     /**
      * Whether other ranks may still be waiting for this rank's part, so that a cancel must break the group. Only the
@@ -36,14 +35,14 @@ final class Invocation<T> {
             String kind,
             boolean last,
             Function<CollectiveCall, Mono<T>> part,
-            MonoSink<Mono<T>> sink) {
+            Reply<T> reply) {
         this.member = member;
         this.channel = channel;
         this.loop = loop;
         this.kind = kind;
         this.last = last;
         this.part = part;
-        this.sink = sink;
+        this.reply = reply;
     }
 
     void submit() {
@@ -56,10 +55,10 @@ final class Invocation<T> {
                     Reply.run(loop, () -> runPart(state, failed));
                 });
             } else {
-                Reply.run(loop, () -> sink.success(Mono.error(refusal)));
+                reply.error(refusal);
             }
         });
-        sink.onCancel(() -> {
+        reply.onCancel(() -> {
             member.execute(() -> {
                 if (owed) {
                     member.breakGroup(member.describe(member.rank()) + " cancelled " + kind);
@@ -71,23 +70,21 @@ final class Invocation<T> {
 
     private void runPart(CallState state, @Nullable HintIOException failed) {
         CollectiveCall call = new CollectiveCall(member, state, loop, cancelled);
-        Escapes.<T>contain(() -> failed == null ? part.apply(call) : Mono.error(failed))
-                .singleOrEmpty()
-                .singleOptional()
-                .subscribe(
-                        result -> finish(state, call, result, null),
-                        error -> finish(state, call, Optional.empty(), error));
+        if (failed == null) {
+            Ending.<T>of(() -> part.apply(call), (result, error) -> finish(state, call, result, error));
+        } else {
+            finish(state, call, null, failed);
+        }
     }
 
-    private void finish(CallState state, CollectiveCall call, Optional<T> result, @Nullable Throwable error) {
+    private void finish(CallState state, CollectiveCall call, @Nullable T result, @Nullable Throwable error) {
         member.execute(() -> state.finish(error, (failure, memoryReturned) -> {
             owed = false;
-            Mono<T> outcome = failure == null ? Mono.justOrEmpty(result) : Escapes.error(failure);
             Reply.run(
                     loop,
                     () -> call.conclude(failure == null, memoryReturned, () -> {
                         member.execute(() -> channel.callEnded(state));
-                        sink.success(outcome);
+                        reply.signal(result, failure);
                     }));
         }));
     }

@@ -12,14 +12,14 @@ import java.util.Map;
 /** Reads what {@link MessageWriter} wrote. Every length is checked against the remaining bytes before it is used. */
 public final class MessageReader {
     private final byte[] array;
-    private final ByteBuffer bytes;
+    
     private final int end;
     private int position;
 
     @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
     private MessageReader(ByteBuffer message) {
         array = message.array();
-        bytes = ByteBuffer.wrap(array).order(MessageWriter.ORDER);
+        
         position = message.arrayOffset() + message.position();
         end = position + message.remaining();
     }
@@ -44,7 +44,7 @@ public final class MessageReader {
     }
 
     public boolean readBoolean() {
-        byte value = bytes.get(take(1));
+        byte value = array[take(1)];
         if (value != 0 && value != 1) {
             throw malformed(value + " is not a boolean");
         }
@@ -52,7 +52,8 @@ public final class MessageReader {
     }
 
     public int readInt() {
-        return bytes.getInt(take(Integer.BYTES));
+        int at = take(Integer.BYTES);
+ return (array[at] & 0xff) | (array[at + 1] & 0xff) << 8 | (array[at + 2] & 0xff) << 16 | array[at + 3] << 24;
     }
 
     /** An int from {@code min} to {@code max}, both included. */
@@ -65,7 +66,7 @@ public final class MessageReader {
     }
 
     public long readLong() {
-        return bytes.getLong(take(Long.BYTES));
+        return Integer.toUnsignedLong(readInt()) | (long) readInt() << 32;
     }
 
     /** The number of the items that follow, each of which takes at least {@code itemBytes}. */

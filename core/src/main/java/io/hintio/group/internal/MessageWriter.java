@@ -4,32 +4,37 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.group.internal.transport.Transport;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 
 /**
- * Builds a message. It does without Chronicle Bytes, which logs an error when it loads in a JVM without flags, and
+ * Builds a message, with numbers in little-endian order. It works on a plain array, because every call of a
+ * {@code ByteBuffer} is several in a JVM that is still cold. It does without Chronicle Bytes, which logs an error when it loads in a JVM without flags, and
  * offers no way to prevent that.
  */
 public final class MessageWriter {
-    static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
+    
 
     private static final int HEADER_ALLOWANCE = 1 << 20;
 
-    private byte[] array = new byte[128];
-    private ByteBuffer bytes = ByteBuffer.wrap(array).order(ORDER);
+    private byte[] array = new byte[256];
+    
     private int length;
 
-    private MessageWriter() {}
+    public MessageWriter() {}
 
     /** The value as bytes. */
     public static <T> ByteBuffer encode(T value, Codec<T> codec) {
         MessageWriter writer = new MessageWriter();
         codec.write(writer, value);
-        return ByteBuffer.wrap(Arrays.copyOf(writer.array, writer.length));
+        return writer.toBuffer();
+    }
+
+    /** What has been written, in an array of just that length. */
+    public ByteBuffer toBuffer() {
+        return ByteBuffer.wrap(Arrays.copyOf(array, length));
     }
 
     /** Refuses a value that, with the headers around it, would be too long for a message. */
@@ -45,20 +50,21 @@ public final class MessageWriter {
 
     public MessageWriter writeBoolean(boolean value) {
         int at = reserve(1);
-        bytes.put(at, (byte) (value ? 1 : 0));
+        array[at] = (byte) (value ? 1 : 0);
         return this;
     }
 
     public MessageWriter writeInt(int value) {
         int at = reserve(Integer.BYTES);
-        bytes.putInt(at, value);
+        array[at] = (byte) value;
+        array[at + 1] = (byte) (value >> 8);
+        array[at + 2] = (byte) (value >> 16);
+        array[at + 3] = (byte) (value >> 24);
         return this;
     }
 
     public MessageWriter writeLong(long value) {
-        int at = reserve(Long.BYTES);
-        bytes.putLong(at, value);
-        return this;
+        return writeInt((int) value).writeInt((int) (value >> 32));
     }
 
     @SuppressWarnings("EnumOrdinal") // All ranks run one version, which each message's first field checks.
@@ -101,8 +107,8 @@ public final class MessageWriter {
         int at = length;
         length = Math.addExact(at, count);
         if (length > array.length) {
-            array = Arrays.copyOf(array, Math.max(length, at + at / 2));
-            bytes = ByteBuffer.wrap(array).order(ORDER);
+            array = Arrays.copyOf(array, Math.max(length, at < 1 << 24 ? 4 * at : at + at / 2));
+            
         }
         return at;
     }

@@ -20,6 +20,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -115,7 +116,7 @@ class CollectivesTest {
                                         ByteBuffer.allocateDirect(4).putInt(0, 100 * round + 10 * call.rank() + peer));
                                 in.put(peer, ByteBuffer.allocateDirect(9).position(5));
                             }
-                            return call.exchange(round, out, in)
+                            return exchange(call, round, out, in)
                                     .thenMany(Flux.range(0, size)
                                             .map(peer -> in.get(peer).getInt()));
                         })
@@ -127,6 +128,13 @@ class CollectivesTest {
             }
             assertThat(received.get(rank)).isEqualTo(expected);
         }
+    }
+
+    private static Mono<Void> exchange(CollectiveCall call, long tag, Map<Integer, ByteBuffer> outgoing, Map<Integer, ByteBuffer> incoming) {
+        List<Mono<?>> transfers = new ArrayList<>();
+        incoming.forEach((from, target) -> transfers.add(call.receive(from, tag, target)));
+        outgoing.forEach((to, source) -> transfers.add(call.send(to, tag, source)));
+        return Mono.whenDelayError(transfers).onErrorMap(failure -> Exceptions.unwrapMultiple(failure).get(0));
     }
 
     @Test
@@ -142,8 +150,7 @@ class CollectivesTest {
                             .then(
                                     call.rank() == 5
                                             ? Mono.error(new HintIOException(Errno.EDQUOT))
-                                            : call.exchange(
-                                                    0,
+                                            : exchange(call, 0,
                                                     Map.of(5, ByteBuffer.allocateDirect(64)),
                                                     Map.of(5, ByteBuffer.allocateDirect(64))));
                 }));

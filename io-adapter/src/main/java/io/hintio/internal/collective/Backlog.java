@@ -1,5 +1,8 @@
 package io.hintio.internal.collective;
 
+import io.hintio.group.internal.CollectiveCall;
+import java.util.function.Function;
+
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +28,15 @@ final class Backlog {
                     unfinished.remove(done);
                     done.complete(null);
                 });
+    }
+
+    /** The part of a call, held back until the work that is unfinished now has ended. */
+    <T> Function<CollectiveCall, Mono<T>> afterSnapshot(Function<CollectiveCall, Mono<T>> part) {
+        if (unfinished.isEmpty()) {
+            return part;
+        }
+        Mono<Void> earlier = snapshot();
+        return call -> earlier.then(Mono.defer(() -> part.apply(call)));
     }
 
     /** Completes once all the work that is unfinished now has ended. It does not wait for work that is added later. */

@@ -1,5 +1,12 @@
 package io.hintio.internal.collective;
 
+import io.hintio.internal.mount.Caller;
+import io.hintio.core.HintIOException;
+import io.hintio.group.internal.MessageWriter;
+import io.hintio.core.Mode;
+import io.hintio.core.internal.hints.SiteHints;
+import io.hintio.internal.file.WriteSieving;
+
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.FileInfo;
@@ -26,7 +33,6 @@ import io.hintio.internal.reactive.Loop;
 import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.DriverFile;
-import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -40,7 +46,8 @@ import reactor.core.publisher.Mono;
 
 /**
  * One rank's part in a group's open. First the ranks share rank 0's hint file, settle on one file system's rules, and
- * check that their names, modes and hints agree. Then the first aggregator, called the first rank here, opens or
+ * check that their names, modes and hints agree. Usually each rank can guess all that from its last open, and one
+ * exchange shows that the guesses are equal. Then the first aggregator, called the first rank here, opens or
  * creates the file. It tells the others which file it got, and they open that one.
  */
 public final class GroupOpen {
@@ -49,10 +56,10 @@ public final class GroupOpen {
     private final Loop loop;
     private final CollectiveCall call;
 
-    // Set by merge.
+    // Set by agree.
     private String commonFileSystem = "";
 
-    // Set by awaitTurn.
+    // Set by followFirstRank.
     private @Nullable Aggregators aggregators;
     private @Nullable FirstFile heard;
 
@@ -86,6 +93,15 @@ public final class GroupOpen {
                 },
                 in -> new Rules(HINT_FILE.read(in), in.readString(), in.readBoolean(), in.readString()));
 
+        static Rules of(Optional<HintFile> hintFile, Location seen) {
+            boolean mounted = isMounted(seen);
+            return new Rules(
+                    hintFile,
+                    mounted ? seen.fileSystem().name() : "",
+                    mounted && seen.fileSystem().locksEveryAccess(),
+                    seen.mount().trust().localLocks());
+        }
+
         Rules with(Rules higher) {
             return new Rules(
                     hintFile,
@@ -113,6 +129,15 @@ public final class GroupOpen {
                         in.readString(), Info.of(in.readMap()), in.readLong(), in.readString(), in.readLong()));
     }
 
+    /**
+     * What one rank knows before it has heard from the others.
+     *
+     * @param hintFile only on rank 0
+     * @param guess the plan if all ranks see what this one does, and the hint file is that of its last open
+     * @param terms all that the guess rests on or that must agree; empty without a guess
+     */
+    private record Survey(Location seen, Optional<HintFile> hintFile, @Nullable OpenPlan guess, ByteBuffer terms) {}
+
     private GroupOpen(Parts parts, OpenCall open, Loop loop, CollectiveCall call) {
         this.parts = parts;
         this.open = open;
@@ -133,47 +158,70 @@ public final class GroupOpen {
      */
     private Mono<Session> run() {
         Opener.check(open);
-        return Adapter.toTheEnd(caller -> parts.locator.examine(open.name(), caller))
-                .flatMap(this::merge)
-                .flatMap(this::awaitTurn)
-                .flatMap(plan -> Adapter.toTheEnd(caller -> parts.opener.reach(plan, call.size(), caller)))
+        return Adapter.toTheEnd(this::survey)
+                .flatMap(survey -> call.allSame(survey.terms).flatMap(same -> agree(survey, same)))
+                .flatMap(plan -> parts.aggregators.choose(call, commonFileSystem, plan).flatMap(chosen -> followFirstRank(plan, chosen)))
+                .flatMap(plan -> Adapter.toTheEnd(caller -> parts.opener.reach(plan, call.size(), call.hosts().count(), caller)))
                 .flatMap(this::join)
                 .onErrorMap(Failures::of);
     }
 
-    /** Settles the hint file and the file system's rules, and merges the hints under them. */
-    private Mono<OpenPlan> merge(Location seen) {
-        FileSystemType own = seen.fileSystem();
-        // A rank that reaches the file without a mount keeps its own file system, since that also selects its only
-        // driver. Only ranks with a mount adopt the common one.
-        boolean mounted = own.onlyDriver().isEmpty();
-        Mono<Optional<HintFile>> hintFile = call.rank() == 0
-                ? Adapter.toTheEnd(caller -> Optional.of(parts.hints.get(caller).file()))
-                : Mono.just(Optional.empty());
-        return hintFile.flatMap(file -> call.allReduce(
-                        new Rules(
-                                file,
-                                mounted ? own.name() : "",
-                                mounted && own.locksEveryAccess(),
-                                seen.mount().trust().localLocks()),
-                        Rules.CODEC,
-                        Rules::with))
+    private Survey survey(Caller caller) {
+        Optional<HintFile> hintFile = call.rank() == 0 ? Optional.of(parts.hints.get(caller).file()) : Optional.empty();
+        Location seen = parts.locator.examine(open.name(), caller);
+        SiteHints site = parts.hints.lastParsed();
+        if (site != null && hintFile.orElse(site.file()).equals(site.file())) {
+            Rules rules = Rules.of(Optional.of(site.file()), seen);
+            try {
+                OpenPlan guess = plan(seen, rules, site);
+                return new Survey(seen, hintFile, guess, encodeTerms(guess, rules));
+            } catch (HintIOException refused) {
+                // The true hint file may allow what the last one refuses. If not, the error comes again.
+                return new Survey(seen, hintFile, null, ByteBuffer.allocate(0));
+            }
+        }
+        return new Survey(seen, hintFile, null, ByteBuffer.allocate(0));
+    }
+
+    /** Gives the plan that all ranks have agreed on. */
+    private Mono<OpenPlan> agree(Survey survey, boolean guessesAreEqual) {
+        Rules own = Rules.of(survey.hintFile, survey.seen);
+        if (guessesAreEqual) {
+            commonFileSystem = own.fileSystem;
+            return Mono.just(requireNonNull(survey.guess));
+        }
+        return call.allReduce(own, Rules.CODEC, Rules::with)
                 .doOnNext(rules -> commonFileSystem = rules.fileSystem)
                 .flatMap(rules -> Adapter.toTheEnd(caller -> parts.hints.parse(rules.hintFile.orElseThrow(), caller))
-                        .map(site -> OpenPlan.of(
-                                open,
-                                mounted ? seen.under(parts.locator.fileSystems().named(rules.fileSystem)) : seen,
-                                site,
-                                rules.localLocks)));
+                        .map(site -> plan(survey.seen, rules, site)))
+                .delayUntil(plan -> call.requireSame(terms(plan)));
+    }
+
+    private OpenPlan plan(Location seen, Rules rules, SiteHints site) {
+        Location common = isMounted(seen) ? seen.under(parts.locator.fileSystems().named(rules.fileSystem)) : seen;
+        return OpenPlan.of(open, common, site, rules.localLocks);
+    }
+
+    /** A rank without a mount keeps its own file system, since that also selects its only driver. */
+    private static boolean isMounted(Location seen) {
+        return seen.fileSystem().onlyDriver().isEmpty();
+    }
+
+    /** The rules and the {@link #terms}, in a form that is quick to compare but cannot tell where they differ. */
+    private ByteBuffer encodeTerms(OpenPlan plan, Rules rules) {
+        MessageWriter out = new MessageWriter();
+        Rules.CODEC.write(out, rules);
+        out.writeString(String.valueOf(plan.location().target().getFileName()))
+                .writeString(plan.hints().agreedText())
+                .writeBoolean(WriteSieving.isWanted(plan.hints(), open.modes()))
+                .writeBoolean(Team.hasLocks(parts.opener.choose(plan).driver(), plan.location().fileSystem()));
+        for (Mode mode : Mode.values()) {
+            out.writeBoolean(open.has(mode));
+        }
+        return out.toBuffer();
     }
 
     /** Gives the plan once this rank may touch the file. */
-    private Mono<OpenPlan> awaitTurn(OpenPlan plan) {
-        return call.requireSame(terms(plan))
-                .then(parts.aggregators.choose(call, commonFileSystem, plan))
-                .flatMap(chosen -> followFirstRank(plan, chosen));
-    }
-
     private Mono<OpenPlan> followFirstRank(OpenPlan plan, Aggregators chosen) {
         aggregators = chosen;
         int firstRank = chosen.ranks().get(0);

@@ -11,7 +11,7 @@ import io.hintio.internal.open.Report;
 import io.hintio.internal.open.SoloSession;
 import io.hintio.internal.reactive.Adapter;
 import io.hintio.internal.reactive.Cleanup;
-import io.hintio.internal.reactive.Ending;
+import io.hintio.core.internal.signal.Ending;
 import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.runtime.Failures;
 import java.util.Optional;

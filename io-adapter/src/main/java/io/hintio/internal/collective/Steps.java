@@ -1,6 +1,6 @@
 package io.hintio.internal.collective;
 
-import io.hintio.internal.reactive.Ending;
+import io.hintio.core.internal.signal.Ending;
 import io.hintio.internal.threads.Lookout;
 import io.hintio.internal.reactive.Loop;
 import static java.util.Objects.requireNonNull;

@@ -77,12 +77,14 @@ public final class Team {
             MergedHints hints, Set<Mode> modes, StartedDriver driver, FileSystemType fileSystem) {
         Map<String, String> values = new LinkedHashMap<>(hints.mustAgree().asMap());
         if (WriteSieving.isWanted(hints, modes)) {
-            // If the driver of a mounted file has no locks, hintio locks through a second descriptor (BorrowedLocks).
-            boolean locks = driver.capabilities().contains(Capability.RANGE_LOCKS)
-                    || fileSystem.onlyDriver().isEmpty();
-            values.put("byte-range locking, which sieved writes need,", locks ? "available" : "absent");
+            values.put("byte-range locking, which sieved writes need,", hasLocks(driver, fileSystem) ? "available" : "absent");
         }
         return values;
+    }
+
+    /** If the driver of a mounted file has no locks, hintio locks through a second descriptor. */
+    static boolean hasLocks(StartedDriver driver, FileSystemType fileSystem) {
+        return driver.capabilities().contains(Capability.RANGE_LOCKS) || fileSystem.onlyDriver().isEmpty();
     }
 
     public int rank() {
@@ -226,8 +228,7 @@ public final class Team {
     /** The last call, in which each rank closes its descriptors. */
     public Mono<Void> close(Function<CollectiveCall, Mono<Void>> part) {
         return Mono.defer(() -> {
-                    Mono<Void> earlier = backlog.snapshot();
-                    return channel.lastCall("close", call -> earlier.then(Mono.defer(() -> part.apply(call))));
+                    return channel.lastCall("close", backlog.afterSnapshot(part));
                 })
                 .doOnError(refused -> channel.close());
     }
@@ -261,15 +262,10 @@ public final class Team {
      * by the arguments that must be equal on all ranks.
      */
     public <T> Mono<T> collective(String name, String kind, Function<CollectiveCall, Mono<T>> part) {
-        return Mono.defer(() -> {
-                    Mono<Void> earlier = backlog.snapshot();
-                    return backlog.track(channel.collective(
-                            kind,
-                            call -> earlier.then(Mono.defer(() -> {
-                                requireOpen();
-                                return part.apply(call);
-                            }))));
-                })
+        return Mono.defer(() -> backlog.track(channel.collective(kind, backlog.afterSnapshot(call -> {
+                    requireOpen();
+                    return part.apply(call);
+                }))))
                 .onErrorMap(failure -> named(name, failure));
     }
 

@@ -1,5 +1,7 @@
 package io.hintio.internal.collective;
 
+import io.hintio.internal.memory.BufferPool;
+
 import io.hintio.core.Range;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.plan.Coverage;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * file ends inside the window.
  */
 final class WindowIo extends Operation {
+    /** A shorter window is one request to a server, and gains nothing if its end is written first. */
+    private static final long LONGEST_REQUEST_BYTES = 1 << 20;
+
     private final boolean write;
     private final Range window;
     private final ByteBuffer buffer;
@@ -58,7 +63,11 @@ final class WindowIo extends Operation {
     }
 
     private void move(boolean alone, Outcome done) {
-        if (coverage == null) {
+        if (coverage == null && write && window.length() > LONGEST_REQUEST_BYTES && writesEndFirst()) {
+            long cut = (window.end() - 1) & -BufferPool.PAGE_BYTES;
+            Range before = new Range(window.offset(), cut - window.offset());
+            writeEnd(cut, BufferMemory.own(buffer), before.length(), window.end() - cut, () -> moveEach(List.of(before).iterator(), done), done);
+        } else if (coverage == null) {
             moveEach(List.of(window).iterator(), done);
         } else if (scratch != null && alone && WriteSieving.isAllowed(file.plain())) {
             Iterator<Range> extents = coverage.extents(0);

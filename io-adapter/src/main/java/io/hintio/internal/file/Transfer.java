@@ -1,5 +1,7 @@
 package io.hintio.internal.file;
 
+import io.hintio.internal.memory.BufferPool.Lease;
+
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;
@@ -43,6 +45,11 @@ public final class Transfer implements Attempts {
         boolean mayEndEarly();
 
         boolean isCancelled();
+
+        /** The end of the bytes that it wrote first, in order that its other writes lie within the file. */
+        default long writtenEnd() {
+            return 0;
+        }
     }
 
     private final OpenFile file;
@@ -197,7 +204,12 @@ public final class Transfer implements Attempts {
 
     /** Makes the prepared call. Blocks. */
     public long call() throws IOException {
-        return write ? descriptor().write(position(), buffer()) : descriptor().read(position(), buffer());
+        if (!write) {
+            return descriptor().read(position(), buffer());
+        }
+        return offset + length <= owner.writtenEnd()
+                ? descriptor().writeWithin(position(), buffer())
+                : descriptor().write(position(), buffer());
     }
 
     /** Lets the driver attempt the prepared call from an event loop. */

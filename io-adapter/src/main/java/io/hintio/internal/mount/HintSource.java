@@ -44,6 +44,11 @@ public final class HintSource {
         return known;
     }
 
+    /** What {@link #parse} gave last, if it has been called. */
+    public @Nullable SiteHints lastParsed() {
+        return lastReceived;
+    }
+
     /** The hints of one file. Does not block. */
     public static MergedHints merge(SiteHints site, Location location, Info caller, Info group) {
         return site.merge(

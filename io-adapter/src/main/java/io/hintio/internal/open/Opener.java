@@ -107,18 +107,22 @@ public final class Opener {
                 kept.share(plan, () -> reach(behindLinks, 1, Caller.blocking()).file()), null);
     }
 
+    private SoloSession reach(OpenPlan planned, int ranks, Caller caller) {
+        return reach(planned, ranks, 1, caller);
+    }
+
     /** The steps that touch the file, all on the plan's mount. Each undoes its work if a later one fails. */
-    public SoloSession reach(OpenPlan planned, int ranks, Caller caller) {
+    public SoloSession reach(OpenPlan planned, int ranks, int hosts, Caller caller) {
         boolean first = planned.follows() == null;
         OpenPlan plan = planned;
         if (first && ranks > 1 && plan.mount().trust().cachesMayBeStale()) {
             refreshName(plan, caller);
         }
         if (first && plan.call().has(Mode.REPLACE)) {
-            plan = planReplacement(plan, caller);
+            plan = planReplacement(plan, hosts, caller);
         }
         if (plan.request().has(OpenRequest.Flag.CREATE)) {
-            plan = createWithLayout(plan, caller);
+            plan = createWithLayout(plan, hosts, caller);
         }
         Replacement replacement = plan.replacement();
         SoloSession session;
@@ -170,11 +174,10 @@ public final class Opener {
     }
 
     /** In mode {@code REPLACE}, looks at the existing file to plan the temporary file that will replace it. */
-    private OpenPlan planReplacement(OpenPlan plan, Caller caller) {
+    private OpenPlan planReplacement(OpenPlan plan, int hosts, Caller caller) {
         Place place = new Place(plan.location(), choose(plan).driver());
         // A file with stripes is created by one call and opened by the next, which its mode must allow.
-        int lent = Striping.wanted(plan.hints()).isEmpty()
-                ? 0
+        int lent = Striping.wanted(plan.hints()).isEmpty() && !Striping.maySuitHosts(plan, hosts) ? 0
                 : Replacement.PRIVATE & ~plan.request().permissions();
         return onMount(plan, NameCall.STAT, caller, () -> {
             Replacement replacement = Replacement.plan(place, plan.call().modes(), lent);
@@ -183,13 +186,13 @@ public final class Opener {
     }
 
     /**
-     * Creates the file with the stripe layout that the hints ask for. A layout can be set only at creation, so the file
-     * system creates the file before the driver opens it.
+     * Creates the file with the stripe layout that the hints ask for or, without any, one that suits a group's hosts. A
+     * layout can be set only at creation, so the file system creates the file before the driver opens it.
      */
-    private OpenPlan createWithLayout(OpenPlan plan, Caller caller) {
+    private OpenPlan createWithLayout(OpenPlan plan, int hosts, Caller caller) {
         FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
         Info striping = layouts == null ? Info.empty() : Striping.wanted(plan.hints());
-        if (layouts == null || striping.isEmpty()) {
+ if (layouts == null || (striping.isEmpty() && !Striping.maySuitHosts(plan, hosts))) {
             return plan;
         }
         // The driver is chosen first, so that an open which no driver accepts leaves no file behind.
@@ -202,7 +205,7 @@ public final class Opener {
                         plan.mount(),
                         namespace,
                         plan.request().path(),
-                        () -> Striping.create(layouts, namespace, plan.request(), striping))));
+                        () -> striping.isEmpty() ? Striping.createFor(hosts, layouts, namespace, plan.request()) : Striping.create(layouts, namespace, plan.request(), striping))));
     }
 
     /** Makes the open file ready for the caller. */

@@ -42,6 +42,25 @@ final class Striping {
         return striping;
     }
 
+    /** Whether a file without striping hints may get a layout for the sake of a group's hosts. */
+    static boolean maySuitHosts(OpenPlan plan, int hosts) {
+        return hosts > 1 && plan.location().fileSystem().layouts().isPresent();
+    }
+
+    /** As {@link #create}, with the layout that the file system suggests for so many writing hosts, if any. */
+    static OpenRequest createFor(int hosts, FileSystemType.Layouts layouts, Namespace namespace, OpenRequest request)
+            throws IOException {
+        Info striping;
+        try {
+            striping = namespace.reach(request.path(), path -> layouts.suggest(path, hosts));
+        } catch (IOException | HintIOException unknown) {
+            // Nobody asked for a layout. If the directory is really unusable, the open will say so.
+            LOG.debug("No layout is suggested for {}", request.path(), unknown);
+            return request;
+        }
+        return striping.isEmpty() ? request : create(layouts, namespace, request, striping);
+    }
+
     /** Creates the file with a layout, unless it exists. Returns what is left for the driver to do. */
     static OpenRequest create(FileSystemType.Layouts layouts, Namespace namespace, OpenRequest request, Info striping)
             throws IOException {

@@ -7,7 +7,7 @@ import io.hintio.internal.open.SoloSession;
 import io.hintio.internal.reactive.Adapter;
 import io.hintio.internal.reactive.Cleanup;
 import io.hintio.internal.reactive.ControlOperations;
-import io.hintio.internal.reactive.Ending;
+import io.hintio.core.internal.signal.Ending;
 import io.hintio.internal.reactive.LoopFile;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -18,13 +18,15 @@ public final class Access {
 
     final Layout layout;
     final Memory memory;
-    private long next;
+    private Layout pending;
+ private long next;
     private long existing;
 
     Access(Layout layout, Memory memory) {
         this.layout = layout;
         this.memory = memory;
-        this.existing = layout.size();
+        this.pending = layout;
+ this.existing = layout.size();
     }
 
     /**
@@ -43,12 +45,12 @@ public final class Access {
     }
 
     boolean hasNext() {
-        return next < existing;
+        return next < existing && next < pending.size();
     }
 
     /** The next window to transfer. The transfer moves past it only when {@link #taken} is called. */
     Window peek(Sieve sieve) {
-        Window window = sieve.window(layout, next);
+        Window window = sieve.window(pending, next);
         if (window.hasGaps() || !(memory instanceof SegmentMemory)) {
             return window;
         }
@@ -56,6 +58,21 @@ public final class Access {
         // call each, and those calls run in parallel.
         ByteBuffer own = memory.window(next, (int) Math.min(window.length(), MAX_LOOKAHEAD_BYTES));
         return own == null ? window : new Window(window.offset(), own.capacity(), next, own.capacity());
+    }
+
+    /** Takes the last piece out of the order, for the caller to transfer. There must be one. */
+    Window takeLast() {
+        long length = 1;
+        long from = layout.size() - 1;
+        // The piece is found by halving, since a layout can be walked only forwards.
+        for (long step = Long.highestOneBit(layout.size()); step > 0; step /= 2) {
+            if (step <= from && layout.fileOffset(from - step) == layout.end() - length - step) {
+                from -= step;
+                length += step;
+            }
+        }
+        pending = layout.slice(0, from);
+        return new Window(layout.end() - length, length, from, length);
     }
 
     void taken(Window window) {

@@ -30,6 +30,7 @@ public abstract class Operation implements Transfer.Owner {
 
     private @Nullable Operation parent;
     private volatile boolean cancelled;
+ private long writtenEnd;
 
     /** {@code start} and {@code end} bound the bytes that it may touch. */
     protected Operation(LoopFile file, Order.Kind kind, String name, long start, long end) {
@@ -84,6 +85,28 @@ public abstract class Operation implements Transfer.Owner {
     @Override
     public final boolean mayEndEarly() {
         return false;
+    }
+
+    @Override
+    public final long writtenEnd() {
+        return writtenEnd;
+    }
+
+    /** Whether it pays to {@link #writeEnd} before the other bytes. */
+    protected final boolean writesEndFirst() {
+        return file.plain().descriptors().buffered().prefersWritesWithin();
+    }
+
+    /** Writes the last of this operation's bytes, and starts the rest if that has succeeded. */
+    protected final void writeEnd(long offset, Memory memory, long at, long length, Runnable rest, Outcome otherwise) {
+        LoopTransfer.start(this, true, offset, memory, at, length, (count, failure) -> {
+            if (failure != null || isCancelled()) {
+                otherwise.ended(0, failure);
+            } else {
+                writtenEnd = offset + length;
+                rest.run();
+            }
+        });
     }
 
     /** Whether a call of it may still change the caller's buffer after a cancel. */

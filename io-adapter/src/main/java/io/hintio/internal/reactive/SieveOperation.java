@@ -1,5 +1,7 @@
 package io.hintio.internal.reactive;
 
+import io.hintio.core.Hint;
+
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
@@ -32,6 +34,12 @@ final class SieveOperation extends Operation {
     private static final int LOCAL_BUFFERS = 2;
 
     private static final int REMOTE_BUFFERS = 8;
+
+    /** The least that a window of the default size is cut to, in order to have several on their way from a server. */
+    private static final long SHORTEST_REMOTE_WINDOW = 1 << 20;
+
+    /** A window of this size is still in the processor's own cache when its pieces are picked from it. */
+    private static final long LOCAL_READ_WINDOW = 512 << 10;
 
     private final boolean write;
     private final List<Access> accesses;
@@ -75,8 +83,22 @@ final class SieveOperation extends Operation {
             RangeWork.locked(file, this, write, span, this::startUnderOneLock, this::finish);
         } else {
             lockEachWindow = file.plain().locks().scopeOfPlainAccess(write) != Scope.NOBODY;
-            Pump.run(file, this, this::startNext, this::finish);
+            startWithoutLock();
         }
+    }
+
+    private void startWithoutLock() {
+        Access last = accesses.isEmpty() ? null : accesses.get(accesses.size() - 1);
+ if (write && !lockEachWindow && sieve == Sieve.NONE && last != null && last.layout.end() == span.end() && !last.layout.isContiguous() && writesEndFirst()) {
+            Window piece = last.takeLast();
+            writeEnd(piece.offset(), last.memory, piece.from(), piece.length(), this::startPump, this::finish);
+        } else {
+            startPump();
+        }
+    }
+
+    private void startPump() {
+        Pump.run(file, this, this::startNext, this::finish);
     }
 
     private void startUnderOneLock(boolean alone, Outcome done) {
@@ -90,7 +112,17 @@ final class SieveOperation extends Operation {
         if (toggle == Toggle.DISABLE || file.plain().isPipe() || (write && !WriteSieving.isAllowed(file.plain()))) {
             return Sieve.NONE;
         }
-        return sieveFor(hints.get(write ? HintTable.IND_WR_BUFFER_SIZE : HintTable.IND_RD_BUFFER_SIZE));
+        return sieveFor(write ? hints.get(HintTable.IND_WR_BUFFER_SIZE) : readWindowBytes());
+    }
+
+    /** {@code ind_rd_buffer_size} if it is set, and otherwise what suits the storage, up to the hint's default. */
+    private long readWindowBytes() {
+        MergedHints hints = file.hints();
+        long most = hints.get(HintTable.IND_RD_BUFFER_SIZE);
+        if (hints.source(HintTable.IND_RD_BUFFER_SIZE) != Hint.Source.DEFAULT || hints.get(HintTable.DIRECT_READ)) {
+            return most;
+        }
+        return Math.min(most, file.spec().volume().isLocal() ? LOCAL_READ_WINDOW : Math.max(SHORTEST_REMOTE_WINDOW, span.length() / REMOTE_BUFFERS));
     }
 
     private Sieve sieveFor(long windowBytes) {

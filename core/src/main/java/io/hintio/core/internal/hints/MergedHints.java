@@ -23,6 +23,8 @@ public final class MergedHints {
     private final long maxBuffer;
     private final WarningPolicy policy;
     private volatile @Nullable Info values;
+ private volatile @Nullable Info agreed;
+ private volatile @Nullable String agreedText;
 
     private MergedHints(
             Entry[] known, Map<String, Entry> unknown, List<String> warnings, long maxBuffer, WarningPolicy policy) {
@@ -160,13 +162,29 @@ public final class MergedHints {
 
     /** The values on which all ranks of a group must agree, in canonical order and spelling. */
     public Info mustAgree() {
-        Map<String, String> values = new LinkedHashMap<>();
+        Info found = agreed;
+ if (found == null) { found = findAgreed(); agreed = found; }
+ return found;
+    }
+
+    /** {@link #mustAgree} as one text, which is equal only for equal values. */
+    public String agreedText() {
+        String text = agreedText;
+        if (text == null) {
+            text = String.join("\0", mustAgree().asMap().values());
+            agreedText = text;
+        }
+        return text;
+    }
+
+    private Info findAgreed() {
+        Map<String, String> texts = new LinkedHashMap<>();
         for (HintKey<?> key : HintTable.rows()) {
             if (key.is(Trait.AGREED)) {
-                values.put(key.name(), known[key.index].text());
+                texts.put(key.name(), known[key.index].text());
             }
         }
-        return Info.of(values);
+        return Info.of(texts);
     }
 
     /** Every hint that has a value, in canonical spelling. */

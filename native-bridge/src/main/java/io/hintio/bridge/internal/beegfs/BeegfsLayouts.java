@@ -1,5 +1,9 @@
 package io.hintio.bridge.internal.beegfs;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.concurrent.ThreadLocalRandom;
+
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.bridge.internal.striping.NewFile;
@@ -23,6 +27,9 @@ record BeegfsLayouts(SystemCalls calls) implements DescriptorLayouts {
     private static final int STRIPEINFO_CHUNK_OFFSET = 4;
     private static final int STRIPEINFO_TARGETS_OFFSET = 8;
 
+    /** What a directory has if nobody has set its pattern. */
+    private static final Stripes STOCK = new Stripes(512 << 10, 4);
+
     @Override
     public boolean create(Path path, int permissions, Info striping) {
         Stripes asked = Stripes.askedFor(
@@ -33,6 +40,25 @@ record BeegfsLayouts(SystemCalls calls) implements DescriptorLayouts {
                 && new NewFile(calls, path, permissions)
                         .createInDirectory(directory ->
                                 calls.ioctl(directory, MKFILE_STRIPEHINTS, request(path, permissions, asked)));
+    }
+
+    /**
+     * One target for each host, if that is more than the directory's stock pattern gives. The client tells only a file's
+     * pattern, so this makes an empty file and removes it at once.
+     */
+    @Override
+    public Info suggest(Path path, int hosts) throws IOException {
+        if (hosts <= STOCK.count() || Files.exists(path)) {
+            return Info.empty();
+        }
+        Path probe = path.resolveSibling(".hintio-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        int descriptor = calls.open(probe, Linux.O_WRONLY | Linux.O_CREAT | Linux.O_EXCL | Linux.O_CLOEXEC, 0600);
+        try {
+            Files.delete(probe);
+            return read(descriptor).equals(STOCK.toInfo()) ? Stripes.onePerHost(hosts) : Info.empty();
+        } finally {
+            calls.close(descriptor);
+        }
     }
 
     /** The name that the request points to follows it in the same buffer, and so lives as long. */

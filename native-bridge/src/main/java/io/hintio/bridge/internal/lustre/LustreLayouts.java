@@ -40,6 +40,29 @@ record LustreLayouts(SystemCalls calls) implements FileSystemType.Layouts {
         return file.createAndThen(O_LOV_DELAY_CREATE, descriptor -> set(descriptor, asked, file.directory()));
     }
 
+    /**
+     * One stripe for each host, unless the directory or the site has chosen otherwise. Newer clients show the root's
+     * layout for a directory that has none, so a layout equal to the root's does not count as the directory's own.
+     */
+    @Override
+    public Info suggest(Path path, int hosts) {
+        Path directory = path.resolveSibling("");
+        Optional<ByteBuffer> own = layoutOf(() -> directory, true);
+        Optional<ByteBuffer> site = layoutOf(() -> rootOf(directory), true);
+        boolean chosen = (own.isPresent() && !own.equals(site))
+                || site.filter(LustreLayouts::isWiderThanStock).isPresent();
+        return chosen ? Info.empty() : Stripes.onePerHost(hosts);
+    }
+
+    private static boolean isWiderThanStock(ByteBuffer layout) {
+        if (CompositeLayout.isComposite(layout)) {
+            return true;
+        }
+        PlainLayout plain = decoded(() -> new PlainLayout(layout));
+        int count = decoded(() -> plain.stripes(false)).count();
+        return (count != 0 && count != 1) || plain.isOnMetadataTarget();
+    }
+
     private void set(int descriptor, Stripes asked, Path directory) {
         ByteBuffer inherited = defaultOf(directory, asked);
         boolean composite = CompositeLayout.isComposite(inherited);

@@ -22,13 +22,16 @@ import org.jspecify.annotations.Nullable;
  * <p>If such a write ends beyond the size that this host last saw, and a request fails or is short, the kernel
  * truncates the file to that size ({@code fuse_direct_IO} in {@code fs/fuse/file.c}). That cuts off whatever other hosts
  * have written further on. Checking the size first would not help, since any {@code stat} or read on this host may lower
- * it before the kernel looks. So this is only for files that no other host writes.
+ * it before the kernel looks. So this is only for files that no other host writes, and for bytes below some that the
+ * same operation has just written: the server then reports no smaller size unless somebody truncates the file.
  */
 final class AioWrite {
     /** A smaller write fits in one request of any FUSE server. */
     static final int MIN_BYTES = (128 << 10) + 1;
 
-    private static final short IOCB_CMD_PWRITE = 1;
+    private static final boolean KERNEL_OVERLAPS = overlapsOn(System.getProperty("os.version"));
+
+ private static final short IOCB_CMD_PWRITE = 1;
     private static final int IOCB_BYTES = 64;
     private static final int POINTER_AT = IOCB_BYTES;
     private static final int EVENT_AT = POINTER_AT + Long.BYTES;
@@ -46,11 +49,10 @@ final class AioWrite {
 
     private AioWrite() {}
 
-    /** Whether the file's large writes are both safe and faster this way. */
-    static boolean suits(OpenRequest request) {
-        return request.has(OpenRequest.Flag.UNSHARED)
-                && request.volume().type().equals("fuse")
-                && overlapsOn(System.getProperty("os.version"));
+    /** Whether the file's writes are faster this way. */
+    static boolean gains(OpenRequest request) {
+ return request.volume().type().equals("fuse")
+                && KERNEL_OVERLAPS;
     }
 
     /**

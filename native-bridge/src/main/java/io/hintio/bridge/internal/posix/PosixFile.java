@@ -1,5 +1,7 @@
 package io.hintio.bridge.internal.posix;
 
+import io.hintio.spi.OpenRequest;
+
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.MoreLibc;
@@ -30,7 +32,7 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     private volatile boolean transfersOnLoop;
 
-    /** Whether large writes go through {@link AioWrite}. */
+    /** Whether writes go through {@link AioWrite} where that is safe. */
     private volatile boolean overlapsRequests;
 
     private volatile boolean appends;
@@ -40,7 +42,7 @@ public final class PosixFile implements DriverFile, KernelFile {
         this.number = descriptor.number();
         this.pipe = descriptor.kind() == Kind.PIPE ? new PipeCalls(number) : null;
         this.transfersOnLoop = descriptor.onLoop();
-        this.overlapsRequests = !descriptor.onLoop() && AioWrite.suits(descriptor.request());
+        this.overlapsRequests = !descriptor.onLoop() && AioWrite.gains(descriptor.request());
     }
 
     public Descriptor descriptor() {
@@ -105,16 +107,30 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     @Override
     public long write(long offset, ByteBuffer source) {
+        return write(offset, source, false);
+    }
+
+    private long write(long offset, ByteBuffer source, boolean within) {
         try {
-            return pipe == null ? writeAt(offset, source) : pipe.write(Linux.addressOf(source), source.remaining());
+            return pipe == null ? writeAt(offset, source, within) : pipe.write(Linux.addressOf(source), source.remaining());
         } finally {
             Reference.reachabilityFence(source);
         }
     }
 
-    private long writeAt(long offset, ByteBuffer source) {
+    @Override
+    public long writeWithin(long offset, ByteBuffer source) {
+        return write(offset, source, true);
+    }
+
+    @Override
+    public boolean prefersWritesWithin() {
+        return overlapsRequests && pipe == null;
+    }
+
+    private long writeAt(long offset, ByteBuffer source, boolean within) {
         int length = source.remaining();
-        if (overlapsRequests && length >= AioWrite.MIN_BYTES) {
+        if (overlapsRequests && (within || (length >= AioWrite.MIN_BYTES && descriptor.request().has(OpenRequest.Flag.UNSHARED)))) {
             long count = AioWrite.write(number, Linux.addressOf(source), length, offset);
             if (count > 0) {
                 return count;

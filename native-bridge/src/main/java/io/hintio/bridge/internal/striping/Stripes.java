@@ -21,6 +21,9 @@ public record Stripes(long stripeBytes, int count, int firstTarget) {
     /** The smallest stripe of Lustre, CephFS and BeeGFS alike. */
     public static final long SMALLEST_BYTES = 64 << 10;
 
+    /** The most that every release of Lustre takes. A file system with fewer targets uses those that it has. */
+    private static final int MOST_SUGGESTED = 160;
+
     public Stripes(long stripeBytes, int count) {
         this(stripeBytes, count, ANY_TARGET);
     }
@@ -41,6 +44,11 @@ public record Stripes(long stripeBytes, int count, int firstTarget) {
                 unit,
                 hints.get(STRIPING_FACTOR.name()).map(Integer::parseInt).orElse(0),
                 hints.get(START_IODEVICE.name()).map(Integer::parseInt).orElse(ANY_TARGET));
+    }
+
+    /** The hint that gives each writing host a target of its own. */
+    public static Info onePerHost(int hosts) {
+        return Info.empty().with(STRIPING_FACTOR.name(), Math.min(hosts, MOST_SUGGESTED));
     }
 
     /** Whether it leaves both the size and the count to the directory. */

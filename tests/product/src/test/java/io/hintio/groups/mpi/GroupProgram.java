@@ -8,7 +8,6 @@ import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.Member;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
-import java.util.Map;
 import java.util.Random;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -80,7 +79,7 @@ final class GroupProgram {
                 .flatMap(round -> {
                     ByteBuffer expected = content(previous, round);
                     ByteBuffer target = ByteBuffer.allocateDirect(expected.remaining());
-                    return call.exchange(round, Map.of(next, content(call.rank(), round)), Map.of(previous, target))
+                    return Mono.when(call.receive(previous, round, target), call.send(next, round, content(call.rank(), round)))
                             .then(Mono.fromSupplier(() -> target.equals(expected)));
                 })
                 .filter(intact -> intact)

@@ -1,4 +1,4 @@
-package io.hintio.internal.reactive;
+package io.hintio.core.internal.signal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

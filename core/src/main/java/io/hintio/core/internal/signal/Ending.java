@@ -1,6 +1,5 @@
-package io.hintio.internal.reactive;
+package io.hintio.core.internal.signal;
 
-import io.hintio.core.internal.signal.Escapes;
 import io.hintio.core.internal.text.Logs;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
