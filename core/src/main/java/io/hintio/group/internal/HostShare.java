@@ -1,7 +1,6 @@
 package io.hintio.group.internal;
 
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.hintio.core.Settings;
 
 /**
@@ -33,9 +32,14 @@ public final class HostShare {
         directory = settings.get(GroupSettings.SHARED_MEMORY);
     }
 
-    /** Where processes make their shared memory, or "" for the usual place. Absent if the ranks are in one JVM, and so need no file. */
-    public Optional<String> directory() {
-        return inOneJvm ? Optional.empty() : Optional.of(directory);
+    /** Whether all ranks are in this JVM, so that their memory needs no file. */
+    public boolean isInOneJvm() {
+        return inOneJvm;
+    }
+
+    /** Where processes make their shared memory, or empty for the usual place. */
+    public String directory() {
+        return directory;
     }
 
     /** Whether the caller now has it, and so must call {@link #giveBack}. */

@@ -139,16 +139,14 @@ final class Hub {
             return;
         }
         // Every mailbox is empty now, and the end of the call shows that these orders were read.
-        for (int place = 0; place < ranks.size(); place++) {
-            if (ranks.get(place) != collective.call.rank()) {
-                new Mailbox(shared, place).post(Mailbox.Order.last(collective.endOfFile()));
+        for (int rank : ranks) { if (rank != collective.call.rank()) { new Mailbox(collective.call, shared, rank).post(Mailbox.Order.last(collective.endOfFile()));
             }
         }
         wait.end();
     }
 
     private void send(int rank, Mailbox.Order order, Runnable done) {
-        unposted.add(new Errand(new Mailbox(shared, collective.call.hosts().rankOnNode(rank)), order, done));
+        unposted.add(new Errand(new Mailbox(collective.call, shared, rank), order, done));
         post();
     }
 

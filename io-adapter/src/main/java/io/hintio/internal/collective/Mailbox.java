@@ -1,5 +1,7 @@
 package io.hintio.internal.collective;
 
+import io.hintio.group.internal.CollectiveCall;
+
 import io.hintio.internal.memory.BufferPool;
 import java.nio.ByteBuffer;
 import io.hintio.internal.threads.Lookout;
@@ -21,6 +23,7 @@ final class Mailbox {
 
     private final ByteBuffer memory;
     private final int base;
+ private final boolean inOneJvm;
 
     /**
      * Tells a rank to copy its bytes between two file offsets to or from the shared memory. The last order has a negative
@@ -39,9 +42,10 @@ final class Mailbox {
         }
     }
 
-    Mailbox(ByteBuffer memory, int rankOnNode) {
+    Mailbox(CollectiveCall call, ByteBuffer memory, int neighbour) {
         this.memory = memory;
-        this.base = rankOnNode * BYTES;
+        this.base = call.hosts().rankOnNode(neighbour) * BYTES;
+ this.inOneJvm = call.hostShare().isInOneJvm();
     }
 
     /** The whole pages that the mailboxes of so many ranks take. */
@@ -107,6 +111,6 @@ final class Mailbox {
     private void publish(int counter, long value) {
         VarHandle.fullFence();
         memory.putLong(base + counter, value);
-        Lookout.nudge();
+        if (inOneJvm) { Lookout.nudge(); }
     }
 }

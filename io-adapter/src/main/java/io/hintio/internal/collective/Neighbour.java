@@ -15,7 +15,7 @@ final class Neighbour {
     private Neighbour(Collective collective, int hub, ByteBuffer shared) {
         this.collective = collective;
         this.shared = shared;
-        this.mailbox = new Mailbox(shared, collective.call.hosts().rankOnNode(collective.call.rank()));
+        this.mailbox = new Mailbox(collective.call, shared, collective.call.rank());
         this.wait = collective.steps.waitFor(collective.call.watch(List.of(hub)), collective.file().loop(), this::obey);
     }
 

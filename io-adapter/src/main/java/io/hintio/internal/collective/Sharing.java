@@ -134,10 +134,10 @@ final class Sharing {
 
     private Optional<SharedMemory.Address> make(HostMemories memories, int size) {
         try {
-            Optional<String> directory = share.directory();
-            SharedMemory made = directory.isEmpty()
+            String directory = share.directory();
+ SharedMemory made = share.isInOneJvm()
                     ? SharedMemory.inThisJvm(size)
-                    : SharedMemory.in(Path.of(directory.get().isEmpty() ? USUAL_DIRECTORY : directory.get()), size);
+                    : SharedMemory.in(Path.of(directory.isEmpty() ? USUAL_DIRECTORY : directory), size);
             memories.own(made);
             return Optional.of(made.address());
         } catch (IOException | RuntimeException | OutOfMemoryError failure) {
@@ -166,7 +166,7 @@ final class Sharing {
 
     private void tellOf(Throwable failure) {
         String message = "rank {} has no shared memory, so its host uses messages: {}";
-        if (share.directory().orElse("").isEmpty()) {
+        if (share.directory().isEmpty()) {
             LOG.debug(message, call.rank(), failure.toString());
         } else {
             LOG.warn(message, call.rank(), Printable.of(failure.toString()));

@@ -15,9 +15,9 @@ import java.lang.invoke.VarHandle;
  * happened, so a wait grows by at most that fraction. It ends when it has nothing to watch.
  */
 public final class Lookout {
-    private static final long SHORTEST_NAP = TimeUnit.MICROSECONDS.toNanos(50);
+    private static final long SHORTEST_NAP = TimeUnit.MICROSECONDS.toNanos(100);
     private static final long LONGEST_NAP = TimeUnit.MILLISECONDS.toNanos(2);
-    private static final int QUIET_TIME_PER_NAP = 4;
+    private static final int QUIET_TIME_PER_NAP = 2;
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     // Guarded by the class.

@@ -48,6 +48,9 @@ class DriverSeamTest {
     /** Ranks meet in a directory to form their group, which needs no {@code HintIO}. */
     private static final Set<String> RENDEZVOUS = Set.of("io.hintio.group.internal.meeting.RendezvousFiles");
 
+    /** The memory that the ranks of one host share is a file without a name, on a tmpfs. */
+    private static final Set<String> SHARED_MEMORY = Set.of("io.hintio.internal.memory.SharedMemory");
+
     /** The provider extends the JDK's classes, and hands the JDK what docs/provider.md lists. */
     private static final Set<String> PROVIDER = Set.of(
             "io.hintio.provider.internal.ChannelFile",
@@ -70,7 +73,7 @@ class DriverSeamTest {
         }
         assertThat(callers)
                 .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(LAYOUTS, CACHE_PROBES, CONFIGURATION_READERS, RENDEZVOUS, PROVIDER)
+                        Stream.of(LAYOUTS, CACHE_PROBES, CONFIGURATION_READERS, RENDEZVOUS, SHARED_MEMORY, PROVIDER)
                                 .flatMap(Set::stream)
                                 .toList());
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MpiTransport implements Transport {
     private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
-    private static final int QUIET_TIME_PER_NAP = 16;
+    private static final int QUIET_TIME_PER_NAP = 4;
     private static final long LONGEST_NAP_WAITING = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long LONGEST_NAP_IDLE = TimeUnit.MILLISECONDS.toNanos(10);
 

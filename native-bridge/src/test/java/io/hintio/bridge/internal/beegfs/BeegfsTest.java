@@ -1,5 +1,11 @@
 package io.hintio.bridge.internal.beegfs;
 
+import reactor.core.publisher.Flux;
+import io.hintio.group.Group;
+import java.util.stream.IntStream;
+import java.util.List;
+import reactor.core.publisher.Mono;
+
 import static io.hintio.core.Hint.Status.APPLIED;
 import static io.hintio.core.Hint.Status.UNUSED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,6 +61,20 @@ class BeegfsTest {
 
         assertHint(report, "striping_unit", chunk, status);
         assertHint(report, "striping_factor", targets, APPLIED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"6, 4, 6", "3, 4, 4", "6, 2, 2"})
+    void aGroupsFileGetsATargetForEachHostUnlessItsDirectoryHasAPattern(int hosts, int ofDirectory, String targets) {
+        beegfs.ofDirectory = new StandIn.Pattern(512 << 10, ofDirectory, 0);
+        List<String> names = IntStream.range(0, hosts).mapToObj(host -> "host" + host).toList();
+        assertThat(Flux.fromIterable(Group.inProcess(names))
+                        .flatMap(group -> io.withFile(group, "beegfs:" + directory.resolve("a"), Mode.WRITE.and(Mode.CREATE), file -> Mono.just(file.hints())))
+                        .map(report -> report.get("striping_factor").orElseThrow().value())
+                        .collectList()
+                        .block())
+                .containsOnly(targets);
+        assertThat(directory.toFile().list()).containsExactly("a");
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.sun.jna.Pointer;
 import io.hintio.bridge.internal.striping.SystemCalls;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.bridge.internal.libc.Linux;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -18,7 +19,8 @@ import java.util.Optional;
 /** A BeeGFS with 8 targets, which behaves as its client's {@code FhgfsOpsIoctl.c} does. The files are ordinary ones. */
 final class StandIn implements SystemCalls {
     private static final int TARGETS = 8;
-    private static final Pattern DIRECTORY = new Pattern(512 << 10, 4, 0);
+    
+ Pattern ofDirectory = new Pattern(512 << 10, 4, 0);
 
     final Map<Path, Pattern> patterns = new HashMap<>();
     final Map<Integer, Path> descriptors = new HashMap<>();
@@ -33,6 +35,13 @@ final class StandIn implements SystemCalls {
 
     @Override
     public int open(Path path, int flags, int permissions) {
+        if ((flags & Linux.O_CREAT) != 0) {
+            try {
+                Files.createFile(path);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
         descriptors.put(++lastDescriptor, path);
         return lastDescriptor;
     }
@@ -43,7 +52,7 @@ final class StandIn implements SystemCalls {
         if (request == 0x4018661BL && Files.isDirectory(path)) {
             create(path.resolve(new Pointer(argument.getLong(0)).getString(0)), argument);
         } else if (request == 0x800C6619L) {
-            Pattern pattern = patterns.getOrDefault(path, DIRECTORY);
+            Pattern pattern = patterns.getOrDefault(path, ofDirectory);
             argument.putInt(0, 1).putInt(4, pattern.chunk).putShort(8, (short) pattern.targets);
         } else {
             throw new HintIOException(Errno.ENOTTY);
@@ -75,8 +84,8 @@ final class StandIn implements SystemCalls {
         patterns.put(
                 path,
                 new Pattern(
-                        chunk == 0 ? DIRECTORY.chunk : chunk,
-                        targets == 0 ? DIRECTORY.targets : targets,
+                        chunk == 0 ? ofDirectory.chunk : chunk,
+                        targets == 0 ? ofDirectory.targets : targets,
                         argument.getInt(8)));
     }
 

@@ -1,5 +1,9 @@
 package io.hintio.bridge.internal.lustre;
 
+import reactor.core.publisher.Flux;
+import io.hintio.group.Group;
+import java.util.List;
+
 import static io.hintio.bridge.internal.lustre.Lov.EOF;
 import static io.hintio.core.Hint.Status.APPLIED;
 import static io.hintio.core.Hint.Status.UNUSED;
@@ -83,6 +87,23 @@ class LustreTest {
         assertHint(report, "striping_unit", "4194304", APPLIED);
         assertHint(report, "striping_factor", "3", APPLIED);
         assertHint(report, "start_iodevice", first, APPLIED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "abcab, CREATE, 0, 0, 0, 3", "abcab, REPLACE, 1, 0, 0, 3", "abc, CREATE, 1, 1, 0, 3", "aaa, CREATE, 0, 0, 0, 1",
+        "abc, CREATE, 0, 1, 0, 1", "abc, CREATE, 0, 6, 0, 6", "abc, CREATE, 2, 2, 0, 2", "abc, CREATE, 0, 0, 2, 2"
+    })
+    void aGroupsFileGetsAStripeForEachHostUnlessSomebodyChose(String hosts, Mode mode, int ofRoot, int ofDirectory, int hinted, String count) {
+        lustre.rootDefault = ofRoot == 0 ? null : Lov.plain(MIB, ofRoot);
+        lustre.directoryDefault = ofDirectory == 0 ? null : Lov.plain(MIB, ofDirectory);
+        Info info = hinted == 0 ? Info.empty() : Info.empty().with("striping_factor", hinted);
+        assertThat(Flux.fromIterable(Group.inProcess(List.of(hosts.split(""))))
+                        .flatMap(group -> io.withFile(group, directory.resolve("a").toString(), Mode.WRITE.and(mode), info, file -> Mono.just(file.hints())))
+                        .map(report -> report.get("striping_factor").orElseThrow().value())
+                        .collectList()
+                        .block())
+                .containsOnly(count);
     }
 
     @Test

@@ -1,5 +1,12 @@
 package io.hintio.bridge.internal.posix;
 
+import java.util.Arrays;
+import io.hintio.testing.FaultyDriver;
+import java.nio.file.Files;
+import java.util.List;
+import io.hintio.core.Range;
+import io.hintio.core.View;
+
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +19,7 @@ import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.Mode;
 import io.hintio.provider.HintPaths;
 import io.hintio.testing.SlowFs;
+import io.hintio.testing.DriverCall;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -92,6 +100,27 @@ class AioWriteTest {
         write("overlap");
 
         assertThat(slow.backing().resolve("overlap/file")).hasBinaryContent(bytes);
+    }
+
+    /** The server holds a write at the start of the file until one further on has come. */
+    @ParameterizedTest
+    @ValueSource(strings = {"overlap", "short-io"})
+    void aStridedWriteBeginsWithItsLastPieceAndLeavesTheGapsAlone(String name) throws IOException {
+        assumeTrue(AioWrite.overlapsOn(System.getProperty("os.version")), "this kernel sends one request at a time");
+        byte[] due = new byte[99 * 5000 + 3000];
+        Arrays.fill(due, 0, 100_000, (byte) 7);
+        Files.write(slow.backing().resolve(name), Arrays.copyOf(due, 100_000));
+        for (int piece = 0; piece < 100; piece++) {
+            System.arraycopy(bytes, piece * 3000, due, piece * 5000, 3000);
+        }
+        FaultyDriver driver = FaultyDriver.over("posix");
+        try (HintIO io = driver.builder().build()) {
+            io.withFile(slow.resolve(name), Mode.WRITE, file -> file.write(View.strided(0, 3000, 5000), source.limit(300_000))).block();
+        }
+        List<DriverCall> writes = driver.calls(DriverCall.Kind.WRITE);
+        assertThat(writes.get(0).range()).isEqualTo(new Range(99 * 5000, 3000));
+        assertThat(writes.subList(1, writes.size())).allMatch(writes.get(0)::endedBefore);
+        assertThat(slow.backing().resolve(name)).hasBinaryContent(due);
     }
 
     @ParameterizedTest

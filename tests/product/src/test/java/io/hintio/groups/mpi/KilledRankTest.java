@@ -1,5 +1,7 @@
 package io.hintio.groups.mpi;
 
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.testing.Child;
@@ -12,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -37,14 +38,15 @@ class KilledRankTest {
     }
 
     /** A launcher ends all ranks with the first, so here it starts shells, which outlive them. */
-    @Test
-    void survivorsGetAnErrorAndCloseTheirFiles() throws IOException {
+    @ParameterizedTest
+ @ValueSource(booleans = {false, true})
+ void survivorsGetAnErrorAndCloseTheirFiles(boolean whileFillingAWindow) throws IOException {
         Path file = Files.writeString(directory.resolve("f"), "old");
         List<String> launcher = new ArrayList<>(Machine.requireMpich(3));
         launcher.addAll(List.of("sh", "-c", "\"$@\"; exec sleep 600", "sh"));
         Child job = ChildJvm.of(KilledRankProgram.class)
                 .launcher(launcher)
-                .args(file)
+                .args(whileFillingAWindow ? new Object[] {file, "filling"} : new Object[] {file})
                 .env("HINTIO_GROUP_TIMEOUT", "10s")
                 // UCX aborts a process that copies from the memory of a dead one.
                 .env("UCX_TLS", "^cma");
@@ -58,6 +60,7 @@ class KilledRankTest {
         }
         assertThat(file).hasContent("old");
         assertThat(directory.toFile().list()).containsExactly("f");
+ assertThat(Path.of("/dev/shm").toFile().list()).noneMatch(name -> name.matches("hintio-\\p{XDigit}+"));
     }
 
     private static Child.Result killRankOne(Child job) {
