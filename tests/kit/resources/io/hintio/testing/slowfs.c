@@ -1,6 +1,6 @@
 /* A pass-through FUSE file system that makes every open, read, write, sync and
  * close wait, as a round trip to a storage server would, and the calls for names too
- * if a second delay is given. No data or attribute is cached.
+ * if a second delay is given. No data or attribute is cached, unless SLOWFS_CACHE is set.
  * SlowFs.java builds and mounts it. */
 #define FUSE_USE_VERSION 312
 #define _GNU_SOURCE
@@ -13,6 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
+static int cached;
 static int root;
 static useconds_t delay_us, metadata_delay_us;
 
@@ -23,9 +24,9 @@ static void metadata_trip(void) { if (metadata_delay_us) usleep(metadata_delay_u
 static int named(const char *path, const char *fault) { return path && strstr(path, fault); }
 
 static void *sf_init(struct fuse_conn_info *conn, struct fuse_config *cfg) {
-    (void) conn;
+    if (cached) conn->want |= FUSE_CAP_WRITEBACK_CACHE;
     cfg->hard_remove = 1;
-    cfg->attr_timeout = 0;
+    cfg->attr_timeout = cfg->negative_timeout = cached ? 3 : 0;
     cfg->entry_timeout = 60;
     return NULL;
 }
@@ -37,10 +38,13 @@ static int sf_getattr(const char *path, struct stat *st, struct fuse_file_info *
 
 static int sf_create(const char *path, mode_t mode, struct fuse_file_info *fi) {
     round_trip();
-    int fd = openat(root, rel(path), fi->flags & ~O_DIRECT, mode);
+    int flags = fi->flags & ~O_DIRECT;
+    /* A kernel that caches writes chooses an append's offset itself, and reads to fill a partial page. */
+    if (cached && (flags & O_ACCMODE) != O_RDONLY) flags = (flags & ~(O_ACCMODE | O_APPEND)) | O_RDWR;
+    int fd = openat(root, rel(path), flags, mode);
     if (fd < 0) return -errno;
     fi->fh = fd;
-    fi->direct_io = !named(path, "page-cache");
+    fi->direct_io = !cached && !named(path, "page-cache");
     return 0;
 }
 
@@ -169,6 +173,7 @@ int main(int argc, char **argv) {
     }
     delay_us = atoi(argv[3]);
     metadata_delay_us = argc == 5 ? atoi(argv[4]) : 0;
+    cached = getenv("SLOWFS_CACHE") != NULL;
     char *args[] = {argv[0], argv[2], "-o", "max_threads=64,max_idle_threads=64"};
     return fuse_main(4, args, &operations, NULL);
 }

@@ -169,19 +169,9 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                         "direct_read=" + direct));
     }
 
-    /** The interleaved job on two ranks. To time a read, the trial first writes the file. */
-    Trial interleaved(boolean hintio, Path directory, Interleaving work) {
-        String file = directory.resolve("interleaved.dat").toString();
-        String mib = Integer.toString(work.mib());
-        List<String> launch = List.of("mpiexec.mpich", "-n", "2");
-        List<String> words = new ArrayList<>(launch);
-        words.addAll(rankCommand(hintio, Path.of(file), work));
-        return new Trial((hintio ? "hintio " : "ROMIO ") + work + " " + where(directory), () -> {
-            if (work.direction().equals("read")) {
-                lastFigure(launch, interleaved.toString(), file, "write", "collective", "1048576", mib);
-            }
-            return lastFigure(words);
-        });
+    /** A directory on slowfs with the kernel's caches. */
+    Path slowCached() {
+        return slow.resolveSibling("slow-cached");
     }
 
     /** What one rank of the interleaved job runs. */
@@ -189,7 +179,7 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
         List<String> words = new ArrayList<>(
                 hintio ? List.of(command.toString(), "bench", "interleaved") : List.of(interleaved.toString()));
         Collections.addAll(words, file.toString(), work.direction(), work.access());
-        Collections.addAll(words, Integer.toString(work.blockBytes()), Integer.toString(work.mib()));
+        Collections.addAll(words, work.block(), Integer.toString(work.mib()));
         work.hints().forEach(hint -> words.add(hintio ? "--hint=" + hint : hint));
         return words;
     }
@@ -231,12 +221,25 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
                 Double.parseDouble(lines.get(lines.size() - 1).split(" ", 2)[0]));
     }
 
-    private String where(Path directory) {
-        return directory.equals(slow) ? "slowfs" : "disk";
+    String where(Path directory) {
+ if (directory.equals(slowCached())) { return "slowfs with caches"; }
+ return directory.equals(slow) ? "slowfs" : "disk";
     }
 
     /** The arguments of {@code interleaved.c}. */
     record Interleaving(String direction, String access, int blockBytes, int mib, List<String> hints) {
+        /** Stands for blocks of 8 to 400 bytes. */
+        static final int IRREGULAR = 0;
+
+        String block() {
+            return blockBytes == IRREGULAR ? "irregular" : Integer.toString(blockBytes);
+        }
+
+        /** The job that checks what this one has written. */
+        Interleaving readBack() {
+            return independent("read", blockBytes, mib);
+        }
+
         static Interleaving collective(String direction, int blockBytes, int mib, String... hints) {
             return new Interleaving(direction, "collective", blockBytes, mib, List.of(hints));
         }

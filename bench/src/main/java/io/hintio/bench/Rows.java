@@ -124,21 +124,28 @@ final class Rows {
 
     private void collective() {
         topic = "collective";
-        Path local = contenders.local();
-        Path slow = contenders.slow();
-        for (String way : List.of("write", "read")) {
-            String work = "Collective " + way;
-            interleaved(work + ", 64-byte blocks", local, Interleaving.collective(way, 64, 64), 2);
-            interleaved(work + ", 4 KiB blocks", local, Interleaving.collective(way, 4096, 64), 1);
-            interleaved(work + ", 4 KiB blocks, 512 MiB", local, Interleaving.collective(way, 4096, 512), 1);
-            interleaved(work + ", 4 KiB blocks, slowfs", slow, Interleaving.collective(way, 4096, 64), 2);
+        for (int ranks : List.of(2, 4)) {
+            collective(ranks, "write", 6, 1.1, 1.2);
+            collective(ranks, "read", 12, 1.5, 1.4);
         }
         // By default, a small group whose ranks share a page cache skips two-phase I/O, and each rank reads for itself.
         // The hint forces the two phases.
-        Interleaving forced = Interleaving.collective("read", 64, 64, "romio_cb_read=enable");
-        interleaved("Collective read, 64-byte blocks, two phases forced", local, forced, 0);
-        Interleaving independent = Interleaving.independent("read", 4096, 64);
-        interleaved("Independent read, 4 KiB blocks, slowfs", slow, independent, 1);
+        Interleaving forced = Interleaving.collective("read", 72, 64, "romio_cb_read=enable");
+        interleaved("Collective read, 72-byte blocks, two phases forced", contenders.local(), 2, forced, 0);
+    }
+
+    /** The three targets are those for small, middling and large blocks on the disk. */
+    private void collective(int ranks, String way, double small, double middling, double large) {
+        String work = "Collective " + way + ", ";
+        Path local = contenders.local();
+        Interleaving pages = Interleaving.collective(way, 4096, 64);
+        interleaved(work + "72-byte blocks", local, ranks, Interleaving.collective(way, 72, 64), small);
+        interleaved(work + "4 KiB blocks", local, ranks, pages, middling);
+        interleaved(work + "47,008-byte blocks, 512 MiB", local, ranks, Interleaving.collective(way, 47_008, 512), large);
+        Interleaving irregular = Interleaving.collective(way, Interleaving.IRREGULAR, 39 * ranks / 2);
+        interleaved(work + "100,000 irregular pieces a rank", local, ranks, irregular, 2);
+        interleaved(work + "4 KiB blocks, slowfs", contenders.slow(), ranks, pages, 2);
+        interleaved(work + "4 KiB blocks, slowfs with caches", contenders.slowCached(), ranks, pages, 1.1);
     }
 
     private void collectiveOnCephFs(CephCluster cluster) {
@@ -148,7 +155,7 @@ final class Rows {
             for (String way : List.of("write", "read")) {
                 Interleaving job = Interleaving.collective(way, 4096, 128);
                 String work = "Collective " + way + ", 4 KiB blocks, 128 MiB, CephFS";
-                add(work, trials.interleaved(true, job), "ROMIO", trials.interleaved(false, job), MIB, 1.2);
+                add(work, trials.interleaved(true, job), "ROMIO", trials.interleaved(false, job), MIB, 1.1);
             }
         }
     }
@@ -156,14 +163,22 @@ final class Rows {
     private void independent() {
         topic = "independent";
         String work = "Independent write, 4 KiB blocks";
-        interleaved(work, contenders.local(), Interleaving.independent("write", 4096, 64), 1);
+        interleaved(work, contenders.local(), 2, Interleaving.independent("write", 4096, 64), 1);
         // Use only 8 MiB on slowfs. A contender that makes a call for each block would need minutes for 64 MiB.
-        interleaved(work + ", 8 MiB, slowfs", contenders.slow(), Interleaving.independent("write", 4096, 8), 1);
+        for (int ranks : List.of(2, 4)) {
+            interleaved(work + ", 8 MiB, slowfs", contenders.slow(), ranks, Interleaving.independent("write", 4096, 8), 0.35);
+            interleaved("Independent read, 4 KiB blocks, 8 MiB, slowfs", contenders.slow(), ranks, Interleaving.independent("read", 4096, 8), 1);
+        }
     }
 
-    private void interleaved(String work, Path directory, Interleaving job, double target) {
-        Trial romio = contenders.interleaved(false, directory, job);
-        add(work, contenders.interleaved(true, directory, job), "ROMIO", romio, MIB, target);
+    /** The target holds for two ranks. Collective work on the disk gets a second row, against the floor. */
+    private void interleaved(String work, Path directory, int ranks, Interleaving job, double target) {
+        InterleavedTrials trials = new InterleavedTrials(contenders, directory, ranks, job);
+        String name = ranks == 2 ? work : work + ", " + ranks + " ranks";
+        add(name, trials.hintio(), "ROMIO", trials.romio(), MIB, ranks == 2 ? target : 0);
+        if (directory.equals(contenders.local()) && job.access().equals("collective") && job.hints().isEmpty()) {
+            add(name, trials.hintio(), "the floor", trials.floor(), MIB, 0);
+        }
     }
 
     private void tcp() {

@@ -22,6 +22,11 @@ record TwoClientTrials(Contenders contenders, CephCluster cluster) {
                 words.addAll(List.of(":", "-n", "1"));
                 words.addAll(contenders.rankCommand(hintio, second.resolve(name), work));
                 Trial.Figures figures = Contenders.lastFigure(words);
+                if (hintio && !reading) {
+                    List<String> check = new ArrayList<>(List.of("mpiexec.mpich", "-n", "2"));
+                    check.addAll(contenders.rankCommand(false, second.resolve(name), work.readBack()));
+                    Programs.output(check);
+                }
                 if (!reading) {
                     // Empty the file, which frees the servers' memory at once. A delete would free it only later.
                     Files.write(first.resolve(name), new byte[0]);

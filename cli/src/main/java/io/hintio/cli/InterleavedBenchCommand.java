@@ -18,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -38,6 +39,7 @@ import reactor.core.publisher.Mono;
         })
 final class InterleavedBenchCommand implements Callable<Integer> {
     private static final int RUNS = 5;
+ private static final int IRREGULAR = 0;
     private static final int MAX_RANKS = 4096;
     private static final long MAX_MIB = 1L << 40;
 
@@ -53,8 +55,8 @@ final class InterleavedBenchCommand implements Callable<Integer> {
     @Parameters(
             index = "3",
             paramLabel = "BLOCK_BYTES",
-            converter = RandomBenchCommand.Size.class,
-            description = "A multiple of 8.")
+            converter = BlockSize.class,
+ description = "A multiple of 8, or irregular for a list of blocks of 8 to 400 bytes.")
     private int blockBytes;
 
     @Parameters(index = "4", paramLabel = "TOTAL_MIB", description = "For all ranks together, held in native memory.")
@@ -75,6 +77,13 @@ final class InterleavedBenchCommand implements Callable<Integer> {
     private boolean writing;
     private boolean collective;
     private volatile String driver = "";
+
+    static final class BlockSize implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return text.equals("irregular") ? IRREGULAR : new RandomBenchCommand.Size().convert(text);
+        }
+    }
 
     @Override
     public Integer call() {
@@ -103,7 +112,10 @@ final class InterleavedBenchCommand implements Callable<Integer> {
 
     private void measure(List<Group> groups, Info info) {
         int size = groups.get(0).size();
-        long bytesEach = (totalMib << 20) / blockBytes / size * blockBytes;
+        int meanBytes = blockBytes == IRREGULAR ? InterleavedBlocks.IRREGULAR_MEAN_BYTES : blockBytes;
+ long blocksEach = (totalMib << 20) / meanBytes / size;
+ long bytesEach = blocksEach * meanBytes;
+ long fileBytes = 0;
         require(bytesEach > 0, "TOTAL_MIB is less than one block for each of the " + size + " ranks");
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
@@ -113,7 +125,13 @@ final class InterleavedBenchCommand implements Callable<Integer> {
         List<InterleavedShare> shares = new ArrayList<>();
         double[] seconds = new double[RUNS];
         try (HintIO io = HintIO.create()) {
-            groups.forEach(group -> shares.add(new InterleavedShare(group, blockBytes, bytesEach, writing)));
+            for (Group group : groups) {
+                InterleavedBlocks blocks = blockBytes == IRREGULAR
+                        ? InterleavedBlocks.irregular(group, blocksEach)
+                        : InterleavedBlocks.regular(group, blockBytes, blocksEach);
+                shares.add(new InterleavedShare(group, blocks, writing));
+                fileBytes = blocks.fileBytes();
+            }
             for (int run = -warmUps; run < RUNS; run++) {
                 seconds[Math.max(run, 0)] = runOnce(io, groups, shares, info);
             }
@@ -122,17 +140,16 @@ final class InterleavedBenchCommand implements Callable<Integer> {
         }
         if (groups.get(0).rank() == 0) {
             Arrays.sort(seconds);
-            double rate = (double) bytesEach * size / (1 << 20) / seconds[RUNS / 2];
+            double rate = (double) fileBytes / (1 << 20) / seconds[RUNS / 2];
             spec.commandLine()
                     .getOut()
                     .println(String.format(
                             Locale.ROOT,
-                            "%s driver, %d rank%s, %d-byte blocks%n%.1f MiB/s",
+                            "%s driver, %d rank%s, %s blocks%n%.1f MiB/s",
                             driver,
                             size,
                             size == 1 ? "" : "s",
-                            blockBytes,
-                            rate));
+                            blockBytes == IRREGULAR ? "irregular" : blockBytes + "-byte", rate));
         }
     }
 

@@ -21,29 +21,36 @@ final class InterleavedShare {
     }
 
     private final Group group;
-    private final long blockBytes;
+    
     private final long length;
     private final boolean writing;
     private final View view;
     private final Bytes<?> data;
 
-    InterleavedShare(Group group, long blockBytes, long length, boolean writing) {
+    
+    private final long[] blockBytes;
+
+    InterleavedShare(Group group, InterleavedBlocks blocks, boolean writing) {
         this.group = group;
-        this.blockBytes = blockBytes;
-        this.length = length;
+        this.blockBytes = blocks.lengths();
+ this.length = blocks.view().size();
         this.writing = writing;
-        this.view = View.strided(group.rank() * blockBytes, blockBytes, group.size() * blockBytes);
+        this.view = blocks.view();
         this.data = Bytes.allocateDirect(length);
         // The main thread and the file's loop take turns with it.
         data.singleThreadedCheckDisabled(true);
         if (writing) {
-            for (long block = 0; block < length; block += blockBytes) {
+            for (long block = 0, number = 0; block < length; block += bytesOf(number++)) {
                 long offset = view.fileOffset(block);
-                for (long word = 0; word < blockBytes; word += Long.BYTES) {
+                for (long word = 0; word < bytesOf(number); word += Long.BYTES) {
                     data.writeLong(block + word, littleEndian(offset + word));
                 }
             }
         }
+    }
+
+    private long bytesOf(long number) {
+        return blockBytes[blockBytes.length == 1 ? 0 : (int) number];
     }
 
     Group group() {
@@ -77,15 +84,15 @@ final class InterleavedShare {
                     "rank " + group.rank() + " found only " + data.readRemaining() + " of its " + length + " bytes";
             throw new HintIOException(ErrorClass.END_OF_FILE, reason).during("read", path);
         }
-        for (long block = 0; block < length; block += blockBytes) {
-            checkBlock(block, path);
+        for (long block = 0, number = 0; block < length; block += bytesOf(number++)) {
+ checkBlock(block, bytesOf(number), path);
         }
     }
 
     /** On its own, so that the JVM compiles it during the first check and not during the timed runs. */
-    private void checkBlock(long block, String path) {
-        long offset = block * group.size() + group.rank() * blockBytes;
-        for (long word = 0; word < blockBytes; word += Long.BYTES) {
+    private void checkBlock(long block, long bytes, String path) {
+ long offset = view.fileOffset(block);
+ for (long word = 0; word < bytes; word += Long.BYTES) {
             if (data.readLong(block + word) != littleEndian(offset + word)) {
                 throw new HintIOException(ErrorClass.IO, "rank " + group.rank() + " read wrong data")
                         .during("read", path, offset + word);

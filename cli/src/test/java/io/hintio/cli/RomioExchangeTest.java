@@ -22,11 +22,11 @@ class RomioExchangeTest {
     @TempDir
     Path directory;
 
-    record Case(String mpi, int ranks, int blockBytes, String manner) {}
+    record Case(String mpi, int ranks, Object blockBytes, String manner) {}
 
     static List<Case> cases() {
         if (!Effort.LONG) {
-            return List.of(new Case("mpich", 3, 8, "collective"), new Case("openmpi", 2, 1 << 20, "collective"));
+            return List.of(new Case("mpich", 3, 8, "collective"), new Case("mpich", 2, "irregular", "collective"), new Case("openmpi", 2, 1 << 20, "collective"));
         }
         List<Case> all = new ArrayList<>();
         for (String mpi : List.of("mpich", "openmpi")) {
@@ -69,7 +69,7 @@ class RomioExchangeTest {
     }
 
     private static String run(List<String> program, Path file, String direction, Case test) {
-        int totalMib = test.blockBytes < 1 << 20 ? 1 : 2 * test.ranks;
+        int totalMib = test.blockBytes.equals(1 << 20) ? 2 * test.ranks : 1;
         Stream<String> arguments = Stream.of(file, direction, test.manner, test.blockBytes, totalMib)
                 .map(Object::toString);
         String out = Child.of(Stream.concat(program.stream(), arguments).toList())

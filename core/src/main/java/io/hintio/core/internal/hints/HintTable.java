@@ -168,7 +168,7 @@ public final class HintTable {
             "Two-phase I/O for collective writes.",
             AGREED);
     public static final HintKey<Long> CB_BUFFER_SIZE =
-            row("cb_buffer_size", BUFFER, 16L << 20, INT, inGroup(), "What an aggregator moves in one round.", AGREED);
+            row("cb_buffer_size", BUFFER, 16L << 20, INT, inGroup(), "What an aggregator moves in one round. Unless it is set, that is less where the storage gains from it.", AGREED);
     public static final HintKey<Integer> CB_NODES = row(
             "cb_nodes", atLeast(0), 0, INT, inGroup(), "The most aggregators; 0 allows one per rank.", AGREED, FIXED);
     public static final HintKey<String> CB_CONFIG_LIST = row(
@@ -228,7 +228,7 @@ public final class HintTable {
             0,
             INT,
             STRIPED.and(creating()),
-            "The stripe count of a new file on Lustre, CephFS or BeeGFS; 0 is the directory's, and -1 all targets (not on CephFS).",
+            "The stripe count of a new file on Lustre, CephFS or BeeGFS; 0 is the directory's, and -1 all targets (not on CephFS). Unless it is set, a group on several hosts may get one stripe for each.",
             AGREED,
             FIXED);
     public static final HintKey<Integer> START_IODEVICE = row(
