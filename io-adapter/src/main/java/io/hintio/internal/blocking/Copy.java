@@ -8,6 +8,7 @@ import io.hintio.core.Range;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.memory.Loans;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.threads.BlockingPool;
 import io.hintio.internal.threads.Waiting;
@@ -72,7 +73,13 @@ public final class Copy {
     /** Hands over every byte in order, and gives their number. */
     public static long toConsumer(OpenFile in, Consumer<ByteBuffer> out, LongConsumer progress) {
         long writeBytes = in.hints().get(HintTable.IND_WR_BUFFER_SIZE);
-        return new Copy(in, (bytes, offset) -> out.accept(bytes), writeBytes, Way.IN_ORDER, progress).run();
+        ObjLongConsumer<ByteBuffer> lender = (bytes, offset) -> {
+            Loans.Loan loan = Loans.Loan.untraced(bytes);
+            try (loan) {
+                out.accept(bytes);
+            }
+        };
+        return new Copy(in, lender, writeBytes, Way.IN_ORDER, progress).run();
     }
 
     /** Makes the source's bytes the target's content, and gives their number. */

@@ -132,11 +132,20 @@ public final class Loans {
         private final ByteBuffer lent;
 
         public Loan(ByteBuffer lent) {
+            this(lent, true);
+        }
+
+        private Loan(ByteBuffer lent, boolean traced) {
             this.lent = lent;
             RUNNING.set(this);
-            if (!everLent) {
+            if (traced && !everLent) {
                 noteFirstLoan();
             }
+        }
+
+        /** A loan by a blocking call. It starts no tracing, which would load Netty, but passes one that has started. */
+        public static Loan untraced(ByteBuffer lent) {
+            return new Loan(lent, false);
         }
 
         /** Whether the buffer is a view of the lent memory. */

@@ -60,6 +60,21 @@ class CopyToTest {
     }
 
     @Test
+    void aConsumerMayWriteItsBufferToAnotherFileAfterAScanHasLentMemory() throws IOException {
+        Path source = Files.writeString(directory.resolve("source"), "text");
+        Path target = directory.resolve("target");
+        try (HintIO io = Rig.plain("posix");
+                BlockingFile in = BlockingFile.open(io, source, READ, Info.empty());
+                BlockingFile out = BlockingFile.open(io, target, WRITE.and(CREATE), Info.empty())) {
+            io.withFile(source, READ, file -> file.scan(ByteBuffer::remaining).count())
+                    .block();
+
+            in.copyTo(bytes -> out.write(0, bytes), count -> {});
+        }
+        assertThat(target).hasContent("text");
+    }
+
+    @Test
     void theSourceItselfAndAnAppenderAreRefused() throws IOException {
         Path source = Files.writeString(directory.resolve("source"), "text");
         try (HintIO io = Rig.plain("posix");
