@@ -1,19 +1,19 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import static io.hintio.hadoop.internal.SumNames.checksumOf;
+
 import io.hintio.BlockingFile;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.PathIOException;
@@ -37,7 +37,7 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
      * The checksum files that are being created behind their callers, with the names of their data. It serves the whole
      * JVM, because a program may create a file through one file system and rename it through another.
      */
-    private static final Map<CompletableFuture<?>, Path> BEING_CREATED = new ConcurrentHashMap<>();
+    private static final Map<SideBySide.Started<?>, Path> BEING_CREATED = new ConcurrentHashMap<>();
 
     static Checksums ignoredIn(Storage storage) {
         return new Checksums(storage, false, false, false, SumFormat.USUAL_CHUNK_BYTES);
@@ -77,9 +77,8 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
         if (local) {
             started.join();
         } else {
-            CompletableFuture<?> ended = started.future();
-            BEING_CREATED.put(ended, file);
-            CompletableFuture<?> unused = ended.whenComplete((value, failure) -> BEING_CREATED.remove(ended));
+            BEING_CREATED.put(started, file);
+            started.future().whenComplete((value, failure) -> BEING_CREATED.remove(started));
         }
         return new SumWriter(started, chunkBytes);
     }
@@ -89,7 +88,7 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
         if (!BEING_CREATED.isEmpty()) {
             BEING_CREATED.forEach((creation, file) -> {
                 if (file.startsWith(name) || checksumOf(file).equals(name)) {
-                    creation.handle((value, failure) -> name).join();
+                    creation.await();
                 }
             });
         }
@@ -138,7 +137,8 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
             return;
         }
         try {
-            HintIOException failure = Failures.attempt(() -> storage.names().rename(checksumOf(source), checksumOf(target)));
+            HintIOException failure =
+                    Failures.attempt(() -> storage.names().rename(checksumOf(source), checksumOf(target)));
             if (failure != null) {
                 outdate(target);
                 if (!Failures.is(failure, Errno.ENOENT)) {

@@ -1,10 +1,8 @@
 package io.hintio.hadoop;
 
-import io.hintio.BlockingFile;
 import io.hintio.BlockingNames;
 import io.hintio.HintIO;
 import io.hintio.core.Info;
-import io.hintio.core.Mode;
 import io.hintio.hadoop.internal.commit.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,7 +50,8 @@ record CommitStore(RawHintFileSystem fs, Storage storage, Directories directorie
 
     @Override
     public void write(Path file, byte[] bytes) throws IOException {
-        try (OutputStream out = fs.write(fs.qualified(file), Creation.of(null, true, false), Checksums.ignoredIn(storage))) {
+        try (OutputStream out =
+                fs.write(fs.qualified(file), Creation.of(null, true, false), Checksums.ignoredIn(storage))) {
             out.write(bytes);
         }
     }

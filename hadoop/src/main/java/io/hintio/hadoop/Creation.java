@@ -1,8 +1,8 @@
 package io.hintio.hadoop;
 
-import java.util.EnumSet;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.fs.CreateFlag;

@@ -1,12 +1,12 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Path;

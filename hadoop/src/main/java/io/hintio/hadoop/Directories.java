@@ -1,11 +1,11 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.Failures;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.NavigableMap;

@@ -1,6 +1,5 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.Failures;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hintio.BlockingFile;
@@ -10,6 +9,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

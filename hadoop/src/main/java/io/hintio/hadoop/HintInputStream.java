@@ -1,7 +1,7 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingFile;
+import io.hintio.hadoop.internal.Failures;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,9 +1,9 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingFile;
 import io.hintio.core.HintIOException;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

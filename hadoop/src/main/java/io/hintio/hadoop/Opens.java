@@ -1,7 +1,5 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import static io.hintio.hadoop.internal.SumNames.checksumOf;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,6 +11,8 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.OptionalInt;
@@ -58,7 +58,8 @@ final class Opens {
         }
         Checksums.settle(path);
         boolean local = storage.isLocal(path);
-        SideBySide.Started<@Nullable SumReader> sums = SideBySide.start(local, () -> checksums.open(path, info, local));
+        Failures.Call<@Nullable SumReader> opening = () -> checksums.open(path, info, local);
+        SideBySide.Started<@Nullable SumReader> sums = SideBySide.start(local, opening);
         BlockingFile file = null;
         try {
             file = existing(path, Mode.READ, info);
@@ -90,7 +91,8 @@ final class Opens {
             SumWriter sums = null;
             // Appenders get no sums, since none of them knows what the others write.
             if (checksums.writes() && mode.isPresent() && !creation.appends()) {
-                sums = checksums.create(path, file.isLocal(), () -> createChecksumFile(path, mode.getAsInt()));
+                Failures.Call<@Nullable BlockingFile> creating = () -> createChecksumFile(path, mode.getAsInt());
+                sums = checksums.create(path, file.isLocal(), creating);
             } else if (!writer.directoryIsOwn) {
                 checksums.outdate(path);
             }

@@ -1,17 +1,18 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.Failures;
 import static io.hintio.hadoop.internal.SumNames.checksumOf;
-import java.io.OutputStream;
-import io.hintio.hadoop.internal.commit.Attempt;
-import io.hintio.hadoop.internal.commit.Store;
+
 import io.hintio.BlockingFile;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.commit.Attempt;
+import io.hintio.hadoop.internal.commit.Store;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.util.EnumSet;
 import java.util.List;

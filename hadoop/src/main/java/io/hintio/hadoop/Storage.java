@@ -1,10 +1,10 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingNames;
 import io.hintio.HintIO;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Supplier;

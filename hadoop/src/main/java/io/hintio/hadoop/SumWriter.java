@@ -1,8 +1,8 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingFile;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

@@ -1,17 +1,16 @@
 package io.hintio.hadoop;
 
-import io.hintio.hadoop.internal.Failures;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.ParallelFile;
 import io.hintio.core.Segment;
+import io.hintio.hadoop.internal.Failures;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -50,7 +49,7 @@ final class VectoredRead {
             });
 
     private final List<Part> parts = new ArrayList<>();
-    private final Map<Part, RangeCheck> checks = new IdentityHashMap<>();
+    private final IdentityHashMap<Part, RangeCheck> checks = new IdentityHashMap<>();
     private final Consumer<ByteBuffer> release;
 
     private record Part(long offset, ByteBuffer buffer, CompletableFuture<ByteBuffer> result) {}

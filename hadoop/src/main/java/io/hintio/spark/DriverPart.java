@@ -38,7 +38,10 @@ final class DriverPart implements DriverPlugin {
         }
         Configuration hadoop = spark.hadoopConfiguration();
         if (!Takeover.isAllowedBy(hadoop)) {
-            LOG.warn("hintio's file system is off, because {} is set to {}", Takeover.SETTING, hadoop.get(Takeover.SETTING));
+            LOG.warn(
+                    "hintio's file system is off, because {} is set to {}",
+                    Takeover.SETTING,
+                    hadoop.get(Takeover.SETTING));
             return Map.of();
         }
         conf.set("spark.hadoop." + Takeover.SETTING, HintFileSystem.class.getName());

@@ -142,6 +142,7 @@ public final class HintCommitProtocol extends FileCommitProtocol implements Seri
     }
 
     @Override
+    @SuppressWarnings("deprecation") // abstract in Spark 3.5
     public String newTaskTempFile(TaskAttemptContext context, Option<String> partition, String suffix) {
         return newTaskTempFile(context, partition, new FileNameSpec("", suffix));
     }
@@ -159,6 +160,7 @@ public final class HintCommitProtocol extends FileCommitProtocol implements Seri
     }
 
     @Override
+    @SuppressWarnings("deprecation") // abstract in Spark 3.5
     public String newTaskTempFileAbsPath(TaskAttemptContext context, String directory, String suffix) {
         return newTaskTempFileAbsPath(context, directory, new FileNameSpec("", suffix));
     }
@@ -208,7 +210,11 @@ public final class HintCommitProtocol extends FileCommitProtocol implements Seri
         Job.Style style = dynamicOverwrite ? Job.Style.REPLACE_PARTITIONS : Job.Style.APPEND;
         try {
             requireNonNull(job)
-                    .commit(manifests, style, overwritten().stream().map(Table::path).toList(), context.getConfiguration());
+                    .commit(
+                            manifests,
+                            style,
+                            overwritten().stream().map(Table::path).toList(),
+                            context.getConfiguration());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

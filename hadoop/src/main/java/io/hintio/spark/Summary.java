@@ -32,8 +32,9 @@ final class Summary {
     static String of(Counts driver, Collection<Counts> executors) {
         Counts all = executors.stream().reduce(driver, Counts::plus);
         List<String> lines = new ArrayList<>();
-        lines.add("hintio summary of the driver" + (executors.isEmpty() ? "" : " and " + executors.size() + " executors")
-                + ": " + all.get(OPENS) + " files opened");
+        lines.add(
+                "hintio summary of the driver" + (executors.isEmpty() ? "" : " and " + executors.size() + " executors")
+                        + ": " + all.get(OPENS) + " files opened");
         lines.add(transfers("read", all.get(READ_BYTES), all.get(READS), all.get(READ_NANOS)));
         lines.add(transfers("wrote", all.get(WRITTEN_BYTES), all.get(WRITES), all.get(WRITE_NANOS)));
         all.byMount().forEach((mount, counts) -> {
@@ -61,8 +62,9 @@ final class Summary {
             }
             long lists = counts.get("list");
             if (lists >= MIN_CALLS && lists > opens) {
-                advice.add(lists + " directories were listed on " + mount + ", for " + opens + " opens. Spark lists only"
-                        + " the partitions that a query needs if the table is in its catalog");
+                advice.add(
+                        lists + " directories were listed on " + mount + ", for " + opens + " opens. Spark lists only"
+                                + " the partitions that a query needs if the table is in its catalog");
             }
         });
         adviseBuffer(all.get(READ_BYTES), all.get(READS), all.get(READ_NANOS), all, "ind_rd_buffer_size", advice);
@@ -92,7 +94,8 @@ final class Summary {
     }
 
     private static String transfers(String verb, long bytes, long calls, long nanos) {
-        return String.format(Locale.ROOT, "%s %s in %d calls, which took %.1f s", verb, size(bytes), calls, nanos / 1e9);
+        return String.format(
+                Locale.ROOT, "%s %s in %d calls, which took %.1f s", verb, size(bytes), calls, nanos / 1e9);
     }
 
     private static String size(long bytes) {

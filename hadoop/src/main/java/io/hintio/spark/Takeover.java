@@ -35,8 +35,9 @@ final class Takeover {
             found = FileSystem.get(FILE, conf);
         }
         if (!(found instanceof HintFileSystem ours)) {
-            throw new IOException("file:// is still served by " + found.getClass().getName() + " of "
-                    + found.getClass().getClassLoader() + "; put the bundle on extraClassPath");
+            throw new IOException(
+                    "file:// is still served by " + found.getClass().getName() + " of "
+                            + found.getClass().getClassLoader() + "; put the bundle on extraClassPath");
         }
         ours.hints(new Path("/"));
         return ours;

@@ -53,7 +53,8 @@ class CephSchemeTest {
             assertThat(text(fs, name)).isEqualTo("text");
             assertThat(text(stock(), new Path(mounted + "/taken"))).isEqualTo("other");
 
-            fs.copyFromLocalFile(new Path(Files.writeString(local.resolve("in"), "local").toString()), top);
+            fs.copyFromLocalFile(
+                    new Path(Files.writeString(local.resolve("in"), "local").toString()), top);
             fs.copyToLocalFile(new Path(top, "in"), new Path(local + "/out"));
             assertThat(local.resolve("out")).hasContent("local");
 

@@ -92,7 +92,10 @@ abstract class CommitFixture {
     /** Every name below the root. */
     List<String> names() throws IOException {
         try (Stream<java.nio.file.Path> all = Files.walk(root)) {
-            return all.skip(1).map(name -> root.relativize(name).toString()).sorted().toList();
+            return all.skip(1)
+                    .map(name -> root.relativize(name).toString())
+                    .sorted()
+                    .toList();
         }
     }
 

@@ -94,14 +94,16 @@ class CommitterTest extends CommitFixture {
         assertThat(early.getOwner()).isEqualTo(worker.fs.getFileStatus(read).getOwner());
         assertThat(worker.fs.rename(staged(attempt, "table/p=1/renamed"), staged(attempt, "table/p=3/new")))
                 .isTrue();
-        assertThat(worker.fs.delete(staged(attempt, "table/p=1/deleted"), false)).isTrue();
+        assertThat(worker.fs.delete(staged(attempt, "table/p=1/deleted"), false))
+                .isTrue();
         assertThat(worker.fs.mkdirs(staged(attempt, "table/p=4/empty"))).isTrue();
         open.writeBytes("after");
         open.close();
         append(attempt);
 
         assertThat(visible())
-                .isEqualTo(Map.of("table/p=1/read", "read", "table/p=2/open", "before after", "table/p=3/new", "renamed"));
+                .isEqualTo(
+                        Map.of("table/p=1/read", "read", "table/p=2/open", "before after", "table/p=3/new", "renamed"));
         assertThat(names()).contains("table/p=4/empty", "table/p=2/.open.crc");
         assertThat(leftovers()).isEmpty();
     }

@@ -91,7 +91,9 @@ final class SteppedHost implements AutoCloseable {
                     && !Set.of("reach", "stopWaiting").contains(method.getName());
             Fault struck = isStep ? meet(method.getName()) : null;
             // A close always frees its descriptor, as the end of a process does.
-            boolean made = struck == null || struck == Fault.UNANSWERED || method.getName().equals("close");
+            boolean made = struck == null
+                    || struck == Fault.UNANSWERED
+                    || method.getName().equals("close");
             Object result = made ? invoke(real, method, arguments) : null;
             if (struck == null) {
                 return WRAPPED.contains(method.getReturnType()) ? wrap(method.getReturnType(), result) : result;

@@ -12,7 +12,8 @@ class SummaryTest {
     /** Each write takes a millisecond. */
     private static Counts counts(long opens, long lists, long writes, long bytes) {
         Stats.Transfers none = new Stats.Transfers(0, 0, List.of(), 0, 0, Duration.ZERO);
-        Stats.Transfers written = new Stats.Transfers(writes, bytes, List.of(), writes, bytes, Duration.ofMillis(writes));
+        Stats.Transfers written =
+                new Stats.Transfers(writes, bytes, List.of(), writes, bytes, Duration.ofMillis(writes));
         Stats.Mount mount = new Stats.Mount("/data", "nfs4", 0, bytes, Map.of("open", opens, "list", lists), false);
         return Counts.of(new Stats(none, written, 0, 0, opens, 0, 0, 0, List.of(mount)));
     }
@@ -40,7 +41,8 @@ class SummaryTest {
 
     @Test
     void aReportThatComesLateDoesNotTurnTheCountersBack() {
-        assertThat(counts(9, 9, 9, 9).later(counts(5, 5, 5, 5)).get(Counts.OPENS)).isEqualTo(9);
+        assertThat(counts(9, 9, 9, 9).later(counts(5, 5, 5, 5)).get(Counts.OPENS))
+                .isEqualTo(9);
     }
 
     private static String advice(Counts counts) {

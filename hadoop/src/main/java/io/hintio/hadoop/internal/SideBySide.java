@@ -1,7 +1,5 @@
 package io.hintio.hadoop.internal;
 
-import java.util.stream.IntStream;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +10,8 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes many blocking calls at once, so that their round trips to a server overlap. */

@@ -1,13 +1,12 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import static io.hintio.hadoop.internal.SumNames.checksumOf;
-import java.util.Iterator;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.Reservation;
 import io.hintio.core.FileInfo;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import io.hintio.hadoop.internal.commit.Manifest.Entry;
 import io.hintio.hadoop.internal.commit.Manifest.Kind;
 import java.io.IOException;
@@ -17,13 +16,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -257,7 +256,8 @@ public final class Attempt {
     private Entry entry(Kind kind, Path place, Path name) {
         Path relative = work.relativize(name);
         String first = relative.getName(0).toString();
-        String target = locations.getOrDefault(first, first) + relative.toString().substring(first.length());
+        String target =
+                locations.getOrDefault(first, first) + relative.toString().substring(first.length());
         return new Entry(kind, job.relativize(place).toString(), target);
     }
 

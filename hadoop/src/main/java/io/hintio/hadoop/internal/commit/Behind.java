@@ -1,9 +1,8 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.SideBySide;
 import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;

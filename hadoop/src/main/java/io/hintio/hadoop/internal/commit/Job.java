@@ -1,8 +1,9 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import static io.hintio.hadoop.internal.SumNames.checksumOf;
+
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import io.hintio.hadoop.internal.commit.Manifest.Entry;
 import io.hintio.hadoop.internal.commit.Publication.Move;
 import java.io.IOException;
@@ -81,7 +82,8 @@ public final class Job {
                     Journal.recover(store, table, entry);
                 }
             }
-            keepsDirectory = !store.makeDirectory(directory) && !namesIn(directory).isEmpty();
+            keepsDirectory =
+                    !store.makeDirectory(directory) && !namesIn(directory).isEmpty();
             if (keepsDirectory) {
                 throw new IOException(directory + " is in use: another job with the same ID is running, or was killed."
                         + " If none is running, delete that directory");

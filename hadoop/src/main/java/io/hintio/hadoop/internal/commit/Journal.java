@@ -1,7 +1,7 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.SideBySide;
 import io.hintio.core.HintIOException;
+import io.hintio.hadoop.internal.SideBySide;
 import io.hintio.hadoop.internal.commit.Manifest.Entry;
 import io.hintio.hadoop.internal.commit.Manifest.Kind;
 import java.io.IOException;
@@ -26,7 +26,9 @@ final class Journal {
     static void write(Store store, Path table, Path job, List<Swap> swaps) throws IOException {
         List<Entry> entries = swaps.stream()
                 .map(swap -> new Entry(
-                        Kind.PARTITION, swap.label, table.relativize(swap.target).toString()))
+                        Kind.PARTITION,
+                        swap.label,
+                        table.relativize(swap.target).toString()))
                 .toList();
         store.write(of(job), Manifest.encode(entries));
     }

@@ -1,17 +1,18 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import static io.hintio.hadoop.internal.SumNames.checksumOf;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -73,8 +74,11 @@ final class Publication {
         }
         SideBySide.each(hidden, this::fill);
         swapAll(outermost.values());
-        Set<Path> targets = namesAreUnique ? Set.of() : Set.copyOf(visible.stream().map(Move::to).toList());
-        SideBySide.each(visible, move -> add(move, targets));
+        if (namesAreUnique) {
+            SideBySide.each(visible, this::add);
+        } else {
+            replaceAll(visible);
+        }
     }
 
     private static @Nullable Path above(Path name, Set<Path> candidates) {
@@ -117,19 +121,36 @@ final class Publication {
         });
     }
 
-    private void add(Move move, Set<Path> targets) throws IOException {
+    /** One thread replaces a file and its checksum, in such an order that new bytes never meet the old sums. */
+    private void replaceAll(List<Move> moves) throws IOException {
+        Map<Path, Move> byTarget = new TreeMap<>();
+        moves.forEach(move -> byTarget.put(move.to(), move));
+        Set<Path> checksums = new HashSet<>();
+        moves.stream().filter(move -> move.from() != null).forEach(move -> checksums.add(checksumOf(move.to())));
+        SideBySide.each(
+                moves.stream().filter(move -> !checksums.contains(move.to())).toList(),
+                move -> replace(move, byTarget));
+    }
+
+    private void replace(Move move, Map<Path, Move> byTarget) throws IOException {
+        Path checksum = checksumOf(move.to());
+        if (move.from() != null && !ensure(requireNonNull(move.to().getParent()))) {
+            setAside(checksum);
+            setAside(move.to());
+        }
+        add(move);
+        Move sums = move.from() == null ? null : byTarget.get(checksum);
+        if (sums != null) {
+            add(sums);
+        }
+    }
+
+    private void add(Move move) throws IOException {
         Path from = move.from();
         Path to = move.to();
-        boolean directoryIsNew = ensure(from == null ? to : requireNonNull(to.getParent()));
+        ensure(from == null ? to : requireNonNull(to.getParent()));
         if (from == null) {
             return;
-        }
-        if (!namesAreUnique && !directoryIsNew) {
-            setAside(to);
-            Path checksum = checksumOf(to);
-            if (!targets.contains(checksum) && !to.toString().endsWith(".crc")) {
-                setAside(checksum);
-            }
         }
         try {
             mover.move(from, to);
@@ -164,7 +185,10 @@ final class Publication {
     /** Puts the table back. It does all that it can before it reports a failure. */
     void undo() throws IOException {
         Behind failures = new Behind();
-        undoEach(added, file -> Tolerant.unless(() -> store.names().delete(file), Errno.ENOENT, Errno.ENOTDIR), failures);
+        undoEach(
+                added,
+                file -> Tolerant.unless(() -> store.names().delete(file), Errno.ENOENT, Errno.ENOTDIR),
+                failures);
         undoEach(swaps, Swap::undo, failures);
         directories.values().stream()
                 .filter(Directory::isNew)

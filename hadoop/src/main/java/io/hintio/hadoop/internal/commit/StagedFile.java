@@ -1,8 +1,8 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.SideBySide;
-import io.hintio.hadoop.internal.Failures;
 import io.hintio.Reservation;
+import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.fs.FSExceptionMessages;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.fs.Syncable;
@@ -43,7 +42,7 @@ final class StagedFile extends OutputStream implements Syncable, StreamCapabilit
 
     // Guarded by this.
     private long length;
-    private @Nullable SideBySide.Started<Boolean> finished;
+    private SideBySide.@Nullable Started<Boolean> finished;
 
     /**
      * Makes no call to the storage.
@@ -118,7 +117,7 @@ final class StagedFile extends OutputStream implements Syncable, StreamCapabilit
             out = opener.make();
             real = out;
             for (ByteBuffer chunk : chunks) {
-                out.write(chunk.array(), 0, chunk.position());
+                out.write(chunk.array(), chunk.arrayOffset(), chunk.position());
             }
             dropChunks();
         }

@@ -1,11 +1,11 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.Failures;
 import io.hintio.BlockingNames;
 import io.hintio.HintIO;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.hadoop.fs.FileSystem;

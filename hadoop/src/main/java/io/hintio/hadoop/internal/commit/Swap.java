@@ -61,7 +61,8 @@ final class Swap {
     boolean finishIfInterrupted() throws IOException {
         return store.has(old)
                 && !store.has(target)
-                && Tolerant.unless(() -> store.names().rename(fresh, target), Errno.ENOENT, Errno.ENOTEMPTY, Errno.EEXIST);
+                && Tolerant.unless(
+                        () -> store.names().rename(fresh, target), Errno.ENOENT, Errno.ENOTEMPTY, Errno.EEXIST);
     }
 
     void deleteOld() {

@@ -1,7 +1,7 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.Failures;
 import io.hintio.core.FileInfo;
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import java.net.URI;
 import org.apache.hadoop.conf.Configuration;

@@ -1,8 +1,8 @@
 package io.hintio.hadoop.internal.commit;
 
-import io.hintio.hadoop.internal.Failures;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
