@@ -18,6 +18,7 @@ import io.hintio.internal.memory.BytesMemory;
 import io.hintio.internal.memory.Loans;
 import io.hintio.internal.open.Handle;
 import io.hintio.internal.reactive.Adapter;
+import io.hintio.internal.reactive.Cleanup;
 import io.hintio.internal.reactive.ControlOperations;
 import io.hintio.internal.reactive.FileHandle;
 import io.hintio.internal.reactive.Loop;
@@ -403,9 +404,17 @@ public final class ParallelFile extends TeamHandle {
      */
     public Mono<Void> close() {
         // The close goes through a future, so that a cancel cannot stop it while it waits for the backlog.
-        return Mono.defer(() -> shared || team == null
-                ? closing(true)
-                : file().loop().signal(afterBacklog(closing(true)).toFuture()));
+        return Mono.defer(() -> {
+            Mono<Void> closing = shared || team == null ? closing(true) : afterBacklog(closing(true));
+            Mono<Void> lastWork = FileHandle.Parts.lastWork(this);
+            if (lastWork != null) {
+                closing = lastWork.onErrorResume(failure -> Cleanup.thenFail(abort(), failure))
+                        .then(closing);
+            } else if (shared || team == null) {
+                return closing;
+            }
+            return file().loop().signal(closing.toFuture());
+        });
     }
 
     /**

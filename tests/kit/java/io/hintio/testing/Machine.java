@@ -70,6 +70,13 @@ public final class Machine {
         return python;
     }
 
+    /** Requires Debian's xarray with its netCDF library, and gives the Python that has them. */
+    public static String requireXarray() {
+        String python = requireNumpy();
+        require(succeeds(python, "-c", "import xarray, netCDF4"), python + " with xarray and netCDF4");
+        return python;
+    }
+
     public static void requireMounting() {
         require(succeeds("unshare", "--mount", "true"), "the right to mount file systems");
     }

@@ -100,11 +100,20 @@ static int sf_truncate(const char *path, off_t size, struct fuse_file_info *fi) 
 
 static int sf_readdir(const char *path, void *out, fuse_fill_dir_t fill, off_t at,
                       struct fuse_file_info *fi, enum fuse_readdir_flags flags) {
-    (void) at, (void) fi, (void) flags;
+    (void) at, (void) fi;
     metadata_trip();
     DIR *dir = fdopendir(openat(root, rel(path), O_RDONLY | O_DIRECTORY));
     if (!dir) return -errno;
-    for (struct dirent *e; (e = readdir(dir));) fill(out, e->d_name, NULL, 0, 0);
+    /* Like a real client with caches, it gets the entries' attributes with their names. */
+    int with_attributes = cached && (flags & FUSE_READDIR_PLUS);
+    for (struct dirent *e; (e = readdir(dir));) {
+        struct stat st;
+        if (with_attributes && fstatat(dirfd(dir), e->d_name, &st, AT_SYMLINK_NOFOLLOW) == 0) {
+            fill(out, e->d_name, &st, 0, FUSE_FILL_DIR_PLUS);
+        } else {
+            fill(out, e->d_name, NULL, 0, 0);
+        }
+    }
     return result(closedir(dir));
 }
 

@@ -24,7 +24,7 @@ public final class Comparison implements Callable<Integer> {
     @Parameters(
             paramLabel = "TOPIC",
             description =
-                    "random, sequential, open, start, collective, collective-cephfs, independent, tcp, strided, scaling,"
+                    "random, sequential, open, start, collective, collective-cephfs, independent, netcdf, tcp, strided, scaling,"
                             + " scaling-tree, scaling-streams, scaling-tcp, tree, cephfs or provider (default: all).")
     private List<String> topics = new ArrayList<>();
 

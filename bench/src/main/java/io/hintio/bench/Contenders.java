@@ -222,8 +222,10 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
     }
 
     String where(Path directory) {
- if (directory.equals(slowCached())) { return "slowfs with caches"; }
- return directory.equals(slow) ? "slowfs" : "disk";
+        if (directory.equals(slowCached())) {
+            return "slowfs with caches";
+        }
+        return directory.equals(slow) ? "slowfs" : "disk";
     }
 
     /** The arguments of {@code interleaved.c}. */

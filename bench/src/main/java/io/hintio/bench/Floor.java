@@ -1,15 +1,15 @@
 package io.hintio.bench;
 
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Locale;
-import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.lang.invoke.VarHandle;
+import java.util.Locale;
 
 /**
  * The least that a cold JVM must do for the job of {@code interleaved.c}, by the same method, with the ranks on one host.
@@ -47,13 +47,18 @@ public final class Floor {
         this.starts = new int[rows * ranks + 1];
         for (int block = 0; block < rows * ranks; block++) {
             long mixed = block * MIXER;
-            starts[block + 1] = starts[block] + (irregular ? 8 + 8 * (int) ((((mixed ^ (mixed >>> 32)) * MIXER) >>> 33) % 50) : mean);
+            starts[block + 1] = starts[block]
+                    + (irregular ? 8 + 8 * (int) ((((mixed ^ (mixed >>> 32)) * MIXER) >>> 33) % 50) : mean);
         }
     }
 
     public static void main(String[] arguments) throws IOException {
-        try (FileChannel file = FileChannel.open(Path.of(arguments[0]), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            new Floor(file.map(FileChannel.MapMode.READ_WRITE, 0, SHARED_BYTES), arguments[3], Integer.parseInt(arguments[4]))
+        try (FileChannel file =
+                FileChannel.open(Path.of(arguments[0]), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            new Floor(
+                            file.map(FileChannel.MapMode.READ_WRITE, 0, SHARED_BYTES),
+                            arguments[3],
+                            Integer.parseInt(arguments[4]))
                     .measure(Path.of(arguments[1]), arguments[2].equals("write"));
         }
     }
@@ -84,7 +89,8 @@ public final class Floor {
             }
         }
         if (rank == 0) {
-            System.out.printf(Locale.ROOT, "%.1f MiB/s%n", (double) starts[rows * ranks] / (1 << 20) / Row.median(seconds));
+            System.out.printf(
+                    Locale.ROOT, "%.1f MiB/s%n", (double) starts[rows * ranks] / (1 << 20) / Row.median(seconds));
         }
     }
 

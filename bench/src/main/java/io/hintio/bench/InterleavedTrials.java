@@ -1,12 +1,11 @@
 package io.hintio.bench;
 
-import java.util.concurrent.Callable;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-
 import io.hintio.bench.Contenders.Interleaving;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
 
 /** The interleaved job on the ranks of one host: by hintio, by ROMIO and by the {@link Floor}. */
 record InterleavedTrials(Contenders contenders, Path directory, int ranks, Interleaving work) {
@@ -58,7 +57,8 @@ record InterleavedTrials(Contenders contenders, Path directory, int ranks, Inter
     }
 
     private Trial.Figures launch(List<String> rank) throws IOException, InterruptedException {
-        return Contenders.lastFigure(List.of("mpiexec.mpich", "-n", Integer.toString(ranks)), rank.toArray(String[]::new));
+        return Contenders.lastFigure(
+                List.of("mpiexec.mpich", "-n", Integer.toString(ranks)), rank.toArray(String[]::new));
     }
 
     private Path file() {

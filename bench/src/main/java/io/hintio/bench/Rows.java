@@ -45,6 +45,7 @@ final class Rows {
         table.collective();
         table.collectiveOnCephFs(cluster);
         table.independent();
+        table.netCdf();
         table.tcp();
         table.strided();
         table.scaling();
@@ -141,7 +142,8 @@ final class Rows {
         Interleaving pages = Interleaving.collective(way, 4096, 64);
         interleaved(work + "72-byte blocks", local, ranks, Interleaving.collective(way, 72, 64), small);
         interleaved(work + "4 KiB blocks", local, ranks, pages, middling);
-        interleaved(work + "47,008-byte blocks, 512 MiB", local, ranks, Interleaving.collective(way, 47_008, 512), large);
+        interleaved(
+                work + "47,008-byte blocks, 512 MiB", local, ranks, Interleaving.collective(way, 47_008, 512), large);
         Interleaving irregular = Interleaving.collective(way, Interleaving.IRREGULAR, 39 * ranks / 2);
         interleaved(work + "100,000 irregular pieces a rank", local, ranks, irregular, 2);
         interleaved(work + "4 KiB blocks, slowfs", contenders.slow(), ranks, pages, 2);
@@ -166,8 +168,18 @@ final class Rows {
         interleaved(work, contenders.local(), 2, Interleaving.independent("write", 4096, 64), 1);
         // Use only 8 MiB on slowfs. A contender that makes a call for each block would need minutes for 64 MiB.
         for (int ranks : List.of(2, 4)) {
-            interleaved(work + ", 8 MiB, slowfs", contenders.slow(), ranks, Interleaving.independent("write", 4096, 8), 0.35);
-            interleaved("Independent read, 4 KiB blocks, 8 MiB, slowfs", contenders.slow(), ranks, Interleaving.independent("read", 4096, 8), 1);
+            interleaved(
+                    work + ", 8 MiB, slowfs",
+                    contenders.slow(),
+                    ranks,
+                    Interleaving.independent("write", 4096, 8),
+                    0.35);
+            interleaved(
+                    "Independent read, 4 KiB blocks, 8 MiB, slowfs",
+                    contenders.slow(),
+                    ranks,
+                    Interleaving.independent("read", 4096, 8),
+                    1);
         }
     }
 
@@ -176,8 +188,23 @@ final class Rows {
         InterleavedTrials trials = new InterleavedTrials(contenders, directory, ranks, job);
         String name = ranks == 2 ? work : work + ", " + ranks + " ranks";
         add(name, trials.hintio(), "ROMIO", trials.romio(), MIB, ranks == 2 ? target : 0);
-        if (directory.equals(contenders.local()) && job.access().equals("collective") && job.hints().isEmpty()) {
+        if (directory.equals(contenders.local())
+                && job.access().equals("collective")
+                && job.hints().isEmpty()) {
             add(name, trials.hintio(), "the floor", trials.floor(), MIB, 0);
+        }
+    }
+
+    private void netCdf() {
+        topic = "netcdf";
+        for (Path directory :
+                GridTrials.hasPeer(contenders) ? List.of(contenders.local(), contenders.slow()) : List.<Path>of()) {
+            for (String way : List.of("write", "read")) {
+                GridTrials trials = new GridTrials(contenders, directory, way);
+                boolean slow = directory.equals(contenders.slow());
+                String work = "netCDF " + way + ", ten fields with ghost cells" + (slow ? ", slowfs" : "");
+                add(work, trials.hintio(), "PnetCDF", trials.pnetcdf(), MIB, slow ? 2 : 1);
+            }
         }
     }
 

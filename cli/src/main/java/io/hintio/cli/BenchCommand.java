@@ -7,5 +7,5 @@ import picocli.CommandLine.Command;
         name = "bench",
         description = "Measure the library on your own storage.",
         synopsisSubcommandLabel = "BENCHMARK",
-        subcommands = {RandomBenchCommand.class, InterleavedBenchCommand.class})
+        subcommands = {RandomBenchCommand.class, InterleavedBenchCommand.class, GridBenchCommand.class})
 final class BenchCommand {}

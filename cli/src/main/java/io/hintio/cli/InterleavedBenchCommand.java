@@ -39,7 +39,7 @@ import reactor.core.publisher.Mono;
         })
 final class InterleavedBenchCommand implements Callable<Integer> {
     private static final int RUNS = 5;
- private static final int IRREGULAR = 0;
+    private static final int IRREGULAR = 0;
     private static final int MAX_RANKS = 4096;
     private static final long MAX_MIB = 1L << 40;
 
@@ -56,7 +56,7 @@ final class InterleavedBenchCommand implements Callable<Integer> {
             index = "3",
             paramLabel = "BLOCK_BYTES",
             converter = BlockSize.class,
- description = "A multiple of 8, or irregular for a list of blocks of 8 to 400 bytes.")
+            description = "A multiple of 8, or irregular for a list of blocks of 8 to 400 bytes.")
     private int blockBytes;
 
     @Parameters(index = "4", paramLabel = "TOTAL_MIB", description = "For all ranks together, held in native memory.")
@@ -113,9 +113,9 @@ final class InterleavedBenchCommand implements Callable<Integer> {
     private void measure(List<Group> groups, Info info) {
         int size = groups.get(0).size();
         int meanBytes = blockBytes == IRREGULAR ? InterleavedBlocks.IRREGULAR_MEAN_BYTES : blockBytes;
- long blocksEach = (totalMib << 20) / meanBytes / size;
- long bytesEach = blocksEach * meanBytes;
- long fileBytes = 0;
+        long blocksEach = (totalMib << 20) / meanBytes / size;
+        long bytesEach = blocksEach * meanBytes;
+        long fileBytes = 0;
         require(bytesEach > 0, "TOTAL_MIB is less than one block for each of the " + size + " ranks");
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
@@ -149,7 +149,8 @@ final class InterleavedBenchCommand implements Callable<Integer> {
                             driver,
                             size,
                             size == 1 ? "" : "s",
-                            blockBytes == IRREGULAR ? "irregular" : blockBytes + "-byte", rate));
+                            blockBytes == IRREGULAR ? "irregular" : blockBytes + "-byte",
+                            rate));
         }
     }
 

@@ -1,10 +1,10 @@
 package io.hintio.cli;
 
-import java.util.ArrayList;
-import io.hintio.group.Group;
-import java.util.List;
 import io.hintio.core.Range;
 import io.hintio.core.View;
+import io.hintio.group.Group;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The blocks of the interleaved benchmark that one rank owns, as {@code interleaved.c} deals them.
@@ -22,7 +22,10 @@ record InterleavedBlocks(View view, long[] lengths, long fileBytes) {
 
     static InterleavedBlocks regular(Group group, long blockBytes, long blocksEach) {
         long stride = group.size() * blockBytes;
-        return new InterleavedBlocks(View.strided(group.rank() * blockBytes, blockBytes, stride, blocksEach), new long[] {blockBytes}, stride * blocksEach);
+        return new InterleavedBlocks(
+                View.strided(group.rank() * blockBytes, blockBytes, stride, blocksEach),
+                new long[] {blockBytes},
+                stride * blocksEach);
     }
 
     static InterleavedBlocks irregular(Group group, long blocksEach) {
@@ -36,6 +39,7 @@ record InterleavedBlocks(View view, long[] lengths, long fileBytes) {
             }
             offset += length;
         }
-        return new InterleavedBlocks(View.of(own), own.stream().mapToLong(Range::length).toArray(), offset);
+        return new InterleavedBlocks(
+                View.of(own), own.stream().mapToLong(Range::length).toArray(), offset);
     }
 }

@@ -21,19 +21,18 @@ final class InterleavedShare {
     }
 
     private final Group group;
-    
+
     private final long length;
     private final boolean writing;
     private final View view;
     private final Bytes<?> data;
 
-    
     private final long[] blockBytes;
 
     InterleavedShare(Group group, InterleavedBlocks blocks, boolean writing) {
         this.group = group;
         this.blockBytes = blocks.lengths();
- this.length = blocks.view().size();
+        this.length = blocks.view().size();
         this.writing = writing;
         this.view = blocks.view();
         this.data = Bytes.allocateDirect(length);
@@ -85,14 +84,14 @@ final class InterleavedShare {
             throw new HintIOException(ErrorClass.END_OF_FILE, reason).during("read", path);
         }
         for (long block = 0, number = 0; block < length; block += bytesOf(number++)) {
- checkBlock(block, bytesOf(number), path);
+            checkBlock(block, bytesOf(number), path);
         }
     }
 
     /** On its own, so that the JVM compiles it during the first check and not during the timed runs. */
     private void checkBlock(long block, long bytes, String path) {
- long offset = view.fileOffset(block);
- for (long word = 0; word < bytes; word += Long.BYTES) {
+        long offset = view.fileOffset(block);
+        for (long word = 0; word < bytes; word += Long.BYTES) {
             if (data.readLong(block + word) != littleEndian(offset + word)) {
                 throw new HintIOException(ErrorClass.IO, "rank " + group.rank() + " read wrong data")
                         .during("read", path, offset + word);

@@ -26,7 +26,10 @@ class RomioExchangeTest {
 
     static List<Case> cases() {
         if (!Effort.LONG) {
-            return List.of(new Case("mpich", 3, 8, "collective"), new Case("mpich", 2, "irregular", "collective"), new Case("openmpi", 2, 1 << 20, "collective"));
+            return List.of(
+                    new Case("mpich", 3, 8, "collective"),
+                    new Case("mpich", 2, "irregular", "collective"),
+                    new Case("openmpi", 2, 1 << 20, "collective"));
         }
         List<Case> all = new ArrayList<>();
         for (String mpi : List.of("mpich", "openmpi")) {

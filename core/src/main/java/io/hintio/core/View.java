@@ -89,6 +89,11 @@ public final class View extends LayoutOwner {
         return checked(false, () -> Layout.of(this).repeat(strideBytes, count));
     }
 
+    /** This view's bytes and then those of {@code next}, which must all lie further into the file. */
+    public View followedBy(View next) {
+        return checked(next.endless, () -> Layout.of(this).followedBy(Layout.of(next)));
+    }
+
     /** The {@code lengthBytes} visible bytes that follow the first {@code skipBytes}. The view must hold them all. */
     public View slice(long skipBytes, long lengthBytes) {
         return checked(false, () -> Layout.of(this).slice(skipBytes, lengthBytes));

@@ -5,7 +5,6 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Settings;
 import io.hintio.core.internal.text.Slf4jStart;
-import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.GroupSettings;
 import io.hintio.group.internal.Member;
 import io.hintio.group.internal.MemberHandle;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -196,8 +196,93 @@ public final class Group extends MemberHandle implements AutoCloseable {
 
     /** Gives every rank the texts of all, by rank. Collective, and otherwise like {@link #barrier}. */
     public Mono<List<String>> allGather(String text) {
-        Codec<String> codec = Codec.of((out, value) -> out.writeString(value), in -> in.readString());
-        return Member.of(this).channel(SIGNALS).collective("allGather", call -> call.allGather(text, codec));
+        return values().allGather(text, SharedValues.TEXT);
+    }
+
+    /** Gives every rank the numbers of all, by rank. Collective, and otherwise like {@link #barrier}. */
+    public Mono<long[]> allGather(long value) {
+        return values().allGather(value, SharedValues.LONG)
+                .map(all -> all.stream().mapToLong(one -> one).toArray());
+    }
+
+    /** As {@link #allGather(long)}. */
+    public Mono<double[]> allGather(double value) {
+        return values().allGather(value, SharedValues.DOUBLE)
+                .map(all -> all.stream().mapToDouble(one -> one).toArray());
+    }
+
+    /** As {@link #allGather(String)}, for arrays, whose lengths may differ. */
+    public Mono<List<byte[]>> allGather(byte[] values) {
+        return values().allGather(values, SharedValues.BYTES);
+    }
+
+    /** As {@link #allGather(byte[])}. */
+    public Mono<List<double[]>> allGather(double[] values) {
+        return values().allGather(values, SharedValues.DOUBLES);
+    }
+
+    /**
+     * Gives every rank the value of the rank {@code root}. The others' values are ignored. Collective, and otherwise like
+     * {@link #barrier}: ranks that name different roots, or pass different types, get {@code NOT_SAME}.
+     */
+    public Mono<Long> broadcast(int root, long value) {
+        return values().broadcast(root, value, SharedValues.LONG);
+    }
+
+    /** As {@link #broadcast(int, long)}. */
+    public Mono<Double> broadcast(int root, double value) {
+        return values().broadcast(root, value, SharedValues.DOUBLE);
+    }
+
+    /** As {@link #broadcast(int, long)}. The other ranks may pass null. */
+    public Mono<String> broadcast(int root, @Nullable String text) {
+        return values().broadcast(root, text, SharedValues.TEXT);
+    }
+
+    /** As {@link #broadcast(int, String)}. The root's array is lent until the signal, and each rank gets a new one. */
+    public Mono<byte[]> broadcast(int root, byte @Nullable [] values) {
+        return values().broadcast(root, values, SharedValues.BYTES);
+    }
+
+    /** As {@link #broadcast(int, byte[])}. */
+    public Mono<long[]> broadcast(int root, long @Nullable [] values) {
+        return values().broadcast(root, values, SharedValues.LONGS);
+    }
+
+    /** As {@link #broadcast(int, byte[])}. */
+    public Mono<double[]> broadcast(int root, double @Nullable [] values) {
+        return values().broadcast(root, values, SharedValues.DOUBLES);
+    }
+
+    /**
+     * Combines the numbers of all ranks, and gives each the result. A sum that overflows fails with {@code ARG}.
+     * Collective, and otherwise like {@link #barrier}.
+     */
+    public Mono<Long> allReduce(long value, Reduction reduction) {
+        return allReduce(new long[] {value}, reduction).map(result -> result[0]);
+    }
+
+    /** As {@link #allReduce(long, Reduction)}. All ranks get the same bits. The order of a sum depends only on which ranks share a host. */
+    public Mono<Double> allReduce(double value, Reduction reduction) {
+        return allReduce(new double[] {value}, reduction).map(result -> result[0]);
+    }
+
+    /** As {@link #allReduce(long, Reduction)}, for each element of arrays of one length. The result is a new array. */
+    public Mono<long[]> allReduce(long[] values, Reduction reduction) {
+        return values().allReduce(values, reduction);
+    }
+
+    /** As {@link #allReduce(long[], Reduction)}. */
+    public Mono<double[]> allReduce(double[] values, Reduction reduction) {
+        return values().allReduce(values, reduction);
+    }
+
+    /**
+     * The sum of the lower ranks' numbers, which is 0 on rank 0. If each rank passes how many items it has, that is the
+     * index of its first among all. Otherwise like {@link #allReduce(long, Reduction)}.
+     */
+    public Mono<Long> exclusiveSum(long value) {
+        return values().exclusiveSum(value);
     }
 
     /**
@@ -218,6 +303,10 @@ public final class Group extends MemberHandle implements AutoCloseable {
     @Override
     public String toString() {
         return "rank " + rank() + " of " + size();
+    }
+
+    private SharedValues values() {
+        return new SharedValues(Member.of(this).channel(SIGNALS));
     }
 
     private static int checkSize(int ranks) {

@@ -127,6 +127,50 @@ class ExamplesTest {
     }
 
     @Test
+    void aKilledSimulationRestartsOnOtherRanksAndEndsAsIfNothingHadHappened() {
+        Path killed = directory.resolve("killed.nc");
+        Path undisturbed = directory.resolve("undisturbed.nc");
+        try (Child.Running job = simulation(3, killed, 5000).start()) {
+            job.awaitOutput("saved step 20\n");
+            ProcessHandle.of(job.pid()).orElseThrow().descendants().forEach(ProcessHandle::destroyForcibly);
+            assertThat(job.await().exitCode()).isNotZero();
+        }
+        long end = Long.parseLong(xarray("print(int(files[0].step))", killed).strip()) + 30;
+
+        assertThat(simulation(2, killed, end).run().succeeded().out())
+                .startsWith("restarted at step " + (end - 30) + " on 2 rank(s)");
+        example("Simulation").args(undisturbed, end).run().succeeded();
+
+        assertThat(xarray("""
+                        xarray.testing.assert_identical(*files)
+                        one = files[0]
+                        print(int(one.step), one.t.units, one.t.shape, 0 < one.x.size < 5000, one.t.max().item() > 273)
+                        """, killed, undisturbed)).isEqualTo(end + " K (45, 64) True True\n");
+    }
+
+    private static Child simulation(int ranks, Path file, long lastStep) {
+        return example("Simulation").launcher(Machine.requireMpich(ranks)).args(file, lastStep);
+    }
+
+    private static String xarray(String script, Path... files) {
+        List<String> command = new ArrayList<>(List.of(
+                Machine.requireXarray(),
+                "-c",
+                "import sys, xarray\nfiles = [xarray.open_dataset(name) for name in sys.argv[1:]]\n" + script));
+        Stream.of(files).map(Path::toString).forEach(command::add);
+        return Child.of(command).run().succeeded().out();
+    }
+
+    @Test
+    void thePageOnCheckpointsStartsFromTheSimulationsTenLines() throws IOException {
+        String program = Files.readString(EXAMPLES.resolve("Simulation.java"));
+        String saving = program.split(" *// spotless:o(ff|n)\n")[1].replaceAll("(?m)^ {8}", "");
+
+        assertThat(saving.lines()).hasSizeLessThanOrEqualTo(10);
+        assertThat(Files.readString(EXAMPLES.resolveSibling("docs/netcdf.md"))).contains(saving);
+    }
+
+    @Test
     void everyExampleIsRunHere() throws IOException {
         String tests = Files.readString(EXAMPLES.resolve("src/test/java/io/hintio/examples/ExamplesTest.java"));
         try (Stream<Path> files = Files.list(EXAMPLES)) {

@@ -1,9 +1,12 @@
 package io.hintio.array;
 
-import static io.hintio.array.Shapes.invalid;
+import static io.hintio.internal.array.Shapes.invalid;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.View;
+import io.hintio.internal.array.Axis;
+import io.hintio.internal.array.Selection;
+import io.hintio.internal.array.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,52 +18,19 @@ import java.util.stream.IntStream;
 
 /**
  * The elements of an n-dimensional array that one rank holds. The rank keeps them in one flat Java array of {@link
- * #length} elements, in row-major order: the last index varies fastest.
+ * #length} elements, in row-major order: the last index varies fastest. That array may have more than the part's own
+ * elements; see {@link #withGhosts} and {@link #within}.
  *
  * <p>A <em>shape</em> is the whole array's number of elements in each dimension, of which there may be 0 to 32. A
  * <em>grid</em> is the number of ranks in each dimension. Ranks are numbered through the grid in row-major order, as in
  * MPI. Sizes need not divide evenly, and a part may be empty.
  *
- * <p>A part is immutable and takes a few words of memory. The factories refuse wrong arguments with {@link
+ * <p>A part is immutable, and takes a few words of memory unless it is a list. The factories refuse wrong arguments with {@link
  * ErrorClass#ARG}.
  */
-public final class ArrayPart {
-    /** The longest array that a JVM is sure to allocate. */
-    private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
-
-    private final List<Axis> axes;
-
-    /**
-     * The part's indices in one dimension, which has {@code extent} in all. There are {@code count} of them, in blocks
-     * of {@code block} that start {@code period} apart from {@code first} on. The last block may be short.
-     */
-    private record Axis(long extent, long first, long block, long period, long count) {
-        static Axis range(long extent, long first, long count) {
-            return new Axis(extent, first, count, count, count);
-        }
-
-        static Axis block(long extent, int ranks, int place) {
-            long least = extent / ranks;
-            long larger = extent % ranks;
-            return range(extent, place * least + Math.min(place, larger), least + (place < larger ? 1 : 0));
-        }
-
-        static Axis cyclic(long extent, long block, int ranks, int place) {
-            long wholeBlocks = extent / block;
-            long placeOfRest = wholeBlocks % ranks;
-            long count = (wholeBlocks / ranks + (place < placeOfRest ? 1 : 0)) * block
-                    + (place == placeOfRest ? extent % block : 0);
-            long first = count == 0 ? 0 : place * block;
-            return count <= block ? range(extent, first, count) : new Axis(extent, first, block, block * ranks, count);
-        }
-
-        long globalIndex(long localIndex) {
-            return first + localIndex / block * period + localIndex % block;
-        }
-    }
-
-    private ArrayPart(List<Axis> axes) {
-        this.axes = axes;
+public final class ArrayPart extends Selection.Owner {
+    private ArrayPart(Selection selection) {
+        super(selection);
     }
 
     /** The part that holds every element of an array of this shape. */
@@ -76,12 +46,35 @@ public final class ArrayPart {
         requireDimensions("starts", starts.length, shape);
         requireDimensions("counts", counts.length, shape);
         return of(shape, d -> {
-            if (starts[d] < 0 || counts[d] < 0 || starts[d] > shape[d] - counts[d]) {
-                throw invalid("dimension " + d + ": " + counts[d] + " elements from index " + starts[d]
-                        + " do not lie within its " + shape[d]);
-            }
-            return Axis.range(shape[d], starts[d], counts[d]);
+            Shapes.requireWithin(d, starts[d], counts[d], shape[d]);
+            return Axis.range(starts[d], counts[d]);
         });
+    }
+
+    /** The {@code count} elements from {@code first} on, of a one-dimensional array that has {@code total}. */
+    public static ArrayPart range(long total, long first, long count) {
+        return box(new long[] {total}, new long[] {first}, new long[] {count});
+    }
+
+    /**
+     * Single elements, in any order. Element {@code i} of the Java array is the one at the row-major position {@code
+     * positions[i]} of the whole array. A position of -1 marks an element that is not moved, such as a copy of another
+     * rank's. No other position may come twice. The part itself has one dimension, whatever the shape.
+     */
+    public static ArrayPart indices(long[] shape, long[] positions) {
+        long[] checked = Shapes.checked(shape);
+        return new ArrayPart(new Selection(checked, List.of(new Axis.Listed(Shapes.elements(checked), positions))));
+    }
+
+    /**
+     * The listed indices of one dimension, and all of every other: for example, all levels of some cells of a mesh. The
+     * Java array has them in the list's order. The list follows the rules of {@link #indices(long[], long[])}.
+     */
+    public static ArrayPart indices(long[] shape, int dimension, long[] indices) {
+        if (dimension < 0 || dimension >= shape.length) {
+            throw invalid("the shape " + Arrays.toString(shape) + " has no dimension " + dimension);
+        }
+        return of(shape, d -> d == dimension ? new Axis.Listed(shape[d], indices) : Axis.range(0, shape[d]));
     }
 
     /** A rank's part when only the first dimension is split, as by {@link #block}, so that it holds whole rows. */
@@ -134,63 +127,86 @@ public final class ArrayPart {
         return sides.stream().mapToInt(side -> side).toArray();
     }
 
-    /** The shape of the whole array. */
-    public long[] shape() {
-        return axes.stream().mapToLong(Axis::extent).toArray();
-    }
-
-    /** The part's own number of elements in each dimension. */
-    public long[] counts() {
-        return axes.stream().mapToLong(Axis::count).toArray();
-    }
-
-    /** The length of the Java array that holds the part. It throws {@code ARG} if no Java array can be that long. */
-    public int length() {
-        long elements = Shapes.elements(counts());
-        if (elements > MAX_LENGTH) {
-            throw invalid("the part has " + elements + " elements, but a Java array holds at most " + MAX_LENGTH
-                    + "; move it as several boxes");
+    /**
+     * The same elements, in a Java array that has so many layers of ghost cells on both sides of them. Ghost cells are
+     * neither written nor changed by a read. It replaces any earlier choice of a local array.
+     *
+     * @param layers one number for all dimensions, or one for each
+     */
+    public ArrayPart withGhosts(int... layers) {
+        long[] outer = counts();
+        if ((layers.length != 1 && layers.length != outer.length)
+                || Arrays.stream(layers).anyMatch(layer -> layer < 0)) {
+            throw invalid("the layers of ghost cells " + Arrays.toString(layers) + " must be 1 or " + outer.length
+                    + " numbers that are not negative");
         }
-        return (int) elements;
+        long[] starts = new long[outer.length];
+        for (int d = 0; d < outer.length; d++) {
+            starts[d] = layers[layers.length == 1 ? 0 : d];
+            outer[d] += 2 * starts[d];
+        }
+        return within(outer, starts);
     }
 
     /**
-     * Converts an index in one dimension of this part into the index in the same dimension of the whole array.
+     * The same elements, as a box within a larger Java array. The rest of that array is neither written nor changed by a
+     * read. It replaces any earlier choice of a local array.
+     *
+     * @param localShape the Java array's number of elements in each dimension
+     * @param starts the index in the Java array of the part's first element, in each dimension
+     */
+    public ArrayPart within(long[] localShape, long[] starts) {
+        return new ArrayPart(Selection.of(this).within(localShape, starts));
+    }
+
+    /** The shape of the whole array. */
+    public long[] shape() {
+        return Selection.of(this).shape();
+    }
+
+    /** The part's own number of elements in each dimension, without ghost cells. */
+    public long[] counts() {
+        return Selection.of(this).axes().stream().mapToLong(Axis::places).toArray();
+    }
+
+    /** The Java array's number of elements in each dimension, with ghost cells. */
+    public long[] localShape() {
+        return Selection.of(this).localShape();
+    }
+
+    /**
+     * The number of elements in the Java array that holds the part, with ghost cells. It throws {@code ARG} if no Java
+     * array can be that long.
+     */
+    public int length() {
+        return Selection.of(this).length();
+    }
+
+    /**
+     * Converts an index in one dimension of this part, from 0 at its first own element, into the index in the same
+     * dimension of the whole array.
      *
      * @throws IndexOutOfBoundsException if the part has no such dimension or index
      */
     public long globalIndex(int dimension, long localIndex) {
-        Axis axis = axes.get(dimension);
-        return axis.globalIndex(Objects.checkIndex(localIndex, axis.count));
+        Axis axis = Selection.of(this).axes().get(dimension);
+        return axis.globalIndex(Objects.checkIndex(localIndex, axis.places()));
     }
 
     /**
-     * Converts an index into the part's Java array to the element's position in the whole array, in row-major order.
+     * Converts an index into the part's Java array to the element's position in the whole array, in row-major order. It
+     * gives -1 for an element that is not moved, such as a ghost cell.
      *
      * @throws IndexOutOfBoundsException unless the index is from 0 to {@code length() - 1}
      */
     public long flatIndex(int element) {
-        long rest = element;
-        long index = 0;
-        long stride = 1;
-        for (int d = axes.size() - 1; d >= 0; d--) {
-            Axis axis = axes.get(d);
-            if (element < 0 || axis.count == 0) {
-                throw new IndexOutOfBoundsException(element);
-            }
-            index += axis.globalIndex(rest % axis.count) * stride;
-            rest /= axis.count;
-            stride *= axis.extent;
-        }
-        if (rest != 0) {
-            throw new IndexOutOfBoundsException(element);
-        }
-        return index;
+        return Selection.of(this).flatIndex(element);
     }
 
     /**
      * The view of the part's bytes in a file that holds the whole array from offset 0, in row-major order. It is for
-     * moving a part through a {@code ByteBuffer}, or one whose elements are of no {@link ElementType}.
+     * elements that are of no {@link ElementType}. A view knows only the file: it has no ghost cells, and its bytes
+     * ascend whatever the order of a list.
      *
      * @param elementBytes the size of one element
      */
@@ -199,22 +215,7 @@ public final class ArrayPart {
             throw invalid("the element size must be positive");
         }
         Shapes.end(0, shape(), elementBytes);
-        if (Shapes.elements(counts()) == 0) {
-            return View.contiguous(0, 0);
-        }
-        View view = View.contiguous(0, elementBytes);
-        long stride = elementBytes;
-        long corner = 0;
-        for (int d = axes.size() - 1; d >= 0; d--) {
-            Axis axis = axes.get(d);
-            long blocks = (axis.count - 1) / axis.block + 1;
-            view = view.repeated(stride, axis.block)
-                    .repeated(axis.period * stride, blocks)
-                    .slice(0, axis.count * view.size());
-            corner += axis.first * stride;
-            stride *= axis.extent;
-        }
-        return view.displacedBy(corner);
+        return Selection.of(this).view(elementBytes);
     }
 
     @Override
@@ -222,16 +223,10 @@ public final class ArrayPart {
         return Arrays.toString(counts()) + " elements of " + Arrays.toString(shape());
     }
 
-    /** The same elements with the dimensions in reverse. */
-    ArrayPart transposed() {
-        List<Axis> reversed = new ArrayList<>(axes);
-        Collections.reverse(reversed);
-        return new ArrayPart(reversed);
-    }
-
     private static ArrayPart of(long[] shape, IntFunction<Axis> axis) {
-        return new ArrayPart(
-                IntStream.range(0, Shapes.checked(shape).length).mapToObj(axis).toList());
+        long[] checked = Shapes.checked(shape);
+        return new ArrayPart(new Selection(
+                checked, IntStream.range(0, checked.length).mapToObj(axis).toList()));
     }
 
     /** The rank's coordinates in the grid. */

@@ -1,16 +1,20 @@
 package io.hintio.array;
 
-import static io.hintio.array.Shapes.invalid;
+import static io.hintio.internal.array.Shapes.invalid;
 
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.core.View;
+import io.hintio.internal.array.Encoding;
+import io.hintio.internal.array.Piece;
+import io.hintio.internal.array.Selection;
+import io.hintio.internal.array.Shapes;
+import io.hintio.internal.array.Values;
 import io.hintio.internal.collective.Team;
-import io.hintio.internal.memory.Memory;
-import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
@@ -19,7 +23,8 @@ import reactor.core.publisher.Mono;
  *
  * <p>Each call moves one {@link ArrayPart} to or from a Java array, whose length must be exactly the part's {@linkplain
  * ArrayPart#length length}. The values are converted piece by piece in pooled buffers, so the Java array is never
- * copied whole.
+ * copied whole. In its place a call takes a {@code ByteBuffer}, heap or direct, whose remaining bytes are the same
+ * elements in the buffer's own byte order. The buffer's position does not move.
  *
  * <p>The calls behave as {@link ParallelFile} describes: work starts at each subscription, and signals come on the
  * file's event loop. The Java array is lent like a buffer, so leave it alone until the signal or, after a cancel, until
@@ -83,9 +88,12 @@ public final class FileArray<A> {
 
     /** Writes the values as this part of the array. It is not collective: the other ranks take no part. */
     public Mono<Void> write(ArrayPart part, A values) {
-        return Team.of(file)
-                .independently(true, () -> view(part), () -> memory(part, values))
-                .then();
+        return alone(true, part, values);
+    }
+
+    /** As {@link #write(ArrayPart, Object)}, from a buffer. */
+    public Mono<Void> write(ArrayPart part, ByteBuffer values) {
+        return alone(true, part, values);
     }
 
     /**
@@ -93,32 +101,35 @@ public final class FileArray<A> {
      * ranks take no part. It fails with {@code END_OF_FILE} if the file ends before the part does.
      */
     public Mono<A> read(ArrayPart part, A values) {
-        return Team.of(file)
-                .independently(false, () -> view(part), () -> memory(part, values))
-                .doOnNext(count -> requireAll("read", part, count))
-                .thenReturn(values);
+        return alone(false, part, values).thenReturn(values);
+    }
+
+    /** As {@link #read(ArrayPart, Object)}, into a buffer. */
+    public Mono<ByteBuffer> read(ArrayPart part, ByteBuffer values) {
+        return alone(false, part, values).thenReturn(values);
     }
 
     /**
-     * The collective form of {@link #write}. Each rank gives its own part, which may be empty. Ranks that differ in the
-     * array's offset, type, byte order or shape get {@code NOT_SAME}.
+     * The collective form of {@link #write(ArrayPart, Object)}. Each rank gives its own part, which may be empty. Ranks
+     * that differ in the array's offset, type, byte order or shape get {@code NOT_SAME}.
      */
     public Mono<Void> writeAll(ArrayPart part, A values) {
-        return Team.of(file)
-                .together(true, " of " + this, () -> view(part), () -> memory(part, values), count -> {})
-                .then();
+        return together(true, part, values);
     }
 
-    /** The collective form of {@link #read}, under the rules of {@link #writeAll}. Parts may overlap. */
+    /** As {@link #writeAll(ArrayPart, Object)}, from a buffer. */
+    public Mono<Void> writeAll(ArrayPart part, ByteBuffer values) {
+        return together(true, part, values);
+    }
+
+    /** The collective form of {@link #read(ArrayPart, Object)}, under the rules of a collective write. Parts may overlap. */
     public Mono<A> readAll(ArrayPart part, A values) {
-        return Team.of(file)
-                .together(
-                        false,
-                        " of " + this,
-                        () -> view(part),
-                        () -> memory(part, values),
-                        count -> requireAll("readAll", part, count))
-                .thenReturn(values);
+        return together(false, part, values).thenReturn(values);
+    }
+
+    /** As {@link #readAll(ArrayPart, Object)}, into a buffer. */
+    public Mono<ByteBuffer> readAll(ArrayPart part, ByteBuffer values) {
+        return together(false, part, values).thenReturn(values);
     }
 
     @Override
@@ -132,32 +143,67 @@ public final class FileArray<A> {
     }
 
     /** Refuses a part of another array, and values that are not as many as the part has. */
-    void check(ArrayPart part, A values) {
+    Values checked(boolean write, ArrayPart part, Object values) {
         if (!Arrays.equals(part.shape(), shape)) {
             throw invalid("the part belongs to the shape " + Arrays.toString(part.shape()) + ", but the array has "
                     + Arrays.toString(shape));
         }
-        if (Array.getLength(values) != part.length()) {
-            throw invalid("the part has " + part.length() + " elements, but the " + type + "[] has "
-                    + Array.getLength(values));
+        return new Values(Encoding.of(type), order, Selection.of(part), values, !write);
+    }
+
+    Mono<Void> together(boolean write, ArrayPart part, Object values) {
+        return Mono.defer(() -> {
+            Attempt attempt = new Attempt(write, part, values);
+            return Team.of(file)
+                    .together(
+                            write,
+                            " of " + this,
+                            () -> attempt.piece().view(),
+                            () -> attempt.piece().memory(),
+                            count -> attempt.requireAll("readAll", count))
+                    .then();
+        });
+    }
+
+    private Mono<Void> alone(boolean write, ArrayPart part, Object values) {
+        return Mono.defer(() -> {
+            Attempt attempt = new Attempt(write, part, values);
+            return Team.of(file)
+                    .independently(
+                            write,
+                            () -> attempt.piece().view(),
+                            () -> attempt.piece().memory())
+                    .doOnNext(count -> attempt.requireAll("read", count))
+                    .then();
+        });
+    }
+
+    /** One subscription. It checks its arguments only inside the call, so that a refusal reaches all ranks. */
+    private final class Attempt {
+        private final boolean write;
+        private final ArrayPart part;
+        private final Object values;
+        private @Nullable Piece piece;
+
+        Attempt(boolean write, ArrayPart part, Object values) {
+            this.write = write;
+            this.part = part;
+            this.values = values;
         }
-    }
 
-    private View view(ArrayPart part) {
-        return (columnMajor ? part.transposed() : part).view(type.bytes()).displacedBy(offset);
-    }
+        Piece piece() {
+            if (piece == null) {
+                Values checked = checked(write, part, values);
+                piece = columnMajor ? checked.columnMajor(offset) : checked.rowMajor(offset);
+            }
+            return piece;
+        }
 
-    private Memory memory(ArrayPart part, A values) {
-        check(part, values);
-        return new ArrayMemory<>(type, order, values, columnMajor ? part.counts() : null);
-    }
-
-    private void requireAll(String operation, ArrayPart part, long count) {
-        if (count < (long) part.length() * type.bytes()) {
-            throw new HintIOException(
-                            ErrorClass.END_OF_FILE,
-                            "the file is too short for " + this + ", which needs " + end() + " bytes")
-                    .during(operation, file.path());
+        void requireAll(String operation, long count) {
+            if (count < piece().view().size()) {
+                String reason = "the file is too short for " + FileArray.this + ", which needs " + end() + " bytes";
+                throw new HintIOException(ErrorClass.END_OF_FILE, reason).during(operation, file.path());
+            }
         }
     }
 }

@@ -1,20 +1,25 @@
 package io.hintio.array;
 
-import static io.hintio.array.Shapes.invalid;
+import static io.hintio.internal.array.Shapes.invalid;
 
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.layout.Layout;
 import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.MessageReader;
 import io.hintio.group.internal.MessageWriter;
+import io.hintio.internal.array.Gaps;
+import io.hintio.internal.array.Shapes;
+import io.hintio.internal.array.Tally;
 import io.hintio.internal.collective.Team;
 import io.hintio.internal.reactive.ControlOperations;
 import io.hintio.internal.reactive.FileHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import reactor.core.publisher.Mono;
@@ -35,18 +40,15 @@ public final class Npy {
     /**
      * Writes a whole {@code .npy} file, little-endian, to which each rank contributes its part. The header comes
      * last, so a job that fails leaves no file that looks valid. {@code values} is lent as {@link FileArray} describes. If
-     * the parts together have fewer elements than the array, it fails with {@code ARG} and writes nothing.
+     * the parts leave a gap, it fails with {@code ARG} and writes nothing.
      */
     public static <A> Mono<Void> write(ParallelFile file, ElementType<A> type, ArrayPart part, A values) {
-        long[] shape = part.shape();
-        UnaryOperator<ByteBuffer> blank = header -> ByteBuffer.allocate(header.remaining());
-        return begin(file, type, ByteOrder.LITTLE_ENDIAN, shape, blank, (call, array) -> {
-                    array.check(part, values);
-                    return call.allReduce((long) part.length(), Codec.LONG, Long::sum)
-                            .doOnNext(held -> requireEnough(held, shape));
-                })
-                .delayUntil(array -> array.writeAll(part, values))
-                .flatMap(array -> finish(file, NpyHeader.encode(type, array.order(), shape)));
+        return writeWhole(file, type, part, values);
+    }
+
+    /** As {@link #write(ParallelFile, ElementType, ArrayPart, Object)}, from a buffer as {@link FileArray} describes. */
+    public static Mono<Void> write(ParallelFile file, ElementType<?> type, ArrayPart part, ByteBuffer values) {
+        return writeWhole(file, type, part, values);
     }
 
     /**
@@ -71,15 +73,36 @@ public final class Npy {
         return header(file).map(header -> header.array(file, header.type()));
     }
 
-    /** As {@link #open(ParallelFile)}, and fails with {@code ARG} if the elements are of another type. */
+    /**
+     * As {@link #open(ParallelFile)}, and fails with {@code ARG} if the elements are of another type. {@code FLOAT} also
+     * opens half floats, and the result's type is then {@code HALF_FLOAT}.
+     */
+    @SuppressWarnings("unchecked") // Both kinds of float are held in a float[].
     public static <A> Mono<FileArray<A>> open(ParallelFile file, ElementType<A> type) {
         return header(file).map(header -> {
-            if (!header.type().equals(type)) {
+            if (type.equals(ElementType.FLOAT) && header.type().equals(ElementType.HALF_FLOAT)) {
+                return header.array(file, (ElementType<A>) header.type());
+            }
+            if (!header.type().code().equals(type.code())) {
                 throw invalid("the elements are of type " + header.type() + ", not " + type)
                         .during("read", file.path());
             }
             return header.array(file, type);
         });
+    }
+
+    private static <A> Mono<Void> writeWhole(ParallelFile file, ElementType<A> type, ArrayPart part, Object values) {
+        long[] shape = part.shape();
+        UnaryOperator<ByteBuffer> blank = header -> ByteBuffer.allocate(header.remaining());
+        return begin(file, type, ByteOrder.LITTLE_ENDIAN, shape, blank, (call, array) -> {
+                    array.checked(true, part, values);
+                    Layout own = Layout.of(part.view(1));
+                    return call.allReduce(Tally.of(own), Tally.CODEC, Tally::plus)
+                            .map(all -> new Gaps(0, Shapes.elements(shape), all, List.of(own)))
+                            .flatMap(gaps -> gaps.refuse(call, "the array", shape));
+                })
+                .delayUntil(array -> array.together(true, part, values))
+                .flatMap(array -> finish(file, NpyHeader.encode(type, array.order(), shape)));
     }
 
     /**
@@ -147,12 +170,5 @@ public final class Npy {
                     }
                     return start.limit(header.length());
                 });
-    }
-
-    private static void requireEnough(long held, long[] shape) {
-        if (held < Shapes.elements(shape)) {
-            throw invalid("the ranks' parts have " + held + " elements together, but the array "
-                    + Arrays.toString(shape) + " has " + Shapes.elements(shape));
-        }
     }
 }

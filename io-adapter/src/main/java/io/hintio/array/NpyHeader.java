@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.internal.array.Shapes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -34,11 +35,7 @@ final class NpyHeader {
         this.length = length;
         this.dictionary = dictionary;
         String descr = dictionary.descr();
-        String code = descr.replaceFirst("^[<>=|]", "");
-        this.type = ElementType.ALL.stream()
-                .filter(known -> known.code.equals(code))
-                .findFirst()
-                .orElseThrow(() -> unsupportedType("'" + descr + "'"));
+        this.type = NpyTypes.named(descr).orElseThrow(() -> unsupportedType("'" + descr + "'"));
         ByteOrder otherwise = descr.startsWith("<") ? ByteOrder.LITTLE_ENDIAN : ByteOrder.nativeOrder();
         this.order = descr.startsWith(">") ? ByteOrder.BIG_ENDIAN : otherwise;
         try {
@@ -52,7 +49,7 @@ final class NpyHeader {
     static ByteBuffer encode(ElementType<?> type, ByteOrder order, long[] shape) {
         String orderMark = order == ByteOrder.LITTLE_ENDIAN ? "<" : ">";
         String sizes = Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining(", "));
-        String dictionary = "{'descr': '" + (type.bytes() == 1 ? "|" : orderMark) + type.code
+        String dictionary = "{'descr': '" + (type.bytes() == 1 ? "|" : orderMark) + type.code()
                 + "', 'fortran_order': False, 'shape': (" + sizes + (shape.length == 1 ? "," : "") + "), }";
         int textAt = LENGTH_AT + Short.BYTES;
         String text =
@@ -120,7 +117,7 @@ final class NpyHeader {
 
     static HintIOException unsupportedType(String description) {
         String known =
-                ElementType.ALL.stream().map(one -> one.code + " (" + one + ")").collect(Collectors.joining(", "));
+                ElementType.ALL.stream().map(ElementType::code).distinct().collect(Collectors.joining(", "));
         return new HintIOException(
                 ErrorClass.UNSUPPORTED_OPERATION,
                 "the element type " + description + " is not supported; hintio reads " + known);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.View;
+import io.hintio.internal.array.Shapes;
 import io.hintio.testing.Effort;
 import java.util.Arrays;
 import java.util.SplittableRandom;

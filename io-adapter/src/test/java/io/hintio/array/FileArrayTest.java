@@ -4,6 +4,7 @@ import static io.hintio.array.ElementType.DOUBLE;
 import static io.hintio.array.ElementType.INT;
 import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.READ;
+import static io.hintio.core.Mode.READ_WRITE;
 import static io.hintio.core.Mode.TRUNCATE;
 import static io.hintio.core.Mode.WRITE;
 import static java.nio.ByteOrder.BIG_ENDIAN;
@@ -14,6 +15,7 @@ import io.hintio.HintIO;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import io.hintio.internal.array.Shapes;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.Effort;
@@ -59,7 +61,7 @@ class FileArrayTest {
     @Test
     void anyDecompositionWritesRowMajorOrderAndAnyOtherReadsIt() throws IOException {
         SplittableRandom random = new SplittableRandom(Effort.SEED);
-        for (int round = 0; round < Effort.of(70, 5000); round++) {
+        for (int round = 0; round < Effort.of(130, 5000); round++) {
             if (round % 5 == 4) {
                 driver.on(DriverCall.Kind.READ, DriverCall.Kind.WRITE).shorten(101);
             }
@@ -75,12 +77,12 @@ class FileArrayTest {
                 .toArray();
         ByteOrder order = random.nextBoolean() ? BIG_ENDIAN : LITTLE_ENDIAN;
         int offset = random.nextInt(20);
-        byte[] whole = Fixtures.randomBytes((int) Shapes.elements(shape) * type.bytes(), random.nextLong());
+        byte[] whole = Values.random(type, (int) Shapes.elements(shape), random);
         boolean together = random.nextInt(4) > 0;
         Ranks writers = new Ranks(io, random.nextInt(2, 7), HINTS.get(random.nextInt(HINTS.size())));
         Ranks readers = new Ranks(io, random.nextInt(1, 5), HINTS.get(random.nextInt(HINTS.size() - 1)));
-        IntFunction<ArrayPart> written = decomposition(shape, writers.count(), random);
-        IntFunction<ArrayPart> read = decomposition(shape, readers.count(), random);
+        IntFunction<ArrayPart> written = Values.decomposition(shape, writers.count(), random);
+        IntFunction<ArrayPart> read = Values.decomposition(shape, readers.count(), random);
         String what = "seed " + Effort.SEED + ": " + type + Arrays.toString(shape) + ", " + writers + ", " + readers;
 
         writers.run(path, WRITE.and(CREATE, TRUNCATE), (rank, file) -> {
@@ -103,13 +105,29 @@ class FileArrayTest {
         }
     }
 
-    private static IntFunction<ArrayPart> decomposition(long[] shape, int ranks, SplittableRandom random) {
-        int[] grid = ArrayPart.grid(ranks, shape.length);
-        long[] blocks =
-                random.longs(shape.length, 1, random.nextBoolean() ? 3 : 40).toArray();
-        return random.nextBoolean()
-                ? rank -> ArrayPart.block(shape, grid, rank)
-                : rank -> ArrayPart.blockCyclic(shape, grid, blocks, rank);
+    @Test
+    void aPartInABufferOfEitherByteOrderIsMovedWithoutItsSurroundings() throws IOException {
+        long[] shape = {5, 40};
+        byte[] whole = Values.random(INT, 200, new SplittableRandom(Effort.SEED));
+        for (ByteOrder fileOrder : List.of(BIG_ENDIAN, LITTLE_ENDIAN)) {
+            List<ByteBuffer> found = new Ranks(io, 2).run(path, READ_WRITE.and(CREATE, TRUNCATE), (rank, file) -> {
+                FileArray<int[]> array = FileArray.at(file, 0, INT, fileOrder, shape);
+                ArrayPart box =
+                        ArrayPart.block(shape, new int[] {1, 2}, rank).within(new long[] {9, 30}, new long[] {rank, 7});
+                ArrayPart all = ArrayPart.whole(shape).withGhosts(0, 1);
+                return array.writeAll(
+                                box,
+                                Fixtures.direct(Values.bytesOf(INT, box, whole).array()))
+                        .then(array.readAll(all, Values.untouched(INT, all)));
+            });
+
+            assertThat(found)
+                    .containsOnly(Values.bytesOf(INT, ArrayPart.whole(shape).withGhosts(0, 1), whole));
+            assertThat(ByteBuffer.wrap(Files.readAllBytes(path))
+                            .order(fileOrder)
+                            .asIntBuffer())
+                    .isEqualTo(ByteBuffer.wrap(whole).asIntBuffer());
+        }
     }
 
     @Test

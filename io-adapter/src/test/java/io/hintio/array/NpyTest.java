@@ -25,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -150,6 +151,29 @@ class NpyTest {
 
         assertThat(failure).hasMessageContaining("have 6 elements together, but the array [8] has 8");
         assertThat(path).hasContent("old");
+    }
+
+    @Test
+    void partsWhoseOverlapHidesAGapAreRefusedAndThoseThatOnlyOverlapAreNot() {
+        long[] shape = {2, 4};
+        BiFunction<Integer, Integer, ArrayPart> columns =
+                (first, count) -> ArrayPart.box(shape, new long[] {0, first}, new long[] {2, count});
+
+        HintIOException gap = new Ranks(io, 2)
+                .failure(
+                        path,
+                        WRITE.and(REPLACE),
+                        (rank, file) -> Npy.write(file, ElementType.INT, columns.apply(rank, 2), new int[4]));
+
+        assertThat(gap.errorClass()).isEqualTo(ErrorClass.ARG);
+        assertThat(gap).hasMessageContaining("no rank has the element [0, 3]");
+        assertThat(path).doesNotExist();
+        new Ranks(io, 2)
+                .run(
+                        path,
+                        WRITE.and(REPLACE),
+                        (rank, file) -> Npy.write(file, ElementType.INT, columns.apply(rank, 3), new int[6]));
+        assertThat(path).hasSize(128 + 32);
     }
 
     @Test

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.HintIO;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.internal.array.Encoding;
 import io.hintio.testing.Child;
 import io.hintio.testing.Machine;
 import java.lang.reflect.Array;
@@ -21,28 +22,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Exchanges files with the real NumPy. Element number i, in row-major order, holds {@code i * 7 - 50} in its type. */
 class NumpyExchangeTest {
-    private static final Map<ElementType<?>, String> DTYPES = Map.of(
-            ElementType.BYTE, "int8",
-            ElementType.SHORT, "int16",
-            ElementType.CHAR, "uint16",
-            ElementType.INT, "int32",
-            ElementType.LONG, "int64",
-            ElementType.FLOAT, "float32",
-            ElementType.DOUBLE, "float64");
-
     private static final List<long[]> SHAPES =
             List.of(new long[] {}, new long[] {41}, new long[] {0, 3}, new long[] {37, 23}, new long[] {5, 1, 6, 7});
 
     private static final String PRELUDE = """
             import math, numpy
             def expected(dtype, shape):
-                return (numpy.arange(math.prod(shape)) * 7 - 50).astype(dtype).reshape(shape)
+                values = (numpy.arange(math.prod(shape)) * 7 - 50).reshape(shape)
+                if dtype.kind == 'S':
+                    return numpy.array(values.astype('i1')).view(dtype)
+                return numpy.array(values * (1 - 2j) if dtype.kind == 'c' else values).astype(dtype)
             """;
 
     private final HintIO io = HintIO.create();
@@ -150,20 +146,66 @@ class NumpyExchangeTest {
     }
 
     @Test
+    void everySpellingOfATypeMeansWhatItMeansToNumpy() {
+        List<String> spellings = numpy("""
+                import warnings
+                warnings.simplefilter('ignore')
+                names = [name for name in numpy.sctypeDict if isinstance(name, str)] + ['c', 'a1', 'f08']
+                for name in [order + name for name in names for order in ['', '<', '>', '=', '|']]:
+                    try:
+                        print(name, numpy.dtype(name).str[1:])
+                    except TypeError:
+                        print(name, 'refused')
+                """).lines().toList();
+        List<String> known = ElementType.ALL.stream().map(ElementType::code).toList();
+
+        assertThat(spellings).contains("float32 f4", "<d f8", "? b1").allSatisfy(line -> {
+            String[] words = line.split(" ");
+            assertThat(NpyTypes.named(words[0]).map(ElementType::code))
+                    .as(line)
+                    .isEqualTo(Optional.of(words[1]).filter(known::contains));
+        });
+    }
+
+    @Test
+    void everyHalfFloatIsReadAsAFloatAndFloatsAreRoundedAsNumpyDoes() {
+        numpy("numpy.save('all.npy', numpy.arange(65536, dtype='u2').view('f2'))");
+        ArrayPart all = ArrayPart.whole(65536);
+        float[] read = io.withFile(
+                        directory.resolve("all.npy"),
+                        READ,
+                        file -> Npy.open(file, ElementType.FLOAT).flatMap(array -> array.read(all, new float[65536])))
+                .block();
+        float[] between = new float[read.length];
+        for (int i = 1; i < read.length; i++) {
+            between[i] = i % 2 == 0 ? read[i - 1] / 2 + read[i] / 2 : read[i] * 1.0003f;
+        }
+        Map.of("read", read, "between", between).forEach((name, values) -> {
+            for (ElementType<float[]> type : List.of(ElementType.FLOAT, ElementType.HALF_FLOAT)) {
+                Path path = directory.resolve(name + "-" + type.code() + ".npy");
+                io.withFile(path, WRITE.and(REPLACE), file -> Npy.write(file, type, all, values))
+                        .block();
+            }
+        });
+
+        assertThat(numpy("""
+                def same(one, other, dtype):
+                    return numpy.array_equal(numpy.load(one).astype(dtype), numpy.load(other), equal_nan=True)
+                print(same('all.npy', 'read-f4.npy', 'f4'), same('between-f4.npy', 'between-f2.npy', 'f2'))
+                """)).isEqualTo("True True\n");
+    }
+
+    @Test
     void numpysOtherTypesAndArchivesAreRefusedByName() {
         numpy("""
-                for name in ['uint8', 'uint64', 'bool', 'float16', 'complex128', 'U3', 'object', 'datetime64[ns]']:
+                for name in ['S3', 'U3', 'object', 'datetime64[ns]']:
                     numpy.save(name[:8], numpy.zeros(3, name))
                 numpy.save('fields', numpy.zeros(3, [('x', 'f8'), ('y', 'i4')]))
                 numpy.savez('archive', numpy.zeros(3))
                 """);
 
         Map.of(
-                        "uint8", "'|u1'",
-                        "uint64", "'<u8'",
-                        "bool", "'|b1'",
-                        "float16", "'<f2'",
-                        "complex1", "'<c16'",
+                        "S3", "'|S3'",
                         "U3", "'<U3'",
                         "object", "'|O'",
                         "datetime", "'<M8[ns]'",
@@ -188,7 +230,7 @@ class NumpyExchangeTest {
     }
 
     private static String dtype(ElementType<?> type, ByteOrder order) {
-        return "numpy.dtype('%s').newbyteorder('%s')".formatted(DTYPES.get(type), order == BIG_ENDIAN ? ">" : "<");
+        return "numpy.dtype('%s').newbyteorder('%s')".formatted(type.code(), order == BIG_ENDIAN ? ">" : "<");
     }
 
     private static ArrayPart cyclic(long[] shape, int ranks, int rank) {
@@ -200,15 +242,24 @@ class NumpyExchangeTest {
 
     private static <A> A expected(ElementType<A> type, ArrayPart part) {
         A values = Values.empty(type, part);
-        for (int element = 0; element < part.length(); element++) {
-            int value = (int) part.flatIndex(element) * 7 - 50;
-            switch (type.toString()) {
-                case "byte" -> Array.setByte(values, element, (byte) value);
-                case "short" -> Array.setShort(values, element, (short) value);
-                case "char" -> Array.setChar(values, element, (char) value);
-                default -> Array.setInt(values, element, value);
+        int parts = Encoding.of(type).parts();
+        for (int i = 0; i < part.length() * parts; i++) {
+            int value = ((int) part.flatIndex(i / parts) * 7 - 50) * (i % parts == 0 ? 1 : -2);
+            switch (type.code()) {
+                case "i1", "u1", "S1" -> Array.setByte(values, i, (byte) value);
+                case "b1" -> Array.setBoolean(values, i, value != 0);
+                case "i2", "u2" ->
+                    Array.set(values, i, values instanceof char[] ? (Object) (char) value : (Object) (short) value);
+                case "f2" -> Array.setFloat(values, i, nearestHalf(value));
+                default -> Array.setInt(values, i, value);
             }
         }
         return values;
+    }
+
+    /** A half float has eleven significant bits. */
+    private static float nearestHalf(int value) {
+        double spacing = Math.max(1, Integer.highestOneBit(Math.abs(value)) >> 10);
+        return (float) (Math.rint(value / spacing) * spacing);
     }
 }

@@ -18,12 +18,12 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Signal;
 
 /** So many ranks in this JVM, each on a host of its own, that open files under these hints. */
-record Ranks(HintIO io, int count, Info info) {
-    Ranks(HintIO io, int count) {
+public record Ranks(HintIO io, int count, Info info) {
+    public Ranks(HintIO io, int count) {
         this(io, count, Info.empty());
     }
 
-    <T> List<T> run(Path path, Modes mode, BiFunction<Integer, ParallelFile, Mono<T>> work) {
+    public <T> List<T> run(Path path, Modes mode, BiFunction<Integer, ParallelFile, Mono<T>> work) {
         return outcomes(path, mode, work).stream()
                 .map(outcome -> {
                     if (outcome.isOnError()) {
@@ -35,7 +35,7 @@ record Ranks(HintIO io, int count, Info info) {
     }
 
     /** The error of work that must fail on every rank with one class. */
-    <T> HintIOException failure(Path path, Modes mode, BiFunction<Integer, ParallelFile, Mono<T>> work) {
+    public <T> HintIOException failure(Path path, Modes mode, BiFunction<Integer, ParallelFile, Mono<T>> work) {
         List<Signal<T>> outcomes = outcomes(path, mode, work);
         assertThat(outcomes).allMatch(Signal::isOnError);
         HintIOException first = (HintIOException) outcomes.get(0).getThrowable();

@@ -83,18 +83,13 @@ final class CallState {
     }
 
     void sweep(String step, ByteBuffer value, BinaryOperator<ByteBuffer> combiner, Reply<ByteBuffer> reply) {
-        sweep(
-                step,
-                null,
-                value,
-                combiner,
-                all -> {
-                    if (all.failure().isPresent()) {
-                        reply.error(all.failure().get());
-                    } else {
-                        reply.success(all.value());
-                    }
-                });
+        sweep(step, null, value, combiner, all -> {
+            if (all.failure().isPresent()) {
+                reply.error(all.failure().get());
+            } else {
+                reply.success(all.value());
+            }
+        });
     }
 
     /**
@@ -192,7 +187,8 @@ final class CallState {
             afterSweep.add(() -> sweep(step, failure, value, combiner, done));
         } else {
             sweeping = done;
-            Contribution own = new Contribution(member.rank(), 1, kind, step, last, Optional.ofNullable(failure), value);
+            Contribution own =
+                    new Contribution(member.rank(), 1, kind, step, last, Optional.ofNullable(failure), value);
             sweepNumber(sweepsDone).enter(own, combiner, this::swept);
         }
     }

@@ -113,6 +113,7 @@ public final class Channel {
     }
 
     private <T> Mono<T> invoke(String kind, boolean last, Function<CollectiveCall, Mono<T>> part) {
-        return Reply.<T, T>of(loop, null, reply -> new Invocation<>(member, state, loop, kind, last, part, reply).submit());
+        return Reply.<T, T>of(
+                loop, null, reply -> new Invocation<>(member, state, loop, kind, last, part, reply).submit());
     }
 }

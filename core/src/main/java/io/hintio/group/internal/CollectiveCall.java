@@ -1,11 +1,8 @@
 package io.hintio.group.internal;
 
-import java.util.function.Consumer;
-import io.hintio.core.internal.signal.Ending;
-import java.util.function.Function;
-
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Ending;
 import io.hintio.core.internal.text.Logs;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -19,6 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -77,9 +76,7 @@ public final class CollectiveCall {
 
     /** Completes once every rank has come this far without failing. */
     public Mono<Void> barrier() {
-        return size() == 1
-                ? Mono.empty()
-                : sweep("barrier", () -> Message.EMPTY, CallState.NO_VALUE, bytes -> null);
+        return size() == 1 ? Mono.empty() : sweep("barrier", () -> Message.EMPTY, CallState.NO_VALUE, bytes -> null);
     }
 
     /** The root's value, on every rank. The others pass null. */
@@ -89,10 +86,10 @@ public final class CollectiveCall {
             return Mono.justOrEmpty(own);
         }
         return sweep(
-                        "broadcast from " + root,
-                        () -> MessageWriter.encode(own, codec.optional()),
-                        (lower, upper) -> lower.remaining() >= upper.remaining() ? lower : upper,
- bytes -> MessageReader.decode(bytes, codec.optional()).orElse(null));
+                "broadcast from " + root,
+                () -> MessageWriter.encode(own, codec.optional()),
+                (lower, upper) -> lower.remaining() >= upper.remaining() ? lower : upper,
+                bytes -> MessageReader.decode(bytes, codec.optional()).orElse(null));
     }
 
     /**
@@ -103,7 +100,11 @@ public final class CollectiveCall {
         if (size() == 1) {
             return Mono.just(List.of(value));
         }
-        return sweep("gather", () -> Gathered.single(MessageWriter.encode(value, codec)), Gathered::concat, table -> new Gathered<>(table, size(), codec));
+        return sweep(
+                "gather",
+                () -> Gathered.single(MessageWriter.encode(value, codec)),
+                Gathered::concat,
+                table -> new Gathered<>(table, size(), codec));
     }
 
     /**
@@ -115,11 +116,11 @@ public final class CollectiveCall {
             return Mono.just(value);
         }
         return sweep(
-                        "reduce",
-                        () -> MessageWriter.encode(value, codec),
-                        (lower, upper) -> MessageWriter.encode(
-                                combiner.apply(MessageReader.decode(lower, codec), MessageReader.decode(upper, codec)),
-                                codec), bytes -> MessageReader.decode(bytes, codec));
+                "reduce",
+                () -> MessageWriter.encode(value, codec),
+                (lower, upper) -> MessageWriter.encode(
+                        combiner.apply(MessageReader.decode(lower, codec), MessageReader.decode(upper, codec)), codec),
+                bytes -> MessageReader.decode(bytes, codec));
     }
 
     /** A barrier that fails with {@code NOT_SAME}, naming the key and two ranks, unless all ranks give equal maps. */
@@ -127,16 +128,21 @@ public final class CollectiveCall {
         return size() == 1
                 ? Mono.empty()
                 : sweep(
-                                "reduce",
-                                () -> MessageWriter.encode(new Agreement(rank(), values), Agreement.CODEC),
-                                Agreement::join, bytes -> null);
+                        "reduce",
+                        () -> MessageWriter.encode(new Agreement(rank(), values), Agreement.CODEC),
+                        Agreement::join,
+                        bytes -> null);
     }
 
     /** Whether all ranks give the same bytes, and those are not empty. It decodes nothing, and so costs little. */
     public Mono<Boolean> allSame(ByteBuffer bytes) {
         return size() == 1
                 ? Mono.just(bytes.hasRemaining())
-                : sweep("compare", () -> bytes, (lower, upper) -> lower.equals(upper) ? lower : Message.EMPTY, ByteBuffer::hasRemaining);
+                : sweep(
+                        "compare",
+                        () -> bytes,
+                        (lower, upper) -> lower.equals(upper) ? lower : Message.EMPTY,
+                        ByteBuffer::hasRemaining);
     }
 
     /**
@@ -157,8 +163,6 @@ public final class CollectiveCall {
         ByteBuffer lent = direct(target);
         return withPeer(from, (pointToPoint, reply) -> pointToPoint.receive(from, tag, lent, reply));
     }
-
-    
 
     /** Sends a value whose size the receiver need not know. Completes without waiting for it. */
     public <T> Mono<Void> post(int to, long tag, T value, Codec<T> codec) {
@@ -257,7 +261,10 @@ public final class CollectiveCall {
     }
 
     private <T> Mono<T> sweep(
-            String step, Supplier<ByteBuffer> value, BinaryOperator<ByteBuffer> combiner, Function<ByteBuffer, @Nullable T> decode) {
+            String step,
+            Supplier<ByteBuffer> value,
+            BinaryOperator<ByteBuffer> combiner,
+            Function<ByteBuffer, @Nullable T> decode) {
         return Reply.<ByteBuffer, T>of(
                 loop,
                 combined -> {
@@ -276,7 +283,8 @@ public final class CollectiveCall {
 
     private <T> Mono<T> withPeer(int peer, BiConsumer<PointToPoint, Reply<T>> action) {
         Objects.checkIndex(peer, size());
-        return Reply.<T, T>of(loop, null, reply -> withPointToPoint(pointToPoint -> action.accept(pointToPoint, reply)));
+        return Reply.<T, T>of(
+                loop, null, reply -> withPointToPoint(pointToPoint -> action.accept(pointToPoint, reply)));
     }
 
     private void withPointToPoint(Consumer<PointToPoint> action) {

@@ -1,12 +1,11 @@
 package io.hintio.group.internal;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 
@@ -20,10 +19,17 @@ import java.util.function.BinaryOperator;
  * @param last whether any of them will make no further call on the channel
  */
 record Contribution(
-        int rank, int ranks, String kind, String step, boolean last, Optional<HintIOException> failure, ByteBuffer value) {
+        int rank,
+        int ranks,
+        String kind,
+        String step,
+        boolean last,
+        Optional<HintIOException> failure,
+        ByteBuffer value) {
     static final Codec<Contribution> CODEC = Codec.of(
             (out, contribution) -> {
-                out.writeInt(contribution.rank).writeInt(contribution.ranks)
+                out.writeInt(contribution.rank)
+                        .writeInt(contribution.ranks)
                         .writeString(contribution.kind)
                         .writeString(contribution.step)
                         .writeBoolean(contribution.last);
@@ -31,14 +37,16 @@ record Contribution(
                 out.writeBytes(contribution.value);
             },
             in -> new Contribution(
-                    in.readInt(0, Integer.MAX_VALUE), in.readInt(1, Integer.MAX_VALUE),
+                    in.readInt(0, Integer.MAX_VALUE),
+                    in.readInt(1, Integer.MAX_VALUE),
                     in.readString(),
                     in.readString(),
                     in.readBoolean(),
                     Failure.OPTIONAL.read(in),
                     in.readBytes()));
 
-    static final Codec<List<Contribution>> LIST = Codec.of((out, list) -> out.writeList(list, CODEC), in -> in.readList(CODEC));
+    static final Codec<List<Contribution>> LIST =
+            Codec.of((out, list) -> out.writeList(list, CODEC), in -> in.readList(CODEC));
 
     private static final Comparator<Contribution> BY_RANK = Comparator.comparingInt(Contribution::rank);
 
@@ -89,7 +97,8 @@ record Contribution(
      * step of the same call; otherwise the result is a failure.
      */
     Contribution join(Contribution upper, BinaryOperator<ByteBuffer> combiner) {
-        Optional<HintIOException> failed = failure.isPresent() ? failure : upper.failure.isPresent() ? upper.failure : difference(upper);
+        Optional<HintIOException> failed =
+                failure.isPresent() ? failure : upper.failure.isPresent() ? upper.failure : difference(upper);
         ByteBuffer combined = Message.EMPTY;
         if (failed.isEmpty()) {
             try {

@@ -1,10 +1,9 @@
 package io.hintio.group.internal;
 
-import java.util.Optional;
-
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one rank's error to the others with its class, errno, operation, path and offset. */

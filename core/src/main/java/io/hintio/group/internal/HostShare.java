@@ -1,7 +1,7 @@
 package io.hintio.group.internal;
 
-import org.jspecify.annotations.Nullable;
 import io.hintio.core.Settings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the memory that a rank shares with the others of its host from one collective call to the next, since making it

@@ -19,7 +19,8 @@ public final class Hosts {
         this.ranksOnNode = new int[names.size()];
         Map<String, Integer> numbers = new HashMap<>();
         for (int rank = 0; rank < ranksOnNode.length; rank++) {
-            int host = numbers.computeIfAbsent(this.names.get(rank).toLowerCase(Locale.ROOT), name -> ranksOfHost.size());
+            int host =
+                    numbers.computeIfAbsent(this.names.get(rank).toLowerCase(Locale.ROOT), name -> ranksOfHost.size());
             if (host == ranksOfHost.size()) {
                 ranksOfHost.add(new ArrayList<>(1));
             }

@@ -1,8 +1,7 @@
 package io.hintio.group.internal;
 
-import io.hintio.core.internal.signal.Ending;
-
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Ending;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;

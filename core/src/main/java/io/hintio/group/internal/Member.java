@@ -143,7 +143,7 @@ public final class Member {
     public Mono<Void> close(boolean together, Executor loop) {
         Mono<Void> rest = Reply.from(this, loop, reply -> {
             closed = true;
- hostShare.close();
+            hostShare.close();
             if (together) {
                 awaitingRest.add(reply);
                 signalRest();

@@ -89,9 +89,12 @@ public final class Members {
     /** Blocks until the ranks on this transport know each other's hosts. */
     private static Member over(Transport transport, Settings settings) {
         String host = GroupSettings.hostName(settings);
-        Member member = configured(new Member(transport, GroupSettings.timeout(settings), () -> new Hosts(List.of())), settings);
- member.channel(Runnable::run)
-                .collective("start of the group", call -> call.allGather(host, Codec.STRING).doOnNext(names -> member.setHosts(new Hosts(names))))
+        Member member = configured(
+                new Member(transport, GroupSettings.timeout(settings), () -> new Hosts(List.of())), settings);
+        member.channel(Runnable::run)
+                .collective(
+                        "start of the group",
+                        call -> call.allGather(host, Codec.STRING).doOnNext(names -> member.setHosts(new Hosts(names))))
                 .onErrorResume(error -> Mono.fromFuture(transport.close(false)).then(Mono.error(error)))
                 // An interrupt cancels the call, and the caller then has no group to close.
                 .doOnCancel(() -> member.close(false, Runnable::run).subscribe())

@@ -12,14 +12,14 @@ import java.util.Map;
 /** Reads what {@link MessageWriter} wrote. Every length is checked against the remaining bytes before it is used. */
 public final class MessageReader {
     private final byte[] array;
-    
+
     private final int end;
     private int position;
 
     @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
     private MessageReader(ByteBuffer message) {
         array = message.array();
-        
+
         position = message.arrayOffset() + message.position();
         end = position + message.remaining();
     }
@@ -53,7 +53,7 @@ public final class MessageReader {
 
     public int readInt() {
         int at = take(Integer.BYTES);
- return (array[at] & 0xff) | (array[at + 1] & 0xff) << 8 | (array[at + 2] & 0xff) << 16 | array[at + 3] << 24;
+        return (array[at] & 0xff) | (array[at + 1] & 0xff) << 8 | (array[at + 2] & 0xff) << 16 | array[at + 3] << 24;
     }
 
     /** An int from {@code min} to {@code max}, both included. */

@@ -15,12 +15,11 @@ import java.util.Map;
  * offers no way to prevent that.
  */
 public final class MessageWriter {
-    
 
     private static final int HEADER_ALLOWANCE = 1 << 20;
 
     private byte[] array = new byte[256];
-    
+
     private int length;
 
     public MessageWriter() {}
@@ -108,7 +107,6 @@ public final class MessageWriter {
         length = Math.addExact(at, count);
         if (length > array.length) {
             array = Arrays.copyOf(array, Math.max(length, at < 1 << 24 ? 4 * at : at + at / 2));
-            
         }
         return at;
     }

@@ -1,11 +1,10 @@
 package io.hintio.group.internal;
 
-import java.util.ArrayList;
-
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -126,8 +125,8 @@ final class PointToPoint {
         stopped = cause;
         claims.values().forEach(queue -> queue.forEach(claim -> claim.reply.error(cause)));
         claims.clear();
- watches.forEach(watch -> watch.reply.error(cause));
- watches.clear();
+        watches.forEach(watch -> watch.reply.error(cause));
+        watches.clear();
         unclaimed.forEach(
                 (address, queue) -> queue.forEach(message -> member.bulk().discard(address.peer, message)));
         unclaimed.clear();
@@ -157,7 +156,7 @@ final class PointToPoint {
     void addAwaited(Set<Integer> ranks) {
         claims.keySet().forEach(address -> ranks.add(address.peer));
         loans.forEach(loan -> ranks.add(loan.peer));
- watches.forEach(watch -> ranks.addAll(watch.peers));
+        watches.forEach(watch -> ranks.addAll(watch.peers));
     }
 
     private void claim(Address address, Claim claim) {

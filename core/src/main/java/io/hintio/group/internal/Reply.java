@@ -1,15 +1,15 @@
 package io.hintio.group.internal;
 
-import java.util.function.Consumer;
-import reactor.core.CoreSubscriber;
 import io.hintio.core.internal.signal.Escapes;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
-import reactor.core.publisher.Mono;
-import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Operators;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 
 /**
  * Carries a result from a member's executor back to one subscriber, on the subscriber's loop. Every step of every call
@@ -42,7 +42,8 @@ final class Reply<T> implements Subscription {
      * Runs {@code start} for each subscription, on the subscriber's thread. A value passes through {@code convert}, if
      * there is one, on the loop. What either throws is signalled. Without {@code convert} the two types must be equal.
      */
-    static <T, R> Mono<R> of(Executor loop, @Nullable Function<? super T, @Nullable R> convert, Consumer<Reply<T>> start) {
+    static <T, R> Mono<R> of(
+            Executor loop, @Nullable Function<? super T, @Nullable R> convert, Consumer<Reply<T>> start) {
         return new Mono<>() {
             @Override
             public void subscribe(CoreSubscriber<? super R> subscriber) {

@@ -1,10 +1,9 @@
 package io.hintio.group.internal;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;

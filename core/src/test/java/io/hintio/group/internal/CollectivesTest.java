@@ -130,11 +130,13 @@ class CollectivesTest {
         }
     }
 
-    private static Mono<Void> exchange(CollectiveCall call, long tag, Map<Integer, ByteBuffer> outgoing, Map<Integer, ByteBuffer> incoming) {
+    private static Mono<Void> exchange(
+            CollectiveCall call, long tag, Map<Integer, ByteBuffer> outgoing, Map<Integer, ByteBuffer> incoming) {
         List<Mono<?>> transfers = new ArrayList<>();
         incoming.forEach((from, target) -> transfers.add(call.receive(from, tag, target)));
         outgoing.forEach((to, source) -> transfers.add(call.send(to, tag, source)));
-        return Mono.whenDelayError(transfers).onErrorMap(failure -> Exceptions.unwrapMultiple(failure).get(0));
+        return Mono.whenDelayError(transfers)
+                .onErrorMap(failure -> Exceptions.unwrapMultiple(failure).get(0));
     }
 
     @Test
@@ -150,7 +152,9 @@ class CollectivesTest {
                             .then(
                                     call.rank() == 5
                                             ? Mono.error(new HintIOException(Errno.EDQUOT))
-                                            : exchange(call, 0,
+                                            : exchange(
+                                                    call,
+                                                    0,
                                                     Map.of(5, ByteBuffer.allocateDirect(64)),
                                                     Map.of(5, ByteBuffer.allocateDirect(64))));
                 }));

@@ -23,7 +23,8 @@ class MessageFuzzTest {
         HintIOException full = new HintIOException(Errno.ENOSPC).during("write", "/a", 8);
         return Stream.of(
                         MessageWriter.encode(
-                                List.of(new Contribution(1, 1, "open", "end", true, Optional.of(full), word)), Contribution.LIST),
+                                List.of(new Contribution(1, 1, "open", "end", true, Optional.of(full), word)),
+                                Contribution.LIST),
                         MessageWriter.encode(new Announcement(3, 4096), Announcement.CODEC),
                         MessageWriter.encode(new Agreement(2, Map.of("cb_nodes", "4")), Agreement.CODEC),
                         Gathered.concat(Gathered.single(word), Gathered.single(word)))

@@ -14,16 +14,33 @@ import io.hintio.group.internal.Codec;
  * @param windowBytes the longest window that any of them would use
  * @param offer the least {@link Sharing#offer}
  */
-record AccessSummary(long start, long end, boolean interleaved, boolean sharedCache, long bytes, long pieces, long windowBytes, int offer) {
+record AccessSummary(
+        long start,
+        long end,
+        boolean interleaved,
+        boolean sharedCache,
+        long bytes,
+        long pieces,
+        long windowBytes,
+        int offer) {
     static final Codec<AccessSummary> CODEC = Codec.of(
             (out, summary) -> out.writeLong(summary.start)
                     .writeLong(summary.end)
                     .writeBoolean(summary.interleaved)
                     .writeBoolean(summary.sharedCache)
                     .writeLong(summary.bytes)
-                    .writeLong(summary.pieces).writeLong(summary.windowBytes).writeInt(summary.offer),
+                    .writeLong(summary.pieces)
+                    .writeLong(summary.windowBytes)
+                    .writeInt(summary.offer),
             in -> new AccessSummary(
-                    in.readLong(), in.readLong(), in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong(), in.readLong(), in.readInt()));
+                    in.readLong(),
+                    in.readLong(),
+                    in.readBoolean(),
+                    in.readBoolean(),
+                    in.readLong(),
+                    in.readLong(),
+                    in.readLong(),
+                    in.readInt()));
 
     static AccessSummary of(Layout layout, boolean sharedCache, boolean countPieces, long windowBytes, int offer) {
         long[] pieces = {0};
@@ -33,7 +50,8 @@ record AccessSummary(long start, long end, boolean interleaved, boolean sharedCa
                 return true;
             });
         }
-        return new AccessSummary(layout.start(), layout.end(), false, sharedCache, layout.size(), pieces[0], windowBytes, offer);
+        return new AccessSummary(
+                layout.start(), layout.end(), false, sharedCache, layout.size(), pieces[0], windowBytes, offer);
     }
 
     /** Combines this summary with that of the next higher ranks. */

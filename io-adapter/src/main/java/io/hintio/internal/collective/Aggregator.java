@@ -1,20 +1,20 @@
 package io.hintio.internal.collective;
 
+import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.plan.Rounds;
+import io.hintio.core.internal.plan.Rounds.Round;
+import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.group.internal.CollectiveCall;
+import io.hintio.internal.memory.BufferPool;
+import io.hintio.internal.memory.BufferPool.Lease;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import io.hintio.internal.memory.BufferPool;
-import io.hintio.group.internal.CollectiveCall;
 import java.util.Comparator;
 import java.util.HashMap;
-import io.hintio.core.internal.layout.Layout;
-import io.hintio.internal.memory.BufferPool.Lease;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Queue;
-import io.hintio.core.internal.plan.Rounds.Round;
-import io.hintio.core.internal.plan.Rounds;
-import io.hintio.core.internal.plan.Rounds.Share;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does the I/O of one file domain, one window per round. Several rounds run at once, so that one round can exchange
@@ -62,7 +62,9 @@ final class Aggregator {
         this.hub = hub;
         long wanted = collective.windowBytes();
         this.sharedWindows = hub == null ? new ArrayDeque<>(0) : hub.windows(Math.min(wanted, longestStretch(domain)));
-        this.longestWindow = hub == null ? wanted : Math.min(wanted, sharedWindows.element().buffer().capacity());
+        this.longestWindow = hub == null
+                ? wanted
+                : Math.min(wanted, sharedWindows.element().buffer().capacity());
     }
 
     private static long longestStretch(Layout domain) {
@@ -98,7 +100,9 @@ final class Aggregator {
 
     private void requested(List<Share> shares) {
         for (Share share : shares) {
-            if (share.layout().size() > 0 && share.layout().start() < domain.end() && domain.start() < share.layout().end()) {
+            if (share.layout().size() > 0
+                    && share.layout().start() < domain.end()
+                    && domain.start() < share.layout().end()) {
                 requests.add(share);
             }
         }
@@ -114,7 +118,8 @@ final class Aggregator {
         windowBytes = bytes;
         Layout rest = plannedTo == 0 ? domain : domain.within(plannedTo, domain.end());
         boolean packsSeveralRanks = speakers.size() < speakerOfRank.size();
-        rounds = new Rounds(rest, requests, bytes, collective.policy.alignment(), !collective.write && !packsSeveralRanks);
+        rounds = new Rounds(
+                rest, requests, bytes, collective.policy.alignment(), !collective.write && !packsSeveralRanks);
         return rounds;
     }
 
@@ -146,7 +151,8 @@ final class Aggregator {
      * windows, and should leave as much again for other work.
      */
     private long affordableWindowBytes() {
-        int spare = collective.file().resources().buffers().affordable((int) Math.min(4 * pooledSize(longestWindow), 1 << 30));
+        int spare = collective.file().resources().buffers().affordable((int)
+                Math.min(4 * pooledSize(longestWindow), 1 << 30));
         return Math.min(longestWindow, spare / 4);
     }
 

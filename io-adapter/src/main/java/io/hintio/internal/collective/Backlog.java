@@ -1,12 +1,11 @@
 package io.hintio.internal.collective;
 
 import io.hintio.group.internal.CollectiveCall;
-import java.util.function.Function;
-
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
 /**

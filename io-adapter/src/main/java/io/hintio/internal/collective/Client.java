@@ -1,17 +1,18 @@
 package io.hintio.internal.collective;
 
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.core.internal.wire.LayoutCodec;
+import io.hintio.group.internal.CollectiveCall;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import io.hintio.group.internal.CollectiveCall;
-import java.util.function.Consumer;
-import io.hintio.core.internal.layout.Layout;
-import io.hintio.core.internal.wire.LayoutCodec;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Queue;
-import io.hintio.core.internal.plan.Rounds.Share;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends bytes to the aggregators that this rank reaches by messages, or receives bytes from them. They are its own or,

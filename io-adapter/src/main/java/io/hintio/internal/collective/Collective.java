@@ -1,14 +1,12 @@
 package io.hintio.internal.collective;
 
-import java.nio.ByteBuffer;
-import io.hintio.internal.file.PieceCopier;
-
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.file.Order;
+import io.hintio.internal.file.PieceCopier;
 import io.hintio.internal.memory.Memory;
 import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.reactive.Operation;
@@ -16,6 +14,7 @@ import io.hintio.internal.reactive.Outcome;
 import io.hintio.internal.reactive.Sieving;
 import io.hintio.internal.reactive.StrayWrites;
 import io.hintio.internal.runtime.Failures;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -96,7 +95,11 @@ final class Collective extends Operation implements Steps.Owner {
             } else {
                 Sharing sharing = new Sharing(this, aggregators);
                 AccessSummary own = AccessSummary.of(
-                        layout, policy.readsFromSharedCache(call.hosts()), policy.needsPieceCount(), policy.windowBytes(), sharing.offer());
+                        layout,
+                        policy.readsFromSharedCache(call.hosts()),
+                        policy.needsPieceCount(),
+                        policy.windowBytes(),
+                        sharing.offer());
                 steps.await(call.allReduce(own, AccessSummary.CODEC, AccessSummary::then), all -> plan(all, sharing));
             }
         });
@@ -156,7 +159,8 @@ final class Collective extends Operation implements Steps.Owner {
             roles.takeWithoutSharing();
         } else {
             int wanted = Hub.bytesFor(Math.min(windowBytes, all.span().length()), call.hosts());
-            sharing.prepare(all.offer(), wanted, memories -> roles.take(memories, () -> sharing.charge(memories, wanted)));
+            sharing.prepare(
+                    all.offer(), wanted, memories -> roles.take(memories, () -> sharing.charge(memories, wanted)));
         }
     }
 

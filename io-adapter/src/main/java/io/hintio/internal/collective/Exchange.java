@@ -1,20 +1,21 @@
 package io.hintio.internal.collective;
 
-import java.util.ArrayList;
-import io.hintio.internal.memory.BufferMemory;
-import java.nio.ByteBuffer;
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.internal.plan.Coverage;
-import java.util.HashMap;
+import io.hintio.core.internal.plan.Rounds;
+import io.hintio.core.internal.plan.Rounds.Round;
+import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.internal.file.PieceCopier;
+import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.memory.BufferPool.Lease;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.hintio.internal.file.PieceCopier;
-import io.hintio.core.internal.plan.Rounds.Round;
-import io.hintio.core.internal.plan.Rounds;
-import io.hintio.core.internal.plan.Rounds.Share;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Runs one round on its aggregator: reads or writes a window of the file, and gets each rank's share out of the window
@@ -64,7 +65,7 @@ final class Exchange {
         // Every aggregator copies overlapping shares in rank order, so the highest rank wins everywhere in the file.
         boolean ordered = coverage != null && coverage.hasOverlaps();
         Coverage holes = coverage != null && coverage.hasHoles() ? coverage : null;
- // To fill holes, the staging buffer is reused for the file's old bytes once the shares have been copied out.
+        // To fill holes, the staging buffer is reused for the file's old bytes once the shares have been copied out.
         boolean fillsHoles = holes != null && collective.policy.fillsHoles(holes);
         Map<Aggregator.Speaker, List<Share>> far = bySpeaker(round.shares());
         borrowStaging(far, ordered, fillsHoles ? round.window().length() : 0);
@@ -201,7 +202,8 @@ final class Exchange {
         ByteBuffer buffer = requireNonNull(staging).buffer();
         int start = stagedBytes;
         for (Share share : shares) {
-            staged.put(share.rank(), buffer.slice(stagedBytes, (int) share.layout().size()));
+            staged.put(
+                    share.rank(), buffer.slice(stagedBytes, (int) share.layout().size()));
             stagedBytes += (int) share.layout().size();
         }
         return buffer.slice(start, stagedBytes - start);

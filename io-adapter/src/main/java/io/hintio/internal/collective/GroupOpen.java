@@ -1,23 +1,22 @@
 package io.hintio.internal.collective;
 
-import io.hintio.internal.mount.Caller;
-import io.hintio.core.HintIOException;
-import io.hintio.group.internal.MessageWriter;
-import io.hintio.core.Mode;
-import io.hintio.core.internal.hints.SiteHints;
-import io.hintio.internal.file.WriteSieving;
-
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.HintFile;
 import io.hintio.core.internal.hints.HintTable;
+import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.plan.Aggregators;
 import io.hintio.group.Group;
 import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.Member;
+import io.hintio.group.internal.MessageWriter;
+import io.hintio.internal.file.WriteSieving;
+import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Locator;
@@ -136,7 +135,11 @@ public final class GroupOpen {
      * @param guess the plan if all ranks see what this one does, and the hint file is that of its last open
      * @param terms all that the guess rests on or that must agree; empty without a guess
      */
-    private record Survey(Location seen, Optional<HintFile> hintFile, @Nullable OpenPlan guess, ByteBuffer terms) {}
+    private record Survey(
+            Location seen,
+            Optional<HintFile> hintFile,
+            @Nullable OpenPlan guess,
+            ByteBuffer terms) {}
 
     private GroupOpen(Parts parts, OpenCall open, Loop loop, CollectiveCall call) {
         this.parts = parts;
@@ -160,14 +163,18 @@ public final class GroupOpen {
         Opener.check(open);
         return Adapter.toTheEnd(this::survey)
                 .flatMap(survey -> call.allSame(survey.terms).flatMap(same -> agree(survey, same)))
-                .flatMap(plan -> parts.aggregators.choose(call, commonFileSystem, plan).flatMap(chosen -> followFirstRank(plan, chosen)))
-                .flatMap(plan -> Adapter.toTheEnd(caller -> parts.opener.reach(plan, call.size(), call.hosts().count(), caller)))
+                .flatMap(plan -> parts.aggregators
+                        .choose(call, commonFileSystem, plan)
+                        .flatMap(chosen -> followFirstRank(plan, chosen)))
+                .flatMap(plan -> Adapter.toTheEnd(caller ->
+                        parts.opener.reach(plan, call.size(), call.hosts().count(), caller)))
                 .flatMap(this::join)
                 .onErrorMap(Failures::of);
     }
 
     private Survey survey(Caller caller) {
-        Optional<HintFile> hintFile = call.rank() == 0 ? Optional.of(parts.hints.get(caller).file()) : Optional.empty();
+        Optional<HintFile> hintFile =
+                call.rank() == 0 ? Optional.of(parts.hints.get(caller).file()) : Optional.empty();
         Location seen = parts.locator.examine(open.name(), caller);
         SiteHints site = parts.hints.lastParsed();
         if (site != null && hintFile.orElse(site.file()).equals(site.file())) {
@@ -198,7 +205,8 @@ public final class GroupOpen {
     }
 
     private OpenPlan plan(Location seen, Rules rules, SiteHints site) {
-        Location common = isMounted(seen) ? seen.under(parts.locator.fileSystems().named(rules.fileSystem)) : seen;
+        Location common =
+                isMounted(seen) ? seen.under(parts.locator.fileSystems().named(rules.fileSystem)) : seen;
         return OpenPlan.of(open, common, site, rules.localLocks);
     }
 
@@ -214,7 +222,8 @@ public final class GroupOpen {
         out.writeString(String.valueOf(plan.location().target().getFileName()))
                 .writeString(plan.hints().agreedText())
                 .writeBoolean(WriteSieving.isWanted(plan.hints(), open.modes()))
-                .writeBoolean(Team.hasLocks(parts.opener.choose(plan).driver(), plan.location().fileSystem()));
+                .writeBoolean(Team.hasLocks(
+                        parts.opener.choose(plan).driver(), plan.location().fileSystem()));
         for (Mode mode : Mode.values()) {
             out.writeBoolean(open.has(mode));
         }

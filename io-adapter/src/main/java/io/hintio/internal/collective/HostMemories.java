@@ -1,16 +1,16 @@
 package io.hintio.internal.collective;
 
-import java.util.ArrayList;
-import io.hintio.internal.threads.BlockingPool;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
 import io.hintio.group.internal.HostShare;
 import io.hintio.group.internal.Hosts;
+import io.hintio.internal.memory.SharedMemory;
+import io.hintio.internal.threads.BlockingPool;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import io.hintio.internal.memory.SharedMemory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a group has agreed about shared memory: on which hosts the ranks have it, and the memory of each {@link Hub} on

@@ -1,17 +1,17 @@
 package io.hintio.internal.collective;
 
+import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.core.internal.wire.LayoutCodec;
+import io.hintio.group.internal.Hosts;
+import io.hintio.internal.memory.BufferPool;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.hintio.internal.memory.BufferPool;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
-import io.hintio.group.internal.Hosts;
-import io.hintio.core.internal.layout.Layout;
-import io.hintio.core.internal.wire.LayoutCodec;
 import java.util.List;
 import java.util.Queue;
-import io.hintio.core.internal.plan.Rounds.Share;
+import java.util.function.Consumer;
 
 /**
  * The part of a rank whose shared memory the other ranks of its host, its {@link Neighbour}s, copy to and from. Every
@@ -66,11 +66,13 @@ final class Hub {
         this.shared = shared;
         this.ranks = hosts.ranksOn(hosts.hostOf(collective.call.rank()));
         this.start = Mailbox.bytesFor(ranks.size());
-        this.relayBytes = hosts.count() == 1 ? 0 : Math.min(MAX_RELAY_BYTES, inPages(bytes / (WINDOWS_AMONG_HOSTS + 1)));
+        this.relayBytes =
+                hosts.count() == 1 ? 0 : Math.min(MAX_RELAY_BYTES, inPages(bytes / (WINDOWS_AMONG_HOSTS + 1)));
         this.windowsBytes = bytes - relayBytes;
         List<Integer> neighbours = new ArrayList<>(ranks);
         neighbours.remove(hosts.rankOnNode(collective.call.rank()));
-        this.wait = collective.steps.waitFor(collective.call.watch(neighbours), collective.file().loop(), this::collect);
+        this.wait = collective.steps.waitFor(
+                collective.call.watch(neighbours), collective.file().loop(), this::collect);
     }
 
     /** What a hub would like to have for windows of this size. */
@@ -125,7 +127,10 @@ final class Hub {
 
     /** Has a neighbour copy these of its pieces. {@code done} runs later, and never within this call. */
     void order(Share share, int position, boolean packed, Runnable done) {
-        send(share.rank(), new Mailbox.Order(share.layout().start(), share.layout().end(), position, packed), done);
+        send(
+                share.rank(),
+                new Mailbox.Order(share.layout().start(), share.layout().end(), position, packed),
+                done);
     }
 
     /** Notes one more piece of work that may give orders. */
@@ -139,7 +144,9 @@ final class Hub {
             return;
         }
         // Every mailbox is empty now, and the end of the call shows that these orders were read.
-        for (int rank : ranks) { if (rank != collective.call.rank()) { new Mailbox(collective.call, shared, rank).post(Mailbox.Order.last(collective.endOfFile()));
+        for (int rank : ranks) {
+            if (rank != collective.call.rank()) {
+                new Mailbox(collective.call, shared, rank).post(Mailbox.Order.last(collective.endOfFile()));
             }
         }
         wait.end();

@@ -1,12 +1,11 @@
 package io.hintio.internal.collective;
 
 import io.hintio.group.internal.CollectiveCall;
-
 import io.hintio.internal.memory.BufferPool;
-import java.nio.ByteBuffer;
 import io.hintio.internal.threads.Lookout;
-import org.jspecify.annotations.Nullable;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The place in a {@link Hub}'s shared memory through which it tells one neighbour what to copy. Only the hub writes the
@@ -23,7 +22,7 @@ final class Mailbox {
 
     private final ByteBuffer memory;
     private final int base;
- private final boolean inOneJvm;
+    private final boolean inOneJvm;
 
     /**
      * Tells a rank to copy its bytes between two file offsets to or from the shared memory. The last order has a negative
@@ -45,7 +44,7 @@ final class Mailbox {
     Mailbox(CollectiveCall call, ByteBuffer memory, int neighbour) {
         this.memory = memory;
         this.base = call.hosts().rankOnNode(neighbour) * BYTES;
- this.inOneJvm = call.hostShare().isInOneJvm();
+        this.inOneJvm = call.hostShare().isInOneJvm();
     }
 
     /** The whole pages that the mailboxes of so many ranks take. */
@@ -80,7 +79,8 @@ final class Mailbox {
             return null;
         }
         int at = placeOf(done);
-        return new Order(memory.getLong(at), memory.getLong(at + 8), memory.getInt(at + 16), memory.getInt(at + 20) != 0);
+        return new Order(
+                memory.getLong(at), memory.getLong(at + 8), memory.getInt(at + 16), memory.getInt(at + 20) != 0);
     }
 
     /** For the neighbour, which has carried out {@link #next}. */
@@ -111,6 +111,8 @@ final class Mailbox {
     private void publish(int counter, long value) {
         VarHandle.fullFence();
         memory.putLong(base + counter, value);
-        if (inOneJvm) { Lookout.nudge(); }
+        if (inOneJvm) {
+            Lookout.nudge();
+        }
     }
 }

@@ -1,8 +1,8 @@
 package io.hintio.internal.collective;
 
-import java.nio.ByteBuffer;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.wire.LayoutCodec;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Copies this rank's bytes to or from the shared memory of one {@link Hub} on its host, as that orders. Loop only. */
@@ -16,7 +16,8 @@ final class Neighbour {
         this.collective = collective;
         this.shared = shared;
         this.mailbox = new Mailbox(collective.call, shared, collective.call.rank());
-        this.wait = collective.steps.waitFor(collective.call.watch(List.of(hub)), collective.file().loop(), this::obey);
+        this.wait = collective.steps.waitFor(
+                collective.call.watch(List.of(hub)), collective.file().loop(), this::obey);
     }
 
     /** Tells the hub which bytes this rank transfers, and carries out its orders until the last. */

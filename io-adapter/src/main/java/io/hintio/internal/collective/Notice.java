@@ -1,11 +1,11 @@
 package io.hintio.internal.collective;
 
-import java.util.ArrayList;
-import io.hintio.group.internal.Codec;
 import io.hintio.core.internal.layout.Layout;
-import java.util.List;
-import io.hintio.group.internal.MessageReader;
 import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.group.internal.Codec;
+import io.hintio.group.internal.MessageReader;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A message from an aggregator that tells a rank to send or receive now. The shares of its {@link Request} that lie

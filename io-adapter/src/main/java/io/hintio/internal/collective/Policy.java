@@ -1,7 +1,6 @@
 package io.hintio.internal.collective;
 
 import io.hintio.core.Hint;
-
 import io.hintio.core.internal.hints.HintKey;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;

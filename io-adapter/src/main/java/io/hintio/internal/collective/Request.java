@@ -1,9 +1,9 @@
 package io.hintio.internal.collective;
 
-import io.hintio.group.internal.Codec;
-import io.hintio.core.internal.wire.LayoutCodec;
-import java.util.List;
 import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.core.internal.wire.LayoutCodec;
+import io.hintio.group.internal.Codec;
+import java.util.List;
 
 /**
  * What a rank tells an aggregator: the bytes of the domain that it wants, or that the ranks of its host want.

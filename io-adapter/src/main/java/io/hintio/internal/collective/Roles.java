@@ -1,16 +1,15 @@
 package io.hintio.internal.collective;
 
-import java.util.ArrayList;
-import io.hintio.core.internal.plan.FileDomains;
-import io.hintio.group.internal.Hosts;
-import io.hintio.core.internal.layout.Layout;
-import io.hintio.core.internal.wire.LayoutCodec;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.hintio.core.Range;
+import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.plan.FileDomains;
 import io.hintio.core.internal.plan.Rounds.Share;
-
+import io.hintio.core.internal.wire.LayoutCodec;
+import io.hintio.group.internal.Hosts;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Starts each part that one rank plays in a two-phase transfer: aggregator, client, hub and neighbour. Loop only. */
 final class Roles {

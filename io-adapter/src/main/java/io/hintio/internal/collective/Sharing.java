@@ -1,26 +1,27 @@
 package io.hintio.internal.collective;
 
-import io.hintio.internal.reactive.Adapter;
+import static java.util.Objects.requireNonNull;
+
+import io.hintio.core.internal.text.Logs;
+import io.hintio.core.internal.text.Printable;
 import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.CollectiveCall;
-import java.util.function.Consumer;
-import java.util.HashSet;
 import io.hintio.group.internal.HostShare;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import io.hintio.core.internal.text.Logs;
-import io.hintio.internal.reactive.Loop;
 import io.hintio.group.internal.MessageReader;
 import io.hintio.group.internal.MessageWriter;
-import reactor.core.publisher.Mono;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.file.Resources;
-import java.util.Set;
 import io.hintio.internal.memory.SharedMemory;
-import static java.util.Objects.requireNonNull;
+import io.hintio.internal.reactive.Adapter;
+import io.hintio.internal.reactive.Loop;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import reactor.core.publisher.Mono;
 
 /**
  * Gets the hosts' shared memory ready for one transfer. Each rank adds its {@link #offer} to the transfer's first
@@ -62,7 +63,7 @@ final class Sharing {
         this.resources = collective.file().resources();
         this.aggregators = aggregators;
         this.loop = collective.file().loop();
- this.share = call.hostShare();
+        this.share = call.hostShare();
     }
 
     /** The largest wish of {@link Hub#bytesFor} that needs no new memory for this rank's sake, or {@link #NONE}. */
@@ -106,9 +107,8 @@ final class Sharing {
         HostMemories next = new HostMemories(call.hosts(), call.rank(), aggregators, wantedBytes);
         share.replace(next, true);
         int size = next.hubs.contains(call.rank()) ? next.mailboxBytes() + affordable(wantedBytes) : 0;
-        Mono<Optional<SharedMemory.Address>> made = size == 0
-                ? Mono.just(Optional.empty())
-                : Adapter.onPool(resources.blocking(), () -> make(next, size));
+        Mono<Optional<SharedMemory.Address>> made =
+                size == 0 ? Mono.just(Optional.empty()) : Adapter.onPool(resources.blocking(), () -> make(next, size));
         Mono<Set<Integer>> failedHosts = made.flatMap(address -> call.allGather(address, ADDRESS))
                 .flatMap(addresses -> Adapter.onPool(resources.blocking(), () -> attach(next, addresses)))
                 .flatMap(own -> call.allReduce(own, HOSTS, Sharing::union));
@@ -135,7 +135,7 @@ final class Sharing {
     private Optional<SharedMemory.Address> make(HostMemories memories, int size) {
         try {
             String directory = share.directory();
- SharedMemory made = share.isInOneJvm()
+            SharedMemory made = share.isInOneJvm()
                     ? SharedMemory.inThisJvm(size)
                     : SharedMemory.in(Path.of(directory.isEmpty() ? USUAL_DIRECTORY : directory), size);
             memories.own(made);

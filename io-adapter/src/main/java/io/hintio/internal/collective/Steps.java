@@ -1,16 +1,16 @@
 package io.hintio.internal.collective;
 
-import io.hintio.core.internal.signal.Ending;
-import io.hintio.internal.threads.Lookout;
-import io.hintio.internal.reactive.Loop;
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.HintIOException;
+import io.hintio.core.internal.signal.Ending;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.BufferPool.Lease;
+import io.hintio.internal.reactive.Loop;
 import io.hintio.internal.reactive.Operation;
 import io.hintio.internal.reactive.Outcome;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.threads.Lookout;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -69,10 +69,12 @@ final class Steps {
     <T> void awaitWork(Mono<T> step, Loop loop, Consumer<T> then) {
         outstanding++;
         operations++;
-        Ending.of(step, (value, error) -> loop.signal(() -> {
-            operations--;
-            ended(error, () -> then.accept(requireNonNull(value)));
-        }));
+        Ending.of(
+                step,
+                (value, error) -> loop.signal(() -> {
+                    operations--;
+                    ended(error, () -> then.accept(requireNonNull(value)));
+                }));
     }
 
     /** Subscribes to a step, and runs {@code then} when it completes unless something has failed. */

@@ -77,14 +77,17 @@ public final class Team {
             MergedHints hints, Set<Mode> modes, StartedDriver driver, FileSystemType fileSystem) {
         Map<String, String> values = new LinkedHashMap<>(hints.mustAgree().asMap());
         if (WriteSieving.isWanted(hints, modes)) {
-            values.put("byte-range locking, which sieved writes need,", hasLocks(driver, fileSystem) ? "available" : "absent");
+            values.put(
+                    "byte-range locking, which sieved writes need,",
+                    hasLocks(driver, fileSystem) ? "available" : "absent");
         }
         return values;
     }
 
     /** If the driver of a mounted file has no locks, hintio locks through a second descriptor. */
     static boolean hasLocks(StartedDriver driver, FileSystemType fileSystem) {
-        return driver.capabilities().contains(Capability.RANGE_LOCKS) || fileSystem.onlyDriver().isEmpty();
+        return driver.capabilities().contains(Capability.RANGE_LOCKS)
+                || fileSystem.onlyDriver().isEmpty();
     }
 
     public int rank() {

@@ -1,13 +1,12 @@
 package io.hintio.internal.collective;
 
-import io.hintio.internal.memory.BufferPool;
-
 import io.hintio.core.Range;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.plan.Coverage;
 import io.hintio.internal.file.Order;
 import io.hintio.internal.file.WriteSieving;
 import io.hintio.internal.memory.BufferMemory;
+import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.Memory;
 import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.reactive.LoopTransfer;
@@ -66,7 +65,13 @@ final class WindowIo extends Operation {
         if (coverage == null && write && window.length() > LONGEST_REQUEST_BYTES && writesEndFirst()) {
             long cut = (window.end() - 1) & -BufferPool.PAGE_BYTES;
             Range before = new Range(window.offset(), cut - window.offset());
-            writeEnd(cut, BufferMemory.own(buffer), before.length(), window.end() - cut, () -> moveEach(List.of(before).iterator(), done), done);
+            writeEnd(
+                    cut,
+                    BufferMemory.own(buffer),
+                    before.length(),
+                    window.end() - cut,
+                    () -> moveEach(List.of(before).iterator(), done),
+                    done);
         } else if (coverage == null) {
             moveEach(List.of(window).iterator(), done);
         } else if (scratch != null && alone && WriteSieving.isAllowed(file.plain())) {

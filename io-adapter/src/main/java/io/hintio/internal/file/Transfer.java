@@ -1,7 +1,5 @@
 package io.hintio.internal.file;
 
-import io.hintio.internal.memory.BufferPool.Lease;
-
 import static java.util.Objects.requireNonNull;
 
 import io.hintio.core.Errno;

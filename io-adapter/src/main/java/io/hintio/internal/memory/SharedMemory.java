@@ -1,22 +1,22 @@
 package io.hintio.internal.memory;
 
+import io.hintio.core.internal.text.Logs;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.concurrent.ConcurrentHashMap;
-import java.nio.file.DirectoryStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
-import java.io.IOException;
-import io.hintio.core.internal.text.Logs;
-import java.util.Map;
 import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Page-aligned memory that one rank makes and the others of its host attach. Between processes it is a file on a tmpfs
@@ -74,7 +74,11 @@ public final class SharedMemory {
         // With DELETE_ON_CLOSE the JDK removes the name as part of the open.
         FileChannel file = FileChannel.open(
                 directory.resolve(name),
-                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE),
+                Set.of(
+                        StandardOpenOption.CREATE_NEW,
+                        StandardOpenOption.READ,
+                        StandardOpenOption.WRITE,
+                        StandardOpenOption.DELETE_ON_CLOSE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try {
             reserve(file, size);

@@ -177,7 +177,8 @@ public final class Opener {
     private OpenPlan planReplacement(OpenPlan plan, int hosts, Caller caller) {
         Place place = new Place(plan.location(), choose(plan).driver());
         // A file with stripes is created by one call and opened by the next, which its mode must allow.
-        int lent = Striping.wanted(plan.hints()).isEmpty() && !Striping.maySuitHosts(plan, hosts) ? 0
+        int lent = Striping.wanted(plan.hints()).isEmpty() && !Striping.maySuitHosts(plan, hosts)
+                ? 0
                 : Replacement.PRIVATE & ~plan.request().permissions();
         return onMount(plan, NameCall.STAT, caller, () -> {
             Replacement replacement = Replacement.plan(place, plan.call().modes(), lent);
@@ -192,7 +193,7 @@ public final class Opener {
     private OpenPlan createWithLayout(OpenPlan plan, int hosts, Caller caller) {
         FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
         Info striping = layouts == null ? Info.empty() : Striping.wanted(plan.hints());
- if (layouts == null || (striping.isEmpty() && !Striping.maySuitHosts(plan, hosts))) {
+        if (layouts == null || (striping.isEmpty() && !Striping.maySuitHosts(plan, hosts))) {
             return plan;
         }
         // The driver is chosen first, so that an open which no driver accepts leaves no file behind.
@@ -205,7 +206,9 @@ public final class Opener {
                         plan.mount(),
                         namespace,
                         plan.request().path(),
-                        () -> striping.isEmpty() ? Striping.createFor(hosts, layouts, namespace, plan.request()) : Striping.create(layouts, namespace, plan.request(), striping))));
+                        () -> striping.isEmpty()
+                                ? Striping.createFor(hosts, layouts, namespace, plan.request())
+                                : Striping.create(layouts, namespace, plan.request(), striping))));
     }
 
     /** Makes the open file ready for the caller. */

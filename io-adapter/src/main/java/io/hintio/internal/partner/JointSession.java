@@ -1,5 +1,6 @@
 package io.hintio.internal.partner;
 
+import io.hintio.core.internal.signal.Ending;
 import io.hintio.group.internal.Channel;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.mount.MountQueue;
@@ -7,7 +8,6 @@ import io.hintio.internal.open.SoloSession;
 import io.hintio.internal.reactive.Adapter;
 import io.hintio.internal.reactive.Cleanup;
 import io.hintio.internal.reactive.ControlOperations;
-import io.hintio.core.internal.signal.Ending;
 import io.hintio.internal.reactive.LoopFile;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

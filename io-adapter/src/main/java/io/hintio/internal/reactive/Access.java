@@ -19,14 +19,14 @@ public final class Access {
     final Layout layout;
     final Memory memory;
     private Layout pending;
- private long next;
+    private long next;
     private long existing;
 
     Access(Layout layout, Memory memory) {
         this.layout = layout;
         this.memory = memory;
         this.pending = layout;
- this.existing = layout.size();
+        this.existing = layout.size();
     }
 
     /**

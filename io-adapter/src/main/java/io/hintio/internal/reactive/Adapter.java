@@ -1,7 +1,6 @@
 package io.hintio.internal.reactive;
 
 import io.hintio.core.internal.signal.Ending;
-
 import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.MountQueue;

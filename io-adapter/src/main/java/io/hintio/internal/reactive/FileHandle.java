@@ -3,12 +3,15 @@ package io.hintio.internal.reactive;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Lets the library reach what lies behind a {@code ParallelFile} without a public method for it. */
 public abstract class FileHandle {
     private final LoopFile file;
     private final StreamCursor cursor;
     private final AtomicBoolean used = new AtomicBoolean();
+    private volatile @Nullable Mono<Void> lastWork;
 
     protected FileHandle(LoopFile file, StreamCursor cursor) {
         this.file = file;
@@ -36,6 +39,15 @@ public abstract class FileHandle {
         public static StreamCursor cursor(FileHandle handle) {
             file(handle);
             return handle.cursor;
+        }
+
+        /** What a file format must still write before the file is closed, though not before it is aborted. */
+        public static @Nullable Mono<Void> lastWork(FileHandle handle) {
+            return handle.lastWork;
+        }
+
+        public static void setLastWork(FileHandle handle, Mono<Void> work) {
+            handle.lastWork = work.cache();
         }
     }
 

@@ -30,7 +30,7 @@ public abstract class Operation implements Transfer.Owner {
 
     private @Nullable Operation parent;
     private volatile boolean cancelled;
- private long writtenEnd;
+    private long writtenEnd;
 
     /** {@code start} and {@code end} bound the bytes that it may touch. */
     protected Operation(LoopFile file, Order.Kind kind, String name, long start, long end) {

@@ -1,8 +1,7 @@
 package io.hintio.internal.reactive;
 
-import io.hintio.core.Hint;
-
 import io.hintio.core.ErrorClass;
+import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
 import io.hintio.core.internal.hints.HintTable;
@@ -89,7 +88,13 @@ final class SieveOperation extends Operation {
 
     private void startWithoutLock() {
         Access last = accesses.isEmpty() ? null : accesses.get(accesses.size() - 1);
- if (write && !lockEachWindow && sieve == Sieve.NONE && last != null && last.layout.end() == span.end() && !last.layout.isContiguous() && writesEndFirst()) {
+        if (write
+                && !lockEachWindow
+                && sieve == Sieve.NONE
+                && last != null
+                && last.layout.end() == span.end()
+                && !last.layout.isContiguous()
+                && writesEndFirst()) {
             Window piece = last.takeLast();
             writeEnd(piece.offset(), last.memory, piece.from(), piece.length(), this::startPump, this::finish);
         } else {
@@ -122,7 +127,11 @@ final class SieveOperation extends Operation {
         if (hints.source(HintTable.IND_RD_BUFFER_SIZE) != Hint.Source.DEFAULT || hints.get(HintTable.DIRECT_READ)) {
             return most;
         }
-        return Math.min(most, file.spec().volume().isLocal() ? LOCAL_READ_WINDOW : Math.max(SHORTEST_REMOTE_WINDOW, span.length() / REMOTE_BUFFERS));
+        return Math.min(
+                most,
+                file.spec().volume().isLocal()
+                        ? LOCAL_READ_WINDOW
+                        : Math.max(SHORTEST_REMOTE_WINDOW, span.length() / REMOTE_BUFFERS));
     }
 
     private Sieve sieveFor(long windowBytes) {

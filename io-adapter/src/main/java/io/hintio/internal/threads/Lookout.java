@@ -1,13 +1,13 @@
 package io.hintio.internal.threads;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import io.hintio.internal.runtime.Failures;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-import java.lang.invoke.VarHandle;
 
 /**
  * Tells when a counter in shared memory changes. Another process cannot wake an event loop, and a loop must not wait. So

@@ -1,30 +1,30 @@
 package io.hintio.group.internal;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import io.hintio.testing.Eventually;
-import io.hintio.testing.Fixtures;
-import io.hintio.group.Group;
-import io.hintio.HintIO;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.hintio.core.Mode;
-import io.hintio.core.Modes;
-import reactor.core.publisher.Mono;
-import io.hintio.ParallelFile;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import io.hintio.group.internal.transport.Transport;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.hintio.core.View;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.HintIO;
+import io.hintio.ParallelFile;
+import io.hintio.core.Mode;
+import io.hintio.core.Modes;
+import io.hintio.core.View;
+import io.hintio.group.Group;
+import io.hintio.group.internal.transport.Transport;
+import io.hintio.testing.Eventually;
+import io.hintio.testing.Fixtures;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Mono;
 
 /** What crosses the network in a group's open, write, read and close grows with the hosts and not with the ranks. */
 class MessagesBetweenHostsTest {
@@ -96,7 +96,12 @@ class MessagesBetweenHostsTest {
 
     /** The watchdog's probes and their answers. */
     private static boolean dependsOnTheClock(byte[] message) {
-        return Set.of(Message.Type.PROBE, Message.Type.BUSY, Message.Type.FINISHED, Message.Type.IDLE, Message.Type.CLOSED)
+        return Set.of(
+                        Message.Type.PROBE,
+                        Message.Type.BUSY,
+                        Message.Type.FINISHED,
+                        Message.Type.IDLE,
+                        Message.Type.CLOSED)
                 .contains(Message.decode(message).type());
     }
 }

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.array.ArrayPart;
 import io.hintio.array.Npy;
+import io.hintio.core.Info;
+import io.hintio.netcdf.NetCdf;
 import io.hintio.testing.Clients;
 import io.hintio.testing.OnStorage;
 import java.nio.ByteBuffer;
@@ -42,6 +44,37 @@ class ArraysOnTwoClientsTest {
                             .asLongBuffer())
                     .isEqualTo(LongBuffer.wrap(
                             LongStream.range(0, shape[0] * shape[1]).toArray()));
+        }
+    }
+
+    /** Each record's count and the data of both clients share a page. */
+    @OnStorage(drivers = "posix")
+    void twoHostsAppendRecordsToANetCdfFileAndEachReadsThemAll(Clients clients) {
+        NetCdf.Schema schema = NetCdf.schema().records("time").dimension("x", 5).variable("v", LONG, "time", "x");
+        Info tight = Info.of("nc_header_align_size", "4");
+        clients.onFile("a.nc", READ_WRITE.and(CREATE), tight, (client, file) -> NetCdf.create(file, schema));
+        for (int records = 1; records <= 3; records++) {
+            clients.onFile(
+                    "a.nc",
+                    READ_WRITE,
+                    (client, file) -> NetCdf.open(file).flatMap(data -> {
+                        long[] shape = {data.records() + 1, 5};
+                        ArrayPart part = ArrayPart.box(
+                                shape, new long[] {data.records(), 3L * client.rank()}, new long[] {1, 3 - client.rank()
+                                });
+                        return data.writeAll(data.variable("v").from(part, indices(part)));
+                    }));
+            ArrayPart all = ArrayPart.whole(records, 5);
+
+            assertThat(clients.onFile(
+                            "a.nc",
+                            READ,
+                            (client, file) -> NetCdf.open(file).flatMap(data -> {
+                                long[] values = new long[all.length()];
+                                return data.read(data.variable("v").into(all, values))
+                                        .thenReturn(values);
+                            })))
+                    .containsOnly(indices(all));
         }
     }
 

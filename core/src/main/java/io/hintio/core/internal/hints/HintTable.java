@@ -167,8 +167,14 @@ public final class HintTable {
             inGroup().and(writing()),
             "Two-phase I/O for collective writes.",
             AGREED);
-    public static final HintKey<Long> CB_BUFFER_SIZE =
-            row("cb_buffer_size", BUFFER, 16L << 20, INT, inGroup(), "What an aggregator moves in one round. Unless it is set, that is less where the storage gains from it.", AGREED);
+    public static final HintKey<Long> CB_BUFFER_SIZE = row(
+            "cb_buffer_size",
+            BUFFER,
+            16L << 20,
+            INT,
+            inGroup(),
+            "What an aggregator moves in one round. Unless it is set, that is less where the storage gains from it.",
+            AGREED);
     public static final HintKey<Integer> CB_NODES = row(
             "cb_nodes", atLeast(0), 0, INT, inGroup(), "The most aggregators; 0 allows one per rank.", AGREED, FIXED);
     public static final HintKey<String> CB_CONFIG_LIST = row(
@@ -282,6 +288,27 @@ public final class HintTable {
             "Whether an aggregator reads and rewrites holes, or writes around them.",
             AGREED);
 
+    public static final HintKey<Long> NC_HEADER_ALIGN_SIZE = row(
+            "nc_header_align_size",
+            LENGTH,
+            0L,
+            NONE,
+            writing(),
+            "A new netCDF file's header is padded to a multiple of this; 0 is 4096.");
+    public static final HintKey<Long> NC_VAR_ALIGN_SIZE = row(
+            "nc_var_align_size",
+            LENGTH,
+            0L,
+            NONE,
+            writing(),
+            "Each variable of fixed size in a new netCDF file starts at a multiple of this; 0 aligns the large ones to stripes.");
+    public static final HintKey<Long> NC_RECORD_ALIGN_SIZE = row(
+            "nc_record_align_size",
+            LENGTH,
+            0L,
+            NONE,
+            writing(),
+            "A new netCDF file's first record starts at a multiple of this; 0 aligns it to a stripe if records are large.");
     public static final HintKey<String> ROMIO_FILESYSTEM_TYPE =
             row("romio_filesystem_type", TEXT, "", NONE, REPORTED, "The file system that was selected.", OUTPUT);
     public static final HintKey<String> ROMIO_AGGREGATOR_LIST =

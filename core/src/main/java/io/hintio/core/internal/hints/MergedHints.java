@@ -23,8 +23,8 @@ public final class MergedHints {
     private final long maxBuffer;
     private final WarningPolicy policy;
     private volatile @Nullable Info values;
- private volatile @Nullable Info agreed;
- private volatile @Nullable String agreedText;
+    private volatile @Nullable Info agreed;
+    private volatile @Nullable String agreedText;
 
     private MergedHints(
             Entry[] known, Map<String, Entry> unknown, List<String> warnings, long maxBuffer, WarningPolicy policy) {
@@ -163,8 +163,11 @@ public final class MergedHints {
     /** The values on which all ranks of a group must agree, in canonical order and spelling. */
     public Info mustAgree() {
         Info found = agreed;
- if (found == null) { found = findAgreed(); agreed = found; }
- return found;
+        if (found == null) {
+            found = findAgreed();
+            agreed = found;
+        }
+        return found;
     }
 
     /** {@link #mustAgree} as one text, which is equal only for equal values. */

@@ -1,7 +1,5 @@
 package io.hintio.core.internal.plan;
 
-import org.jspecify.annotations.Nullable;
-
 import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds.Round;
@@ -10,6 +8,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which bytes of a round's window some rank wants; the rest are holes. Adding up the shares would not tell, because an

@@ -1,9 +1,9 @@
 package io.hintio.core.internal.plan;
 
-import java.util.Arrays;
-import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.layout.RunVisitor;
+import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.plan.Rounds.Share;
+import java.util.Arrays;
 
 /**
  * Proves by arithmetic that regular shares fill a window with neither hole nor overlap, however many pieces they have.

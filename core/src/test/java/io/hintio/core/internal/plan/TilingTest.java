@@ -1,15 +1,16 @@
 package io.hintio.core.internal.plan;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import io.hintio.core.internal.layout.Layout;
-import java.util.List;
-import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.hintio.core.Range;
+import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.plan.Rounds.Share;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TilingTest {
     @Test
@@ -37,7 +38,9 @@ class TilingTest {
             if (Tiling.isExact(round)) {
                 exact++;
                 Coverage marked = new Coverage(round);
-                assertThat(marked.hasHoles() || marked.hasOverlaps()).as("%s", round).isFalse();
+                assertThat(marked.hasHoles() || marked.hasOverlaps())
+                        .as("%s", round)
+                        .isFalse();
             }
         }
         assertThat(exact).isGreaterThan(100);

@@ -1,9 +1,5 @@
 package io.hintio.bridge.internal.beegfs;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.concurrent.ThreadLocalRandom;
-
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Scratch;
 import io.hintio.bridge.internal.striping.NewFile;
@@ -11,8 +7,11 @@ import io.hintio.bridge.internal.striping.Stripes;
 import io.hintio.bridge.internal.striping.SystemCalls;
 import io.hintio.core.Info;
 import io.hintio.internal.runtime.DescriptorLayouts;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Sets and reads layouts by the two ioctls of {@code beegfs_client.h}. A layout is chosen only by the creating call. */
 record BeegfsLayouts(SystemCalls calls) implements DescriptorLayouts {
@@ -51,7 +50,8 @@ record BeegfsLayouts(SystemCalls calls) implements DescriptorLayouts {
         if (hosts <= STOCK.count() || Files.exists(path)) {
             return Info.empty();
         }
-        Path probe = path.resolveSibling(".hintio-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        Path probe = path.resolveSibling(
+                ".hintio-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
         int descriptor = calls.open(probe, Linux.O_WRONLY | Linux.O_CREAT | Linux.O_EXCL | Linux.O_CLOEXEC, 0600);
         try {
             Files.delete(probe);

@@ -31,7 +31,7 @@ final class AioWrite {
 
     private static final boolean KERNEL_OVERLAPS = overlapsOn(System.getProperty("os.version"));
 
- private static final short IOCB_CMD_PWRITE = 1;
+    private static final short IOCB_CMD_PWRITE = 1;
     private static final int IOCB_BYTES = 64;
     private static final int POINTER_AT = IOCB_BYTES;
     private static final int EVENT_AT = POINTER_AT + Long.BYTES;
@@ -51,8 +51,7 @@ final class AioWrite {
 
     /** Whether the file's writes are faster this way. */
     static boolean gains(OpenRequest request) {
- return request.volume().type().equals("fuse")
-                && KERNEL_OVERLAPS;
+        return request.volume().type().equals("fuse") && KERNEL_OVERLAPS;
     }
 
     /**

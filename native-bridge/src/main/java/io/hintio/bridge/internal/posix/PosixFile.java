@@ -1,7 +1,5 @@
 package io.hintio.bridge.internal.posix;
 
-import io.hintio.spi.OpenRequest;
-
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.MoreLibc;
@@ -11,6 +9,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.internal.runtime.KernelFile;
 import io.hintio.spi.DriverFile;
+import io.hintio.spi.OpenRequest;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -112,7 +111,9 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     private long write(long offset, ByteBuffer source, boolean within) {
         try {
-            return pipe == null ? writeAt(offset, source, within) : pipe.write(Linux.addressOf(source), source.remaining());
+            return pipe == null
+                    ? writeAt(offset, source, within)
+                    : pipe.write(Linux.addressOf(source), source.remaining());
         } finally {
             Reference.reachabilityFence(source);
         }
@@ -130,7 +131,9 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     private long writeAt(long offset, ByteBuffer source, boolean within) {
         int length = source.remaining();
-        if (overlapsRequests && (within || (length >= AioWrite.MIN_BYTES && descriptor.request().has(OpenRequest.Flag.UNSHARED)))) {
+        if (overlapsRequests
+                && (within
+                        || (length >= AioWrite.MIN_BYTES && descriptor.request().has(OpenRequest.Flag.UNSHARED)))) {
             long count = AioWrite.write(number, Linux.addressOf(source), length, offset);
             if (count > 0) {
                 return count;

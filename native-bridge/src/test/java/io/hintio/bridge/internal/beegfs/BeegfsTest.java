@@ -1,11 +1,5 @@
 package io.hintio.bridge.internal.beegfs;
 
-import reactor.core.publisher.Flux;
-import io.hintio.group.Group;
-import java.util.stream.IntStream;
-import java.util.List;
-import reactor.core.publisher.Mono;
-
 import static io.hintio.core.Hint.Status.APPLIED;
 import static io.hintio.core.Hint.Status.UNUSED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,16 +13,21 @@ import io.hintio.core.Hint;
 import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.group.Group;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.testing.Fixtures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 class BeegfsTest {
     private static final byte[] DATA = {1, 2, 3};
@@ -67,10 +66,16 @@ class BeegfsTest {
     @CsvSource({"6, 4, 6", "3, 4, 4", "6, 2, 2"})
     void aGroupsFileGetsATargetForEachHostUnlessItsDirectoryHasAPattern(int hosts, int ofDirectory, String targets) {
         beegfs.ofDirectory = new StandIn.Pattern(512 << 10, ofDirectory, 0);
-        List<String> names = IntStream.range(0, hosts).mapToObj(host -> "host" + host).toList();
+        List<String> names =
+                IntStream.range(0, hosts).mapToObj(host -> "host" + host).toList();
         assertThat(Flux.fromIterable(Group.inProcess(names))
-                        .flatMap(group -> io.withFile(group, "beegfs:" + directory.resolve("a"), Mode.WRITE.and(Mode.CREATE), file -> Mono.just(file.hints())))
-                        .map(report -> report.get("striping_factor").orElseThrow().value())
+                        .flatMap(group -> io.withFile(
+                                group,
+                                "beegfs:" + directory.resolve("a"),
+                                Mode.WRITE.and(Mode.CREATE),
+                                file -> Mono.just(file.hints())))
+                        .map(report ->
+                                report.get("striping_factor").orElseThrow().value())
                         .collectList()
                         .block())
                 .containsOnly(targets);

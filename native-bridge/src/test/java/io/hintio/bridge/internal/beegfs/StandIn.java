@@ -1,10 +1,10 @@
 package io.hintio.bridge.internal.beegfs;
 
 import com.sun.jna.Pointer;
+import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.striping.SystemCalls;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
-import io.hintio.bridge.internal.libc.Linux;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -19,8 +19,8 @@ import java.util.Optional;
 /** A BeeGFS with 8 targets, which behaves as its client's {@code FhgfsOpsIoctl.c} does. The files are ordinary ones. */
 final class StandIn implements SystemCalls {
     private static final int TARGETS = 8;
-    
- Pattern ofDirectory = new Pattern(512 << 10, 4, 0);
+
+    Pattern ofDirectory = new Pattern(512 << 10, 4, 0);
 
     final Map<Path, Pattern> patterns = new HashMap<>();
     final Map<Integer, Path> descriptors = new HashMap<>();

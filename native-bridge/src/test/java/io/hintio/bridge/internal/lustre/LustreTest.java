@@ -1,9 +1,5 @@
 package io.hintio.bridge.internal.lustre;
 
-import reactor.core.publisher.Flux;
-import io.hintio.group.Group;
-import java.util.List;
-
 import static io.hintio.bridge.internal.lustre.Lov.EOF;
 import static io.hintio.core.Hint.Status.APPLIED;
 import static io.hintio.core.Hint.Status.UNUSED;
@@ -18,6 +14,7 @@ import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import io.hintio.group.Group;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.Machine;
@@ -26,12 +23,14 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 class LustreTest {
@@ -94,13 +93,20 @@ class LustreTest {
         "abcab, CREATE, 0, 0, 0, 3", "abcab, REPLACE, 1, 0, 0, 3", "abc, CREATE, 1, 1, 0, 3", "aaa, CREATE, 0, 0, 0, 1",
         "abc, CREATE, 0, 1, 0, 1", "abc, CREATE, 0, 6, 0, 6", "abc, CREATE, 2, 2, 0, 2", "abc, CREATE, 0, 0, 2, 2"
     })
-    void aGroupsFileGetsAStripeForEachHostUnlessSomebodyChose(String hosts, Mode mode, int ofRoot, int ofDirectory, int hinted, String count) {
+    void aGroupsFileGetsAStripeForEachHostUnlessSomebodyChose(
+            String hosts, Mode mode, int ofRoot, int ofDirectory, int hinted, String count) {
         lustre.rootDefault = ofRoot == 0 ? null : Lov.plain(MIB, ofRoot);
         lustre.directoryDefault = ofDirectory == 0 ? null : Lov.plain(MIB, ofDirectory);
         Info info = hinted == 0 ? Info.empty() : Info.empty().with("striping_factor", hinted);
         assertThat(Flux.fromIterable(Group.inProcess(List.of(hosts.split(""))))
-                        .flatMap(group -> io.withFile(group, directory.resolve("a").toString(), Mode.WRITE.and(mode), info, file -> Mono.just(file.hints())))
-                        .map(report -> report.get("striping_factor").orElseThrow().value())
+                        .flatMap(group -> io.withFile(
+                                group,
+                                directory.resolve("a").toString(),
+                                Mode.WRITE.and(mode),
+                                info,
+                                file -> Mono.just(file.hints())))
+                        .map(report ->
+                                report.get("striping_factor").orElseThrow().value())
                         .collectList()
                         .block())
                 .containsOnly(count);

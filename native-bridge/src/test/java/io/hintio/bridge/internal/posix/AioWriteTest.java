@@ -1,12 +1,5 @@
 package io.hintio.bridge.internal.posix;
 
-import java.util.Arrays;
-import io.hintio.testing.FaultyDriver;
-import java.nio.file.Files;
-import java.util.List;
-import io.hintio.core.Range;
-import io.hintio.core.View;
-
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,14 +10,20 @@ import io.hintio.HintIO;
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.Mode;
+import io.hintio.core.Range;
+import io.hintio.core.View;
 import io.hintio.provider.HintPaths;
-import io.hintio.testing.SlowFs;
 import io.hintio.testing.DriverCall;
+import io.hintio.testing.FaultyDriver;
+import io.hintio.testing.SlowFs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,7 +114,11 @@ class AioWriteTest {
         }
         FaultyDriver driver = FaultyDriver.over("posix");
         try (HintIO io = driver.builder().build()) {
-            io.withFile(slow.resolve(name), Mode.WRITE, file -> file.write(View.strided(0, 3000, 5000), source.limit(300_000))).block();
+            io.withFile(
+                            slow.resolve(name),
+                            Mode.WRITE,
+                            file -> file.write(View.strided(0, 3000, 5000), source.limit(300_000)))
+                    .block();
         }
         List<DriverCall> writes = driver.calls(DriverCall.Kind.WRITE);
         assertThat(writes.get(0).range()).isEqualTo(new Range(99 * 5000, 3000));

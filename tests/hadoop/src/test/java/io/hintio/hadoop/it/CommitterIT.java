@@ -1,21 +1,21 @@
 package io.hintio.hadoop.it;
 
-import io.hintio.hadoop.it.jobs.EtlJob;
-import io.hintio.testing.CephFs;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hintio.hadoop.it.SparkApp.Setup;
+import io.hintio.hadoop.it.jobs.EtlJob;
 import io.hintio.hadoop.it.jobs.FileSystemJob;
 import io.hintio.hadoop.it.jobs.UnrulyTasksJob;
 import io.hintio.hadoop.it.jobs.WritesJob;
+import io.hintio.testing.CephFs;
 import io.hintio.testing.Effort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

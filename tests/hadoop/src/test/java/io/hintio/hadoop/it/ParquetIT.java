@@ -40,7 +40,9 @@ class ParquetIT {
         });
         long stored =
                 files("hinted", ".parquet").stream().mapToLong(File::length).sum();
-        assertThat(growth(printed, 2)).as("bytes written, with 1% of checksums").isBetween(stored, stored + stored / 50);
+        assertThat(growth(printed, 2))
+                .as("bytes written, with 1% of checksums")
+                .isBetween(stored, stored + stored / 50);
         assertThat(growth(printed, 3)).as("write calls under the site's 16 KiB").isGreaterThanOrEqualTo(stored / 16384);
         assertThat(growth(printed, 4)).as("bytes read").isGreaterThan(stored);
         assertThat(files("hinted", ".crc")).isNotEmpty().hasSameSizeAs(files("stock", ".crc"));

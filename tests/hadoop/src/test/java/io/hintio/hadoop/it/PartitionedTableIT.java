@@ -24,8 +24,7 @@ class PartitionedTableIT {
         SharedDirectory ofHintio = CephFs.directory();
 
         Printed stock = run(SparkApp.shared(Host.SPARK_4_3, Setup.STOCK, SparkApp.CLUSTER), ofStock);
-        Printed hintio =
-                run(SparkApp.shared(Host.SPARK_4_3, Setup.BUNDLE, SparkApp.CLUSTER), ofHintio);
+        Printed hintio = run(SparkApp.shared(Host.SPARK_4_3, Setup.BUNDLE, SparkApp.CLUSTER), ofHintio);
 
         assertThat(hintio.all("rows"))
                 .isEqualTo(stock.all("rows"))

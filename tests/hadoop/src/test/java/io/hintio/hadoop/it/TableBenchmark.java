@@ -1,6 +1,5 @@
 package io.hintio.hadoop.it;
 
-import java.util.stream.Stream;
 import io.hintio.hadoop.it.jobs.TableJob;
 import io.hintio.testing.SlowFs;
 import java.nio.file.Path;
@@ -8,8 +7,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,7 +62,8 @@ class TableBenchmark {
                         .java(TableJob.class.getName())
                         // Takes back the quick start that tests' JVMs have.
                         .options("-XX:TieredStopAtLevel=4")
-                        .args(Stream.concat(Stream.of(storage), contender.settings().stream()).toArray())
+                        .args(Stream.concat(Stream.of(storage), contender.settings().stream())
+                                .toArray())
                         .deadline(Duration.ofMinutes(15))
                         .run()
                         .succeeded()

@@ -33,7 +33,8 @@ class TwoWritersIT {
     void onNfsNoCommitIsLost(@TempDir Path scratch) {
         List<String> guest = new ArrayList<>(Guest.NFS.launcher(scratch));
         guest.addAll(List.of("-m", "a", "vers=4.2", "-m", "b", "vers=4.2"));
-        ChildJvm job = job(hadoop()).options("-Xmx512m", "-Djava.io.tmpdir=/run").launcher(guest);
+        ChildJvm job =
+                job(hadoop()).options("-Xmx512m", "-Djava.io.tmpdir=/run").launcher(guest);
 
         assertNothingIsLost(run(job, "/run/nfs/a", "/run/nfs/b", "/run/export"));
     }
@@ -53,8 +54,10 @@ class TwoWritersIT {
 
         Printed printed = onCephFs(hadoop);
 
-        assertThat(printed.all("iceberg has")).hasSizeLessThan(printed.all("iceberg acknowledged").size());
-        assertThat(printed.all("delta has")).hasSizeLessThan(printed.all("delta acknowledged").size());
+        assertThat(printed.all("iceberg has"))
+                .hasSizeLessThan(printed.all("iceberg acknowledged").size());
+        assertThat(printed.all("delta has"))
+                .hasSizeLessThan(printed.all("delta acknowledged").size());
     }
 
     private static void assertNothingIsLost(Printed printed) {

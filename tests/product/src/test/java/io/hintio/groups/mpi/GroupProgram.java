@@ -2,12 +2,14 @@ package io.hintio.groups.mpi;
 
 import io.hintio.core.HintIOException;
 import io.hintio.group.Group;
+import io.hintio.group.Reduction;
 import io.hintio.group.internal.Channel;
 import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.group.internal.Member;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Random;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -53,6 +55,12 @@ final class GroupProgram {
                                 .block());
         say(
                 group,
+                "values " + group.broadcast(2, "of " + group.rank()).block() + ", "
+                        + Arrays.toString(
+                                group.allGather(group.exclusiveSum(2).block()).block()) + ", "
+                        + group.allReduce(0.5, Reduction.SUM).block());
+        say(
+                group,
                 "rounds intact "
                         + channel.collective("ring", GroupProgram::ring).block());
 
@@ -79,7 +87,9 @@ final class GroupProgram {
                 .flatMap(round -> {
                     ByteBuffer expected = content(previous, round);
                     ByteBuffer target = ByteBuffer.allocateDirect(expected.remaining());
-                    return Mono.when(call.receive(previous, round, target), call.send(next, round, content(call.rank(), round)))
+                    return Mono.when(
+                                    call.receive(previous, round, target),
+                                    call.send(next, round, content(call.rank(), round)))
                             .then(Mono.fromSupplier(() -> target.equals(expected)));
                 })
                 .filter(intact -> intact)

@@ -1,9 +1,5 @@
 package io.hintio.groups.mpi;
 
-import java.util.concurrent.CompletableFuture;
-import io.hintio.internal.memory.Memory;
-import io.hintio.internal.collective.Team;
-
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
 
@@ -12,9 +8,12 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.View;
 import io.hintio.group.Group;
+import io.hintio.internal.collective.Team;
+import io.hintio.internal.memory.Memory;
 import io.hintio.testing.DriverCall.Kind;
 import io.hintio.testing.FaultyDriver;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
 import reactor.core.publisher.Mono;
 
 /** What each rank runs in {@link KilledRankTest}. Rank 1 stops inside a collective write, and prints its process id. With
@@ -54,7 +53,7 @@ final class KilledRankProgram {
         Group group = Group.world();
         FaultyDriver driver = FaultyDriver.over("nio");
         boolean filling = arguments.length > 1;
- if (group.rank() == 1 && !filling) {
+        if (group.rank() == 1 && !filling) {
             driver.on(Kind.WRITE).hold();
             driver.on(Kind.WRITE)
                     .nth(1)
@@ -62,14 +61,17 @@ final class KilledRankProgram {
                             "stopped " + ProcessHandle.current().pid() + " in its write\n"));
         }
         HintIO io = driver.builder().build();
-        Info hints = Info.of("romio_cb_write", "enable", "cb_config_list", filling ? "*:1" : "*:*", "cb_buffer_size", "64k");
+        Info hints =
+                Info.of("romio_cb_write", "enable", "cb_config_list", filling ? "*:1" : "*:*", "cb_buffer_size", "64k");
         View view = View.strided(group.rank() * 1000L, 1000, group.size() * 1000L);
         String outcome = io.withFile(
                         group,
                         arguments[0],
                         WRITE.and(REPLACE),
                         hints,
-                        file -> filling && group.rank() == 1 ? Team.of(file).together(true, () -> view, StoppingMemory::new) : file.writeAll(view, ByteBuffer.allocateDirect(BYTES)))
+                        file -> filling && group.rank() == 1
+                                ? Team.of(file).together(true, () -> view, StoppingMemory::new)
+                                : file.writeAll(view, ByteBuffer.allocateDirect(BYTES)))
                 .thenReturn("succeeded")
                 .onErrorResume(
                         HintIOException.class,

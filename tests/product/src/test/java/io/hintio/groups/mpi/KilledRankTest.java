@@ -1,7 +1,5 @@
 package io.hintio.groups.mpi;
 
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.testing.Child;
@@ -17,6 +15,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real MPI rank is killed in the middle of a collective write that replaces a file. */
 class KilledRankTest {
@@ -39,8 +38,8 @@ class KilledRankTest {
 
     /** A launcher ends all ranks with the first, so here it starts shells, which outlive them. */
     @ParameterizedTest
- @ValueSource(booleans = {false, true})
- void survivorsGetAnErrorAndCloseTheirFiles(boolean whileFillingAWindow) throws IOException {
+    @ValueSource(booleans = {false, true})
+    void survivorsGetAnErrorAndCloseTheirFiles(boolean whileFillingAWindow) throws IOException {
         Path file = Files.writeString(directory.resolve("f"), "old");
         List<String> launcher = new ArrayList<>(Machine.requireMpich(3));
         launcher.addAll(List.of("sh", "-c", "\"$@\"; exec sleep 600", "sh"));
@@ -60,7 +59,7 @@ class KilledRankTest {
         }
         assertThat(file).hasContent("old");
         assertThat(directory.toFile().list()).containsExactly("f");
- assertThat(Path.of("/dev/shm").toFile().list()).noneMatch(name -> name.matches("hintio-\\p{XDigit}+"));
+        assertThat(Path.of("/dev/shm").toFile().list()).noneMatch(name -> name.matches("hintio-\\p{XDigit}+"));
     }
 
     private static Child.Result killRankOne(Child job) {

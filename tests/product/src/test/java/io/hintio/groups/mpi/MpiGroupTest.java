@@ -155,12 +155,13 @@ class MpiGroupTest {
                             "hosts [n1, n1, n1], on node " + rank,
                             "survived 1000 null accesses",
                             "gathered [0, 1, 2]",
+                            "values of 2, [0, 2, 4], 1.5",
                             "rounds intact 100",
                             "NOT_SAME",
                             "MPI can be started only once in a process: share the first group",
                             "sleeps while idle true");
         }
-        assertThat(result.out().lines()).hasSize(21);
+        assertThat(result.out().lines()).hasSize(24);
         // From Java 24 on, the JVM itself warns of native access.
         assertThat(result.err().lines().filter(line -> !line.isEmpty() && !line.startsWith("WARNING: ")))
                 .isEmpty();

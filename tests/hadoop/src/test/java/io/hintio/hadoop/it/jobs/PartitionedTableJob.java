@@ -65,13 +65,13 @@ public final class PartitionedTableJob {
 
     /** Prints, for each partition and the step that wrote it, the number of rows and a digest of their values. */
     private static void query(String table) {
-            SparkSession.active().read().parquet(table).createOrReplaceTempView("stored");
-            SparkSession.active()
-                    .sql("select part, step, count(*), bit_xor(xxhash64(id, text)) from stored group by part, step")
-                    .collectAsList()
-                    .stream()
-                    .map(row -> row.mkString("\t"))
-                    .sorted()
-                    .forEach(row -> Facts.print("rows", row));
+        SparkSession.active().read().parquet(table).createOrReplaceTempView("stored");
+        SparkSession.active()
+                .sql("select part, step, count(*), bit_xor(xxhash64(id, text)) from stored group by part, step")
+                .collectAsList()
+                .stream()
+                .map(row -> row.mkString("\t"))
+                .sorted()
+                .forEach(row -> Facts.print("rows", row));
     }
 }

@@ -123,7 +123,13 @@ public final class TwoWritersJob {
         TOGETHER.arriveAndAwaitAdvance();
         try {
             new HDFSLogStore(conf)
-                    .write(version, Stream.of(action).peek(any -> TOGETHER.arriveAndAwaitAdvance()).iterator(), false, conf);
+                    .write(
+                            version,
+                            Stream.of(action)
+                                    .peek(any -> TOGETHER.arriveAndAwaitAdvance())
+                                    .iterator(),
+                            false,
+                            conf);
             Facts.print("delta acknowledged", action);
         } catch (FileAlreadyExistsException lostTheRace) {
             Facts.print("delta refused", action);

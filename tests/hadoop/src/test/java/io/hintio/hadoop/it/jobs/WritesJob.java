@@ -53,7 +53,12 @@ public final class WritesJob {
                 .option("parquet.summary.metadata.level", "ALL")
                 .parquet(table);
         print("summaries", "parquet.`" + table + "`");
-        rows(600, 2).write().mode("overwrite").partitionBy("a").option("compression", "gzip").json(table);
+        rows(600, 2)
+                .write()
+                .mode("overwrite")
+                .partitionBy("a")
+                .option("compression", "gzip")
+                .json(table);
         print("json", "json.`" + table + "`");
     }
 
@@ -86,7 +91,9 @@ public final class WritesJob {
         } catch (Exception expected) {
             Facts.print("failed", expected.getClass().getName());
         }
-        Facts.print("kept", spark.read().schema("id long, a int").parquet(table.toString()).count());
+        Facts.print(
+                "kept",
+                spark.read().schema("id long, a int").parquet(table.toString()).count());
     }
 
     private Dataset<Row> rows(long first, int partitions) {

@@ -1,18 +1,18 @@
-package io.hintio.array;
+package io.hintio.internal.array;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.util.Arrays;
 
 /** The rules for an array's shape: its number of elements in each dimension. */
-final class Shapes {
+public final class Shapes {
     /** The most that every version of NumPy opens. */
-    static final int MAX_DIMENSIONS = 32;
+    public static final int MAX_DIMENSIONS = 32;
 
     private Shapes() {}
 
     /** A copy of a valid shape. */
-    static long[] checked(long[] shape) {
+    public static long[] checked(long[] shape) {
         if (shape.length > MAX_DIMENSIONS) {
             throw invalid("an array has at most " + MAX_DIMENSIONS + " dimensions, not " + shape.length);
         }
@@ -24,15 +24,19 @@ final class Shapes {
         return copy;
     }
 
-    static long elements(long[] checkedShape) {
-        return Arrays.stream(checkedShape).reduce(1, (product, extent) -> product * extent);
+    public static long elements(long[] checkedShape) {
+        long product = 1;
+        for (long extent : checkedShape) {
+            product *= extent;
+        }
+        return product;
     }
 
     /**
      * The file offset after an array that starts at {@code offset}. It throws {@code ARG} on overflow, even for an
      * empty array whose other dimensions alone would overflow.
      */
-    static long end(long offset, long[] shape, int elementBytes) {
+    public static long end(long offset, long[] shape, int elementBytes) {
         try {
             long bytes = Arrays.stream(shape).filter(extent -> extent > 0).reduce(elementBytes, Math::multiplyExact);
             return elements(shape) == 0 ? offset : Math.addExact(offset, bytes);
@@ -41,7 +45,15 @@ final class Shapes {
         }
     }
 
-    static HintIOException invalid(String reason) {
+    /** Refuses a range of indices that leaves its dimension. */
+    public static void requireWithin(int dimension, long start, long count, long extent) {
+        if (start < 0 || count < 0 || start > extent - count) {
+            throw invalid("dimension " + dimension + ": " + count + " elements from index " + start
+                    + " do not lie within its " + extent);
+        }
+    }
+
+    public static HintIOException invalid(String reason) {
         return new HintIOException(ErrorClass.ARG, reason);
     }
 }
