@@ -2,6 +2,7 @@ package io.hintio.bench;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** The rows that compare speed with another program, as an SVG of bars. */
@@ -18,11 +19,11 @@ final class Chart {
 
     private Chart() {}
 
-    static String of(List<Row.Result> results) {
-        List<Row.Result> bars = results.stream()
-                .filter(result -> result.row().target() > 0)
-                .filter(result -> Set.of(Row.Measure.THOUSANDS, Row.Measure.MIB)
-                        .contains(result.row().measure()))
+    static String of(Map<Row, Double> ratios) {
+        List<Map.Entry<Row, Double>> bars = ratios.entrySet().stream()
+                .filter(bar -> bar.getKey().target() > 0)
+                .filter(bar -> Set.of(Row.Measure.THOUSANDS, Row.Measure.MIB)
+                        .contains(bar.getKey().measure()))
                 .toList();
         double scale = BARS_WIDTH / LONGEST_BAR;
         int height = TOP + LINE_HEIGHT * bars.size() + 8;
@@ -32,7 +33,7 @@ final class Chart {
                 <text x="12" y="22" font-weight="bold">Speed as a multiple of the peer's. Grey line: equal. Black mark: the target.</text>
                 """, LABEL_WIDTH + BARS_WIDTH + 60, height));
         for (int i = 0; i < bars.size(); i++) {
-            svg.append(bar(bars.get(i), TOP + i * LINE_HEIGHT, scale));
+            svg.append(bar(bars.get(i).getKey(), bars.get(i).getValue(), TOP + i * LINE_HEIGHT, scale));
         }
         return svg
                 + String.format(
@@ -43,9 +44,8 @@ final class Chart {
                         height - 6);
     }
 
-    private static String bar(Row.Result result, int y, double scale) {
-        Row row = result.row();
-        double length = Math.min(result.ratio(), LONGEST_BAR);
+    private static String bar(Row row, double ratio, int y, double scale) {
+        double length = Math.min(ratio, LONGEST_BAR);
         return String.format(
                 Locale.ROOT,
                 """
@@ -61,11 +61,11 @@ final class Chart {
                 LABEL_WIDTH,
                 y,
                 length * scale,
-                result.meetsTarget() ? "#2b7bba" : "#e08a1e",
+                row.isMetBy(ratio) ? "#2b7bba" : "#e08a1e",
                 LABEL_WIDTH + row.target() * scale,
                 y - 2,
                 LABEL_WIDTH + Math.max(Math.max(length, row.target()), 1) * scale + 6,
                 y + 12,
-                Table.digits(result.ratio(), 3));
+                Table.digits(ratio, 3));
     }
 }

@@ -25,13 +25,13 @@ public final class Comparison implements Callable<Integer> {
             paramLabel = "TOPIC",
             description =
                     "random, sequential, open, start, collective, collective-cephfs, independent, netcdf, tcp, strided, scaling,"
-                            + " scaling-tree, scaling-streams, scaling-tcp, tree, cephfs or provider (default: all).")
+                            + " scaling-tree, scaling-streams, scaling-tcp, tree, cephfs, provider or small-calls (default: all).")
     private List<String> topics = new ArrayList<>();
 
     @Option(names = "--rounds", description = "How often each trial runs (default: 3).")
     private int rounds = 3;
 
-    @Option(names = "--write-docs", description = "Put the table in docs/performance.md, and the chart beside it.")
+    @Option(names = "--write-docs", description = "Put the rows into docs/performance.md, and redraw its chart.")
     private boolean writeDocs;
 
     @Option(
@@ -58,9 +58,8 @@ public final class Comparison implements Callable<Integer> {
                 new CephTrials(root, data),
                 new CephCluster(root, data.resolve("ceph")));
         List<String> known = all.stream().map(Row::topic).distinct().toList();
-        if (!known.containsAll(topics) || rounds < 1 || (writeDocs && !topics.isEmpty())) {
-            System.err.println(
-                    "bench/run: the topics are " + known + "; --write-docs takes none; --rounds is at least 1");
+        if (!known.containsAll(topics) || rounds < 1) {
+            System.err.println("bench/run: the topics are " + known + "; --rounds is at least 1");
             return CommandLine.ExitCode.USAGE;
         }
         List<Row> rows = all.stream()
@@ -70,16 +69,17 @@ public final class Comparison implements Callable<Integer> {
                 measure(rows.stream().flatMap(Row::trials).distinct().toList());
         List<Row.Result> results =
                 rows.stream().map(row -> row.result(measured)).toList();
-        System.out.print(Table.of(results));
+        System.out.print(new Table(rows, results, "").markdown());
         if (writeDocs) {
             Path page = root.resolve("docs/performance.md");
             String text = Files.readString(page);
+            Table table = new Table(all, results, text);
             Files.writeString(
                     page,
                     text.substring(0, text.indexOf(BEGIN) + BEGIN.length())
-                            + Table.of(results)
+                            + table.markdown()
                             + text.substring(text.indexOf(END)));
-            Files.writeString(page.resolveSibling("performance.svg"), Chart.of(results));
+            Files.writeString(page.resolveSibling("performance.svg"), Chart.of(table.ratios()));
         }
         return CommandLine.ExitCode.OK;
     }

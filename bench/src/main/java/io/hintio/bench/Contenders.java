@@ -187,13 +187,29 @@ record Contenders(Path local, Path slow, Path command, Path interleaved) {
     /** Times a whole run of {@link FirstByte} with one library. The rate is runs per second. */
     Trial firstByte(String library) {
         return new Trial("first byte " + library, () -> {
-            String java =
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString();
             String file = DataFiles.big(local).toString();
             long nanos = Programs.nanosToFirstOutput(List.of(
-                    java, "-cp", System.getProperty("java.class.path"), FirstByte.class.getName(), library, file));
+                    java(), "-cp", System.getProperty("java.class.path"), FirstByte.class.getName(), library, file));
             return Trial.Figures.ofRate(1e9 / nanos);
         });
+    }
+
+    /** On tmpfs, where the calls cost least. */
+    Trial smallCalls(String way, int files) {
+        return new Trial(
+                "small calls, " + way + ", " + files + " files",
+                () -> lastFigure(
+                        java(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        SmallCalls.class.getName(),
+                        way,
+                        "/dev/shm",
+                        Integer.toString(files)));
+    }
+
+    static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
     /** Times a whole run of the command, through the checkout's launcher. The rate is runs per second. */

@@ -11,10 +11,12 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.OpenOptions;
+import io.vertx.core.transport.Transport;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import reactor.core.publisher.Mono;
 
 /**
@@ -31,6 +33,8 @@ public final class FirstByte {
                     case "hintio" -> WithHintio.read(path);
                     case "blocking" -> WithBlockingFile.read(path);
                     case "vertx" -> WithVertxAndReactor.read(path);
+                    case "blocking-floor" -> withLibc(path);
+                    case "reactive-floor" -> WithVertxAndReactor.readOnTheRing(path);
                     default -> withJdk(path);
                 });
     }
@@ -41,6 +45,14 @@ public final class FirstByte {
             channel.read(first);
         }
         return first.get(0);
+    }
+
+    private static byte withLibc(String path) {
+        byte[] first = new byte[1];
+        int file = BareLibc.checked(BareLibc.open(path, BareLibc.READ_ONLY, 0));
+        BareLibc.checked(BareLibc.read(file, first, 1));
+        BareLibc.checked(BareLibc.close(file));
+        return first[0];
     }
 
     private static final class WithHintio {
@@ -66,8 +78,22 @@ public final class FirstByte {
     /** The same open, read and close, as one {@code Mono}. Daemon threads let the program end, as hintio's do. */
     private static final class WithVertxAndReactor {
         static byte read(String path) {
-            Future<Buffer> first = Vertx.vertx(new VertxOptions().setUseDaemonThread(true))
-                    .fileSystem()
+            return read(Vertx.vertx(new VertxOptions().setUseDaemonThread(true)), path);
+        }
+
+        /** Also loads what hintio's drivers need: io_uring for the loops, and meanwhile the C library. */
+        static byte readOnTheRing(String path) {
+            CompletableFuture<Byte> libc = CompletableFuture.supplyAsync(() -> withLibc(path));
+            Vertx vertx = Vertx.builder()
+                    .with(new VertxOptions().setUseDaemonThread(true))
+                    .withTransport(Transport.IO_URING)
+                    .build();
+            libc.join();
+            return read(vertx, path);
+        }
+
+        private static byte read(Vertx vertx, String path) {
+            Future<Buffer> first = vertx.fileSystem()
                     .open(path, new OpenOptions().setWrite(false).setCreate(false))
                     .compose(file -> file.read(Buffer.buffer(1), 0, 0, 1).eventually(file::close));
             return requireNonNull(

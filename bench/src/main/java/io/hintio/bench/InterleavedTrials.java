@@ -30,7 +30,7 @@ record InterleavedTrials(Contenders contenders, Path directory, int ranks, Inter
             try {
                 Files.write(shared, new byte[Floor.SHARED_BYTES]);
                 return launch(List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Contenders.java(),
                         "-cp",
                         System.getProperty("java.class.path"),
                         Floor.class.getName(),

@@ -60,6 +60,10 @@ record Row(String topic, String work, Trial ours, String peerName, List<Trial> p
         return new Result(this, median(own), median(peer), median(ratios), ratios[0], ratios[ratios.length - 1]);
     }
 
+    boolean isMetBy(double ratio) {
+        return target == 0 || (measure.isCost ? ratio <= target : ratio >= target);
+    }
+
     private double bestPeer(Map<Trial, Trial.Figures> round) {
         var figures = peers.stream().mapToDouble(peer -> figure(round, peer)).summaryStatistics();
         return measure.isCost ? figures.getMin() : figures.getMax();
@@ -75,9 +79,5 @@ record Row(String topic, String work, Trial ours, String peerName, List<Trial> p
     }
 
     /** The medians of a row, and the spread of its ratio. */
-    record Result(Row row, double ours, double peer, double ratio, double lowest, double highest) {
-        boolean meetsTarget() {
-            return row.target == 0 || (row.measure.isCost ? ratio <= row.target : ratio >= row.target);
-        }
-    }
+    record Result(Row row, double ours, double peer, double ratio, double lowest, double highest) {}
 }

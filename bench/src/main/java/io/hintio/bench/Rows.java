@@ -23,6 +23,7 @@ import io.hintio.bench.jmh.TreeScaling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /** Every comparison, with its target. */
@@ -52,6 +53,8 @@ final class Rows {
         table.tree(trees);
         table.cephfs(ceph);
         table.provider();
+        table.smallCalls(3_000, 0.5);
+        table.smallCalls(100_000, 0.85);
         return table.rows;
     }
 
@@ -117,8 +120,23 @@ final class Rows {
         String peer = "Vert.x with Reactor";
         Trial start = contenders.firstByte("vertx");
         Trial blocking = contenders.firstByte("blocking");
-        add("JVM start to first byte, reactive", contenders.firstByte("hintio"), peer, start, MILLIS, 1);
+        Trial reactive = contenders.firstByte("hintio");
+        add("JVM start to first byte, reactive", reactive, peer, start, MILLIS, 1);
+        add(
+                "JVM start to first byte, reactive",
+                reactive,
+                "the floor",
+                contenders.firstByte("reactive-floor"),
+                MILLIS,
+                0);
         add("JVM start to first byte, blocking", blocking, peer, start, MILLIS, 0.5);
+        add(
+                "JVM start to first byte, blocking",
+                blocking,
+                "the floor",
+                contenders.firstByte("blocking-floor"),
+                MILLIS,
+                0);
         add("JVM start to first byte, blocking", blocking, "FileChannel", contenders.firstByte("jdk"), MILLIS, 0);
         add("A whole hintio copy of a small file", contenders.smallCopy(), peer + ", first byte", start, MILLIS, 0.4);
     }
@@ -335,6 +353,14 @@ final class Rows {
         Trial jdk = with.apply("file");
         add(work, with.apply("hintio"), "the default provider", jdk, measure, target);
         add(work + ", with buffers", with.apply("buffering"), "the default provider", jdk, measure, targetWithBuffers);
+    }
+
+    private void smallCalls(int files, double target) {
+        topic = "small-calls";
+        String work = String.format(Locale.ROOT, "Provider: small calls on %,d files, tmpfs", files);
+        Trial ours = contenders.smallCalls("hintio", files);
+        add(work, ours, "the default provider", contenders.smallCalls("file", files), THOUSANDS, target);
+        add(work, ours, "the floor", contenders.smallCalls("floor", files), THOUSANDS, 0);
     }
 
     private Trial jmh(Class<?> type, String method, String... parameters) {

@@ -2,20 +2,48 @@ package io.hintio.bench;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The results as Markdown. */
 final class Table {
-    private Table() {}
+    private static final String HEAD =
+            "| Work | hintio | Peer | Peer's figure | Ratio | Range | Target |\n|---|--:|---|--:|--:|--:|---|\n";
+    private static final int PEER_CELL = 3;
+    private static final int RATIO_CELL = 5;
 
-    static String of(List<Row.Result> results) {
-        return results.stream()
-                .map(Table::line)
-                .collect(Collectors.joining(
-                        "",
-                        "| Work | hintio | Peer | Peer's figure | Ratio | Range | Target |\n|---|--:|---|--:|--:|--:|---|\n",
-                        ""));
+    private final Map<Row, String> lines = new LinkedHashMap<>();
+
+    /** A row that has no result keeps its line of the older table, if that has one. */
+    Table(List<Row> rows, List<Row.Result> results, String older) {
+        for (Row row : rows) {
+            results.stream()
+                    .filter(result -> result.row().equals(row))
+                    .map(Table::line)
+                    .findFirst()
+                    .or(() -> older.lines()
+                            .filter(line -> line.startsWith("| " + row.work() + " |")
+                                    && cell(line, PEER_CELL).equals(row.peerName()))
+                            .findFirst())
+                    .ifPresent(line -> lines.put(row, line));
+        }
+    }
+
+    String markdown() {
+        return lines.values().stream().collect(Collectors.joining("\n", HEAD, "\n"));
+    }
+
+    Map<Row, Double> ratios() {
+        Map<Row, Double> ratios = new LinkedHashMap<>();
+        lines.forEach((row, line) ->
+                ratios.put(row, Double.valueOf(cell(line, RATIO_CELL).replace("*", ""))));
+        return ratios;
+    }
+
+    private static String cell(String line, int number) {
+        return line.split("\\|", -1)[number].strip();
     }
 
     private static String line(Row.Result result) {
@@ -24,7 +52,7 @@ final class Table {
                 ? ""
                 : (row.measure().isCost ? "≤ " : "≥ ")
                         + digits(row.target(), 2)
-                        + (result.meetsTarget() ? "" : ", **missed**");
+                        + (row.isMetBy(result.ratio()) ? "" : ", **missed**");
         return String.join(
                 " | ",
                 "| " + row.work(),
@@ -33,7 +61,7 @@ final class Table {
                 digits(result.peer(), 3) + " " + row.measure().unit,
                 "**" + digits(result.ratio(), 3) + "**",
                 digits(result.lowest(), 2) + "–" + digits(result.highest(), 2),
-                target + " |\n");
+                target + " |");
     }
 
     static String digits(double value, int significant) {

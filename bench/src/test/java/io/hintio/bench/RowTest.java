@@ -17,21 +17,31 @@ class RowTest {
     void theRatioIsTheMedianOfEachRoundsRatioToItsBestPeer() {
         Row.Result result = row(Row.Measure.MIB, 2.5).result(ROUNDS);
 
-        assertThat(Table.of(List.of(result)))
+        assertThat(new Table(List.of(result.row()), List.of(result), "").markdown())
                 .endsWith("| work | 200 MiB/s | peer | 100 MiB/s | **2** | 0.5–3 | ≥ 2.5, **missed** |\n");
     }
 
     @Test
+    void aRowThatWasNotMeasuredKeepsItsOlderLine() {
+        Row row = row(Row.Measure.MIB, 1);
+        String line = "| work | 7 MiB/s | peer | 1 MiB/s | **7** | 6–8 | ≥ 1 |\n";
+        String older = "| work | 7 MiB/s | another | 7 MiB/s | **1** | 1–1 |  |\n" + line;
+
+        assertThat(new Table(List.of(row), List.of(), older).markdown()).endsWith("---|\n" + line);
+        assertThat(new Table(List.of(row), List.of(), older).ratios()).containsExactly(Map.entry(row, 7.0));
+        assertThat(new Table(List.of(row), List.of(row.result(ROUNDS)), older).ratios())
+                .containsValue(2.0);
+    }
+
+    @Test
     void aCostMeetsItsTargetFromBelow() {
-        assertThat(row(Row.Measure.MILLIS, 0.5).result(ROUNDS).meetsTarget()).isTrue();
-        assertThat(row(Row.Measure.MILLIS, 0.4).result(ROUNDS).meetsTarget()).isFalse();
+        assertThat(row(Row.Measure.MILLIS, 0.5).isMetBy(0.5)).isTrue();
+        assertThat(row(Row.Measure.MILLIS, 0.4).isMetBy(0.5)).isFalse();
     }
 
     @Test
     void theChartShowsSpeedsAndLeavesCostsOut() {
-        String chart = Chart.of(List.of(
-                row(Row.Measure.MIB, 1).result(ROUNDS),
-                row(Row.Measure.MILLIS, 1).result(ROUNDS)));
+        String chart = Chart.of(Map.of(row(Row.Measure.MIB, 1), 2.0, row(Row.Measure.MILLIS, 1), 0.5));
 
         assertThat(chart).containsOnlyOnce("work / peer").contains(">2</text>");
     }

@@ -34,11 +34,22 @@ import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CommitterTest extends CommitFixture {
+    /** The factory uses the JVM's own instance, whose thread stays. JUnit reads this field before the leak check begins. */
+    @RegisterExtension
+    static final Extension SHARED_INSTANCE = startTheSharedInstance();
+
+    private static Extension startTheSharedInstance() {
+        SharedIO.get().blocking().stat("/");
+        return new Extension() {};
+    }
+
     private Job job;
 
     private Attempt begin() throws IOException {
