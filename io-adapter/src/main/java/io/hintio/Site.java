@@ -197,7 +197,9 @@ final class Site {
         try {
             Loops started = loops;
             if (started != null) {
-                started.close().toCompletableFuture().join();
+                // Netty needs new threads in order to stop, and the pool may have all that the process is allowed.
+                resources.blocking().dropIdleThreads();
+                started.closeAndWait();
             }
         } finally {
             resources.blocking().shutdown();

@@ -1,7 +1,10 @@
 package io.hintio.internal.reactive;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.mount.Drivers;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.threads.Waiting;
 import io.hintio.spi.LoopCalls;
 import io.netty.channel.EventLoop;
@@ -24,7 +27,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +41,8 @@ import reactor.core.scheduler.NonBlocking;
 /** The Vert.x whose loops serve the files. With {@link Loop}, the only user of Vert.x's internal API. */
 public final class Loops {
     private static final Logger LOG = Logs.of(Loops.class);
+
+    private static final long STOP_SECONDS = 5;
 
     private final VertxInternal vertx;
     private final boolean owned;
@@ -137,6 +144,20 @@ public final class Loops {
             vertx.removeCloseHook(hook);
         }
         return owned ? vertx.close().toCompletionStage() : CompletableFuture.completedFuture(null);
+    }
+
+    /** The same, for a caller that may block. */
+    public void closeAndWait() {
+        try {
+            close().toCompletableFuture().get(STOP_SECONDS, TimeUnit.SECONDS);
+        } catch (ExecutionException failure) {
+            throw Failures.of(requireNonNullElse(failure.getCause(), failure));
+        } catch (InterruptedException interrupt) {
+            Thread.currentThread().interrupt();
+        } catch (TimeoutException noThread) {
+            // Netty drops the rest of its stop if it cannot start a thread. No file depends on the loops any more.
+            vertx.nettyEventLoopGroup().shutdownGracefully(0, STOP_SECONDS, TimeUnit.SECONDS);
+        }
     }
 
     private static final class Threads implements VertxThreadFactory {

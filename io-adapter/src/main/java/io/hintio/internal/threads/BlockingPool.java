@@ -8,6 +8,7 @@ import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** The threads for calls that may wait for storage. They are never interrupted, as that closes a FileChannel. */
 public final class BlockingPool implements Executor {
@@ -78,6 +79,14 @@ public final class BlockingPool implements Executor {
     /** Whether the calling thread is one of hintio's own, which nobody interrupts. */
     public static boolean isOwnThread() {
         return Thread.currentThread() instanceof OwnThread;
+    }
+
+    /** Ends the idle threads, and from now on keeps none but the one that stays. Blocks for a moment. */
+    public void dropIdleThreads() {
+        threads.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
+        while (threads.getPoolSize() > threads.getActiveCount() + 1) {
+            LockSupport.parkNanos(100_000);
+        }
     }
 
     /** Lets the threads end once their work is done. */

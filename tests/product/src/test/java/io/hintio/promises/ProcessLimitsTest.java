@@ -30,7 +30,8 @@ class ProcessLimitsTest {
     Path directory;
 
     @ParameterizedTest
-    @ValueSource(strings = {"before the first call", "after the first call"})
+    @ValueSource(
+            strings = {"before the first call", "after the first call", "after the first call and until the close"})
     void whenNoThreadCanStartEveryCallEndsAndLaterOnesWork(String when) {
         Stream.of("setpriv", "prlimit").forEach(Machine::requireProgram);
         Machine.require(System.getProperty("user.name").equals("root"), "root, to become a user with no other threads");
@@ -90,6 +91,9 @@ class ProcessLimitsTest {
                 thread.join();
             }
             System.out.println("a later call wrote " + Rig.await(write(io, directory.resolve("later"))));
+            if (args[1].endsWith("close")) {
+                takeEveryThread(leave);
+            }
             Rig.await(io.closeAsync().toFuture());
             System.out.println("closed");
         }
