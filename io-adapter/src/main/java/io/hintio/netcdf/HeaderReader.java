@@ -204,6 +204,11 @@ final class HeaderReader {
             if (variable.hasRecords() && recordEnd < 0) {
                 recordEnd = Math.addExact(variable.begin(), header.recordBytes());
             }
+            if (variable.slabBytes() > format.maxVariableBytes()
+                    && variable.id() != ascending.get(ascending.size() - 1).id()) {
+                throw damaged("the variable " + variable.name() + " has " + variable.slabBytes() + " bytes, which "
+                        + format + " allows only the last");
+            }
             end = Math.addExact(variable.begin(), variable.slabBytes());
             before = "the variable " + variable.name();
             if (variable.hasRecords() && end > recordEnd) {

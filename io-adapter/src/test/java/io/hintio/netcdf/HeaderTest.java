@@ -71,6 +71,7 @@ class HeaderTest extends NetCdfFixture {
                 "12 | 0x7fffffff | the limit is 100000",
                 "16 | 0x7fffffff | the limit is 256",
                 "36 | 0 | more than one record dimension",
+                "36 | 0x7fffffff | which CDF-1 allows only the last",
                 "60 | 9 | the attribute title has the type 9",
                 "64 | 0x7fffffff | the attribute title has 2147483647 values"
             })
