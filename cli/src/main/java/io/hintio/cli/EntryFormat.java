@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** The line that {@code list} prints for an entry. */
 enum EntryFormat {
@@ -25,8 +26,8 @@ enum EntryFormat {
         }
 
         @Override
-        String line(FileInfo entry, Path shown) {
-            String path = isSpelled(shown) ? shown.toString() : escaped(bytesOf(shown));
+        String line(FileInfo entry, Path shown, @Nullable Path target) {
+            String path = text(shown) + (target == null ? "" : " -> " + text(target));
             String size = Long.toString(entry.size());
             String line = String.join(
                     " ",
@@ -47,15 +48,11 @@ enum EntryFormat {
         }
 
         @Override
-        String line(FileInfo entry, Path shown) {
-            JsonObject line = new JsonObject().put("path", shown.toString());
-            if (!isSpelled(shown)) {
-                byte[] bytes = bytesOf(shown);
-                String path = new String(bytes, NAMES);
-                line.put("path", path);
-                if (!Arrays.equals(path.getBytes(NAMES), bytes)) {
-                    line.put("path_base64", Base64.getEncoder().encodeToString(bytes));
-                }
+        String line(FileInfo entry, Path shown, @Nullable Path target) {
+            JsonObject line = new JsonObject();
+            put(line, "path", shown);
+            if (target != null) {
+                put(line, "target", target);
             }
             return line.put("kind", Columns.word(entry.kind()))
                     .put("size", entry.size())
@@ -74,8 +71,24 @@ enum EntryFormat {
 
     abstract Charset charset();
 
-    /** The line without its end. {@code shown} is the entry's path as the user would write it. */
-    abstract String line(FileInfo entry, Path shown);
+    /** The line without its end. {@code shown} is the entry's path as the user would write it, and {@code target} what a link holds. */
+    abstract String line(FileInfo entry, Path shown, @Nullable Path target);
+
+    private static String text(Path path) {
+        return isSpelled(path) ? path.toString() : escaped(bytesOf(path));
+    }
+
+    private static void put(JsonObject line, String key, Path path) {
+        line.put(key, path.toString());
+        if (!isSpelled(path)) {
+            byte[] bytes = bytesOf(path);
+            String text = new String(bytes, NAMES);
+            line.put(key, text);
+            if (!Arrays.equals(text.getBytes(NAMES), bytes)) {
+                line.put(key + "_base64", Base64.getEncoder().encodeToString(bytes));
+            }
+        }
+    }
 
     private static Charset utf8ForAscii(Charset charset) {
         return charset.equals(US_ASCII) ? UTF_8 : charset;

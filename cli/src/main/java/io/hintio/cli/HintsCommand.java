@@ -9,6 +9,7 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.PrintWriter;
 import java.util.Comparator;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -22,6 +23,10 @@ import picocli.CommandLine.Spec;
 @Command(name = "hints", description = "Show the driver, file system and hints that an open of PATH would get.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class HintsCommand implements Callable<Integer> {
+    /** These describe the storage, so they matter although nobody sets them. */
+    private static final Set<String> OF_THE_MOUNT =
+            Set.of("hintio_mount", "hintio_transfers", "hintio_locks", "hintio_trust");
+
     @Spec
     private CommandSpec spec;
 
@@ -30,6 +35,9 @@ final class HintsCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
+
+    @Option(names = "--all", description = "Also show the hints that nothing has set. JSON always has them.")
+    private boolean all;
 
     @Mixin
     private HintOption hints;
@@ -49,12 +57,13 @@ final class HintsCommand implements Callable<Integer> {
     }
 
     /** The warnings are left out here: the library has logged them to standard error. */
-    private static void print(Hints report, PrintWriter out) {
+    private void print(Hints report, PrintWriter out) {
         out.println("driver: " + report.driver());
         out.println("filesystem: " + report.fileSystem());
         out.println();
         Columns table = new Columns("HINT", "VALUE", "SOURCE", "STATUS", "NOTE");
         report.all().stream()
+                .filter(hint -> all || hint.source() != Hint.Source.DEFAULT || OF_THE_MOUNT.contains(hint.key()))
                 .sorted(Comparator.comparing(Hint::source))
                 .forEach(hint -> table.add(
                         hint.key(),
@@ -66,9 +75,9 @@ final class HintsCommand implements Callable<Integer> {
     }
 
     private static JsonObject toJson(Hints report) {
-        JsonObject all = new JsonObject();
+        JsonObject byKey = new JsonObject();
         for (Hint hint : report.all()) {
-            all.put(
+            byKey.put(
                     hint.key(),
                     new JsonObject()
                             .put("value", hint.value())
@@ -80,7 +89,7 @@ final class HintsCommand implements Callable<Integer> {
         return new JsonObject()
                 .put("driver", report.driver())
                 .put("filesystem", report.fileSystem())
-                .put("hints", all)
+                .put("hints", byKey)
                 .put("warnings", new JsonArray(report.warnings()));
     }
 }

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
@@ -50,7 +51,10 @@ final class ListCommand implements Callable<Integer> {
             try {
                 find(io.blocking(), entry -> {
                     int depth = entry.path().getNameCount();
-                    print(entry, depth > topDepth ? top.resolve(entry.path().subpath(topDepth, depth)) : top);
+                    print(
+                            entry,
+                            depth > topDepth ? top.resolve(entry.path().subpath(topDepth, depth)) : top,
+                            targetOf(io.blocking(), entry));
                 });
             } catch (HintIOException failure) {
                 if (InheritedDescriptor.readerLeft(failure)) {
@@ -93,8 +97,17 @@ final class ListCommand implements Callable<Integer> {
                 .isPresent();
     }
 
-    private void print(FileInfo entry, Path shown) {
-        unwritten.append(format().line(entry, shown)).append('\n');
+    private @Nullable Path targetOf(BlockingNames names, FileInfo entry) {
+        try {
+            return entry.kind() == FileInfo.Kind.LINK ? names.readLink(entry.path()) : null;
+        } catch (HintIOException failure) {
+            report(failure);
+            return null;
+        }
+    }
+
+    private void print(FileInfo entry, Path shown, @Nullable Path target) {
+        unwritten.append(format().line(entry, shown, target)).append('\n');
         if (unwritten.length() >= BUFFERED_CHARACTERS || System.nanoTime() - flushedAtNanos > FLUSH_NANOS) {
             flush();
         }

@@ -61,6 +61,16 @@ class HintCommandsTest {
     }
 
     @Test
+    void hintsShowsTheDefaultsOnlyOnRequest() {
+        Path file = directory.resolve("a");
+
+        assertThat(Cli.run("hints", file).succeeded().out())
+                .contains("hintio_mount", "hintio_trust")
+                .doesNotContain("cb_nodes");
+        assertThat(Cli.run("hints", file, "--all").succeeded().out()).containsPattern("cb_nodes +0 +default");
+    }
+
+    @Test
     void hintsWorksWhereTheDirectoriesDoNotExistYet() {
         Child.Result result = Cli.run("hints", directory.resolve("not/yet/file"), "--hint", "cb_nodes=3");
 

@@ -23,8 +23,8 @@ class ListCommandTest {
     @Test
     void listsOneLevelUnderTheNameAsItWasGiven() {
         assertThat(lines("hintio list ufs:t/"))
-                .map(line -> line.charAt(0) + line.substring(line.lastIndexOf(' ')))
-                .containsExactlyInAnyOrder("d ufs:t/sub", "l ufs:t/link", "? ufs:t/pipe");
+                .map(line -> line.charAt(0) + line.substring(line.indexOf(" ufs:")))
+                .containsExactlyInAnyOrder("d ufs:t/sub", "l ufs:t/link -> sub", "? ufs:t/pipe");
     }
 
     @Test
@@ -47,6 +47,10 @@ class ListCommandTest {
                 .filteredOn(entry -> entry.getString("kind").equals("file"))
                 .map(entry -> entry.getLong("size") + " " + entry.getString("permissions"))
                 .containsExactly("4 4644");
+        assertThat(entries)
+                .filteredOn(entry -> entry.containsKey("target"))
+                .map(entry -> entry.getString("target"))
+                .containsExactly("sub");
     }
 
     @Test

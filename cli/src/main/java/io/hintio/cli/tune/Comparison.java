@@ -23,6 +23,17 @@ record Comparison(Workload workload, double baselineSeconds, Gain gain) {
                 gain.pairs());
     }
 
+    /** For a result within the noise, whose median alone would read as a gain or a loss. */
+    String describeRange() {
+        return String.format(
+                Locale.ROOT,
+                "somewhere from %.2f to %.2f times as fast for %s (%d pairs of trials)",
+                gain.floor(),
+                gain.ceiling(),
+                workload.description,
+                gain.pairs());
+    }
+
     /** The comments above a hint that is proposed. */
     List<String> evidence() {
         return List.of(

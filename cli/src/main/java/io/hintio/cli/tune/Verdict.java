@@ -27,7 +27,7 @@ record Verdict(Knob knob, Info best, Comparison comparison) {
             String values = String.join(" and ", best.asMap().values());
             return List.of(
                     "# " + knob.name() + ": no gain beyond the noise. The best choice, " + values + ", was",
-                    "# " + comparison.describe() + ".");
+                    "# " + comparison.describeRange() + ".");
         }
         return Stream.concat(
                         comparison.evidence().stream(),

@@ -22,7 +22,9 @@ record WholeFile(List<Comparison> comparisons) {
             return comparison.workload().description + ": not measured in the time given";
         }
         Gain gain = comparison.gain();
-        return comparison.describe()
-                + (gain.isBeyondNoise() ? ": a gain" : gain.isLoss() ? ": a loss" : ": within the noise");
+        if (gain.isBeyondNoise() || gain.isLoss()) {
+            return comparison.describe() + (gain.isLoss() ? ": a loss" : ": a gain");
+        }
+        return comparison.describeRange() + ": within the noise";
     }
 }

@@ -122,6 +122,7 @@ class SearchTest {
 
         assertThat(proposals(lines)).isEmpty();
         assertThat(lines).anyMatch(line -> line.startsWith("# hintio_keep_open: no gain"));
+        assertThat(lines).anyMatch(line -> line.startsWith("# somewhere from 1.00 to 1.00 times as fast"));
     }
 
     @Test
