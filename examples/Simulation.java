@@ -67,7 +67,7 @@ public class Simulation {
         }
         while (step < lastStep) {
             List.of(t, u, v).forEach(this::diffuse);
-            x = Arrays.stream(x).map(at -> at + 0.01).filter(at -> at < NX).toArray();
+            x = Arrays.stream(x).map(at -> at * 1.001).filter(at -> at < NX).toArray();
             if (++step % 10 == 0) {
                 save();
                 say("saved step " + step);

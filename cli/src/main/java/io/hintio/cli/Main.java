@@ -37,7 +37,8 @@ public final class Main {
         System.exit(commandLine(args).execute(args));
     }
 
-    static CommandLine commandLine(String... args) {
+    /** The parser for these arguments. With none, it knows every command. */
+    public static CommandLine commandLine(String... args) {
         CommandLine main = new CommandLine(new Main());
         commandsFor(args).forEach(main::addSubcommand);
         return main

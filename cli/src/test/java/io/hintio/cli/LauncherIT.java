@@ -45,6 +45,8 @@ class LauncherIT {
             Files.writeString(source, "sound");
             Files.createFile(checkout.resolve(module + "/pom.xml"));
         }
+        Files.createFile(
+                Files.createDirectories(checkout.resolve("tests/product")).resolve("pom.xml"));
         Child.of("cp", "-r", "src/main/dist", checkout.resolve("cli/src/main").toString())
                 .run()
                 .succeeded();

@@ -13,7 +13,7 @@ public final class CommandHelp {
 
     /** Takes the man page's template, the version, and the {@code share} directory to fill. */
     public static void main(String[] arguments) throws IOException {
-        CommandLine hintio = new CommandLine(Main.class);
+        CommandLine hintio = Main.commandLine();
         Path share = Path.of(arguments[2]);
         String page = Files.readString(Path.of(arguments[0]))
                 .replace("@VERSION@", arguments[1])

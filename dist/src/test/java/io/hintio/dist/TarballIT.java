@@ -126,7 +126,8 @@ class TarballIT {
 
         assertThat(page.err()).isEmpty();
         assertThat(page.out())
-                .contains(words(new CommandLine(Main.class)).toList())
+                .contains("--recursive")
+                .contains(words(Main.commandLine()).toList())
                 .doesNotContain("${", "%n", "@COMMANDS@");
     }
 

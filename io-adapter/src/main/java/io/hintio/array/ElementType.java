@@ -1,5 +1,6 @@
 package io.hintio.array;
 
+import io.hintio.internal.array.Encoded;
 import io.hintio.internal.array.Encoding;
 import io.hintio.internal.array.Numbers;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.List;
  *
  * @param <A> the Java array that holds such elements
  */
-public final class ElementType<A> extends Encoding.Owner<A> {
+public final class ElementType<A> extends Encoded<A> {
     /** NumPy's {@code int8}. */
     public static final ElementType<byte[]> BYTE = new ElementType<>("byte", "i1", Numbers.BYTES, 1);
 

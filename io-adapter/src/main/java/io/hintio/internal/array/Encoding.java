@@ -7,16 +7,7 @@ package io.hintio.internal.array;
  * @param parts the numbers in one element: two if it is complex, and otherwise one
  */
 public record Encoding<A>(String name, String code, Numbers<A> numbers, int parts) {
-    /** Lets the library reach a type's encoding without a public method on the type. */
-    public abstract static class Owner<A> {
-        final Encoding<A> encoding;
-
-        protected Owner(Encoding<A> encoding) {
-            this.encoding = encoding;
-        }
-    }
-
-    public static <A> Encoding<A> of(Owner<A> type) {
+    public static <A> Encoding<A> of(Encoded<A> type) {
         return type.encoding;
     }
 

@@ -33,7 +33,8 @@ final class Product {
     }
 
     static boolean isIn(JavaClass type, String module) {
-        return type.getSource()
+        return type.getBaseComponentType()
+                .getSource()
                 .filter(source -> source.getUri().toString().contains("/" + module + "/target/classes/"))
                 .isPresent();
     }

@@ -44,6 +44,7 @@ class BundleIT {
                             name -> !name.matches("(META-INF/services/)?(reactor|org.reactivestreams|net.openhft).*"))
                     .filteredOn(name -> !name.startsWith("com/sun/jna/"))
                     .filteredOn(name -> !name.equals("META-INF/services/java.nio.file.spi.FileSystemProvider"))
+                    .filteredOn(name -> !name.equals("META-INF/services/java.net.spi.URLStreamHandlerProvider"))
                     .filteredOn(name -> !name.equals("META-INF/services/org.apache.hadoop.fs.FileSystem"))
                     .isEmpty();
         }

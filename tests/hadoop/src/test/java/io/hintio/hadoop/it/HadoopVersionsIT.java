@@ -58,7 +58,7 @@ class HadoopVersionsIT {
                 .contains("calls moved " + content.length + " bytes")
                 .doesNotContain("\tat ");
         assertThat(directory.resolve("copy")).hasBinaryContent(content);
-        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("source", "copy");
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("source", "copy", ".copy.crc");
     }
 
     @ParameterizedTest

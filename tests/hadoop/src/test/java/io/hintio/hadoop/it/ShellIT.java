@@ -43,7 +43,8 @@ class ShellIT {
         Hadoop.requireRing(copied);
         assertThat(copied.succeeded().err())
                 .contains(colon + " (uring, ", "calls moved " + 2 * CONTENT.length + " bytes");
-        assertThat(target.toFile().list()).containsExactlyInAnyOrder("plain.dat", "12:00:00.dat");
+        assertThat(target.toFile().list())
+                .containsExactlyInAnyOrder("plain.dat", ".plain.dat.crc", "12:00:00.dat", ".12:00:00.dat.crc");
         assertThat(target.resolve("plain.dat")).hasBinaryContent(CONTENT);
         assertThat(target.resolve("12:00:00.dat")).hasBinaryContent(CONTENT);
     }

@@ -166,9 +166,7 @@ class SharedMemoryTest {
     @CsvSource({"256m, 4194304, 9000000", "1m, 65536, 1048576"})
     void theMemoryCountsInTheBudgetAndShrinksWithIt(String budget, long least, long most) throws IOException {
         io.close();
-        io = driver.builder()
-                .settings(Fixtures.settings("HINTIO_POOL_SIZE", budget))
-                .build();
+        io = driver.builder("HINTIO_POOL_SIZE", budget).build();
         LongAccumulator lent = new LongAccumulator(Math::max, 0);
         driver.on(DriverCall.Kind.WRITE).run(call -> lent.accumulate(io.stats().lentBufferBytes()));
         writeAndRead(

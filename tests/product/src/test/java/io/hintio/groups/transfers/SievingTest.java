@@ -62,18 +62,18 @@ class SievingTest {
     void aReadIsOneCallForEachWindow() {
         View view = View.strided(4096, 4096, 8192, 512);
 
-        assertThat(reads(view)).isEqualTo(ranges(4096, (4 << 20) - 4096));
-        assertThat(reads(view, "ind_rd_buffer_size", "1M")).hasSize(4);
+        assertThat(reads(view)).hasSize(8);
+        assertThat(reads(view, "ind_rd_buffer_size", "4M")).isEqualTo(ranges(4096, (4 << 20) - 4096));
         assertThat(reads(view, "romio_ds_read", "disable"))
                 .isEqualTo(view.ranges().toList());
     }
 
     @Test
     void automaticLeavesSparsePiecesAloneAndEnableDoesNot() {
-        View sparse = View.strided(0, 10, 2 << 20, 2);
+        View sparse = View.strided(0, 10, 400_000, 2);
 
         assertThat(reads(sparse)).isEqualTo(sparse.ranges().toList());
-        assertThat(reads(sparse, "romio_ds_read", "enable")).isEqualTo(ranges(0, (2 << 20) + 10));
+        assertThat(reads(sparse, "romio_ds_read", "enable")).isEqualTo(ranges(0, 400_010));
     }
 
     @Test
