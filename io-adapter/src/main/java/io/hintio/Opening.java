@@ -149,10 +149,10 @@ final class Opening extends Mono<ParallelFile> implements Subscription {
         try {
             Handle opened = requireNonNull(handle);
             ParallelFile made = new ParallelFile(opened, requireNonNull(file));
+            actual.onNext(made);
             if (mayBeDropped) {
                 FileHandle.Dropped.ifUnused(made, opened::abandon);
             }
-            actual.onNext(made);
             actual.onComplete();
         } catch (Throwable thrown) {
             abandon();

@@ -63,11 +63,14 @@ public abstract class FileHandle {
          */
         public static void ifUnused(FileHandle handle, Runnable action) {
             AtomicBoolean used = handle.used;
-            CLEANER.register(handle, () -> {
-                if (!used.get()) {
-                    action.run();
-                }
-            });
+            // A cleaner keeps its whole file alive through one more collection, and most handles are used at once.
+            if (!used.get()) {
+                CLEANER.register(handle, () -> {
+                    if (!used.get()) {
+                        action.run();
+                    }
+                });
+            }
         }
     }
 }

@@ -21,7 +21,7 @@ class PublishedJarsIT {
                 .contains("io/hintio/HintIO.class", "io/hintio/shaded/io/vertx/core/Vertx.class")
                 .filteredOn(name -> !name.startsWith("io/hintio/"))
                 .allMatch(name -> name.matches("META-INF/(MANIFEST.MF|[\\w-]*(LICENSE|NOTICE)(.txt)?|hintio-vertx/.*"
-                        + "|native/libio_hintio_shaded_.*|services/(io.hintio|java.nio|reactor.blockhound).*)"));
+                        + "|native/libio_hintio_shaded_.*|services/(io.hintio|java.nio|java.net|reactor.blockhound).*)"));
     }
 
     @Test

@@ -113,7 +113,7 @@ public final class WritesJob {
     /** Without the jobs' random identifiers. */
     private static String names(Path top) throws IOException {
         try (Stream<Path> all = Files.walk(top)) {
-            return all.map(path -> top.relativize(path).toString().replaceAll("-[-0-9a-f]{36}", ""))
+            return all.map(path -> top.relativize(path).toString().replaceAll("\\d+-[-0-9a-f]{36}", ""))
                     .sorted()
                     .collect(Collectors.joining(" "));
         }
