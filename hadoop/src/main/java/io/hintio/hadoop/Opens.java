@@ -58,6 +58,7 @@ final class Opens {
         }
         Checksums.settle(path);
         boolean local = storage.isLocal(path);
+        @SuppressWarnings("NullAway") // it does not read a lambda's nullness from a type argument
         Failures.Call<@Nullable SumReader> opening = () -> checksums.open(path, info, local);
         SideBySide.Started<@Nullable SumReader> sums = SideBySide.start(local, opening);
         BlockingFile file = null;
@@ -91,6 +92,7 @@ final class Opens {
             SumWriter sums = null;
             // Appenders get no sums, since none of them knows what the others write.
             if (checksums.writes() && mode.isPresent() && !creation.appends()) {
+                @SuppressWarnings("NullAway") // it does not read a lambda's nullness from a type argument
                 Failures.Call<@Nullable BlockingFile> creating = () -> createChecksumFile(path, mode.getAsInt());
                 sums = checksums.create(path, file.isLocal(), creating);
             } else if (!writer.directoryIsOwn) {

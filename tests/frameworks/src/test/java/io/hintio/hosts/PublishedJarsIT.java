@@ -20,8 +20,10 @@ class PublishedJarsIT {
         assertThat(entries("standalone", "hintio-standalone-*[0-9T].jar"))
                 .contains("io/hintio/HintIO.class", "io/hintio/shaded/io/vertx/core/Vertx.class")
                 .filteredOn(name -> !name.startsWith("io/hintio/"))
-                .allMatch(name -> name.matches("META-INF/(MANIFEST.MF|[\\w-]*(LICENSE|NOTICE)(.txt)?|hintio-vertx/.*"
-                        + "|native/libio_hintio_shaded_.*|services/(io.hintio|java.nio|java.net|reactor.blockhound).*)"));
+                .allMatch(
+                        name -> name.matches(
+                                "META-INF/(MANIFEST.MF|[\\w-]*(LICENSE|NOTICE)(.txt)?|hintio-vertx/.*"
+                                        + "|native/libio_hintio_shaded_.*|services/(io.hintio|java.nio|java.net|reactor.blockhound).*)"));
     }
 
     @Test
