@@ -47,11 +47,15 @@ class VerifyCommandTest {
         launcher.addAll(List.of("sh", "-c", ON_BOTH_CLIENTS, "sh"));
 
         String out = "";
-        for (int attempt = 0; attempt < 10 && !out.contains("exited with 1"); attempt++) {
+        for (int attempt = 0;
+                attempt < 10 && !(out.contains("won one name") && out.contains("exited with 1"));
+                attempt++) {
             out = ChildJvm.of(Main.class)
                     .launcher(launcher)
-                    .args("verify", "--seconds", 5)
+                    .args("verify", "--seconds", 2)
                     .env("HINTIO_GROUP_ADDRESS", "127.0.0.1")
+                    // On idle bricks the race is lost less than once in a thousand times.
+                    .env("GLUSTER_SLOW_LINKS", "y")
                     .env("HINTIO_TRUST", "fuse.glusterfs=exclusive-link")
                     .deadline(Duration.ofMinutes(2))
                     .run()
