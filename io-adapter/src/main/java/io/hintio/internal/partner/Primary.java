@@ -56,12 +56,15 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         return noted ? seal.with(CopyState.CURRENT, "") : seal;
     }
 
-    /** Whether the file's content matches the digest. A file whose read fails with {@code EIO} does not match. */
+    /**
+     * Whether the file's content matches the digest. A file whose read fails with {@code EIO} does not match. Nor does one
+     * that has gone, as it has for a moment while another caller restores it.
+     */
     boolean holds(Digest digest) {
         try (StoredFile file = storage().open(path, Mode.READ)) {
             return file.size() == digest.length() && file.digest(0).equals(digest);
         } catch (HintIOException failure) {
-            if (Failures.is(failure, Errno.EIO)) {
+            if (Failures.is(failure, Errno.EIO, Errno.ENOENT)) {
                 return false;
             }
             throw failure;

@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32C;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,7 +64,7 @@ class PartnerCopyTest extends PairedDevices {
         assertThat(own.resolve("a.damaged-2")).hasContent("cut short");
     }
 
-    @Test
+    @RepeatedTest(10)
     void manyReadersAtOnceRestoreOnce() throws IOException {
         write("local:a", REPLACE, COPY, OLD);
         flipByte(own.resolve("a"), 0);
