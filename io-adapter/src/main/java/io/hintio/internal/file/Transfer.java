@@ -7,6 +7,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.Memory;
+import io.hintio.internal.mount.Trait;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.threads.Attempts;
 import io.hintio.spi.DriverFile;
@@ -203,11 +204,23 @@ public final class Transfer implements Attempts {
     /** Makes the prepared call. Blocks. */
     public long call() throws IOException {
         if (!write) {
-            return descriptor().read(position(), buffer());
+            return read(descriptor());
         }
         return offset + length <= owner.writtenEnd()
                 ? descriptor().writeWithin(position(), buffer())
                 : descriptor().write(position(), buffer());
+    }
+
+    private long read(DriverFile descriptor) throws IOException {
+        try {
+            return descriptor.read(position(), buffer());
+        } catch (IOException | HintIOException failure) {
+            if (!file.spec().mount().trust().has(Trait.FAILS_PAST_CACHED_SIZE)) {
+                throw failure;
+            }
+            // Asking for the size refreshes it, so a second failure is a true one.
+            return position() < descriptor.size() ? descriptor.read(position(), buffer()) : 0;
+        }
     }
 
     /** Lets the driver attempt the prepared call from an event loop. */

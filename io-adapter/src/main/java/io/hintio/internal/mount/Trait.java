@@ -24,6 +24,8 @@ public enum Trait {
     CLOSES_LATE,
     /** While this host has a file open for writing, the client does not accept that another host has shortened it. */
     IGNORES_SHRINKING,
+    /** A read that starts past the cached size fails, with any errno, if another host has written there. */
+    FAILS_PAST_CACHED_SIZE,
     /** The client may report success for a change of mode or owner that it does not make. */
     IGNORES_MODES,
     /** The client's own process caches names, sizes and small files for a second, out of the kernel's reach. */

@@ -9,6 +9,7 @@ import static io.hintio.internal.mount.Property.LOCKS_BETWEEN_HOSTS;
 import static io.hintio.internal.mount.Trait.CACHES_OUTSIDE_KERNEL;
 import static io.hintio.internal.mount.Trait.CLOSES_LATE;
 import static io.hintio.internal.mount.Trait.FAILED_DIRECT_WRITES_TRUNCATE;
+import static io.hintio.internal.mount.Trait.FAILS_PAST_CACHED_SIZE;
 import static io.hintio.internal.mount.Trait.IGNORES_MODES;
 import static io.hintio.internal.mount.Trait.IGNORES_SHRINKING;
 import static io.hintio.internal.mount.Trait.LOCKS_REFRESH_BYTES;
@@ -99,12 +100,12 @@ final class TrustTable {
     }
 
     /**
-     * Tested on Linux 6.1. A read goes by the cached size (fs/ceph/file.c, {@code __ceph_sync_read}), and appenders
-     * overwrite each other.
+     * Tested on Linux 6.1. A read goes by the cached size, and past that returns the negative distance to it
+     * (fs/ceph/file.c, {@code ceph_sync_read}). Appenders overwrite each other.
      */
     private Trust kernelCephFs() {
         return trusted(FRESH_NAMES, LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK)
-                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS);
+                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS, FAILS_PAST_CACHED_SIZE);
     }
 
     /** Tested on Ceph 16. It accepts RENAME_NOREPLACE without passing it on, and appenders overwrite each other. */

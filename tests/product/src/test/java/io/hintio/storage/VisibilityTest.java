@@ -111,6 +111,27 @@ class VisibilityTest {
         }
     }
 
+    /** The reader's client knows only the old size, and finds bytes beyond it on the server. */
+    @OnEveryKindOfCache
+    void aReadPastTheKnownEndOfAGrowingFileGivesItsBytesOrNone(Clients clients) throws IOException {
+        Files.createFile(clients.truth("file"));
+        ParallelFile writer = clients.a().open("file", READ_WRITE);
+        ParallelFile reader = clients.b().open("file", READ_WRITE);
+        int size = 0;
+
+        for (int beyond : new int[] {1, 2, 5, 1000, 9000}) {
+            assertThat(reader.sync().then(reader.size()).block()).isEqualTo(size);
+            writer.write(size, ByteBuffer.wrap(FIRST)).block();
+            ByteBuffer seen = ByteBuffer.allocate(100);
+
+            reader.read(size + beyond, seen).block();
+
+            assertThat(seen.flip()).isIn(ByteBuffer.allocate(0), ByteBuffer.wrap(FIRST, beyond, 100));
+            writer.sync().block();
+            size += FIRST.length;
+        }
+    }
+
     /** A blocking caller's size may be asked on its own thread, by another path than the loop's. */
     @OnEveryKindOfCache
     void afterBothSyncABlockingCallerSeesTheSize(Clients clients) throws IOException {
