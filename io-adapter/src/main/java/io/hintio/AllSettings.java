@@ -1,4 +1,5 @@
 package io.hintio;
+import java.util.ArrayList;
 
 import io.hintio.core.Setting;
 import io.hintio.core.Settings;
@@ -20,30 +21,27 @@ import java.util.stream.Stream;
  * of settings must be added here, or users are warned that nothing reads its variables.
  */
 final class AllSettings {
-    private static final List<Setting<?>> GENERAL = Stream.of(
-                    HintSettings.ALL,
-                    EngineSettings.ALL,
-                    SiteTrust.SETTINGS,
-                    GroupSettings.ALL,
-                    DeviceSettings.ALL,
-                    StatsSummary.SETTINGS)
-            .flatMap(List::stream)
-            .toList();
-
     private AllSettings() {}
 
     static SettingsAudit audit(Settings settings, List<Driver> drivers, List<FileSystemType> fileSystems) {
-        return SettingsAudit.run(
-                settings,
-                GENERAL,
-                Stream.concat(drivers.stream().map(AllSettings::withQueueDepth), fileSystems.stream())
-                        .toList());
+        List<Setting<?>> general = new ArrayList<>(HintSettings.ALL);
+        general.addAll(EngineSettings.ALL);
+        general.addAll(SiteTrust.SETTINGS);
+        general.addAll(GroupSettings.ALL);
+        general.addAll(DeviceSettings.ALL);
+        general.addAll(StatsSummary.SETTINGS);
+        List<Component> components = new ArrayList<>();
+        for (Driver driver : drivers) {
+            components.add(withQueueDepth(driver));
+        }
+        components.addAll(fileSystems);
+        return SettingsAudit.run(settings, general, components);
     }
 
     /** Adds the queue depth to a driver's settings. Users set it per driver, but hintio reads it, not the driver. */
     private static Component withQueueDepth(Driver driver) {
-        List<Setting<?>> table = Stream.concat(Stream.of(EngineSettings.QUEUE_DEPTH), driver.settings().stream())
-                .toList();
+        List<Setting<?>> table = new ArrayList<>(driver.settings());
+        table.add(0, EngineSettings.QUEUE_DEPTH);
         return new Table(driver.name(), driver.priority(), table);
     }
 

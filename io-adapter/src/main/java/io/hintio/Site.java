@@ -42,7 +42,6 @@ import org.slf4j.Logger;
 
 /** What one {@code HintIO} finds and starts once: its settings, components, threads and mounts. */
 final class Site {
-    private static final Logger LOG = Logs.of(Site.class);
 
     final SettingsAudit audit;
     final FileSystemTypes fileSystems;
@@ -66,16 +65,15 @@ final class Site {
     Site(Settings settings, @Nullable Vertx vertx, List<Component> given) {
         this.settings = settings;
         this.vertx = vertx;
-        CompletableFuture<Optional<Platform>> nativeCode = loadPlatformMeanwhile();
-        List<Driver> foundDrivers = find(Driver.class, given.stream());
-        List<FileSystemType> foundFileSystems =
-                find(FileSystemType.class, Stream.concat(given.stream(), StandardFileSystem.ALL.stream()));
+        NativeCode nativeCode = NativeCode.beginLoading();
+        List<Driver> foundDrivers = Services.components(Driver.class, given, List.of());
+        List<FileSystemType> foundFileSystems = Services.components(FileSystemType.class, given, StandardFileSystem.ALL);
         audit = AllSettings.audit(settings, foundDrivers, foundFileSystems);
         Selector<Driver> driverSelector = Selector.of("driver", foundDrivers, EngineSettings.DRIVERS, settings);
         fileSystems = new FileSystemTypes(
                 Selector.of("file system", foundFileSystems, EngineSettings.FILESYSTEMS, settings), settings);
 
-        Platform platform = Waiting.join(nativeCode).orElse(null);
+        Platform platform = nativeCode.platform().orElse(null);
         resources = new Resources(
                 new BlockingPool(settings.get(EngineSettings.THREADS)),
                 BufferPool.fittingTheJvm(settings.get(EngineSettings.POOL_SIZE)),
@@ -124,63 +122,6 @@ final class Site {
         }
         loops = started;
         return started;
-    }
-
-    /** A component given in code takes the place of one of the same name on the class path. */
-    private static <C extends Component> List<C> find(Class<C> kind, Stream<? extends Component> given) {
-        Map<String, C> byName = new LinkedHashMap<>();
-        Stream.concat(given.filter(kind::isInstance).map(kind::cast), services(kind).stream())
-                .forEach(component -> byName.putIfAbsent(component.name(), component));
-        return List.copyOf(byName.values());
-    }
-
-    private static <S> List<S> services(Class<S> kind) {
-        List<S> found = new ArrayList<>();
-        for (Iterator<S> providers =
-                        ServiceLoader.load(kind, kind.getClassLoader()).iterator();
-                ; ) {
-            try {
-                if (!providers.hasNext()) {
-                    return found;
-                }
-                found.add(providers.next());
-            } catch (ServiceConfigurationError | LinkageError broken) {
-                LOG.warn("Skipping a {} that cannot be loaded: {}", kind.getSimpleName(), broken.toString());
-            }
-        }
-    }
-
-    /**
-     * In a new JVM, loading the native code and the table of hints takes as long as all the rest of the start. So another
-     * thread does both, if one can be had.
-     */
-    private static CompletableFuture<Optional<Platform>> loadPlatformMeanwhile() {
-        CompletableFuture<Optional<Platform>> loaded = new CompletableFuture<>();
-        Runnable loading = () -> {
-            try {
-                loaded.complete(loadPlatform());
-            } catch (RuntimeException | Error failure) {
-                loaded.completeExceptionally(failure);
-            }
-            SiteHints.NONE.merge("", Info.empty(), Info.empty(), Info.empty()).values();
-        };
-        if (!BlockingPool.tryStart(loading)) {
-            loading.run();
-        }
-        return loaded;
-    }
-
-    private static Optional<Platform> loadPlatform() {
-        for (Platform platform : services(Platform.class)) {
-            try {
-                platform.load();
-                return Optional.of(platform);
-            } catch (UnavailableException refusal) {
-                // The drivers that need the same native code report this to the user.
-                LOG.debug("No native platform services: {}", refusal.reason());
-            }
-        }
-        return Optional.empty();
     }
 
     /** Stops the drivers and threads, once every file is closed. Blocks. */

@@ -1,4 +1,5 @@
 package io.hintio.core;
+import java.util.StringJoiner;
 
 import io.hintio.core.internal.text.Scalars;
 import io.hintio.core.internal.text.VariableOwner.Variables;
@@ -72,14 +73,15 @@ public final class Setting<T> {
     /** One constant of an enum, in any letter case. */
     public static <E extends Enum<E>> Setting<E> choice(String name, E defaultValue, String help) {
         Class<E> type = defaultValue.getDeclaringClass();
-        List<String> words =
-                Arrays.stream(type.getEnumConstants()).map(Scalars::word).toList();
-        String accepted = "one of " + String.join(", ", words);
+        StringJoiner accepted = new StringJoiner(", ", "one of ", "");
+        for (E constant : type.getEnumConstants()) {
+            accepted.add(Scalars.word(constant));
+        }
         return new Setting<>(
                 name,
                 defaultValue,
                 help,
-                new Syntax<>("choice", accepted, text -> Scalars.choice(text, type), Scalars::word));
+                new Syntax<>("choice", accepted.toString(), text -> Scalars.choice(text, type), Scalars::word));
     }
 
     /**

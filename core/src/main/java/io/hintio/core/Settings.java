@@ -1,4 +1,5 @@
 package io.hintio.core;
+import org.jspecify.annotations.Nullable;
 
 import io.hintio.core.internal.text.VariableOwner;
 import java.util.HashMap;
@@ -74,35 +75,37 @@ public final class Settings extends VariableOwner {
         return describe(setting.variable(component), setting, assigned(component, setting));
     }
 
-    private static <T> SettingValue describe(String variable, Setting<T> setting, Optional<Assignment> found) {
-        return setting.describe(
-                variable, parse(setting, found), found.map(Assignment::origin).orElse(DEFAULT_ORIGIN));
+    private static <T> SettingValue describe(String variable, Setting<T> setting, @Nullable Assignment found) {
+        return setting.describe(variable, parse(setting, found), found == null ? DEFAULT_ORIGIN : found.origin());
     }
 
     /** The text of any variable, such as {@code ROMIO_HINTS}, exactly as it is set. */
     public Optional<String> variable(String name) {
-        return lookUp(name).map(Assignment::text);
+        Assignment found = lookUp(name);
+        return found == null ? Optional.empty() : Optional.of(found.text());
     }
 
-    private static <T> T parse(Setting<T> setting, Optional<Assignment> found) {
-        return found.map(it -> setting.parse(it.variable(), it.text().strip())).orElse(setting.defaultValue());
+    private static <T> T parse(Setting<T> setting, @Nullable Assignment found) {
+        return found == null ? setting.defaultValue() : setting.parse(found.variable(), found.text().strip());
     }
 
-    private Optional<Assignment> assigned(String component, Setting<?> setting) {
-        return assigned(setting.variable(component)).or(() -> assigned(setting.variable()));
+    private @Nullable Assignment assigned(String component, Setting<?> setting) {
+        Assignment own = assigned(setting.variable(component));
+        return own != null ? own : assigned(setting.variable());
     }
 
-    private Optional<Assignment> assigned(String variable) {
-        return lookUp(variable).filter(it -> !it.text().isBlank());
+    private @Nullable Assignment assigned(String variable) {
+        Assignment found = lookUp(variable);
+        return found == null || found.text().isBlank() ? null : found;
     }
 
-    private Optional<Assignment> lookUp(String variable) {
+    private @Nullable Assignment lookUp(String variable) {
         String inCode = code.get(variable);
         if (inCode != null) {
-            return Optional.of(new Assignment(variable, inCode, true));
+            return new Assignment(variable, inCode, true);
         }
         String name = environment.containsKey(prefix + variable) ? prefix + variable : variable;
         String text = environment.get(name);
-        return text == null ? Optional.empty() : Optional.of(new Assignment(name, text, false));
+        return text == null ? null : new Assignment(name, text, false);
     }
 }

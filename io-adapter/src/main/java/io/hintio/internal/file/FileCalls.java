@@ -38,9 +38,11 @@ public final class FileCalls {
 
     private final OpenFile file;
     private final AtomicInteger inFlight = new AtomicInteger();
-    private final AtomicReference<@Nullable Runnable> whenIdle = new AtomicReference<>();
 
-    // Guarded by whenIdle.
+    /** Taken under the lock of {@code inFlight}. */
+    private volatile @Nullable Runnable whenIdle;
+
+    // Guarded by inFlight.
     private @Nullable Runnable whenEnded;
     private boolean ended;
 
@@ -333,14 +335,14 @@ public final class FileCalls {
         if (turn != null) {
             turn.run();
         }
-        if (inFlight.decrementAndGet() == 0 && whenIdle.get() != null) {
+        if (inFlight.decrementAndGet() == 0 && whenIdle != null) {
             runWhenIdle();
         }
     }
 
     /** Runs the task, on any thread, once the file is closing and its last call has ended. It takes only one task. */
     public void whenEnded(Runnable task) {
-        synchronized (whenIdle) {
+        synchronized (inFlight) {
             if (!ended) {
                 whenEnded = task;
                 return;
@@ -355,7 +357,7 @@ public final class FileCalls {
 
     void ended() {
         Runnable task;
-        synchronized (whenIdle) {
+        synchronized (inFlight) {
             ended = true;
             task = whenEnded;
         }
@@ -366,14 +368,18 @@ public final class FileCalls {
 
     /** For a file that is closing: runs the task, on any thread, once no call is in flight. */
     void whenIdle(Runnable task) {
-        whenIdle.set(task);
+        whenIdle = task;
         if (inFlight.get() == 0) {
             runWhenIdle();
         }
     }
 
     private void runWhenIdle() {
-        Runnable task = whenIdle.getAndSet(null);
+        Runnable task;
+        synchronized (inFlight) {
+            task = whenIdle;
+            whenIdle = null;
+        }
         if (task != null) {
             task.run();
         }

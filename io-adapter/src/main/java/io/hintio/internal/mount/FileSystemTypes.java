@@ -1,4 +1,5 @@
 package io.hintio.internal.mount;
+import java.util.HashSet;
 
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
@@ -31,8 +32,8 @@ public final class FileSystemTypes {
     private static final Set<String> ROMIOS_OTHERS = Set.of("daos", "ime", "panfs", "pvfs2", "quobyte", "testfs");
 
     private final Selector<FileSystemType> selector;
-    private final Set<String> names;
-    private final Set<String> unmounted;
+    private final Set<String> names = new HashSet<>();
+    private final Set<String> unmounted = new HashSet<>();
     private final Set<String> logged = ConcurrentHashMap.newKeySet();
     private final @Nullable FileSystemType forced;
     private final String forceWarning;
@@ -48,11 +49,12 @@ public final class FileSystemTypes {
 
     public FileSystemTypes(Selector<FileSystemType> selector, Settings settings) {
         this.selector = selector;
-        this.names = selector.all().stream().map(FileSystemType::name).collect(Collectors.toSet());
-        this.unmounted = selector.all().stream()
-                .filter(type -> type.onlyDriver().isPresent())
-                .map(FileSystemType::name)
-                .collect(Collectors.toSet());
+        for (FileSystemType known : selector.all()) {
+            names.add(known.name());
+            if (known.onlyDriver().isPresent()) {
+                unmounted.add(known.name());
+            }
+        }
         String value = settings.variable(FORCE_VARIABLE).orElse("").strip();
         // ROMIO reads only up to the colon.
         String name = value.split(":", -1)[0].toLowerCase(Locale.ROOT);

@@ -122,6 +122,9 @@ public final class Locator {
     }
 
     public boolean refusesLinks(Location location) {
+        if (refusingLinks.isEmpty()) {
+            return false;
+        }
         boolean below = false;
         for (Location top : refusingLinks) {
             if (top.fileSystem().onlyDriver().equals(location.fileSystem().onlyDriver())) {
@@ -143,11 +146,11 @@ public final class Locator {
         long now = System.nanoTime();
         Directory known = recall(directory, mounts.tableIfCurrent(now), now);
         Directory parent = known != null ? known : findDirectory(directory, new AtomicInteger(MAX_LINKS), caller);
-        Path name = target.getFileName();
-        Path real = name == null ? parent.real : step(parent.real, name);
-        Mount mount = name != null && name.equals(DOT_DOT)
-                ? mounts.holding(real)
-                : requireNonNullElse(mounts.at(real), parent.mount);
+        boolean mayBeDots = target.toString().endsWith(".");
+        Path real = parent.real.equals(directory) && !mayBeDots
+                ? target
+                : step(parent.real, requireNonNullElse(target.getFileName(), DOT));
+        Mount mount = mayBeDots ? mounts.holding(real) : requireNonNullElse(mounts.at(real), parent.mount);
         mount.measure(caller);
         FileSystemType type = named != null ? named : detect(mount);
         return new Location(parsed.path(), target, real, mount, type, examined, parsed.warning());

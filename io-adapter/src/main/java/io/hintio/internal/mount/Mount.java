@@ -114,8 +114,7 @@ public final class Mount {
 
     /** Adds what a file moved, once it is closed. */
     public void countBytes(long read, long written) {
-        counters.readBytes.add(read);
-        counters.writtenBytes.add(written);
+        counters.countBytes(read, written);
     }
 
     public Volume volume() {

@@ -1,4 +1,5 @@
 package io.hintio.internal.mount;
+import io.hintio.core.Stats;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,24 +9,27 @@ import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 
 /** What was asked of one mount point. The counters outlive the mount, so that totals never fall. */
+@SuppressWarnings("EnumOrdinal") // an index, which is never stored
 final class MountCounters {
-    final LongAdder readBytes = new LongAdder();
-    final LongAdder writtenBytes = new LongAdder();
-    private final Map<NameCall, LongAdder> nameCalls = new EnumMap<>(NameCall.class);
+    private final long[] nameCalls = new long[NameCall.values().length];
+    private long readBytes;
+    private long writtenBytes;
 
-    MountCounters() {
-        for (NameCall kind : NameCall.values()) {
-            nameCalls.put(kind, new LongAdder());
-        }
+    synchronized void count(NameCall kind, int calls) {
+        nameCalls[kind.ordinal()] += calls;
     }
 
-    void count(NameCall kind, int calls) {
-        requireNonNull(nameCalls.get(kind)).add(calls);
+    synchronized void countBytes(long read, long written) {
+        readBytes += read;
+        writtenBytes += written;
     }
 
-    Map<String, Long> nameCalls() {
+    /** The counters so far, with the bytes that open files have moved. */
+    synchronized Stats.Mount snapshot(String point, String type, long read, long written, boolean stalled) {
         Map<String, Long> made = new LinkedHashMap<>();
-        nameCalls.forEach((kind, calls) -> made.put(kind.word(), calls.sum()));
-        return made;
+        for (NameCall kind : NameCall.values()) {
+            made.put(kind.word(), nameCalls[kind.ordinal()]);
+        }
+        return new Stats.Mount(point, type, readBytes + read, writtenBytes + written, made, stalled);
     }
 }

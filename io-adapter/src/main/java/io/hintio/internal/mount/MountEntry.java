@@ -1,4 +1,5 @@
 package io.hintio.internal.mount;
+import java.util.List;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -29,27 +30,28 @@ public record MountEntry(
     /** The type of a mount that the table does not list. */
     static final String UNKNOWN_TYPE = "unknown";
 
-    private static final Pattern LINE =
-            Pattern.compile("(\\d+) (\\d+) (\\d+:\\d+) \\S+ (\\S+) (\\S+) (?:.*? )?- (\\S+) (\\S*) (\\S*).*");
-    private static final Pattern KERNELS_OWN = Pattern.compile("/(proc|sys)(/.*)?");
+    /** The fields before the optional ones, which end at a dash; see proc_pid_mountinfo(5). */
+    private static final int FIXED_FIELDS = 6;
+
     private static final Set<String> WITHOUT_FILES =
             Set.of("devtmpfs", "devpts", "mqueue", "hugetlbfs", "autofs", "nsfs", "rpc_pipefs", "cgroup", "cgroup2");
     private static final int UNKNOWN = -1;
 
     static Optional<MountEntry> parse(String line) {
-        Matcher fields = LINE.matcher(line);
-        if (!fields.matches()) {
+        List<String> fields = List.of(line.split(" ", -1));
+        int dash = fields.subList(Math.min(FIXED_FIELDS, fields.size()), fields.size()).indexOf("-") + FIXED_FIELDS;
+        if (dash < FIXED_FIELDS || fields.size() < dash + 4) {
             return Optional.empty();
         }
         // The kernel writes blanks and backslashes as octal escapes, just as Java does.
         return Optional.of(new MountEntry(
-                Integer.parseInt(fields.group(1)),
-                Integer.parseInt(fields.group(2)),
-                fields.group(4).translateEscapes(),
-                fields.group(6),
-                fields.group(7).translateEscapes(),
-                fields.group(3),
-                Set.copyOf(Arrays.asList((fields.group(5) + "," + fields.group(8)).split(",", -1)))));
+                Integer.parseInt(fields.get(0)),
+                Integer.parseInt(fields.get(1)),
+                fields.get(4).translateEscapes(),
+                fields.get(dash + 1),
+                fields.get(dash + 2).translateEscapes(),
+                fields.get(2),
+                Set.copyOf(Arrays.asList((fields.get(5) + "," + fields.get(dash + 3)).split(",", -1)))));
     }
 
     /** Storage that the table does not list. */
@@ -83,7 +85,7 @@ public record MountEntry(
 
     /** Whether users keep files here, as they do not in the kernel's own file systems. */
     public boolean holdsData() {
-        return !WITHOUT_FILES.contains(type) && !KERNELS_OWN.matcher(point).matches();
+        return !WITHOUT_FILES.contains(type) && !point.matches("/(proc|sys)(/.*)?");
     }
 
     /** The volume as far as the table tells it, under the name that {@code statfs} would give its type. */

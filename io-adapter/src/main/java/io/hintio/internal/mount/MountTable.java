@@ -1,4 +1,5 @@
 package io.hintio.internal.mount;
+import java.util.HashSet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -34,21 +35,29 @@ public final class MountTable {
         if (!Files.exists(TABLE)) {
             return List.of();
         }
-        List<MountEntry> entries = parse(Files.readString(TABLE, ISO_8859_1));
-        return entries.stream()
-                .map(entry -> entry.type().equals("beegfs") ? entry.withOptions(beegfsOptions(BEEGFS_CLIENTS)) : entry)
-                .toList();
+        List<MountEntry> entries = new ArrayList<>();
+        for (MountEntry entry : parse(Files.readString(TABLE, ISO_8859_1))) {
+            entries.add(entry.type().equals("beegfs") ? entry.withOptions(beegfsOptions(BEEGFS_CLIENTS)) : entry);
+        }
+        return entries;
     }
 
     static List<MountEntry> parse(String table) {
-        List<MountEntry> all =
-                table.lines().flatMap(line -> MountEntry.parse(line).stream()).toList();
-        Set<Integer> ids = all.stream().map(MountEntry::id).collect(Collectors.toSet());
-        Map<Integer, List<MountEntry>> children = all.stream()
-                .collect(Collectors.groupingBy(entry ->
-                        entry.parentId() != entry.id() && ids.contains(entry.parentId()) ? entry.parentId() : -1));
+        List<MountEntry> all = new ArrayList<>();
+        Map<Integer, List<MountEntry>> children = new HashMap<>();
+        for (String line : table.split("\n", -1)) {
+            MountEntry entry = MountEntry.parse(line).orElse(null);
+            if (entry != null) {
+                all.add(entry);
+                children.put(entry.id(), new ArrayList<>());
+            }
+        }
+        List<MountEntry> tops = new ArrayList<>();
+        for (MountEntry entry : all) {
+            (entry.parentId() == entry.id() ? tops : children.getOrDefault(entry.parentId(), tops)).add(entry);
+        }
         List<MountEntry> visible = new ArrayList<>();
-        addVisible(children.getOrDefault(-1, List.of()), children, visible);
+        addVisible(tops, children, visible);
         return visible;
     }
 
@@ -58,17 +67,25 @@ public final class MountTable {
      */
     private static void addVisible(
             List<MountEntry> siblings, Map<Integer, List<MountEntry>> children, List<MountEntry> visible) {
-        Set<String> points = siblings.stream().map(MountEntry::point).collect(Collectors.toSet());
+        Set<String> points = pointsOf(siblings);
         for (MountEntry entry : siblings) {
             if (liesBelowAny(entry.point(), points)) {
                 continue;
             }
             List<MountEntry> own = children.getOrDefault(entry.id(), List.of());
-            if (own.stream().noneMatch(child -> child.point().equals(entry.point()))) {
+            if (!pointsOf(own).contains(entry.point())) {
                 visible.add(entry);
             }
             addVisible(own, children, visible);
         }
+    }
+
+    private static Set<String> pointsOf(List<MountEntry> entries) {
+        Set<String> points = new HashSet<>();
+        for (MountEntry entry : entries) {
+            points.add(entry.point());
+        }
+        return points;
     }
 
     private static boolean liesBelowAny(String point, Set<String> points) {

@@ -292,7 +292,7 @@ public final class Mounts {
         MountCounters earlier = counters.putIfAbsent(key, fresh);
         if (earlier == null) {
 
-            announce(new Stats.Mount(key.point, key.type, 0, 0, fresh.nameCalls(), false));
+            announce(fresh.snapshot(key.point, key.type, 0, 0, false));
         }
         return used.computeIfAbsent(entry, absent -> new Mount(entry, this, limits, earlier != null ? earlier : fresh));
     }
@@ -348,8 +348,8 @@ public final class Mounts {
     public List<Stats.Mount> stats(Map<Mount, long[]> bytesOfOpenFiles) {
         List<Stats.Mount> all = new ArrayList<>();
         counters.forEach((key, counted) -> {
-            long read = counted.readBytes.sum();
-            long written = counted.writtenBytes.sum();
+            long read = 0;
+            long written = 0;
             for (Map.Entry<Mount, long[]> open : bytesOfOpenFiles.entrySet()) {
                 if (Key.of(open.getKey().entry()).equals(key)) {
                     read += open.getValue()[0];
@@ -359,7 +359,7 @@ public final class Mounts {
             boolean stalled = used.values().stream()
                     .anyMatch(mount ->
                             mount.queue().isStalled() && Key.of(mount.entry()).equals(key));
-            all.add(new Stats.Mount(key.point, key.type, read, written, counted.nameCalls(), stalled));
+            all.add(counted.snapshot(key.point, key.type, read, written, stalled));
         });
         all.sort(Comparator.comparing(Stats.Mount::point).thenComparing(Stats.Mount::type));
         return all;

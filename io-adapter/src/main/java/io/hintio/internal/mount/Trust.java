@@ -11,10 +11,14 @@ public final class Trust {
     private final Map<Property, String> doubts;
 
     private final Set<Trait> traits;
+    private final Set<Property> trusted = EnumSet.allOf(Property.class);
+    private final String localLocks;
 
     private Trust(Map<Property, String> doubts, Set<Trait> traits) {
         this.doubts = doubts;
         this.traits = traits;
+        trusted.removeAll(doubts.keySet());
+        localLocks = doubts.getOrDefault(Property.LOCKS_BETWEEN_HOSTS, doubt(Property.LOCKS_BETWEEN_HANDLES));
     }
 
     /** Trust in these properties, and in no other for the reason given. */
@@ -43,7 +47,7 @@ public final class Trust {
     }
 
     public boolean has(Property property) {
-        return !doubts.containsKey(property);
+        return trusted.contains(property);
     }
 
     public boolean has(Trait trait) {
@@ -67,15 +71,11 @@ public final class Trust {
 
     /** Why a byte-range lock may not keep out every other handle on every host. Empty if it does. */
     public String localLocks() {
-        return has(Property.LOCKS_BETWEEN_HOSTS)
-                ? doubt(Property.LOCKS_BETWEEN_HANDLES)
-                : doubt(Property.LOCKS_BETWEEN_HOSTS);
+        return localLocks;
     }
 
     /** The trusted properties, as {@code HINTIO_TRUST} spells them, or the reason why there are none. */
     public String describe() {
-        Set<Property> trusted = EnumSet.allOf(Property.class);
-        trusted.removeAll(doubts.keySet());
         return trusted.isEmpty() ? "nothing: " + doubt(Property.FRESH_NAMES) : Property.words(trusted);
     }
 }

@@ -25,8 +25,14 @@ public record Place(Location location, StartedDriver driver) {
 
     /** The same without a result. */
     @FunctionalInterface
-    public interface Change {
-        void on(Namespace namespace, Path path) throws IOException;
+    public interface Change extends Look<Path> {
+        void make(Namespace namespace, Path path) throws IOException;
+
+        @Override
+        default Path on(Namespace namespace, Path path) throws IOException {
+            make(namespace, path);
+            return path;
+        }
     }
 
     /** Does the work on what the server has under the name now. */
@@ -36,10 +42,7 @@ public record Place(Location location, StartedDriver driver) {
     }
 
     public void change(NameCall kind, Caller caller, Change change) {
-        call(kind, caller, (namespace, path) -> {
-            change.on(namespace, path);
-            return path;
-        });
+        call(kind, caller, change);
     }
 
     /** Fails, with no errno, if the mount's client has only pretended to change the attribute. Blocks. */

@@ -56,7 +56,7 @@ public final class DescriptorOpener {
     private final FileSpec spec;
     private final boolean readsOnlyToSieve;
     private final OpenRequest request;
-    private final Map<String, String> refused;
+    private final Map<String, String> refused = new HashMap<>();
 
     /** Chooses a driver. */
     DescriptorOpener(OpenPlan plan, int ranks, Drivers drivers, Locator locator, Resources resources) {
@@ -80,12 +80,18 @@ public final class DescriptorOpener {
                 choice.driver(),
                 choice.transfers(),
                 Locking.of(choice.driver(), plan.localLocks()));
-        this.refused = new HashMap<>(choice.refused());
+        refuse(choice.refused());
         if (request.has(Flag.WRITE)) {
-            refused.putAll(plan.refusedByMount());
+            refuse(plan.refusedByMount());
         }
         if (sieves && !spec.isSoleHandle()) {
-            refused.putAll(WriteSieving.refusal(plan.hints(), spec.locking()));
+            refuse(WriteSieving.refusal(plan.hints(), spec.locking()));
+        }
+    }
+
+    private void refuse(Map<String, String> reasons) {
+        if (!reasons.isEmpty()) {
+            refused.putAll(reasons);
         }
     }
 
@@ -150,7 +156,7 @@ public final class DescriptorOpener {
             refused.put(HintTable.ROMIO_DS_WRITE.name(), "sieving reads the file, which this user may only write");
             opened = new Descriptors(request.path(), openMeantFile(plan.request(), caller), null, false, refused);
         }
-        if (!directHints().isEmpty()) {
+        if (readsDirectly() || writesDirectly()) {
             opened = addDirect(opened, caller);
         }
         return mayBorrowLocks() && opened.buffered().kind() == DriverFile.Kind.REGULAR
@@ -279,21 +285,23 @@ public final class DescriptorOpener {
     }
 
     private Descriptors refuseDirect(Descriptors plain, String reason) {
-        directHints().forEach(hint -> refused.put(hint.name(), reason));
+        if (readsDirectly()) {
+            refused.put(HintTable.DIRECT_READ.name(), reason);
+        }
+        if (writesDirectly()) {
+            refused.put(HintTable.DIRECT_WRITE.name(), reason);
+        }
         return plain;
     }
 
-    private List<HintKey<Boolean>> directHints() {
-        List<HintKey<Boolean>> wanted = new ArrayList<>(0);
-        if (plan.hints().get(HintTable.DIRECT_READ) && plan.request().has(Flag.READ)) {
-            wanted.add(HintTable.DIRECT_READ);
-        }
-        if (plan.hints().get(HintTable.DIRECT_WRITE)
+    private boolean readsDirectly() {
+        return plan.hints().get(HintTable.DIRECT_READ) && plan.request().has(Flag.READ);
+    }
+
+    private boolean writesDirectly() {
+        return plan.hints().get(HintTable.DIRECT_WRITE)
                 && plan.request().has(Flag.WRITE)
-                && !refused.containsKey(HintTable.DIRECT_WRITE.name())) {
-            wanted.add(HintTable.DIRECT_WRITE);
-        }
-        return wanted;
+                && !refused.containsKey(HintTable.DIRECT_WRITE.name());
     }
 
     @SuppressWarnings("ReferenceEquality") // the very path, if no links are refused there

@@ -23,9 +23,14 @@ public final class Handle {
     private final Session session;
 
     /** Whether the first close was to commit; null until then. */
-    private final AtomicReference<@Nullable Boolean> commits = new AtomicReference<>();
+    private volatile @Nullable Boolean commits;
 
-    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    // Guarded by this.
+    private boolean ended;
+    private @Nullable HintIOException outcome;
+
+    /** Made only if somebody has to wait for the close. */
+    private @Nullable CompletableFuture<Void> awaited;
 
     Handle(Sessions sessions, Session session, long number) {
         this.sessions = sessions;
@@ -43,16 +48,20 @@ public final class Handle {
         if (stall != null) {
             throw stall;
         }
-        if (commits.compareAndSet(null, commit)) {
+        if (begin(commit)) {
             Throwable failure = null;
             try {
                 session.close(commit);
             } catch (RuntimeException | Error thrown) {
                 failure = thrown;
             }
-            end(failure);
+            HintIOException named = end(failure);
+            if (named != null) {
+                throw named;
+            }
+        } else {
+            Waiting.join(closed());
         }
-        Waiting.join(closed);
         if (commit) {
             requireCommitted();
         }
@@ -60,14 +69,30 @@ public final class Handle {
 
     /** Begins the close, unless one has begun, and gives that one's outcome. It does not block. */
     public CompletableFuture<Void> closeLater(boolean commit) {
-        if (commits.compareAndSet(null, commit)) {
+        if (begin(commit)) {
             try {
                 session.closeLater(commit, this::end);
             } catch (RuntimeException | Error thrown) {
                 end(thrown);
             }
         }
-        return closed;
+        return closed();
+    }
+
+    private synchronized boolean begin(boolean commit) {
+        boolean first = commits == null;
+        if (first) {
+            commits = commit;
+        }
+        return first;
+    }
+
+    private synchronized CompletableFuture<Void> closed() {
+        if (ended) {
+            return outcome == null ? CompletableFuture.completedFuture(null) : CompletableFuture.failedFuture(outcome);
+        }
+        awaited = awaited != null ? awaited : new CompletableFuture<>();
+        return awaited;
     }
 
     /**
@@ -80,7 +105,7 @@ public final class Handle {
     public @Nullable HintIOException abandonIfStalled() {
         OpenFile file = session.file();
         HintIOException stall = file.stall();
-        if (stall == null || file.pendingOperations() > 0 || file.spec().ranks() > 1 || commits.get() != null) {
+        if (stall == null || file.pendingOperations() > 0 || file.spec().ranks() > 1 || commits != null) {
             return null;
         }
         abandon();
@@ -90,7 +115,7 @@ public final class Handle {
     /** After a close that was to commit: throws if an earlier abort has kept a replacement from taking effect. */
     public void requireCommitted() {
         FileSpec spec = session.file().spec();
-        if (Boolean.FALSE.equals(commits.get()) && spec.has(Mode.REPLACE)) {
+        if (Boolean.FALSE.equals(commits) && spec.has(Mode.REPLACE)) {
             throw new HintIOException(ErrorClass.CLOSED, "the file was aborted first, so it replaced nothing")
                     .during("close", spec.name());
         }
@@ -98,7 +123,7 @@ public final class Handle {
 
     /** Closes without committing, for a caller who no longer listens. */
     public void abandon() {
-        if (commits.get() == null) {
+        if (commits == null) {
             closeLater(false).whenComplete((ignored, failure) -> {
                 if (failure != null) {
                     Logs.of(Sessions.class)
@@ -110,17 +135,28 @@ public final class Handle {
         }
     }
 
-    private void end(@Nullable Throwable failure) {
+    private @Nullable HintIOException end(@Nullable Throwable failure) {
+        HintIOException named = failure == null ? null : Failures.during("close", session.file().spec().name(), failure);
         try {
             sessions.retire(this);
         } finally {
-            if (failure == null) {
-                closed.complete(null);
-            } else {
-                closed.completeExceptionally(
-                        Failures.during("close", session.file().spec().name(), failure));
+            CompletableFuture<Void> waiting;
+            synchronized (this) {
+                ended = true;
+                outcome = named;
+                waiting = awaited;
+            }
+            if (waiting != null && named == null) {
+                waiting.complete(null);
+            } else if (waiting != null) {
+                waiting.completeExceptionally(named);
             }
         }
+        return named;
+    }
+
+    private synchronized boolean hasEnded() {
+        return ended;
     }
 
     /** This file's counters. */
@@ -129,7 +165,7 @@ public final class Handle {
         return file.counters()
                 .snapshot(
                         1,
-                        closed.isDone() ? 0 : 1,
+                        hasEnded() ? 0 : 1,
                         file.unfinishedWork(),
                         file.resources().buffers().lentBytes(),
                         List.of());

@@ -1,4 +1,5 @@
 package io.hintio.internal.open;
+import java.util.List;
 
 import io.hintio.core.FileInfo;
 import io.hintio.core.Mode;
@@ -35,6 +36,8 @@ public final class KeptFiles {
 
     private static final Locking SHARED =
             Locking.none("the descriptor, which locks belong to, is shared under hintio_keep_open");
+
+    private static final Kept[] NONE = {};
 
     private final Resources resources;
     private final ScheduledExecutorService timer;
@@ -123,32 +126,43 @@ public final class KeptFiles {
      * reached through a link, since the link may have led through the changed name.
      */
     public synchronized void nameChanged(Location changed) {
-        endIf(shared -> !shared.location.isLinkFree() || shared.location.real().startsWith(changed.real()));
+        for (Kept shared : all()) {
+            if (!shared.location.isLinkFree() || shared.location.real().startsWith(changed.real())) {
+                shared.end();
+            }
+        }
     }
 
     /** While a file is open for changes, nobody shares a descriptor of it. */
     synchronized void writerOpened(OpenFile writer) {
         writers.add(writer);
-        endIf(shared -> shared.isChangedBy(writer));
+        for (Kept shared : all()) {
+            if (shared.isChangedBy(writer)) {
+                shared.end();
+            }
+        }
     }
 
     /** Stops sharing the writer's file, and any name reached through a link: the close may have renamed or deleted. */
     synchronized void writerClosed(OpenFile writer) {
         writers.remove(writer);
-        endIf(shared -> shared.isChangedBy(writer) || !shared.location.isLinkFree());
+        for (Kept shared : all()) {
+            if (shared.isChangedBy(writer) || !shared.location.isLinkFree()) {
+                shared.end();
+            }
+        }
     }
 
     /** Ends all sharing, and completes when the descriptors are closed. Their users must have closed before. */
     synchronized CompletableFuture<Void> close() {
-        endIf(shared -> true);
+        List.of(all()).forEach(Kept::end);
         return CompletableFuture.allOf(
                 unclosed.stream().map(shared -> shared.closed).toArray(CompletableFuture<?>[]::new));
     }
 
-    private void endIf(Predicate<Kept> condition) {
-        if (!kept.isEmpty()) {
-            kept.values().stream().filter(condition).toList().forEach(Kept::end);
-        }
+    /** A copy, since ending one removes it. */
+    private Kept[] all() {
+        return kept.isEmpty() ? NONE : kept.values().toArray(NONE);
     }
 
     /** One name's descriptors. Its state is guarded by the enclosing instance. */

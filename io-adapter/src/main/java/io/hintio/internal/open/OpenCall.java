@@ -19,10 +19,13 @@ import java.util.Set;
  */
 public record OpenCall(FileName name, Set<Mode> modes, Info info, OptionalInt permissions, Info groupInfo) {
     private static final List<Mode> ACCESS = List.of(Mode.READ, Mode.WRITE, Mode.READ_WRITE);
-    private static final Map<Mode, List<Mode>> CONFLICTS = new EnumMap<>(Map.of(
-            Mode.READ, List.of(Mode.CREATE, Mode.EXCLUSIVE, Mode.TRUNCATE, Mode.REPLACE),
-            Mode.READ_WRITE, List.of(Mode.SEQUENTIAL),
-            Mode.REPLACE, List.of(Mode.APPEND, Mode.DELETE_ON_CLOSE, Mode.NO_FOLLOW)));
+
+    /** In each row, the first mode goes with none of the others. */
+    private static final Mode[][] CONFLICTS = {
+        {Mode.READ, Mode.CREATE, Mode.EXCLUSIVE, Mode.TRUNCATE, Mode.REPLACE},
+        {Mode.READ_WRITE, Mode.SEQUENTIAL},
+        {Mode.REPLACE, Mode.APPEND, Mode.DELETE_ON_CLOSE, Mode.NO_FOLLOW}
+    };
 
     public OpenCall(FileName name, Set<Mode> modes, Info info) {
         this(name, modes, info, OptionalInt.empty(), Info.empty());
@@ -39,16 +42,15 @@ public record OpenCall(FileName name, Set<Mode> modes, Info info, OptionalInt pe
 
     /** Throws {@code AMODE} if the modes contradict each other. */
     public void checkModes() {
-        int accessModes = 0;
-        for (Mode mode : modes) {
-            accessModes += ACCESS.contains(mode) ? 1 : 0;
-            for (Mode other : CONFLICTS.getOrDefault(mode, List.of())) {
-                if (has(other)) {
+        for (Mode[] row : CONFLICTS) {
+            for (int i = has(row[0]) ? 1 : row.length; i < row.length; i++) {
+                if (has(row[i])) {
                     throw new HintIOException(
-                            ErrorClass.AMODE, "the mode " + mode + " cannot be combined with " + other);
+                            ErrorClass.AMODE, "the mode " + row[0] + " cannot be combined with " + row[i]);
                 }
             }
         }
+        int accessModes = (has(Mode.READ) ? 1 : 0) + (has(Mode.WRITE) ? 1 : 0) + (has(Mode.READ_WRITE) ? 1 : 0);
         if (has(Mode.FRESH) && !has(Mode.REPLACE)) {
             throw new HintIOException(ErrorClass.AMODE, "the mode FRESH needs REPLACE");
         }

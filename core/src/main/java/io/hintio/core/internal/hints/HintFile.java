@@ -34,11 +34,12 @@ public final class HintFile {
     /** Reads {@code $ROMIO_HINTS} or, failing that, the system's file. Waits for storage. */
     static HintFile find(Settings settings, String systemFile) {
         List<String> warnings = new ArrayList<>();
-        return settings.variable(VARIABLE)
-                .filter(name -> !name.isEmpty())
-                .flatMap(name -> read(name, true, warnings))
-                .or(() -> read(systemFile, false, warnings))
-                .orElseGet(() -> new HintFile("", new byte[0], warnings));
+        String named = settings.variable(VARIABLE).orElse("");
+        Optional<HintFile> found = named.isEmpty() ? Optional.empty() : read(named, true, warnings);
+        if (found.isEmpty()) {
+            found = read(systemFile, false, warnings);
+        }
+        return found.orElse(new HintFile("", new byte[0], warnings));
     }
 
     private static Optional<HintFile> read(String name, boolean named, List<String> warnings) {

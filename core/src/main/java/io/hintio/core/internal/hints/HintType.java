@@ -15,8 +15,6 @@ import java.util.stream.Stream;
 
 /** How the values of a hint are read and written. Whatever {@code formatter} writes, {@code parser} reads back. */
 record HintType<T>(String name, String accepted, Function<String, Optional<T>> parser, Function<T, String> formatter) {
-    private static final Pattern OCTAL = Pattern.compile("0*[0-7]{1,3}");
-    private static final Pattern LIST_SEPARATOR = Pattern.compile("[,\\s]+");
     private static final long MAX_LENGTH = 1L << 40;
 
     /** A size that hintio allocates, and which {@code HINTIO_MAX_BUFFER} therefore caps. */
@@ -51,8 +49,8 @@ record HintType<T>(String name, String accepted, Function<String, Optional<T>> p
     static final HintType<Integer> PERMISSIONS = new HintType<>(
             "octal",
             "octal permission bits from 0000 to 0777",
-            text -> Optional.of(text).filter(OCTAL.asMatchPredicate()).map(bits -> Integer.parseInt(bits, 8)),
-            bits -> String.format(Locale.ROOT, "%04o", bits));
+            text -> Optional.of(text).filter(bits -> bits.matches("0*[0-7]{1,3}")).map(bits -> Integer.parseInt(bits, 8)),
+            bits -> Integer.toOctalString(010000 | bits).substring(1));
 
     static final HintType<Set<AccessStyle>> STYLES = new HintType<>(
             "list",
@@ -81,7 +79,7 @@ record HintType<T>(String name, String accepted, Function<String, Optional<T>> p
     private static Optional<Set<AccessStyle>> styles(String text) {
         Set<AccessStyle> styles = EnumSet.noneOf(AccessStyle.class);
         for (String word :
-                LIST_SEPARATOR.splitAsStream(text).filter(it -> !it.isEmpty()).toList()) {
+                Stream.of(text.split("[,\\s]+")).filter(it -> !it.isEmpty()).toList()) {
             Optional<AccessStyle> style = Scalars.choice(word, AccessStyle.class);
             if (style.isEmpty()) {
                 return Optional.empty();

@@ -42,9 +42,13 @@ public final class MergedHints {
             long maxBuffer,
             WarningPolicy policy) {
         Map<String, Entry> winners = new LinkedHashMap<>();
-        strongestFirst.forEach(entry -> winners.putIfAbsent(entry.name(), entry));
+        for (Entry entry : strongestFirst) {
+            winners.putIfAbsent(entry.name(), entry);
+        }
         Map<String, Entry> defaults = new LinkedHashMap<>();
-        fileSystemDefaults.forEach(entry -> defaults.put(entry.name(), entry));
+        for (Entry entry : fileSystemDefaults) {
+            defaults.put(entry.name(), entry);
+        }
 
         Entry[] known = new Entry[HintTable.rows().size()];
         for (HintKey<?> key : HintTable.rows()) {
@@ -195,9 +199,13 @@ public final class MergedHints {
         Info all = values;
         if (all == null) {
             Map<String, String> texts = new LinkedHashMap<>();
-            Stream.concat(Stream.of(known), unknown.values().stream())
-                    .filter(entry -> !entry.text().isEmpty())
-                    .forEach(entry -> texts.put(entry.name(), entry.text()));
+            List<Entry> entries = new ArrayList<>(List.of(known));
+            entries.addAll(unknown.values());
+            for (Entry entry : entries) {
+                if (!entry.text().isEmpty()) {
+                    texts.put(entry.name(), entry.text());
+                }
+            }
             all = Info.of(texts);
             values = all;
         }

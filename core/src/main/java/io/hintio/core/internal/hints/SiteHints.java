@@ -1,4 +1,5 @@
 package io.hintio.core.internal.hints;
+import java.util.LinkedHashSet;
 
 import io.hintio.core.Info;
 import io.hintio.core.Settings;
@@ -42,7 +43,7 @@ public final class SiteHints {
 
         @Override
         public int hashCode() {
-            return Objects.hash(matchingRules, caller, group, fileSystemDefaults);
+            return matchingRules.hashCode() + 31 * caller.hashCode() + group.hashCode();
         }
     }
 
@@ -141,19 +142,22 @@ public final class SiteHints {
         List<Entry> strongestFirst = new ArrayList<>(romio.forced());
         strongestFirst.addAll(read(inputs.caller(), Level.CALLER, found));
         strongestFirst.addAll(read(inputs.group(), Level.GROUP, found));
-        inputs.matchingRules().stream()
-                .forEach(i -> strongestFirst.addAll(rules.get(i).entries()));
+        for (int i = 0; i < rules.size(); i++) {
+            if (inputs.matchingRules().get(i)) {
+                strongestFirst.addAll(rules.get(i).entries());
+            }
+        }
         strongestFirst.addAll(plain);
         // A file system's default above the cap is not the user's mistake. So it is not capped here, where that would
         // give a warning, but later.
         List<Entry> defaults = new Layer(Long.MAX_VALUE, problem -> found.add(problem.warning()))
                 .addAll(inputs.fileSystemDefaults(), Level.FILE_SYSTEM);
         found.addAll(warnings);
-        policy.enforce(found.stream().distinct().toList());
+        policy.enforce(List.copyOf(new LinkedHashSet<>(found)));
         // These variables may be meant for the job's C programs, so they never fail an open, even under HINTIO_STRICT.
         romio.ignored().forEach(policy::log);
         found.addAll(romio.ignored());
-        List<String> distinct = found.stream().distinct().toList();
+        List<String> distinct = List.copyOf(new LinkedHashSet<>(found));
         return MergedHints.of(strongestFirst, defaults, distinct, maxBuffer, policy);
     }
 

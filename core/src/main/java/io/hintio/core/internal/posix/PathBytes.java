@@ -1,4 +1,5 @@
 package io.hintio.core.internal.posix;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -31,7 +32,7 @@ public final class PathBytes {
     }
 
     public static Path toPath(String bytes) {
-        if (bytes.chars().allMatch(letter -> letter < 0x80)) {
+        if (bytes.getBytes(UTF_8).length == bytes.length()) {
             return Path.of(bytes);
         }
         String escaped = HexFormat.of().withPrefix("%").formatHex(bytes.getBytes(ISO_8859_1));

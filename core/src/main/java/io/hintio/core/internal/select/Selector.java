@@ -1,4 +1,5 @@
 package io.hintio.core.internal.select;
+import java.util.ArrayList;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -45,10 +46,11 @@ public final class Selector<C extends Component> {
                 throw failure("two " + kind + "s on the class path are named " + component.name());
             }
         }
-        this.all = found.stream()
-                .sorted(Comparator.<C>comparingInt(this::priority).reversed().thenComparing(Component::name))
-                .toList();
-        this.allowed = all.stream().filter(it -> list.allows(it.name())).toList();
+        List<C> ranked = new ArrayList<>(found);
+        ranked.sort(this::rank);
+        this.all = List.copyOf(ranked);
+        ranked.removeIf(it -> !list.allows(it.name()));
+        this.allowed = List.copyOf(ranked);
         for (String name : list.names()) {
             if (names().stream().anyMatch(name::equalsIgnoreCase)) {
                 continue;
@@ -58,6 +60,11 @@ public final class Selector<C extends Component> {
             }
             LOG.warn("{}", Printable.of(filterText + ": " + unknown(name)));
         }
+    }
+
+    private int rank(C one, C other) {
+        int byPriority = Integer.compare(priority(other), priority(one));
+        return byPriority != 0 ? byPriority : one.name().compareTo(other.name());
     }
 
     /**

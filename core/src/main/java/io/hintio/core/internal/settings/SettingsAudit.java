@@ -1,4 +1,5 @@
 package io.hintio.core.internal.settings;
+import java.util.SortedMap;
 
 import io.hintio.core.Setting;
 import io.hintio.core.SettingValue;
@@ -24,7 +25,6 @@ import org.slf4j.Logger;
  * @param warnings one for each variable that nothing reads
  */
 public record SettingsAudit(List<SettingValue> values, List<String> warnings) {
-    private static final Logger LOG = Logs.of(SettingsAudit.class);
 
     /**
      * Reads all settings and logs the warnings.
@@ -34,7 +34,9 @@ public record SettingsAudit(List<SettingValue> values, List<String> warnings) {
     public static SettingsAudit run(Settings settings, List<Setting<?>> general, List<? extends Component> components) {
         Map<String, SettingValue> values = new LinkedHashMap<>();
         Set<String> inherited = new LinkedHashSet<>();
-        general.forEach(setting -> values.putIfAbsent(setting.variable(), settings.describe(setting)));
+        for (Setting<?> setting : general) {
+            values.putIfAbsent(setting.variable(), settings.describe(setting));
+        }
         for (Component component : components) {
             Setting<Integer> priority = Selector.prioritySetting(component);
             values.putIfAbsent(priority.variable(), settings.describe(priority));
@@ -47,19 +49,23 @@ public record SettingsAudit(List<SettingValue> values, List<String> warnings) {
         }
         Set<String> known = new LinkedHashSet<>(values.keySet());
         known.addAll(inherited);
-        List<String> warnings = unread(settings, known);
-        warnings.forEach(warning -> LOG.warn("{}", warning));
+        SortedMap<String, String> unknown = Variables.addressed(settings);
+        unknown.values().removeAll(known);
+        List<String> warnings = unknown.isEmpty() ? List.of() : unread(unknown, known);
+        for (String warning : warnings) {
+            Logs.of(SettingsAudit.class).warn("{}", warning);
+        }
         return new SettingsAudit(List.copyOf(values.values()), warnings);
     }
 
-    private static List<String> unread(Settings settings, Set<String> known) {
+    private static List<String> unread(Map<String, String> unknown, Set<String> known) {
         List<String> bare = known.stream().map(SettingsAudit::withoutPrefix).toList();
         List<String> warnings = new ArrayList<>();
-        Variables.addressed(settings).forEach((written, name) -> {
+        unknown.forEach((written, name) -> {
             // Code may also set other libraries' variables, such as ROMIO_HINTS. A name without HINTIO_ gets a warning
             // only if it is one of hintio's with the prefix left off.
             boolean ours = !withoutPrefix(name).equals(name) || bare.contains(name);
-            if (ours && !known.contains(name)) {
+            if (ours) {
                 String applicationPrefix = written.substring(0, written.length() - name.length());
                 String advice = Spelling.nearest(withoutPrefix(name), bare)
                         .map(near -> " (did you mean " + applicationPrefix + Variables.PREFIX + near + "?)")

@@ -36,7 +36,9 @@ public abstract class VariableOwner {
                     names.put(name, name);
                 }
             }
-            owner.code.keySet().forEach(name -> names.put(name, name));
+            for (String name : owner.code.keySet()) {
+                names.put(name, name);
+            }
             return names;
         }
     }

@@ -28,6 +28,7 @@ public final class LinuxPlatform implements Platform {
     @Override
     public void load() throws UnavailableException {
         Linux.require();
+        NameCalls.bind();
     }
 
     @Override

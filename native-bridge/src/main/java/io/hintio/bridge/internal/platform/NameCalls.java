@@ -11,6 +11,9 @@ final class NameCalls {
 
     private NameCalls() {}
 
+    /** Binds the functions now, and not at the first call of one. */
+    static void bind() {}
+
     static native int openat(int directory, byte[] name, int flags);
 
     static native int mkdirat(int directory, byte[] name, int mode);
