@@ -1,5 +1,4 @@
 package io.hintio;
-import java.util.ArrayList;
 
 import io.hintio.core.Setting;
 import io.hintio.core.Settings;
@@ -13,8 +12,8 @@ import io.hintio.internal.report.StatsSummary;
 import io.hintio.internal.runtime.EngineSettings;
 import io.hintio.spi.Driver;
 import io.hintio.spi.FileSystemType;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Collects the settings of every layer and component, so that the environment can be checked against them. A new table

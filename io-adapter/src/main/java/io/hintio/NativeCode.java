@@ -1,9 +1,9 @@
 package io.hintio;
 
 import io.hintio.core.Info;
-import io.hintio.core.spi.UnavailableException;
 import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.runtime.Platform;
 import io.hintio.internal.threads.BlockingPool;
 import io.hintio.internal.threads.Waiting;

@@ -1,7 +1,7 @@
 package io.hintio;
 
-import io.hintio.core.spi.Component;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.core.spi.Component;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

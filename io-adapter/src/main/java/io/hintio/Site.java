@@ -1,13 +1,9 @@
 package io.hintio;
 
-import io.hintio.core.Info;
 import io.hintio.core.Settings;
-import io.hintio.core.internal.hints.SiteHints;
 import io.hintio.core.internal.select.Selector;
 import io.hintio.core.internal.settings.SettingsAudit;
-import io.hintio.core.internal.text.Logs;
 import io.hintio.core.spi.Component;
-import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.file.Resources;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.mount.Drivers;
@@ -21,24 +17,13 @@ import io.hintio.internal.runtime.EngineSettings;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Platform;
 import io.hintio.internal.threads.BlockingPool;
-import io.hintio.internal.threads.Waiting;
 import io.hintio.spi.Driver;
 import io.hintio.spi.DriverContext;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Namespace;
 import io.vertx.core.Vertx;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /** What one {@code HintIO} finds and starts once: its settings, components, threads and mounts. */
 final class Site {
@@ -67,7 +52,8 @@ final class Site {
         this.vertx = vertx;
         NativeCode nativeCode = NativeCode.beginLoading();
         List<Driver> foundDrivers = Services.components(Driver.class, given, List.of());
-        List<FileSystemType> foundFileSystems = Services.components(FileSystemType.class, given, StandardFileSystem.ALL);
+        List<FileSystemType> foundFileSystems =
+                Services.components(FileSystemType.class, given, StandardFileSystem.ALL);
         audit = AllSettings.audit(settings, foundDrivers, foundFileSystems);
         Selector<Driver> driverSelector = Selector.of("driver", foundDrivers, EngineSettings.DRIVERS, settings);
         fileSystems = new FileSystemTypes(

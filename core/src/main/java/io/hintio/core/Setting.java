@@ -1,13 +1,11 @@
 package io.hintio.core;
-import java.util.StringJoiner;
 
 import io.hintio.core.internal.text.Scalars;
 import io.hintio.core.internal.text.VariableOwner.Variables;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Function;
 
 /**

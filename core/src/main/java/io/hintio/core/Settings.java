@@ -1,10 +1,10 @@
 package io.hintio.core;
-import org.jspecify.annotations.Nullable;
 
 import io.hintio.core.internal.text.VariableOwner;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The variables that configure hintio. Immutable.
@@ -86,7 +86,9 @@ public final class Settings extends VariableOwner {
     }
 
     private static <T> T parse(Setting<T> setting, @Nullable Assignment found) {
-        return found == null ? setting.defaultValue() : setting.parse(found.variable(), found.text().strip());
+        return found == null
+                ? setting.defaultValue()
+                : setting.parse(found.variable(), found.text().strip());
     }
 
     private @Nullable Assignment assigned(String component, Setting<?> setting) {

@@ -82,7 +82,9 @@ final class ArrayMemory<A> implements Memory {
         }
     }
 
-    private void copyByte(int arrayIndex, int byteOfNumber, ByteBuffer buffer, int index, boolean toBuffer) {
+    /** Two threads may each have some bytes of one number. */
+    private synchronized void copyByte(
+            int arrayIndex, int byteOfNumber, ByteBuffer buffer, int index, boolean toBuffer) {
         int shift = Byte.SIZE * (order == ByteOrder.LITTLE_ENDIAN ? byteOfNumber : size - 1 - byteOfNumber);
         long bits = numbers.getter().bits(values, arrayIndex);
         if (toBuffer) {

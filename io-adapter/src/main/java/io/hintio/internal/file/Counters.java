@@ -67,12 +67,13 @@ public final class Counters {
         }
     }
 
-    public void callEnded(boolean write, long bytes) {
+    /** Notes the end of what {@link #callBegan}, which may have taken several calls. */
+    public void callsEnded(boolean write, int calls, long bytes) {
         Direction direction = own(write);
-        direction.calls++;
+        direction.calls += calls;
         direction.movedBytes += bytes;
         // Also add up the time every few calls, or a file that is never idle would report none.
-        if (--direction.inFlight == 0 || direction.calls % CALLS_PER_CLOCK == 0) {
+        if (--direction.inFlight == 0 || direction.calls % CALLS_PER_CLOCK < calls) {
             long now = System.nanoTime();
             direction.nanos += now - direction.busySince;
             direction.busySince = now;

@@ -318,7 +318,7 @@ public final class Transfer implements Attempts {
         return done;
     }
 
-    int calls() {
+    public int calls() {
         return calls;
     }
 }

@@ -3,7 +3,10 @@ package io.hintio.internal.memory;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of one operation, addressed from 0. Captured when the operation is made; used on the file's loop. */
+/**
+ * The bytes of one operation, addressed from 0. It is captured when the operation is made. Several threads may copy
+ * different bytes at once.
+ */
 public interface Memory {
     long length();
 

@@ -1,5 +1,4 @@
 package io.hintio.internal.mount;
-import java.util.HashSet;
 
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
@@ -14,10 +13,10 @@ import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 

@@ -1,12 +1,8 @@
 package io.hintio.internal.mount;
+
 import io.hintio.core.Stats;
-
-import static java.util.Objects.requireNonNull;
-
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.LongAdder;
 
 /** What was asked of one mount point. The counters outlive the mount, so that totals never fall. */
 @SuppressWarnings("EnumOrdinal") // an index, which is never stored

@@ -1,5 +1,4 @@
 package io.hintio.internal.mount;
-import java.util.List;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -12,10 +11,9 @@ import io.hintio.spi.Volume;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +37,9 @@ public record MountEntry(
 
     static Optional<MountEntry> parse(String line) {
         List<String> fields = List.of(line.split(" ", -1));
-        int dash = fields.subList(Math.min(FIXED_FIELDS, fields.size()), fields.size()).indexOf("-") + FIXED_FIELDS;
+        int dash = fields.subList(Math.min(FIXED_FIELDS, fields.size()), fields.size())
+                        .indexOf("-")
+                + FIXED_FIELDS;
         if (dash < FIXED_FIELDS || fields.size() < dash + 4) {
             return Optional.empty();
         }

@@ -1,5 +1,4 @@
 package io.hintio.internal.mount;
-import java.util.HashSet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -9,11 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads what the kernel says about its mounts. It touches no mounted storage, so a dead server cannot hang it. */

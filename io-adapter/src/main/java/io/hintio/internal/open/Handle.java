@@ -11,7 +11,6 @@ import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.threads.Waiting;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The means to close one session, exactly once. Whoever holds it must close it. */
@@ -136,7 +135,9 @@ public final class Handle {
     }
 
     private @Nullable HintIOException end(@Nullable Throwable failure) {
-        HintIOException named = failure == null ? null : Failures.during("close", session.file().spec().name(), failure);
+        HintIOException named = failure == null
+                ? null
+                : Failures.during("close", session.file().spec().name(), failure);
         try {
             sessions.retire(this);
         } finally {

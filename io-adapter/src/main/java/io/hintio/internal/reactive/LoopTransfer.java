@@ -126,7 +126,7 @@ public final class LoopTransfer extends DriverCall implements LoopCalls.Completi
             return;
         }
         if (state == State.PREPARED) {
-            file.counters().callEnded(write, result);
+            file.counters().callsEnded(write, 1, result);
         }
         if (transfer.isStaged()) {
             file.stagingTurns.returned();

@@ -110,7 +110,7 @@ public abstract class Operation implements Transfer.Owner {
     }
 
     /** Whether a call of it may still change the caller's buffer after a cancel. */
-    boolean letsKernelFillCallersMemory() {
+    boolean fillsCallersMemoryOffLoop() {
         return false;
     }
 

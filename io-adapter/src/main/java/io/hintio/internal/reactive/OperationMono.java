@@ -92,7 +92,7 @@ public final class OperationMono extends Mono<Long> {
             Operation running = operation;
             if (running != null) {
                 running.cancel();
-                if (!ended && running.letsKernelFillCallersMemory()) {
+                if (!ended && running.fillsCallersMemoryOffLoop()) {
                     holdBackRetries();
                 }
             }

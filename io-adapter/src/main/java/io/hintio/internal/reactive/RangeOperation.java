@@ -72,7 +72,7 @@ public final class RangeOperation extends Operation implements Outcome {
     }
 
     @Override
-    boolean letsKernelFillCallersMemory() {
+    boolean fillsCallersMemoryOffLoop() {
         return !use.write && memory.isDirect();
     }
 

@@ -24,7 +24,7 @@ final class SegmentMemory implements Memory {
     private final Memory[] parts;
     private final long[] starts;
 
-    /** The part that was used last. Transfers move forward, so they nearly always want this part or the next. */
+    /** The part that some thread used last. Transfers move forward, so they nearly always want this part or the next. */
     private int lastPart;
 
     private SegmentMemory(List<Memory> ascending) {
@@ -118,13 +118,15 @@ final class SegmentMemory implements Memory {
     }
 
     private int partAt(long at) {
-        if (holds(lastPart + 1, at)) {
-            lastPart++;
-        } else if (!holds(lastPart, at)) {
+        int part = lastPart;
+        if (holds(part + 1, at)) {
+            part++;
+        } else if (!holds(part, at)) {
             int found = Arrays.binarySearch(starts, at);
-            lastPart = found >= 0 ? found : -found - 2;
+            part = found >= 0 ? found : -found - 2;
         }
-        return lastPart;
+        lastPart = part;
+        return part;
     }
 
     private boolean holds(int part, long at) {

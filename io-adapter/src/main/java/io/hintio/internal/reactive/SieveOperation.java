@@ -14,11 +14,11 @@ import io.hintio.internal.file.Order;
 import io.hintio.internal.file.PieceCopier;
 import io.hintio.internal.file.RangeLocks.Scope;
 import io.hintio.internal.file.WriteSieving;
-import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.BufferPool.Lease;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +37,11 @@ final class SieveOperation extends Operation {
     /** The least that a window of the default size is cut to, in order to have several on their way from a server. */
     private static final long SHORTEST_REMOTE_WINDOW = 1 << 20;
 
-    /** A window of this size is still in the processor's own cache when its pieces are picked from it. */
-    private static final long LOCAL_READ_WINDOW = 512 << 10;
+    /** A buffer of this size is still in the processor's own cache when its pieces are picked from it. */
+    private static final int LOCAL_READ_BUFFER = 256 << 10;
+
+    /** How many threads are copying into the caller's memory. None begins after a cancel. */
+    final AtomicInteger picking = new AtomicInteger();
 
     private final boolean write;
     private final List<Access> accesses;
@@ -120,18 +123,24 @@ final class SieveOperation extends Operation {
         return sieveFor(write ? hints.get(HintTable.IND_WR_BUFFER_SIZE) : readWindowBytes());
     }
 
-    /** {@code ind_rd_buffer_size} if it is set, and otherwise what suits the storage, up to the hint's default. */
     private long readWindowBytes() {
+        long most = file.hints().get(HintTable.IND_RD_BUFFER_SIZE);
+        return choosesReadSizes() && !file.spec().volume().isLocal()
+                ? Math.min(most, Math.max(SHORTEST_REMOTE_WINDOW, span.length() / REMOTE_BUFFERS))
+                : most;
+    }
+
+    /** The most that one window's buffer needs. A read can go through its window in several steps. */
+    private long bufferBytes() {
+        return !write && choosesReadSizes() && file.spec().volume().isLocal()
+                ? Math.min(sieve.largestWindow(), LOCAL_READ_BUFFER)
+                : sieve.largestWindow();
+    }
+
+    /** Whether {@code ind_rd_buffer_size} has its default, which is only an upper limit. */
+    private boolean choosesReadSizes() {
         MergedHints hints = file.hints();
-        long most = hints.get(HintTable.IND_RD_BUFFER_SIZE);
-        if (hints.source(HintTable.IND_RD_BUFFER_SIZE) != Hint.Source.DEFAULT || hints.get(HintTable.DIRECT_READ)) {
-            return most;
-        }
-        return Math.min(
-                most,
-                file.spec().volume().isLocal()
-                        ? LOCAL_READ_WINDOW
-                        : Math.max(SHORTEST_REMOTE_WINDOW, span.length() / REMOTE_BUFFERS));
+        return hints.source(HintTable.IND_RD_BUFFER_SIZE) == Hint.Source.DEFAULT && !hints.get(HintTable.DIRECT_READ);
     }
 
     private Sieve sieveFor(long windowBytes) {
@@ -145,18 +154,18 @@ final class SieveOperation extends Operation {
             current++;
         }
         int buffers = file.spec().volume().isLocal() ? LOCAL_BUFFERS : REMOTE_BUFFERS;
-        if (current == accesses.size() || bufferedBytes > (buffers - 1) * sieve.largestWindow()) {
+        if (current == accesses.size() || bufferedBytes > (buffers - 1) * bufferBytes()) {
             return false;
         }
         Access access = accesses.get(current);
         Window window = access.peek(sieve);
         Lease lease = null;
         if (window.hasGaps()) {
-            lease = borrow((int) window.length());
+            lease = borrow((int) Math.min(window.length(), bufferBytes()));
             if (lease == null) {
                 return false;
             }
-            if (lease.buffer().capacity() < window.length()) {
+            if (write && lease.buffer().capacity() < window.length()) {
                 window = access.peek(sieveFor(lease.buffer().capacity()));
             }
         }
@@ -226,20 +235,12 @@ final class SieveOperation extends Operation {
     }
 
     private void readAndPick(Access access, Window window, ByteBuffer buffer, Outcome done) {
-        long offset = window.offset();
-        LoopTransfer.start(this, false, offset, BufferMemory.target(buffer), 0, window.length(), (count, failure) -> {
-            if (count < window.length()) {
-                access.endsAt(offset + count);
+        Layout pieces = access.layout.slice(window.from(), window.wanted());
+        SievedRead.start(this, pieces, access.memory, window.from(), buffer, (count, failure) -> {
+            if (count < pieces.size()) {
+                access.endsAt(pieces.fileOffset(count));
             }
-            if (failure != null || isCancelled()) {
-                done.ended(0, failure);
-                return;
-            }
-            Layout pieces = access.layout.within(offset, offset + count);
-            done.ended(
-                    count,
-                    RangeWork.failureOf(
-                            () -> PieceCopier.gather(access.memory, window.from(), pieces, buffer, offset)));
+            done.ended(count, failure);
         });
     }
 
@@ -288,8 +289,8 @@ final class SieveOperation extends Operation {
     }
 
     @Override
-    boolean letsKernelFillCallersMemory() {
-        return !write && accesses.stream().anyMatch(access -> access.memory.isDirect());
+    boolean fillsCallersMemoryOffLoop() {
+        return !write && (picking.get() > 0 || accesses.stream().anyMatch(access -> access.memory.isDirect()));
     }
 
     @Override

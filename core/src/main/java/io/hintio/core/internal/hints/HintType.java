@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -49,7 +48,9 @@ record HintType<T>(String name, String accepted, Function<String, Optional<T>> p
     static final HintType<Integer> PERMISSIONS = new HintType<>(
             "octal",
             "octal permission bits from 0000 to 0777",
-            text -> Optional.of(text).filter(bits -> bits.matches("0*[0-7]{1,3}")).map(bits -> Integer.parseInt(bits, 8)),
+            text -> Optional.of(text)
+                    .filter(bits -> bits.matches("0*[0-7]{1,3}"))
+                    .map(bits -> Integer.parseInt(bits, 8)),
             bits -> Integer.toOctalString(010000 | bits).substring(1));
 
     static final HintType<Set<AccessStyle>> STYLES = new HintType<>(

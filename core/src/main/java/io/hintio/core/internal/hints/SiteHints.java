@@ -1,5 +1,4 @@
 package io.hintio.core.internal.hints;
-import java.util.LinkedHashSet;
 
 import io.hintio.core.Info;
 import io.hintio.core.Settings;
@@ -7,9 +6,9 @@ import io.hintio.core.internal.hints.Origin.Level;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 

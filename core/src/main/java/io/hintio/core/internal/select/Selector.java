@@ -1,5 +1,4 @@
 package io.hintio.core.internal.select;
-import java.util.ArrayList;
 
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -10,8 +9,8 @@ import io.hintio.core.internal.text.Printable;
 import io.hintio.core.internal.text.Spelling;
 import io.hintio.core.spi.Component;
 import io.hintio.core.spi.UnavailableException;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,4 @@
 package io.hintio.core.internal.settings;
-import java.util.SortedMap;
 
 import io.hintio.core.Setting;
 import io.hintio.core.SettingValue;
@@ -16,7 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.slf4j.Logger;
+import java.util.SortedMap;
 
 /**
  * The result of reading every declared setting once, so that a mistake shows at start-up and not in the middle of a job.
