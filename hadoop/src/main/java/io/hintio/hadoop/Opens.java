@@ -114,8 +114,7 @@ final class Opens {
         Path path = checksumOf(data);
         BlockingFile file;
         try {
-            Modes modes = unlocked(Mode.WRITE.and(Mode.CREATE, Mode.TRUNCATE));
-            file = BlockingFile.open(storage.io(), path, modes, withMode(Info.empty(), mode), mode);
+            file = createOrEmpty(path, mode);
         } catch (HintIOException failure) {
             if (Failures.is(failure, Errno.ENAMETOOLONG)) {
                 return null;
@@ -129,6 +128,21 @@ final class Opens {
             try (file) {
                 throw failure;
             }
+        }
+    }
+
+    /** The name is usually free, and on a server an exclusive create is the cheaper one: it needs no look at the name. */
+    private BlockingFile createOrEmpty(Path path, int mode) throws IOException {
+        Info info = withMode(Info.empty(), mode);
+        try {
+            return BlockingFile.open(
+                    storage.io(), path, unlocked(Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE)), info, mode);
+        } catch (HintIOException failure) {
+            if (!Failures.is(failure, Errno.EEXIST)) {
+                throw failure;
+            }
+            return BlockingFile.open(
+                    storage.io(), path, unlocked(Mode.WRITE.and(Mode.CREATE, Mode.TRUNCATE)), info, mode);
         }
     }
 

@@ -121,6 +121,11 @@ public final class Locator {
         }
     }
 
+    /** Whether locating this name has asked its storage about it, and found that it is no link. */
+    public boolean hasLookedUp(Location location) {
+        return location.examined() && !refusesLinks(location);
+    }
+
     public boolean refusesLinks(Location location) {
         if (refusingLinks.isEmpty()) {
             return false;

@@ -2,6 +2,7 @@ package io.hintio.internal.names;
 
 import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.Location;
+import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.spi.Namespace;
 import java.nio.file.Path;
@@ -14,10 +15,10 @@ public final class DirectoryReader {
     private final WalkedDirectory directory;
     private boolean exhausted;
 
-    DirectoryReader(Walk<Path> walk) {
+    DirectoryReader(Walk<Path> walk, Locator locator) {
         this.walk = walk;
         this.directory =
-                new WalkedDirectory(null, walk.top.location(), walk.top.driver().namespace());
+                new WalkedDirectory(null, walk.top.location(), walk.top.driver().namespace(), locator);
     }
 
     /** The next entries, or none after the last. The first call opens the directory. */

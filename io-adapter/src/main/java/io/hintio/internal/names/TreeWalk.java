@@ -100,7 +100,7 @@ public final class TreeWalk<T> {
         this.maxCalls = maxCalls;
         this.receiver = receiver;
         this.whenEnded = whenEnded;
-        unread.add(new WalkedDirectory(null, walk.top.location(), namespace));
+        unread.add(new WalkedDirectory(null, walk.top.location(), namespace, locator));
     }
 
     /** From any thread: starts the walk, or lets it go on because the receiver wants more. */
@@ -289,7 +289,7 @@ public final class TreeWalk<T> {
             return;
         }
         parent.unfinished++;
-        unread.add(new WalkedDirectory(parent, entry, namespace));
+        unread.add(new WalkedDirectory(parent, entry, namespace, locator));
     }
 
     static HintIOException mountPointFailure() {

@@ -110,7 +110,7 @@ public final class Trees {
 
     /** Opens the top of a walk of {@link #names}, for a caller that blocks and takes the entries one at a time. */
     public DirectoryReader open(Walk<Path> walk) {
-        return new DirectoryReader(walk);
+        return new DirectoryReader(walk, locator);
     }
 
     private synchronized void forget(TreeWalk<?> ended) {

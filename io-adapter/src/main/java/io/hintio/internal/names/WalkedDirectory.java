@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.internal.mount.Location;
+import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.StaleNames;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Namespace;
@@ -37,10 +38,12 @@ final class WalkedDirectory {
     int unfinished = 1;
 
     private final Namespace namespace;
+    private final Locator locator;
     private volatile Namespace.@Nullable Listing listing;
     private int passes;
 
-    WalkedDirectory(@Nullable WalkedDirectory parent, Location location, Namespace namespace) {
+    WalkedDirectory(@Nullable WalkedDirectory parent, Location location, Namespace namespace, Locator locator) {
+        this.locator = locator;
         this.parent = parent;
         this.location = location;
         this.depth = parent == null ? 0 : parent.depth + 1;
@@ -54,14 +57,10 @@ final class WalkedDirectory {
     /** Reads the next entries. A result of fewer than {@link #BATCH} means that there are no more. Blocks. */
     List<Namespace.Entry> read(boolean toDelete) throws IOException {
         if (listing == null) {
-            Path path = location.path();
-            listing = parent != null
-                    ? namespace.list(parent.listing(), path)
-                    : StaleNames.call(location.mount(), namespace, path, () -> namespace.list(path));
-            // The top directory is opened by its path, which follows a link. A delete must not go on if the directory
-            // has been replaced by a link meanwhile.
-            if (toDelete && parent == null && !listing().isAt(path)) {
-                throw new HintIOException(Errno.ENOTDIR);
+            if (parent == null) {
+                openTop(toDelete);
+            } else {
+                listing = namespace.list(parent.listing(), location.path());
             }
         }
         List<Namespace.Entry> entries = new ArrayList<>();
@@ -69,6 +68,23 @@ final class WalkedDirectory {
             entries.add(entry);
         }
         return entries;
+    }
+
+    private void openTop(boolean toDelete) throws IOException {
+        Path path = location.path();
+        boolean lookedUp = locator.hasLookedUp(location);
+        if (!lookedUp) {
+            StaleNames.confirm(location.mount(), namespace, path);
+        }
+        listing = StaleNames.retrying(location.mount(), namespace, path, () -> namespace.list(path));
+        if (lookedUp) {
+            locator.noteDirectory(location);
+        }
+        // The top directory is opened by its path, which follows a link. A delete must not go on if the directory has
+        // been replaced by a link meanwhile.
+        if (toDelete && !listing().isAt(path)) {
+            throw new HintIOException(Errno.ENOTDIR);
+        }
     }
 
     /** Whether its path leads elsewhere now, or nowhere. Blocks. */
