@@ -289,16 +289,29 @@ final class Rows {
     private void tree(TreeTrials trees) {
         topic = "tree";
         for (TreeTrials.Storage storage : trees.available()) {
-            boolean aimed = storage == TreeTrials.Storage.SLOWFS;
             String where = ", " + storage.label;
-            add("Tree copy" + where, trees.hintioCopy(storage), "cp -a", trees.cp(storage), THOUSANDS, aimed ? 8 : 0);
+            Trial copy = trees.hintioCopy(storage, false);
+            boolean aimed = storage != TreeTrials.Storage.LOCAL;
+            if (storage == TreeTrials.Storage.SLOWFS || storage == TreeTrials.Storage.CACHED_SLOWFS) {
+                add("Tree copy" + where, copy, "rclone", trees.rclone(storage, false), THOUSANDS, 1.5);
+                Trial again = trees.hintioCopy(storage, true);
+                add(
+                        "Tree copy with nothing to do" + where,
+                        again,
+                        "rclone",
+                        trees.rclone(storage, true),
+                        THOUSANDS,
+                        0.8);
+            } else {
+                add("Tree copy" + where, copy, "cp -a", trees.cp(storage), THOUSANDS, aimed ? 1.5 : 0);
+            }
             add(
                     "Tree listing" + where,
                     trees.hintioList(storage),
                     "find -ls",
                     trees.find(storage),
                     THOUSANDS,
-                    aimed ? 2 : 0);
+                    aimed ? 1 : 0);
         }
     }
 

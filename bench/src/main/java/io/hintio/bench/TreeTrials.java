@@ -25,6 +25,7 @@ record TreeTrials(Path root, Path data) {
     /** Where the tree lies. */
     enum Storage {
         SLOWFS("slowfs"),
+        CACHED_SLOWFS("slowfs with caches"),
         CEPHFS("CephFS"),
         LOCAL("local disk");
 
@@ -42,51 +43,82 @@ record TreeTrials(Path root, Path data) {
                 .toList();
     }
 
-    Trial hintioCopy(Storage storage) {
-        return trial("hintio copy", storage, (from, to) -> List.of(command(), "copy", "--recursive", from, to));
+    /** With {@code again}, it times a second run, which finds nothing to copy. */
+    Trial hintioCopy(Storage storage, boolean again) {
+        return trial("hintio copy", storage, again, (from, to) -> List.of(command(), "copy", "--recursive", from, to));
+    }
+
+    Trial rclone(Storage storage, boolean again) {
+        return trial(
+                "rclone copy",
+                storage,
+                again,
+                (from, to) -> List.of(
+                        "rclone",
+                        "copy",
+                        "--config=/dev/null",
+                        "--transfers=32",
+                        "--checkers=32",
+                        "--metadata",
+                        from,
+                        to));
     }
 
     Trial cp(Storage storage) {
-        return trial("cp -a", storage, (from, to) -> List.of("cp", "-a", from, to));
+        return trial("cp -a", storage, false, (from, to) -> List.of("cp", "-a", from, to));
     }
 
     Trial hintioList(Storage storage) {
-        return trial("hintio list", storage, (from, to) -> List.of(command(), "list", "--recursive", from));
+        return trial("hintio list", storage, false, (from, to) -> List.of(command(), "list", "--recursive", from));
     }
 
     Trial find(Storage storage) {
-        return trial("find -ls", storage, (from, to) -> List.of("find", from, "-ls"));
+        return trial("find -ls", storage, false, (from, to) -> List.of("find", from, "-ls"));
     }
 
     private String command() {
         return root.resolve("hintio").toString();
     }
 
-    private Trial trial(String name, Storage storage, BiFunction<String, String, List<String>> words) {
-        return new Trial(name + " on " + storage.label, () -> {
+    private Trial trial(String name, Storage storage, boolean again, BiFunction<String, String, List<String>> words) {
+        return new Trial(name + (again ? " again" : "") + " on " + storage.label, () -> {
             Path place = Files.createTempDirectory(data, storage.name().toLowerCase(Locale.ROOT));
-            prepare(storage, place);
-            try {
-                Path copy = place.resolve("copy-" + place.getFileName());
-                long began = System.nanoTime();
-                Programs.output(words.apply(place.resolve("tree").toString(), copy.toString()));
-                return Trial.Figures.ofRate(FILES * 1e9 / (System.nanoTime() - began));
-            } finally {
-                if (storage != Storage.LOCAL) {
-                    unmount(place);
-                }
+            Path copy = place.resolve("copy-" + place.getFileName());
+            List<String> command = words.apply(place.resolve("tree").toString(), copy.toString());
+            if (again) {
+                nanosOf(command, storage, place);
             }
+            return Trial.Figures.ofRate(FILES * 1e9 / nanosOf(command, storage, place));
         });
+    }
+
+    private long nanosOf(List<String> command, Storage storage, Path place) throws IOException, InterruptedException {
+        prepare(storage, place);
+        try {
+            long began = System.nanoTime();
+            Programs.output(command);
+            return System.nanoTime() - began;
+        } finally {
+            if (storage != Storage.LOCAL) {
+                unmount(place);
+            }
+        }
     }
 
     private void prepare(Storage storage, Path place) throws IOException, InterruptedException {
         switch (storage) {
             case LOCAL -> writeTree(place);
-            case SLOWFS -> {
+            case SLOWFS, CACHED_SLOWFS -> {
                 Path backing = Files.createDirectories(data.resolve("tree-backing"));
                 writeTree(backing);
                 Programs.output(List.of(
-                        data.resolve("slowfs").toString(), backing.toString(), place.toString(), "1000", "1000"));
+                        "env",
+                        storage == Storage.SLOWFS ? "--unset=SLOWFS_CACHE" : "SLOWFS_CACHE=1",
+                        data.resolve("slowfs").toString(),
+                        backing.toString(),
+                        place.toString(),
+                        "1000",
+                        "1000"));
             }
             case CEPHFS -> {
                 cluster().mount(place);

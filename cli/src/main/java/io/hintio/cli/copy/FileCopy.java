@@ -119,12 +119,14 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
      * Corrects the access to a copy whose content is up to date, and gives what it could not keep. It completes empty,
      * and does nothing, if the copy has further names: they may be outside the target, as after {@code cp -al}.
      */
-    Mono<List<String>> correct(FileInfo copy) {
-        return source.attributes()
-                .filterWhen(wanted -> copy.links() == 1
-                        ? Mono.just(true)
-                        : target.attributes().map(wanted::sameAccessAs))
-                .flatMap(target::setAccess);
+    Mono<List<String>> correct(FileAttributes copy) {
+        return source.attributes().flatMap(wanted -> {
+            boolean same = wanted.sameAccessAs(copy);
+            if (same && wanted.unreadable().isEmpty()) {
+                return Mono.just(List.of());
+            }
+            return same || copy.info().links() == 1 ? target.setAccess(wanted) : Mono.empty();
+        });
     }
 
     private boolean isAsListed(FileInfo now) {

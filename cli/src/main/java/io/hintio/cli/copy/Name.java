@@ -76,6 +76,11 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return call(io::attributes, io::attributes);
     }
 
+    /** As {@link #find}, with the attributes. */
+    Mono<Optional<FileAttributes>> findAttributes() {
+        return attributes().onErrorComplete(Errors.MISSING).singleOptional();
+    }
+
     Mono<List<String>> setAccess(FileAttributes like) {
         return call(name -> io.setAccess(name, like), name -> io.setAccess(name, like));
     }

@@ -3,6 +3,7 @@ package io.hintio.cli.copy;
 import io.hintio.HintIO;
 import io.hintio.cli.copy.Observer.Outcome;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.FileInfo.Kind;
 import io.hintio.core.Info;
@@ -163,7 +164,9 @@ public final class TreeCopy {
         return switch (entry.kind()) {
             case FILE -> {
                 FileCopy copy = new FileCopy(source, entry, target, hints, observer::advance);
-                yield hardLinks.linkOr(existing.flatMap(old -> copyFile(parent, copy, old)), source, entry, target);
+                Mono<Optional<FileAttributes>> present =
+                        parent.isNew ? Mono.just(Optional.empty()) : target.findAttributes();
+                yield hardLinks.linkOr(present.flatMap(old -> copyFile(parent, copy, old)), source, entry, target);
             }
             case LINK ->
                 hardLinks.linkOr(existing.flatMap(old -> copyLink(source, entry, target, old)), source, entry, target);
@@ -216,7 +219,8 @@ public final class TreeCopy {
                 noting(directory.source, Directories.finish(directory.source, directory.listed, directory.target)));
     }
 
-    private Mono<Void> copyFile(Directory parent, FileCopy copy, Optional<FileInfo> old) {
+    private Mono<Void> copyFile(Directory parent, FileCopy copy, Optional<FileAttributes> present) {
+        Optional<FileInfo> old = present.map(FileAttributes::info);
         FileInfo entry = copy.listed();
         FileInfo file = old.filter(found -> found.kind() == Kind.FILE).orElse(null);
         Mono<List<String>> write = Mono.defer(() -> {
@@ -229,7 +233,7 @@ public final class TreeCopy {
         return noting(
                 copy.source(),
                 file != null && file.size() == entry.size() && tops.times().same(file.modified(), entry.modified())
-                        ? copy.correct(file)
+                        ? copy.correct(present.orElseThrow())
                                 .doOnNext(lost -> observer.count(Outcome.UP_TO_DATE))
                                 .switchIfEmpty(write)
                         : write);

@@ -31,6 +31,8 @@ final class LinuxNamespace implements Namespace {
     private static final int ACCESS_BITS = 0777;
     private static final int PATH_MAX = 4096;
 
+    private static final byte[] ROOT = {'/', 0};
+
     private final Tops tops = new Tops();
 
     @Override
@@ -315,9 +317,14 @@ final class LinuxNamespace implements Namespace {
     @Override
     public void refresh(Path path, Doubt doubt) {
         try (Place place = tops.of(path)) {
+            if (doubt == Doubt.MAY_HAVE_CHANGED) {
+                // As KernelNameCache confirms a name, but with no exception for the refusal that always follows.
+                NameCalls.linkat(Linux.AT_FDCWD, ROOT, place.directory, place.name, 0);
+                return;
+            }
             Path reached = place.reached();
             Path parent = reached.getParent();
-            if (doubt != Doubt.MAY_HAVE_CHANGED && parent != null) {
+            if (parent != null) {
                 // On an NFS mount with the option nocto, no call of the JDK fetches the attributes of the mount's top
                 // directory.
                 Stat.refetch(parent);
