@@ -40,15 +40,8 @@ record NameMethod<T extends @Nullable Object>(String operation, FileName name, B
     }
 
     @FunctionalInterface
-    @SuppressWarnings("NullAway") // it does not read nullable type arguments
-    private interface Change extends Body<@Nullable Void> {
+    private interface Change {
         void make(Instance in, Caller caller);
-
-        @Override
-        default @Nullable Void run(Instance in, Caller caller) {
-            make(in, caller);
-            return null;
-        }
     }
 
     T run(Instance in, Caller caller) {
@@ -61,7 +54,10 @@ record NameMethod<T extends @Nullable Object>(String operation, FileName name, B
 
     @SuppressWarnings("NullAway") // it does not read nullable type arguments
     private static NameMethod<@Nullable Void> change(String operation, FileName name, Change change) {
-        return new NameMethod<@Nullable Void>(operation, name, change);
+        return new NameMethod<@Nullable Void>(operation, name, (in, caller) -> {
+            change.make(in, caller);
+            return null;
+        });
     }
 
     static NameMethod<FileInfo> stat(FileName name, boolean followLink) {

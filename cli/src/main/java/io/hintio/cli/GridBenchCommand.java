@@ -5,7 +5,6 @@ import io.hintio.ParallelFile;
 import io.hintio.array.ArrayPart;
 import io.hintio.array.ElementType;
 import io.hintio.core.ErrorClass;
-import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
@@ -20,8 +19,6 @@ import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import reactor.core.publisher.Mono;
@@ -36,7 +33,6 @@ import reactor.core.publisher.Mono;
                     + " HINTIO_RENDEZVOUS, the ranks are the job's."
         })
 final class GridBenchCommand implements Callable<Integer> {
-    private static final int RUNS = 5;
     private static final int MAX_EDGE = 100_000;
     private static final int MAX_VARIABLES = 50_000;
 
@@ -52,8 +48,8 @@ final class GridBenchCommand implements Callable<Integer> {
     @Parameters(index = "3", paramLabel = "VARIABLES", description = "How many fields the grid has, held on the heap.")
     private int variables;
 
-    @Option(names = "--warm-ups", paramLabel = "N", description = "Runs that are not timed (default: 1).")
-    private int warmUps = 1;
+    @Mixin
+    private TimedRuns runs = new TimedRuns();
 
     @Mixin
     private HintOption hints = new HintOption();
@@ -66,11 +62,9 @@ final class GridBenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        writing = direction.equalsIgnoreCase("write");
-        require(writing || direction.equalsIgnoreCase("read"), "expected write or read, not '" + direction + "'");
-        require(edge >= 1 && edge <= MAX_EDGE, "EDGE is from 1 to " + MAX_EDGE);
-        require(variables >= 1 && variables <= MAX_VARIABLES, "VARIABLES is from 1 to " + MAX_VARIABLES);
-        require(warmUps >= 0, "--warm-ups is not negative");
+        writing = runs.isFirst(direction, "write", "read");
+        runs.require(edge >= 1 && edge <= MAX_EDGE, "EDGE is from 1 to " + MAX_EDGE);
+        runs.require(variables >= 1 && variables <= MAX_VARIABLES, "VARIABLES is from 1 to " + MAX_VARIABLES);
         Info info = hints.info();
         try (Group group = Group.world();
                 HintIO io = HintIO.create()) {
@@ -85,17 +79,13 @@ final class GridBenchCommand implements Callable<Integer> {
         ArrayPart part = ArrayPart.block(new long[] {edge, edge, edge}, xFirst, group.rank())
                 .withGhosts(1);
         long bytes = (long) variables * part.length() * Double.BYTES;
-        require(
+        runs.require(
                 bytes < Runtime.getRuntime().maxMemory() / 10 * 9,
                 "each rank's fields need " + (bytes >> 20) + " MiB; give it a larger heap with JAVA_OPTS=-Xmx...");
         double[][] fields = new double[variables][part.length()];
-        double[] seconds = new double[RUNS];
-        for (int run = -warmUps; run < RUNS; run++) {
-            seconds[Math.max(run, 0)] = runOnce(io, group, info, part, fields);
-        }
+        double seconds = runs.medianSeconds(() -> runOnce(io, group, info, part, fields));
         if (group.rank() == 0) {
-            Arrays.sort(seconds);
-            double rate = Math.pow(edge, 3) * variables * Double.BYTES / (1 << 20) / seconds[RUNS / 2];
+            double rate = Math.pow(edge, 3) * variables * Double.BYTES / (1 << 20) / seconds;
             spec.commandLine()
                     .getOut()
                     .println(String.format(
@@ -116,11 +106,7 @@ final class GridBenchCommand implements Callable<Integer> {
             }
         }
         if (writing && group.rank() == 0) {
-            io.stat(path)
-                    .onErrorComplete()
-                    .filter(found -> found.kind() == FileInfo.Kind.FILE)
-                    .flatMap(file -> io.delete(path))
-                    .block();
+            TimedRuns.deleteIfRegular(io, path);
         }
         Modes mode = writing ? Mode.READ_WRITE.and(Mode.CREATE) : Mode.READ;
         group.barrier().block();
@@ -184,12 +170,6 @@ final class GridBenchCommand implements Callable<Integer> {
                     field[row + x] = first + x;
                 }
             }
-        }
-    }
-
-    private void require(boolean holds, String rule) {
-        if (!holds) {
-            throw new ParameterException(spec.commandLine(), rule);
         }
     }
 }

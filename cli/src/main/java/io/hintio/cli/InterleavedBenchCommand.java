@@ -3,14 +3,12 @@ package io.hintio.cli;
 import com.sun.management.OperatingSystemMXBean;
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
-import io.hintio.core.FileInfo;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import io.hintio.group.Group;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +20,6 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import reactor.core.Exceptions;
@@ -38,7 +35,6 @@ import reactor.core.publisher.Mono;
                     + " the ranks are the job's."
         })
 final class InterleavedBenchCommand implements Callable<Integer> {
-    private static final int RUNS = 5;
     private static final int IRREGULAR = 0;
     private static final int MAX_RANKS = 4096;
     private static final long MAX_MIB = 1L << 40;
@@ -65,8 +61,8 @@ final class InterleavedBenchCommand implements Callable<Integer> {
     @Option(names = "--ranks", paramLabel = "N", description = "Ranks in this JVM, without a launcher (default: 1).")
     private @Nullable Integer ranks;
 
-    @Option(names = "--warm-ups", paramLabel = "N", description = "Runs that are not timed (default: 1).")
-    private int warmUps = 1;
+    @Mixin
+    private TimedRuns runs = new TimedRuns();
 
     @Mixin
     private HintOption hints = new HintOption();
@@ -87,19 +83,18 @@ final class InterleavedBenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        writing = isFirst(direction, "write", "read");
-        collective = isFirst(manner, "collective", "independent");
-        require(blockBytes % Long.BYTES == 0, "BLOCK_BYTES is a multiple of 8");
-        require(totalMib >= 1 && totalMib <= MAX_MIB, "TOTAL_MIB is from 1 to " + MAX_MIB);
-        require(ranks == null || (ranks >= 1 && ranks <= MAX_RANKS), "--ranks is from 1 to " + MAX_RANKS);
-        require(warmUps >= 0, "--warm-ups is not negative");
+        writing = runs.isFirst(direction, "write", "read");
+        collective = runs.isFirst(manner, "collective", "independent");
+        runs.require(blockBytes % Long.BYTES == 0, "BLOCK_BYTES is a multiple of 8");
+        runs.require(totalMib >= 1 && totalMib <= MAX_MIB, "TOTAL_MIB is from 1 to " + MAX_MIB);
+        runs.require(ranks == null || (ranks >= 1 && ranks <= MAX_RANKS), "--ranks is from 1 to " + MAX_RANKS);
         Info info = hints.info();
         try (Group world = Group.world()) {
             if (ranks == null || ranks == world.size()) {
                 measure(List.of(world), info);
                 return 0;
             }
-            require(world.size() == 1, "--ranks is " + ranks + ", but the launcher started " + world.size());
+            runs.require(world.size() == 1, "--ranks is " + ranks + ", but the launcher started " + world.size());
             List<Group> groups = Group.inProcess(ranks);
             try {
                 measure(groups, info);
@@ -116,14 +111,14 @@ final class InterleavedBenchCommand implements Callable<Integer> {
         long blocksEach = (totalMib << 20) / meanBytes / size;
         long bytesEach = blocksEach * meanBytes;
         long fileBytes = 0;
-        require(bytesEach > 0, "TOTAL_MIB is less than one block for each of the " + size + " ranks");
+        runs.require(bytesEach > 0, "TOTAL_MIB is less than one block for each of the " + size + " ranks");
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-        require(
+        runs.require(
                 bytesEach * groups.size() < memory,
                 "TOTAL_MIB needs more than this machine's " + (memory >> 20) + " MiB");
         List<InterleavedShare> shares = new ArrayList<>();
-        double[] seconds = new double[RUNS];
+        double seconds;
         try (HintIO io = HintIO.create()) {
             for (Group group : groups) {
                 InterleavedBlocks blocks = blockBytes == IRREGULAR
@@ -132,15 +127,12 @@ final class InterleavedBenchCommand implements Callable<Integer> {
                 shares.add(new InterleavedShare(group, blocks, writing));
                 fileBytes = blocks.fileBytes();
             }
-            for (int run = -warmUps; run < RUNS; run++) {
-                seconds[Math.max(run, 0)] = runOnce(io, groups, shares, info);
-            }
+            seconds = runs.medianSeconds(() -> runOnce(io, groups, shares, info));
         } finally {
             shares.forEach(InterleavedShare::free);
         }
         if (groups.get(0).rank() == 0) {
-            Arrays.sort(seconds);
-            double rate = (double) fileBytes / (1 << 20) / seconds[RUNS / 2];
+            double rate = (double) fileBytes / (1 << 20) / seconds;
             spec.commandLine()
                     .getOut()
                     .println(String.format(
@@ -157,12 +149,7 @@ final class InterleavedBenchCommand implements Callable<Integer> {
     private double runOnce(HintIO io, List<Group> groups, List<InterleavedShare> shares, Info info) {
         shares.forEach(InterleavedShare::reset);
         if (writing && groups.get(0).rank() == 0) {
-            // A device such as /dev/null is written in place.
-            io.stat(path)
-                    .onErrorComplete()
-                    .filter(found -> found.kind() == FileInfo.Kind.FILE)
-                    .flatMap(file -> io.delete(path))
-                    .block();
+            TimedRuns.deleteIfRegular(io, path);
         }
         Modes mode = writing ? Mode.READ_WRITE.and(Mode.CREATE) : Mode.READ;
         onAll(groups, Group::barrier);
@@ -192,19 +179,6 @@ final class InterleavedBenchCommand implements Callable<Integer> {
                 .block();
         if (!failures.isEmpty()) {
             throw Exceptions.propagate(failures.get(0));
-        }
-    }
-
-    private boolean isFirst(String word, String first, String second) {
-        require(
-                word.equalsIgnoreCase(first) || word.equalsIgnoreCase(second),
-                "expected " + first + " or " + second + ", not '" + word + "'");
-        return word.equalsIgnoreCase(first);
-    }
-
-    private void require(boolean holds, String rule) {
-        if (!holds) {
-            throw new ParameterException(spec.commandLine(), rule);
         }
     }
 }

@@ -4,7 +4,6 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.group.internal.Channel;
 import io.hintio.group.internal.Codec;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -28,15 +27,7 @@ record SharedValues(Channel channel) {
                     in -> Double.longBitsToDouble(in.readLong())),
             same -> same);
 
-    static final Type<byte[]> BYTES = new Type<>(
-            "byte[]",
-            Codec.of((out, values) -> out.writeBytes(ByteBuffer.wrap(values)), in -> {
-                ByteBuffer window = in.readBytes();
-                byte[] values = new byte[window.remaining()];
-                window.get(values);
-                return values;
-            }),
-            byte[]::clone);
+    static final Type<byte[]> BYTES = new Type<>("byte[]", Codec.BYTES, byte[]::clone);
 
     static final Type<long[]> LONGS = new Type<>(
             "long[]",

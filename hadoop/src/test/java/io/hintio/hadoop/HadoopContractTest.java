@@ -41,7 +41,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Hadoop's own contract tests. docs/hadoop.md lists those that do not apply. */
+/** Hadoop's own contract tests. docs/testing.md lists those that do not apply. */
 @LeakCheck.SharedInstance
 class HadoopContractTest {
     private static HintIO io;

@@ -1,5 +1,6 @@
 package io.hintio.group.internal;
 
+import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -8,6 +9,12 @@ import java.util.function.Function;
 public interface Codec<T> {
     Codec<Long> LONG = of((out, value) -> out.writeLong(value), in -> in.readLong());
     Codec<String> STRING = of((out, value) -> out.writeString(value), in -> in.readString());
+    Codec<byte[]> BYTES = of((out, values) -> out.writeBytes(ByteBuffer.wrap(values)), in -> {
+        ByteBuffer shared = in.readBytes();
+        byte[] own = new byte[shared.remaining()];
+        shared.get(own);
+        return own;
+    });
 
     void write(MessageWriter out, T value);
 

@@ -75,12 +75,8 @@ public final class GroupOpen {
      */
     private record Rules(Optional<HintFile> hintFile, String fileSystem, boolean needsLocks, String localLocks) {
         static final Codec<Optional<HintFile>> HINT_FILE = Codec.<HintFile>of(
-                        (out, file) -> out.writeBytes(ByteBuffer.wrap(file.toBytes())), in -> {
-                            ByteBuffer shared = in.readBytes();
-                            byte[] own = new byte[shared.remaining()];
-                            shared.get(own);
-                            return HintFile.fromBytes(own);
-                        })
+                        (out, file) -> Codec.BYTES.write(out, file.toBytes()),
+                        in -> HintFile.fromBytes(Codec.BYTES.read(in)))
                 .optional();
 
         static final Codec<Rules> CODEC = Codec.of(

@@ -25,14 +25,8 @@ public record Place(Location location, StartedDriver driver) {
 
     /** The same without a result. */
     @FunctionalInterface
-    public interface Change extends Look<Path> {
-        void make(Namespace namespace, Path path) throws IOException;
-
-        @Override
-        default Path on(Namespace namespace, Path path) throws IOException {
-            make(namespace, path);
-            return path;
-        }
+    public interface Change {
+        void on(Namespace namespace, Path path) throws IOException;
     }
 
     /** Does the work on what the server has under the name now. */
@@ -42,7 +36,10 @@ public record Place(Location location, StartedDriver driver) {
     }
 
     public void change(NameCall kind, Caller caller, Change change) {
-        call(kind, caller, change);
+        call(kind, caller, (namespace, path) -> {
+            change.on(namespace, path);
+            return path;
+        });
     }
 
     /** Fails, with no errno, if the mount's client has only pretended to change the attribute. Blocks. */

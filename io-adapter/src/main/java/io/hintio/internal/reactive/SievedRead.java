@@ -68,7 +68,8 @@ final class SievedRead extends DriverCall {
         boolean ended = false;
         while (picked < pieces.size() && !ended) {
             long offset = pieces.fileOffset(picked);
-            long length = Math.min(buffer.capacity(), pieces.end() - offset);
+            long fitting = pieces.bytesBefore(offset + Math.min(buffer.capacity(), pieces.end() - offset));
+            long length = pieces.fileOffset(fitting - 1) + 1 - offset;
             long count = read(offset, sieve, length);
             Layout found = pieces.slice(picked, pieces.bytesBefore(offset + count) - picked);
             if (!pick(found, picked, offset)) {

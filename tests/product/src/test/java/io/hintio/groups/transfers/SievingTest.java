@@ -62,7 +62,9 @@ class SievingTest {
     void aReadIsOneCallForEachWindow() {
         View view = View.strided(4096, 4096, 8192, 512);
 
-        assertThat(reads(view)).hasSize(8);
+        assertThat(reads(view))
+                .as("the calls of 256 KiB that suit a local disk")
+                .hasSize(16);
         assertThat(reads(view, "ind_rd_buffer_size", "4M")).isEqualTo(ranges(4096, (4 << 20) - 4096));
         assertThat(reads(view, "romio_ds_read", "disable"))
                 .isEqualTo(view.ranges().toList());
@@ -70,20 +72,20 @@ class SievingTest {
 
     @Test
     void automaticLeavesSparsePiecesAloneAndEnableDoesNot() {
-        View sparse = View.strided(0, 10, 400_000, 2);
+        View sparse = View.strided(0, 10, 200_000, 2);
 
         assertThat(reads(sparse)).isEqualTo(sparse.ranges().toList());
-        assertThat(reads(sparse, "romio_ds_read", "enable")).isEqualTo(ranges(0, 400_010));
+        assertThat(reads(sparse, "romio_ds_read", "enable")).isEqualTo(ranges(0, 200_010));
     }
 
     @Test
     void automaticBridgesWiderGapsWhereACallCrossesTheNetwork() {
-        View view = View.strided(0, 10, 100_000, 4);
+        View view = View.strided(0, 10, 80_000, 4);
         ParallelFile file = job.io.open("nfs:" + path, READ).block();
 
         file.read(view, ByteBuffer.allocate(40)).block();
 
-        assertThat(job.takeCalls(Kind.READ)).isEqualTo(ranges(0, 300_010));
+        assertThat(job.takeCalls(Kind.READ)).isEqualTo(ranges(0, 240_010));
     }
 
     @Test
@@ -108,6 +110,38 @@ class SievingTest {
 
         assertThat(count).isEqualTo(6);
         assertThat(target.position()).isEqualTo(6);
+    }
+
+    @Test
+    void aWindowThatTakesSeveralCallsSkipsTheGapsBetweenThemAndStopsAtTheEndOfTheFile() {
+        View view = View.strided(CONTENT.length - 700_000, 70_000, 100_000);
+        ByteBuffer target = ByteBuffer.allocate(1 << 20);
+        ByteBuffer expected = ByteBuffer.allocate(7 * 70_000);
+        for (int at = CONTENT.length - 700_000; at < CONTENT.length; at += 100_000) {
+            expected.put(CONTENT, at, 70_000);
+        }
+
+        open(READ, Info.of("romio_ds_read", "enable")).read(view, target).block();
+
+        assertThat(target.flip()).isEqualTo(expected.flip());
+        assertThat(job.takeCalls(Kind.READ).get(0)).isEqualTo(new Range(view.fileOffset(0), 256 << 10));
+        assertThat(reads(View.strided(0, 10, 1 << 20, 2), "romio_ds_read", "enable"))
+                .isEqualTo(ranges(0, 10, 1 << 20, 10));
+    }
+
+    @Test
+    void aCancelledReadLeavesAHeapBufferAloneWhenItsCallEnds() {
+        ParallelFile file = open(READ, Info.empty());
+        ByteBuffer target = ByteBuffer.allocate(1000);
+        Fault held = job.driver.on(Kind.READ).hold();
+        CompletableFuture<Long> read = file.read(DENSE, target).toFuture();
+        held.awaitHits(1);
+
+        read.cancel(false);
+        held.release();
+        file.settled().block();
+
+        assertThat(target.array()).containsOnly(0);
     }
 
     @Test
