@@ -45,9 +45,9 @@ public record Descriptors(
     }
 
     /** Those that are open. */
-    DriverFile[] all() {
+    List<DriverFile> all() {
         if (direct == null && borrowedLocks == null) {
-            return new DriverFile[] {buffered};
+            return List.of(buffered);
         }
         List<DriverFile> all = new ArrayList<>(List.of(buffered));
         if (direct != null) {
@@ -57,6 +57,6 @@ public record Descriptors(
         if (forLocks != null) {
             all.add(forLocks);
         }
-        return all.toArray(DriverFile[]::new);
+        return all;
     }
 }

@@ -21,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +38,9 @@ public final class FileCalls {
 
     private final OpenFile file;
     private final AtomicInteger inFlight = new AtomicInteger();
+    private final AtomicReference<@Nullable Runnable> whenIdle = new AtomicReference<>();
 
-    /** Taken under the lock of {@code inFlight}. */
-    private volatile @Nullable Runnable whenIdle;
-
-    // Guarded by inFlight.
+    // Guarded by whenIdle.
     private @Nullable Runnable whenEnded;
     private boolean ended;
 
@@ -334,14 +333,14 @@ public final class FileCalls {
         if (turn != null) {
             turn.run();
         }
-        if (inFlight.decrementAndGet() == 0 && whenIdle != null) {
+        if (inFlight.decrementAndGet() == 0 && whenIdle.get() != null) {
             runWhenIdle();
         }
     }
 
     /** Runs the task, on any thread, once the file is closing and its last call has ended. It takes only one task. */
     public void whenEnded(Runnable task) {
-        synchronized (inFlight) {
+        synchronized (whenIdle) {
             if (!ended) {
                 whenEnded = task;
                 return;
@@ -356,7 +355,7 @@ public final class FileCalls {
 
     void ended() {
         Runnable task;
-        synchronized (inFlight) {
+        synchronized (whenIdle) {
             ended = true;
             task = whenEnded;
         }
@@ -367,18 +366,14 @@ public final class FileCalls {
 
     /** For a file that is closing: runs the task, on any thread, once no call is in flight. */
     void whenIdle(Runnable task) {
-        whenIdle = task;
+        whenIdle.set(task);
         if (inFlight.get() == 0) {
             runWhenIdle();
         }
     }
 
     private void runWhenIdle() {
-        Runnable task;
-        synchronized (inFlight) {
-            task = whenIdle;
-            whenIdle = null;
-        }
+        Runnable task = whenIdle.getAndSet(null);
         if (task != null) {
             task.run();
         }

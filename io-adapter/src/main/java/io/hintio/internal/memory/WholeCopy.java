@@ -26,7 +26,7 @@ public final class WholeCopy implements AutoCloseable {
                 length <= ALWAYS_POOLED_BYTES || length <= pool.affordable(Math.min(length, BufferPool.LARGEST_BYTES));
         lease = pooled ? pool.take(length) : null;
         memory = lease != null ? lease.buffer() : unpooled(length);
-        bytes = (lease != null ? memory : memory.slice(0, length)).put(0, source, source.position(), length);
+        bytes = memory.slice(0, length).put(0, source, source.position(), length);
     }
 
     private static ByteBuffer unpooled(int length) {

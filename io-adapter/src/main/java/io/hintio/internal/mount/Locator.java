@@ -127,9 +127,6 @@ public final class Locator {
     }
 
     public boolean refusesLinks(Location location) {
-        if (refusingLinks.isEmpty()) {
-            return false;
-        }
         boolean below = false;
         for (Location top : refusingLinks) {
             if (top.fileSystem().onlyDriver().equals(location.fileSystem().onlyDriver())) {

@@ -77,18 +77,12 @@ public final class DescriptorOpener {
                 choice.driver(),
                 choice.transfers(),
                 Locking.of(choice.driver(), plan.localLocks()));
-        refuse(choice.refused());
+        refused.putAll(choice.refused());
         if (request.has(Flag.WRITE)) {
-            refuse(plan.refusedByMount());
+            refused.putAll(plan.refusedByMount());
         }
         if (sieves && !spec.isSoleHandle()) {
-            refuse(WriteSieving.refusal(plan.hints(), spec.locking()));
-        }
-    }
-
-    private void refuse(Map<String, String> reasons) {
-        if (!reasons.isEmpty()) {
-            refused.putAll(reasons);
+            refused.putAll(WriteSieving.refusal(plan.hints(), spec.locking()));
         }
     }
 

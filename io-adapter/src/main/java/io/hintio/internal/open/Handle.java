@@ -11,6 +11,7 @@ import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.threads.Waiting;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The means to close one session, exactly once. Whoever holds it must close it. */
@@ -22,14 +23,9 @@ public final class Handle {
     private final Session session;
 
     /** Whether the first close was to commit; null until then. */
-    private volatile @Nullable Boolean commits;
+    private final AtomicReference<@Nullable Boolean> commits = new AtomicReference<>();
 
-    // Guarded by this.
-    private boolean ended;
-    private @Nullable HintIOException outcome;
-
-    /** Made only if somebody has to wait for the close. */
-    private @Nullable CompletableFuture<Void> awaited;
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     Handle(Sessions sessions, Session session, long number) {
         this.sessions = sessions;
@@ -47,20 +43,16 @@ public final class Handle {
         if (stall != null) {
             throw stall;
         }
-        if (begin(commit)) {
+        if (commits.compareAndSet(null, commit)) {
             Throwable failure = null;
             try {
                 session.close(commit);
             } catch (RuntimeException | Error thrown) {
                 failure = thrown;
             }
-            HintIOException named = end(failure);
-            if (named != null) {
-                throw named;
-            }
-        } else {
-            Waiting.join(closed());
+            end(failure);
         }
+        Waiting.join(closed);
         if (commit) {
             requireCommitted();
         }
@@ -68,30 +60,14 @@ public final class Handle {
 
     /** Begins the close, unless one has begun, and gives that one's outcome. It does not block. */
     public CompletableFuture<Void> closeLater(boolean commit) {
-        if (begin(commit)) {
+        if (commits.compareAndSet(null, commit)) {
             try {
                 session.closeLater(commit, this::end);
             } catch (RuntimeException | Error thrown) {
                 end(thrown);
             }
         }
-        return closed();
-    }
-
-    private synchronized boolean begin(boolean commit) {
-        boolean first = commits == null;
-        if (first) {
-            commits = commit;
-        }
-        return first;
-    }
-
-    private synchronized CompletableFuture<Void> closed() {
-        if (ended) {
-            return outcome == null ? CompletableFuture.completedFuture(null) : CompletableFuture.failedFuture(outcome);
-        }
-        awaited = awaited != null ? awaited : new CompletableFuture<>();
-        return awaited;
+        return closed;
     }
 
     /**
@@ -104,7 +80,7 @@ public final class Handle {
     public @Nullable HintIOException abandonIfStalled() {
         OpenFile file = session.file();
         HintIOException stall = file.stall();
-        if (stall == null || file.pendingOperations() > 0 || file.spec().ranks() > 1 || commits != null) {
+        if (stall == null || file.pendingOperations() > 0 || file.spec().ranks() > 1 || commits.get() != null) {
             return null;
         }
         abandon();
@@ -114,7 +90,7 @@ public final class Handle {
     /** After a close that was to commit: throws if an earlier abort has kept a replacement from taking effect. */
     public void requireCommitted() {
         FileSpec spec = session.file().spec();
-        if (Boolean.FALSE.equals(commits) && spec.has(Mode.REPLACE)) {
+        if (Boolean.FALSE.equals(commits.get()) && spec.has(Mode.REPLACE)) {
             throw new HintIOException(ErrorClass.CLOSED, "the file was aborted first, so it replaced nothing")
                     .during("close", spec.name());
         }
@@ -122,7 +98,7 @@ public final class Handle {
 
     /** Closes without committing, for a caller who no longer listens. */
     public void abandon() {
-        if (commits == null) {
+        if (commits.get() == null) {
             closeLater(false).whenComplete((ignored, failure) -> {
                 if (failure != null) {
                     Logs.of(Sessions.class)
@@ -134,30 +110,17 @@ public final class Handle {
         }
     }
 
-    private @Nullable HintIOException end(@Nullable Throwable failure) {
-        HintIOException named = failure == null
-                ? null
-                : Failures.during("close", session.file().spec().name(), failure);
+    private void end(@Nullable Throwable failure) {
         try {
             sessions.retire(this);
         } finally {
-            CompletableFuture<Void> waiting;
-            synchronized (this) {
-                ended = true;
-                outcome = named;
-                waiting = awaited;
-            }
-            if (waiting != null && named == null) {
-                waiting.complete(null);
-            } else if (waiting != null) {
-                waiting.completeExceptionally(named);
+            if (failure == null) {
+                closed.complete(null);
+            } else {
+                closed.completeExceptionally(
+                        Failures.during("close", session.file().spec().name(), failure));
             }
         }
-        return named;
-    }
-
-    private synchronized boolean hasEnded() {
-        return ended;
     }
 
     /** This file's counters. */
@@ -166,7 +129,7 @@ public final class Handle {
         return file.counters()
                 .snapshot(
                         1,
-                        hasEnded() ? 0 : 1,
+                        closed.isDone() ? 0 : 1,
                         file.unfinishedWork(),
                         file.resources().buffers().lentBytes(),
                         List.of());

@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,8 +35,6 @@ public final class KeptFiles {
 
     private static final Locking SHARED =
             Locking.none("the descriptor, which locks belong to, is shared under hintio_keep_open");
-
-    private static final Kept[] NONE = {};
 
     private final Resources resources;
     private final ScheduledExecutorService timer;
@@ -125,43 +123,32 @@ public final class KeptFiles {
      * reached through a link, since the link may have led through the changed name.
      */
     public synchronized void nameChanged(Location changed) {
-        for (Kept shared : all()) {
-            if (!shared.location.isLinkFree() || shared.location.real().startsWith(changed.real())) {
-                shared.end();
-            }
-        }
+        endIf(shared -> !shared.location.isLinkFree() || shared.location.real().startsWith(changed.real()));
     }
 
     /** While a file is open for changes, nobody shares a descriptor of it. */
     synchronized void writerOpened(OpenFile writer) {
         writers.add(writer);
-        for (Kept shared : all()) {
-            if (shared.isChangedBy(writer)) {
-                shared.end();
-            }
-        }
+        endIf(shared -> shared.isChangedBy(writer));
     }
 
     /** Stops sharing the writer's file, and any name reached through a link: the close may have renamed or deleted. */
     synchronized void writerClosed(OpenFile writer) {
         writers.remove(writer);
-        for (Kept shared : all()) {
-            if (shared.isChangedBy(writer) || !shared.location.isLinkFree()) {
-                shared.end();
-            }
-        }
+        endIf(shared -> shared.isChangedBy(writer) || !shared.location.isLinkFree());
     }
 
     /** Ends all sharing, and completes when the descriptors are closed. Their users must have closed before. */
     synchronized CompletableFuture<Void> close() {
-        List.of(all()).forEach(Kept::end);
+        endIf(shared -> true);
         return CompletableFuture.allOf(
                 unclosed.stream().map(shared -> shared.closed).toArray(CompletableFuture<?>[]::new));
     }
 
-    /** A copy, since ending one removes it. */
-    private Kept[] all() {
-        return kept.isEmpty() ? NONE : kept.values().toArray(NONE);
+    private void endIf(Predicate<Kept> condition) {
+        if (!kept.isEmpty()) {
+            kept.values().stream().filter(condition).toList().forEach(Kept::end);
+        }
     }
 
     /** One name's descriptors. Its state is guarded by the enclosing instance. */

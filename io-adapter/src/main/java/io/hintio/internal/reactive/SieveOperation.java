@@ -236,12 +236,13 @@ final class SieveOperation extends Operation {
 
     private void readAndPick(Access access, Window window, ByteBuffer buffer, Outcome done) {
         Layout pieces = access.layout.slice(window.from(), window.wanted());
-        SievedRead.start(this, pieces, access.memory, window.from(), buffer, (count, failure) -> {
+        Outcome picked = (count, failure) -> {
             if (count < pieces.size()) {
                 access.endsAt(pieces.fileOffset(count));
             }
             done.ended(count, failure);
-        });
+        };
+        file.calls.submit(new SievedRead(this, pieces, access.memory, window.from(), buffer, picked));
     }
 
     private void writeEachPiece(Access access, Window window, Outcome done) {

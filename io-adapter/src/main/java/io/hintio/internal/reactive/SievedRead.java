@@ -24,7 +24,8 @@ final class SievedRead extends DriverCall {
     private int calls;
     private long readBytes;
 
-    private SievedRead(
+    /** The outcome's count is that of the bytes picked. It is short at the end of the file, and after a cancel. */
+    SievedRead(
             SieveOperation operation,
             Layout pieces,
             Memory target,
@@ -38,17 +39,6 @@ final class SievedRead extends DriverCall {
         this.targetStart = targetStart;
         this.buffer = buffer;
         this.outcome = outcome;
-    }
-
-    /** The outcome's count is that of the bytes picked. It is short at the end of the file, and after a cancel. */
-    static void start(
-            SieveOperation operation,
-            Layout pieces,
-            Memory target,
-            long targetStart,
-            ByteBuffer buffer,
-            Outcome outcome) {
-        operation.file.calls.submit(new SievedRead(operation, pieces, target, targetStart, buffer, outcome));
     }
 
     @Override
