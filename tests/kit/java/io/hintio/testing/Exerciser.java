@@ -67,11 +67,12 @@ public final class Exerciser {
         for (int i = 0; i <= MAX_IN_FLIGHT; i++) {
             freeSlots.add(ByteBuffer.allocateDirect(SLOT_BYTES + PAGE).alignedSlice(PAGE));
         }
-        file = io.open(path, READ_WRITE.and(CREATE), Info.of(hints)).block();
     }
 
-    /** Runs so many more operations, then closes the file, compares it with the model and opens it again. */
+    /** Opens the file, runs so many more operations, closes it and compares it with the model. */
     public void run(int count) throws IOException {
+        file = io.open(path, steps == 0 ? READ_WRITE.and(CREATE) : READ_WRITE, Info.of(hints)).block();
+        cursor = 0;
         for (int i = 0; i < count; i++) {
             int choice = random.nextInt(1000);
             if (choice < 270) {
@@ -112,8 +113,6 @@ public final class Exerciser {
         await(file.close().toFuture());
         compare(0, Arrays.copyOf(model, size), Files.readAllBytes(seen));
         LeakCheck.awaitIdle(io);
-        file = io.open(path, READ_WRITE, Info.of(hints)).block();
-        cursor = 0;
     }
 
     public long steps() {
