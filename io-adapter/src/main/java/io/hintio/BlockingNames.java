@@ -79,7 +79,15 @@ public final class BlockingNames {
 
     /** As {@link Names#names(Path)}. The caller must close the stream, whose iterator may throw a {@code HintIOException}. */
     public DirectoryStream<Path> names(Path directory) {
-        NameMethod<Walk<Path>> method = NameMethod.names(FileName.of(directory));
+        return names(NameMethod.names(FileName.of(directory)));
+    }
+
+    /** As {@link #names(Path)}. */
+    public DirectoryStream<Path> names(String directory) {
+        return names(NameMethod.names(FileName.of(directory)));
+    }
+
+    private DirectoryStream<Path> names(NameMethod<Walk<Path>> method) {
         return NameStream.open(io.started(), method, run(method));
     }
 
@@ -88,8 +96,18 @@ public final class BlockingNames {
         run(NameMethod.createDirectory(FileName.of(directory), permissions));
     }
 
+    /** As {@link #createDirectory(Path, int)}. */
+    public void createDirectory(String directory, int permissions) {
+        run(NameMethod.createDirectory(FileName.of(directory), permissions));
+    }
+
     /** As {@link Names#createDirectories(Path, int)}. */
     public void createDirectories(Path directory, int permissions) {
+        run(NameMethod.createDirectories(FileName.of(directory), permissions));
+    }
+
+    /** As {@link #createDirectories(Path, int)}. */
+    public void createDirectories(String directory, int permissions) {
         run(NameMethod.createDirectories(FileName.of(directory), permissions));
     }
 
@@ -108,8 +126,18 @@ public final class BlockingNames {
         run(NameMethod.delete(FileName.of(path)));
     }
 
+    /** As {@link #delete(Path)}. */
+    public void delete(String path) {
+        run(NameMethod.delete(FileName.of(path)));
+    }
+
     /** As {@link Names#deleteDirectory(Path)}. */
     public void deleteDirectory(Path directory) {
+        run(NameMethod.deleteDirectory(FileName.of(directory)));
+    }
+
+    /** As {@link #deleteDirectory(Path)}. */
+    public void deleteDirectory(String directory) {
         run(NameMethod.deleteDirectory(FileName.of(directory)));
     }
 
@@ -123,13 +151,28 @@ public final class BlockingNames {
         run(NameMethod.createLink(FileName.of(link), FileName.of(existing)));
     }
 
+    /** As {@link #createLink(Path, Path)}. */
+    public void createLink(String link, String existing) {
+        run(NameMethod.createLink(FileName.of(link), FileName.of(existing)));
+    }
+
     /** As {@link Names#createSymbolicLink(Path, Path)}. */
     public void createSymbolicLink(Path link, Path target) {
         run(NameMethod.createSymbolicLink(FileName.of(link), target));
     }
 
+    /** As {@link #createSymbolicLink(Path, Path)}. */
+    public void createSymbolicLink(String link, Path target) {
+        run(NameMethod.createSymbolicLink(FileName.of(link), target));
+    }
+
     /** As {@link Names#readLink(Path)}. */
     public Path readLink(Path link) {
+        return run(NameMethod.readLink(FileName.of(link)));
+    }
+
+    /** As {@link #readLink(Path)}. */
+    public Path readLink(String link) {
         return run(NameMethod.readLink(FileName.of(link)));
     }
 
@@ -143,8 +186,18 @@ public final class BlockingNames {
         run(NameMethod.setPermissions(FileName.of(path), permissions));
     }
 
+    /** As {@link #setPermissions(Path, int)}. */
+    public void setPermissions(String path, int permissions) {
+        run(NameMethod.setPermissions(FileName.of(path), permissions));
+    }
+
     /** As {@link Names#setTimes(Path, Instant, Instant)}. */
     public void setTimes(Path path, Instant modified, Instant accessed) {
+        run(NameMethod.setTimes(FileName.of(path), modified, accessed));
+    }
+
+    /** As {@link #setTimes(Path, Instant, Instant)}. */
+    public void setTimes(String path, Instant modified, Instant accessed) {
         run(NameMethod.setTimes(FileName.of(path), modified, accessed));
     }
 
@@ -168,9 +221,22 @@ public final class BlockingNames {
         return run(NameMethod.setAccess(FileName.of(path), like));
     }
 
+    /** As {@link #setAccess(Path, FileAttributes)}. */
+    public List<String> setAccess(String path, FileAttributes like) {
+        return run(NameMethod.setAccess(FileName.of(path), like));
+    }
+
     /** As {@link Names#withCleanup(String, reactor.core.publisher.Mono)}. */
     public <T> T withCleanup(String target, Supplier<T> work) {
-        FileName name = FileName.of(target);
+        return withCleanup(FileName.of(target), work);
+    }
+
+    /** As {@link #withCleanup(String, Supplier)}. */
+    public <T> T withCleanup(Path target, Supplier<T> work) {
+        return withCleanup(FileName.of(target), work);
+    }
+
+    private <T> T withCleanup(FileName name, Supplier<T> work) {
         Presence presence = new Presence();
         try {
             tryCleanup(NameMethod.beginCleanup(name, presence));
@@ -185,6 +251,16 @@ public final class BlockingNames {
         run(NameMethod.syncDirectory(FileName.of(directory)));
     }
 
+    /** As {@link Names#refuseLinksBelow(Path)}. */
+    public void refuseLinksBelow(Path directory) {
+        run(NameMethod.refuseLinksBelow(FileName.of(directory)));
+    }
+
+    /** As {@link #refuseLinksBelow(Path)}. */
+    public void refuseLinksBelow(String directory) {
+        run(NameMethod.refuseLinksBelow(FileName.of(directory)));
+    }
+
     /** As {@link HintIO#hints(Path, Info)}. */
     public Hints hints(Path path, Info info) {
         return run(NameMethod.hints(FileName.of(path), info));
@@ -197,6 +273,11 @@ public final class BlockingNames {
 
     /** As {@link HintIO#resolve(String)}. */
     public Path resolve(String path) {
+        return run(NameMethod.resolve(FileName.of(path)));
+    }
+
+    /** As {@link #resolve(String)}. */
+    public Path resolve(Path path) {
         return run(NameMethod.resolve(FileName.of(path)));
     }
 

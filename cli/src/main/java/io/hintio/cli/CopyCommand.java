@@ -108,10 +108,12 @@ final class CopyCommand implements Callable<Integer> {
 
     private long replaceTarget(HintIO io, BlockingFile in, Info creating, Progress progress) {
         BlockingFile out = BlockingFile.open(io, target, Mode.WRITE.and(Mode.REPLACE), creating);
-        return Contents.committing(out, () -> {
-            progress.expect(in);
-            return in.copyTo(out, progress::advance);
-        });
+        return Contents.committing(
+                out,
+                () -> Contents.interruptibly(() -> {
+                    progress.expect(in);
+                    return in.copyTo(out, progress::advance);
+                }));
     }
 
     /**

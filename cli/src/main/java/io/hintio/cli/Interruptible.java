@@ -15,11 +15,15 @@ final class Interruptible {
 
     /** Does blocking work that cleans up when it is interrupted. A signal interrupts it, and lets it clean up. */
     static <T> T call(Supplier<T> work) {
-        Thread worker = Thread.currentThread();
+        return call(Thread.currentThread()::interrupt, work);
+    }
+
+    /** The same for work that {@code stop} ends. */
+    static <T> T call(Runnable stop, Supplier<T> work) {
         CompletableFuture<Void> ended = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!ended.isDone()) {
-                worker.interrupt();
+                stop.run();
                 awaitBriefly(ended);
             }
         }));

@@ -2,17 +2,15 @@ package io.hintio.cli;
 
 import io.hintio.HintIO;
 import io.hintio.cli.copy.Crew;
+import io.hintio.cli.copy.Halt;
 import io.hintio.cli.copy.TreeCopy;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.group.Group;
-import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
-import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 
 /**
  * Runs a tree's copy on the ranks of this job, and reports on it.
@@ -23,13 +21,20 @@ record TreeJob(HintIO io, CommandLine command, boolean alone) {
     /** Gives the exit status. */
     int copy(String source, String target, Info hints) {
         TreeReport report = new TreeReport(command.getErr());
-        Optional<Crew> crew;
+        Halt halt = new Halt();
+        Crew crew;
         try (report;
                 Group job = join()) {
-            crew = untilSignalled(
-                    TreeCopy.run(io, job, source, target, hints, report).delayUntil(report::addOthers));
+            crew = Interruptible.call(() -> halt.because(new CancellationException()), () -> {
+                // After a signal the JVM ends as soon as this returns, so the instance is closed first.
+                try (io) {
+                    Crew sharing = TreeCopy.run(io, job, source, target, hints, report, halt);
+                    report.addOthers(sharing);
+                    return sharing;
+                }
+            });
         }
-        if (crew.filter(Crew::isLeader).isPresent()) {
+        if (crew.isLeader()) {
             command.getOut().println(report.summary());
         }
         return report.hasFailures() ? ExitCode.SOFTWARE : ExitCode.OK;
@@ -45,15 +50,5 @@ record TreeJob(HintIO io, CommandLine command, boolean alone) {
             command.getErr().println(ErrorReport.line(failure) + "; so this process copies the whole tree");
             return Group.solo();
         }
-    }
-
-    /** A signal cancels the work. This then returns nothing at once, and the JVM exits with that signal's status. */
-    private <T> Optional<T> untilSignalled(Mono<T> work) {
-        Sinks.Empty<Void> signalled = Sinks.empty();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            signalled.tryEmitEmpty();
-            Interruptible.closeAtExit(List.of(io));
-        }));
-        return work.takeUntilOther(signalled.asMono()).blockOptional();
     }
 }

@@ -5,12 +5,6 @@ import io.hintio.cli.copy.Observer;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import reactor.core.publisher.Mono;
 
 /** Shows a tree copy's progress, names each failure and each loss as it happens, and sums up. */
 final class TreeReport implements Observer, AutoCloseable {
@@ -19,13 +13,6 @@ final class TreeReport implements Observer, AutoCloseable {
     private final Progress progress = new Progress();
     private final PrintWriter err;
     private volatile boolean repeating;
-
-    /**
-     * Prints on a thread of its own, since a write to stderr may block and an event loop must not. Failures that arrive
-     * after the close, as they may after a signal, are dropped.
-     */
-    private final ExecutorService printer = new ThreadPoolExecutor(
-            1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
 
     TreeReport(PrintWriter err) {
         this.err = err;
@@ -84,14 +71,12 @@ final class TreeReport implements Observer, AutoCloseable {
     }
 
     private void print(String line) {
-        printer.execute(() -> err.println(progress.eraser() + line));
+        err.println(progress.eraser() + line);
     }
 
     /** Adds what the crew's other ranks have counted. Collective. */
-    Mono<Void> addOthers(Crew crew) {
-        return Mono.defer(() -> crew.gather(tally.encode()))
-                .doOnNext(tally::setToSumOf)
-                .then();
+    void addOthers(Crew crew) {
+        tally.setToSumOf(crew.gather(tally.encode()));
     }
 
     boolean hasFailures() {
@@ -102,10 +87,8 @@ final class TreeReport implements Observer, AutoCloseable {
         return tally.summary(Duration.ofNanos(System.nanoTime() - beganNanos));
     }
 
-    /** Waits until every failure is printed. */
     @Override
     public void close() {
-        CompletableFuture.runAsync(progress::close, printer).join();
-        printer.shutdown();
+        progress.close();
     }
 }

@@ -12,26 +12,29 @@ import java.util.function.Supplier;
 
 /** What the copy of one file and that of a tree's file have in common. */
 public final class Contents {
-    /** Those who start them bound their number. They are daemons, since a read from a dead server may never end. */
-    static final ExecutorService THREADS =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
-                Thread thread = new Thread(task, "hintio-copy");
-                thread.setDaemon(true);
-                return thread;
-            });
+    /** Those who start them bound their number. */
+    static final ExecutorService THREADS = new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, 50, TimeUnit.MILLISECONDS, new SynchronousQueue<>(), Contents::newThread);
 
     private Contents() {}
+
+    /** A daemon, since a read from a dead server may never end. */
+    static Thread newThread(Runnable task) {
+        Thread thread = new Thread(task, "hintio-copy");
+        thread.setDaemon(true);
+        return thread;
+    }
 
     /** The hints for a source. A descriptor that was kept open may be that of a file which has since been replaced. */
     public static Info forSource(Info hints) {
         return hints.with("hintio_keep_open", "0");
     }
 
-    /** Does the work and closes the target. If the work fails, or the caller is interrupted, the target replaces nothing. */
+    /** Does the work and closes the target. If the work fails, the target replaces nothing. */
     public static <T> T committing(BlockingFile out, Supplier<T> work) {
         T result;
         try {
-            result = interruptibly(work);
+            result = work.get();
         } catch (RuntimeException | Error failure) {
             try {
                 out.abort();

@@ -5,17 +5,18 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.hintio.core.FileInfo;
 import io.hintio.group.Group;
 import io.hintio.spi.PathNames;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * The ranks of a job that copy one tree to one place, and so share its files. Ranks whose names lead to other
@@ -29,49 +30,53 @@ public final class Crew {
     private static final String DONE = "done";
 
     private final Group job;
+    private final Halt halt;
     private final List<Integer> ranks;
     private final int ownPlace;
 
     /** A checksum of the entries that this rank has listed and of whom it has left each to, in any order. */
     private final AtomicLong shares = new AtomicLong();
 
-    private Crew(Group job, List<Integer> ranks) {
+    private Crew(Group job, Halt halt, List<Integer> ranks) {
         this.job = job;
+        this.halt = halt;
         this.ranks = ranks;
         this.ownPlace = ranks.indexOf(job.rank());
     }
 
     /** Both directories must exist, and no rank may change them before this has ended. */
-    static Mono<Crew> form(Group job, Name source, Name target) {
+    static Crew form(Group job, Halt halt, Name source, Name target) {
         if (job.size() == 1) {
-            return Mono.just(new Crew(job, List.of(0)));
+            return new Crew(job, halt, List.of(0));
         }
-        return job.barrier()
-                .then(Mono.zip(describe(source), describe(target), (from, to) -> from + " to " + to))
-                .flatMap(own -> job.allGather(own)
-                        .map(all -> IntStream.range(0, all.size())
-                                .filter(rank -> all.get(rank).equals(own))
-                                .boxed()
-                                .toList()))
-                .map(ranks -> new Crew(job, ranks));
+        halt.await(job.barrier().toFuture());
+        String own = describe(source) + " to " + describe(target);
+        List<String> all = halt.await(job.allGather(own).toFuture());
+        return new Crew(
+                job,
+                halt,
+                IntStream.range(0, all.size())
+                        .filter(rank -> all.get(rank).equals(own))
+                        .boxed()
+                        .toList());
     }
 
     /** A text that two ranks have in common only if they see the same directory. */
-    private static Mono<String> describe(Name directory) {
-        // Unlike a host's name, this differs between the clones of one image.
-        Mono<String> kernel = Mono.fromCallable(() -> Files.readString(Path.of("/proc/sys/kernel/random/boot_id")))
-                .subscribeOn(Schedulers.boundedElastic())
-                .onErrorReturn(UUID.randomUUID().toString());
-        return directory
-                .stat()
-                .flatMap(found -> directory
-                        .resolve("entry")
-                        .fileSystem()
-                        .filter(UNSHARED::contains)
-                        .flatMap(unshared ->
-                                kernel.map(id -> id + " " + found.identity().device()))
-                        .defaultIfEmpty("")
-                        .map(scope -> scope + " " + found.identity().inode() + " " + found.modified()));
+    private static String describe(Name directory) {
+        FileInfo found = directory.stat();
+        String scope = UNSHARED.contains(directory.resolve("entry").fileSystem())
+                ? kernel() + " " + found.identity().device()
+                : "";
+        return scope + " " + found.identity().inode() + " " + found.modified();
+    }
+
+    /** Unlike a host's name, this differs between the clones of one image. */
+    private static String kernel() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/random/boot_id"));
+        } catch (IOException unknown) {
+            return UUID.randomUUID().toString();
+        }
     }
 
     boolean isAlone() {
@@ -109,32 +114,46 @@ public final class Crew {
     }
 
     /** Whether all ranks have listed the same entries, and have agreed on who {@link #takes} each. */
-    Mono<Boolean> sharedAlike() {
-        return Mono.defer(() -> gather(shares.toString()))
-                .map(sums -> Set.copyOf(sums).size() == 1);
+    boolean sharedAlike() {
+        return Set.copyOf(gather(shares.toString())).size() == 1;
     }
 
     /** Gives the texts of this crew's ranks, the leader's first. */
-    public Mono<List<String>> gather(String own) {
-        return job.size() == 1
-                ? Mono.just(List.of(own))
-                : job.allGather(own).map(all -> ranks.stream().map(all::get).toList());
+    public List<String> gather(String own) {
+        if (job.size() == 1) {
+            return List.of(own);
+        }
+        List<String> all = halt.await(job.allGather(own).toFuture());
+        return ranks.stream().map(all::get).toList();
     }
 
     /**
      * Does this rank's work, and ends when every rank's has ended. Meanwhile the ranks keep calling each other, since
      * one that stayed away for as long as a large file takes would count as lost.
      */
-    Mono<Void> alongside(Mono<Void> work) {
+    void alongside(Runnable work) {
         if (job.size() == 1) {
-            return work;
+            work.run();
+            halt.check();
+            return;
         }
         Sinks.Empty<Void> ended = Sinks.empty();
-        Mono<String> state = ended.asMono().thenReturn(DONE).timeout(ROLL_CALL, Mono.just("busy"));
-        Mono<Void> rollCalls = state.flatMap(job::allGather)
+        CompletableFuture<Void> rollCalls = ended.asMono()
+                .thenReturn(DONE)
+                .timeout(ROLL_CALL, Mono.just("busy"))
+                .flatMap(job::allGather)
                 .repeat()
                 .takeUntil(states -> states.stream().allMatch(DONE::equals))
-                .then();
-        return Mono.when(work.doOnSuccess(done -> ended.tryEmitEmpty()), rollCalls);
+                .then()
+                .toFuture();
+        try {
+            CompletableFuture<?> watched = halt.watching(rollCalls);
+            work.run();
+            halt.check();
+            ended.tryEmitEmpty();
+            halt.await(watched);
+        } finally {
+            rollCalls.cancel(false);
+        }
     }
 }

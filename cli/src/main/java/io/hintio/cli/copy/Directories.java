@@ -2,10 +2,9 @@ package io.hintio.cli.copy;
 
 import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /** Makes the target's directories ready to be filled, and afterwards gives them their sources' access and times. */
 final class Directories {
@@ -21,17 +20,19 @@ final class Directories {
      * Lets this user write to a directory that is there already. It also shuts out at once those whom the source shuts
      * out, who could otherwise read the files as they arrive.
      */
-    static Mono<Void> reopen(Name source, Name target, FileInfo old) {
-        Mono<Integer> admitted = (old.permissions() & NOT_OWNER) == 0
-                ? Mono.just(0)
-                : source.attributes()
-                        .flatMap(wanted -> target.attributes()
-                                .map(present -> safeBits(wanted, present))
-                                .onErrorReturn(0));
-        return admitted.map(bits -> (old.permissions() & (bits | ~NOT_OWNER)) | OWNER_ONLY)
-                .filter(interim -> interim != old.permissions())
-                // A failure is ignored: another user's directory cannot be changed, but may be writable anyway.
-                .flatMap(interim -> target.setPermissions(interim).onErrorComplete());
+    static void reopen(Name source, Name target, FileInfo old) {
+        int admitted = 0;
+        if ((old.permissions() & NOT_OWNER) != 0) {
+            FileAttributes wanted = source.attributes();
+            admitted = Errors.ifPossible(target::attributes)
+                    .map(present -> safeBits(wanted, present))
+                    .orElse(0);
+        }
+        int interim = (old.permissions() & (admitted | ~NOT_OWNER)) | OWNER_ONLY;
+        if (interim != old.permissions()) {
+            // Another user's directory cannot be changed, but may be writable anyway.
+            Errors.attempt(() -> target.setPermissions(interim));
+        }
     }
 
     /** The mode bits that admit nobody new. Under an ACL the group's bits are only a mask, and say too little. */
@@ -59,11 +60,13 @@ final class Directories {
      * This comes last, since each new entry changes the time and would inherit a default ACL, and the mode may forbid
      * new entries. Gives what could not be kept.
      */
-    static Mono<List<String>> finish(Name source, FileInfo listed, Name target) {
-        return Flux.concatDelayError(
-                        Times.keep(listed, target, List.of()),
-                        source.attributes().flatMap(target::setAccess))
-                .flatMapIterable(lost -> lost)
-                .collectList();
+    static List<String> finish(Name source, FileInfo listed, Name target) {
+        List<String> lost = new ArrayList<>();
+        try {
+            lost.addAll(Times.keep(listed, target, List.of()));
+        } finally {
+            lost.addAll(target.setAccess(source.attributes()));
+        }
+        return lost;
     }
 }

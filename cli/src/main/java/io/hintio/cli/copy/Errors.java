@@ -1,20 +1,46 @@
 package io.hintio.cli.copy;
 
 import io.hintio.core.Errno;
-import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.Supplier;
 
-/** Tests for the failures that a copy expects. */
+/** Deals with the failures that a copy expects. */
 final class Errors {
-    static final Predicate<Throwable> MISSING = failure -> failure instanceof HintIOException known
-            && known.errno().filter(Errno.ENOENT::equals).isPresent();
-
-    static final Predicate<Throwable> TAKEN =
-            failure -> failure instanceof HintIOException known && known.errorClass() == ErrorClass.FILE_EXISTS;
-
-    static final Predicate<Throwable> UNSUPPORTED = failure ->
-            failure instanceof HintIOException known && known.errorClass() == ErrorClass.UNSUPPORTED_OPERATION;
-
     private Errors() {}
+
+    static boolean isMissing(Throwable failure) {
+        return failure instanceof HintIOException known && known.errno().orElse(null) == Errno.ENOENT;
+    }
+
+    /** Empty if the name is free. */
+    static <T> Optional<T> unlessMissing(Supplier<T> look) {
+        try {
+            return Optional.of(look.get());
+        } catch (HintIOException failure) {
+            if (isMissing(failure)) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    /** Empty if the call fails for any reason. */
+    static <T> Optional<T> ifPossible(Supplier<T> look) {
+        try {
+            return Optional.of(look.get());
+        } catch (HintIOException bearable) {
+            return Optional.empty();
+        }
+    }
+
+    /** Gives whether the change was made. */
+    static boolean attempt(Runnable change) {
+        try {
+            change.run();
+            return true;
+        } catch (HintIOException bearable) {
+            return false;
+        }
+    }
 }

@@ -4,17 +4,15 @@ import io.hintio.BlockingFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * Copies one regular file of a tree. The copy has its source's access before anybody else can reach it. The times are set last, so
@@ -27,8 +25,8 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
     private static final int ACCESS = 0777;
 
     /** Makes the copy, in place of any regular file. Gives what it could not keep. */
-    Mono<List<String>> write() {
-        return publish(PRIVATE, BlockingFile::setAccess).flatMap(lost -> Times.keep(listed, target, lost));
+    List<String> write() {
+        return Times.keep(listed, target, publish(PRIVATE, BlockingFile::setAccess));
     }
 
     /**
@@ -37,32 +35,31 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
      *
      * @param rightAtCreation for each kind of access, whether this directory's new files have it
      */
-    Mono<List<String>> writeUnseen(Map<List<Object>, Boolean> rightAtCreation) {
+    List<String> writeUnseen(Map<List<Object>, Boolean> rightAtCreation) {
         AtomicReference<@Nullable FileAttributes> toExamine = new AtomicReference<>();
-        return publish(PRIVATE | (listed.permissions() & ACCESS), (out, wanted) -> {
-                    Boolean right = rightAtCreation.get(kindOf(wanted));
-                    // A partner copy of a local: file records the access that the file has at its close.
-                    if (Boolean.FALSE.equals(right) || target.prefixed() || !isPlainAsListed(wanted)) {
-                        return out.setAccess(wanted);
-                    }
-                    toExamine.set(right == null ? wanted : null);
-                    return List.of();
-                })
-                .flatMap(lost -> Mono.justOrEmpty(toExamine.get())
-                        .flatMap(wanted -> examine(wanted, rightAtCreation))
-                        .defaultIfEmpty(lost))
-                .flatMap(lost -> Times.keep(listed, target, lost));
+        List<String> lost = publish(PRIVATE | (listed.permissions() & ACCESS), (out, wanted) -> {
+            Boolean right = rightAtCreation.get(kindOf(wanted));
+            // A partner copy of a local: file records the access that the file has at its close.
+            if (Boolean.FALSE.equals(right) || target.prefixed() || !isPlainAsListed(wanted)) {
+                return out.setAccess(wanted);
+            }
+            toExamine.set(right == null ? wanted : null);
+            return List.of();
+        });
+        FileAttributes unproven = toExamine.get();
+        return Times.keep(listed, target, unproven == null ? lost : examine(unproven, rightAtCreation));
     }
 
     /** Storage that ignores modes has not hidden the directory either, so a copy that stays too open is removed. */
-    private Mono<List<String>> examine(FileAttributes wanted, Map<List<Object>, Boolean> rightAtCreation) {
-        return target.attributes()
-                .map(wanted::sameAccessAs)
-                .doOnNext(right -> rightAtCreation.put(kindOf(wanted), right))
-                .filter(right -> !right)
-                .flatMap(wrong -> target.setAccess(wanted))
-                .onErrorResume(
-                        failure -> target.remove(listed).onErrorComplete().then(Mono.error(failure)));
+    private List<String> examine(FileAttributes wanted, Map<List<Object>, Boolean> rightAtCreation) {
+        try {
+            boolean right = wanted.sameAccessAs(target.attributes());
+            rightAtCreation.put(kindOf(wanted), right);
+            return right ? List.of() : target.setAccess(wanted);
+        } catch (HintIOException failure) {
+            Errors.attempt(() -> target.remove(listed));
+            throw failure;
+        }
     }
 
     private static List<Object> kindOf(FileAttributes access) {
@@ -78,35 +75,17 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
                 && access.unreadable().isEmpty();
     }
 
-    /** Runs {@link #copy} on a thread, which a cancel interrupts. */
-    private Mono<List<String>> publish(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
-        return Mono.defer(() -> {
-            CompletableFuture<List<String>> lost = new CompletableFuture<>();
-            Future<?> task = Contents.THREADS.submit(() -> {
-                try {
-                    lost.complete(copy(permissions, admit));
-                } catch (RuntimeException | Error failure) {
-                    lost.completeExceptionally(failure);
-                }
-            });
-            return Mono.fromFuture(lost).doOnCancel(() -> {
-                lost.cancel(false);
-                task.cancel(true);
-            });
-        });
-    }
-
     /**
      * Copies the bytes, and lets {@code admit} act on the open copy. If the source has changed meanwhile, the copy may mix
      * old and new bytes, so this fails before the copy gets its name.
      */
-    private List<String> copy(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
+    private List<String> publish(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
         Info creating = hints.with("file_perm", "0" + Integer.toOctalString(permissions));
         try (BlockingFile in = source.open(Mode.READ, Contents.forSource(hints))) {
             BlockingFile out = target.open(Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), creating);
             return Contents.committing(out, () -> {
                 in.copyTo(out, progress);
-                FileAttributes now = source.readAttributes();
+                FileAttributes now = source.attributes();
                 if (!isAsListed(now.info())) {
                     throw source.failure(ErrorClass.IO, "it changed while it was being copied");
                 }
@@ -116,17 +95,17 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
     }
 
     /**
-     * Corrects the access to a copy whose content is up to date, and gives what it could not keep. It completes empty,
-     * and does nothing, if the copy has further names: they may be outside the target, as after {@code cp -al}.
+     * Corrects the access to a copy whose content is up to date, and gives what it could not keep. It gives null, and does
+     * nothing, if the copy has further names: they may be outside the target, as after {@code cp -al}.
      */
-    Mono<List<String>> correct(FileAttributes copy) {
-        return source.attributes().flatMap(wanted -> {
-            boolean same = wanted.sameAccessAs(copy);
-            if (same && wanted.unreadable().isEmpty()) {
-                return Mono.just(List.of());
-            }
-            return same || copy.info().links() == 1 ? target.setAccess(wanted) : Mono.empty();
-        });
+    @Nullable
+    List<String> correct(FileAttributes copy) {
+        FileAttributes wanted = source.attributes();
+        boolean same = wanted.sameAccessAs(copy);
+        if (same && wanted.unreadable().isEmpty()) {
+            return List.of();
+        }
+        return same || copy.info().links() == 1 ? target.setAccess(wanted) : null;
     }
 
     private boolean isAsListed(FileInfo now) {

@@ -1,23 +1,22 @@
 package io.hintio.cli.copy;
 
 import io.hintio.BlockingFile;
+import io.hintio.BlockingNames;
 import io.hintio.HintIO;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
-import io.hintio.core.Hints;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
+import java.nio.file.DirectoryStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import org.reactivestreams.Publisher;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * A name in a tree, with the calls on it. It is normally passed to the library as a {@code Path}, which can hold any
@@ -25,15 +24,14 @@ import reactor.core.publisher.Mono;
  * string, since only a string can carry that prefix.
  */
 record Name(HintIO io, Path path, boolean prefixed) {
-    static Mono<Name> of(HintIO io, String text) {
-        return io.resolve(text).map(resolved -> {
-            if (!resolved.isAbsolute()) {
-                // On storage without a mount, the path has kept the prefix.
-                return new Name(io, resolved, false);
-            }
-            Path path = Path.of(text);
-            return new Name(io, path, !resolved.equals(path.toAbsolutePath()));
-        });
+    static Name of(HintIO io, String text) {
+        Path resolved = io.blocking().resolve(text);
+        if (!resolved.isAbsolute()) {
+            // On storage without a mount, the path has kept the prefix.
+            return new Name(io, resolved, false);
+        }
+        Path path = Path.of(text);
+        return new Name(io, path, !resolved.equals(path.toAbsolutePath()));
     }
 
     Name resolve(String entry) {
@@ -55,101 +53,98 @@ record Name(HintIO io, Path path, boolean prefixed) {
     }
 
     /** The same name as a full path from the root. */
-    Mono<Name> fromRoot() {
-        return prefixed ? Mono.just(this) : io.resolve(path).map(this::at);
+    Name fromRoot() {
+        return prefixed ? this : at(calls().resolve(path));
     }
 
-    Mono<FileInfo> stat() {
-        return call(io::stat, io::stat);
+    FileInfo stat() {
+        return prefixed ? calls().stat(text()) : calls().stat(path);
     }
 
-    Mono<FileInfo> lstat() {
-        return call(io::lstat, io::lstat);
+    FileInfo lstat() {
+        return prefixed ? calls().lstat(text()) : calls().lstat(path);
     }
 
     /** As {@link #lstat}, for a name that may be free. */
-    Mono<Optional<FileInfo>> find() {
-        return lstat().onErrorComplete(Errors.MISSING).singleOptional();
+    Optional<FileInfo> find() {
+        return Errors.unlessMissing(this::lstat);
     }
 
-    Mono<FileAttributes> attributes() {
-        return call(io::attributes, io::attributes);
+    FileAttributes attributes() {
+        return prefixed ? calls().attributes(text()) : calls().attributes(path);
     }
 
-    /** As {@link #find}, with the attributes. */
-    Mono<Optional<FileAttributes>> findAttributes() {
-        return attributes().onErrorComplete(Errors.MISSING).singleOptional();
+    List<String> setAccess(FileAttributes like) {
+        return prefixed ? calls().setAccess(text(), like) : calls().setAccess(path, like);
     }
 
-    Mono<List<String>> setAccess(FileAttributes like) {
-        return call(name -> io.setAccess(name, like), name -> io.setAccess(name, like));
+    String fileSystem() {
+        return (prefixed ? calls().hints(text(), Info.empty()) : calls().hints(path, Info.empty())).fileSystem();
     }
 
-    Mono<String> fileSystem() {
-        return call(io::hints, io::hints).map(Hints::fileSystem);
+    <T> T withCleanup(Supplier<T> work) {
+        return prefixed ? calls().withCleanup(text(), work) : calls().withCleanup(path, work);
     }
 
-    Mono<Void> withCleanup(Mono<Void> work) {
-        return call(name -> io.withCleanup(name, work), name -> io.withCleanup(name, work));
+    DirectoryStream<Path> names() {
+        return prefixed ? calls().names(text()) : calls().names(path);
     }
 
-    Flux<Path> names() {
-        return stream(io::names, io::names);
-    }
-
-    Flux<FileInfo> list() {
-        return stream(io::list, io::list);
+    void list(Consumer<FileInfo> each) {
+        change(name -> calls().list(name, each), name -> calls().list(name, each));
     }
 
     /** Does nothing where the library cannot promise it. The copy then relies on looking at each entry first. */
-    Mono<Void> refuseLinksBelow() {
-        return call(io::refuseLinksBelow, io::refuseLinksBelow).onErrorComplete(Errors.UNSUPPORTED);
+    void refuseLinksBelow() {
+        try {
+            change(calls()::refuseLinksBelow, calls()::refuseLinksBelow);
+        } catch (HintIOException failure) {
+            if (failure.errorClass() != ErrorClass.UNSUPPORTED_OPERATION) {
+                throw failure;
+            }
+        }
     }
 
-    Mono<Void> createDirectories(int permissions) {
-        return call(name -> io.createDirectories(name, permissions), name -> io.createDirectories(name, permissions));
+    void createDirectories(int mode) {
+        change(name -> calls().createDirectories(name, mode), name -> calls().createDirectories(name, mode));
     }
 
-    Mono<Void> createDirectory(int permissions) {
-        return call(name -> io.createDirectory(name, permissions), name -> io.createDirectory(name, permissions));
+    void createDirectory(int mode) {
+        change(name -> calls().createDirectory(name, mode), name -> calls().createDirectory(name, mode));
     }
 
     /** Frees the name, which has this entry. A directory that holds anything stays, and this fails. */
-    Mono<Void> remove(FileInfo entry) {
-        return entry.kind() == FileInfo.Kind.DIRECTORY
-                ? call(io::deleteDirectory, io::deleteDirectory)
-                : call(io::delete, io::delete);
+    void remove(FileInfo entry) {
+        if (entry.kind() == FileInfo.Kind.DIRECTORY) {
+            change(calls()::deleteDirectory, calls()::deleteDirectory);
+        } else {
+            change(calls()::delete, calls()::delete);
+        }
     }
 
     /** Makes this a further name of a file in the same tree. */
-    Mono<Void> createLink(Name existing) {
-        return call(name -> io.createLink(name, existing.path), name -> io.createLink(name, existing.text()));
+    void createLink(Name existing) {
+        change(name -> calls().createLink(name, existing.path), name -> calls().createLink(name, existing.text()));
     }
 
-    Mono<Path> readLink() {
-        return call(io::readLink, io::readLink);
+    Path readLink() {
+        return prefixed ? calls().readLink(text()) : calls().readLink(path);
     }
 
-    Mono<Void> createSymbolicLink(Path target) {
-        return call(name -> io.createSymbolicLink(name, target), name -> io.createSymbolicLink(name, target));
+    void createSymbolicLink(Path target) {
+        change(name -> calls().createSymbolicLink(name, target), name -> calls().createSymbolicLink(name, target));
     }
 
-    Mono<Void> setPermissions(int permissions) {
-        return call(name -> io.setPermissions(name, permissions), name -> io.setPermissions(name, permissions));
+    void setPermissions(int mode) {
+        change(name -> calls().setPermissions(name, mode), name -> calls().setPermissions(name, mode));
     }
 
-    Mono<Void> setTimes(Instant modified, Instant accessed) {
-        return call(name -> io.setTimes(name, modified, accessed), name -> io.setTimes(name, modified, accessed));
+    void setTimes(Instant modified, Instant accessed) {
+        change(name -> calls().setTimes(name, modified, accessed), name -> calls().setTimes(name, modified, accessed));
     }
 
-    /** Blocks. */
     BlockingFile open(Modes mode, Info info) {
         return prefixed ? BlockingFile.open(io, text(), mode, info) : BlockingFile.open(io, path, mode, info);
-    }
-
-    /** As {@link #attributes}, but it blocks. */
-    FileAttributes readAttributes() {
-        return prefixed ? io.blocking().attributes(text()) : io.blocking().attributes(path);
     }
 
     /** A failure to copy this name. */
@@ -162,12 +157,16 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return path.toString();
     }
 
-    private <T> Mono<T> call(Function<Path, Mono<T>> byPath, Function<String, Mono<T>> byText) {
-        return prefixed ? Mono.fromSupplier(this::text).flatMap(byText) : byPath.apply(path);
+    private BlockingNames calls() {
+        return io.blocking();
     }
 
-    private <T> Flux<T> stream(Function<Path, Flux<T>> byPath, Function<String, Publisher<T>> byText) {
-        return prefixed ? Mono.fromSupplier(this::text).flatMapMany(byText) : byPath.apply(path);
+    private void change(Consumer<Path> byPath, Consumer<String> byText) {
+        if (prefixed) {
+            byText.accept(text());
+        } else {
+            byPath.accept(path);
+        }
     }
 
     private String text() {

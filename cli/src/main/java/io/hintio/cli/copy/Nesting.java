@@ -3,11 +3,13 @@ package io.hintio.cli.copy;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses two trees of which one contains the other. It compares the directories' identities and not their paths, so
@@ -19,61 +21,61 @@ final class Nesting {
 
     private Nesting() {}
 
-    static Mono<Void> refuse(Name source, FileInfo top, Name target) {
-        Mono<Void> targetInside = target.fromRoot()
-                .flatMap(Nesting::nearestExisting)
-                .flatMapMany(Nesting::upwards)
-                .hasElement(top.identity())
-                .flatMap(inside -> refuseIf(inside, "cannot copy " + source + " into itself, " + target));
-        Mono<Void> sourceInside = target.stat()
-                .onErrorComplete(Errors.MISSING)
-                .flatMap(existing -> holds(target, existing, source))
-                .flatMap(inside -> refuseIf(inside, "cannot copy " + source + " onto " + target + ", which holds it"));
-        return targetInside.then(sourceInside);
+    static void refuse(Name source, FileInfo top, Name target) {
+        Name nearest = nearestExisting(target.fromRoot());
+        if (nearest != null && upwards(nearest).contains(top.identity())) {
+            throw new HintIOException(ErrorClass.ARG, "cannot copy " + source + " into itself, " + target);
+        }
+        FileInfo existing = Errors.unlessMissing(target::stat).orElse(null);
+        if (existing != null && holds(target, existing, source)) {
+            throw new HintIOException(ErrorClass.ARG, "cannot copy " + source + " onto " + target + ", which holds it");
+        }
     }
 
     /** Whether the source is below one of the target's own entries. CephFS lists no directory of snapshots. */
-    private static Mono<Boolean> holds(Name target, FileInfo itself, Name source) {
-        return upwards(source)
-                .collectList()
-                .filter(above -> above.contains(itself.identity()))
-                .flatMap(above -> target.names()
-                        .map(Path::getFileName)
-                        .filter(name -> !SNAPSHOTS.contains(name.toString()))
-                        .flatMap(name ->
-                                target.at(target.path().resolve(name)).lstat().onErrorComplete())
-                        .any(entry -> above.contains(entry.identity())))
-                .defaultIfEmpty(false);
-    }
-
-    private static Mono<Void> refuseIf(boolean nested, String reason) {
-        return nested ? Mono.error(new HintIOException(ErrorClass.ARG, reason)) : Mono.empty();
-    }
-
-    private static Mono<Name> nearestExisting(Name name) {
-        return name.stat().thenReturn(name).onErrorResume(Errors.MISSING, missing -> {
-            Path path = name.path();
-            // Where ".." leads cannot be known while the directory before it is missing.
-            if (path.endsWith("..")) {
-                return Mono.error(missing);
+    private static boolean holds(Name target, FileInfo itself, Name source) {
+        Set<FileInfo.Identity> above = upwards(source);
+        if (!above.contains(itself.identity())) {
+            return false;
+        }
+        try (DirectoryStream<Path> entries = target.names()) {
+            for (Path entry : entries) {
+                Path name = entry.getFileName();
+                if (!SNAPSHOTS.contains(name.toString())
+                        && Errors.ifPossible(target.at(target.path().resolve(name))::lstat)
+                                .filter(found -> above.contains(found.identity()))
+                                .isPresent()) {
+                    return true;
+                }
             }
-            Path parent = path.getParent();
-            return parent == null ? Mono.empty() : nearestExisting(name.at(parent));
-        });
+            return false;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static @Nullable Name nearestExisting(Name name) {
+        try {
+            name.stat();
+            return name;
+        } catch (HintIOException failure) {
+            // Where ".." leads cannot be known while the directory before it is missing.
+            if (!Errors.isMissing(failure) || name.path().endsWith("..")) {
+                throw failure;
+            }
+            Path parent = name.path().getParent();
+            return parent == null ? null : nearestExisting(name.at(parent));
+        }
     }
 
     /** The directory and those above it, as far as this user may look. */
-    private static Flux<FileInfo.Identity> upwards(Name directory) {
-        return Flux.defer(() -> {
-            Set<FileInfo.Identity> seen = new HashSet<>();
-            return Flux.<Name, Name>generate(() -> directory, (name, sink) -> {
-                        sink.next(name);
-                        return name.resolve("..");
-                    })
-                    .concatMap(Name::stat)
-                    .map(FileInfo::identity)
-                    .takeWhile(seen::add)
-                    .onErrorComplete();
-        });
+    private static Set<FileInfo.Identity> upwards(Name directory) {
+        Set<FileInfo.Identity> seen = new HashSet<>();
+        for (Name at = directory; ; at = at.resolve("..")) {
+            FileInfo found = Errors.ifPossible(at::stat).orElse(null);
+            if (found == null || !seen.add(found.identity())) {
+                return seen;
+            }
+        }
     }
 }

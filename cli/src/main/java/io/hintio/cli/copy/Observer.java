@@ -2,7 +2,7 @@ package io.hintio.cli.copy;
 
 import java.util.List;
 
-/** Hears what a {@link TreeCopy} does. It is called on event loops, several at once, and must not block. */
+/** Hears what a {@link TreeCopy} does. Several threads call it at once. */
 public interface Observer {
     /** A file of this size is to be copied. */
     void expect(long bytes);

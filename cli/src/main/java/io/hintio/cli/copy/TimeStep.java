@@ -1,10 +1,10 @@
 package io.hintio.cli.copy;
 
 import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.LongStream;
-import reactor.core.publisher.Mono;
 
 /**
  * The granularity of the times that a target keeps. Times are compared only to this precision; otherwise every file on
@@ -19,13 +19,15 @@ record TimeStep(Duration step) {
     private static final long SECOND_NANOS = 1_000_000_000;
 
     /** Gives a directory a time, sees what is kept of it, and puts the old time back. */
-    static Mono<TimeStep> measure(Name directory, FileInfo before) {
-        return directory
-                .setTimes(PROBE, before.accessed())
-                .then(directory.lstat())
-                .flatMap(after ->
-                        directory.setTimes(before.modified(), before.accessed()).thenReturn(of(after.modified())))
-                .onErrorReturn(EXACT);
+    static TimeStep measure(Name directory, FileInfo before) {
+        try {
+            directory.setTimes(PROBE, before.accessed());
+            Instant kept = directory.lstat().modified();
+            directory.setTimes(before.modified(), before.accessed());
+            return of(kept);
+        } catch (HintIOException refused) {
+            return EXACT;
+        }
     }
 
     /** The step of storage that has kept this much of {@link #PROBE}. */

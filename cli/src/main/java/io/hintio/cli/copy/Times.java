@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import reactor.core.publisher.Mono;
 
 /** Gives a copy its source's times. */
 final class Times {
@@ -18,16 +17,13 @@ final class Times {
     private Times() {}
 
     /** Gives what was lost so far, and with it the time if the storage cannot hold that. */
-    static Mono<List<String>> keep(FileInfo original, Name copy, List<String> lost) {
+    static List<String> keep(FileInfo original, Name copy, List<String> lost) {
         Instant time = original.modified();
-        Mono<Void> set = copy.setTimes(time, original.accessed());
-        if (time.isAfter(FIRST_SAFE) && time.isBefore(LAST_SAFE)) {
-            return set.thenReturn(lost);
-        }
-        return set.then(copy.lstat())
-                .map(now -> COARSEST.same(now.modified(), time)
-                        ? lost
-                        : Stream.concat(lost.stream(), Stream.of("its time " + time))
-                                .toList());
+        copy.setTimes(time, original.accessed());
+        boolean kept = (time.isAfter(FIRST_SAFE) && time.isBefore(LAST_SAFE))
+                || COARSEST.same(copy.lstat().modified(), time);
+        return kept
+                ? lost
+                : Stream.concat(lost.stream(), Stream.of("its time " + time)).toList();
     }
 }

@@ -1,11 +1,11 @@
 package io.hintio.cli.copy;
 
+import io.hintio.cli.copy.Observer.Outcome;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.group.Group;
 import java.time.Duration;
 import java.util.Optional;
-import reactor.core.publisher.Mono;
 
 /**
  * The top directories of a tree copy, and what is learned from them before it begins.
@@ -15,38 +15,34 @@ import reactor.core.publisher.Mono;
  */
 record Tops(FileInfo source, FileInfo target, boolean isNew, TimeStep times, Crew crew) {
     /** Checks the two directories, and makes the target. Collective. */
-    static Mono<Tops> prepare(Group job, Name source, Name target, Observer observer) {
-        return directoryAt(source)
-                .delayUntil(top -> Nesting.refuse(source, top, target))
-                .flatMap(top -> directoryAt(target)
-                        .onErrorComplete(Errors.MISSING)
-                        .singleOptional()
-                        .flatMap(old -> old.map(found -> Directories.reopen(source.itself(), target.itself(), found))
-                                .orElseGet(() -> target.createDirectories(Directories.OWNER_ONLY))
-                                .then(source.refuseLinksBelow())
-                                .then(target.refuseLinksBelow())
-                                .then(Crew.form(job, source, target))
-                                .flatMap(crew -> examine(top, target, old, crew, observer))));
+    static Tops prepare(Group job, Halt halt, Name source, Name target, Observer observer) {
+        FileInfo top = directoryAt(source);
+        Nesting.refuse(source, top, target);
+        FileInfo old = Errors.unlessMissing(() -> directoryAt(target)).orElse(null);
+        if (old == null) {
+            target.createDirectories(Directories.OWNER_ONLY);
+        } else {
+            Directories.reopen(source.itself(), target.itself(), old);
+        }
+        source.refuseLinksBelow();
+        target.refuseLinksBelow();
+
+        Crew crew = Crew.form(job, halt, source, target);
+        if (crew.gather(Boolean.toString(old == null)).contains("true") && crew.isLeader()) {
+            observer.count(Outcome.CREATED_DIRECTORY);
+        }
+        TimeStep own = old != null && crew.isLeader() ? TimeStep.measure(target.itself(), old) : TimeStep.EXACT;
+        long leadersNanos =
+                Long.parseLong(crew.gather(Long.toString(own.step().toNanos())).get(0));
+        return new Tops(top, target.stat(), old == null, new TimeStep(Duration.ofNanos(leadersNanos)), crew);
     }
 
-    private static Mono<Tops> examine(FileInfo top, Name target, Optional<FileInfo> old, Crew crew, Observer observer) {
-        Mono<TimeStep> measured = old.filter(found -> crew.isLeader())
-                .map(found -> TimeStep.measure(target.itself(), found))
-                .orElse(Mono.just(TimeStep.EXACT));
-        return crew.gather(Boolean.toString(old.isEmpty()))
-                .filter(missing -> crew.isLeader() && missing.contains("true"))
-                .doOnNext(made -> observer.count(Observer.Outcome.CREATED_DIRECTORY))
-                .then(measured)
-                .flatMap(own -> crew.gather(own.step().toString()))
-                .map(steps -> new TimeStep(Duration.parse(steps.get(0))))
-                .flatMap(times -> target.stat().map(made -> new Tops(top, made, old.isEmpty(), times, crew)));
-    }
-
-    private static Mono<FileInfo> directoryAt(Name name) {
-        return name.stat()
-                .flatMap(found -> found.kind() == FileInfo.Kind.DIRECTORY
-                        ? Mono.just(found)
-                        : Mono.error(name.failure(ErrorClass.BAD_FILE, "it is not a directory")));
+    private static FileInfo directoryAt(Name name) {
+        FileInfo found = name.stat();
+        if (found.kind() != FileInfo.Kind.DIRECTORY) {
+            throw name.failure(ErrorClass.BAD_FILE, "it is not a directory");
+        }
+        return found;
     }
 
     /**

@@ -32,9 +32,7 @@ class DirectoriesTest {
         try (HintIO io = HintIO.create()) {
             Name source = new Name(io, directory.resolve("src"), false);
             Name target = new Name(io, directory.resolve("dst"), false);
-            target.stat()
-                    .flatMap(old -> Directories.reopen(source, target, old))
-                    .block();
+            Directories.reopen(source, target, target.stat());
         }
 
         assertThat(Acls.shell(directory, "stat -c %a dst")).isEqualTo(mode + "\n");

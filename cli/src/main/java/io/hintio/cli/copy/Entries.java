@@ -1,0 +1,191 @@
+package io.hintio.cli.copy;
+
+import io.hintio.cli.copy.Observer.Outcome;
+import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
+import io.hintio.core.FileInfo;
+import io.hintio.core.FileInfo.Kind;
+import io.hintio.core.HintIOException;
+import io.hintio.core.Info;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Copies one entry of a tree at a call. A failure goes to the observer, and is never thrown. Any thread may use it. */
+final class Entries {
+    /** Each large file fills buffers for read-ahead and write-behind, and a few are enough to fill a network. */
+    private static final int LARGE_FILES_AT_ONCE = 6;
+
+    private static final long LARGE_BYTES = 512 << 10;
+
+    private final Semaphore largeFiles = new Semaphore(LARGE_FILES_AT_ONCE);
+    private final Tops tops;
+    private final Info hints;
+    private final Observer observer;
+    private final Halt halt;
+    private final HardLinks hardLinks;
+
+    Entries(Tops tops, Info hints, Observer observer, Halt halt) {
+        this.tops = tops;
+        this.hints = hints;
+        this.observer = observer;
+        this.halt = halt;
+        this.hardLinks = new HardLinks(observer);
+    }
+
+    /** Copies anything but a directory. */
+    void copy(Directory parent, FileInfo entry) {
+        Name source = parent.source().entryLike(entry);
+        Name target = parent.target().entryLike(entry);
+        reporting(source, () -> {
+            switch (entry.kind()) {
+                case FILE -> hardLinks.linkOr(() -> copyFile(parent, source, entry, target), source, entry, target);
+                case LINK -> hardLinks.linkOr(() -> copyLink(parent, source, entry, target), source, entry, target);
+                default -> throw source.failure(ErrorClass.BAD_FILE, "a pipe, a socket or a device is not copied");
+            }
+        });
+    }
+
+    /** Makes a subdirectory, or reopens the one that is there. Gives null if that fails. */
+    @Nullable
+    Directory prepare(Directory parent, FileInfo entry) {
+        Name source = parent.source().entryLike(entry);
+        Name target = parent.target().entryLike(entry);
+        try {
+            halt.check();
+            boolean isNew = makeOrReopen(source, entry, target, existing(parent, target));
+            return new Directory(source, entry, target, parent.inTree(entry), isNew);
+        } catch (RuntimeException | Error failure) {
+            report(source, failure);
+            return null;
+        }
+    }
+
+    void list(Directory directory, Consumer<FileInfo> each) {
+        reporting(
+                directory.source(),
+                () -> directory.source().list(entry -> {
+                    halt.check();
+                    each.accept(entry);
+                }));
+    }
+
+    void finish(Directory directory) {
+        Name source = directory.source();
+        reporting(source, () -> note(source, Directories.finish(source, directory.listed(), directory.target())));
+    }
+
+    private static Optional<FileInfo> existing(Directory parent, Name target) {
+        return parent.isNew() ? Optional.empty() : target.find();
+    }
+
+    /** Gives whether the directory is new. */
+    private boolean makeOrReopen(Name source, FileInfo entry, Name target, Optional<FileInfo> old) {
+        if (tops.meetAt(entry, old)) {
+            throw source.failure(ErrorClass.ARG, "the source and the target meet here");
+        }
+        if (old.isPresent() && old.get().kind() == Kind.DIRECTORY) {
+            Directories.reopen(source, target, old.get());
+            return false;
+        }
+        try {
+            old.ifPresent(other -> Errors.unlessMissing(() -> {
+                target.remove(other);
+                return other;
+            }));
+            target.createDirectory(Directories.OWNER_ONLY);
+        } catch (HintIOException failure) {
+            // Another rank may be doing the same, so a failure counts only if no directory is there in the end.
+            if (Errors.ifPossible(target::lstat).map(FileInfo::kind).orElse(null) != Kind.DIRECTORY) {
+                throw failure;
+            }
+            return false;
+        }
+        observer.count(Outcome.CREATED_DIRECTORY);
+        return true;
+    }
+
+    private void copyFile(Directory parent, Name source, FileInfo entry, Name target) {
+        FileCopy copy = new FileCopy(source, entry, target, hints, this::advance);
+        FileAttributes present =
+                parent.isNew() ? null : Errors.unlessMissing(target::attributes).orElse(null);
+        List<String> lost = present != null && hasSameContent(present.info(), entry) ? copy.correct(present) : null;
+        if (lost != null) {
+            observer.count(Outcome.UP_TO_DATE);
+            note(source, lost);
+            return;
+        }
+        observer.expect(entry.size());
+        int permits = entry.size() > LARGE_BYTES ? 1 : 0;
+        largeFiles.acquireUninterruptibly(permits);
+        try {
+            halt.check();
+            if (present != null && present.info().kind() != Kind.FILE) {
+                target.remove(present.info());
+            }
+            lost = parent.isNew() ? copy.writeUnseen(parent.rightAtCreation()) : copy.write();
+        } finally {
+            largeFiles.release(permits);
+        }
+        observer.copiedFile(entry.size());
+        note(source, lost);
+    }
+
+    private boolean hasSameContent(FileInfo copy, FileInfo original) {
+        return copy.kind() == Kind.FILE
+                && copy.size() == original.size()
+                && tops.times().same(copy.modified(), original.modified());
+    }
+
+    private void advance(long bytes) {
+        halt.check();
+        observer.advance(bytes);
+    }
+
+    private void copyLink(Directory parent, Name source, FileInfo entry, Name target) {
+        FileInfo old = existing(parent, target).orElse(null);
+        Path content = source.readLink();
+        boolean same = old != null && old.kind() == Kind.LINK && content.equals(target.readLink());
+        if (!same) {
+            if (old != null) {
+                target.remove(old);
+            }
+            target.createSymbolicLink(content);
+        }
+        List<String> lost = target.setAccess(source.attributes());
+        boolean sameTime = same && old != null && tops.times().same(old.modified(), entry.modified());
+        note(source, sameTime ? lost : Times.keep(entry, target, lost));
+        observer.count(same ? Outcome.UP_TO_DATE : Outcome.COPIED_LINK);
+    }
+
+    private void note(Name source, List<String> lost) {
+        if (!lost.isEmpty()) {
+            observer.lost(source.toString(), lost);
+        }
+    }
+
+    private void reporting(Name source, Runnable work) {
+        try {
+            halt.check();
+            work.run();
+        } catch (RuntimeException | Error failure) {
+            report(source, failure);
+        }
+    }
+
+    /** An entry that has left the source since it was listed is no failure, and neither is work that was halted. */
+    private void report(Name source, Throwable failure) {
+        if (halt.isRequested()) {
+            return;
+        }
+        if (Errors.isMissing(failure)
+                && Errors.ifPossible(source::find).filter(Optional::isEmpty).isPresent()) {
+            observer.count(Outcome.VANISHED);
+        } else {
+            observer.failed(failure);
+        }
+    }
+}
