@@ -3,6 +3,7 @@ package io.hintio.bridge.internal.platform;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.bridge.internal.libc.Stat;
 import io.hintio.core.Errno;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.spi.Namespace;
 import java.nio.file.Path;
@@ -78,9 +79,10 @@ final class LinuxListing implements Namespace.Listing {
     public boolean isAt(Path other) {
         directory.hold();
         try {
-            return Stat.of(directory.descriptor)
-                    .identity()
-                    .equals(new Place(other).stat().identity());
+            FileInfo.Identity named = new Place(other).stat().identity();
+            // What the client has cached costs no round trip, but ceph-fuse caches another number for a snapshot.
+            return named.equals(Stat.asCached(directory.descriptor).identity())
+                    || named.equals(Stat.of(directory.descriptor).identity());
         } catch (HintIOException failure) {
             Errno errno = failure.errno().orElse(null);
             if (errno == Errno.ENOENT || errno == Errno.ENOTDIR) {

@@ -9,6 +9,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.nio.JdkFileLock;
 import io.hintio.internal.nio.KernelNameCache;
+import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Namespace;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The names of mounted storage, through the kernel's own calls, which give the true errno in every locale. Each call
@@ -92,10 +94,7 @@ final class LinuxNamespace implements Namespace {
 
     @Override
     public Listing list(Path directory) {
-        try (Place place = tops.targetOf(directory)) {
-            refuseLink(place);
-            return new LinuxListing(directory, place);
-        }
+        return openDirectory(directory, place -> new LinuxListing(directory, place));
     }
 
     @Override
@@ -105,10 +104,17 @@ final class LinuxNamespace implements Namespace {
         }
     }
 
-    /** The open of a directory would refuse the link too, but with {@code ENOTDIR}, which tells the user less. */
-    private static void refuseLink(Place place) {
-        if (place.refusesLink() && place.stat().kind() == FileInfo.Kind.LINK) {
-            throw new HintIOException(Errno.ELOOP);
+    /** The kernel refuses a link with {@code ENOTDIR}, which tells the user less than {@code ELOOP}. */
+    private <T> T openDirectory(Path directory, Function<Place, T> open) {
+        try (Place place = tops.targetOf(directory)) {
+            try {
+                return open.apply(place);
+            } catch (HintIOException failure) {
+                boolean isLink = place.refusesLink()
+                        && Failures.is(failure, Errno.ENOTDIR)
+                        && place.stat().kind() == FileInfo.Kind.LINK;
+                throw isLink ? new HintIOException(Errno.ELOOP) : failure;
+            }
         }
     }
 
@@ -291,11 +297,7 @@ final class LinuxNamespace implements Namespace {
 
     @Override
     public void syncDirectory(Path directory) {
-        int descriptor;
-        try (Place place = tops.targetOf(directory)) {
-            refuseLink(place);
-            descriptor = place.open(Linux.O_RDONLY | Linux.O_DIRECTORY);
-        }
+        int descriptor = openDirectory(directory, place -> place.open(Linux.O_RDONLY | Linux.O_DIRECTORY));
         try {
             int result;
             int tries = 0;
