@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.hintio.ParallelFile;
 import io.hintio.core.Segment;
 import io.hintio.hadoop.internal.Failures;
+import io.hintio.hadoop.internal.SideBySide;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,10 +14,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.apache.hadoop.fs.ByteBufferPositionedReadable;
@@ -36,17 +33,6 @@ final class VectoredRead {
 
     private static final boolean HOST_CHECKS_RANGES =
             Host.hasMethod("org.apache.hadoop.fs.VectoredReadUtils", "validateAndSortRanges");
-
-    /**
-     * Completes the futures. It has no limit on threads: work that a caller chains to a future may wait for another
-     * read, so any limit could cause a deadlock.
-     */
-    private static final Executor CALLBACKS =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
-                Thread thread = new Thread(task, "hintio-vectored-read");
-                thread.setDaemon(true);
-                return thread;
-            });
 
     private final List<Part> parts = new ArrayList<>();
     private final IdentityHashMap<Part, RangeCheck> checks = new IdentityHashMap<>();
@@ -144,12 +130,12 @@ final class VectoredRead {
      * because that work may wait for another of the futures.
      */
     private void settle(Consumer<Part> end) {
-        CALLBACKS.execute(() -> {
+        SideBySide.HELPERS.execute(() -> {
             for (Part part : parts) {
                 if (part.result.getNumberOfDependents() == 0) {
                     end.accept(part);
                 } else {
-                    CALLBACKS.execute(() -> end.accept(part));
+                    SideBySide.HELPERS.execute(() -> end.accept(part));
                 }
             }
         });

@@ -18,9 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class SideBySide {
     public static final int AT_A_TIME = 32;
 
-    /** It has no limit of its own, so that one caller's hung mount holds up no other caller. */
-    private static final Executor HELPERS =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
+    /**
+     * It has no limit on threads, so that one caller's hung mount holds up no other, and a task may wait for another. Idle
+     * threads end soon, since nobody closes it.
+     */
+    public static final Executor HELPERS =
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 50, TimeUnit.MILLISECONDS, new SynchronousQueue<>(), task -> {
                 Thread thread = new Thread(task, "hintio-side-by-side");
                 thread.setDaemon(true);
                 return thread;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Uninterrupted {
     /** It has at most one thread for each caller that waits. */
     private static final Executor THREADS = new ThreadPoolExecutor(
-            0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), BlockingPool::newThread);
+            0, Integer.MAX_VALUE, 50, TimeUnit.MILLISECONDS, new SynchronousQueue<>(), BlockingPool::newThread);
 
     private Uninterrupted() {}
 
