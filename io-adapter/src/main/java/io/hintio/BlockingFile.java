@@ -165,6 +165,7 @@ public final class BlockingFile implements AutoCloseable {
     public ParallelFile file() {
         ParallelFile known = file;
         if (known == null) {
+            open.learnLayout();
             ParallelFile made = Reactive.parallelFile(instance, handle);
             synchronized (handle) {
                 known = requireNonNullElse(file, made);
@@ -179,8 +180,12 @@ public final class BlockingFile implements AutoCloseable {
         return open.spec().name();
     }
 
-    /** As {@link ParallelFile#hints}. */
+    /**
+     * As {@link ParallelFile#hints}. Unless a hint asked for stripes, the first call fetches the file's layout from the
+     * storage. The report lacks it if the file has been closed or renamed by then.
+     */
     public Hints hints() {
+        open.learnLayout();
         return handle.session().hints();
     }
 

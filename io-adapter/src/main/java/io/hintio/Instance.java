@@ -120,6 +120,9 @@ final class Instance {
         try {
             Caller caller = Caller.blocking();
             Session session = isLocal(call.name()) ? local().open(call, caller) : opener.open(call, caller);
+            if (sessions.reportsOnFiles()) {
+                session.file().learnLayout();
+            }
             if (sessions.printsHintsOf(session)) {
                 Sessions.printHints(session);
             }

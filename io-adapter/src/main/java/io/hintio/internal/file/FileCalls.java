@@ -253,7 +253,7 @@ public final class FileCalls {
         control(operation, kind, work);
     }
 
-    private <T extends @Nullable Object> T control(String operation, Order.Kind kind, Work<T> work) {
+    <T extends @Nullable Object> T control(String operation, Order.Kind kind, Work<T> work) {
         Runnable turn = enter(operation, kind, 0, 0);
         try {
             return watched(operation, work);

@@ -9,8 +9,10 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.hints.MergedHints;
+import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.MountQueue;
+import io.hintio.internal.threads.Waiting;
 import io.hintio.spi.DriverFile;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -42,6 +44,7 @@ public final class OpenFile {
     private volatile @Nullable Function<Caller, Descriptors> deferredOpen;
     private volatile @Nullable DirectIo directIo;
     private volatile Info layout = Info.empty();
+    private volatile @Nullable Supplier<Info> unreadLayout;
     private volatile @Nullable Order order;
     private volatile @Nullable Closing closing;
     private volatile boolean atomic;
@@ -273,6 +276,24 @@ public final class OpenFile {
 
     public void setLayout(Info layout) {
         this.layout = layout;
+    }
+
+    /** Leaves the {@link #layout} unknown until {@link #learnLayout}. */
+    public void setLayoutLater(Supplier<Info> reading) {
+        unreadLayout = reading;
+    }
+
+    /** Reads a layout that was left for later, unless this thread must not block or the file takes no more calls. */
+    public void learnLayout() {
+        Supplier<Info> reading = unreadLayout;
+        if (reading != null && !Waiting.isForbidden()) {
+            try {
+                layout = calls.control("read the layout of", Order.Kind.AFTER_WRITES, reading::get);
+                unreadLayout = null;
+            } catch (HintIOException refused) {
+                Logs.of(OpenFile.class).debug("The layout stays unknown", refused);
+            }
+        }
     }
 
     /** The hints that this file cannot honour, each with the reason. */

@@ -87,6 +87,11 @@ public final class Caller {
         return blocks ? this : new Caller(this, true);
     }
 
+    /** Whether it is a program's own thread that waits, and not one that hintio has lent to a reactive caller. */
+    public boolean isBlocking() {
+        return blocks && origin == null;
+    }
+
     /** Whether an earlier run found that the method's name is a link, so that this one need not try it as it is. */
     public boolean hasMetLink() {
         return metLink;

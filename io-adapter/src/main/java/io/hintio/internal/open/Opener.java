@@ -135,7 +135,7 @@ public final class Opener {
                     : Failures.after(() -> SoloSession.discard(replacement), failure);
         }
         try {
-            prepare(plan, session.file(), ranks);
+            prepare(plan, session.file(), ranks, caller);
             return session;
         } catch (RuntimeException failure) {
             throw Failures.after(session::undoOpen, failure);
@@ -212,7 +212,7 @@ public final class Opener {
     }
 
     /** Makes the open file ready for the caller. */
-    private static void prepare(OpenPlan plan, OpenFile file, int ranks) {
+    private static void prepare(OpenPlan plan, OpenFile file, int ranks, Caller caller) {
         if (!file.hasDescriptors()) {
             return;
         }
@@ -224,7 +224,7 @@ public final class Opener {
         }
         FileSystemType.Layouts layouts = plan.location().fileSystem().layouts().orElse(null);
         if (layouts != null && plan.follows() == null) {
-            file.setLayout(mount.finish(NameCall.LAYOUT, path, () -> Striping.read(layouts, path, file)));
+            Striping.learn(layouts, plan, file, caller.isBlocking() && ranks == 1);
         }
         if (mount.trust().has(Trait.CLOSES_LATE) && file.isRegular()) {
             Controls.demandPromptClose(file);

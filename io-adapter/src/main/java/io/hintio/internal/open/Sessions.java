@@ -88,6 +88,11 @@ public final class Sessions {
         return !file.spec().has(Mode.READ) || file.spec().has(Mode.DELETE_ON_CLOSE);
     }
 
+    /** Whether the hints of every file go into a printout. */
+    public boolean reportsOnFiles() {
+        return printsHints || summary != null;
+    }
+
     public boolean printsHintsOf(Session session) {
         return printsHints && session.printsHints();
     }

@@ -1,5 +1,6 @@
 package io.hintio.internal.open;
 
+import io.hintio.core.FileInfo;
 import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
@@ -8,6 +9,8 @@ import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.hints.MergedHints;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.mount.Mount;
+import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.runtime.DescriptorLayouts;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.KernelFile;
@@ -72,8 +75,29 @@ final class Striping {
         return new OpenRequest(request.path(), rest, request.permissions(), request.volume(), request.hints());
     }
 
-    /** The layout of a file that was just opened, or nothing if it cannot be read. */
-    static Info read(FileSystemType.Layouts layouts, Path path, OpenFile opened) {
+    /**
+     * Gives a file that was just opened its layout. Reading that costs a round trip, and a caller that blocks needs it
+     * only for a report. So such a caller pays when it asks for one, unless its hints wanted a layout.
+     */
+    static void learn(FileSystemType.Layouts layouts, OpenPlan plan, OpenFile file, boolean callerBlocks) {
+        Mount mount = plan.mount();
+        Path path = plan.request().path();
+        if (callerBlocks && wanted(plan.hints()).isEmpty()) {
+            file.setLayoutLater(() -> mount.finish(
+                    NameCall.LAYOUT, path, () -> stillHasName(file, path) ? read(layouts, path, file) : Info.empty()));
+        } else {
+            file.setLayout(mount.finish(NameCall.LAYOUT, path, () -> read(layouts, path, file)));
+        }
+    }
+
+    private static boolean stillHasName(OpenFile file, Path path) throws IOException {
+        FileInfo.Identity named =
+                file.spec().driver().namespace().statTarget(path).identity();
+        return file.descriptors().buffered().identity().map(named::equals).orElse(true);
+    }
+
+    /** The layout of an open file, or nothing if it cannot be read. */
+    private static Info read(FileSystemType.Layouts layouts, Path path, OpenFile opened) {
         if (!(layouts instanceof DescriptorLayouts byDescriptor)) {
             return orNothing(path, () -> opened.spec().driver().namespace().reach(path, layouts::read));
         }

@@ -3,10 +3,13 @@ package io.hintio.groups.transfers;
 import static io.hintio.core.Hint.Status.APPLIED;
 import static io.hintio.core.Hint.Status.UNUSED;
 import static io.hintio.core.Mode.CREATE;
+import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.BlockingFile;
+import io.hintio.HintIO;
 import io.hintio.bridge.internal.ceph.CephFileSystem;
 import io.hintio.core.Hint;
 import io.hintio.core.Hints;
@@ -124,6 +127,36 @@ class CephStripingTest {
 
         assertHint(report, "striping_unit", "196608", UNUSED);
         assertThat(job.takeCalls(DriverCall.Kind.WRITE)).hasSize(4).allMatch(call -> call.offset() % 196608 == 0);
+    }
+
+    @Test
+    void aBlockingOpenAsksForTheLayoutOnlyWhenItsHintsAreWanted() throws IOException {
+        write("ceph:", 1, CREATE, "striping_unit", "192k");
+
+        try (HintIO io = HintIO.create();
+                BlockingFile reported = BlockingFile.open(io, path, READ, Info.empty());
+                BlockingFile reactive = BlockingFile.open(io, path, WRITE, Info.empty());
+                BlockingFile replaced = BlockingFile.open(io, path, READ, Info.empty())) {
+            assertThat(layoutCalls(io)).isZero();
+
+            assertThat(unitIn(reported.hints())).isEqualTo("196608");
+            assertThat(unitIn(reactive.file().hints())).isEqualTo("196608");
+            assertThat(unitIn(reported.hints())).isEqualTo("196608");
+            assertThat(layoutCalls(io)).isEqualTo(2);
+
+            write("ceph:", 1, REPLACE, "striping_unit", "64k");
+            assertThat(unitIn(replaced.hints())).isNotEqualTo("65536");
+        }
+    }
+
+    private static String unitIn(Hints report) {
+        return report.get("striping_unit").map(Hint::value).orElse("");
+    }
+
+    private static long layoutCalls(HintIO io) {
+        return io.stats().mounts().stream()
+                .mapToLong(mount -> mount.nameCalls().getOrDefault("layout", 0L))
+                .sum();
     }
 
     private List<Hints> write(String prefix, int ranks, Mode mode, String... hints) throws IOException {
