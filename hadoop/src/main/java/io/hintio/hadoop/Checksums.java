@@ -12,6 +12,7 @@ import io.hintio.hadoop.internal.Failures;
 import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,10 +35,10 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
     private static final Logger LOG = LoggerFactory.getLogger(Checksums.class);
 
     /**
-     * The checksum files that are being created behind their callers, with the names of their data. It serves the whole
-     * JVM, because a program may create a file through one file system and rename it through another.
+     * The checksum files that are being created or moved behind their callers, with the names of their data. It serves the
+     * whole JVM, because a program may create a file through one file system and rename it through another.
      */
-    private static final Map<SideBySide.Started<?>, Path> BEING_CREATED = new ConcurrentHashMap<>();
+    private static final Map<SideBySide.Started<?>, List<Path>> UNDER_WAY = new ConcurrentHashMap<>();
 
     static Checksums ignoredIn(Storage storage) {
         return new Checksums(storage, false, false, false, SumFormat.USUAL_CHUNK_BYTES);
@@ -77,18 +78,24 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
         if (local) {
             started.join();
         } else {
-            BEING_CREATED.put(started, file);
-            started.future().whenComplete((value, failure) -> BEING_CREATED.remove(started));
+            noteUnderWay(started, List.of(file));
         }
         return new SumWriter(started, chunkBytes);
     }
 
-    /** Waits until this file, or each file below this directory, has the checksum file that it is about to get. */
+    private static void noteUnderWay(SideBySide.Started<?> call, List<Path> files) {
+        UNDER_WAY.put(call, files);
+        call.future().whenComplete((value, failure) -> UNDER_WAY.remove(call));
+    }
+
+    /** Waits until this file, or each file below this directory, has got or lost the checksum file that it is about to. */
     static void settle(Path name) {
-        if (!BEING_CREATED.isEmpty()) {
-            BEING_CREATED.forEach((creation, file) -> {
-                if (file.startsWith(name) || checksumOf(file).equals(name)) {
-                    creation.await();
+        if (!UNDER_WAY.isEmpty()) {
+            UNDER_WAY.forEach((call, files) -> {
+                for (Path file : files) {
+                    if (file.startsWith(name) || checksumOf(file).equals(name)) {
+                        call.await();
+                    }
                 }
             });
         }
@@ -148,6 +155,15 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
         } catch (IOException failure) {
             LOG.error("{} was renamed to {}, but not its checksum file", source, target, failure);
         }
+    }
+
+    /** As {@link #follow}, while the caller goes on. Only for a caller that is sure to {@link #settle} the source. */
+    void followLater(Path source, Path target) {
+        SideBySide.Started<Path> move = SideBySide.start(false, () -> {
+            follow(source, target);
+            return target;
+        });
+        noteUnderWay(move, List.of(source, target));
     }
 
     /**

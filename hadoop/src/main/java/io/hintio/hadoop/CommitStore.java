@@ -37,6 +37,11 @@ record CommitStore(RawHintFileSystem fs, Storage storage, Directories directorie
     }
 
     @Override
+    public boolean hasMade(Path directory) {
+        return directories.wasMadeHere(directory);
+    }
+
+    @Override
     public void copy(Path from, Path to) throws IOException {
         FaithfulCopy.make(storage, names().lstat(from), to);
     }

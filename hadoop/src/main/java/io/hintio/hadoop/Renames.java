@@ -89,9 +89,18 @@ final class Renames {
         }
         // On a server an exclusive rename costs several round trips. It would protect nothing from a committer, which
         // deletes what is in its way.
-        return JobPaths.awaitsCommit(source)
-                && storage.findName(target) == null
-                && tryRename(source, target, true) == null;
+        if (!JobPaths.awaitsCommit(source)
+                || storage.findName(target) != null
+                || tryMove(source, target, true) != null) {
+            return false;
+        }
+        if (JobPaths.belongsToOneTask(source)) {
+            checksums.follow(source, target);
+        } else {
+            // The job's commit ends by deleting its directory, which waits for this.
+            checksums.followLater(source, target);
+        }
+        return true;
     }
 
     /** One rename of the storage's. A directory needs no exclusive one, since it can replace only an empty directory. */

@@ -6,6 +6,7 @@ import io.hintio.hadoop.internal.SideBySide;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.fs.ChecksumException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,6 +35,9 @@ final class SumReader {
     private final boolean local;
     private final SideBySide.Started<?> firstRead;
 
+    /** Completes once the first read has the header or has failed, which is before it closes the file. */
+    private final CompletableFuture<Void> headerTried = new CompletableFuture<>();
+
     private volatile Window window = new Window(0, ByteBuffer.allocate(0), false);
     private volatile int chunkBytes = UNKNOWN;
 
@@ -57,13 +61,19 @@ final class SumReader {
         this.file = file;
         this.data = data;
         this.local = local;
-        this.firstRead = SideBySide.start(local, this::readHeader);
+        this.firstRead = SideBySide.start(local, () -> {
+            try {
+                return readHeader();
+            } finally {
+                headerTried.complete(null);
+            }
+        });
     }
 
     /** The size of a chunk, or 0 if there is nothing to verify by. */
     int chunkBytes() throws IOException {
         if (chunkBytes == UNKNOWN) {
-            firstRead.await();
+            headerTried.join();
         }
         // A read that failed is made again, and reports its own failure.
         return chunkBytes == UNKNOWN ? readHeader() : chunkBytes;
@@ -84,6 +94,7 @@ final class SumReader {
         int size = chunkBytesIn(bytes);
         window = new Window(0, bytes, whole);
         chunkBytes = size;
+        headerTried.complete(null);
         if (whole || size == 0) {
             Failures.run(file::close);
         }

@@ -250,6 +250,17 @@ class CommitterTest extends CommitFixture {
     }
 
     @Test
+    void aJobMayTakeTheIdOfOneThatHasEnded() throws IOException {
+        for (String name : List.of("first", "second")) {
+            Attempt attempt = begin();
+            write(worker.fs, staged(attempt, "table/" + name), name);
+            append(attempt);
+        }
+
+        assertThat(visible()).isEqualTo(Map.of("table/first", "first", "table/second", "second"));
+    }
+
+    @Test
     void aTaskThatDoesNotSeeTheDriversDirectorySaysSoAndMakesNothing() throws IOException {
         Attempt attempt = job(worker, "job").begin("attempt");
 

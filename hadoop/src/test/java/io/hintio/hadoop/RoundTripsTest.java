@@ -13,6 +13,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileRange;
@@ -113,6 +115,25 @@ class RoundTripsTest {
         assertThat(callsOf(() -> fs.getFileStatus(path(TASK + "first")))).isEqualTo(Map.of("stat", 1L));
         assertThat(callsOf(() -> fs.rename(path(TASK + "first"), path("table/part"))))
                 .isEqualTo(Map.of("stat", 1L, "rename", 2L));
+    }
+
+    @Test
+    void everyChecksumHasFollowedItsFileWhenHadoopsCommitterDeletesItsDirectory() throws IOException {
+        List<String> names = IntStream.range(0, 40).mapToObj(i -> "part-" + i).toList();
+        for (String name : names) {
+            FileSystemFixture.write(fs, path("table/_temporary/0/task_1/" + name), name);
+        }
+
+        for (String name : names) {
+            assertThat(fs.rename(path("table/_temporary/0/task_1/" + name), path("table/" + name)))
+                    .isTrue();
+        }
+        fs.delete(path("table/_temporary"), true);
+
+        assertThat(slow.backing().resolve("table").toFile().list())
+                .containsExactlyInAnyOrderElementsOf(names.stream()
+                        .flatMap(name -> Stream.of(name, "." + name + ".crc"))
+                        .toList());
     }
 
     @Test

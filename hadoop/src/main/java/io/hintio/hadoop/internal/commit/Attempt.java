@@ -129,10 +129,7 @@ public final class Attempt {
             return null;
         }
         Lanes.Place place = lanes.next(name);
-        Failures.Call<OutputStream> open = () -> Failures.checked(() -> {
-            place.prepare().make();
-            return opener.create(place.path());
-        });
+        Failures.Call<OutputStream> open = () -> place.create(opener);
         StagedFile file = new StagedFile(name, place.path(), hasChecksum, open, behind, Reservation.in(store.io()));
         files.put(name, file);
         if (hasChecksum) {
@@ -203,15 +200,30 @@ public final class Attempt {
     }
 
     /** Waits for all files, and gives their list for {@link Job#commit}. Fails if any of them has failed. */
-    public synchronized byte[] commit() throws IOException {
+    public byte[] commit() throws IOException {
+        return commit(manifest -> {});
+    }
+
+    /** The same, but {@code meanwhile} gets the list while the last files are still being written. */
+    synchronized byte[] commit(SideBySide.ForEach<byte[]> meanwhile) throws IOException {
         streams().stream()
                 .filter(StagedFile::isOpen)
                 .forEach(file -> LOG.warn("{} is closed now, since its task commits and has left it open", file.name));
         List<SideBySide.Started<Boolean>> finishing = finishAll();
-        // Another program, or another file system, may have written there. The look runs beside the last files' calls.
-        boolean workExists = Failures.checked(() -> store.has(work));
-        finishing.forEach(SideBySide.Started::await);
-        behind.check();
+        byte[] manifest;
+        try {
+            manifest = Manifest.encode(entries());
+            meanwhile.make(manifest);
+        } finally {
+            finishing.forEach(SideBySide.Started::await);
+            behind.check();
+        }
+        committed = true;
+        end();
+        return manifest;
+    }
+
+    private List<Entry> entries() throws IOException {
         List<Entry> entries = new ArrayList<>();
         for (StagedFile file : files.values()) {
             entries.add(entry(Kind.FILE, file.place, file.name));
@@ -219,14 +231,12 @@ public final class Attempt {
                 entries.add(entry(Kind.FILE, checksumOf(file.place), checksumOf(file.name)));
             }
         }
-        if (workExists) {
+        // Another program, or another file system, may have written there.
+        if (Failures.checked(() -> store.has(work))) {
             Failures.run(() -> addRealFiles(entries));
         }
         partitions.forEach(partition -> entries.add(entry(Kind.PARTITION, job, work.resolve(partition))));
-        byte[] manifest = Manifest.encode(entries);
-        committed = true;
-        end();
-        return manifest;
+        return entries;
     }
 
     private void addRealFiles(List<Entry> entries) throws IOException {

@@ -1,10 +1,14 @@
 package io.hintio.hadoop.internal.commit;
 
 import io.hintio.hadoop.internal.Failures;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The directories in which an attempt's files wait for the commit. Linux creates one file at a time in a directory, so
@@ -12,7 +16,8 @@ import java.util.stream.IntStream;
  * no two hosts contend for one.
  */
 final class Lanes {
-    private static final int COUNT = 8;
+    private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
+    private static final int COUNT = 12;
     private static final String OF_THIS_JVM = uniqueWord();
 
     /** Enough of a name for the patterns of a hint file, and short enough in any encoding for one more prefix. */
@@ -45,11 +50,23 @@ final class Lanes {
     Place next(Path name) {
         Lane lane = lanes[files % COUNT];
         String unique = ofThisAttempt + "-" + files++ + "-" + endOf(name);
-        return new Place(lane.path.resolve(unique), lane::ensure);
+        return new Place(lane.path.resolve(unique), lane);
     }
 
-    /** A file's name in a lane, and the step that must come before its creation. */
-    record Place(Path path, Failures.Change prepare) {}
+    /** A file's name in a lane. */
+    record Place(Path path, Lane lane) {
+        OutputStream create(Attempt.Opener opener) throws IOException {
+            if (lane.wasMadeHere()) {
+                try {
+                    return opener.create(path);
+                } catch (FileNotFoundException removed) {
+                    LOG.debug("The job has ended, or an earlier one had its ID", removed);
+                }
+            }
+            Failures.run(lane::ensure);
+            return opener.create(path);
+        }
+    }
 
     /** Fails unless the driver has made the job's directory and has not yet removed it. */
     static void requireJob(Store store, Path job) throws IOException {
@@ -59,12 +76,17 @@ final class Lanes {
         }
     }
 
-    private final class Lane {
+    final class Lane {
         final Path path;
         private boolean exists;
 
         Lane(int number) {
             path = job.resolve(OF_THIS_JVM + "-" + number);
+        }
+
+        /** It spares all attempts but the first a look at the lane. */
+        boolean wasMadeHere() {
+            return store.hasMade(path);
         }
 
         synchronized void ensure() throws IOException {

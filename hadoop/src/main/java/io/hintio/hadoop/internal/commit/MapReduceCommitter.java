@@ -126,13 +126,10 @@ public final class MapReduceCommitter extends FileOutputCommitter {
             throw new IOException(context.getTaskAttemptID() + " cannot commit: it was aborted, or setupTask was not"
                     + " called in this JVM, which alone would know its files");
         }
-        byte[] manifest = attempt.commit();
         java.nio.file.Path name = manifestOf(context);
         java.nio.file.Path draft = name.resolveSibling("draft-" + Lanes.uniqueWord());
-        Failures.run(() -> {
-            store.write(draft, manifest);
-            store.names().rename(draft, name);
-        });
+        attempt.commit(manifest -> Failures.run(() -> store.write(draft, manifest)));
+        Failures.run(() -> store.names().rename(draft, name));
         ended.add(context.getTaskAttemptID());
     }
 

@@ -16,6 +16,7 @@ final class Mover {
 
     private final Store store;
     private volatile boolean links;
+    private volatile boolean linksAreHard;
 
     Mover(Store store, Path table) throws IOException {
         this.store = store;
@@ -41,7 +42,8 @@ final class Mover {
                 Errno.ENOSYS,
                 Errno.EINVAL);
         // Some storage answers with a symbolic link, which would dangle once the old name is gone.
-        if (made && store.names().lstat(to).kind() != FileInfo.Kind.LINK) {
+        if (made && (linksAreHard || store.names().lstat(to).kind() != FileInfo.Kind.LINK)) {
+            linksAreHard = true;
             return true;
         }
         links = false;

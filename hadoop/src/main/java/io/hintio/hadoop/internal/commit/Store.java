@@ -31,6 +31,9 @@ public interface Store {
     /** Makes a directory and its parents with Hadoop's mode. Returns false if it was there. */
     boolean makeDirectory(Path directory) throws IOException;
 
+    /** Whether {@link #makeDirectory} is remembered to have made it. It may have been removed since. */
+    boolean hasMade(Path directory);
+
     /** Copies a file to another mount, so that nobody sees a part of it. */
     void copy(Path from, Path to) throws IOException;
 
