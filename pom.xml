@@ -37,6 +37,8 @@
     <commons-compress.version>1.28.0</commons-compress.version>
     <!-- A module adds its tests' JVM options here. -->
     <argLine/>
+    <!-- Many tests mostly wait. Under -Dfull the real servers need the cores, so one test runs at a time. -->
+    <forkCount>2</forkCount>
     <!-- Whether to leave out the tests on releases of Hadoop, Spark and frameworks. -Dfull adds them. -->
     <skipHosts>true</skipHosts>
     <!-- Set to false to see every warning; the compiler otherwise stops at the first class that has one. -->
@@ -311,6 +313,7 @@
       </activation>
       <properties>
         <skipHosts>false</skipHosts>
+        <forkCount>1</forkCount>
       </properties>
     </profile>
     <profile>
