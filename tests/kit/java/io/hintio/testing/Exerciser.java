@@ -71,7 +71,8 @@ public final class Exerciser {
 
     /** Opens the file, runs so many more operations, closes it and compares it with the model. */
     public void run(int count) throws IOException {
-        file = io.open(path, steps == 0 ? READ_WRITE.and(CREATE) : READ_WRITE, Info.of(hints)).block();
+        file = io.open(path, steps == 0 ? READ_WRITE.and(CREATE) : READ_WRITE, Info.of(hints))
+                .block();
         cursor = 0;
         for (int i = 0; i < count; i++) {
             int choice = random.nextInt(1000);
