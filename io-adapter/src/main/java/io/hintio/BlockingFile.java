@@ -11,7 +11,6 @@ import io.hintio.core.Mode;
 import io.hintio.core.Modes;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.text.Logs;
-import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.blocking.BufferedFile;
 import io.hintio.internal.blocking.Buffering;
 import io.hintio.internal.blocking.Copy;
@@ -33,7 +32,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -73,7 +71,7 @@ public final class BlockingFile implements AutoCloseable {
     private final Handle handle;
     private final OpenFile open;
     private final Writes writes;
-    private final Dropped dropped;
+    private final DroppedFile dropped;
     private final Cleaner.Cleanable watch;
     private volatile @Nullable BufferedFile buffers;
     private volatile @Nullable ParallelFile file;
@@ -93,7 +91,7 @@ public final class BlockingFile implements AutoCloseable {
         if (!prefersBuffers && !open.spec().has(Mode.REPLACE)) {
             open.faults().forgetFailures();
         }
-        this.dropped = new Dropped(handle, made, writers, new AtomicBoolean());
+        this.dropped = new DroppedFile(handle, made, writers, new AtomicBoolean());
         this.watch = CLEANER.register(this, dropped);
     }
 
@@ -408,7 +406,7 @@ public final class BlockingFile implements AutoCloseable {
     public void close() {
         Waiting.refuseLoop();
         synchronized (dropped) {
-            if (!dropped.closing.getAndSet(true)) {
+            if (!dropped.closing().getAndSet(true)) {
                 closeOnce();
             }
         }
@@ -418,7 +416,7 @@ public final class BlockingFile implements AutoCloseable {
     public void abort() {
         Waiting.refuseLoop();
         synchronized (dropped) {
-            if (dropped.closing.getAndSet(true)) {
+            if (dropped.closing().getAndSet(true)) {
                 return;
             }
             try {
@@ -489,39 +487,6 @@ public final class BlockingFile implements AutoCloseable {
             return work.get();
         } finally {
             Reference.reachabilityFence(this);
-        }
-    }
-
-    /**
-     * Flushes and closes a file that was garbage collected without a close. The streams of {@code java.io} lose no
-     * bytes in that case, and programs that were written for them rely on it.
-     */
-    private record Dropped(Handle handle, @Nullable BufferedFile buffers, OpenWriters writers, AtomicBoolean closing)
-            implements Runnable {
-        @Override
-        public void run() {
-            if (closing.get()) {
-                forget();
-                return;
-            }
-            String name = handle.session().file().spec().name();
-            Logs.of(BlockingFile.class).warn("{} was dropped without a close", Printable.of(name));
-            CompletableFuture<Void> flushed = buffers != null && buffers.isDirty()
-                    ? writers.flush(List.of(buffers))
-                    : CompletableFuture.completedFuture(null);
-            flushed.thenRun(() -> {
-                forget();
-                handle.closeLater(false).exceptionally(failure -> {
-                    writers.lost(failure);
-                    return null;
-                });
-            });
-        }
-
-        private void forget() {
-            if (buffers != null) {
-                writers.remove(buffers);
-            }
         }
     }
 }

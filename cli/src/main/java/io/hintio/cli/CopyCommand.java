@@ -3,6 +3,7 @@ package io.hintio.cli;
 import io.hintio.BlockingFile;
 import io.hintio.HintIO;
 import io.hintio.cli.copy.Contents;
+import io.hintio.cli.copy.Errors;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.Hint;
@@ -13,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -138,7 +138,7 @@ final class CopyCommand implements Callable<Integer> {
      * takes the place of that mode, and one from the site can only narrow it.
      */
     private Info withSourceMode(HintIO io, Optional<FileInfo> from) {
-        Hint given = ifPossible(() -> io.blocking().hints(target, hints.info()))
+        Hint given = Errors.ifPossible(() -> io.blocking().hints(target, hints.info()))
                 .flatMap(all -> all.get("file_perm"))
                 .filter(hint -> hint.source() != Hint.Source.DEFAULT)
                 .orElse(null);
@@ -159,7 +159,7 @@ final class CopyCommand implements Callable<Integer> {
      * storage the resolved path keeps its prefix, and so is not absolute.
      */
     private boolean targetIsMounted(HintIO io) {
-        return ifPossible(() -> io.blocking().resolve(target))
+        return Errors.ifPossible(() -> io.blocking().resolve(target))
                 .map(Path::isAbsolute)
                 .orElse(true);
     }
@@ -168,16 +168,8 @@ final class CopyCommand implements Callable<Integer> {
         return entry.filter(found -> found.kind() == FileInfo.Kind.FILE).map(FileInfo::identity);
     }
 
-    private static Optional<FileInfo> lookAt(HintIO io, String name) {
-        return ifPossible(() -> io.blocking().stat(name));
-    }
-
     /** Empty if the call fails. The copy itself then reports what is wrong with the name. */
-    private static <T> Optional<T> ifPossible(Supplier<T> call) {
-        try {
-            return Optional.of(call.get());
-        } catch (HintIOException reportedLater) {
-            return Optional.empty();
-        }
+    private static Optional<FileInfo> lookAt(HintIO io, String name) {
+        return Errors.ifPossible(() -> io.blocking().stat(name));
     }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Deals with the failures that a copy expects. */
-final class Errors {
+public final class Errors {
     private Errors() {}
 
     static boolean isMissing(Throwable failure) {
@@ -26,7 +26,7 @@ final class Errors {
     }
 
     /** Empty if the call fails for any reason. */
-    static <T> Optional<T> ifPossible(Supplier<T> look) {
+    public static <T> Optional<T> ifPossible(Supplier<T> look) {
         try {
             return Optional.of(look.get());
         } catch (HintIOException bearable) {

@@ -42,7 +42,7 @@ public final class BufferedFile implements Allowance.Idler {
         this.reads = new ReadBuffers(file, memory);
         this.writes = file.spec().has(Mode.READ) ? null : new WriteBuffers(file, unbuffered, memory);
         this.cheapCalls = hasCheapCalls(file);
-        file.calls().whenEnded(memory::close);
+        file.callsInFlight().whenEnded(memory::close);
     }
 
     /** Whether reads go through the page cache of a local disk, so that a call costs little more than a copy. */

@@ -43,11 +43,11 @@ public final class Closing {
     }
 
     private void awaitCalls() {
-        file.calls().whenIdle(this::awaitLocks);
+        file.callsInFlight().whenIdle(this::awaitLocks);
     }
 
     private void awaitLocks() {
-        file.calls().ended();
+        file.callsInFlight().ended();
         if (file.hasDescriptors()
                 && file.isRegular()
                 && file.spec().isMounted()

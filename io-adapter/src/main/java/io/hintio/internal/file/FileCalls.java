@@ -20,8 +20,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +35,11 @@ public final class FileCalls {
     private static final int LOCAL_READ_BYTES = 256 << 10;
 
     private final OpenFile file;
-    private final AtomicInteger inFlight = new AtomicInteger();
-    private final AtomicReference<@Nullable Runnable> whenIdle = new AtomicReference<>();
+    private final CallsInFlight inFlight;
 
-    // Guarded by whenIdle.
-    private @Nullable Runnable whenEnded;
-    private boolean ended;
-
-    FileCalls(OpenFile file) {
+    FileCalls(OpenFile file, CallsInFlight inFlight) {
         this.file = file;
+        this.inFlight = inFlight;
     }
 
     /** Fills the target. The count is short only at the end of the file. */
@@ -134,7 +128,7 @@ public final class FileCalls {
      * @param indispensable whether to fail if the storage refuses locks, and not to go on without one
      */
     public int withAppendTurn(boolean indispensable, IntSupplier append) {
-        inFlight.incrementAndGet();
+        inFlight.enter();
         try {
             // A lock of the system's does not keep out the other threads that use its descriptor.
             synchronized (file.appendTurn()) {
@@ -311,7 +305,7 @@ public final class FileCalls {
 
     /** Admits a call, for which the descriptors then stay open until {@link #leave}. Gives its turn in the order, if any. */
     private @Nullable Runnable enter(String operation, Order.Kind kind, long start, long end) {
-        inFlight.incrementAndGet();
+        inFlight.enter();
         try {
             HintIOException refusal = file.misuse(kind.reads(), kind.writes(), start, end);
             refusal = refusal != null ? refusal : file.stall();
@@ -333,50 +327,7 @@ public final class FileCalls {
         if (turn != null) {
             turn.run();
         }
-        if (inFlight.decrementAndGet() == 0 && whenIdle.get() != null) {
-            runWhenIdle();
-        }
-    }
-
-    /** Runs the task, on any thread, once the file is closing and its last call has ended. It takes only one task. */
-    public void whenEnded(Runnable task) {
-        synchronized (whenIdle) {
-            if (!ended) {
-                whenEnded = task;
-                return;
-            }
-        }
-        task.run();
-    }
-
-    int inFlight() {
-        return inFlight.get();
-    }
-
-    void ended() {
-        Runnable task;
-        synchronized (whenIdle) {
-            ended = true;
-            task = whenEnded;
-        }
-        if (task != null) {
-            task.run();
-        }
-    }
-
-    /** For a file that is closing: runs the task, on any thread, once no call is in flight. */
-    void whenIdle(Runnable task) {
-        whenIdle.set(task);
-        if (inFlight.get() == 0) {
-            runWhenIdle();
-        }
-    }
-
-    private void runWhenIdle() {
-        Runnable task = whenIdle.getAndSet(null);
-        if (task != null) {
-            task.run();
-        }
+        inFlight.leave();
     }
 
     private HintIOException named(String operation, HintIOException failure) {

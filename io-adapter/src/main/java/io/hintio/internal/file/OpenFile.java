@@ -35,7 +35,8 @@ public final class OpenFile {
     private final Counters counters = new Counters();
     private final RangeLocks locks;
     private final AppendTurn appendTurn = new AppendTurn(this);
-    private final FileCalls calls = new FileCalls(this);
+    private final CallsInFlight inFlight = new CallsInFlight();
+    private final FileCalls calls = new FileCalls(this, inFlight);
     private final AtomicLong sequence = new AtomicLong();
 
     private volatile MergedHints hints;
@@ -305,6 +306,10 @@ public final class OpenFile {
         return calls;
     }
 
+    public CallsInFlight callsInFlight() {
+        return inFlight;
+    }
+
     public Faults faults() {
         return faults;
     }
@@ -323,7 +328,7 @@ public final class OpenFile {
 
     /** How many calls and operations of either kind of caller are unfinished. */
     public int unfinishedWork() {
-        return calls.inFlight() + pendingOperations();
+        return inFlight.count() + pendingOperations();
     }
 
     /** How many operations of the reactive API are unfinished. */

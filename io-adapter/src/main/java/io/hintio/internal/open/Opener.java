@@ -52,10 +52,8 @@ public final class Opener {
     }
 
     public SoloSession open(OpenCall call, Caller caller) {
-        // If the name itself is a link, it may lead to another mount with other rules. Few names are links, so the
-        // first
-        // try saves the call that would check, and opens with NO_FOLLOW. If that fails with ELOOP, the name is a link:
-        // the second try reads it, finds its target's mount and opens again.
+        // A name that is a link may lead to another mount with other rules. Few names are, so the first try saves the
+        // call that would check, and opens with NO_FOLLOW. After ELOOP the second finds the mount of the link's target.
         if (!caller.hasMetLink()) {
             try {
                 OpenPlan plan = plan(call, caller);
