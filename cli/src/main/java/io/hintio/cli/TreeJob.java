@@ -9,6 +9,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.group.Group;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 
@@ -40,15 +41,15 @@ record TreeJob(HintIO io, CommandLine command, boolean alone) {
         return report.hasFailures() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
-    private Group join() {
+    private @Nullable Group join() {
         try {
-            return !alone && Group.worldHasOthers() ? Group.world() : Group.solo();
+            return !alone && Group.worldHasOthers() ? Group.world() : null;
         } catch (HintIOException failure) {
             if (failure.errorClass() != ErrorClass.CONFIGURATION) {
                 throw failure;
             }
             command.getErr().println(ErrorReport.line(failure) + "; so this process copies the whole tree");
-            return Group.solo();
+            return null;
         }
     }
 }

@@ -3,6 +3,7 @@ package io.hintio.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.testing.Child;
+import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Machine;
 import io.hintio.testing.SlowFs;
@@ -48,6 +49,22 @@ class TreeCopyCommandTest {
 
     private void assertCopied() {
         assertThat(Shell.describe(target)).isEqualTo(Shell.describe(source));
+    }
+
+    @Test
+    void aProcessOnItsOwnLoadsNoEventLoop() throws IOException {
+        Path log = directory.resolve("classes");
+
+        ChildJvm.of(Main.class)
+                .options("-Xlog:class+load:file=" + log + ":none")
+                .args("copy", "--recursive", source, target)
+                .run()
+                .succeeded();
+
+        assertCopied();
+        assertThat(Files.readAllLines(log))
+                .anyMatch(line -> line.startsWith("io.hintio.cli.copy.TreeCopy "))
+                .noneMatch(line -> line.matches("(reactor|io\\.netty|io\\.vertx)\\..*"));
     }
 
     @ParameterizedTest

@@ -15,6 +15,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
@@ -29,7 +30,9 @@ public final class Crew {
     private static final Duration ROLL_CALL = Duration.ofMillis(500);
     private static final String DONE = "done";
 
-    private final Group job;
+    /** Null for a process on its own, which then loads nothing of Reactor. */
+    private final @Nullable Group job;
+
     private final Halt halt;
     private final List<Integer> ranks;
     private final int ownPlace;
@@ -37,16 +40,16 @@ public final class Crew {
     /** A checksum of the entries that this rank has listed and of whom it has left each to, in any order. */
     private final AtomicLong shares = new AtomicLong();
 
-    private Crew(Group job, Halt halt, List<Integer> ranks) {
+    private Crew(@Nullable Group job, Halt halt, List<Integer> ranks) {
         this.job = job;
         this.halt = halt;
         this.ranks = ranks;
-        this.ownPlace = ranks.indexOf(job.rank());
+        this.ownPlace = job == null ? 0 : ranks.indexOf(job.rank());
     }
 
     /** Both directories must exist, and no rank may change them before this has ended. */
-    static Crew form(Group job, Halt halt, Name source, Name target) {
-        if (job.size() == 1) {
+    static Crew form(@Nullable Group job, Halt halt, Name source, Name target) {
+        if (job == null) {
             return new Crew(job, halt, List.of(0));
         }
         halt.await(job.barrier().toFuture());
@@ -120,7 +123,7 @@ public final class Crew {
 
     /** Gives the texts of this crew's ranks, the leader's first. */
     public List<String> gather(String own) {
-        if (job.size() == 1) {
+        if (job == null) {
             return List.of(own);
         }
         List<String> all = halt.await(job.allGather(own).toFuture());
@@ -132,7 +135,7 @@ public final class Crew {
      * one that stayed away for as long as a large file takes would count as lost.
      */
     void alongside(Runnable work) {
-        if (job.size() == 1) {
+        if (job == null) {
             work.run();
             halt.check();
             return;

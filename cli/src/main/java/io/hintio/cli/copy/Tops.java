@@ -6,6 +6,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.group.Group;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The top directories of a tree copy, and what is learned from them before it begins.
@@ -15,7 +16,7 @@ import java.util.Optional;
  */
 record Tops(FileInfo source, FileInfo target, boolean isNew, TimeStep times, Crew crew) {
     /** Checks the two directories, and makes the target. Collective. */
-    static Tops prepare(Group job, Halt halt, Name source, Name target, Observer observer) {
+    static Tops prepare(@Nullable Group job, Halt halt, Name source, Name target, Observer observer) {
         FileInfo top = directoryAt(source);
         Nesting.refuse(source, top, target);
         FileInfo old = Errors.unlessMissing(() -> directoryAt(target)).orElse(null);

@@ -50,14 +50,16 @@ public final class TreeCopy {
      * Throws if the copy cannot begin, or is halted. Any other failure goes to the observer, and the rest of the tree is
      * copied. Collective.
      *
+     * @param job null for a process on its own
      * @return the ranks that have shared the work
      */
     public static Crew run(
-            HintIO io, Group job, String source, String target, Info hints, Observer observer, Halt halt) {
+            HintIO io, @Nullable Group job, String source, String target, Info hints, Observer observer, Halt halt) {
         return copyTree(job, Name.of(io, source), Name.of(io, target), hints, observer, halt);
     }
 
-    private static Crew copyTree(Group job, Name source, Name target, Info hints, Observer observer, Halt halt) {
+    private static Crew copyTree(
+            @Nullable Group job, Name source, Name target, Info hints, Observer observer, Halt halt) {
         Tops tops = Tops.prepare(job, halt, source, target, observer);
         Crew crew = tops.crew();
         try (DepthFirst workers = new DepthFirst(DIRECTORIES_AT_ONCE)) {
@@ -68,7 +70,7 @@ public final class TreeCopy {
             crew.alongside(() ->
                     copy.finishAll(new Directory(source.itself(), tops.source(), target.itself(), here, tops.isNew())));
         }
-        if (job.size() > 1) {
+        if (job != null) {
             // Where the ranks' listings differed, each may have left an entry to another. The leader then copies alone.
             boolean again = !crew.sharedAlike();
             if (again) {
@@ -85,7 +87,7 @@ public final class TreeCopy {
 
     private static void copyAlone(Name source, Name target, Info hints, Observer observer, Halt halt) {
         try {
-            copyTree(Group.solo(), source, target, hints, observer, halt);
+            copyTree(null, source, target, hints, observer, halt);
         } catch (HintIOException failure) {
             halt.check();
             observer.failed(failure);
