@@ -158,6 +158,13 @@ public final class OpenFile {
         return begun;
     }
 
+    /** Ends the waits of callers that block on a pipe, whose other end may never answer. */
+    public void endBlockedPipeCalls() {
+        if (pipe && inFlight.count() > 0) {
+            Controls.performPatiently(descriptors().buffered()::stopWaiting);
+        }
+    }
+
     /** The file's order, which is made the first time that the reactive API is used on it. */
     public synchronized Order orderOrElse(Supplier<Order> first) {
         Order known = requireNonNullElseGet(order, first);

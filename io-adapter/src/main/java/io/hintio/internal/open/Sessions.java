@@ -115,7 +115,10 @@ public final class Sessions {
         beginClosing();
         noneUnderWay.join();
         List<CompletableFuture<Void>> closes = new ArrayList<>();
-        stillOpen().forEach(handle -> closes.add(handle.closeLater(false)));
+        for (Handle handle : stillOpen()) {
+            closes.add(handle.closeLater(false));
+            Failures.guarded(handle.session().file()::endBlockedPipeCalls);
+        }
         try {
             Waiting.join(CompletableFuture.allOf(closes.toArray(CompletableFuture<?>[]::new)));
         } finally {

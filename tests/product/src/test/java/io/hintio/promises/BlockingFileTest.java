@@ -368,17 +368,17 @@ class BlockingFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"uring", "nio"})
-    void aCloseEndsAnotherThreadsReadFromASilentPipe(String driver) throws IOException {
+    @CsvSource({"uring, false", "nio, false", "uring, true", "nio, true"})
+    void aCloseEndsAnotherThreadsReadFromASilentPipe(String driver, boolean ofTheInstance) throws IOException {
         Path pipe = directory.resolve("pipe");
         Child.of("mkfifo", pipe.toString()).run().succeeded();
         try (FileChannel writer = FileChannel.open(pipe, StandardOpenOption.READ, StandardOpenOption.WRITE);
                 HintIO io = Rig.plain(driver)) {
             BlockingFile file = BlockingFile.open(io, pipe, READ, NO_HINTS);
-            CompletableFuture<Integer> read = CompletableFuture.supplyAsync(() -> file.read(0, ByteBuffer.allocate(1)));
+            CompletableFuture<Integer> read = Rig.onNewThread(() -> file.read(0, ByteBuffer.allocate(1)));
             Eventually.until("the read to begin", () -> io.stats().pendingOperations() > 0);
 
-            Rig.await(CompletableFuture.runAsync(file::close));
+            Rig.await(CompletableFuture.runAsync(ofTheInstance ? io::close : file::close));
 
             assertThat(Rig.failureOf(read).errorClass()).isEqualTo(ErrorClass.CLOSED);
         }
