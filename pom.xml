@@ -35,9 +35,8 @@
     <!-- The libraries that the provider is tested and measured with. -->
     <lucene.version>9.12.3</lucene.version>
     <commons-compress.version>1.28.0</commons-compress.version>
-    <!-- A module adds its tests' JVM options here. -->
-    <argLine/>
-    <!-- Many tests mostly wait. Under -Dfull the real servers need the cores, so one test runs at a time. -->
+    <!-- The quick tests run two at a time, and end before C2 would pay. The profile "full" takes both back. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
     <forkCount>2</forkCount>
     <!-- Whether to leave out the tests on releases of Hadoop, Spark and frameworks. -Dfull adds them. -->
     <skipHosts>true</skipHosts>
@@ -313,6 +312,7 @@
       </activation>
       <properties>
         <skipHosts>false</skipHosts>
+        <argLine/>
         <forkCount>1</forkCount>
       </properties>
     </profile>

@@ -9,6 +9,7 @@ import io.hintio.testing.Eventually;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.Machine;
 import io.hintio.testing.SharedDirectory;
+import io.hintio.testing.Slow;
 import io.hintio.testing.SlowFs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Copies by several processes: ranks that share a tree, and runs that meet a killed or a living one. */
+@Slow
 class CopyProcessesTest {
     private static final String TREE = """
             mkdir -p src/a/b src/c; for place in . a a/b c; do seq 12 | split -l1 - src/$place/; done

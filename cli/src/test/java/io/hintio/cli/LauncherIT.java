@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The packaged jar, and the script that builds and runs it. The script runs in a small copy of the checkout, where a
  * stand-in for Maven counts the builds and delivers the real jar.
  */
+@Slow
 class LauncherIT {
     private static final Path JAR = Path.of("target/hintio.jar").toAbsolutePath();
 

@@ -6,6 +6,7 @@ import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each of hintio and PnetCDF, under a real launcher, reads and checks the grid that the other wrote. */
+@Slow
 class PnetcdfExchangeTest {
     private static final String SOURCE = "../bench/src/main/c/grid.c";
     private static final int EDGE = 13;

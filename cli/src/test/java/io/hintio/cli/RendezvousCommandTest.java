@@ -7,6 +7,7 @@ import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plain processes of the command meet in a directory. The timeout is an hour, so nothing here ends because of it. */
+@Slow
 class RendezvousCommandTest {
     private final List<Child.Running> started = new ArrayList<>();
 

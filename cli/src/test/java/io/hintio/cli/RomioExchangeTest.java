@@ -6,6 +6,7 @@ import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each of hintio and ROMIO, under a real launcher, reads and checks what the other wrote. */
+@Slow
 class RomioExchangeTest {
     private static final Path SOURCE = Path.of("../bench/src/main/c/interleaved.c");
 

@@ -6,6 +6,7 @@ import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Guest;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code VerificationTest} runs the same trials on each of the real servers. */
+@Slow
 class VerifyCommandTest {
     private static final String ON_BOTH_CLIENTS = """
             export HINTIO_RENDEZVOUS=/run/meeting HINTIO_RANKS=2

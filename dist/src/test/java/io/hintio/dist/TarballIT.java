@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.cli.Main;
 import io.hintio.testing.Child;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import io.netty.channel.uring.IoUring;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** The unpacked tarball, on a node that has a JVM, Bash and little else. */
+@Slow
 class TarballIT {
     private static final Path TARBALL = Path.of(System.getProperty("tarball"));
     private static final String JAVA_HOME = System.getProperty("java.home");

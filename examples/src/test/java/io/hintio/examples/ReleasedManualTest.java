@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClasspathRoots;
 
 import io.hintio.testing.ChildJvm;
+import io.hintio.testing.Slow;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -26,6 +27,7 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
  * Programs that follow the last release's manual keep working. Its programs and snippets are fixtures, each inside a
  * JUnit test. They run in a JVM of their own, since they use the working directory and the environment.
  */
+@Slow
 class ReleasedManualTest {
     private static final Path FIXTURES = Path.of("src/test/resources/released").toAbsolutePath();
     private static final String CLASS_PATH = System.getProperty("java.class.path");

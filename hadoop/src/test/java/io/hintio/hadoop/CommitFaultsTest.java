@@ -7,6 +7,7 @@ import io.hintio.hadoop.internal.commit.Attempt;
 import io.hintio.hadoop.internal.commit.Job;
 import io.hintio.hadoop.internal.commit.MapReduceCommitter;
 import io.hintio.testing.Effort;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * Runs a small job again and again, each time with a fault at the next call to the storage. The seed chooses the tables,
  * how each file is written, and whether the storage has hard links.
  */
+@Slow
 class CommitFaultsTest extends CommitFixture {
     enum Write {
         APPEND,

@@ -8,6 +8,7 @@ import io.hintio.core.Mode;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import io.hintio.testing.SlowFs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is remembered about a local directory must save calls, and must never put a slow open on the loop. */
+@Slow
 class DetectionTest {
     private static final Duration SERVER_DELAY = Duration.ofSeconds(2);
 

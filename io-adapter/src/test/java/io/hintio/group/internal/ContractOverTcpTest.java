@@ -3,6 +3,7 @@ package io.hintio.group.internal;
 import io.hintio.core.Settings;
 import io.hintio.group.internal.transport.Transport;
 import io.hintio.internal.tcp.Network;
+import io.hintio.testing.Slow;
 import io.hintio.testing.TcpGroups;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Nested;
 import reactor.core.publisher.Hooks;
 
 /** The groups' own tests from {@code core}, with sockets between the ranks. */
+@Slow
 class ContractOverTcpTest {
     private final TcpGroups groups = new TcpGroups();
     private final Network network = new Network();

@@ -10,6 +10,7 @@ import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Replaces OLD by NEW in another JVM, under strace. That shows the order of the calls that change storage, and can
  * send SIGKILL at any one of them. The child has one blocking thread, so its calls are the same in every run.
  */
+@Slow
 class PartnerCrashTest extends PairedDevices {
     private static final String CALLS = "/^(pwrite64|fsync|fdatasync|rename(at2?)?)$";
     private static final Pattern CALL = Pattern.compile("^\\d+ +(\\w+)\\(.*");

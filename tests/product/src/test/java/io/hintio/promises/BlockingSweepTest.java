@@ -3,6 +3,7 @@ package io.hintio.promises;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.testing.Effort;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Sweeps each {@link BlockingScenario}. */
 @ParameterizedClass(name = "{1} on {0}")
 @MethodSource("driversAndScenarios")
+@Slow
 class BlockingSweepTest extends SweepContract {
     BlockingSweepTest(String driver, BlockingScenario scenario) {
         super(driver, scenario);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import io.hintio.testing.SlowFs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,6 +23,7 @@ import reactor.core.publisher.Mono;
  * Slow storage never stalls an event loop. So that a busy machine cannot fail it, this counts only the time that the
  * loop's thread slept. With {@code -Dstrict}, for a quiet machine, every millisecond between two turns counts.
  */
+@Slow
 class LoopStallTest {
     private static final boolean STRICT = Boolean.getBoolean("strict");
     private static final int DELAY_MILLIS = STRICT ? 200 : 400;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.HintIO;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** In a process that is short of threads or descriptors, calls still end. */
+@Slow
 class ProcessLimitsTest {
     private static final int BRANCHES = 200;
 

@@ -10,6 +10,7 @@ import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.LeakCheck;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Set;
@@ -22,6 +23,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** The kernel refuses a child JVM its rings, as a container's seccomp profile or a limit on locked memory does. */
+@Slow
 class RingDeniedTest {
     @TempDir
     Path directory;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.core.Errno;
 import io.hintio.testing.Fault;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -19,6 +20,7 @@ import reactor.core.publisher.Sinks;
 /** Sweeps each {@link Scenario} of the reactive API. */
 @ParameterizedClass(name = "{1} on {0}")
 @MethodSource("driversAndScenarios")
+@Slow
 class SweepTest extends SweepContract {
     private final Scenario scenario;
 

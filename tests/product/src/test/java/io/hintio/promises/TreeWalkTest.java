@@ -12,6 +12,7 @@ import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import io.hintio.testing.SlowFs;
 import io.hintio.testing.SwappedTree;
 import io.hintio.testing.Tmpfs;
@@ -37,6 +38,7 @@ import reactor.core.publisher.Flux;
 import reactor.test.StepVerifier;
 
 /** Walks and tree deletes hold little, follow demand, and stay inside the tree whatever happens to it meanwhile. */
+@Slow
 class TreeWalkTest {
     @TempDir
     Path directory;

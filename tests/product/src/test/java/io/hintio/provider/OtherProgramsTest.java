@@ -17,6 +17,7 @@ import io.hintio.testing.Clients;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.Machine;
 import io.hintio.testing.OnStorage;
+import io.hintio.testing.Slow;
 import io.hintio.testing.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the provider and other processes or hosts see of each other. */
+@Slow
 class OtherProgramsTest {
     @TempDir
     Path directory;

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Eventually;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole programs that share files, are killed or exit. Those on the scheme {@code file} show the right result. */
+@Slow
 class ProcessesTest {
     private static final int TURNS = 200;
     private static final int RECORDS = 40;

@@ -9,6 +9,7 @@ import io.hintio.core.Errno;
 import io.hintio.core.Mode;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import io.netty.channel.uring.IoUring;
 import java.io.File;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test gives a child JVM one real obstacle. The next driver must serve, and the remedy must fit the obstacle. */
+@Slow
 class RemedyTest {
     private static final String NATIVE_JARS = "netty-transport-native-io_uring";
 

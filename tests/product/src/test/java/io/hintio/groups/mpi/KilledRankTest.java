@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Machine;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real MPI rank is killed in the middle of a collective write that replaces a file. */
+@Slow
 class KilledRankTest {
     private static final Pattern STOPPED = Pattern.compile("stopped (\\d+) in its write");
 

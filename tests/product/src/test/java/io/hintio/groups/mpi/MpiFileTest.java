@@ -3,6 +3,7 @@ package io.hintio.groups.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.testing.ChildJvm;
+import io.hintio.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Slow
 class MpiFileTest {
     @Test
     void theSameProgramRunsWithoutALauncherAndNeverLoadsChronicle(@TempDir Path directory) throws IOException {
