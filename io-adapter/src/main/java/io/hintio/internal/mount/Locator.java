@@ -259,13 +259,14 @@ public final class Locator {
             // ".", ".." and a mount point cannot be links, so they need no look-up.
             return new Directory(real, mount, parent.table, parent.seenAt);
         }
-        Directory kept = automounts ? null : recall(real, parent.table);
-        if (kept != null && kept.real.equals(real)) {
+        Mounts.Table remembered = automounts ? null : parent.table;
+        Directory kept = recallReal(real, remembered);
+        if (kept != null) {
             return kept;
         }
         // The automounter mounts a directory only when something inside it is looked up, hence the "/.".
         Path asked = automounts ? real.resolve(DOT) : real;
-        Found found = caller.lookUp(mount, asked, () -> lookUpOnce(mount, asked, caller));
+        Found found = caller.lookUp(mount, asked, () -> lookUpOnce(mount, asked, remembered, caller));
         if (found.link != null && linksLeft.getAndDecrement() > 0) {
             return findDirectory(found.link, linksLeft, caller);
         }
@@ -276,8 +277,11 @@ public final class Locator {
         return new Directory(real, mounts.holding(real), table, System.nanoTime());
     }
 
-    /** Lets all who want a directory at the same moment share one look-up. */
-    private Found lookUpOnce(Mount mount, Path path, Caller caller) {
+    /**
+     * Lets all who want a directory at the same moment share one look-up. Its answer is cached before the sharing ends, so
+     * that whoever comes too late to share finds it there.
+     */
+    private Found lookUpOnce(Mount mount, Path path, Mounts.@Nullable Table table, Caller caller) {
         caller.moveTo(mount.queue(), NameCall.LOOKUP, path);
         HintIOException refusal = mount.queue().refusal();
         if (refusal != null) {
@@ -290,7 +294,14 @@ public final class Locator {
         }
         Found found = Found.NOTHING;
         try {
-            found = mount.finish(NameCall.LOOKUP, path, () -> readLink(mount, kernel, path));
+            if (recallReal(path, table) != null) {
+                found = new Found(true, null);
+            } else {
+                found = mount.finish(NameCall.LOOKUP, path, () -> readLink(mount, kernel, path));
+                if (found.exists && found.link == null) {
+                    keep(path, new Directory(path, mount, table, System.nanoTime()));
+                }
+            }
             return found;
         } finally {
             beingLookedUp.remove(path);
@@ -319,6 +330,12 @@ public final class Locator {
             return real;
         }
         return name.equals(DOT_DOT) ? requireNonNullElse(real.getParent(), real) : real.resolve(name);
+    }
+
+    /** Null also if the path is known to be a link. */
+    private @Nullable Directory recallReal(Path real, Mounts.@Nullable Table table) {
+        Directory known = recall(real, table);
+        return known != null && known.real.equals(real) ? known : null;
     }
 
     private @Nullable Directory recall(Path path, Mounts.@Nullable Table table) {
