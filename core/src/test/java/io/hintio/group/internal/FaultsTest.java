@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 class FaultsTest {
@@ -24,6 +25,10 @@ class FaultsTest {
         Ranks ranks = Ranks.of(8, "1500ms");
         String text = "rank " + absent + " on h" + absent + " has not joined writeAll for 1.5 s (HINTIO_GROUP_TIMEOUT)";
         ranks.without(absent).allFail(ErrorClass.GROUP_BROKEN, text, channel -> channel.barrier("writeAll"));
+        // Until the news has reached it, the absent rank would find that its call differs from the others'.
+        Flux.interval(Duration.ofMillis(1))
+                .takeUntil(tick -> ranks.members().get(absent).brokenBy() != null)
+                .blockLast(Ranks.PATIENCE);
         ranks.allFail(ErrorClass.GROUP_BROKEN, text, channel -> channel.barrier("a later call"));
     }
 
