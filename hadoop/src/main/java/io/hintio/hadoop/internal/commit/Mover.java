@@ -16,7 +16,6 @@ final class Mover {
 
     private final Store store;
     private volatile boolean links;
-    private volatile boolean linksAreHard;
 
     Mover(Store store, Path table) throws IOException {
         this.store = store;
@@ -42,8 +41,7 @@ final class Mover {
                 Errno.ENOSYS,
                 Errno.EINVAL);
         // Some storage answers with a symbolic link, which would dangle once the old name is gone.
-        if (made && (linksAreHard || store.names().lstat(to).kind() != FileInfo.Kind.LINK)) {
-            linksAreHard = true;
+        if (made && store.names().lstat(to).kind() != FileInfo.Kind.LINK) {
             return true;
         }
         links = false;
