@@ -4,6 +4,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.group.internal.Channel;
 import io.hintio.group.internal.Codec;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -31,16 +32,12 @@ record SharedValues(Channel channel) {
 
     static final Type<long[]> LONGS = new Type<>(
             "long[]",
-            Codec.of(
-                    (out, values) -> {
-                        out.writeInt(values.length);
-                        Arrays.stream(values).forEach(out::writeLong);
-                    },
-                    in -> {
-                        long[] values = new long[in.readCount(Long.BYTES)];
-                        Arrays.setAll(values, index -> in.readLong());
-                        return values;
-                    }),
+            Codec.of((out, values) -> out.reserveLongs(values.length).put(values), in -> {
+                LongBuffer longs = in.readLongs();
+                long[] values = new long[longs.remaining()];
+                longs.get(values);
+                return values;
+            }),
             long[]::clone);
 
     static final Type<double[]> DOUBLES = new Type<>(

@@ -34,17 +34,34 @@ public final class CollectiveCall {
     private final Member member;
     private final CallState state;
     private final Executor loop;
-    private final List<Runnable> commits = new ArrayList<>();
-    private final List<Runnable> releases = new ArrayList<>();
-    private final Deque<Mono<Void>> undoings = new ArrayDeque<>();
-
+    private final List<Runnable> commits;
+    private final List<Runnable> releases;
+    private final Deque<Mono<Void>> undoings;
     private final CompletableFuture<Void> cancelled;
 
     CollectiveCall(Member member, CallState state, Executor loop, CompletableFuture<Void> cancelled) {
-        this.cancelled = cancelled;
         this.member = member;
         this.state = state;
         this.loop = loop;
+        this.commits = new ArrayList<>();
+        this.releases = new ArrayList<>();
+        this.undoings = new ArrayDeque<>();
+        this.cancelled = cancelled;
+    }
+
+    private CollectiveCall(CollectiveCall same, Executor loop) {
+        this.member = same.member;
+        this.state = same.state;
+        this.loop = loop;
+        this.commits = same.commits;
+        this.releases = same.releases;
+        this.undoings = same.undoings;
+        this.cancelled = same.cancelled;
+    }
+
+    /** The same call, whose steps signal elsewhere than on the loop. */
+    public CollectiveCall signallingOn(Executor executor) {
+        return new CollectiveCall(this, executor);
     }
 
     public int rank() {

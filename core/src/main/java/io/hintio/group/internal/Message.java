@@ -13,7 +13,7 @@ record Message(Type type, long channel, long sequence, long step, ByteBuffer pay
     static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
 
     /** "hio" and the version of this format. */
-    private static final int MAGIC = 0x68696f02;
+    private static final int MAGIC = 0x68696f03;
 
     private static final Codec<Message> CODEC = Codec.of(
             (out, message) -> out.writeInt(MAGIC)

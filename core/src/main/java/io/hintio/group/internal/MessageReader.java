@@ -3,6 +3,8 @@ package io.hintio.group.internal;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -67,6 +69,14 @@ public final class MessageReader {
 
     public long readLong() {
         return Integer.toUnsignedLong(readInt()) | (long) readInt() << 32;
+    }
+
+    /** What {@link MessageWriter#reserveLongs} made room for, as a window on the message. */
+    public LongBuffer readLongs() {
+        int bytes = readCount(Long.BYTES) * Long.BYTES;
+        return ByteBuffer.wrap(array, take(bytes), bytes)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer();
     }
 
     /** The number of the items that follow, each of which takes at least {@code itemBytes}. */

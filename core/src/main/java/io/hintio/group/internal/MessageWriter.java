@@ -4,6 +4,8 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.group.internal.transport.Transport;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
@@ -33,18 +35,22 @@ public final class MessageWriter {
 
     /** What has been written, in an array of just that length. */
     public ByteBuffer toBuffer() {
-        return ByteBuffer.wrap(Arrays.copyOf(array, length));
+        return ByteBuffer.wrap(length == array.length ? array : Arrays.copyOf(array, length));
     }
 
     /** Refuses a value that, with the headers around it, would be too long for a message. */
     static ByteBuffer checkLength(ByteBuffer value) {
-        int limit = Transport.MAX_MESSAGE_BYTES - HEADER_ALLOWANCE;
-        if (value.remaining() > limit) {
-            throw new HintIOException(
-                    ErrorClass.ARG,
-                    "a message between ranks has " + value.remaining() + " bytes; the limit is " + limit);
-        }
+        checkLength(value.remaining());
         return value;
+    }
+
+    private static int checkLength(long bytes) {
+        int limit = Transport.MAX_MESSAGE_BYTES - HEADER_ALLOWANCE;
+        if (bytes > limit) {
+            throw new HintIOException(
+                    ErrorClass.ARG, "a message between ranks has " + bytes + " bytes; the limit is " + limit);
+        }
+        return (int) bytes;
     }
 
     public MessageWriter writeBoolean(boolean value) {
@@ -64,6 +70,14 @@ public final class MessageWriter {
 
     public MessageWriter writeLong(long value) {
         return writeInt((int) value).writeInt((int) (value >> 32));
+    }
+
+    /** Writes the count, and gives room for so many longs. The caller fills it before it writes anything else. */
+    public LongBuffer reserveLongs(long count) {
+        int bytes = checkLength(count * Long.BYTES);
+        writeInt((int) count);
+        int at = reserve(bytes);
+        return ByteBuffer.wrap(array, at, bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
     }
 
     @SuppressWarnings("EnumOrdinal") // All ranks run one version, which each message's first field checks.

@@ -22,7 +22,21 @@ import org.jspecify.annotations.Nullable;
 final class PointToPoint {
     private static final int MAX_UNCLAIMED = 1 << 20;
 
-    private record Address(Message.Type type, int peer, long tag) {}
+    /** The JVM would generate these methods at their first use, which holds up every call of the rank for 50 ms. */
+    private record Address(Message.Type type, int peer, long tag) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Address address
+                    && type == address.type
+                    && peer == address.peer
+                    && tag == address.tag;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * Long.hashCode(tag) + peer;
+        }
+    }
 
     private record Claim(Consumer<Message> take, Reply<?> reply) {}
 

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Breaks the group when a rank that this one waits for makes no progress. A silent rank is sent a probe. If it answers
@@ -17,7 +18,18 @@ import java.util.Set;
 final class Watchdog {
     private static final Duration LONGEST_TICK = Duration.ofSeconds(1);
 
-    private record Peer(long channel, int rank) {}
+    /** It spells out its methods, as {@code PointToPoint.Address} does. */
+    private record Peer(long channel, int rank) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Peer peer && channel == peer.channel && rank == peer.rank;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * Long.hashCode(channel) + rank;
+        }
+    }
 
     private static final class Silence {
         long ticks;

@@ -31,7 +31,7 @@ public final class Batch {
                 .sorted(Comparator.comparingLong(piece -> piece.layout().start()))
                 .toList();
         List<Piece> waiting = new ArrayList<>();
-        long[] words = {0};
+        long words = 0;
         for (int from = 0, to = 0; from < ascending.size(); from = to) {
             long end = ascending.get(to++).layout().end();
             while (to < ascending.size() && ascending.get(to).layout().start() < end) {
@@ -39,11 +39,11 @@ public final class Batch {
             }
             Piece next = to - from == 1 ? ascending.get(from) : interleaved(ascending.subList(from, to));
             waiting.add(next);
-            next.layout().encode(word -> words[0]++);
-            if (words[0] > MAX_VIEW_WORDS || to == ascending.size()) {
+            words += next.layout().words();
+            if (words > MAX_VIEW_WORDS || to == ascending.size()) {
                 transfers.add(joined(waiting));
                 waiting.clear();
-                words[0] = 0;
+                words = 0;
             }
         }
     }

@@ -9,7 +9,7 @@ import io.hintio.group.internal.Codec;
  * use two-phase I/O. A summary has a fixed size, however many ranks it covers.
  *
  * @param interleaved whether some rank's bytes start before the bytes of a lower rank end
- * @param sharedCache whether all of them prefer to read for themselves, from a page cache that they share
+ * @param sharedCache whether any of them reads for itself, from a page cache that they share
  * @param pieces how many contiguous pieces they transfer; counted only if a hint needs the number
  * @param windowBytes the longest window that any of them would use
  * @param offer the least {@link Sharing#offer}
@@ -56,14 +56,14 @@ record AccessSummary(
 
     /** Combines this summary with that of the next higher ranks. */
     AccessSummary then(AccessSummary higher) {
-        // Ranks without bytes have no place in the file and no preference.
+        // Ranks without bytes have no place in the file.
         AccessSummary low = bytes == 0 ? higher : this;
         AccessSummary high = higher.bytes == 0 ? this : higher;
         return new AccessSummary(
                 Math.min(low.start, high.start),
                 Math.max(low.end, high.end),
                 interleaved || higher.interleaved || (bytes > 0 && higher.bytes > 0 && higher.start < end),
-                low.sharedCache && high.sharedCache,
+                sharedCache || higher.sharedCache,
                 bytes + higher.bytes,
                 pieces + higher.pieces,
                 Math.max(windowBytes, higher.windowBytes),

@@ -1,9 +1,11 @@
 package io.hintio.internal.collective;
 
+import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Rounds;
 import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.core.internal.plan.Tiling;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.BufferPool.Lease;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Does the I/O of one file domain, one window per round. Several rounds run at once, so that one round can exchange
- * bytes with the ranks while another reads or writes the file. Loop only.
+ * bytes with the ranks while another reads or writes the file.
  *
  * <p>A round holds at most two windows' worth of memory. A new round starts only while the running ones together hold
  * no more than that of the pool, and while its {@link Hub}, if it has one, has a window free. If the memory budget cannot
@@ -46,6 +48,7 @@ final class Aggregator {
     /** Null before all requests have come, and after the last round. */
     private @Nullable Rounds rounds;
 
+    private boolean tiled;
     private long windowBytes;
     private long plannedTo;
     private int running;
@@ -57,7 +60,7 @@ final class Aggregator {
 
     Aggregator(Collective collective, Layout domain, @Nullable Hub hub) {
         this.collective = collective;
-        this.call = collective.call;
+        this.call = collective.peers;
         this.domain = domain;
         this.hub = hub;
         long wanted = collective.windowBytes();
@@ -108,6 +111,11 @@ final class Aggregator {
         }
         if (--awaitedRequests == 0) {
             requests.sort(Comparator.comparingInt(Share::rank));
+            tiled = collective.write
+                    && domain.isContiguous()
+                    && Tiling.isExact(new Round(
+                            new Range(domain.start(), domain.size()),
+                            Rounds.sharesWithin(requests, domain.start(), domain.end())));
             plan(longestWindow);
             proceed();
         }
@@ -160,6 +168,11 @@ final class Aggregator {
         return running < MAX_ROUNDS
                 && heldBytes <= 2 * pooledSize(longestWindow)
                 && (hub == null || !sharedWindows.isEmpty());
+    }
+
+    /** Whether the ranks are known to write the whole domain, and no byte twice. */
+    boolean isTiled() {
+        return tiled;
     }
 
     /** Null for this rank and its hub's neighbours. */

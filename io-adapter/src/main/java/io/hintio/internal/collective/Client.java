@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends bytes to the aggregators that this rank reaches by messages, or receives bytes from them. They are its own or,
- * if it is the relaying {@link Hub}, those of all ranks of its host. Loop only.
+ * if it is the relaying {@link Hub}, those of all ranks of its host.
  *
  * <p>The offsets of a view only increase, so a rank's bytes in any window are contiguous in its memory. A lone rank's
  * direct memory can therefore go to the transport without a copy.
@@ -41,7 +41,7 @@ final class Client {
 
     Client(Collective collective, List<Share> shares, @Nullable Hub hub) {
         this.collective = collective;
-        this.call = collective.call;
+        this.call = collective.peers;
         this.steps = collective.steps;
         this.shares = shares;
         this.hub = hub;

@@ -1,9 +1,12 @@
 package io.hintio.internal.collective;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.internal.signal.Ending;
 import io.hintio.group.internal.CollectiveCall;
 import io.hintio.internal.file.Order;
 import io.hintio.internal.file.PieceCopier;
@@ -14,8 +17,12 @@ import io.hintio.internal.reactive.Outcome;
 import io.hintio.internal.reactive.Sieving;
 import io.hintio.internal.reactive.StrayWrites;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.runtime.Work;
+import io.hintio.internal.threads.Strand;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -26,10 +33,17 @@ import reactor.core.publisher.Sinks;
  * the ranks that have bytes there: through its {@link Hub} with those of its own host, and by messages with one
  * {@link Client} for each other host. Where a host has no shared memory, each of its ranks is a client.
  * The aggregators do not wait for each other between rounds, so a slow one
- * does not delay the rest. Loop only.
+ * does not delay the rest. The call begins and ends on the file's loop, and its two phases run as {@link Steps}.
  */
-final class Collective extends Operation implements Steps.Owner {
+final class Collective extends Operation {
+    /** How long a rank keeps its thread while it waits for another process. That is several rounds on a local disk. */
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
     final CollectiveCall call;
+
+    /** The same call, for the roles: it signals on their strand. */
+    final CollectiveCall peers;
+
     final boolean write;
     final Layout layout;
     final Memory memory;
@@ -41,6 +55,7 @@ final class Collective extends Operation implements Steps.Owner {
     private long endOfFile = Long.MAX_VALUE;
     private long moved;
     private long windowBytes;
+    private boolean callsItself;
 
     Collective(
             CollectiveCall call,
@@ -61,7 +76,9 @@ final class Collective extends Operation implements Steps.Owner {
         this.layout = layout;
         this.memory = memory;
         this.policy = new Policy(file, write);
-        this.steps = new Steps(file.resources().buffers(), this);
+        Strand strand = new Strand(this::takeThread, call.hostShare().isInOneJvm() ? 0 : PATIENCE_NANOS);
+        this.peers = call.signallingOn(strand);
+        this.steps = new Steps(file.resources().buffers(), this, strand);
     }
 
     static String name(boolean write) {
@@ -89,20 +106,46 @@ final class Collective extends Operation implements Steps.Owner {
     @Override
     protected void start() {
         file.counters().requested(write, layout.size());
-        steps.begin(() -> {
-            if (policy.isIndependent()) {
-                transferAlone();
-            } else {
-                Sharing sharing = new Sharing(this, aggregators);
-                AccessSummary own = AccessSummary.of(
-                        layout,
-                        policy.readsFromSharedCache(call.hosts()),
-                        policy.needsPieceCount(),
-                        policy.windowBytes(),
-                        sharing.offer());
-                steps.await(call.allReduce(own, AccessSummary.CODEC, AccessSummary::then), all -> plan(all, sharing));
-            }
-        });
+        if (policy.isIndependent()) {
+            transferAlone();
+            return;
+        }
+        Sharing sharing = new Sharing(call, file.resources(), aggregators);
+        boolean forItself = policy.readsFromSharedCache(call.hosts());
+        AccessSummary own = AccessSummary.of(
+                layout,
+                forItself,
+                policy.needsPieceCount(),
+                policy.windowBytes(),
+                forItself ? Sharing.NONE : sharing.offer());
+        Mono<AccessSummary> combined = call.allReduce(own, AccessSummary.CODEC, AccessSummary::then);
+        if (forItself) {
+            // That settles the plan for all. If the exchange fails, so does the end of the call.
+            Ending.of(combined, (all, failure) -> {});
+            transferAlone();
+        } else {
+            after(combined, all -> plan(all, sharing));
+        }
+    }
+
+    private <T> void after(Mono<T> step, Consumer<T> next) {
+        Ending.of(
+                step,
+                (value, error) -> file.loop().signal(() -> goOn(error, () -> next.accept(requireNonNull(value)))));
+    }
+
+    /** Ends the transfer unless all is well. If {@code next} throws, it has started nothing. */
+    private void goOn(@Nullable Throwable error, Runnable next) {
+        HintIOException failure = error != null ? Failures.of(error) : cancellation();
+        if (failure != null) {
+            finish(failure);
+            return;
+        }
+        try {
+            next.run();
+        } catch (Throwable thrown) {
+            finish(Failures.of(thrown));
+        }
     }
 
     LoopFile file() {
@@ -156,12 +199,41 @@ final class Collective extends Operation implements Steps.Owner {
         Roles roles = new Roles(this, aggregators, all.span());
         if (all.offer() == Sharing.NONE) {
             sharing.giveBack();
-            roles.takeWithoutSharing();
+            begin(all.span(), roles::takeWithoutSharing);
         } else {
             int wanted = Hub.bytesFor(Math.min(windowBytes, all.span().length()), call.hosts());
-            sharing.prepare(
-                    all.offer(), wanted, memories -> roles.take(memories, () -> sharing.charge(memories, wanted)));
+            after(
+                    sharing.prepare(all.offer(), wanted),
+                    memories -> begin(all.span(), () -> roles.take(memories, () -> sharing.charge(memories, wanted))));
         }
+    }
+
+    /** An aggregator that makes its own calls first waits for what must precede them in the file's order. */
+    private void begin(Range span, Runnable roles) {
+        callsItself = policy.usesOnlyPageCache() && aggregators.contains(call.rank());
+        if (callsItself) {
+            submitChild(new Turn(file, write, span), (nothing, failure) -> goOn(failure, () -> steps.later(roles)));
+        } else {
+            steps.later(roles);
+        }
+    }
+
+    /** Whether the aggregator reads and writes on its strand, whose core has the bytes in its cache. */
+    boolean callsItself() {
+        return callsItself;
+    }
+
+    /** A strand that calls the storage counts among the threads of its mount. */
+    private void takeThread(Runnable work) {
+        if (!callsItself) {
+            file.resources().blocking().execute(work);
+            return;
+        }
+        file.plain().queue().execute(name(write), file.spec().name(), (Work.Task) work::run, (none, noThread) -> {
+            if (noThread != null) {
+                work.run();
+            }
+        });
     }
 
     /**
@@ -184,8 +256,9 @@ final class Collective extends Operation implements Steps.Owner {
         return List.of(layout);
     }
 
-    @Override
-    public @Nullable HintIOException cancellation() {
+    /** Why no further step may be taken, if the call was cancelled. */
+    @Nullable
+    HintIOException cancellation() {
         return isCancelled() ? call.cancellation() : null;
     }
 
@@ -194,26 +267,37 @@ final class Collective extends Operation implements Steps.Owner {
      * it open a file whose open was deferred.
      */
     private void transferAlone() {
-        if (layout.size() > 0) {
-            steps.perform(Sieving.part(file, write, layout, memory), count -> {
-                moved(count);
-                fileEndsAt(count < layout.size() ? layout.fileOffset(count) : Long.MAX_VALUE);
-            });
+        if (layout.size() == 0) {
+            finish(null);
+            return;
         }
+        submitChild(
+                Sieving.part(file, write, layout, memory),
+                (count, failure) -> goOn(failure, () -> {
+                    moved(count);
+                    fileEndsAt(count < layout.size() ? layout.fileOffset(count) : Long.MAX_VALUE);
+                    finish(null);
+                }));
     }
 
-    @Override
-    public void submit(Operation child, Outcome outcome) {
-        submitChild(child, outcome);
+    /** From any thread. */
+    void submit(Operation child, Outcome outcome) {
+        file.loop().executeFairly(() -> submitChild(child, outcome));
     }
 
-    @Override
-    public void announce(HintIOException failure) {
-        result.tryEmitError(Failures.during(name(write), file.spec().name(), failure));
+    /** Tells the other ranks that this one has failed. From any thread. */
+    void announce(HintIOException failure) {
+        file.loop()
+                .signal(() -> result.tryEmitError(
+                        Failures.during(name(write), file.spec().name(), failure)));
     }
 
-    @Override
-    public void finish(@Nullable HintIOException failure) {
+    /** Nothing is outstanding any more. From any thread. */
+    void finish(@Nullable HintIOException failure) {
+        file.loop().signal(() -> conclude(failure));
+    }
+
+    private void conclude(@Nullable HintIOException failure) {
         long count = layout.bytesBefore(endOfFile);
         if (isCancelled() && (failure == null || failure.errorClass() == ErrorClass.GROUP_BROKEN)) {
             // The caller knows of its own cancel, so the close has nothing to report.
@@ -224,6 +308,18 @@ final class Collective extends Operation implements Steps.Owner {
             end(0, new HintIOException(ErrorClass.NOT_SAME, reason));
         } else {
             end(count, failure);
+        }
+    }
+
+    /** Does nothing, at the moment at which a read or write of the range could start. */
+    private static final class Turn extends Operation {
+        Turn(LoopFile file, boolean write, Range range) {
+            super(file, write ? Order.Kind.WRITE : Order.Kind.READ, name(write), range.offset(), range.end());
+        }
+
+        @Override
+        protected void start() {
+            end(0, null);
         }
     }
 }

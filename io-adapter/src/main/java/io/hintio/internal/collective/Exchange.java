@@ -6,6 +6,7 @@ import io.hintio.core.internal.plan.Coverage;
 import io.hintio.core.internal.plan.Rounds;
 import io.hintio.core.internal.plan.Rounds.Round;
 import io.hintio.core.internal.plan.Rounds.Share;
+import io.hintio.core.internal.plan.Tiling;
 import io.hintio.internal.file.PieceCopier;
 import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.memory.BufferPool.Lease;
@@ -15,12 +16,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one round on its aggregator: reads or writes a window of the file, and gets each rank's share out of the window
  * or into it. The ranks that share the window's memory copy their shares themselves. The shares behind each speaker are
- * packed together, and pass through a staging buffer unless they are one contiguous piece. Loop only.
+ * packed together, and pass through a staging buffer unless they are one contiguous piece.
  */
 final class Exchange {
     private final Aggregator aggregator;
@@ -61,7 +63,7 @@ final class Exchange {
     }
 
     private void collect() {
-        Coverage coverage = Coverage.unlessExact(round);
+        Coverage coverage = aggregator.isTiled() || Tiling.isExact(round) ? null : new Coverage(round);
         // Every aggregator copies overlapping shares in rank order, so the highest rank wins everywhere in the file.
         boolean ordered = coverage != null && coverage.hasOverlaps();
         Coverage holes = coverage != null && coverage.hasHoles() ? coverage : null;
@@ -69,22 +71,23 @@ final class Exchange {
         boolean fillsHoles = holes != null && collective.policy.fillsHoles(holes);
         Map<Aggregator.Speaker, List<Share>> far = bySpeaker(round.shares());
         borrowStaging(far, ordered, fillsHoles ? round.window().length() : 0);
-        afterTravel = () -> place(0, ordered, () -> write(holes, fillsHoles));
+        afterTravel = () -> steps.later(() -> place(0, ordered, () -> write(holes, fillsHoles)));
         far.forEach((speaker, shares) -> move(speaker, round.window().end(), messagesOf(shares, ordered)));
         if (!ordered) {
-            copyNear(round.shares());
+            orderNear(round.shares());
         }
         arrived();
     }
 
-    /** Puts the shares from this one on into the window: the staged ones and, if their order counts, all others. */
+    /** Puts the shares from this one on into the window: the staged ones, this rank's own and, if their order
+     * counts, all others. The own one comes this late so that it is still in the processor's cache for the write. */
     private void place(int first, boolean ordered, Runnable then) {
         for (int i = first; i < round.shares().size(); i++) {
             Share share = round.shares().get(i);
             ByteBuffer packed = staged.get(share.rank());
             if (packed != null) {
                 PieceCopier.scatter(BufferMemory.own(packed), 0, share.layout(), window, offset);
-            } else if (ordered && isOwn(share)) {
+            } else if (isOwn(share)) {
                 copyOwn(share);
             } else if (ordered) {
                 int next = i + 1;
@@ -99,7 +102,7 @@ final class Exchange {
         if (!fillsHoles) {
             returnStaging();
         }
-        steps.perform(io(holes, staging), count -> finish());
+        transfer(holes, staging, count -> finish());
         aggregator.proceed();
     }
 
@@ -108,7 +111,7 @@ final class Exchange {
         // If the ranks want at least half of the window, read all of it. Finding the holes would cost about as much as
         // reading them.
         Coverage coverage = 2 * bytesOf(round.shares()) >= round.window().length() ? null : new Coverage(round);
-        steps.perform(io(coverage, null), this::distribute);
+        steps.later(() -> transfer(coverage, null, this::distribute));
     }
 
     private void distribute(long count) {
@@ -127,28 +130,32 @@ final class Exchange {
             }
             move(speaker, offset + count, messages);
         });
-        copyNear(existing);
+        orderNear(existing);
+        for (Share share : existing) {
+            if (isOwn(share)) {
+                copyOwn(share);
+            }
+        }
         arrived();
     }
 
-    private WindowIo io(@Nullable Coverage coverage, @Nullable Lease scratch) {
+    /** Passes on the window's length, or less if the file ends inside it. */
+    private void transfer(@Nullable Coverage coverage, @Nullable Lease scratch, LongConsumer then) {
         ByteBuffer second = scratch == null ? null : scratch.buffer();
-        return new WindowIo(collective.file(), collective.write, round.window(), window, coverage, second);
+        WindowIo io = new WindowIo(collective.file(), collective.write, round.window(), window, coverage, second);
+        if (collective.callsItself()) {
+            then.accept(io.moveHere(collective));
+        } else {
+            steps.perform(io, then);
+        }
     }
 
-    /** Copies this rank's own share last, so that the others are under way meanwhile. */
-    private void copyNear(List<Share> shares) {
-        Share own = null;
+    private void orderNear(List<Share> shares) {
         for (Share share : shares) {
-            if (isOwn(share)) {
-                own = share;
-            } else if (aggregator.speakerOf(share.rank()) == null) {
+            if (!isOwn(share) && aggregator.speakerOf(share.rank()) == null) {
                 travelling++;
                 order(share, this::arrived);
             }
-        }
-        if (own != null) {
-            copyOwn(own);
         }
     }
 
@@ -170,8 +177,8 @@ final class Exchange {
             travelling++;
             steps.after(
                     collective.write
-                            ? collective.call.receive(speaker.rank(), tag, bytes)
-                            : collective.call.send(speaker.rank(), tag, bytes),
+                            ? collective.peers.receive(speaker.rank(), tag, bytes)
+                            : collective.peers.send(speaker.rank(), tag, bytes),
                     this::arrived);
             from += bytes.capacity();
         }
@@ -237,7 +244,7 @@ final class Exchange {
     }
 
     private boolean isOwn(Share share) {
-        return share.rank() == collective.call.rank();
+        return share.rank() == collective.peers.rank();
     }
 
     private int indexOf(Share share) {

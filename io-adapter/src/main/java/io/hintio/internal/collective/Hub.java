@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 /**
  * The part of a rank whose shared memory the other ranks of its host, its {@link Neighbour}s, copy to and from. Every
  * aggregator is a hub, and its windows are in that memory. The host's first hub also relays: the bytes of all the host's
- * ranks pass through its memory on their way to and from other hosts. Loop only.
+ * ranks pass through its memory on their way to and from other hosts.
  */
 final class Hub {
     /** The least that is worth sharing. */
@@ -61,18 +61,17 @@ final class Hub {
 
     /** It uses so many bytes behind the mailboxes. The caller is its first user; see {@link #leave}. */
     Hub(Collective collective, ByteBuffer shared, int bytes) {
-        Hosts hosts = collective.call.hosts();
+        Hosts hosts = collective.peers.hosts();
         this.collective = collective;
         this.shared = shared;
-        this.ranks = hosts.ranksOn(hosts.hostOf(collective.call.rank()));
+        this.ranks = hosts.ranksOn(hosts.hostOf(collective.peers.rank()));
         this.start = Mailbox.bytesFor(ranks.size());
         this.relayBytes =
                 hosts.count() == 1 ? 0 : Math.min(MAX_RELAY_BYTES, inPages(bytes / (WINDOWS_AMONG_HOSTS + 1)));
         this.windowsBytes = bytes - relayBytes;
         List<Integer> neighbours = new ArrayList<>(ranks);
-        neighbours.remove(hosts.rankOnNode(collective.call.rank()));
-        this.wait = collective.steps.waitFor(
-                collective.call.watch(neighbours), collective.file().loop(), this::collect);
+        neighbours.remove(hosts.rankOnNode(collective.peers.rank()));
+        this.wait = collective.steps.waitFor(collective.peers.watch(neighbours), this::collect);
     }
 
     /** What a hub would like to have for windows of this size. */
@@ -97,10 +96,10 @@ final class Hub {
                     then.accept(Arrays.asList(shares));
                 }
             };
-            if (rank == collective.call.rank()) {
+            if (rank == collective.peers.rank()) {
                 told.accept(collective.layout);
             } else {
-                collective.steps.await(collective.call.take(rank, Notice.PIECES_TAG, LayoutCodec.CODEC), told);
+                collective.steps.await(collective.peers.take(rank, Notice.PIECES_TAG, LayoutCodec.CODEC), told);
             }
         }
     }
@@ -145,15 +144,15 @@ final class Hub {
         }
         // Every mailbox is empty now, and the end of the call shows that these orders were read.
         for (int rank : ranks) {
-            if (rank != collective.call.rank()) {
-                new Mailbox(collective.call, shared, rank).post(Mailbox.Order.last(collective.endOfFile()));
+            if (rank != collective.peers.rank()) {
+                new Mailbox(collective.peers, shared, rank).post(Mailbox.Order.last(collective.endOfFile()));
             }
         }
         wait.end();
     }
 
     private void send(int rank, Mailbox.Order order, Runnable done) {
-        unposted.add(new Errand(new Mailbox(collective.call, shared, rank), order, done));
+        unposted.add(new Errand(new Mailbox(collective.peers, shared, rank), order, done));
         post();
     }
 
@@ -174,9 +173,9 @@ final class Hub {
             posted.add(unposted.remove());
         }
         Errand oldest = posted.peek();
-        if (oldest != null && !wait.isOn()) {
+        if (oldest != null) {
             // All earlier orders in its mailbox are done.
-            wait.on(oldest.mailbox.whenDoneAfter(oldest.number - 1, wait));
+            oldest.mailbox.whenDoneAfter(oldest.number - 1, wait);
         }
     }
 

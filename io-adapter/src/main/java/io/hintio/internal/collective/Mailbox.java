@@ -88,14 +88,14 @@ final class Mailbox {
         publish(DONE_AT, done() + 1);
     }
 
-    /** For the neighbour: runs the task, on any thread, once {@link #next} has an order. */
-    Lookout.Watch whenPosted(Runnable task) {
-        return Lookout.watch(memory, base + POSTED_AT, done(), task);
+    /** For the neighbour: has the wait woken once {@link #next} has an order. */
+    void whenPosted(Steps.Wait wait) {
+        wait.untilChanged(memory, base + POSTED_AT, done());
     }
 
-    /** For the hub: runs the task, on any thread, once {@link #done} is no longer {@code seen}. */
-    Lookout.Watch whenDoneAfter(long seen, Runnable task) {
-        return Lookout.watch(memory, base + DONE_AT, seen, task);
+    /** For the hub: has the wait woken once {@link #done} is no longer {@code seen}. */
+    void whenDoneAfter(long seen, Steps.Wait wait) {
+        wait.untilChanged(memory, base + DONE_AT, seen);
     }
 
     private int placeOf(long number) {

@@ -5,7 +5,7 @@ import io.hintio.core.internal.wire.LayoutCodec;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Copies this rank's bytes to or from the shared memory of one {@link Hub} on its host, as that orders. Loop only. */
+/** Copies this rank's bytes to or from the shared memory of one {@link Hub} on its host, as that orders. */
 final class Neighbour {
     private final Collective collective;
     private final ByteBuffer shared;
@@ -15,14 +15,13 @@ final class Neighbour {
     private Neighbour(Collective collective, int hub, ByteBuffer shared) {
         this.collective = collective;
         this.shared = shared;
-        this.mailbox = new Mailbox(collective.call, shared, collective.call.rank());
-        this.wait = collective.steps.waitFor(
-                collective.call.watch(List.of(hub)), collective.file().loop(), this::obey);
+        this.mailbox = new Mailbox(collective.peers, shared, collective.peers.rank());
+        this.wait = collective.steps.waitFor(collective.peers.watch(List.of(hub)), this::obey);
     }
 
     /** Tells the hub which bytes this rank transfers, and carries out its orders until the last. */
     static void serve(Collective collective, int hub, ByteBuffer shared, Layout pieces) {
-        collective.steps.after(collective.call.post(hub, Notice.PIECES_TAG, pieces, LayoutCodec.CODEC), () -> {});
+        collective.steps.after(collective.peers.post(hub, Notice.PIECES_TAG, pieces, LayoutCodec.CODEC), () -> {});
         new Neighbour(collective, hub, shared).obey();
     }
 
@@ -38,11 +37,7 @@ final class Neighbour {
             collective.copy(order.start(), order.end(), shared, order.position(), order.packed());
             mailbox.acknowledge();
         }
-        if (mailbox.next() == null) {
-            wait.on(mailbox.whenPosted(wait));
-        } else {
-            // One copy at a time, so that the loop's other work gets its turns.
-            wait.run();
-        }
+        // One copy at a time, so that the rank's other roles get their turns.
+        mailbox.whenPosted(wait);
     }
 }

@@ -9,6 +9,7 @@ import io.hintio.core.internal.plan.Coverage;
 import io.hintio.core.internal.plan.FileDomains;
 import io.hintio.core.internal.plan.StripeMap;
 import io.hintio.group.internal.Hosts;
+import io.hintio.internal.file.RangeLocks;
 import io.hintio.internal.file.WriteSieving;
 import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.reactive.Sieving;
@@ -22,7 +23,7 @@ final class Policy {
     private static final int FEW_RANKS = 4;
 
     /** A local file is written at the speed of memory, so the windows should stay in the processor's cache. */
-    private static final long LOCAL_WINDOW_BYTES = 2 << 20;
+    private static final long LOCAL_WINDOW_BYTES = 1 << 20;
 
     private static final long STRIPED_WINDOW_BYTES = 4 << 20;
 
@@ -47,17 +48,26 @@ final class Policy {
     }
 
     /**
-     * Whether this rank prefers to read for itself, with data sieving. When a few ranks share one page cache, it is
+     * Whether this rank reads for itself, with data sieving, whatever the others' views are. When a few ranks share one page cache, it is
      * faster for each to copy from the cache than for an aggregator to read, pack and send the bytes.
      */
     boolean readsFromSharedCache(Hosts hosts) {
         int ranks = hosts.names().size();
         return !write
+                && toggle() != Toggle.ENABLE
                 && ranks <= FEW_RANKS
                 && hosts.rankOnNode(ranks - 1) == ranks - 1
                 && file.spec().volume().isLocal()
                 && !hints.get(HintTable.DIRECT_READ)
                 && hints.get(HintTable.ROMIO_DS_READ) != Toggle.DISABLE;
+    }
+
+    /** Whether a call only copies to or from this host's page cache, so that several at once would gain nothing. */
+    boolean usesOnlyPageCache() {
+        return file.spec().volume().isLocal()
+                && file.plain().directIo() == null
+                && file.plain().locks().scopeOfPlainAccess(write) == RangeLocks.Scope.NOBODY
+                && !(write && WriteSieving.isAllowed(file.plain()));
     }
 
     boolean needsPieceCount() {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Starts each part that one rank plays in a two-phase transfer: aggregator, client, hub and neighbour. Loop only. */
+/** Starts each part that one rank plays in a two-phase transfer: aggregator, client, hub and neighbour. */
 final class Roles {
     private final Collective collective;
     private final int rank;
@@ -23,8 +23,8 @@ final class Roles {
 
     Roles(Collective collective, List<Integer> aggregators, Range span) {
         this.collective = collective;
-        this.rank = collective.call.rank();
-        this.hosts = collective.call.hosts();
+        this.rank = collective.peers.rank();
+        this.hosts = collective.peers.hosts();
         this.aggregators = aggregators;
         this.domains = collective.policy.domains(aggregators.size());
         this.span = span;

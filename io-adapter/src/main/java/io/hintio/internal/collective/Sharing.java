@@ -12,20 +12,18 @@ import io.hintio.group.internal.MessageWriter;
 import io.hintio.internal.file.Resources;
 import io.hintio.internal.memory.SharedMemory;
 import io.hintio.internal.reactive.Adapter;
-import io.hintio.internal.reactive.Loop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import reactor.core.publisher.Mono;
 
 /**
  * Gets the hosts' shared memory ready for one transfer. Each rank adds its {@link #offer} to the transfer's first
- * exchange, so memory that the group has kept costs no message. Making new memory takes two exchanges. Loop only.
+ * exchange, so memory that the group has kept costs no message. Making new memory takes two exchanges.
  */
 final class Sharing {
     /** The offer of a rank that cannot use shared memory in this call. All ranks then use messages. */
@@ -47,22 +45,18 @@ final class Sharing {
             Codec.of((out, hosts) -> out.writeList(hosts, HOST), in -> new HashSet<>(in.readList(HOST)));
 
     private final CollectiveCall call;
-    private final Steps steps;
     private final Resources resources;
     private final List<Integer> aggregators;
     private final HostShare share;
-    private final Loop loop;
 
     private boolean taken;
     private boolean used;
     private long chargedBytes;
 
-    Sharing(Collective collective, List<Integer> aggregators) {
-        this.call = collective.call;
-        this.steps = collective.steps;
-        this.resources = collective.file().resources();
+    Sharing(CollectiveCall call, Resources resources, List<Integer> aggregators) {
+        this.call = call;
+        this.resources = resources;
         this.aggregators = aggregators;
-        this.loop = collective.file().loop();
         this.share = call.hostShare();
     }
 
@@ -97,25 +91,22 @@ final class Sharing {
         }
     }
 
-    /** Passes on the memory, which is new if the least offer of all ranks is less than they want. Collective. */
-    void prepare(int leastOffer, int wantedBytes, Consumer<HostMemories> then) {
+    /** Gives the memory, which is new if the least offer of all ranks is less than they want. Collective. */
+    Mono<HostMemories> prepare(int leastOffer, int wantedBytes) {
         used = true;
         if (leastOffer >= wantedBytes) {
-            then.accept((HostMemories) requireNonNull(share.held()));
-            return;
+            return Mono.just((HostMemories) requireNonNull(share.held()));
         }
         HostMemories next = new HostMemories(call.hosts(), call.rank(), aggregators, wantedBytes);
         share.replace(next, true);
         int size = next.hubs.contains(call.rank()) ? next.mailboxBytes() + affordable(wantedBytes) : 0;
         Mono<Optional<SharedMemory.Address>> made =
                 size == 0 ? Mono.just(Optional.empty()) : Adapter.onPool(resources.blocking(), () -> make(next, size));
-        Mono<Set<Integer>> failedHosts = made.flatMap(address -> call.allGather(address, ADDRESS))
+        return made.flatMap(address -> call.allGather(address, ADDRESS))
                 .flatMap(addresses -> Adapter.onPool(resources.blocking(), () -> attach(next, addresses)))
-                .flatMap(own -> call.allReduce(own, HOSTS, Sharing::union));
-        steps.awaitWork(failedHosts, loop, hosts -> {
-            next.settle(hosts);
-            then.accept(next);
-        });
+                .flatMap(own -> call.allReduce(own, HOSTS, Sharing::union))
+                .doOnNext(next::settle)
+                .thenReturn(next);
     }
 
     /** Charges the budget for as much of this hub's memory as it can spare until the call ends, and gives that size. */

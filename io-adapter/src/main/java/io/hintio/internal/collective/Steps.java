@@ -6,11 +6,10 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.internal.signal.Ending;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.BufferPool.Lease;
-import io.hintio.internal.reactive.Loop;
 import io.hintio.internal.reactive.Operation;
-import io.hintio.internal.reactive.Outcome;
 import io.hintio.internal.runtime.Failures;
-import io.hintio.internal.threads.Lookout;
+import io.hintio.internal.threads.Strand;
+import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -19,107 +18,80 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * Tracks the messages, file operations and buffers that one collective transfer has outstanding. Loop only.
+ * Tracks the messages, file operations and buffers that one rank's two-phase transfer has outstanding. It and all the
+ * rank's {@link Roles} live on one {@link Strand}, because their copying would hold up a loop.
  *
  * <p>After the first failure, no step's callback runs any more. This class waits for the file operations to end, and
  * then announces the failure. The group reacts by failing the messages that still wait. Once those have ended too, the
  * transfer is over.
  */
 final class Steps {
-    /** The collective that takes the steps. */
-    interface Owner {
-        void submit(Operation child, Outcome outcome);
-
-        /** Why no further step may be taken, if the call was cancelled. */
-        @Nullable
-        HintIOException cancellation();
-
-        /** Tells the other ranks that this one has failed. */
-        void announce(HintIOException failure);
-
-        /** Nothing is outstanding any more. */
-        void finish(@Nullable HintIOException failure);
-    }
-
     private final BufferPool pool;
-    private final Owner owner;
+    private final Collective collective;
+    private final Strand strand;
     private final Set<Lease> leases = new HashSet<>();
     private int outstanding;
     private int operations;
     private boolean announced;
     private @Nullable HintIOException failure;
 
-    Steps(BufferPool pool, Owner owner) {
+    Steps(BufferPool pool, Collective collective, Strand strand) {
         this.pool = pool;
-        this.owner = owner;
+        this.collective = collective;
+        this.strand = strand;
     }
 
-    void begin(Runnable first) {
+    /** Runs a step after those that are due. The first may be given from any thread. */
+    void later(Runnable step) {
         outstanding++;
-        ended(null, first);
+        strand.execute(() -> ended(null, step));
     }
 
-    /** Subscribes to a step that gives a value, and passes the value to {@code then} unless something has failed. */
+    /** Subscribes to a step that signals on the strand, and passes its value on unless something has failed. */
     <T> void await(Mono<T> step, Consumer<T> then) {
         outstanding++;
         Ending.of(step, (value, error) -> ended(error, () -> then.accept(requireNonNull(value))));
     }
 
-    /** As {@link #await}, for a step that works on other threads. A failure is announced only once it has ended. */
-    <T> void awaitWork(Mono<T> step, Loop loop, Consumer<T> then) {
-        outstanding++;
-        operations++;
-        Ending.of(
-                step,
-                (value, error) -> loop.signal(() -> {
-                    operations--;
-                    ended(error, () -> then.accept(requireNonNull(value)));
-                }));
-    }
-
-    /** Subscribes to a step, and runs {@code then} when it completes unless something has failed. */
+    /** The same for a step without a value. */
     void after(Mono<?> step, Runnable then) {
         outstanding++;
         Ending.of(step, (value, error) -> ended(error, then));
     }
 
     /** Begins a wait that lasts until it is ended or {@code failing} fails. {@code look} runs whenever it is woken. */
-    Wait waitFor(Mono<Void> failing, Loop loop, Runnable look) {
+    Wait waitFor(Mono<Void> failing, Runnable look) {
         outstanding++;
-        Wait wait = new Wait(loop, look);
+        Wait wait = new Wait(look);
         Ending.of(failing, (value, error) -> wait.end(error));
         return wait;
     }
 
-    /** A wait for other ranks in shared memory. Running it, on any thread, wakes it. */
+    /** A wait for other ranks in shared memory. */
     final class Wait implements Runnable {
-        private final Loop loop;
         private final Runnable look;
-        private Lookout.@Nullable Watch watch;
+        private boolean watching;
         private boolean over;
 
-        private Wait(Loop loop, Runnable look) {
-            this.loop = loop;
+        private Wait(Runnable look) {
             this.look = look;
         }
 
-        /** Notes what will wake it next. */
-        void on(Lookout.Watch next) {
-            watch = next;
-        }
-
-        boolean isOn() {
-            return watch != null;
+        /** Has it woken once the long at the index differs from {@code seen}, unless a wake is on its way. */
+        void untilChanged(ByteBuffer memory, int index, long seen) {
+            if (!watching && !over) {
+                watching = true;
+                strand.whenChanged(memory, index, seen, this);
+            }
         }
 
         @Override
         public void run() {
-            loop.executeFairly(() -> {
-                watch = null;
-                if (!over) {
-                    begin(look);
-                }
-            });
+            watching = false;
+            if (!over) {
+                outstanding++;
+                ended(null, look);
+            }
         }
 
         void end() {
@@ -129,25 +101,25 @@ final class Steps {
         private void end(@Nullable Throwable error) {
             if (!over) {
                 over = true;
-                if (watch != null) {
-                    watch.cancel();
-                }
                 ended(error, () -> {});
             }
         }
     }
 
+    /** Has the file's loop run an operation. */
     void perform(Operation child, LongConsumer then) {
         if (failure != null) {
             // Start no I/O after a failure. Once that is announced, the buffers may go back to the pool.
             return;
         }
+        collective.submit(
+                child,
+                (count, failed) -> strand.execute(() -> {
+                    operations--;
+                    ended(failed, () -> then.accept(count));
+                }));
         outstanding++;
         operations++;
-        owner.submit(child, (count, failed) -> {
-            operations--;
-            ended(failed, () -> then.accept(count));
-        });
     }
 
     Lease borrow(long bytes) {
@@ -169,7 +141,8 @@ final class Steps {
     }
 
     /**
-     * Releases the buffers that are still borrowed. Call it only when neither the kernel nor the transport uses them.
+     * Releases the buffers that are still borrowed. Call it only after the end or the announcement of a failure, when
+     * neither the kernel nor the transport uses them.
      */
     void returnBuffers() {
         leases.forEach(Lease::release);
@@ -177,10 +150,9 @@ final class Steps {
     }
 
     private void ended(@Nullable Throwable error, Runnable then) {
-        if (failure == null && error != null) {
-            failure = Failures.of(error);
+        if (failure == null) {
+            failure = error != null ? Failures.of(error) : collective.cancellation();
         }
-        failure = failure != null ? failure : owner.cancellation();
         if (failure == null) {
             try {
                 then.run();
@@ -189,10 +161,12 @@ final class Steps {
             }
         }
         if (--outstanding == 0) {
-            owner.finish(failure);
+            strand.close();
+            collective.finish(failure);
         } else if (failure != null && operations == 0 && !announced) {
             announced = true;
-            owner.announce(failure);
+            strand.forgetCounters();
+            collective.announce(failure);
         }
     }
 }

@@ -61,6 +61,26 @@ final class WindowIo extends Operation {
         RangeWork.locked(file, this, write, window, this::move, (ignored, failure) -> end(existing, failure));
     }
 
+    /** Makes the calls on this thread, in place of being submitted. That is only for a file that takes no locks. */
+    long moveHere(Operation parent) {
+        for (Iterator<Range> extents = extents(); extents.hasNext(); ) {
+            Range extent = extents.next();
+            int at = (int) (extent.offset() - window.offset());
+            int count = file.plain().calls().transferFor(parent, write, extent.offset(), buffer.slice(at, (int)
+                    extent.length()));
+            if (count < extent.length()) {
+                return (long) at + count;
+            }
+        }
+        return window.length();
+    }
+
+    private Iterator<Range> extents() {
+        return coverage == null
+                ? List.of(window).iterator()
+                : coverage.extents(write ? 0 : Sieving.callCostBytes(file));
+    }
+
     private void move(boolean alone, Outcome done) {
         if (coverage == null && write && window.length() > LONGEST_REQUEST_BYTES && writesEndFirst()) {
             long cut = (window.end() - 1) & -BufferPool.PAGE_BYTES;
@@ -72,14 +92,12 @@ final class WindowIo extends Operation {
                     window.end() - cut,
                     () -> moveEach(List.of(before).iterator(), done),
                     done);
-        } else if (coverage == null) {
-            moveEach(List.of(window).iterator(), done);
-        } else if (scratch != null && alone && WriteSieving.isAllowed(file.plain())) {
+        } else if (coverage != null && scratch != null && alone && WriteSieving.isAllowed(file.plain())) {
             Iterator<Range> extents = coverage.extents(0);
             RangeWork.readPatchWrite(
                     this, window, scratch, old -> extents.forEachRemaining(extent -> patch(old, extent)), done);
         } else {
-            moveEach(coverage.extents(write ? 0 : Sieving.callCostBytes(file)), done);
+            moveEach(extents(), done);
         }
     }
 

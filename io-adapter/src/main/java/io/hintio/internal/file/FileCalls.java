@@ -96,6 +96,22 @@ public final class FileCalls {
         return count;
     }
 
+    /**
+     * Moves all of a direct buffer, for an operation that has its place in the file's order and needs no lock. The count
+     * is short at the end of the file, and after a cancel.
+     */
+    public int transferFor(Transfer.Owner owner, boolean write, long offset, ByteBuffer buffer) {
+        Transfer transfer = new Transfer(
+                file, owner, write, offset, BufferMemory.own(buffer), 0, buffer.capacity(), Transfer.MAX_STAGED_BYTES);
+        long began = System.nanoTime();
+        try {
+            finish(owner.operation(), transfer);
+        } finally {
+            file.counters().countPlain(write, Counters.UNREQUESTED, transfer, System.nanoTime() - began);
+        }
+        return (int) transfer.done();
+    }
+
     public long size() {
         return control("size", Order.Kind.AFTER_WRITES, () -> Controls.size(file));
     }

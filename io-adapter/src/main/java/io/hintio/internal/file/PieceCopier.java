@@ -68,6 +68,24 @@ public final class PieceCopier implements RunVisitor {
         return true;
     }
 
+    @Override
+    public boolean visitList(long[] offsets, long[] before, int from, int to, long shift) {
+        long origin = windowOffset - shift;
+        int at = packedIndex;
+        for (int i = from; i < to; i++) {
+            int index = (int) (offsets[i] - origin);
+            int length = (int) (before[i + 1] - before[i]);
+            if (toWindow) {
+                window.put(index, packed, at, length);
+            } else {
+                packed.put(at, window, index, length);
+            }
+            at += length;
+        }
+        packedIndex = at;
+        return true;
+    }
+
     /**
      * Copies equally spaced pieces. A piece is often one int or long of an array, and those sizes have loops of their
      * own, because a bulk copy costs several times as much as a load and a store.

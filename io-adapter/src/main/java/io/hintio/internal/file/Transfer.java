@@ -45,6 +45,13 @@ public final class Transfer implements Attempts {
 
         boolean isCancelled();
 
+        /** Whether read bytes may be copied to the caller's memory now. If so, {@link #endFilling} must follow. */
+        default boolean beginFilling() {
+            return !isCancelled();
+        }
+
+        default void endFilling() {}
+
         /** The end of the bytes that it wrote first, in order that its other writes lie within the file. */
         default long writtenEnd() {
             return 0;
@@ -281,8 +288,12 @@ public final class Transfer implements Attempts {
         }
         staging = null;
         try {
-            if (!write && moved > 0 && !owner.isCancelled()) {
-                memory.copyFrom(memoryStart + done, lease.buffer(), lead, moved);
+            if (!write && moved > 0 && owner.beginFilling()) {
+                try {
+                    memory.copyFrom(memoryStart + done, lease.buffer(), lead, moved);
+                } finally {
+                    owner.endFilling();
+                }
             }
         } catch (Throwable unusable) {
             throw withProgress(Failures.of(unusable));

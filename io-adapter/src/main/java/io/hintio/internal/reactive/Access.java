@@ -20,7 +20,7 @@ public final class Access {
     final Memory memory;
     private Layout pending;
     private long next;
-    private long existing;
+    private volatile long existing;
 
     Access(Layout layout, Memory memory) {
         this.layout = layout;
@@ -80,7 +80,7 @@ public final class Access {
     }
 
     /** Notes that the file has no byte at this offset. */
-    void endsAt(long fileOffset) {
+    synchronized void endsAt(long fileOffset) {
         existing = Math.min(existing, layout.bytesBefore(fileOffset));
     }
 

@@ -1,19 +1,15 @@
 package io.hintio.internal.reactive;
 
 import io.hintio.core.ErrorClass;
-import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Range;
-import io.hintio.core.internal.hints.HintTable;
-import io.hintio.core.internal.hints.MergedHints;
-import io.hintio.core.internal.hints.Toggle;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.Sieve;
 import io.hintio.core.internal.plan.Sieve.Window;
 import io.hintio.internal.file.Order;
 import io.hintio.internal.file.PieceCopier;
 import io.hintio.internal.file.RangeLocks.Scope;
-import io.hintio.internal.file.WriteSieving;
+import io.hintio.internal.file.Transfer;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.BufferPool.Lease;
 import java.nio.ByteBuffer;
@@ -23,35 +19,36 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads or writes many pieces. It groups them into windows, makes one transfer for each window, and keeps several
- * windows in flight.
+ * windows in flight. A window that needs a thread goes to a {@link Lane}, which then takes further ones by itself.
  */
 final class SieveOperation extends Operation {
-    /**
-     * How many sieve buffers to use on local storage. The bytes usually come from the page cache there, and cycling
-     * through more buffers would only push them out of the processor's caches.
-     */
-    private static final int LOCAL_BUFFERS = 2;
+    /** For so many calls to the page cache, a lane's plain loop repays the two thread switches. */
+    private static final int CALLS_WORTH_A_LANE = 64;
 
-    private static final int REMOTE_BUFFERS = 8;
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    /** The least that a window of the default size is cut to, in order to have several on their way from a server. */
-    private static final long SHORTEST_REMOTE_WINDOW = 1 << 20;
-
-    /** A buffer of this size is still in the processor's own cache when its pieces are picked from it. */
-    private static final int LOCAL_READ_BUFFER = 256 << 10;
-
-    /** How many threads are copying into the caller's memory. None begins after a cancel. */
-    final AtomicInteger picking = new AtomicInteger();
-
-    private final boolean write;
+    final boolean write;
     private final List<Access> accesses;
     private final Range span;
     private final boolean requested;
+
+    /** How many threads are copying into the caller's memory. None begins after a cancel. */
+    private final AtomicInteger filling = new AtomicInteger();
+
+    @SuppressWarnings("NullAway.Init") // by start, since the hints may change until then
+    private SieveSizes sizes;
+
     private int current;
     private long bufferedBytes;
-    private Sieve sieve = Sieve.NONE;
+    private int lanes;
     private boolean lockEachWindow;
     private boolean aloneInSpan;
+    private volatile Sieve sieve = Sieve.NONE;
+
+    /** Whether the calls go to the page cache of a local file, and have not been seen to wait for its device. */
+    private volatile boolean cached;
+
+    private volatile boolean lanesEnded;
 
     SieveOperation(LoopFile file, boolean write, List<Access> accesses, boolean requested) {
         this(file, write, accesses, span(accesses), requested);
@@ -80,7 +77,9 @@ final class SieveOperation extends Operation {
         if (requested) {
             file.counters().requested(write, existingBytes());
         }
-        sieve = chooseSieve();
+        sizes = new SieveSizes(file, write, span.length());
+        sieve = sizes.sieve;
+        cached = file.spec().volume().isLocal() && file.plain().directIo() == null;
         if (file.plain().isAtomic() && span.length() > 0) {
             RangeWork.locked(file, this, write, span, this::startUnderOneLock, this::finish);
         } else {
@@ -114,63 +113,91 @@ final class SieveOperation extends Operation {
         Pump.run(file, this, this::startNext, done);
     }
 
-    private Sieve chooseSieve() {
-        MergedHints hints = file.hints();
-        Toggle toggle = hints.get(write ? HintTable.ROMIO_DS_WRITE : HintTable.ROMIO_DS_READ);
-        if (toggle == Toggle.DISABLE || file.plain().isPipe() || (write && !WriteSieving.isAllowed(file.plain()))) {
-            return Sieve.NONE;
-        }
-        return sieveFor(write ? hints.get(HintTable.IND_WR_BUFFER_SIZE) : readWindowBytes());
-    }
-
-    private long readWindowBytes() {
-        long most = file.hints().get(HintTable.IND_RD_BUFFER_SIZE);
-        return choosesReadSizes() && !file.spec().volume().isLocal()
-                ? Math.min(most, Math.max(SHORTEST_REMOTE_WINDOW, span.length() / REMOTE_BUFFERS))
-                : most;
-    }
-
-    /** The most that one window's buffer needs. A read can go through its window in several steps. */
-    private long bufferBytes() {
-        return !write && choosesReadSizes() && file.spec().volume().isLocal()
-                ? Math.min(sieve.largestWindow(), LOCAL_READ_BUFFER)
-                : sieve.largestWindow();
-    }
-
-    /** Whether {@code ind_rd_buffer_size} has its default, which is only an upper limit. */
-    private boolean choosesReadSizes() {
-        MergedHints hints = file.hints();
-        return hints.source(HintTable.IND_RD_BUFFER_SIZE) == Hint.Source.DEFAULT && !hints.get(HintTable.DIRECT_READ);
-    }
-
-    private Sieve sieveFor(long windowBytes) {
-        return file.hints().get(write ? HintTable.ROMIO_DS_WRITE : HintTable.ROMIO_DS_READ) == Toggle.ENABLE
-                ? Sieve.of(Long.MAX_VALUE, windowBytes)
-                : Sieve.automatic(Sieving.callCostBytes(file), windowBytes);
-    }
-
-    private boolean startNext(Outcome done) {
+    private synchronized boolean startNext(Outcome done) {
         while (current < accesses.size() && !accesses.get(current).hasNext()) {
             current++;
         }
-        int buffers = file.spec().volume().isLocal() ? LOCAL_BUFFERS : REMOTE_BUFFERS;
-        if (current == accesses.size() || bufferedBytes > (buffers - 1) * bufferBytes()) {
+        if (current == accesses.size()
+                || bufferedBytes > (sizes.buffers - 1) * sizes.bufferBytes
+                || (cached && lanes >= cachedLanes())) {
             return false;
         }
         Access access = accesses.get(current);
         Window window = access.peek(sieve);
         Lease lease = null;
         if (window.hasGaps()) {
-            lease = borrow((int) Math.min(window.length(), bufferBytes()));
+            lease = borrow((int) Math.min(window.length(), sizes.bufferBytes));
             if (lease == null) {
                 return false;
             }
             if (write && lease.buffer().capacity() < window.length()) {
-                window = access.peek(sieveFor(lease.buffer().capacity()));
+                window = access.peek(sizes.withWindow(lease.buffer().capacity()));
             }
         }
         start(access, window, lease, done);
         return true;
+    }
+
+    /** The page cache is copied at the speed of a core, and a file takes its writes one at a time. */
+    private int cachedLanes() {
+        return write || CORES < 2 * file.spec().ranks() ? 1 : 2;
+    }
+
+    /** From a lane's thread: takes the window that the lane should move next, if there is one. */
+    synchronized @Nullable Window takeForLane(Access access, boolean hasBuffer) {
+        if (lanesEnded || isCancelled() || !access.hasNext() || !lanesMayGoOn()) {
+            return null;
+        }
+        Window window = access.peek(sieve);
+        if (window.hasGaps() ? !hasBuffer : !lanesTakePieces()) {
+            return null;
+        }
+        access.taken(window);
+        return window;
+    }
+
+    /** A thread must not wait for a lock or for the gate of direct writes, since their holder may need that thread. */
+    private boolean lanesMayGoOn() {
+        return !lockEachWindow
+                && !file.plain().isPipe()
+                && (!write || (sieve == Sieve.NONE && file.plain().directIo() == null));
+    }
+
+    /** The loop keeps the calls that may wait if its driver can have them in flight without threads. */
+    private boolean lanesTakePieces() {
+        return cached || file.driverOnLoop() == null;
+    }
+
+    /** When memory is short the loop keeps the calls too, since it makes them take turns with a staging buffer. */
+    private boolean isWorthALane(Access access, Window piece) {
+        int stagedBytes = (int) Math.min(piece.length(), Transfer.MAX_STAGED_BYTES);
+        return (access.layout.size() - piece.from()) / piece.length() >= CALLS_WORTH_A_LANE
+                && lanesMayGoOn()
+                && lanesTakePieces()
+                && file.resources().buffers().affordable(stagedBytes) >= stagedBytes;
+    }
+
+    void foundUncached() {
+        cached = false;
+    }
+
+    void endLanes() {
+        lanesEnded = true;
+    }
+
+    @Override
+    public boolean beginFilling() {
+        filling.incrementAndGet();
+        boolean wanted = !isCancelled();
+        if (!wanted) {
+            endFilling();
+        }
+        return wanted;
+    }
+
+    @Override
+    public void endFilling() {
+        filling.decrementAndGet();
     }
 
     private void start(Access access, Window window, @Nullable Lease lease, Outcome done) {
@@ -206,9 +233,13 @@ final class SieveOperation extends Operation {
 
     private void move(Access access, Window window, @Nullable Lease lease, boolean alone, Outcome done) {
         if (lease == null || !window.hasGaps()) {
-            moveDirectly(access, window, done);
+            if (isWorthALane(access, window)) {
+                startLane(access, window, null, done);
+            } else {
+                moveDirectly(access, window, done);
+            }
         } else if (!write) {
-            readAndPick(access, window, lease.buffer(), done);
+            startLane(access, window, lease.buffer(), done);
         } else if (alone) {
             Layout pieces = access.layout.slice(window.from(), window.wanted());
             RangeWork.readPatchWrite(
@@ -234,15 +265,12 @@ final class SieveOperation extends Operation {
                 });
     }
 
-    private void readAndPick(Access access, Window window, ByteBuffer buffer, Outcome done) {
-        Layout pieces = access.layout.slice(window.from(), window.wanted());
-        Outcome picked = (count, failure) -> {
-            if (count < pieces.size()) {
-                access.endsAt(pieces.fileOffset(count));
-            }
+    private void startLane(Access access, Window first, @Nullable ByteBuffer buffer, Outcome done) {
+        lanes++;
+        file.calls.submit(new Lane(this, access, first, buffer, (count, failure) -> {
+            lanes--;
             done.ended(count, failure);
-        };
-        file.calls.submit(new SievedRead(this, pieces, access.memory, window.from(), buffer, picked));
+        }));
     }
 
     private void writeEachPiece(Access access, Window window, Outcome done) {
@@ -291,7 +319,7 @@ final class SieveOperation extends Operation {
 
     @Override
     boolean fillsCallersMemoryOffLoop() {
-        return !write && (picking.get() > 0 || accesses.stream().anyMatch(access -> access.memory.isDirect()));
+        return !write && (filling.get() > 0 || accesses.stream().anyMatch(access -> access.memory.isDirect()));
     }
 
     @Override

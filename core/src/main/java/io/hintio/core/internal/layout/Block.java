@@ -1,6 +1,6 @@
 package io.hintio.core.internal.layout;
 
-import java.util.function.LongConsumer;
+import java.nio.LongBuffer;
 
 /** One piece; the only layout that can be empty. */
 final class Block extends Layout {
@@ -31,10 +31,13 @@ final class Block extends Layout {
     }
 
     @Override
-    public void encode(LongConsumer words) {
-        words.accept(KIND);
-        words.accept(start());
-        words.accept(size());
+    public long words() {
+        return 3;
+    }
+
+    @Override
+    public void encode(LongBuffer words) {
+        words.put(KIND).put(start()).put(size());
     }
 
     @Override

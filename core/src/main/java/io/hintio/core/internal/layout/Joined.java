@@ -1,6 +1,6 @@
 package io.hintio.core.internal.layout;
 
-import java.util.function.LongConsumer;
+import java.nio.LongBuffer;
 
 /** One layout and then another, neither of them empty. */
 final class Joined extends Layout {
@@ -41,9 +41,13 @@ final class Joined extends Layout {
     }
 
     @Override
-    public void encode(LongConsumer words) {
-        words.accept(KIND);
-        first.encode(words);
+    public long words() {
+        return 1 + first.words() + second.words();
+    }
+
+    @Override
+    public void encode(LongBuffer words) {
+        first.encode(words.put(KIND));
         second.encode(words);
     }
 

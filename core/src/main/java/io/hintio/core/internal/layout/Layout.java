@@ -1,7 +1,6 @@
 package io.hintio.core.internal.layout;
 
-import java.util.function.LongConsumer;
-import java.util.function.LongSupplier;
+import java.nio.LongBuffer;
 
 /**
  * An immutable set of file offsets, held as a small tree: a block or a list of pieces, repeated, cut, moved and joined. Every
@@ -66,16 +65,20 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part, Joined 
         return box.shift(corner);
     }
 
-    /** Reads what {@link #encode} wrote, with the checks of the factories. */
-    public static Layout decode(LongSupplier words) {
+    /**
+     * Reads what {@link #encode} wrote, with the checks of the factories.
+     *
+     * @throws java.nio.BufferUnderflowException if words are missing
+     */
+    public static Layout decode(LongBuffer words) {
         return decode(words, MAX_DEPTH);
     }
 
-    private static Layout decode(LongSupplier words, int depthLeft) {
+    private static Layout decode(LongBuffer words, int depthLeft) {
         require(depthLeft > 0, "the view is nested too deep");
-        long kind = words.getAsLong();
+        long kind = words.get();
         if (kind == Block.KIND) {
-            return block(words.getAsLong(), words.getAsLong());
+            return block(words.get(), words.get());
         }
         if (kind == Pieces.KIND) {
             return Pieces.read(words);
@@ -86,12 +89,15 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part, Joined 
         require(kind == Repeat.KIND || kind == Part.KIND, "the kind of view is unknown");
         Layout inner = decode(words, depthLeft - 1);
         return kind == Repeat.KIND
-                ? inner.repeat(words.getAsLong(), words.getAsLong())
-                : inner.slice(words.getAsLong(), words.getAsLong()).shift(words.getAsLong());
+                ? inner.repeat(words.get(), words.get())
+                : inner.slice(words.get(), words.get()).shift(words.get());
     }
 
+    /** How many words {@link #encode} writes. */
+    public abstract long words();
+
     /** Writes this layout as 64-bit words. */
-    public abstract void encode(LongConsumer words);
+    public abstract void encode(LongBuffer words);
 
     /** The number of bytes. */
     public final long size() {

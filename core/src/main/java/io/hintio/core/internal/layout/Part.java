@@ -1,6 +1,6 @@
 package io.hintio.core.internal.layout;
 
-import java.util.function.LongConsumer;
+import java.nio.LongBuffer;
 
 /** A stretch of another layout's bytes, moved further into the file. It shares that layout and copies nothing. */
 final class Part extends Layout {
@@ -47,16 +47,20 @@ final class Part extends Layout {
     }
 
     @Override
-    public void encode(LongConsumer words) {
-        if (whole.isList()) {
-            Pieces.encode(this, words);
-            return;
+    public long words() {
+        return 4 + (whole instanceof Pieces list ? list.words(skipped, size()) : whole.words());
+    }
+
+    @Override
+    public void encode(LongBuffer words) {
+        words.put(KIND);
+        long leftOut = 0;
+        if (whole instanceof Pieces list) {
+            leftOut = list.encode(skipped, size(), words);
+        } else {
+            whole.encode(words);
         }
-        words.accept(KIND);
-        whole.encode(words);
-        words.accept(skipped);
-        words.accept(size());
-        words.accept(moved);
+        words.put(skipped - leftOut).put(size()).put(moved);
     }
 
     @Override

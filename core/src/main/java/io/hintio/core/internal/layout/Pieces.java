@@ -1,8 +1,7 @@
 package io.hintio.core.internal.layout;
 
+import java.nio.LongBuffer;
 import java.util.Arrays;
-import java.util.function.LongConsumer;
-import java.util.function.LongSupplier;
 
 /** Two or more pieces with a gap between each and the next. */
 final class Pieces extends Layout {
@@ -45,33 +44,33 @@ final class Pieces extends Layout {
                 : new Pieces(Arrays.copyOf(kept, count), Arrays.copyOf(before, count + 1), end);
     }
 
-    /** Memory grows only as words arrive, so a false count cannot exhaust it. */
-    static Layout read(LongSupplier words) {
-        long count = words.getAsLong();
-        long[] offsets = {};
-        long[] lengths = {};
-        for (int i = 0; i < count; i++) {
-            if (i == offsets.length) {
-                offsets = Arrays.copyOf(offsets, (int) Math.min(count, 4L * i + 1024));
-                lengths = Arrays.copyOf(lengths, offsets.length);
-            }
-            offsets[i] = words.getAsLong();
-            lengths[i] = words.getAsLong();
+    static Layout read(LongBuffer words) {
+        long count = words.get();
+        require(count >= 2 && count <= words.remaining() / 2, "a list has the wrong number of pieces");
+        long[] offsets = new long[(int) count];
+        long[] before = new long[offsets.length + 1];
+        words.get(offsets).get(before);
+        long base = before[0];
+        before[0] = 0;
+        long end = -1;
+        for (int i = 0; i < offsets.length; i++) {
+            before[i + 1] -= base;
+            require(offsets[i] > end && before[i + 1] > before[i], "a list has pieces that are empty or not apart");
+            end = Math.addExact(offsets[i], before[i + 1] - before[i]);
         }
-        return from(offsets, lengths);
+        return new Pieces(offsets, before, end);
     }
 
-    /** Writes a stretch of a list as a list of its own, without the pieces that lie outside it. */
-    static void encode(Layout stretch, LongConsumer words) {
-        long[] pieces = {0};
-        stretch.forEachRun((offset, length, stride, count) -> ++pieces[0] > 0);
-        words.accept(KIND);
-        words.accept(pieces[0]);
-        stretch.forEachRun((offset, length, stride, count) -> {
-            words.accept(offset);
-            words.accept(length);
-            return true;
-        });
+    long words(long from, long length) {
+        return 5 + 2L * (floor(before, from + length - 1) - floor(before, from));
+    }
+
+    /** Writes the pieces that a stretch of bytes lies in, and gives the bytes of those before them. */
+    long encode(long from, long length, LongBuffer words) {
+        int first = floor(before, from);
+        int count = floor(before, from + length - 1) - first + 1;
+        words.put(KIND).put(count).put(offsets, first, count).put(before, first, count + 1);
+        return before[first];
     }
 
     @Override
@@ -94,25 +93,24 @@ final class Pieces extends Layout {
     @Override
     boolean visit(long from, long length, long shift, RunVisitor visitor) {
         long to = from + length;
-        long at = from;
-        for (int piece = floor(before, from); at < to; piece++) {
-            long bytes = Math.min(before[piece + 1], to) - at;
-            if (!visitor.visit(offsets[piece] + (at - before[piece]) + shift, bytes, bytes, 1)) {
-                return false;
-            }
-            at += bytes;
-        }
-        return true;
+        int first = floor(before, from);
+        int last = floor(before, to - 1);
+        long head = Math.min(before[first + 1], to) - from;
+        long tail = to - before[last];
+        return visitor.visit(offsets[first] + (from - before[first]) + shift, head, head, 1)
+                && (first == last
+                        || (visitor.visitList(offsets, before, first + 1, last, shift)
+                                && visitor.visit(offsets[last] + shift, tail, tail, 1)));
     }
 
     @Override
-    public void encode(LongConsumer words) {
-        words.accept(KIND);
-        words.accept(offsets.length);
-        for (int i = 0; i < offsets.length; i++) {
-            words.accept(offsets[i]);
-            words.accept(before[i + 1] - before[i]);
-        }
+    public long words() {
+        return words(0, size());
+    }
+
+    @Override
+    public void encode(LongBuffer words) {
+        encode(0, size(), words);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.hintio.core.internal.layout;
 
-import java.util.function.LongConsumer;
+import java.nio.LongBuffer;
 
 /** Two or more copies of a layout, a fixed stride apart. */
 final class Repeat extends Layout {
@@ -73,11 +73,14 @@ final class Repeat extends Layout {
     }
 
     @Override
-    public void encode(LongConsumer words) {
-        words.accept(KIND);
-        unit.encode(words);
-        words.accept(stride);
-        words.accept(count);
+    public long words() {
+        return 3 + unit.words();
+    }
+
+    @Override
+    public void encode(LongBuffer words) {
+        unit.encode(words.put(KIND));
+        words.put(stride).put(count);
     }
 
     @Override

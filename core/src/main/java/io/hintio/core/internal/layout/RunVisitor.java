@@ -10,4 +10,18 @@ public interface RunVisitor {
      * @return whether to go on
      */
     boolean visit(long offset, long length, long stride, long count);
+
+    /**
+     * Takes the pieces of a list from number {@code from} up to {@code to}. Piece {@code i} starts at {@code offsets[i] +
+     * shift}, and its length is {@code before[i + 1] - before[i]}. The arrays must be left as they are.
+     */
+    default boolean visitList(long[] offsets, long[] before, int from, int to, long shift) {
+        for (int i = from; i < to; i++) {
+            long length = before[i + 1] - before[i];
+            if (!visit(offsets[i] + shift, length, length, 1)) {
+                return false;
+            }
+        }
+        return true;
+    }
 }

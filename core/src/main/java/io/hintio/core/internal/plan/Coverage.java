@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which bytes of a round's window some rank wants; the rest are holes. Adding up the shares would not tell, because an
@@ -19,11 +18,6 @@ public final class Coverage {
     private final int grainShift;
     private final BitSet covered;
     private final boolean overlaps;
-
-    /** Null if the shares are sure to fill the window exactly, which for regular ones needs no bitmap. */
-    public static @Nullable Coverage unlessExact(Round round) {
-        return Tiling.isExact(round) ? null : new Coverage(round);
-    }
 
     /** The coverage of a window shorter than 2 GiB. */
     public Coverage(Round round) {

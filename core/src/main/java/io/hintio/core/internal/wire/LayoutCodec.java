@@ -3,13 +3,15 @@ package io.hintio.core.internal.wire;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.MessageReader;
+import java.nio.BufferUnderflowException;
+import java.nio.LongBuffer;
 import java.util.stream.LongStream;
 
 /** The form in which a rank tells an aggregator which bytes it wants. */
 public final class LayoutCodec {
     /** A regular layout takes a few words, however many pieces it has. Reading checks as a view's factories do. */
     public static final Codec<Layout> CODEC =
-            Codec.of((out, layout) -> layout.encode(out::writeLong), LayoutCodec::read);
+            Codec.of((out, layout) -> layout.encode(out.reserveLongs(layout.words())), LayoutCodec::read);
 
     private LayoutCodec() {}
 
@@ -47,10 +49,18 @@ public final class LayoutCodec {
     }
 
     private static Layout read(MessageReader message) {
+        LongBuffer words = message.readLongs();
+        Layout layout;
         try {
-            return Layout.decode(message::readLong);
+            layout = Layout.decode(words);
         } catch (IllegalArgumentException | ArithmeticException e) {
             throw MessageReader.malformed("in a view, " + e.getMessage());
+        } catch (BufferUnderflowException e) {
+            throw MessageReader.malformed("a view is cut short");
         }
+        if (words.hasRemaining()) {
+            throw MessageReader.malformed("words follow a view");
+        }
+        return layout;
     }
 }

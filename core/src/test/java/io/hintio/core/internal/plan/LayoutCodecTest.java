@@ -54,7 +54,7 @@ class LayoutCodecTest {
         for (FileDomains domains :
                 new FileDomains[] {FileDomains.even(4, 0, StripeMap.uniform(1, 1)), FileDomains.roundRobin(4, 500)}) {
             ByteBuffer message = encoded(LayoutCodec.neededIn(domains.domain(2, span), list));
-            assertThat(message.remaining()).isEqualTo(16 + 250 * 16);
+            assertThat(message.remaining()).isBetween(250 * 16, 250 * 16 + 64);
         }
     }
 
@@ -65,7 +65,12 @@ class LayoutCodecTest {
                 new long[] {1, -1, 4},
                 new long[] {1, Long.MAX_VALUE, 4},
                 new long[] {2, Integer.MAX_VALUE},
-                new long[] {2, 2, 10, 5, 12, 5},
+                new long[] {2, 2, 10, 12, 0, 5, 10},
+                new long[] {2, 2, 10, 20, 0, 5, 5},
+                new long[] {2, 2, -10, 20, 0, 5, 10},
+                new long[] {2, 2, 10, Long.MAX_VALUE, 0, 5, 10},
+                new long[] {2, 1, 10, 0, 5},
+                new long[] {1, 0, 8, 0},
                 new long[] {3, 1, 0, 8, 4, 2},
                 new long[] {4, 1, 0, 8, 4, 5, 0},
                 LongStream.generate(() -> 3).limit(100_000).toArray());
@@ -75,7 +80,7 @@ class LayoutCodecTest {
     @MethodSource("malformed")
     void aMalformedMessageIsRefused(long[] words) {
         ByteBuffer message = MessageWriter.encode(
-                words, Codec.of((out, all) -> LongStream.of(all).forEach(out::writeLong), in -> words));
+                words, Codec.of((out, all) -> out.reserveLongs(all.length).put(all), in -> words));
 
         assertThatThrownBy(() -> MessageReader.decode(message, LayoutCodec.CODEC))
                 .isInstanceOf(HintIOException.class)

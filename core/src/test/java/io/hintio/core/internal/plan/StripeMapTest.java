@@ -6,6 +6,7 @@ import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.plan.StripeMap.Component;
 import io.hintio.core.internal.text.InfoLimits;
+import java.nio.LongBuffer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -34,10 +35,10 @@ class StripeMapTest {
         Layout domain = FileDomains.byComponent(
                         PROGRESSIVE, part -> FileDomains.roundRobin(part.stripes(), part.stripeBytes()))
                 .domain(0, new Range(0, 1000));
-        LongStream.Builder words = LongStream.builder();
+        LongBuffer words = LongBuffer.allocate((int) domain.words());
         domain.encode(words);
 
-        Layout decoded = Layout.decode(words.build().iterator()::nextLong);
+        Layout decoded = Layout.decode(words.flip());
 
         assertThat(decoded.size()).isEqualTo(700);
         assertThat(LongStream.of(299, 300, 500).map(decoded::fileOffset)).containsExactly(299L, 400L, 800L);

@@ -46,6 +46,32 @@ class TilingTest {
         assertThat(exact).isGreaterThan(100);
     }
 
+    @Test
+    void listsAreExactUntilOnePieceMoves() {
+        Random random = new Random(2);
+        for (int trial = 0; trial < 200; trial++) {
+            long[][] offsets = new long[3][100];
+            long[][] lengths = new long[3][100];
+            long end = 0;
+            for (int piece = 0; piece < 300; piece++) {
+                offsets[piece % 3][piece / 3] = end;
+                lengths[piece % 3][piece / 3] = 2 + random.nextInt(9);
+                end += lengths[piece % 3][piece / 3];
+            }
+            assertThat(Tiling.isExact(round(lists(offsets, lengths), 0, end))).isTrue();
+
+            offsets[1][random.nextInt(100)] += random.nextBoolean() ? 1 : -1;
+
+            assertThat(Tiling.isExact(round(lists(offsets, lengths), 0, end))).isFalse();
+        }
+    }
+
+    private static List<Share> lists(long[][] offsets, long[][] lengths) {
+        return IntStream.range(0, offsets.length)
+                .mapToObj(rank -> new Share(rank, Layout.pieces(offsets[rank], lengths[rank])))
+                .toList();
+    }
+
     private static Round round(List<Share> ranks, long start, long end) {
         return new Round(new Range(start, end - start), Rounds.sharesWithin(ranks, start, end));
     }

@@ -8,6 +8,7 @@ import static io.hintio.core.Mode.WRITE;
 import static io.hintio.groups.transfers.Job.ranges;
 import static io.hintio.testing.Fixtures.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hintio.ParallelFile;
 import io.hintio.core.Errno;
@@ -42,6 +43,8 @@ import reactor.core.publisher.Flux;
 class SievingTest {
     private static final byte[] CONTENT = Fixtures.randomBytes(4 << 20, 1);
     private static final View DENSE = View.strided(0, 100, 200, 10);
+    private static final View MANY = View.strided(0, 100, 2000, 1000);
+    private static final Info UNSIEVED_READS = Info.of("romio_ds_read", "disable");
     private static final Info SIEVED_WRITES = Info.of("romio_ds_write", "enable");
 
     private Job job;
@@ -142,6 +145,58 @@ class SievingTest {
         file.settled().block();
 
         assertThat(target.array()).containsOnly(0);
+    }
+
+    @Test
+    void manySeparatePiecesAreEachMovedOnceUpToTheEndOfTheFile() throws IOException {
+        View pastTheEnd = View.strided(7, 1000, 3000, 2000);
+        ByteBuffer target = ByteBuffer.allocate((int) pastTheEnd.size());
+
+        open(READ, UNSIEVED_READS).read(pastTheEnd, target).block();
+        write(open(WRITE, Info.empty()), MANY);
+
+        assertThat(Fixtures.filled(target)).isEqualTo(Job.visible(CONTENT, pastTheEnd));
+        assertThat(job.takeCalls(Kind.WRITE)).isEqualTo(MANY.ranges().toList());
+    }
+
+    @Test
+    void theFirstOfManyPiecesThatFailsEndsTheWrite() {
+        ParallelFile file = open(WRITE, Info.empty());
+        job.driver.on(Kind.WRITE).nth(300).fail(Errno.ENOSPC);
+
+        assertThatThrownBy(file.write(MANY, ByteBuffer.allocate((int) MANY.size()))::block)
+                .hasMessageContaining("ENOSPC");
+        assertThat(job.takeCalls(Kind.WRITE)).hasSize(300);
+    }
+
+    @Test
+    void aCancelledReadOfManyPiecesMakesNoFurtherCallAndLeavesAHeapBufferAlone() {
+        ParallelFile file = open(READ, UNSIEVED_READS);
+        ByteBuffer target = ByteBuffer.allocate((int) MANY.size());
+        Fault held = job.driver.on(Kind.READ).hold();
+        CompletableFuture<Long> read = file.read(MANY, target).toFuture();
+        held.awaitHits(1);
+
+        read.cancel(false);
+        held.release();
+        file.settled().block();
+
+        assertThat(target.array()).containsOnly(0);
+        assertThat(held.hits()).isLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void piecesThatAreNotCachedAreReadManyAtATime() {
+        ParallelFile file = open(READ, UNSIEVED_READS);
+        job.driver.on(Kind.READ).times(20).delay(Duration.ofMillis(2));
+        Fault held =
+                job.driver.on(Kind.READ).where(call -> call.offset() > 100_000).hold();
+
+        CompletableFuture<Long> read =
+                file.read(MANY, ByteBuffer.allocateDirect((int) MANY.size())).toFuture();
+        held.awaitHits(16).release();
+
+        assertThat(read.join()).isEqualTo(MANY.size());
     }
 
     @Test

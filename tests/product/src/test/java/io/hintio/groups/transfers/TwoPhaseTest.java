@@ -198,7 +198,7 @@ class TwoPhaseTest {
     }
 
     @Test
-    void theNextRoundIsExchangedWhileOneIsBeingWritten() {
+    void overANetworkTheNextRoundIsWrittenWhileOneWaits() {
         Fault first =
                 job.driver.on(Kind.WRITE).where(call -> call.offset() == 0).hold();
         Fault later =
@@ -206,7 +206,7 @@ class TwoPhaseTest {
 
         CompletableFuture<?> done = CompletableFuture.runAsync(() -> job.run(
                 4,
-                path,
+                "nfs:" + path,
                 WRITE.and(CREATE),
                 Info.of("cb_nodes", "1", "cb_buffer_size", "100"),
                 (rank, file) -> file.writeAll(SHUFFLED.apply(rank), ByteBuffer.allocate(250))));
