@@ -31,6 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <hadoop.version>3.5.0</hadoop.version>
     <micrometer.version>1.18.0</micrometer.version>
     <!-- The libraries that the provider is tested and measured with. -->
     <lucene.version>9.12.3</lucene.version>

@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>io.hintio.hadoop</module.name>
-    <hadoop.version>3.5.0</hadoop.version>
     <spark.version>3.5.10</spark.version>
     <shaded>io.hintio.shaded</shaded>
   </properties>

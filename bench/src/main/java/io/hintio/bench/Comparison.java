@@ -1,6 +1,7 @@
 package io.hintio.bench;
 
 import io.hintio.bench.jmh.DataFiles;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,14 +20,11 @@ import picocli.CommandLine.Parameters;
 /** What {@code bench/run} starts, once it has built the programs and mounted slowfs. */
 @Command(name = "bench/run", description = "Runs hintio and its peers in turns and prints the ratios.")
 public final class Comparison implements Callable<Integer> {
-    private static final String BEGIN = "<!-- bench/run: begin -->\n";
-    private static final String END = "<!-- bench/run: end -->";
-
     @Parameters(
             paramLabel = "TOPIC",
             description =
                     "random, sequential, open, start, collective, collective-cephfs, independent, netcdf, tcp, strided, scaling,"
-                            + " scaling-tree, scaling-streams, scaling-tcp, tree, cephfs, provider or small-calls (default: all).")
+                            + " scaling-tree, scaling-streams, scaling-tcp, tree, cephfs, provider, small-calls or interfaces (default: all).")
     private List<String> topics = new ArrayList<>();
 
     @Option(names = "--rounds", description = "How often each trial runs (default: 3).")
@@ -57,7 +56,8 @@ public final class Comparison implements Callable<Integer> {
                 new TreeTrials(root, data),
                 new CephTrials(root, data),
                 new CephCluster(root, data.resolve("ceph")));
-        List<String> known = all.stream().map(Row::topic).distinct().toList();
+        List<String> known = Stream.concat(all.stream().map(Row::topic).distinct(), Stream.of(EverydayTable.TOPIC))
+                .toList();
         if (!known.containsAll(topics) || rounds < 1) {
             System.err.println("bench/run: the topics are " + known + "; --rounds is at least 1");
             return CommandLine.ExitCode.USAGE;
@@ -69,19 +69,32 @@ public final class Comparison implements Callable<Integer> {
                 measure(rows.stream().flatMap(Row::trials).distinct().toList());
         List<Row.Result> results =
                 rows.stream().map(row -> row.result(measured)).toList();
-        System.out.print(new Table(rows, results, "").markdown());
+        System.out.print(rows.isEmpty() ? "" : new Table(rows, results, "").markdown());
+        Path page = root.resolve("docs/performance.md");
         if (writeDocs) {
-            Path page = root.resolve("docs/performance.md");
-            String text = Files.readString(page);
-            Table table = new Table(all, results, text);
-            Files.writeString(
-                    page,
-                    text.substring(0, text.indexOf(BEGIN) + BEGIN.length())
-                            + table.markdown()
-                            + text.substring(text.indexOf(END)));
+            Table table = new Table(all, results, Files.readString(page));
+            replace(page, "bench/run", table.markdown());
             Files.writeString(page.resolveSibling("performance.svg"), Chart.of(table.ratios()));
         }
+        if (topics.isEmpty() || topics.contains(EverydayTable.TOPIC)) {
+            String table = new EverydayTable(root, data).markdown(rounds);
+            System.out.print("\n" + table);
+            if (writeDocs) {
+                replace(page, EverydayTable.TOPIC, table);
+            }
+        }
         return CommandLine.ExitCode.OK;
+    }
+
+    /** Puts the table between the page's two comments of this name. */
+    private static void replace(Path page, String name, String table) throws IOException {
+        String text = Files.readString(page);
+        String begin = "<!-- " + name + ": begin -->\n";
+        Files.writeString(
+                page,
+                text.substring(0, text.indexOf(begin) + begin.length())
+                        + table
+                        + text.substring(text.indexOf("<!-- " + name + ": end -->")));
     }
 
     private List<Map<Trial, Trial.Figures>> measure(List<Trial> trials) throws Exception {

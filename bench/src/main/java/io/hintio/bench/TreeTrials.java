@@ -106,30 +106,38 @@ record TreeTrials(Path root, Path data) {
     }
 
     private void prepare(Storage storage, Path place) throws IOException, InterruptedException {
-        switch (storage) {
-            case LOCAL -> writeTree(place);
-            case SLOWFS, CACHED_SLOWFS -> {
-                Path backing = Files.createDirectories(data.resolve("tree-backing"));
-                writeTree(backing);
-                Programs.output(List.of(
-                        "env",
-                        storage == Storage.SLOWFS ? "--unset=SLOWFS_CACHE" : "SLOWFS_CACHE=1",
-                        data.resolve("slowfs").toString(),
-                        backing.toString(),
-                        place.toString(),
-                        "1000",
-                        "1000"));
-            }
-            case CEPHFS -> {
-                cluster().mount(place);
-                if (writeTree(place)) {
-                    unmount(place);
-                    cluster().mount(place);
-                }
-            }
+        if (storage == Storage.SLOWFS || storage == Storage.CACHED_SLOWFS) {
+            writeTree(backing());
+        }
+        mount(storage, place);
+        if (storage == Storage.LOCAL) {
+            writeTree(place);
+        } else if (storage == Storage.CEPHFS && writeTree(place)) {
+            unmount(place);
+            mount(storage, place);
         }
         // Sync first. Otherwise a contender that syncs would also wait for the bytes that the other one left unwritten.
         Programs.output(List.of("sync", "--file-system", data.toString()));
+    }
+
+    /** Starts a new client, unless the storage is the local disk. */
+    void mount(Storage storage, Path place) throws IOException, InterruptedException {
+        if (storage == Storage.CEPHFS) {
+            cluster().mount(place);
+        } else if (storage != Storage.LOCAL) {
+            Programs.output(List.of(
+                    "env",
+                    storage == Storage.SLOWFS ? "--unset=SLOWFS_CACHE" : "SLOWFS_CACHE=1",
+                    data.resolve("slowfs").toString(),
+                    backing().toString(),
+                    place.toString(),
+                    "1000",
+                    "1000"));
+        }
+    }
+
+    private Path backing() throws IOException {
+        return Files.createDirectories(data.resolve("tree-backing"));
     }
 
     private CephCluster cluster() {

@@ -211,7 +211,10 @@ final class HintInputStream extends FSInputStream
     }
 
     @Override
-    public void unbuffer() {
+    public synchronized void unbuffer() {
+        if (verified != null) {
+            verified.drop();
+        }
         file.dropBuffers();
     }
 

@@ -12,12 +12,17 @@ final class VerifiedBytes {
     /** A positioned read up to this size is widened to whole chunks and copied, so that it stays one call. */
     private static final int WIDENED_BYTES = 256 << 10;
 
+    /** Smaller sequential reads are served from so many bytes, since each check has a cost besides that of its bytes. */
+    private static final int MOST_HELD_BYTES = 32 << 10;
+
+    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
+
     private final FileBytes bytes;
     private final SumReader sums;
 
-    // The chunk in which the last sequential read ended. Guarded by the stream's lock.
-    private ByteBuffer held = ByteBuffer.allocate(0);
-    private long heldAt = -1;
+    // The checked chunks that sequential reads are served from. Guarded by the stream's lock.
+    private ByteBuffer held = NOTHING;
+    private long heldAt;
 
     VerifiedBytes(FileBytes bytes, SumReader sums) {
         this.bytes = bytes;
@@ -49,7 +54,11 @@ final class VerifiedBytes {
         int skipped = (int) (offset % chunk);
         long first = offset - skipped;
         int wanted = target.remaining();
-        if (skipped == 0 && wanted >= chunk && (!positioned || wanted % chunk == 0 || wanted > WIDENED_BYTES)) {
+        if (!positioned && first >= heldAt && first - heldAt < held.limit()) {
+            return copy(held, (int) (offset - heldAt), target);
+        }
+        boolean large = positioned ? wanted % chunk == 0 || wanted > WIDENED_BYTES : wanted >= MOST_HELD_BYTES;
+        if (skipped == 0 && wanted >= chunk && large) {
             ByteBuffer span = target.slice(target.position(), wanted - wanted % chunk);
             if (!read(first, span, chunk, positioned)) {
                 return true;
@@ -62,19 +71,32 @@ final class VerifiedBytes {
             ByteBuffer span = ByteBuffer.allocate((int) (chunks * chunk));
             return !read(first, span, chunk, true) || copy(span, skipped, target);
         }
-        return !hold(first, chunk) || copy(held, skipped, target);
+        long needed = Math.min((long) skipped + wanted, MOST_HELD_BYTES);
+        // What is held grows while the caller reads on, so that a small file and a seek cost little.
+        long ahead = first == heldAt + held.limit() ? Math.min(2L * held.limit(), MOST_HELD_BYTES) : 0;
+        if (ahead > needed) {
+            try {
+                return !hold(first, ahead, chunk) || copy(held, skipped, target);
+            } catch (IOException perhapsFurtherOn) {
+                // The caller may never ask for the bytes that are at fault.
+            }
+        }
+        return !hold(first, wanted >= MOST_HELD_BYTES ? 1 : needed, chunk) || copy(held, skipped, target);
     }
 
-    private boolean hold(long first, int chunk) throws IOException {
-        if (heldAt != first) {
-            heldAt = -1;
-            held = held.capacity() == chunk ? held.clear() : ByteBuffer.allocate(chunk);
-            if (!read(first, held, chunk, false)) {
-                return false;
-            }
-            heldAt = first;
-        }
-        return true;
+    private boolean hold(long first, long length, int chunk) throws IOException {
+        int size = (int) ((length + chunk - 1) / chunk * chunk);
+        ByteBuffer span = held.capacity() == size ? held.clear() : ByteBuffer.allocate(size);
+        drop();
+        boolean checked = read(first, span, chunk, false);
+        held = checked ? span : NOTHING;
+        heldAt = first;
+        return checked;
+    }
+
+    /** Lets go of the held bytes. It needs the stream's lock. */
+    void drop() {
+        held = NOTHING;
     }
 
     /**

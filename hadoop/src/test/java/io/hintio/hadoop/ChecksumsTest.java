@@ -27,6 +27,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.util.functional.FutureIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +134,24 @@ class ChecksumsTest extends FileSystemFixture {
             assertThat(read(in, way, 3, chunk - 3)).isEqualTo(ByteBuffer.wrap(content, 3, chunk - 3));
             int rest = size - chunk - 512;
             assertThat(read(in, way, chunk + 512, rest)).isEqualTo(ByteBuffer.wrap(content, chunk + 512, rest));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 100, 512, 6000})
+    void smallReadsInARowGetEveryByteBeforeADamagedChunk(int length) throws IOException {
+        int chunk = 200 * 512;
+        byte[] content = written(fs, "file", 300_000);
+        flip("file", chunk + 300);
+        byte[] read = new byte[chunk];
+
+        try (FSDataInputStream in = fs.open(path("file"))) {
+            for (int at = 0; at < chunk; at += length) {
+                IOUtils.readFully(in, read, at, Math.min(length, chunk - at));
+            }
+
+            assertThat(ByteBuffer.wrap(read)).isEqualTo(ByteBuffer.wrap(content, 0, chunk));
+            assertThatThrownBy(in::read).isInstanceOf(ChecksumException.class);
         }
     }
 

@@ -87,19 +87,18 @@ public final class MessageWriter {
 
     public MessageWriter writeString(String value) {
         byte[] text = value.getBytes(StandardCharsets.UTF_8);
-        return writeBytes(text, 0, text.length);
+        writeInt(text.length);
+        int at = reserve(text.length);
+        System.arraycopy(text, 0, array, at, text.length);
+        return this;
     }
 
-    /** Writes the remaining bytes of a heap buffer, with their length, and leaves its position alone. */
-    @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
+    /** Writes the remaining bytes of a buffer, with their length, and leaves its position alone. */
     public MessageWriter writeBytes(ByteBuffer value) {
-        return writeBytes(value.array(), value.arrayOffset() + value.position(), value.remaining());
-    }
-
-    private MessageWriter writeBytes(byte[] source, int from, int count) {
+        int count = value.remaining();
         writeInt(count);
         int at = reserve(count);
-        System.arraycopy(source, from, array, at, count);
+        value.get(value.position(), array, at, count);
         return this;
     }
 

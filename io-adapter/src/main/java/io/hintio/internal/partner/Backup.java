@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,18 +70,11 @@ final class Backup {
     }
 
     private Digest send(StoredFile file, long size, int accessLength) {
-        CRC32C crc = new CRC32C();
-        for (long offset = 0; offset < size; offset += Digest.CHUNK_BYTES) {
-            int due = (int) Math.min(Digest.CHUNK_BYTES, size - offset);
-            ByteBuffer chunk = file.read(offset, due);
-            if (chunk.remaining() < due) {
-                throw new HintIOException(ErrorClass.IO, "the file shrank while its partner copy was being made");
-            }
-            crc.update(chunk.slice());
-            for (Partner.Draft draft : drafts) {
-                draft.write(accessLength + offset, chunk);
-            }
+        Digest sent = file.digest(
+                0, size, (chunk, offset) -> drafts.forEach(draft -> draft.write(accessLength + offset, chunk)));
+        if (sent.length() < size) {
+            throw new HintIOException(ErrorClass.IO, "the file shrank while its partner copy was being made");
         }
-        return new Digest(size, (int) crc.getValue());
+        return sent;
     }
 }

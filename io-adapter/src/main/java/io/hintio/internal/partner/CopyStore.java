@@ -37,7 +37,7 @@ final class CopyStore {
             }
             case FINISH ->
                 finish(storage, reserved.workFile(request.draft()), owner, CopyHeader.decode(request.bytes()));
-            case PUBLISH -> storage.rename(reserved.workFile(request.draft()), copy.path());
+            case PUBLISH -> reserved.moveIn(reserved.workFile(request.draft()), copy.path());
             case DISCARD -> storage.discard(reserved.workFile(request.draft()));
             case MARK -> copy.mark(CopyState.of(request.bytes()));
             case RETIRE -> answer = ByteBuffer.allocate(storage.delete(copy.path()) ? 1 : 0);

@@ -171,7 +171,7 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         return storage().exists(seal)
                 && Storage.found(() -> reserved.changeLocked(() -> {
                     removeNotes();
-                    storage().rename(seal, reserved.tombstone(name));
+                    reserved.moveIn(seal, reserved.tombstone(name));
                 }));
     }
 
@@ -220,7 +220,7 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
             file.write(0, header.encode());
             admit.accept(work);
             file.syncAndClose();
-            storage().rename(work, target);
+            reserved.moveIn(work, target);
         } catch (RuntimeException failure) {
             storage().discard(work);
             throw failure;

@@ -117,7 +117,7 @@ record ReservedDirectory(Storage storage, Path device) {
      * work files of processes that have died.
      */
     Path newWorkFile(String prefix) {
-        create();
+        requirePart(part(WORK));
         liveWorkFiles();
         long number = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
         Path file = part(WORK).resolve(prefix + CreatingProcess.SELF.infix() + number);
@@ -161,7 +161,14 @@ record ReservedDirectory(Storage storage, Path device) {
 
     /** Does the work under the device's lock, which excludes other threads, instances and processes. Keep it short. */
     <T> T locked(Supplier<T> work) {
-        return storage.locked(device.resolve(NAME).resolve("lock"), create() & 0666, work);
+        requirePart(device.resolve(NAME));
+        return storage.locked(device.resolve(NAME).resolve("lock"), devicePermissions() & 0666, work);
+    }
+
+    /** Durably renames a file to a copy, a seal or a tombstone. */
+    void moveIn(Path file, Path place) {
+        requirePart(Storage.parent(place));
+        storage.rename(file, place);
     }
 
     /** As {@link #locked}, without a result. */
@@ -173,21 +180,26 @@ record ReservedDirectory(Storage storage, Path device) {
     }
 
     /**
-     * Creates the reserved directory and its subdirectories if they are missing, and gives the permissions of the
-     * device's directory. The new directories get those permissions whatever the umask, so that every user of the
-     * device can use them.
+     * Creates the reserved directory and its subdirectories if this one of them is missing. They get the permissions of
+     * the device's directory whatever the umask, so that every user of the device can use them.
      */
-    private int create() {
+    private void requirePart(Path needed) {
+        if (storage.exists(needed)) {
+            return;
+        }
         requireDevice();
-        int permissions = storage.stat(device)
-                .orElseThrow(() -> new HintIOException(Errno.ENOENT))
-                .permissions();
+        int permissions = devicePermissions();
         for (Path directory : List.of(device.resolve(NAME), part(COPIES), part(SEALS), part(RETIRED), part(WORK))) {
             if (storage.createDirectories(directory)) {
                 storage.setPermissions(directory, permissions);
             }
         }
-        return permissions;
+    }
+
+    private int devicePermissions() {
+        return storage.stat(device)
+                .orElseThrow(() -> new HintIOException(Errno.ENOENT))
+                .permissions();
     }
 
     private Path part(String name) {

@@ -1,10 +1,12 @@
 package io.hintio.internal.partner;
 
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Work;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.function.ObjLongConsumer;
 import java.util.zip.CRC32C;
 
 /** A file that {@link Storage} has opened. */
@@ -15,7 +17,7 @@ record StoredFile(Path path, OpenFile file, Sessions sessions) implements AutoCl
     }
 
     void write(long offset, ByteBuffer bytes) {
-        Storage.about(path, () -> file.calls().write(offset, bytes.slice()));
+        Storage.about(path, () -> file.calls().writeOwn(offset, bytes.slice()));
     }
 
     long size() {
@@ -24,14 +26,29 @@ record StoredFile(Path path, OpenFile file, Sessions sessions) implements AutoCl
 
     /** The digest of everything from {@code start} on. */
     Digest digest(long start) {
-        ByteBuffer chunk = ByteBuffer.allocate((int) Math.max(1, Math.min(Digest.CHUNK_BYTES, size() - start)));
-        CRC32C crc = new CRC32C();
-        long length = 0;
-        do {
-            length += readInto(start + length, chunk.clear()).remaining();
-            crc.update(chunk);
-        } while (chunk.limit() == chunk.capacity());
-        return new Digest(length, (int) crc.getValue());
+        return digest(start, Long.MAX_VALUE, (chunk, offset) -> {});
+    }
+
+    /** The digest of at most so many bytes. {@code each} borrows every chunk, with its distance from the start. */
+    Digest digest(long start, long atMost, ObjLongConsumer<ByteBuffer> each) {
+        int wanted = (int) Math.max(1, Math.min(Digest.CHUNK_BYTES, size() - start + 1));
+        BufferPool.Lease lease = file.resources().buffers().takeUpTo(wanted);
+        try {
+            ByteBuffer chunk = lease.buffer();
+            CRC32C crc = new CRC32C();
+            long length = 0;
+            do {
+                chunk.clear().limit((int) Math.min(chunk.capacity(), atMost - length));
+                if (readInto(start + length, chunk).hasRemaining()) {
+                    each.accept(chunk.slice(), length);
+                    length += chunk.remaining();
+                    crc.update(chunk);
+                }
+            } while (chunk.limit() == chunk.capacity());
+            return new Digest(length, (int) crc.getValue());
+        } finally {
+            lease.release();
+        }
     }
 
     void syncAndClose() {

@@ -12,7 +12,9 @@ final class ReadPace {
     /** A Vert.x connection queues about so many buffers, whatever their size, before it reports that it is full. */
     static final int QUEUED_PIECES = 16;
 
-    private static final int MAX_QUEUED_PIECE_BYTES = 256 << 10;
+    /** A larger array does not fit the processor's cache, and G1 soon gives each a region of its own. */
+    private static final int MAX_HEAP_PIECE_BYTES = 256 << 10;
+
     private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final int MAX_BYTES = 1 << 30;
 
@@ -58,16 +60,17 @@ final class ReadPace {
     /** The size of a heap copy, such that an operator's whole prefetch stays within the stream's share. */
     int copyBytes(long demand) {
         if (demand == Long.MAX_VALUE) {
-            return MAX_BYTES;
+            return MAX_HEAP_PIECE_BYTES;
         }
         largestDemand = Math.max(largestDemand, demand);
-        return (int) Math.min(MAX_BYTES, Math.max(BufferPool.SMALL_BYTES, allowance.limitBytes() / largestDemand));
+        return (int) Math.min(
+                MAX_HEAP_PIECE_BYTES, Math.max(BufferPool.SMALL_BYTES, allowance.limitBytes() / largestDemand));
     }
 
     /** The size of a buffer for a connection's queue. It is small until the client has shown that it reads. */
     int queuedPieceBytes() {
         long earned = Math.min(consumedBytes, pool.affordableForQueues()) / 1024;
-        long bytes = Math.min(Math.min(earned, MAX_QUEUED_PIECE_BYTES), allowance.limitBytes() / QUEUED_PIECES);
+        long bytes = Math.min(Math.min(earned, MAX_HEAP_PIECE_BYTES), allowance.limitBytes() / QUEUED_PIECES);
         return (int) Math.max(BufferPool.PAGE_BYTES, Long.highestOneBit(bytes));
     }
 }
