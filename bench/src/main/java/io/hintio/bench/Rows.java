@@ -302,9 +302,17 @@ final class Rows {
                         trees.rclone(storage, true),
                         THOUSANDS,
                         0.8);
+                add(
+                        "Tree copy with nothing to do" + where,
+                        again,
+                        "the floor",
+                        trees.floorCopy(storage, true),
+                        THOUSANDS,
+                        0);
             } else {
                 add("Tree copy" + where, copy, "cp -a", trees.cp(storage), THOUSANDS, aimed ? 1.5 : 0);
             }
+            add("Tree copy" + where, copy, "the floor", trees.floorCopy(storage, false), THOUSANDS, 0);
             add(
                     "Tree listing" + where,
                     trees.hintioList(storage),
@@ -312,6 +320,15 @@ final class Rows {
                     trees.find(storage),
                     THOUSANDS,
                     aimed ? 1 : 0);
+            if (storage == TreeTrials.Storage.CEPHFS || storage == TreeTrials.Storage.LOCAL) {
+                add(
+                        "Tree listing" + where,
+                        trees.hintioList(storage),
+                        "the floor",
+                        trees.floorList(storage),
+                        THOUSANDS,
+                        0);
+            }
         }
     }
 
@@ -349,8 +366,22 @@ final class Rows {
                 THOUSANDS,
                 0.9,
                 0.9);
-        provider("Provider: read a zip, slowfs", contenders.slow(), Archive.class, "read", PASSES, 0, 10);
-        provider("Provider: write a zip, slowfs", contenders.slow(), Archive.class, "write", PASSES, 0, 10);
+        provider(
+                "Provider: read a zip, slowfs with caches",
+                contenders.slowCached(),
+                Archive.class,
+                "read",
+                PASSES,
+                0.9,
+                0.9);
+        provider(
+                "Provider: write a zip, slowfs with caches",
+                contenders.slowCached(),
+                Archive.class,
+                "write",
+                PASSES,
+                0.9,
+                0.9);
     }
 
     private void provider(

@@ -3,6 +3,8 @@ package io.hintio.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -62,6 +64,21 @@ record TreeTrials(Path root, Path data) {
                         "--metadata",
                         from,
                         to));
+    }
+
+    Trial floorCopy(Storage storage, boolean again) {
+        return trial("the floor's copy", storage, again, TreeTrials::floor);
+    }
+
+    Trial floorList(Storage storage) {
+        return trial("the floor's listing", storage, false, (from, to) -> floor(from));
+    }
+
+    private static List<String> floor(String... paths) {
+        List<String> words = new ArrayList<>(List.of(Contenders.java(), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+        Collections.addAll(words, "-cp", System.getProperty("java.class.path"), TreeFloor.class.getName());
+        Collections.addAll(words, paths);
+        return words;
     }
 
     Trial cp(Storage storage) {

@@ -2,6 +2,7 @@ package io.hintio.internal.collective;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.core.HintIOException;
 import io.hintio.core.internal.plan.Coverage;
 import io.hintio.core.internal.plan.Rounds;
 import io.hintio.core.internal.plan.Rounds.Round;
@@ -144,7 +145,13 @@ final class Exchange {
         ByteBuffer second = scratch == null ? null : scratch.buffer();
         WindowIo io = new WindowIo(collective.file(), collective.write, round.window(), window, coverage, second);
         if (collective.callsItself()) {
-            then.accept(io.moveHere(collective));
+            long count = io.moveHere(collective);
+            HintIOException cancellation = collective.cancellation();
+            if (cancellation != null) {
+                // The count may be short although the file goes on.
+                throw cancellation;
+            }
+            then.accept(count);
         } else {
             steps.perform(io, then);
         }

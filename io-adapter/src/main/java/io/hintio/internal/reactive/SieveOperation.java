@@ -138,9 +138,10 @@ final class SieveOperation extends Operation {
         return true;
     }
 
-    /** The page cache is copied at the speed of a core, and a file takes its writes one at a time. */
+    /** A file takes its writes one at a time, and a second reader gains only if the other ranks leave it a core. */
     private int cachedLanes() {
-        return write || CORES < 2 * file.spec().ranks() ? 1 : 2;
+        int ranks = file.spec().ranks();
+        return write || (ranks > 1 && CORES < 2 * ranks) ? 1 : 2;
     }
 
     /** From a lane's thread: takes the window that the lane should move next, if there is one. */
