@@ -55,7 +55,7 @@ final class Collective extends Operation {
     private long endOfFile = Long.MAX_VALUE;
     private long moved;
     private long windowBytes;
-    private boolean callsItself;
+    private @Nullable Turn turn;
 
     Collective(
             CollectiveCall call,
@@ -92,7 +92,11 @@ final class Collective extends Operation {
         if (write) {
             call.onFailure(Mono.fromRunnable(this::failedElsewhere));
         }
+        // A failure is announced early, but the caller must not hear of it before the file has noted it.
+        Sinks.Empty<Void> ended = Sinks.empty();
+        call.onFailure(ended.asMono());
         file.submit(this, (count, failure) -> {
+            ended.tryEmitEmpty();
             if (failure != null || isCancelled()) {
                 result.tryEmitError(failure != null ? failure : call.cancellation());
             } else {
@@ -208,11 +212,13 @@ final class Collective extends Operation {
         }
     }
 
-    /** An aggregator that makes its own calls first waits for what must precede them in the file's order. */
     private void begin(Range span, Runnable roles) {
-        callsItself = policy.usesOnlyPageCache() && aggregators.contains(call.rank());
-        if (callsItself) {
-            submitChild(new Turn(file, write, span), (nothing, failure) -> goOn(failure, () -> steps.later(roles)));
+        if (policy.usesOnlyPageCache() && aggregators.contains(call.rank())) {
+            submitChild(new Turn(span, roles), (nothing, failure) -> {
+                if (turn == null) {
+                    finish(failure != null ? failure : cancellation());
+                }
+            });
         } else {
             steps.later(roles);
         }
@@ -220,15 +226,11 @@ final class Collective extends Operation {
 
     /** Whether the aggregator reads and writes on its strand, whose core has the bytes in its cache. */
     boolean callsItself() {
-        return callsItself;
+        return turn != null;
     }
 
-    /** A strand that calls the storage counts among the threads of its mount. */
+    /** The strand counts among the threads of its file's mount, so that no other mount can keep it waiting. */
     private void takeThread(Runnable work) {
-        if (!callsItself) {
-            file.resources().blocking().execute(work);
-            return;
-        }
         file.plain().queue().execute(name(write), file.spec().name(), (Work.Task) work::run, (none, noThread) -> {
             if (noThread != null) {
                 work.run();
@@ -298,6 +300,9 @@ final class Collective extends Operation {
     }
 
     private void conclude(@Nullable HintIOException failure) {
+        if (turn != null) {
+            turn.giveUp();
+        }
         long count = layout.bytesBefore(endOfFile);
         if (isCancelled() && (failure == null || failure.errorClass() == ErrorClass.GROUP_BROKEN)) {
             // The caller knows of its own cancel, so the close has nothing to report.
@@ -311,14 +316,27 @@ final class Collective extends Operation {
         }
     }
 
-    /** Does nothing, at the moment at which a read or write of the range could start. */
-    private static final class Turn extends Operation {
-        Turn(LoopFile file, boolean write, Range range) {
-            super(file, write ? Order.Kind.WRITE : Order.Kind.READ, name(write), range.offset(), range.end());
+    /** Holds the place in the file's order for all the calls that an aggregator makes itself. */
+    private final class Turn extends Operation {
+        private final Runnable roles;
+
+        Turn(Range range, Runnable roles) {
+            super(
+                    Collective.this.file,
+                    write ? Order.Kind.WRITE : Order.Kind.READ,
+                    name(write),
+                    range.offset(),
+                    range.end());
+            this.roles = roles;
         }
 
         @Override
         protected void start() {
+            turn = this;
+            steps.later(roles);
+        }
+
+        void giveUp() {
             end(0, null);
         }
     }

@@ -81,7 +81,7 @@ final class Steps {
         void untilChanged(ByteBuffer memory, int index, long seen) {
             if (!watching && !over) {
                 watching = true;
-                strand.whenChanged(memory, index, seen, this);
+                strand.whenChanged(memory, index, seen, this, this::end);
             }
         }
 
@@ -165,8 +165,12 @@ final class Steps {
             collective.finish(failure);
         } else if (failure != null && operations == 0 && !announced) {
             announced = true;
-            strand.forgetCounters();
-            collective.announce(failure);
+            HintIOException cause = failure;
+            // Only after the running task, which may yet take memory or begin a wait.
+            strand.execute(() -> {
+                strand.forgetCounters();
+                collective.announce(cause);
+            });
         }
     }
 }

@@ -36,7 +36,7 @@ final class Lane extends DriverCall {
     private long movedBytes;
     private int slowReads;
 
-    /** Without a buffer it takes no window that has gaps. */
+    /** It takes a further window with gaps only if the buffer suits that too. */
     Lane(SieveOperation operation, Access access, Window first, @Nullable ByteBuffer buffer, Outcome outcome) {
         super(operation.file, operation.name);
         this.operation = operation;
@@ -69,7 +69,9 @@ final class Lane extends DriverCall {
                 if (!operation.write && !window.hasGaps()) {
                     noteSpeed(now - began > CACHED_READ_NANOS + window.length());
                 }
-                window = now - turnBegan < TURN_NANOS ? operation.takeForLane(access, buffer != null) : null;
+                window = now - turnBegan < TURN_NANOS
+                        ? operation.takeForLane(access, buffer == null ? 0 : buffer.capacity())
+                        : null;
             }
         } catch (RuntimeException | Error failure) {
             operation.endLanes();

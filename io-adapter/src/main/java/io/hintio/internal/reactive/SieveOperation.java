@@ -145,12 +145,12 @@ final class SieveOperation extends Operation {
     }
 
     /** From a lane's thread: takes the window that the lane should move next, if there is one. */
-    synchronized @Nullable Window takeForLane(Access access, boolean hasBuffer) {
+    synchronized @Nullable Window takeForLane(Access access, int bufferBytes) {
         if (lanesEnded || isCancelled() || !access.hasNext() || !lanesMayGoOn()) {
             return null;
         }
         Window window = access.peek(sieve);
-        if (window.hasGaps() ? !hasBuffer : !lanesTakePieces()) {
+        if (window.hasGaps() ? bufferBytes < Math.min(window.length(), sizes.bufferBytes) : !lanesTakePieces()) {
             return null;
         }
         access.taken(window);

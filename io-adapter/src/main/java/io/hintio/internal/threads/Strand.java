@@ -10,6 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,13 +39,15 @@ public final class Strand implements Executor {
         final int index;
         final long seen;
         final Runnable task;
+        final Consumer<Throwable> failed;
         Lookout.@Nullable Watch watch;
 
-        Waiter(ByteBuffer memory, int index, long seen, Runnable task) {
+        Waiter(ByteBuffer memory, int index, long seen, Runnable task, Consumer<Throwable> failed) {
             this.memory = memory;
             this.index = index;
             this.seen = seen;
             this.task = task;
+            this.failed = failed;
         }
     }
 
@@ -77,9 +80,9 @@ public final class Strand implements Executor {
         }
     }
 
-    /** From a task: runs another once the long at the index differs from {@code seen}. */
-    public void whenChanged(ByteBuffer memory, int index, long seen, Runnable task) {
-        waiters.add(new Waiter(memory, index, seen, task));
+    /** From a task: runs another once the long at the index differs from {@code seen}, or {@code failed} if it cannot watch. */
+    public void whenChanged(ByteBuffer memory, int index, long seen, Runnable task, Consumer<Throwable> failed) {
+        waiters.add(new Waiter(memory, index, seen, task, failed));
     }
 
     /** From a task: stops looking at the counters, whose memory may then be freed. */
@@ -141,9 +144,15 @@ public final class Strand implements Executor {
     }
 
     private void leaveCountersToLookout() {
-        for (Waiter waiter : waiters) {
-            if (waiter.watch == null) {
-                waiter.watch = Lookout.watch(waiter.memory, waiter.index, waiter.seen, () -> execute(() -> {}));
+        for (int i = waiters.size() - 1; i >= 0; i--) {
+            Waiter waiter = waiters.get(i);
+            try {
+                if (waiter.watch == null) {
+                    waiter.watch = Lookout.watch(waiter.memory, waiter.index, waiter.seen, () -> execute(() -> {}));
+                }
+            } catch (OutOfMemoryError noThread) {
+                waiters.remove(i);
+                execute(() -> waiter.failed.accept(noThread));
             }
         }
     }

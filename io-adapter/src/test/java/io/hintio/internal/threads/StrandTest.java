@@ -37,7 +37,8 @@ class StrandTest {
         ByteBuffer memory = ByteBuffer.allocateDirect(Long.BYTES);
         CompletableFuture<Long> seen = new CompletableFuture<>();
 
-        strand.execute(() -> strand.whenChanged(memory, 0, 0, () -> seen.complete(memory.getLong(0))));
+        strand.execute(() ->
+                strand.whenChanged(memory, 0, 0, () -> seen.complete(memory.getLong(0)), seen::completeExceptionally));
         returned.acquireUninterruptibly();
         assertThat(seen).isNotDone();
         memory.putLong(0, 7);

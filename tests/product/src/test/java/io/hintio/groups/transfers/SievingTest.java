@@ -33,6 +33,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import net.openhft.chronicle.bytes.Bytes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -157,6 +159,18 @@ class SievingTest {
 
         assertThat(Fixtures.filled(target)).isEqualTo(Job.visible(CONTENT, pastTheEnd));
         assertThat(job.takeCalls(Kind.WRITE)).isEqualTo(MANY.ranges().toList());
+    }
+
+    @Test
+    void tinyWindowsDoNotShrinkTheCallsOfTheLargeOnesAfterThem() {
+        Stream<Range> tiny = LongStream.range(0, 4)
+                .boxed()
+                .flatMap(pair -> View.strided(pair * 100_000, 8, 16, 2).ranges());
+        View view = View.of(
+                Stream.concat(tiny, View.strided(1 << 20, 100, 200, 5000).ranges())
+                        .toList());
+
+        assertThat(reads(view)).hasSize(4 + 4);
     }
 
     @Test

@@ -6,13 +6,16 @@ import static io.hintio.core.Mode.WRITE;
 import static io.hintio.groups.transfers.Job.interleaved;
 import static io.hintio.groups.transfers.Job.ranges;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.hintio.ParallelFile;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.Info;
 import io.hintio.core.Range;
 import io.hintio.core.View;
+import io.hintio.group.Group;
 import io.hintio.spi.FileSystemType;
 import io.hintio.spi.Volume;
 import io.hintio.testing.DriverCall;
@@ -29,14 +32,18 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
 
 class TwoPhaseTest {
     private static final byte[] CONTENT = Fixtures.randomBytes(4000, 9);
@@ -215,6 +222,31 @@ class TwoPhaseTest {
         assertThat(done).isNotDone();
         first.release();
         done.join();
+    }
+
+    @Test
+    void aWriteAfterACancelledCollectiveIsNotOverwrittenByIt() throws IOException {
+        List<ParallelFile> files = Flux.fromIterable(Group.inProcess(4))
+                .flatMapSequential(group -> job.io.open(group, path.toString(), WRITE.and(CREATE), Info.empty()))
+                .collectList()
+                .block();
+        Fault collective = job.driver.on(Kind.WRITE).times(1).hold();
+        List<CompletableFuture<Long>> writes = IntStream.range(0, 4)
+                .mapToObj(rank -> files.get(rank)
+                        .writeAll(SHUFFLED.apply(rank), ByteBuffer.allocate(250))
+                        .toFuture())
+                .toList();
+        collective.awaitHits(1);
+
+        writes.get(0).cancel(false);
+        CompletableFuture<?> retry =
+                files.get(0).write(0, ByteBuffer.wrap(new byte[] {7})).toFuture();
+        assertThatThrownBy(() -> retry.get(200, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+        collective.release();
+        retry.join();
+
+        assertThat(Files.readAllBytes(path)[0]).isEqualTo((byte) 7);
+        Flux.fromIterable(files).flatMap(file -> file.abort().onErrorComplete()).blockLast();
     }
 
     @ParameterizedTest
