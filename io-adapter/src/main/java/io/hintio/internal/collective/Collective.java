@@ -8,6 +8,7 @@ import io.hintio.core.Range;
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.core.internal.signal.Ending;
 import io.hintio.group.internal.CollectiveCall;
+import io.hintio.group.internal.Hosts;
 import io.hintio.internal.file.Order;
 import io.hintio.internal.file.PieceCopier;
 import io.hintio.internal.memory.Memory;
@@ -38,6 +39,8 @@ import reactor.core.publisher.Sinks;
 final class Collective extends Operation {
     /** How long a rank keeps its thread while it waits for another process. That is several rounds on a local disk. */
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     final CollectiveCall call;
 
@@ -76,9 +79,16 @@ final class Collective extends Operation {
         this.layout = layout;
         this.memory = memory;
         this.policy = new Policy(file, write);
-        Strand strand = new Strand(this::takeThread, call.hostShare().isInOneJvm() ? 0 : PATIENCE_NANOS);
+        Strand strand = new Strand(this::takeThread, hasCoreToWaitOn(call) ? PATIENCE_NANOS : 0);
         this.peers = call.signallingOn(strand);
         this.steps = new Steps(file.resources().buffers(), this, strand);
+    }
+
+    /** Ranks that outnumber the cores would take the time for their naps from those that they wait for. */
+    private static boolean hasCoreToWaitOn(CollectiveCall call) {
+        Hosts hosts = call.hosts();
+        return !call.hostShare().isInOneJvm()
+                && hosts.ranksOn(hosts.hostOf(call.rank())).size() <= CORES;
     }
 
     static String name(boolean write) {
