@@ -64,8 +64,7 @@ final class Policy {
 
     /** Whether a call only copies to or from this host's page cache, so that several at once would gain nothing. */
     boolean usesOnlyPageCache() {
-        return file.spec().volume().isLocal()
-                && file.plain().directIo() == null
+        return file.plain().usesLocalCache()
                 && file.plain().locks().scopeOfPlainAccess(write) == RangeLocks.Scope.NOBODY
                 && !(write && WriteSieving.isAllowed(file.plain()));
     }

@@ -235,7 +235,7 @@ public final class FileCalls {
     }
 
     private int moveBytes(Use use, long offset, Memory memory) {
-        boolean cached = !use.write && file.spec().volume().isLocal() && file.directIo() == null;
+        boolean cached = !use.write && file.usesLocalCache();
         Transfer transfer = new Transfer(
                 file,
                 use,

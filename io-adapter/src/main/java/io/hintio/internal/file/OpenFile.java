@@ -211,6 +211,11 @@ public final class OpenFile {
         return directIo;
     }
 
+    /** Whether every transfer goes through the page cache of a local disk. */
+    public boolean usesLocalCache() {
+        return spec().volume().isLocal() && directIo == null;
+    }
+
     boolean canReadBack() {
         Descriptors open = descriptors;
         return open == null || (open.readable() && isRegular());

@@ -79,7 +79,7 @@ final class SieveOperation extends Operation {
         }
         sizes = new SieveSizes(file, write, span.length());
         sieve = sizes.sieve;
-        cached = file.spec().volume().isLocal() && file.plain().directIo() == null;
+        cached = file.plain().usesLocalCache();
         if (file.plain().isAtomic() && span.length() > 0) {
             RangeWork.locked(file, this, write, span, this::startUnderOneLock, this::finish);
         } else {
