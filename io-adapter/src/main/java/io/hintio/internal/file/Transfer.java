@@ -8,6 +8,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.Memory;
 import io.hintio.internal.mount.Trait;
+import io.hintio.internal.mount.Trust;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.threads.Attempts;
 import io.hintio.spi.DriverFile;
@@ -219,10 +220,18 @@ public final class Transfer implements Attempts {
     }
 
     private long read(DriverFile descriptor) throws IOException {
+        Trust trust = file.spec().mount().trust();
+        if (buffer().remaining() > file.knownSize() - position()
+                && direct == null
+                && trust.has(Trait.MISREADS_ACROSS_THE_END)
+                && file.isRegular()) {
+            int existing = (int) Math.max(0, Math.min(Controls.size(file) - position(), buffer().remaining()));
+            return existing == 0 ? 0 : descriptor.read(position(), buffer().slice(buffer().position(), existing));
+        }
         try {
             return descriptor.read(position(), buffer());
         } catch (IOException | HintIOException failure) {
-            if (!file.spec().mount().trust().has(Trait.FAILS_PAST_CACHED_SIZE)) {
+            if (!trust.has(Trait.FAILS_PAST_CACHED_SIZE)) {
                 throw failure;
             }
             // Asking for the size refreshes it, so a second failure is a true one.

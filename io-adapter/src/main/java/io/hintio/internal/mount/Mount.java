@@ -35,7 +35,7 @@ public final class Mount {
         this.counters = counters;
         this.volume = entry.volume();
         boolean mounted = !entry.equals(MountEntry.unmounted(entry.type()));
-        this.trust = mounted ? TrustTable.of(volume, mounts.siteTrust()) : TrustTable.KEPT_BY_DRIVER;
+        this.trust = mounted ? TrustTable.of(volume, mounts.siteTrust()) : TrustTable.ofUnmounted(volume);
     }
 
     /**

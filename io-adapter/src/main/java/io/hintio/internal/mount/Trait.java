@@ -26,6 +26,11 @@ public enum Trait {
     IGNORES_SHRINKING,
     /** A read that starts past the cached size fails, with any errno, if another host has written there. */
     FAILS_PAST_CACHED_SIZE,
+    /**
+     * If another host extends the file during a cached read across its end, the read may give its last bytes in place of
+     * its first (Ceph 16, {@code Client::_read}).
+     */
+    MISREADS_ACROSS_THE_END,
     /** The client may report success for a change of mode or owner that it does not make. */
     IGNORES_MODES,
     /** The client's own process caches names, sizes and small files for a second, out of the kernel's reach. */

@@ -13,6 +13,7 @@ import static io.hintio.internal.mount.Trait.FAILS_PAST_CACHED_SIZE;
 import static io.hintio.internal.mount.Trait.IGNORES_MODES;
 import static io.hintio.internal.mount.Trait.IGNORES_SHRINKING;
 import static io.hintio.internal.mount.Trait.LOCKS_REFRESH_BYTES;
+import static io.hintio.internal.mount.Trait.MISREADS_ACROSS_THE_END;
 import static io.hintio.internal.mount.Trait.OPENS_REFRESH_BYTES;
 import static io.hintio.internal.mount.Trait.RECHECKS_MISSING_NAMES;
 import static io.hintio.internal.mount.Trait.SHARES_INODE_NUMBERS;
@@ -27,10 +28,6 @@ import java.util.Set;
  * {@code VerificationTest}, or a line of that file system's source. Storage with no entry is trusted with nothing.
  */
 final class TrustTable {
-    /** For storage without a mount. The kernel caches nothing of it, and the seam demands the rest of its driver. */
-    static final Trust KEPT_BY_DRIVER =
-            Trust.in(EnumSet.allOf(Property.class), "").with(SHARES_INODE_NUMBERS);
-
     static final String BEEGFS_GLOBAL_LOCKS = "tuneUseGlobalFileLocks";
     static final String BEEGFS_LOCAL_LOCKS = "tuneUseGlobalFileLocks=0";
     static final String BEEGFS_HARD_LINKS = "sysCreateHardlinksAsSymlinks=0";
@@ -72,6 +69,12 @@ final class TrustTable {
         return volume.type().equals("fuse") ? trust.with(RECHECKS_MISSING_NAMES, FAILED_DIRECT_WRITES_TRUNCATE) : trust;
     }
 
+    /** For storage without a mount. The kernel caches nothing of it, and the seam demands the rest of its driver. */
+    static Trust ofUnmounted(Volume volume) {
+        Trust trust = Trust.in(EnumSet.allOf(Property.class), "").with(SHARES_INODE_NUMBERS);
+        return volume.type().equals("cephfs") ? trust.with(MISREADS_ACROSS_THE_END) : trust;
+    }
+
     private Trust entry() {
         if (volume.isLocal() || OF_ONE_HOST.contains(volume.mountType())) {
             // One kernel holds every cache and lock, and checks a new name under its directory's lock (Linux 6.1,
@@ -111,7 +114,7 @@ final class TrustTable {
     /** Tested on Ceph 16. It accepts RENAME_NOREPLACE without passing it on, and appenders overwrite each other. */
     private Trust cephFuse() {
         return trusted(FRESH_NAMES, LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK)
-                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS);
+                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS, MISREADS_ACROSS_THE_END);
     }
 
     /**

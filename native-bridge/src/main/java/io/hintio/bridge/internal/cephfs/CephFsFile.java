@@ -19,6 +19,7 @@ final class CephFsFile implements DriverFile {
     private final Descriptor descriptor;
     private final int number;
     private final RangeLocks locks;
+    private final ReadAhead readAhead;
 
     /** Whether the library may hold changes that the servers do not have. */
     private volatile boolean unsynced;
@@ -28,6 +29,7 @@ final class CephFsFile implements DriverFile {
         this.descriptor = descriptor;
         this.number = descriptor.number();
         this.locks = new RangeLocks(descriptor);
+        this.readAhead = new ReadAhead(descriptor);
     }
 
     @Override
@@ -63,7 +65,10 @@ final class CephFsFile implements DriverFile {
     @Override
     public long read(long offset, ByteBuffer target) {
         int length = Math.min(target.remaining(), MAX_TRANSFER_BYTES);
-        return connection.call(client -> check(LibCephFs.ceph_read(client.mount, number, target, length, offset)));
+        return connection.call(client -> {
+            readAhead.before(client, offset, length);
+            return check(LibCephFs.ceph_read(client.mount, number, target, length, offset));
+        });
     }
 
     @Override

@@ -40,6 +40,8 @@ final class Configuration {
         configuration.set("fuse_default_permissions", "false");
         // Without this the library would take an ACL's mask for the group's rights, and apply no umask.
         configuration.set("client_acl_type", "posix_acl");
+        // The library's read-ahead can leave stale bytes in its cache. See ReadAhead.
+        configuration.set("client_readahead_min", "0");
         configuration.dropMemoryLogs();
         Keys.requireWellFormed(configuration);
         return configuration;

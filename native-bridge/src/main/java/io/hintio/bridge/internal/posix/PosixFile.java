@@ -36,6 +36,9 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     private volatile boolean appends;
 
+    /** Serves the reads from the first refresh on, where the storage has a cache that a refresh cannot drop. */
+    private volatile @Nullable UncachedReads uncached;
+
     public PosixFile(Descriptor descriptor) {
         this.descriptor = descriptor;
         this.number = descriptor.number();
@@ -95,9 +98,11 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     @Override
     public long read(long offset, ByteBuffer target) {
+        UncachedReads around = uncached;
+        int source = around == null ? number : around.descriptor();
         try {
             return pipe == null
-                    ? Linux.check(Libc.pread(number, target, target.remaining(), offset))
+                    ? Linux.check(Libc.pread(source, target, target.remaining(), offset))
                     : pipe.read(Linux.addressOf(target), target.remaining());
         } finally {
             Reference.reachabilityFence(target);
@@ -172,6 +177,15 @@ public final class PosixFile implements DriverFile, KernelFile {
     @Override
     public void refresh() {
         PageCache.drop(number);
+        if (UncachedReads.areNeededAfterRefresh(descriptor.request())) {
+            readUncachedFromNowOn();
+        }
+    }
+
+    private synchronized void readUncachedFromNowOn() {
+        if (uncached == null) {
+            uncached = new UncachedReads(number);
+        }
     }
 
     @Override
@@ -249,6 +263,10 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     @Override
     public void close() {
+        UncachedReads around = uncached;
+        if (around != null) {
+            around.close();
+        }
         Linux.check(Libc.close(number));
     }
 }
