@@ -9,7 +9,6 @@ import static io.hintio.bench.Row.Measure.P99;
 import static io.hintio.bench.Row.Measure.PASSES;
 import static io.hintio.bench.Row.Measure.THOUSANDS;
 
-import io.hintio.bench.Contenders.Interleaving;
 import io.hintio.bench.jmh.Archive;
 import io.hintio.bench.jmh.IndexSearch;
 import io.hintio.bench.jmh.OpenClose;
@@ -43,11 +42,7 @@ final class Rows {
         table.random();
         table.sequential();
         table.open();
-        table.collective();
-        table.collectiveOnCephFs(cluster);
-        table.independent();
-        table.netCdf();
-        table.tcp();
+        table.rows.addAll(ParallelRows.all(contenders, cluster));
         table.strided();
         table.scaling();
         table.tree(trees);
@@ -139,108 +134,6 @@ final class Rows {
                 0);
         add("JVM start to first byte, blocking", blocking, "FileChannel", contenders.firstByte("jdk"), MILLIS, 0);
         add("A whole hintio copy of a small file", contenders.smallCopy(), peer + ", first byte", start, MILLIS, 0.4);
-    }
-
-    private void collective() {
-        topic = "collective";
-        for (int ranks : List.of(2, 4)) {
-            collective(ranks, "write", 6, 1.1, 1.2);
-            collective(ranks, "read", 12, 1.5, 1.4);
-        }
-        // By default, a small group whose ranks share a page cache skips two-phase I/O, and each rank reads for itself.
-        // The hint forces the two phases.
-        Interleaving forced = Interleaving.collective("read", 72, 64, "romio_cb_read=enable");
-        interleaved("Collective read, 72-byte blocks, two phases forced", contenders.local(), 2, forced, 0);
-    }
-
-    /** The three targets are those for small, middling and large blocks on the disk. */
-    private void collective(int ranks, String way, double small, double middling, double large) {
-        String work = "Collective " + way + ", ";
-        Path local = contenders.local();
-        Interleaving pages = Interleaving.collective(way, 4096, 64);
-        interleaved(work + "72-byte blocks", local, ranks, Interleaving.collective(way, 72, 64), small);
-        interleaved(work + "4 KiB blocks", local, ranks, pages, middling);
-        interleaved(
-                work + "47,008-byte blocks, 512 MiB", local, ranks, Interleaving.collective(way, 47_008, 512), large);
-        Interleaving irregular = Interleaving.collective(way, Interleaving.IRREGULAR, 39 * ranks / 2);
-        interleaved(work + "100,000 irregular pieces a rank", local, ranks, irregular, 2);
-        interleaved(work + "4 KiB blocks, slowfs", contenders.slow(), ranks, pages, 2);
-        interleaved(work + "4 KiB blocks, slowfs with caches", contenders.slowCached(), ranks, pages, 1.1);
-    }
-
-    private void collectiveOnCephFs(CephCluster cluster) {
-        topic = "collective-cephfs";
-        if (cluster.isRunning()) {
-            TwoClientTrials trials = new TwoClientTrials(contenders, cluster);
-            for (String way : List.of("write", "read")) {
-                Interleaving job = Interleaving.collective(way, 4096, 128);
-                String work = "Collective " + way + ", 4 KiB blocks, 128 MiB, CephFS";
-                add(work, trials.interleaved(true, job), "ROMIO", trials.interleaved(false, job), MIB, 1.1);
-            }
-        }
-    }
-
-    private void independent() {
-        topic = "independent";
-        String work = "Independent write, 4 KiB blocks";
-        interleaved(work, contenders.local(), 2, Interleaving.independent("write", 4096, 64), 1);
-        // Use only 8 MiB on slowfs. A contender that makes a call for each block would need minutes for 64 MiB.
-        for (int ranks : List.of(2, 4)) {
-            interleaved(
-                    work + ", 8 MiB, slowfs",
-                    contenders.slow(),
-                    ranks,
-                    Interleaving.independent("write", 4096, 8),
-                    0.35);
-            interleaved(
-                    "Independent read, 4 KiB blocks, 8 MiB, slowfs",
-                    contenders.slow(),
-                    ranks,
-                    Interleaving.independent("read", 4096, 8),
-                    1);
-        }
-    }
-
-    /** The target holds for two ranks. Collective work on the disk gets a second row, against the floor. */
-    private void interleaved(String work, Path directory, int ranks, Interleaving job, double target) {
-        InterleavedTrials trials = new InterleavedTrials(contenders, directory, ranks, job);
-        String name = ranks == 2 ? work : work + ", " + ranks + " ranks";
-        add(name, trials.hintio(), "ROMIO", trials.romio(), MIB, ranks == 2 ? target : 0);
-        if (directory.equals(contenders.local())
-                && job.access().equals("collective")
-                && job.hints().isEmpty()) {
-            add(name, trials.hintio(), "the floor", trials.floor(), MIB, 0);
-        }
-    }
-
-    private void netCdf() {
-        topic = "netcdf";
-        for (Path directory :
-                GridTrials.hasPeer(contenders) ? List.of(contenders.local(), contenders.slow()) : List.<Path>of()) {
-            for (String way : List.of("write", "read")) {
-                GridTrials trials = new GridTrials(contenders, directory, way);
-                boolean slow = directory.equals(contenders.slow());
-                String work = "netCDF " + way + ", ten fields with ghost cells" + (slow ? ", slowfs" : "");
-                add(work, trials.hintio(), "PnetCDF", trials.pnetcdf(), MIB, slow ? 2 : 1);
-            }
-        }
-    }
-
-    private void tcp() {
-        topic = "tcp";
-        for (int ranks : List.of(2, 4)) {
-            againstMpi("Collective write, 64-byte blocks", ranks, Interleaving.collective("write", 64, 64));
-            againstMpi("Collective write, 4 KiB blocks, 512 MiB", ranks, Interleaving.collective("write", 4096, 512));
-            againstMpi(
-                    "Collective read, 4 KiB blocks, 512 MiB, two phases forced",
-                    ranks,
-                    Interleaving.collective("read", 4096, 512, "romio_cb_read=enable"));
-        }
-    }
-
-    private void againstMpi(String work, int ranks, Interleaving job) {
-        GroupTrials trials = new GroupTrials(contenders, ranks, job);
-        add(work + ", " + ranks + " ranks over TCP", trials.overTcp(), "the same over MPI", trials.overMpi(), MIB, 0.8);
     }
 
     private void strided() {

@@ -225,7 +225,7 @@ public final class HintFileSystem extends LocalFileSystem {
     /** Returns false if a file has the new name. Of several hosts that want one free name, exactly one gets it. */
     @Override
     public boolean rename(Path source, Path target) throws IOException {
-        return raw().renames(checksums).lenient(raw().local(source), raw().local(target));
+        return raw().lenientRename(checksums).rename(raw().local(source), raw().local(target));
     }
 
     @Override
@@ -235,7 +235,7 @@ public final class HintFileSystem extends LocalFileSystem {
     }
 
     void renameStrictly(Path source, Path target, boolean overwrite) throws IOException {
-        raw().renames(checksums).strict(raw().local(source), raw().local(target), overwrite);
+        raw().strictRename(checksums).rename(raw().local(source), raw().local(target), overwrite);
     }
 
     @Override

@@ -341,17 +341,25 @@ final class RawHintFileSystem extends RawLocalFileSystem implements Store.Source
 
     @Override
     public boolean rename(Path source, Path target) throws IOException {
-        return renames(kept).lenient(local(source), local(target));
+        return lenientRename(kept).rename(local(source), local(target));
     }
 
     @Override
     @SuppressWarnings("deprecation") // FileContext and FileUtil.rename still come this way
     protected void rename(Path source, Path target, Options.Rename... options) throws IOException {
-        renames(kept).strict(local(source), local(target), List.of(options).contains(Options.Rename.OVERWRITE));
+        strictRename(kept).rename(local(source), local(target), List.of(options).contains(Options.Rename.OVERWRITE));
     }
 
-    Renames renames(Checksums checksums) {
-        return new Renames(storage, directories, deletes, checksums, this::directoryMode);
+    LenientRename lenientRename(Checksums checksums) {
+        return new LenientRename(storage, moves(checksums), directories, checksums, this::directoryMode);
+    }
+
+    StrictRename strictRename(Checksums checksums) {
+        return new StrictRename(storage, moves(checksums), checksums, this::directoryMode);
+    }
+
+    private Moves moves(Checksums checksums) {
+        return new Moves(storage, directories, deletes, checksums);
     }
 
     @Override
