@@ -30,7 +30,7 @@ public final class Caller {
     @Nullable
     MountQueue turn;
 
-    private @Nullable Map<List<Object>, Locator.Found> lookedUp;
+    private @Nullable Map<List<Object>, Found> lookedUp;
     private boolean metLink;
 
     private Caller(@Nullable Caller origin, boolean blocks) {
@@ -103,7 +103,7 @@ public final class Caller {
         }
     }
 
-    Locator.Found lookUp(Mount mount, Path path, Supplier<Locator.Found> lookUp) {
+    Found lookUp(Mount mount, Path path, Supplier<Found> lookUp) {
         if (blocks) {
             return lookUp.get();
         }

@@ -127,7 +127,7 @@ public final class NameOperations {
 
     private void mkdir(Place place, int permissions, Caller caller) {
         place.change(NameCall.MKDIR, caller, (namespace, path) -> namespace.createDirectory(path, permissions));
-        locator.noteDirectory(place.location());
+        locator.directories().note(place.location());
     }
 
     private void ensureDirectory(FileName name, Place place, int permissions, Caller caller) {
@@ -209,7 +209,7 @@ public final class NameOperations {
             if (afresh) {
                 throw new HintIOException(Errno.EXDEV);
             }
-            locator.forgetAll();
+            locator.directories().forgetAll();
         }
     }
 
@@ -284,7 +284,7 @@ public final class NameOperations {
 
     /** Tells the locator and the kept files that this name, and every name below it, may lead elsewhere now. */
     public void noteChange(Location location) {
-        locator.forget(location);
+        locator.directories().forget(location);
         changed.accept(location);
     }
 

@@ -273,7 +273,7 @@ public final class TreeWalk<T> {
             held--;
         }
         if (visit != null && visit.result() instanceof FileInfo info && info.kind() == FileInfo.Kind.DIRECTORY) {
-            locator.noteDirectory(locator.entryOf(directory.location, attempt.entry.path()));
+            locator.directories().note(locator.entryOf(directory.location, attempt.entry.path()));
         }
         if (visit != null && visit.descend()) {
             descend(directory, locator.entryOf(directory.location, attempt.entry.path()));

@@ -67,7 +67,7 @@ public final class Trees {
         }
         // The delete must stop at mount points, which are recognised by their real paths. So the cached links on the
         // way are dropped first, in case one is out of date. The kernel has just gone that way, so it does not hang.
-        locator.forgetWayTo(top.location());
+        locator.directories().forgetWayTo(top.location());
         Place directory = names.place(name, caller.stayingOnItsMount());
         if (locator.isMountPoint(directory.location())) {
             throw TreeWalk.mountPointFailure();

@@ -78,7 +78,7 @@ final class WalkedDirectory {
         }
         listing = StaleNames.retrying(location.mount(), namespace, path, () -> namespace.list(path));
         if (lookedUp) {
-            locator.noteDirectory(location);
+            locator.directories().note(location);
         }
         // The top directory is opened by its path, which follows a link. A delete must not go on if the directory has
         // been replaced by a link meanwhile.

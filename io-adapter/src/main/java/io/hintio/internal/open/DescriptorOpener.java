@@ -125,7 +125,7 @@ public final class DescriptorOpener {
 
     /** Locates the name again, so that the rules of the right storage apply. */
     private FileSpec relocated() {
-        locator.forgetAll();
+        locator.directories().forgetAll();
         try {
             Location found = locator.examine(plan.call().name(), Caller.blocking());
             return spec.at(

@@ -1,50 +1,48 @@
 package io.hintio.internal.partner;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import io.hintio.core.Errno;
-import io.hintio.core.HintIOException;
-import io.hintio.internal.mount.Locator;
+import io.hintio.internal.mount.MountedWalk;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the links of a path whose end need not exist. It asks the storage each time and does not use what the locator
  * remembers, because an outdated answer would file a copy under the wrong name.
  */
-final class RealPath {
-    private RealPath() {}
+final class RealPath extends MountedWalk {
+    private final Storage storage;
+    private Path reached;
+
+    private RealPath(Storage storage, Path start) {
+        this.storage = storage;
+        this.reached = start;
+    }
 
     static Path of(Storage storage, Path absolute) {
-        return below(storage, requireNonNull(absolute.getRoot()), absolute);
+        return below(storage, ROOT, absolute);
     }
 
     /** Follows the components of {@code rest}, starting from a directory whose path has no links. */
     static Path below(Storage storage, Path start, Path rest) {
-        Deque<Path> ahead = new ArrayDeque<>();
-        rest.forEach(ahead::addLast);
-        Path reached = start;
-        int linksLeft = Locator.MAX_LINKS;
-        while (!ahead.isEmpty()) {
-            Path name = ahead.removeFirst();
-            Path next = reached.resolve(name).normalize();
-            Path target = Set.of("", ".", "..").contains(name.toString())
-                    ? null
-                    : storage.readLink(next).orElse(null);
-            if (target == null) {
-                reached = next;
-            } else if (linksLeft-- == 0) {
-                throw new HintIOException(Errno.ELOOP);
-            } else {
-                reached = requireNonNullElse(target.getRoot(), reached);
-                for (int i = target.getNameCount() - 1; i >= 0; i--) {
-                    ahead.addFirst(target.getName(i));
-                }
-            }
+        RealPath walk = new RealPath(storage, start);
+        rest.forEach(walk::follow);
+        return walk.reached;
+    }
+
+    @Override
+    protected void returnToRoot() {
+        reached = ROOT;
+    }
+
+    @Override
+    protected @Nullable Path enter(Path name) {
+        Path next = reached.resolve(name).normalize();
+        Path target = Set.of("", ".", "..").contains(name.toString())
+                ? null
+                : storage.readLink(next).orElse(null);
+        if (target == null) {
+            reached = next;
         }
-        return reached;
+        return target;
     }
 }

@@ -3,6 +3,7 @@ package io.hintio.bridge.internal.cephfs;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
+import io.hintio.spi.LinkWalk;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Follows a path to its last component, as a kernel does for a mount. The library's own walk lets {@code ..} lead above
  * the client's root. Its methods block.
  */
-final class Walk implements AutoCloseable {
-    private static final int MAX_LINKS = 40;
+final class Walk extends LinkWalk implements AutoCloseable {
 
     private final Client client;
     private final Lock shape;
@@ -23,7 +23,6 @@ final class Walk implements AutoCloseable {
     private final Deque<Step> steps = new ArrayDeque<>();
 
     private String last = ".";
-    private int linksLeft = MAX_LINKS;
 
     private record Step(String name, Inode directory) {}
 
@@ -51,7 +50,7 @@ final class Walk implements AutoCloseable {
     /** Makes later walks follow no link below the directory that this path leads to now. */
     static void refuseLinksBelow(Client client, Path directory) {
         try (Walk walk = new Walk(client)) {
-            walk.follow(CStrings.nameOf(directory) + "/");
+            walk.goInto(CStrings.nameOf(directory));
             client.refusingLinks.put(directory, walk.realName());
         }
     }
@@ -64,12 +63,12 @@ final class Walk implements AutoCloseable {
             if (real != null) {
                 if (followsLink || !above.equals(path)) {
                     name = real + "/" + name.substring(CStrings.nameOf(above).length());
-                    linksLeft = 0;
+                    refuseLinks();
                 }
                 break;
             }
         }
-        follow(name);
+        last = goToParentOf(name);
     }
 
     /** What the path is or, with {@code followsLink}, what it leads to. The caller closes it. */
@@ -77,11 +76,6 @@ final class Walk implements AutoCloseable {
         try (Walk walk = to(client, path, followsLink)) {
             return Inode.required(walk.find(followsLink, want));
         }
-    }
-
-    /** Whether the path is one on which no link may be followed. */
-    boolean refusesLinks() {
-        return linksLeft == 0;
     }
 
     /** The directory reached. It belongs to this walk. */
@@ -121,60 +115,35 @@ final class Walk implements AutoCloseable {
             if (found == null || !followsLink || found.kind() != FileInfo.Kind.LINK) {
                 return found;
             }
-            follow(targetOf(found));
+            String target = targetOf(found);
+            countLink();
+            last = goToParentOf(target);
         }
     }
 
-    private void follow(String path) {
-        Deque<String> ahead = new ArrayDeque<>();
-        putInFront(path, ahead);
-        while (ahead.size() > 1 || ahead.element().equals("..")) {
-            enter(ahead.remove(), ahead);
-            if (ahead.isEmpty()) {
-                ahead.add(".");
-            }
-        }
-        last = ahead.element();
-    }
-
-    /**
-     * Puts the path's components before those still to be followed. A trailing slash becomes ".", since both require a
-     * directory.
-     */
-    private void putInFront(String path, Deque<String> ahead) {
-        if (path.startsWith("/")) {
-            returnToRoot();
-        }
-        String[] names = path.split("/", -1);
-        for (int i = names.length - 1; i >= 0; i--) {
-            ahead.addFirst(names[i].isEmpty() ? "." : names[i]);
-        }
-    }
-
-    private void enter(String name, Deque<String> ahead) {
+    @Override
+    protected @Nullable String enter(String name) {
         if (name.equals("..")) {
             if (!steps.isEmpty()) {
                 steps.removeLast().directory.close();
             }
-        } else if (!name.equals(".")) {
-            Inode next = directory().get(name, Statx.KIND);
-            switch (next.kind()) {
-                case DIRECTORY -> steps.add(new Step(name, next));
-                case LINK -> putInFront(targetOf(next), ahead);
-                case FILE, OTHER -> {
-                    next.close();
-                    throw new HintIOException(Errno.ENOTDIR);
-                }
-            }
+            return null;
         }
+        Inode next = directory().get(name, Statx.KIND);
+        if (next.kind() == FileInfo.Kind.LINK) {
+            return targetOf(next);
+        }
+        if (next.kind() != FileInfo.Kind.DIRECTORY) {
+            next.close();
+            throw new HintIOException(Errno.ENOTDIR);
+        }
+        steps.add(new Step(name, next));
+        return null;
     }
 
     /** Closes the link. */
-    private String targetOf(Inode link) {
+    private static String targetOf(Inode link) {
         try (link) {
-            if (linksLeft-- == 0) {
-                throw new HintIOException(Errno.ELOOP);
-            }
             return link.readLink();
         }
     }
@@ -188,7 +157,8 @@ final class Walk implements AutoCloseable {
         }
     }
 
-    private void returnToRoot() {
+    @Override
+    protected void returnToRoot() {
         while (!steps.isEmpty()) {
             steps.removeLast().directory.close();
         }
