@@ -4,6 +4,7 @@ import io.hintio.BlockingFile;
 import io.hintio.HintIO;
 import io.hintio.cli.copy.Contents;
 import io.hintio.cli.copy.Errors;
+import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.Hint;
@@ -89,6 +90,8 @@ final class CopyCommand implements Callable<Integer> {
         if (fileIn(from).isPresent() && fileIn(from).equals(fileIn(old))) {
             throw new HintIOException(ErrorClass.ARG, source + " and " + target + " are the same file");
         }
+        refuseDirectory(from, source, "copy it with --recursive");
+        refuseDirectory(old, target, "end its name in a slash to copy into it");
         try (Progress progress = new Progress();
                 BlockingFile in = BlockingFile.open(io, source, Mode.READ, Contents.forSource(hints.info()))) {
             if (descriptor.isPresent()) {
@@ -96,13 +99,15 @@ final class CopyCommand implements Callable<Integer> {
                 Contents.interruptibly(() -> in.copyTo(descriptor.get()::write, progress::advance));
                 return;
             }
-            FileInfo.Kind kind = old.map(FileInfo::kind).orElse(FileInfo.Kind.FILE);
             Info creating = withSourceMode(io, from);
-            if (kind == FileInfo.Kind.DIRECTORY) {
-                replaceTarget(io, in, creating, progress);
-            } else {
-                io.blocking().withCleanup(target, () -> replaceTarget(io, in, creating, progress));
-            }
+            io.blocking().withCleanup(target, () -> replaceTarget(io, in, creating, progress));
+        }
+    }
+
+    private static void refuseDirectory(Optional<FileInfo> entry, String name, String advice) {
+        if (entry.filter(found -> found.kind() == FileInfo.Kind.DIRECTORY).isPresent()) {
+            String reason = new HintIOException(Errno.EISDIR).reason() + "; " + advice;
+            throw new HintIOException(Errno.EISDIR.errorClass(), reason, Errno.EISDIR, null).during("open", name);
         }
     }
 

@@ -66,6 +66,13 @@ class CopyCommandTest {
     }
 
     @Test
+    void aNameThatTheLocaleCannotSpellIsRefusedWithTheCause() {
+        assertThat(Shell.run(directory, "LC_ALL=C hintio copy source $'m\\xc3\\xbcller'")
+                        .err())
+                .contains("the locale cannot spell this name");
+    }
+
+    @Test
     void aLongStreamKeepsItsOrderThroughPipes() {
         Shell.run(directory, """
                         cat source | hintio copy /dev/stdin piped --hint ind_rd_buffer_size=10000; cmp source piped
@@ -89,8 +96,8 @@ class CopyCommandTest {
         assertThat(Cli.run("copy", directory.resolve("no\nfile"), target))
                 .isEqualTo(new Child.Result(
                         1, "", "hintio: open " + directory + "/no\\nfile: No such file or directory (ENOENT)\n"));
-        assertThat(Cli.run("copy", directory, target).err()).contains(directory + ": Is a directory");
-        assertThat(Cli.run("copy", source, directory).err()).contains(directory + ": Is a directory");
+        assertThat(Cli.run("copy", directory, target).err()).contains(directory + ": Is a directory", "--recursive");
+        assertThat(Cli.run("copy", source, directory).err()).contains(directory + ": Is a directory", "a slash");
         assertThat(target.getParent()).isEmptyDirectory();
     }
 

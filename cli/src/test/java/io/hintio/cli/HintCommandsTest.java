@@ -1,5 +1,6 @@
 package io.hintio.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.testing.Child;
@@ -9,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code hints} and {@code check}. */
 class HintCommandsTest {
@@ -95,6 +98,38 @@ class HintCommandsTest {
                     write: striping_unit 1048576
                 F: 2 lines need a change
                 """);
+    }
+
+    @Test
+    void aLineInAnotherEncodingIsReportedAndACommentInItIsNot() throws IOException {
+        Path file =
+                Files.writeString(directory.resolve("latin"), "# m\u00fcller\n/m\u00fcller/ cb_nodes 2\n", ISO_8859_1);
+
+        assertThat(Cli.run("check", file).out())
+                .contains(":2: bad: this line is not UTF-8 text; save the file as UTF-8")
+                .contains("1 line needs a change");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '@', quoteCharacter = '`', textBlock = """
+            *.{h5,nc} cb_nodes 2           @ it matches only names that have its {
+            *.h5,*.nc cb_nodes 2           @ it matches only names that have its ,
+            *.h5: cb_nodes 2               @ it matches only names that have its :
+            /scratch/$USER/ cb_nodes 2     @ it matches only names that have its $
+            /scratch/my run/* cb_nodes 2   @ have * in place of each blank
+            "/scratch/my run/" cb_nodes 2  @ have * in place of each blank
+            run.h5 cb_nodes 2              @ a pattern must start with / or *
+            cb_nodes 2 striping_factor 8   @ cb_nodes has more than one value
+            """)
+    void checkExplainsAPatternThatWillNotMatchWhatWasMeant(String line, String explanation) throws IOException {
+        assertThat(Cli.run("check", hintFile(line + "\n")).out()).contains(explanation);
+    }
+
+    @Test
+    void checkNamesTheNulByteThatHidesALaterLineFromRomio() throws IOException {
+        assertThat(Cli.run("check", hintFile("# note\0\ncb_buffer_size 4194304\n"))
+                        .out())
+                .contains("(ROMIO stops at the NUL byte in line 1)");
     }
 
     @Test

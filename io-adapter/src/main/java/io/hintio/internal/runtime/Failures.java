@@ -34,7 +34,11 @@ public final class Failures {
             return of(cause);
         }
         if (failure instanceof InvalidPathException invalid) {
-            return new HintIOException(ErrorClass.BAD_FILE, invalid.getReason(), null, failure);
+            // Linux refuses no character but NUL.
+            String reason = invalid.getInput().contains("\0")
+                    ? invalid.getReason()
+                    : "the locale cannot spell this name; use one that can, such as LC_ALL=C.UTF-8";
+            return new HintIOException(ErrorClass.BAD_FILE, reason, null, failure);
         }
         if (failure instanceof RejectedExecutionException) {
             return new HintIOException(ErrorClass.CLOSED, "the event loop has shut down", null, failure);

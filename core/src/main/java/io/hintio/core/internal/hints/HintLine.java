@@ -43,11 +43,23 @@ record HintLine(String pattern, String key, String value, String fault) {
             return key + " has no value (a blank, = or : separates key and value)";
         }
         if (value.contains(" ") && !value.startsWith("\"")) {
-            return key + " has more than one value: " + Problem.clip(value);
+            return endsInHint(value) && HintTable.find(key).isEmpty()
+                    ? "a pattern must start with / or *, and have * in place of each blank"
+                    : key + " has more than one value: " + Problem.clip(value);
         }
         return OPENING_QUOTES.indexOf(value.charAt(0)) >= 0
                 ? "the quotes around the value of " + key + " are not paired"
                 : "";
+    }
+
+    private static boolean endsInHint(String value) {
+        String[] words = value.split(" +", -1);
+        return words.length > 1 && !HintTable.find(words[words.length - 2]).isEmpty();
+    }
+
+    /** Whether all its bytes could be decoded. */
+    boolean isText() {
+        return (pattern + key + value).indexOf('\uFFFD') < 0;
     }
 
     /** What a faulty line should have been; empty if that is not evident. */

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,6 +22,9 @@ import java.util.stream.Stream;
  */
 public record HintReview(
         int line, String text, boolean bad, boolean differs, List<String> messages, List<String> replacement) {
+    /** What a shell or a regular expression would expand, or a typist put between patterns or after one. */
+    private static final Pattern FOREIGN_SYNTAX = Pattern.compile("[{$,;|\\\\]|[:=]$");
+
     /** Reviews a whole file, and returns the lines that there is something to say about, in order. */
     public static List<HintReview> of(String name, byte[] content, long maxBuffer) {
         HintSheet sheet = HintSheet.parse(name, content, maxBuffer);
@@ -86,11 +91,17 @@ public record HintReview(
             }
         }
         for (Rule rule : sheet.rules()) {
-            String literal =
-                    CrayPattern.hasWildcards(rule.pattern()) ? "; in a hint file ? and [ are no wildcards" : "";
-            notes.put(rule.entries().get(0).origin().line(), "a path line, which ROMIO skips" + literal);
+            notes.put(rule.entries().get(0).origin().line(), "a path line, which ROMIO skips" + caveat(rule.pattern()));
         }
         return notes;
+    }
+
+    private static String caveat(String pattern) {
+        if (CrayPattern.hasWildcards(pattern)) {
+            return "; in a hint file ? and [ are no wildcards";
+        }
+        Matcher syntax = FOREIGN_SYNTAX.matcher(pattern);
+        return syntax.find() ? "; it matches only names that have its " + syntax.group() : "";
     }
 
     private static List<String> replacement(String text, List<Problem> problems) {

@@ -42,6 +42,10 @@ record HintSheet(List<Entry> plain, List<Rule> rules, List<Problem> problems) {
     private void add(HintLine line, String name, int number, Map<String, Layer> layers, long maxBuffer) {
         boolean forAll = line.pattern().isEmpty();
         Origin origin = new Origin(forAll ? Level.PLAIN_LINE : Level.PATH_LINE, name, number);
+        if (!line.isText()) {
+            // It still counts, since it matches a name that has the same stray bytes.
+            problems.add(new Problem(origin, "this line is not UTF-8 text; save the file as UTF-8", ""));
+        }
         if (!line.fault().isEmpty()) {
             problems.add(new Problem(origin, line.fault() + "; the line is skipped", line.repaired()));
             return;

@@ -111,6 +111,9 @@ final class RomioReading {
     private String cause(int number) {
         String read = RomioLine.textRead(content);
         long linesRead = (read + "x").lines().count();
+        if (number >= linesRead && new String(content, UTF_8).startsWith(read + "\0")) {
+            return " (ROMIO stops at the NUL byte in line " + linesRead + ")";
+        }
         if (number >= linesRead && content.length > RomioLine.BYTES_READ) {
             return " (ROMIO reads only the first " + RomioLine.BYTES_READ + " bytes: move the line up)";
         }
