@@ -51,11 +51,14 @@ public final class Comparison implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Path data = DataFiles.directory();
-        List<Row> all = Rows.all(
-                new Contenders(data, data.resolve("slow"), root.resolve("hintio"), data.resolve("interleaved")),
-                new TreeTrials(root, data),
-                new CephTrials(root, data),
-                new CephCluster(root, data.resolve("ceph")));
+        Contenders contenders =
+                new Contenders(data, data.resolve("slow"), root.resolve("hintio"), data.resolve("interleaved"));
+        CephCluster cluster = new CephCluster(root, data.resolve("ceph"));
+        if (writeDocs && !(cluster.isRunning() && GridTrials.hasPeer(contenders))) {
+            System.err.println("bench/run: --write-docs needs CephFS and PnetCDF, or the page would lose their rows");
+            return CommandLine.ExitCode.USAGE;
+        }
+        List<Row> all = Rows.all(contenders, new TreeTrials(root, data), new CephTrials(root, data), cluster);
         List<String> known = Stream.concat(all.stream().map(Row::topic).distinct(), Stream.of(EverydayTable.TOPIC))
                 .toList();
         if (!known.containsAll(topics) || rounds < 1) {
