@@ -30,9 +30,15 @@ public final class HintIOException extends RuntimeException {
         this(errorClass, reason, errno, cause, null, null, NO_OFFSET);
     }
 
-    /** A failed system call. */
+    /** A failed system call. Many are expected and caught, so it gets a stack trace only from {@link #during}. */
     public HintIOException(Errno errno) {
-        this(errno.errorClass(), errno.text() + " (" + errno + ")", errno, null);
+        super(null, null, true, false);
+        this.errorClass = errno.errorClass();
+        this.reason = errno.text() + " (" + errno + ")";
+        this.errno = errno;
+        this.operation = null;
+        this.path = null;
+        this.offset = NO_OFFSET;
     }
 
     private HintIOException(

@@ -1,36 +1,64 @@
 package io.hintio.cli.copy;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one thread's tasks side by side, a bounded number at a time. The close waits for them. They must not throw. */
 final class Lanes implements AutoCloseable {
-    private final int count;
-    private final Semaphore free;
+    /** A lane that finds its next task waiting saves two thread switches. */
+    private static final int MAX_UNFINISHED = 128;
+
+    private final Semaphore room = new Semaphore(MAX_UNFINISHED);
+
+    // Guarded by this.
+    private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private int idleLanes;
 
     Lanes(int count) {
-        this.count = count;
-        this.free = new Semaphore(count);
+        this.idleLanes = count;
     }
 
-    /** Waits for a free lane, and starts the task in it. */
+    /** Waits if too many tasks are unfinished. */
     void run(Runnable task) {
-        Runnable inLane = () -> {
+        room.acquireUninterruptibly();
+        if (takesLane(task)) {
+            try {
+                Contents.THREADS.execute(() -> workFrom(task));
+            } catch (OutOfMemoryError noThread) {
+                workFrom(task);
+            }
+        }
+    }
+
+    private synchronized boolean takesLane(Runnable task) {
+        if (idleLanes == 0) {
+            waiting.add(task);
+            return false;
+        }
+        idleLanes--;
+        return true;
+    }
+
+    private void workFrom(Runnable first) {
+        for (Runnable task = first; task != null; task = next()) {
             try {
                 task.run();
-            } finally {
-                free.release();
+            } catch (RuntimeException | Error broken) {
+                Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), broken);
             }
-        };
-        free.acquireUninterruptibly();
-        try {
-            Contents.THREADS.execute(inLane);
-        } catch (OutOfMemoryError noThread) {
-            inLane.run();
+            room.release();
         }
+    }
+
+    private synchronized @Nullable Runnable next() {
+        idleLanes += waiting.isEmpty() ? 1 : 0;
+        return waiting.poll();
     }
 
     @Override
     public void close() {
-        free.acquireUninterruptibly(count);
+        room.acquireUninterruptibly(MAX_UNFINISHED);
     }
 }
