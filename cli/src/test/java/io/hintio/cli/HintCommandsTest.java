@@ -119,6 +119,7 @@ class HintCommandsTest {
             /scratch/my run/* cb_nodes 2   @ have * in place of each blank
             "/scratch/my run/" cb_nodes 2  @ have * in place of each blank
             run.h5 cb_nodes 2              @ a pattern must start with / or *
+            export cb_nodes 4              @ export has more than one value
             cb_nodes 2 striping_factor 8   @ cb_nodes has more than one value
             """)
     void checkExplainsAPatternThatWillNotMatchWhatWasMeant(String line, String explanation) throws IOException {

@@ -221,12 +221,8 @@ public final class Transfer implements Attempts {
 
     private long read(DriverFile descriptor) throws IOException {
         Trust trust = file.spec().mount().trust();
-        if (buffer().remaining() > file.knownSize() - position()
-                && direct == null
-                && trust.has(Trait.MISREADS_ACROSS_THE_END)
-                && file.isRegular()) {
-            int existing = (int) Math.max(0, Math.min(Controls.size(file) - position(), buffer().remaining()));
-            return existing == 0 ? 0 : descriptor.read(position(), buffer().slice(buffer().position(), existing));
+        if (direct == null && trust.has(Trait.MISREADS_ACROSS_THE_END) && file.isRegular()) {
+            return readWithinSize(descriptor);
         }
         try {
             return descriptor.read(position(), buffer());
@@ -237,6 +233,18 @@ public final class Transfer implements Attempts {
             // Asking for the size refreshes it, so a second failure is a true one.
             return position() < descriptor.size() ? descriptor.read(position(), buffer()) : 0;
         }
+    }
+
+    private long readWithinSize(DriverFile descriptor) throws IOException {
+        ByteBuffer target = buffer();
+        long size = target.remaining() <= file.knownSize() - position() ? file.knownSize() : Controls.size(file);
+        int existing = (int) Math.max(0, Math.min(size - position(), target.remaining()));
+        long count = existing == 0 ? 0 : descriptor.read(position(), target.slice(target.position(), existing));
+        if (count < existing) {
+            // Another host may have shortened the file.
+            Controls.size(file);
+        }
+        return count;
     }
 
     /** Lets the driver attempt the prepared call from an event loop. */

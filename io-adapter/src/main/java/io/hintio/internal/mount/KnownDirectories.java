@@ -6,6 +6,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.spi.Namespace;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +30,10 @@ public final class KnownDirectories {
     private final Mounts mounts;
     private final Namespace kernel;
     private final Map<Path, Directory> directories = new ConcurrentHashMap<>();
+
+    /** The real paths of the links that have led to those directories. */
+    private final Set<Path> links = ConcurrentHashMap.newKeySet();
+
     private final Map<Path, CompletableFuture<Found>> beingLookedUp = new ConcurrentHashMap<>();
 
     /** {@code table} is the state of the mounts in which it was found, and null if it was not found. */
@@ -50,7 +55,7 @@ public final class KnownDirectories {
         this.mounts = mounts;
         this.kernel = kernel;
         // A late call may have been led to a hung mount by a new link. Later calls then find that mount for themselves.
-        mounts.startWatching(directories::clear);
+        mounts.startWatching(this::forgetAll);
     }
 
     /** It makes no call if the directory is known. */
@@ -75,8 +80,10 @@ public final class KnownDirectories {
      * name below it may lead elsewhere too.
      */
     public void forget(Location changed) {
-        if (directories.containsKey(changed.target()) || directories.containsKey(changed.real())) {
-            directories.clear();
+        if (directories.containsKey(changed.target())
+                || directories.containsKey(changed.real())
+                || links.contains(changed.real())) {
+            forgetAll();
         }
     }
 
@@ -94,6 +101,7 @@ public final class KnownDirectories {
 
     /** Drops every cached look-up. */
     public void forgetAll() {
+        links.clear();
         directories.clear();
     }
 
@@ -106,15 +114,8 @@ public final class KnownDirectories {
             this.here = root();
         }
 
-        /** Goes down from the nearest known directory. */
         Directory to(Path goal) {
-            Path at = goal;
-            Directory known = recall(at, here.table);
-            while (known == null && at.getParent() != null) {
-                at = at.getParent();
-                known = recall(at, here.table);
-            }
-            here = requireNonNullElse(known, here);
+            Path at = skipToNearestKnown(goal);
             while (!at.equals(goal)) {
                 Path name = goal.getName(at.getNameCount());
                 follow(name);
@@ -122,6 +123,19 @@ public final class KnownDirectories {
                 keep(at, here);
             }
             return here;
+        }
+
+        /** Goes to the longest start of the path that is known, and gives that. */
+        private Path skipToNearestKnown(Path goal) {
+            returnToRoot();
+            for (Path at = goal; at != null; at = at.getParent()) {
+                Directory known = recall(at, here.table);
+                if (known != null) {
+                    here = known;
+                    return at;
+                }
+            }
+            return ROOT;
         }
 
         private Directory root() {
@@ -162,7 +176,10 @@ public final class KnownDirectories {
             Path asked = automounts ? real.resolve(DOT) : real;
             Found found = caller.lookUp(mount, asked, () -> lookUpOnce(mount, asked, remembered, caller));
             if (found.link() != null && !refusesLinks()) {
-                return found.link();
+                links.add(real);
+                Path target = found.link();
+                int skipped = skipToNearestKnown(target).getNameCount();
+                return skipped == target.getNameCount() ? DOT : target.subpath(skipped, target.getNameCount());
             }
             if (!found.exists() || found.link() != null) {
                 here = parent.missing(name);
@@ -238,8 +255,8 @@ public final class KnownDirectories {
         if (directory.table == null) {
             return;
         }
-        if (directories.size() >= MAX_KEPT) {
-            directories.clear();
+        if (directories.size() + links.size() >= MAX_KEPT) {
+            forgetAll();
         }
         directories.put(path, directory);
     }

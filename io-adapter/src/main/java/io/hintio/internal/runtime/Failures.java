@@ -1,5 +1,7 @@
 package io.hintio.internal.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -34,8 +36,9 @@ public final class Failures {
             return of(cause);
         }
         if (failure instanceof InvalidPathException invalid) {
-            // Linux refuses no character but NUL.
-            String reason = invalid.getInput().contains("\0")
+            // Apart from NUL and broken text, only the locale makes the JDK refuse a name.
+            String name = invalid.getInput();
+            String reason = name.contains("\0") || !UTF_8.newEncoder().canEncode(name)
                     ? invalid.getReason()
                     : "the locale cannot spell this name; use one that can, such as LC_ALL=C.UTF-8";
             return new HintIOException(ErrorClass.BAD_FILE, reason, null, failure);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
+import io.hintio.core.Info;
 import io.hintio.core.Stats;
 import io.hintio.testing.Eventually;
 import io.hintio.testing.SlowFs;
@@ -113,6 +114,28 @@ class SwappedLinkTest {
                 server.resume();
             }
         }
+    }
+
+    @Test
+    void replacingTheSecondLinkOfAChainMovesTheNamesBehindTheFirst() throws IOException {
+        Path current =
+                Files.createSymbolicLink(healthy.resolve("current"), Files.createDirectory(healthy.resolve("old")));
+        Path file = Files.createSymbolicLink(healthy.resolve("data"), current).resolve("file");
+        try (HintIO io = Rig.plain("posix")) {
+            assertThat(mountOf(io, file)).doesNotContain(server.path().toString());
+
+            io.blocking().rename(Files.createSymbolicLink(healthy.resolve("next"), server.path()), current);
+
+            assertThat(mountOf(io, file)).contains(server.path().toString());
+        }
+    }
+
+    private static String mountOf(HintIO io, Path file) {
+        return io.blocking()
+                .hints(file, Info.empty())
+                .get("hintio_mount")
+                .orElseThrow()
+                .value();
     }
 
     @Test

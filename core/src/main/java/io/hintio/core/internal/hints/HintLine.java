@@ -43,7 +43,10 @@ record HintLine(String pattern, String key, String value, String fault) {
             return key + " has no value (a blank, = or : separates key and value)";
         }
         if (value.contains(" ") && !value.startsWith("\"")) {
-            return endsInHint(value) && HintTable.find(key).isEmpty()
+            return endsInHint(value)
+                            && (key.matches(".*[/*.].*")
+                                    || (!pattern.isEmpty()
+                                            && HintTable.find(key).isEmpty()))
                     ? "a pattern must start with / or *, and have * in place of each blank"
                     : key + " has more than one value: " + Problem.clip(value);
         }

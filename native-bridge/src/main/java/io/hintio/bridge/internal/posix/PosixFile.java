@@ -36,13 +36,14 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     private volatile boolean appends;
 
-    /** Serves the reads from the first refresh on, where the storage has a cache that a refresh cannot drop. */
-    private volatile @Nullable UncachedReads uncached;
+    /** Null unless the storage has a cache that a refresh cannot drop. */
+    private final @Nullable UncachedReads uncached;
 
     public PosixFile(Descriptor descriptor) {
         this.descriptor = descriptor;
         this.number = descriptor.number();
         this.pipe = descriptor.kind() == Kind.PIPE ? new PipeCalls(number) : null;
+        this.uncached = UncachedReads.areNeededFor(descriptor.request()) ? new UncachedReads(descriptor) : null;
         this.transfersOnLoop = descriptor.onLoop();
         this.overlapsRequests = !descriptor.onLoop() && AioWrite.gains(descriptor.request());
     }
@@ -98,8 +99,7 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     @Override
     public long read(long offset, ByteBuffer target) {
-        UncachedReads around = uncached;
-        int source = around == null ? number : around.descriptor();
+        int source = uncached == null ? number : uncached.descriptorToRead();
         try {
             return pipe == null
                     ? Linux.check(Libc.pread(source, target, target.remaining(), offset))
@@ -177,14 +177,8 @@ public final class PosixFile implements DriverFile, KernelFile {
     @Override
     public void refresh() {
         PageCache.drop(number);
-        if (UncachedReads.areNeededAfterRefresh(descriptor.request())) {
-            readUncachedFromNowOn();
-        }
-    }
-
-    private synchronized void readUncachedFromNowOn() {
-        if (uncached == null) {
-            uncached = new UncachedReads(number);
+        if (uncached != null) {
+            uncached.refresh();
         }
     }
 
@@ -211,6 +205,13 @@ public final class PosixFile implements DriverFile, KernelFile {
     @Override
     public void sync() {
         Linux.check(Libc.fsync(number));
+        noteMeeting();
+    }
+
+    private void noteMeeting() {
+        if (uncached != null) {
+            uncached.noteMeeting();
+        }
     }
 
     @Override
@@ -230,6 +231,7 @@ public final class PosixFile implements DriverFile, KernelFile {
     @Override
     public boolean tryLock(long offset, long length, boolean exclusive) {
         if (setLock(exclusive ? F_WRLCK : F_RDLCK, offset, length) == 0) {
+            noteMeeting();
             return true;
         }
         int errno = Linux.lastError();
@@ -263,9 +265,8 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     @Override
     public void close() {
-        UncachedReads around = uncached;
-        if (around != null) {
-            around.close();
+        if (uncached != null) {
+            uncached.close();
         }
         Linux.check(Libc.close(number));
     }

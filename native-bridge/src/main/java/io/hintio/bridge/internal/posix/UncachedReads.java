@@ -2,6 +2,9 @@ package io.hintio.bridge.internal.posix;
 
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.core.Errno;
+import io.hintio.core.internal.text.Logs;
+import io.hintio.core.internal.text.Printable;
 import io.hintio.spi.OpenRequest;
 import java.nio.file.Path;
 
@@ -12,28 +15,61 @@ import java.nio.file.Path;
  * alignment.
  */
 final class UncachedReads {
-    private final int original;
-    private int number = -1;
+    private static final int UNOPENED = -1;
 
-    UncachedReads(int original) {
+    private final Descriptor original;
+    private volatile boolean meetsWriters;
+    private volatile boolean wanted;
+
+    /** Guarded by this. */
+    private int number = UNOPENED;
+
+    UncachedReads(Descriptor original) {
         this.original = original;
     }
 
-    static boolean areNeededAfterRefresh(OpenRequest request) {
+    static boolean areNeededFor(OpenRequest request) {
         return request.volume().mountType().equals("fuse.ceph-fuse") && !request.has(OpenRequest.Flag.DIRECT);
     }
 
-    /** Opens it at the first call, so that a file which is only written costs nothing more. Blocks. */
-    synchronized int descriptor() {
-        if (number < 0) {
-            byte[] sameFile = Linux.cString(Path.of("/proc/self/fd", Integer.toString(original)));
-            number = (int) Linux.check(Libc.open(sameFile, Linux.O_RDONLY | Linux.O_DIRECT | Linux.O_CLOEXEC, 0));
+    /** Notes a sync or a lock, by which a program meets other writers. A file that is merely opened keeps its cache. */
+    void noteMeeting() {
+        meetsWriters = true;
+    }
+
+    void refresh() {
+        if (meetsWriters) {
+            wanted = true;
+        }
+    }
+
+    /** Blocks. */
+    int descriptorToRead() {
+        return wanted ? opened() : original.number();
+    }
+
+    /** Only at the first read, so that a file which is only written costs nothing more. */
+    private synchronized int opened() {
+        if (number == UNOPENED) {
+            byte[] sameFile = Linux.cString(Path.of("/proc/self/fd", Integer.toString(original.number())));
+            int result = Libc.open(sameFile, Linux.O_RDONLY | Linux.O_DIRECT | Linux.O_CLOEXEC, 0);
+            if (result < 0 && Linux.lastError() == Errno.EACCES.number()) {
+                // An open file stays readable whatever its mode becomes.
+                Logs.of(UncachedReads.class)
+                        .warn(
+                                "{}",
+                                Printable.of(
+                                        original.request().path()
+                                                + " may no longer be opened for reading, so it is read through a cache that can be stale"));
+                result = original.number();
+            }
+            number = (int) Linux.check(result);
         }
         return number;
     }
 
     synchronized void close() {
-        if (number >= 0) {
+        if (number != UNOPENED && number != original.number()) {
             Libc.close(number);
         }
     }
