@@ -30,8 +30,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A name is published by a hard link, on storage whose links are not what they should be. */
 class PublishingByLinkTest {
@@ -144,15 +147,47 @@ class PublishingByLinkTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"ESTALE", "EIO", "ENOENT"})
+    void aClaimThatCollidesWithTheRemovalOfAnotherIsMadeAgain(Errno errno) throws IOException {
+        AtomicInteger failuresLeft = new AtomicInteger(2);
+        Runnable collide = () -> {
+            if (failuresLeft.getAndDecrement() > 0) {
+                throw new HintIOException(errno);
+            }
+        };
+        try (SlowFs unknown = SlowFs.mount(directory, Duration.ZERO);
+                HintIO io = using(new OddDriver(Files::createLink, collide))) {
+            Path name = unknown.resolve("name");
+            Path second = Files.writeString(unknown.resolve("second"), "second");
+
+            io.renameIfAbsent(Files.writeString(unknown.resolve("first"), "first"), name)
+                    .block();
+            failuresLeft.set(2);
+            assertThat(failureOf(io.renameIfAbsent(second, name)).errorClass()).isEqualTo(ErrorClass.FILE_EXISTS);
+            failuresLeft.set(Integer.MAX_VALUE);
+            assertThat(failureOf(io.renameIfAbsent(second, unknown.resolve("free"))))
+                    .as("a failure that lasts")
+                    .hasMessageContaining(errno.name());
+
+            assertThat(name).hasContent("first");
+            assertThat(unknown.backing().toFile().list()).containsExactlyInAnyOrder("name", "second");
+        }
+    }
+
     private static HintIO linkingBy(Link link, String... variablesAndValues) {
+        return using(new OddDriver(link, () -> {}), variablesAndValues);
+    }
+
+    private static HintIO using(OddDriver driver, String... variablesAndValues) {
         return HintIO.builder()
-                .component(new OddDriver(link))
+                .component(driver)
                 .settings(Fixtures.settings(variablesAndValues).with("HINTIO_DRIVERS", "odd"))
                 .build();
     }
 
     /** The nio driver, with no exclusive rename and another way to make a hard link. */
-    private record OddDriver(Link link) implements Driver {
+    private record OddDriver(Link link, Runnable beforeNewDirectory) implements Driver {
         @Override
         public String name() {
             return "odd";
@@ -189,6 +224,9 @@ class PublishingByLinkTest {
                     Namespace.class.getClassLoader(), new Class<?>[] {Namespace.class}, (proxy, method, arguments) -> {
                         if (method.getName().equals("renameIfAbsent")) {
                             return false;
+                        }
+                        if (method.getName().equals("createDirectory")) {
+                            beforeNewDirectory.run();
                         }
                         if (method.getName().equals("createLink")) {
                             link.make((Path) arguments[0], (Path) arguments[1]);

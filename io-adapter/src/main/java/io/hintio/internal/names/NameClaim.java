@@ -10,12 +10,13 @@ import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.mount.StaleNames;
 import io.hintio.internal.runtime.Failures;
+import io.hintio.internal.threads.Backoff;
+import io.hintio.internal.threads.Waiting;
 import io.hintio.spi.Namespace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 
 /**
@@ -26,6 +27,7 @@ final class NameClaim implements AutoCloseable {
     private static final Logger LOG = Logs.of(NameClaim.class);
     private static final long FIRST_RETRY_NANOS = 1_000_000;
     private static final long LONGEST_RETRY_NANOS = 200_000_000;
+    private static final int MAX_COLLISIONS = 8;
 
     private final Mount mount;
     private final Namespace namespace;
@@ -44,29 +46,37 @@ final class NameClaim implements AutoCloseable {
      */
     static NameClaim take(Mount mount, Namespace namespace, Path name) throws IOException {
         Path directory = directoryFor(name);
-        long began = System.nanoTime();
-        for (long pause = FIRST_RETRY_NANOS; ; pause = Math.min(2 * pause, LONGEST_RETRY_NANOS)) {
+        Backoff backoff = new Backoff(FIRST_RETRY_NANOS, LONGEST_RETRY_NANOS);
+        int collisions = 0;
+        while (true) {
             try {
                 mount.count(NameCall.MKDIR, 1);
                 namespace.createDirectory(directory, 0777);
                 return new NameClaim(mount, namespace, directory);
             } catch (IOException | HintIOException failure) {
-                if (!Failures.is(failure, Errno.EEXIST)) {
+                if (!Failures.is(failure, Errno.EEXIST)
+                        && (!mayHaveCollided(failure) || ++collisions > MAX_COLLISIONS)) {
                     throw failure;
                 }
             }
-            LockSupport.parkNanos(pause);
+            long pause = backoff.nextPauseNanos();
+            Waiting.pause(pause);
             // Most claims end at once. A look-up that meets the holder's link can hang GlusterFS 10's client.
             if (pause == LONGEST_RETRY_NANOS && exists(mount, namespace, name)) {
                 throw new HintIOException(Errno.EEXIST);
             }
-            if (System.nanoTime() - began > mount.lockTimeout().toNanos()) {
+            if (backoff.hasLasted(mount.lockTimeout())) {
                 throw new HintIOException(
                         ErrorClass.IO,
                         "the name stayed claimed for HINTIO_LOCK_TIMEOUT. If no program is publishing it, remove the directory "
                                 + directory);
             }
         }
+    }
+
+    /** GlusterFS keeps a directory on every server, and fails an attempt that finds the claim half removed. */
+    private static boolean mayHaveCollided(Exception failure) {
+        return Failures.is(failure, Errno.ESTALE, Errno.EIO, Errno.ENOENT);
     }
 
     /** Names that differ only in case share a claim, since some storage takes them for one name. */
