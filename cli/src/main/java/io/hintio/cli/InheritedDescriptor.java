@@ -8,6 +8,7 @@ import com.sun.jna.Platform;
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.spi.LinkWalk;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -27,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * to the inherited descriptor itself.
  */
 final class InheritedDescriptor {
-    private static final int MAX_LINKS = 40;
     private static final long FULL_PIPE_PAUSE_NANOS = 1_000_000;
 
     private final String name;
@@ -62,7 +62,7 @@ final class InheritedDescriptor {
         try {
             Path path = Path.of(name.replaceFirst("^[a-z0-9]+:(?=/dev/|/proc/)", ""))
                     .toAbsolutePath();
-            for (int links = 0; links < MAX_LINKS; links++) {
+            for (int links = 0; links < LinkWalk.MAX_LINKS; links++) {
                 Path parent = path.getParent();
                 String last = String.valueOf(path.getFileName());
                 if (parent != null
@@ -101,7 +101,7 @@ final class InheritedDescriptor {
         try {
             return channel.write(bytes);
         } catch (IOException failure) {
-            throw failure(String.valueOf(failure.getMessage()), failure);
+            throw failure(Errno.ofMessage(String.valueOf(failure.getMessage())), failure);
         }
     }
 
@@ -118,17 +118,13 @@ final class InheritedDescriptor {
             if (failure.getErrorCode() == Errno.EAGAIN.number() || failure.getErrorCode() == Errno.EINTR.number()) {
                 return 0;
             }
-            throw failure(String.valueOf(failure.getMessage()), failure);
+            throw failure(Errno.of(failure.getErrorCode()), failure);
         }
     }
 
-    /** The JDK tells the cause only in words. */
-    private HintIOException failure(String message, Exception cause) {
-        for (Errno errno : Errno.values()) {
-            if (message.endsWith(errno.text())) {
-                return new HintIOException(errno).during("write", name);
-            }
-        }
-        return new HintIOException(ErrorClass.IO, message, null, cause).during("write", name);
+    private HintIOException failure(Optional<Errno> errno, Exception cause) {
+        return errno.map(HintIOException::new)
+                .orElseGet(() -> new HintIOException(ErrorClass.IO, String.valueOf(cause.getMessage()), null, cause))
+                .during("write", name);
     }
 }

@@ -1,6 +1,9 @@
 package io.hintio.core;
 
+import io.hintio.core.internal.text.Strerror;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The operating system's reasons for a failed file call, with Linux's numbers and texts. */
 public enum Errno {
@@ -67,12 +70,34 @@ public enum Errno {
         return Optional.empty();
     }
 
+    /**
+     * The error that the message of a JDK exception stands for, if any. A translated message is understood once a
+     * {@code HintIO} has loaded its native code.
+     */
+    public static Optional<Errno> ofMessage(String message) {
+        return beginning(message, Errno::text).or(() -> beginning(message, errno -> Strerror.of(errno.number)));
+    }
+
+    /** The JDK may add words, and one text may begin with another, so the longest that fits counts. */
+    private static Optional<Errno> beginning(String message, Function<Errno, @Nullable String> texts) {
+        Errno found = null;
+        int longest = 0;
+        for (Errno errno : values()) {
+            String text = texts.apply(errno);
+            if (text != null && text.length() > longest && message.startsWith(text)) {
+                found = errno;
+                longest = text.length();
+            }
+        }
+        return Optional.ofNullable(found);
+    }
+
     /** The number on Linux. */
     public int number() {
         return number;
     }
 
-    /** The text of {@code strerror}. */
+    /** The text of {@code strerror} in English. */
     public String text() {
         return text;
     }

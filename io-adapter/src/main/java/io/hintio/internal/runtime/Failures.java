@@ -95,9 +95,7 @@ public final class Failures {
         if (text.contains("NOFOLLOW_LINKS")) {
             return Optional.of(Errno.ELOOP);
         }
-        return Arrays.stream(Errno.values())
-                .filter(errno -> text.startsWith(errno.text()))
-                .findFirst();
+        return Errno.ofMessage(text);
     }
 
     /** Runs a callback. What it throws must not reach the thread's other work, where it would stall other files. */

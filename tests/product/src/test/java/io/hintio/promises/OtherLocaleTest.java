@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
 import io.hintio.core.Errno;
-import io.hintio.testing.Child;
+import io.hintio.core.Mode;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Fixtures;
-import io.hintio.testing.Machine;
+import io.hintio.testing.German;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,18 +28,11 @@ class OtherLocaleTest {
 
     @BeforeAll
     static void compileGerman() {
-        Machine.requireProgram("localedef");
-        Machine.require(
-                Files.exists(Path.of("/usr/share/i18n/locales/de_DE"))
-                        && Files.exists(Path.of("/usr/share/locale/de/LC_MESSAGES/libc.mo")),
-                "the C library's German locale and messages");
-        Child.of("localedef", "-i", "de_DE", "-f", "UTF-8", locales + "/de_DE.UTF-8")
-                .run()
-                .succeeded();
+        German.compileInto(locales);
     }
 
     @Test
-    void callsAboutNamesGiveTheirErrnosInGerman() throws IOException {
+    void namesOpensAndTransfersGiveTheirErrnosInGerman() throws IOException {
         Files.createFile(directory.resolve("file"));
         Files.createDirectories(directory.resolve("full/entry"));
         Files.createDirectory(directory.resolve("empty"));
@@ -48,13 +42,14 @@ class OtherLocaleTest {
                 .args("posix", "nio")
                 .directory(directory)
                 .env("LOCPATH", locales.toString())
-                .env("LC_ALL", "de_DE.UTF-8")
+                .env("LC_ALL", German.LOCALE)
                 .env("LANGUAGE", "de")
                 .run()
                 .succeeded()
                 .out();
 
-        String errnos = "[ENOTDIR, ENOTDIR, ENOTEMPTY, EPERM, ENOTEMPTY, ENOTDIR, ELOOP, ENAMETOOLONG]";
+        String errnos =
+                "[ENOTDIR, ENOTDIR, ENOTEMPTY, EPERM, ENOTEMPTY, ENOTDIR, ELOOP, ENAMETOOLONG, ENOTDIR, ELOOP, EISDIR, ENOSPC]";
         assertThat(out.lines()).containsExactly("Ist kein Verzeichnis", errnos, errnos);
     }
 
@@ -78,7 +73,11 @@ class OtherLocaleTest {
                                     io.deleteDirectory("full"),
                                     io.list("file"),
                                     io.stat("loop"),
-                                    io.stat("x".repeat(300)))
+                                    io.stat("x".repeat(300)),
+                                    io.open("file/below", Mode.READ),
+                                    io.open("loop", Mode.READ),
+                                    io.open("empty", Mode.WRITE),
+                                    io.withFile("/dev/full", Mode.WRITE, full -> full.write(0, ByteBuffer.allocate(1))))
                             .map(call -> Fixtures.failureOf(call)
                                     .errno()
                                     .map(Errno::name)

@@ -16,6 +16,9 @@ public final class MoreLibc {
 
     public static native int fcntl(int descriptor, int command, long argument);
 
+    /** Gives the address of the text. */
+    public static native long strerror(int errno);
+
     /** For the calls of asynchronous I/O. */
     public static native long syscall(long number, long a, long b, long c, long d, long e);
 

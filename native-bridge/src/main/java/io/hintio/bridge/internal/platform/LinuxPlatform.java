@@ -3,9 +3,11 @@ package io.hintio.bridge.internal.platform;
 import com.sun.jna.Pointer;
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.bridge.internal.libc.MoreLibc;
 import io.hintio.bridge.internal.libc.PageCache;
 import io.hintio.bridge.internal.libc.Stat;
 import io.hintio.core.Errno;
+import io.hintio.core.internal.text.Strerror;
 import io.hintio.core.spi.UnavailableException;
 import io.hintio.internal.runtime.Platform;
 import io.hintio.spi.Namespace;
@@ -13,6 +15,7 @@ import io.hintio.spi.Volume;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Names, {@code statfs} and raw memory, for the adapter layer. */
@@ -29,6 +32,15 @@ public final class LinuxPlatform implements Platform {
     public void load() throws UnavailableException {
         Linux.require();
         NameCalls.bind();
+        Strerror.install(new LibcTexts());
+    }
+
+    /** Not a lambda, which would lengthen every start. */
+    private static final class LibcTexts implements IntFunction<String> {
+        @Override
+        public String apply(int errno) {
+            return new Pointer(MoreLibc.strerror(errno)).getString(0, System.getProperty("sun.jnu.encoding"));
+        }
     }
 
     @Override
