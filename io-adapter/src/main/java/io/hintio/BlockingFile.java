@@ -113,7 +113,7 @@ public final class BlockingFile implements AutoCloseable {
      * As {@link #open(HintIO, Path, Modes, Info)}, with the permissions for a new file.
      *
      * @param permissions the mode bits, from 0 to 07777, that the file gets if this open creates it. The umask is taken
-     *     off them, and the hint {@code file_perm} overrides them.
+     *     off them, and the hint {@code file_perm} overrides them where it differs from their lowest nine.
      */
     public static BlockingFile open(HintIO io, Path path, Modes mode, Info info, int permissions) {
         NameOperations.requirePermissions(permissions);
@@ -307,12 +307,15 @@ public final class BlockingFile implements AutoCloseable {
         withBuffers(BufferedFile::drop);
     }
 
-    /** As {@link #dropBuffers}, and the file does without buffers from then on. */
+    /**
+     * As {@link #dropBuffers}, and the file does without buffers from then on. A pipe that has been read ahead keeps its
+     * read buffer, since those bytes cannot be read again.
+     */
     public void stopBuffering() {
         withBuffers(buffered -> {
             buffered.writeThrough();
             buffered.drop();
-            buffers = null;
+            buffers = buffered.holdsBytesOfPipe() ? buffered : null;
         });
     }
 

@@ -147,7 +147,7 @@ final class Opens {
     }
 
     private static Info withMode(Info info, int mode) {
-        return info.with("file_perm", "0" + Integer.toOctalString(mode));
+        return info.with("file_perm", "0" + Integer.toOctalString(mode & 0777));
     }
 
     /**

@@ -74,7 +74,7 @@ public final class BlockingChannel implements SeekableByteChannel {
         }
         synchronized (this) {
             long offset = position();
-            int count = checked(() -> fill(offset, target));
+            int count = checked(() -> file.isPipe() ? file.read(offset, target) : fill(offset, target));
             position = offset + count;
             return count == 0 ? -1 : count;
         }
@@ -156,12 +156,9 @@ public final class BlockingChannel implements SeekableByteChannel {
     @Override
     public void close() throws IOException {
         refuseLoop();
-        synchronized (this) {
-            if (open) {
-                open = false;
-                change(file::close);
-            }
-        }
+        // Not under the lock, which a call that waits for a pipe holds until this ends it.
+        open = false;
+        change(file::close);
     }
 
     private void checkWritable() throws ClosedChannelException {

@@ -64,9 +64,11 @@ public final class BufferedFile implements Allowance.Idler {
             return file.calls().read(offset, target);
         }
         flush();
-        if (!(positional && cheapCalls) && lock.tryLock()) {
+        // The buffers may hold a pipe's next bytes, so no read may pass them.
+        boolean mayPass = positional && !file.isPipe();
+        if (!(mayPass && cheapCalls) && lockToRead()) {
             try {
-                if (!positional || reads.expects(offset, target.remaining())) {
+                if (!mayPass || reads.expects(offset, target.remaining())) {
                     int count = reads.read(offset, target);
                     noteUse(count);
                     return count;
@@ -78,7 +80,21 @@ public final class BufferedFile implements Allowance.Idler {
         return reads.readUnbuffered(offset, target);
     }
 
-    public void write(long offset, ByteBuffer source) {
+    private boolean lockToRead() {
+        if (file.isPipe()) {
+            lock.lock();
+            return true;
+        }
+        return lock.tryLock();
+    }
+
+    /** Whether a pipe's bytes are in the buffers, and would be lost with them. */
+    public boolean holdsBytesOfPipe() {
+        return file.isPipe() && unbuffered(reads::holdsAny);
+    }
+
+    public void write(long given, ByteBuffer source) {
+        long offset = file.spec().has(Mode.APPEND) ? 0 : given;
         int length = source.remaining();
         if (writes == null || offset < 0 || offset + length < offset || file.isClosing()) {
             file.calls().write(offset, source);

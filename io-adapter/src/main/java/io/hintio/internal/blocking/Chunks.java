@@ -59,8 +59,13 @@ final class Chunks {
             }
             fill(offset, buffer, true);
         }
-        // A pipe or a device has more bytes than its size says.
-        if (!moreKnown && offset != NONE && offset + buffer.limit() > expectedBytes && end() == Long.MAX_VALUE) {
+        // A pipe or a device has more bytes than its size says. So has a file in /proc, but the kernel makes that anew
+        // for each read that is out of order.
+        if (!in.isRegular()
+                && !moreKnown
+                && offset != NONE
+                && offset + buffer.limit() > expectedBytes
+                && end() == Long.MAX_VALUE) {
             whenMore.run();
         }
         return offset;

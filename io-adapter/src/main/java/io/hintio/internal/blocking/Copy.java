@@ -91,7 +91,8 @@ public final class Copy {
             // If holes were skipped, a device would keep its old bytes there, and a pipe's reader would get no zeros.
             return new Copy(in, writer, writeBytes, Way.IN_ORDER, progress).run();
         }
-        if (out.knownSize() > 0) {
+        // Others may have written since the open, except to a replacement, which has no name that they know.
+        if (out.knownSize() > 0 || !out.spec().has(Mode.REPLACE)) {
             out.calls().setSize(0);
         }
         Way way = in.isRegular() && in.knownSize() > SMALL_BYTES ? Way.SKIPPING_ZEROS : Way.ANY_ORDER;

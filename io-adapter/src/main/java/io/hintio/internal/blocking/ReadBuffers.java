@@ -167,6 +167,10 @@ final class ReadBuffers {
         drop();
     }
 
+    boolean holdsAny() {
+        return current.limit() > 0;
+    }
+
     private boolean holds(long offset) {
         return offset >= start && offset - start < current.limit();
     }

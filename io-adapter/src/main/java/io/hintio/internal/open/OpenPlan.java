@@ -58,16 +58,16 @@ public record OpenPlan(
         set(flags, OpenRequest.Flag.TRUNCATE, call.has(Mode.TRUNCATE));
         set(flags, OpenRequest.Flag.NO_FOLLOW, !location.examined() || call.has(Mode.NO_FOLLOW));
         set(flags, OpenRequest.Flag.LINK_FREE, location.isLinkFree());
-        OpenRequest request = new OpenRequest(
-                location.path(),
-                flags,
-                hints.source(HintTable.FILE_PERM) == Hint.Source.DEFAULT
-                                && call.permissions().isPresent()
-                        ? call.permissions().getAsInt()
-                        : hints.get(HintTable.FILE_PERM),
-                location.volume(),
-                hints.values());
+        OpenRequest request =
+                new OpenRequest(location.path(), flags, permissions(call, hints), location.volume(), hints.values());
         return new OpenPlan(call, location, hints, localLocks, request, null, null);
+    }
+
+    /** The hint cannot spell the setuid, setgid and sticky bits, so the caller's stay where the rest agrees. */
+    private static int permissions(OpenCall call, MergedHints hints) {
+        int hinted = hints.get(HintTable.FILE_PERM);
+        int given = call.permissions().orElse(hinted);
+        return hints.source(HintTable.FILE_PERM) == Hint.Source.DEFAULT || hinted == (given & 0777) ? given : hinted;
     }
 
     private static void set(Set<OpenRequest.Flag> flags, OpenRequest.Flag flag, boolean on) {

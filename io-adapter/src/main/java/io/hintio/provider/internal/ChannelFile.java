@@ -34,10 +34,12 @@ final class ChannelFile implements Closeable {
     private volatile boolean everLocked;
 
     /**
-     * The JDK's own channel on the same file, for the calls that hintio lacks. It stays open until this file closes,
+     * The JDK's own channels on the same file, for the calls that hintio lacks. They stay open until this file closes,
      * because closing any descriptor of a file drops the process's POSIX locks on it. Guarded by this.
      */
-    private @Nullable FileChannel jdkChannel;
+    private @Nullable FileChannel jdkReader;
+
+    private @Nullable FileChannel jdkWriter;
 
     private ChannelFile(ProviderPath path, OpenOptions options, BlockingFile file) {
         boolean buffered = file.isBuffered();
@@ -200,7 +202,7 @@ final class ChannelFile implements Closeable {
         } else {
             // hintio refuses to sync a file that is open only for reading, but the kernel allows it, so use the JDK's
             // channel.
-            withJdkChannel(channel -> {
+            withJdkChannel(false, channel -> {
                 channel.force(true);
                 return channel;
             });
@@ -210,7 +212,9 @@ final class ChannelFile implements Closeable {
     /** A mapping outlives its channel, and nobody sees what is done through it. So it counts as a writer. */
     MappedByteBuffer map(FileChannel.MapMode mode, long position, long size) throws IOException {
         run(file::stopBuffering);
-        MappedByteBuffer mapping = withJdkChannel(channel -> channel.map(mode, position, size));
+        // A file that was created read-only cannot be opened for writing again, so this asks for no more than it needs.
+        boolean writes = options.writable && (mode != FileChannel.MapMode.READ_ONLY || position + size > size());
+        MappedByteBuffer mapping = withJdkChannel(writes, channel -> channel.map(mode, position, size));
         CLEANER.register(mapping, SharedFile.join(file, true)::leave);
         return mapping;
     }
@@ -238,7 +242,7 @@ final class ChannelFile implements Closeable {
      */
     void refuseOverlapWithJdk(long offset, long length, boolean exclusive) {
         try {
-            withJdkChannel(channel -> {
+            withJdkChannel(exclusive, channel -> {
                 try (FileLock free = channel.tryLock(offset, length, !exclusive)) {
                     return free != null;
                 }
@@ -265,8 +269,10 @@ final class ChannelFile implements Closeable {
         if (!open) {
             return;
         }
-        FileChannel second = jdkChannel;
-        try (second;
+        FileChannel reader = jdkReader;
+        FileChannel writer = jdkWriter;
+        try (reader;
+                writer;
                 file) {
             if (everLocked) {
                 releaseLocks();
@@ -292,14 +298,20 @@ final class ChannelFile implements Closeable {
         T on(FileChannel channel) throws IOException;
     }
 
-    private synchronized <T> T withJdkChannel(JdkCall<T> call) throws IOException {
+    private synchronized <T> T withJdkChannel(boolean writes, JdkCall<T> call) throws IOException {
         requireOpen();
-        if (jdkChannel == null || !jdkChannel.isOpen()) {
+        FileChannel channel = writes ? jdkWriter : jdkReader;
+        if (channel == null || !channel.isOpen()) {
             FileInfo.Identity identity = file.identity()
                     .orElseThrow(() -> new IOException(path + ": this call needs a file that the kernel has open"));
-            jdkChannel = JdkCalls.reopen(path, identity, options.writable);
+            channel = JdkCalls.reopen(path, identity, writes);
+            if (writes) {
+                jdkWriter = channel;
+            } else {
+                jdkReader = channel;
+            }
         }
-        return call.on(jdkChannel);
+        return call.on(channel);
     }
 
     private static void run(Runnable work) throws IOException {

@@ -14,7 +14,10 @@ import io.hintio.core.Modes;
 import java.io.IOException;
 import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Copies one file, link or directory, without its entries, by the default provider's rules. */
@@ -44,21 +47,39 @@ final class Copying {
             return;
         }
         boolean followed = NameCalls.stat(source, false).kind() != from.kind();
-        copyWithAttributes(followed ? source.toRealPath() : source, from, target, old != null);
+        copyWith(followed ? attributesBehind(source, from) : attributesOf(source), source, from, target, old != null);
     }
 
-    /**
-     * Copies the source, which is not followed if it is a link. The copy is private until it has the source's access.
-     * Like the JDK, this says nothing of attributes that it cannot keep, but it gives nobody access by dropping one.
-     */
+    /** As {@link #copyWith}, with the source's own attributes. It is not followed if it is a link. */
     static void copyWithAttributes(ProviderPath source, FileInfo from, ProviderPath target, boolean replace)
             throws IOException {
-        FileAttributes attributes;
+        copyWith(attributesOf(source), source, from, target, replace);
+    }
+
+    private static FileAttributes attributesOf(ProviderPath source) throws IOException {
         try {
-            attributes = source.names().attributes(source.plain());
+            return source.names().attributes(source.plain());
         } catch (HintIOException failure) {
             throw JdkExceptions.ofName(failure, source, null);
         }
+    }
+
+    /** A link in {@code /proc} may lead to a file that has no name. Whether that has an ACL is then unknown. */
+    private static FileAttributes attributesBehind(ProviderPath link, FileInfo found) throws IOException {
+        try {
+            return attributesOf(link.toRealPath());
+        } catch (NoSuchFileException nameless) {
+            return new FileAttributes(found, Map.of(), Set.of("system.posix_acl_access"));
+        }
+    }
+
+    /**
+     * The copy is private until it has this access. Like the JDK, this says nothing of attributes that it cannot keep, but
+     * it gives nobody access by dropping one.
+     */
+    private static void copyWith(
+            FileAttributes attributes, ProviderPath source, FileInfo from, ProviderPath target, boolean replace)
+            throws IOException {
         create(source, from, target, replace, (from.permissions() & OWNER_BITS) | OWNER_READS_AND_WRITES);
         if (from.kind() != FileInfo.Kind.LINK) {
             copyTimes(from, target);
@@ -86,7 +107,8 @@ final class Copying {
             case FILE -> {
                 // A descriptor that was kept open may be that of a file which has since been replaced.
                 Info afresh = source.fileSystem().info.with("hintio_keep_open", "0");
-                try (BlockingFile in = open(source, Mode.READ.and(Mode.UNIQUE_OPEN), afresh)) {
+                try (BlockingFile in = BlockingFile.openUnbuffered(
+                        source.fileSystem().io, source.plain(), Mode.READ.and(Mode.UNIQUE_OPEN), afresh)) {
                     deleteIf(replace, target);
                     copyBytes(in, permissions, target);
                 } catch (HintIOException failure) {
@@ -111,7 +133,14 @@ final class Copying {
 
     private static void copyBytes(BlockingFile in, int permissions, ProviderPath target) throws IOException {
         Modes modes = Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE, Mode.UNIQUE_OPEN);
-        BlockingFile out = open(target, modes, OpenOptions.withPermissions(target.fileSystem().info, permissions));
+        Info info = OpenOptions.withPermissions(target.fileSystem().info, permissions)
+                .with("hintio_buffering", "disable");
+        BlockingFile out;
+        try {
+            out = BlockingFile.open(target.fileSystem().io, target.plain(), modes, info, permissions);
+        } catch (HintIOException failure) {
+            throw JdkExceptions.ofName(failure, target, null);
+        }
         try (out) {
             // As a stream, since the JDK's copy makes no holes: a program may count on the space that its zeros hold.
             AtomicLong written = new AtomicLong();
@@ -120,14 +149,6 @@ final class Copying {
             throw undo(JdkExceptions.ofName(failure, target, null), target);
         } catch (RuntimeException failure) {
             throw undo(failure, target);
-        }
-    }
-
-    private static BlockingFile open(ProviderPath path, Modes modes, Info info) throws IOException {
-        try {
-            return BlockingFile.openUnbuffered(path.fileSystem().io, path.plain(), modes, info);
-        } catch (HintIOException failure) {
-            throw JdkExceptions.ofName(failure, path, null);
         }
     }
 

@@ -53,6 +53,10 @@ public final class OpenOptions {
                 throw new UnsupportedOperationException(option + " is not supported");
             }
         }
+        sync = standard.contains(SYNC) || standard.contains(DSYNC);
+        if (sync) {
+            hints = hints.with("hintio_buffering", "disable");
+        }
         boolean onlyNew = standard.contains(CREATE_NEW);
         int permissions = PermissionBits.atCreation(attributes);
         if (permissions == PermissionBits.NOT_GIVEN && onlyNew && Callers.needsPrivateFile()) {
@@ -66,7 +70,6 @@ public final class OpenOptions {
             throw new IllegalArgumentException("APPEND goes with neither READ nor TRUNCATE_EXISTING");
         }
         truncate = writable && !onlyNew && standard.contains(TRUNCATE_EXISTING);
-        sync = standard.contains(SYNC) || standard.contains(DSYNC);
         deleteOnClose = standard.contains(DELETE_ON_CLOSE);
         followLink = onlyNew || !(deleteOnClose || noFollow);
 
@@ -83,7 +86,7 @@ public final class OpenOptions {
     }
 
     static Info withPermissions(Info hints, int permissions) {
-        return hints.with("file_perm", "0".concat(Integer.toOctalString(permissions)));
+        return hints.with("file_perm", "0".concat(Integer.toOctalString(permissions & 0777)));
     }
 
     /**

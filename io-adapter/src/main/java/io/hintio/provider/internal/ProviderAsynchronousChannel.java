@@ -159,12 +159,20 @@ final class ProviderAsynchronousChannel extends AsynchronousFileChannel {
     }
 
     private <V, A> void tell(CompletionHandler<V, ? super A> handler, A attachment, CompletableFuture<V> outcome) {
-        outcome.whenComplete((value, failure) -> executor.execute(() -> {
-            if (failure == null) {
-                handler.completed(value, attachment);
-            } else {
-                handler.failed(failure, attachment);
+        outcome.whenComplete((value, failure) -> {
+            Runnable telling = () -> {
+                if (failure == null) {
+                    handler.completed(value, attachment);
+                } else {
+                    handler.failed(failure, attachment);
+                }
+            };
+            try {
+                executor.execute(telling);
+            } catch (RejectedExecutionException refused) {
+                // The call has been made, and its caller would otherwise wait for ever.
+                DEFAULT_EXECUTOR.execute(telling);
             }
-        }));
+        });
     }
 }

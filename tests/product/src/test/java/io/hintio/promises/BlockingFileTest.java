@@ -57,6 +57,19 @@ class BlockingFileTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"-1", "9223372036854775807"})
+    void anAppendIgnoresAnyOffset(long offset) {
+        Path log = directory.resolve("log");
+        try (HintIO io = Rig.plain("posix");
+                BlockingFile file = BlockingFile.open(io, log, WRITE.and(CREATE, APPEND), NO_HINTS)) {
+            file.write(0, text("one "));
+            file.write(offset, text("two"));
+        }
+
+        assertThat(log).hasContent("one two");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "uring, false, 512k, 256M",
         "posix, true, 512k, 256M",

@@ -20,6 +20,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,6 +74,35 @@ class CopyToTest {
             in.copyTo(bytes -> out.write(0, bytes), count -> {});
         }
         assertThat(target).hasContent("text");
+    }
+
+    @Test
+    void bytesThatTheTargetGotSinceItsOpenAreGone() throws IOException {
+        Path source = Files.write(directory.resolve("source"), new byte[300_000]);
+        Path target = directory.resolve("target");
+        try (HintIO io = Rig.plain("posix");
+                BlockingFile in = BlockingFile.open(io, source, READ, Info.empty());
+                BlockingFile out = BlockingFile.open(io, target, WRITE.and(CREATE), Info.empty())) {
+            Files.write(target, Fixtures.randomBytes(400_000, 1));
+
+            in.copyTo(out, count -> {});
+        }
+
+        assertThat(Files.mismatch(source, target)).isEqualTo(-1);
+    }
+
+    @Test
+    void aFileThatTheKernelMakesAsItIsReadIsReadByOneThread() throws IOException {
+        Path source = Path.of("/proc/self/smaps");
+        Set<Thread> readers = ConcurrentHashMap.newKeySet();
+        try (HintIO io = Rig.plain("posix");
+                BlockingFile in = BlockingFile.open(io, source, READ, Info.of("ind_rd_buffer_size", "4096"))) {
+            long size = in.copyTo(bytes -> {}, count -> readers.add(Thread.currentThread()));
+
+            assertThat(size).isGreaterThan(10 * 4096);
+        }
+
+        assertThat(readers).containsExactly(Thread.currentThread());
     }
 
     @Test
