@@ -5,6 +5,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.internal.mount.FileName;
+import io.hintio.internal.names.Replacement;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -36,6 +37,11 @@ public record OpenCall(FileName name, Set<Mode> modes, Info info, OptionalInt pe
     /** This call for a name that a layer above has resolved. */
     public OpenCall about(FileName resolved) {
         return new OpenCall(resolved, modes, info, permissions, groupInfo);
+    }
+
+    /** This call with a new file open to its owner alone. */
+    public OpenCall privately() {
+        return new OpenCall(name, modes, info, OptionalInt.of(Replacement.PRIVATE), groupInfo);
     }
 
     /** Throws {@code AMODE} if the modes contradict each other. */

@@ -76,6 +76,11 @@ public record OpenPlan(
         }
     }
 
+    /** Whether the caller or a hint says what mode a new file gets. */
+    public boolean namesPermissions() {
+        return call.permissions().isPresent() || hints.source(HintTable.FILE_PERM) != Hint.Source.DEFAULT;
+    }
+
     public Mount mount() {
         return location.mount();
     }

@@ -105,8 +105,8 @@ public final class LocalFiles {
     }
 
     private void delete(Target target, FileName name) {
-        // The caller's cancel does not reach this call. The copies are removed first, and stopping then would leave the
-        // file without them.
+        // The caller's cancel does not reach this call. A delete that ran on unseen would leave copies that bring the
+        // file back.
         target.retirement().around(() -> names.delete(target.resolved(name), Caller.blocking()));
     }
 

@@ -23,17 +23,20 @@ final class LocalName {
         if (given.startsWith("/")) {
             throw refusal("a local: name is relative, and this one escapes the device " + device);
         }
-        Path spelled = device.resolve(given).normalize();
-        if (!spelled.startsWith(device)) {
+        if (!device.resolve(given).normalize().startsWith(device)) {
             throw refusal("the name escapes the device " + device);
         }
-        if (spelled.equals(device)) {
-            return "";
-        }
-        Path followed = device.relativize(followLastLink ? spelled : Storage.parent(spelled));
+        // The name is walked as it was given, since .. after a link leads to the parent of the link's target.
+        Path name = Path.of(".", given);
         Path root = RealPath.of(storage, device);
-        Path found = RealPath.below(storage, root, followed);
-        return within(device, root, followLastLink ? found : found.resolve(spelled.getFileName()));
+        return within(
+                device,
+                root,
+                followLastLink || name.getParent() == null
+                        ? RealPath.below(storage, root, name)
+                        : RealPath.below(storage, root, name.getParent())
+                                .resolve(name.getFileName())
+                                .normalize());
     }
 
     private static String within(Path device, Path root, Path target) {

@@ -8,9 +8,11 @@ import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.MountQueue;
 import io.hintio.internal.open.OpenCall;
+import io.hintio.internal.open.OpenPlan;
 import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Session;
 import io.hintio.internal.open.SoloSession;
+import io.hintio.internal.runtime.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** The blocking steps of one open of a {@code local:} file. The ranks of a group consult each other between them. */
@@ -45,7 +47,20 @@ record LocalOpen(OpenCall call, Targets targets, HintSource hints, Opener opener
     }
 
     SoloSession reach(Target target, Protection protection) {
+        OpenCall resolved = call.about(target.resolved(call.name()));
+        OpenPlan plan = opener.plan(resolved, caller);
+        // Hints that no driver accepts must fail the open before it marks anything.
+        opener.choose(plan);
         protection.admit();
-        return opener.open(call.about(target.resolved(call.name())), caller);
+        if (!protection.succeedsLostFile() || plan.namesPermissions()) {
+            return opener.open(resolved, caller);
+        }
+        SoloSession session = opener.open(resolved.privately(), caller);
+        try {
+            protection.inheritAccess(session.content());
+            return session;
+        } catch (RuntimeException failure) {
+            throw Failures.after(session::undoOpen, failure);
+        }
     }
 }

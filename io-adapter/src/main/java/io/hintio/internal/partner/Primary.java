@@ -1,13 +1,18 @@
 package io.hintio.internal.partner;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.hintio.core.Errno;
 import io.hintio.core.FileAttributes;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.internal.access.AttributeReader;
 import io.hintio.internal.runtime.Failures;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,6 +31,9 @@ import org.slf4j.Logger;
 record Primary(ReservedDirectory reserved, Path path, String name) {
     private static final Logger LOG = Logs.of(Primary.class);
     private static final String NOTE = ".unchanged-";
+
+    /** Leaves room for the suffix of a damaged file within the usual limit of 255 bytes. */
+    private static final int MAX_STEM_BYTES = 240;
 
     /** The file, its seal and its tombstone at one moment. */
     record Status(Optional<FileVersion> version, Optional<CopyHeader> seal, boolean retired) {
@@ -164,15 +172,29 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         });
     }
 
-    /** Turns the seal into a tombstone, and tells whether there was a seal. This needs no free space. */
-    boolean retireSeal() {
+    /**
+     * Runs the removal of the file, turns its seal into a tombstone, and tells whether there was a seal. The lock keeps
+     * others from restoring the file in between. This needs no free space.
+     */
+    boolean retireSealAfter(Runnable removal) {
         Path seal = reserved.seal(name).path();
-        // Another caller may retire it before this one has the lock.
-        return storage().exists(seal)
-                && Storage.found(() -> reserved.changeLocked(() -> {
-                    removeNotes();
-                    reserved.moveIn(seal, reserved.tombstone(name));
-                }));
+        if (!storage().exists(seal)) {
+            removal.run();
+            return false;
+        }
+        return reserved.locked(() -> {
+            removal.run();
+            removeNotes();
+            // Another caller may have retired it before this one had the lock.
+            return Storage.found(() -> reserved.moveIn(seal, reserved.tombstone(name)));
+        });
+    }
+
+    boolean isRegularFile() {
+        return storage()
+                .lstat(path)
+                .filter(found -> found.kind() == FileInfo.Kind.FILE)
+                .isPresent();
     }
 
     void writeTombstone() {
@@ -239,8 +261,11 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
 
     /** Renames the damaged file, and gives its new name. */
     private Path setAside() {
+        CharBuffer stem = CharBuffer.wrap(path.getFileName().toString());
+        UTF_8.newEncoder().encode(stem, ByteBuffer.allocate(MAX_STEM_BYTES), true);
+        stem.flip();
         for (int number = 1; ; number++) {
-            Path kept = path.resolveSibling(path.getFileName() + ".damaged-" + number);
+            Path kept = path.resolveSibling(stem + ".damaged-" + number);
             if (!storage().exists(kept)) {
                 storage().rename(path, kept);
                 return kept;

@@ -1,12 +1,17 @@
 package io.hintio.internal.partner;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
+import io.hintio.core.FileAttributes;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.devices.DeviceSettings;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
+import io.hintio.internal.access.AttributeReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +33,7 @@ final class Protection {
     private final Storage storage;
     private final AtomicReference<@Nullable Path> writerFile = new AtomicReference<>();
     private volatile boolean renamePending;
+    private volatile @Nullable SavedAccess accessOfLost;
 
     /** If {@code hinted} is true, this throws unless the device has partners and all of them can be reached. */
     Protection(Primary primary, List<Partner> partners, Set<Mode> modes, boolean hinted) {
@@ -70,12 +76,30 @@ final class Protection {
             return;
         }
         requireOpenCanSucceed();
+        if (hinted && !has(Mode.FRESH)) {
+            accessOfLost = Recovery.accessOfLost(primary, partners).orElse(null);
+        }
+        if (accessOfLost != null) {
+            accessOfLost.restoreDirectories(primary);
+        }
         storage.createDirectories(Storage.parent(primary.path()));
         if (has(Mode.REPLACE)) {
             checkPartners();
         } else {
             admitInPlace();
         }
+    }
+
+    /** Whether the open makes a file in place of a lost one, which must stay private until {@link #inheritAccess}. */
+    boolean succeedsLostFile() {
+        return accessOfLost != null;
+    }
+
+    /** Gives new content the access of the lost file, as it would have got that of an existing one. */
+    void inheritAccess(Path content) {
+        FileAttributes access =
+                AttributeReader.forNewContent(requireNonNull(accessOfLost).file());
+        SavedAccess.warnOfLoss(primary.path(), storage.setAccess(content, access));
     }
 
     /** Runs just before a replacement's rename. The copies stay restorable, in case the rename never happens. */
@@ -171,6 +195,17 @@ final class Protection {
         }
     }
 
+    /** Tries an open that changes nothing, for the same reason. Only a pipe or a device would notice one. */
+    private void requireWritable() {
+        FileInfo found = storage.lstat(primary.path()).orElse(null);
+        if (found == null) {
+            storage.checkWritable(Storage.parent(primary.path()));
+        } else if (found.kind() != FileInfo.Kind.OTHER) {
+            storage.open(primary.path(), has(Mode.READ_WRITE) ? Mode.READ_WRITE : Mode.WRITE)
+                    .close();
+        }
+    }
+
     /**
      * Checks that every partner answers. A lost partner then fails the open, instead of failing the close after all the
      * data has been written.
@@ -184,6 +219,7 @@ final class Protection {
 
     private void admitInPlace() {
         if (anyCopyMayExist()) {
+            requireWritable();
             writerFile.set(primary.admitWriter(hinted ? CopyState.OPEN : CopyState.SUPERSEDED));
         }
         if (hinted) {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 
 /** Checks a primary before it is opened, and restores it from a partner if it is missing or damaged. */
@@ -55,8 +56,21 @@ final class Recovery {
         return new Recovery(primary, partners).isLostButRestorable();
     }
 
+    /** Who could use the file, if it is missing and a partner has a copy of it. */
+    static Optional<SavedAccess> accessOfLost(Primary primary, List<Partner> partners) {
+        Recovery recovery = new Recovery(primary, partners);
+        if (recovery.isLost()) {
+            recovery.describeCopies();
+        }
+        return recovery.copies.stream().findFirst().map(copy -> SavedAccess.of(copy.header));
+    }
+
+    private boolean isLost() {
+        return status.version().isEmpty() && !status.retired();
+    }
+
     private boolean isLostButRestorable() {
-        if (status.version().isPresent() || status.retired() || status.sealIs(CopyState.SUPERSEDED)) {
+        if (!isLost() || status.sealIs(CopyState.SUPERSEDED)) {
             return false;
         }
         describeCopies();

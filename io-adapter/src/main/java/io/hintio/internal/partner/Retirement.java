@@ -5,6 +5,8 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.internal.runtime.Failures;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
@@ -20,27 +22,32 @@ record Retirement(Primary primary, List<Partner> partners) {
     private record Outcome(boolean everyPartnerAnswered, boolean hadCopy) {}
 
     /**
-     * Removes the copies and then runs the removal of the primary. If the file had a seal or a copy, it is no error
-     * that the primary is missing.
+     * Runs the removal of the primary, and then removes the copies. A file that refuses to go keeps its seal and its
+     * copies. If the file had either, it is no error that the primary is missing.
      */
     void around(Runnable removal) {
-        boolean hadSeal = primary.retireSeal();
+        AtomicReference<@Nullable HintIOException> failed = new AtomicReference<>();
+        boolean hadSeal = primary.retireSealAfter(() -> failed.set(failureOf(removal)));
         Outcome outcome = retire(primary.name());
-        HintIOException missing = null;
-        try {
-            removal.run();
-        } catch (HintIOException failure) {
-            if (!Failures.is(failure, Errno.ENOENT)) {
-                throw failure;
-            }
-            missing = failure;
-        }
-        // The tombstone is written last, because on a full device only the removal makes room for it.
         if (!hadSeal && !partners.isEmpty() && !outcome.everyPartnerAnswered) {
             primary.writeTombstone();
         }
-        if (missing != null && !hadSeal && !outcome.hadCopy) {
-            throw missing;
+        HintIOException failure = failed.get();
+        if (failure != null && !(Failures.is(failure, Errno.ENOENT) && (hadSeal || outcome.hadCopy))) {
+            throw failure;
+        }
+    }
+
+    /** Throws the failure instead if the file is still there. */
+    private @Nullable HintIOException failureOf(Runnable removal) {
+        try {
+            removal.run();
+            return null;
+        } catch (HintIOException failure) {
+            if (primary.isRegularFile()) {
+                throw failure;
+            }
+            return failure;
         }
     }
 

@@ -161,6 +161,13 @@ final class Storage {
         }
     }
 
+    void checkWritable(Path path) {
+        call(NameCall.STAT, path, (namespace, file) -> {
+            namespace.checkWritable(file);
+            return true;
+        });
+    }
+
     FileAttributes attributes(Path path) {
         return call(NameCall.STAT, path, AttributeReader::read);
     }

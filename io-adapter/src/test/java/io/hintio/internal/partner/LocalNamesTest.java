@@ -33,6 +33,17 @@ class LocalNamesTest extends PairedDevices {
     }
 
     @Test
+    void twoDotsAfterALinkLeadToTheParentOfItsTarget() throws IOException {
+        Files.createSymbolicLink(own.resolve("link"), Files.createDirectories(own.resolve("deep/inner")));
+
+        write("local:link/../x", REWRITE, PLAIN, NEW);
+        assertThat(own.resolve("deep/x")).hasBinaryContent(NEW);
+
+        io.delete("local:link/../x").block();
+        assertThat(own.resolve("deep/x")).doesNotExist();
+    }
+
+    @Test
     void noFollowRefusesALinkWithinTheDevice() throws IOException {
         Files.createSymbolicLink(own.resolve("link"), Files.createFile(own.resolve("a")));
 

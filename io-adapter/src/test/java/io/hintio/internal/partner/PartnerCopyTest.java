@@ -11,6 +11,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
+import io.hintio.core.Modes;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.SlowFs;
 import io.hintio.testing.Tmpfs;
@@ -62,6 +63,37 @@ class PartnerCopyTest extends PairedDevices {
         assertThat(read("local:a", COPY)).isEqualTo(OLD);
         assertThat(own.resolve("a.damaged-1")).hasBinaryContent(flipped);
         assertThat(own.resolve("a.damaged-2")).hasContent("cut short");
+    }
+
+    @Test
+    void aDamagedFileWithTheLongestNameIsKeptUnderAShorterOne() throws IOException {
+        String name = "n".repeat(255);
+        write("local:" + name, REPLACE, COPY, OLD);
+        flipByte(own.resolve(name), 0);
+
+        assertThat(read("local:" + name, COPY)).isEqualTo(OLD);
+        assertThat(own.resolve("n".repeat(240) + ".damaged-1")).hasSize(OLD.length);
+    }
+
+    @Test
+    void aFileThatIsWrittenInPlaceOfALostOneIsAsPrivate() throws IOException {
+        Files.createDirectory(
+                own.resolve("d"), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        write("local:d/a", REPLACE, COPY.with("file_perm", "0640"), OLD);
+
+        for (Modes mode : List.of(REPLACE, REWRITE)) {
+            wipe(own.resolve("d"));
+            write("local:d/a", mode, COPY, NEW);
+            assertThat(Files.getPosixFilePermissions(own.resolve("d/a")))
+                    .isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
+            assertThat(Files.getPosixFilePermissions(own.resolve("d")))
+                    .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        }
+
+        Files.delete(own.resolve("d/a"));
+        write("local:d/a", REPLACE, COPY.with("file_perm", "0600"), OLD);
+        assertThat(Files.getPosixFilePermissions(own.resolve("d/a")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
 
     @RepeatedTest(10)
