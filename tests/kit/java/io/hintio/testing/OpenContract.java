@@ -113,6 +113,17 @@ abstract class OpenContract extends NamesContract {
         assertThat(names()).isEmpty();
     }
 
+    @Test
+    void deleteOnCloseSparesAnotherFileThatHasTakenTheName() throws IOException {
+        ParallelFile file = open("a", WRITE.and(CREATE, DELETE_ON_CLOSE));
+        Files.move(seen("a"), seen("b"));
+        open("a", WRITE.and(CREATE)).close().block();
+
+        assertThat(failureOf(file.close())).hasMessageContaining("another file");
+
+        assertThat(names()).containsExactlyInAnyOrder("a", "b");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {":", "12:00:00.dat", "n:x", "UFS:x", "spaces and\ttabs"})
     void aColonIsPartOfTheNameUnlessItEndsAKnownPrefix(String name) throws IOException {

@@ -1,6 +1,9 @@
 package io.hintio.internal.open;
 
+import io.hintio.core.Errno;
 import io.hintio.core.FileAttributes;
+import io.hintio.core.FileInfo;
+import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
 import io.hintio.core.Mode;
 import io.hintio.internal.file.Closing;
@@ -11,6 +14,7 @@ import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.names.Replacement;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Work;
+import io.hintio.spi.Namespace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -74,6 +78,7 @@ public final class SoloSession implements Session {
      * {@link #discard()} must follow. Blocks.
      */
     public void closeContent() {
+        Runnable deleteIfAsked = file.spec().has(Mode.DELETE_ON_CLOSE) ? planDelete() : () -> {};
         try {
             file.beginClosing().close(replacement != null);
             if (replacement != null
@@ -82,9 +87,9 @@ public final class SoloSession implements Session {
                 mount().finishChange(NameCall.STAT, path(), replacement::catchUp);
             }
         } catch (RuntimeException failure) {
-            throw Failures.after(replacement != null ? this::discard : this::deleteIfAsked, failure);
+            throw Failures.after(replacement != null ? this::discard : deleteIfAsked::run, failure);
         }
-        deleteIfAsked();
+        deleteIfAsked.run();
     }
 
     /** Gives a replacement the file's name. Blocks. */
@@ -134,12 +139,29 @@ public final class SoloSession implements Session {
         file.queue().execute("close", file.spec().name(), step, (nothing, failure) -> then.accept(failure));
     }
 
-    private void deleteIfAsked() {
-        if (file.spec().has(Mode.DELETE_ON_CLOSE)) {
-            mount().finishChange(
-                            NameCall.DELETE,
-                            path(),
-                            () -> file.spec().driver().namespace().deleteFile(path()));
+    /** It looks at the name while the file is open, since some storage keeps a file's number only that long. */
+    private Runnable planDelete() {
+        Namespace namespace = file.spec().driver().namespace();
+        if (nameLeadsElsewhere(namespace)) {
+            return () -> {
+                throw new HintIOException(Errno.ENOENT)
+                        .withReason("the name now leads to another file, which is not deleted");
+            };
+        }
+        return () -> mount().finishChange(NameCall.DELETE, path(), () -> namespace.deleteFile(path()));
+    }
+
+    private boolean nameLeadsElsewhere(Namespace namespace) {
+        try {
+            FileInfo named = mount().finish(NameCall.STAT, path(), () -> namespace.statTarget(path()));
+            return file.hasDescriptors()
+                    && file.descriptors()
+                            .buffered()
+                            .identity()
+                            .filter(own -> own.inode() != named.identity().inode())
+                            .isPresent();
+        } catch (RuntimeException leftToTheDelete) {
+            return false;
         }
     }
 
