@@ -3,9 +3,11 @@ package io.hintio.vertx;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
+import io.hintio.internal.file.Faults;
 import io.hintio.internal.memory.Allowance;
 import io.hintio.internal.reactive.FileHandle;
 import io.hintio.internal.reactive.StreamCursor;
+import io.hintio.internal.runtime.Failures;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -41,6 +43,7 @@ public final class FileWriteStream implements WriteStream<Buffer> {
     private final Context context;
     private final ParallelFile file;
     private final Allowance allowance;
+    private final Faults faults;
 
     /** Null if the stream has an offset of its own. */
     private final StreamCursor.@Nullable Turn turn;
@@ -63,6 +66,7 @@ public final class FileWriteStream implements WriteStream<Buffer> {
     private FileWriteStream(Context context, ParallelFile file, boolean positioned, long offset) {
         this.turn = positioned ? null : FileHandle.Parts.cursor(file).longTurn();
         this.allowance = new Allowance(FileHandle.Parts.file(file).resources().buffers());
+        this.faults = FileHandle.Parts.file(file).plain().faults();
         this.context = context;
         this.file = file;
         this.position = offset;
@@ -104,6 +108,9 @@ public final class FileWriteStream implements WriteStream<Buffer> {
         }
         Batch batch = waiting != null ? waiting : new Batch(new ArrayList<>(), Promise.promise());
         batch.buffers.add(QueuedBuffer.of(data, allowance));
+        if (waiting == null) {
+            faults.holdBack();
+        }
         waiting = batch;
         lastBatch = batch.written.future();
         queuedBytes += data.length();
@@ -188,6 +195,10 @@ public final class FileWriteStream implements WriteStream<Buffer> {
 
     /** Refunds the memory budget here and not on the context, because the context may have ended. */
     private void written(Batch batch, @Nullable Throwable error) {
+        // The file knows of its own writes that failed, but not of one that came after its close had begun.
+        if (error == null || Failures.of(error).errorClass() != ErrorClass.CLOSED) {
+            faults.handedOver();
+        }
         allowance.copyDropped(
                 batch.buffers.stream().mapToLong(QueuedBuffer::copiedBytes).sum());
         context.runOnContext(ignored -> batchEnded(batch, error));

@@ -18,7 +18,10 @@ import io.hintio.testing.Fault;
 import io.hintio.testing.FaultyDriver;
 import io.hintio.testing.Fixtures;
 import io.vertx.core.Context;
+import io.vertx.core.Deployable;
+import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
+import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
@@ -98,6 +101,42 @@ class FileStreamsTest {
         stream.endHandler(ended::complete).handler(received::add).resume();
         ended.join();
         assertThat(joined(received)).isEqualTo(content);
+    }
+
+    @Test
+    void aReplacementIsNotCommittedWhileAStreamHoldsBytes() {
+        Path path = directory.resolve("out");
+        ParallelFile file = io.open(path, Mode.WRITE.and(Mode.REPLACE)).block();
+        CompletableFuture<Throwable> ofClose = new CompletableFuture<>();
+
+        // The stream starts its second write on its context, which this keeps busy until the close has ended.
+        Deployable worker = context -> {
+            FileWriteStream stream = FileWriteStream.of(vertx, file);
+            stream.write(Buffer.buffer("first"));
+            stream.write(Buffer.buffer("second"));
+            Eventually.until("the first write", () -> !driver.calls(WRITE).isEmpty());
+            ofClose.complete(Fixtures.failureOf(file.settled().then(file.close())));
+            return Future.succeededFuture();
+        };
+        vertx.deployVerticle(worker, new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER))
+                .await();
+
+        assertThat(ofClose.join()).hasMessageContaining("a stream still held bytes");
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void aStreamThatPassesTheLargestOffsetFailsAndSoDoesItsReplacement() {
+        ParallelFile file =
+                io.open(directory.resolve("out"), Mode.WRITE.and(Mode.REPLACE)).block();
+
+        assertThatThrownBy(() -> FileWriteStream.of(vertx, file, Long.MAX_VALUE - 1)
+                        .write(Buffer.buffer("four"))
+                        .await())
+                .hasMessageContaining("beyond the largest offset");
+
+        assertThat(Fixtures.failureOf(file.close())).hasMessageContaining("beyond the largest offset");
+        assertThat(directory).isEmptyDirectory();
     }
 
     @Test

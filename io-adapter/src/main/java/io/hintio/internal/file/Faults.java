@@ -6,6 +6,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.layout.Layout;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** What has gone wrong with a file so far, for the syncs and the close that must report it. Any thread may use it. */
@@ -16,6 +17,7 @@ public final class Faults {
     /** Stands for the offset of the stream, for a write that is none. */
     public static final long NO_STREAM = -1;
 
+    private final AtomicInteger heldBack = new AtomicInteger();
     private volatile @Nullable Damage damage;
     private volatile @Nullable HintIOException lastWriteFailure;
     private volatile @Nullable HintIOException broken;
@@ -24,6 +26,15 @@ public final class Faults {
     /** From now on a failed write or sync is told to its own caller alone, as a descriptor of the kernel's does. */
     public void forgetFailures() {
         forgets = true;
+    }
+
+    /** Notes that a layer above has accepted a write, which the file may not have seen until {@link #handedOver}. */
+    public void holdBack() {
+        heldBack.incrementAndGet();
+    }
+
+    public void handedOver() {
+        heldBack.decrementAndGet();
     }
 
     /** Remembers a write's failure for the next sync. */
@@ -94,6 +105,10 @@ public final class Faults {
      * left undefined is a failure. Without it, such a range counts only if its write failed and no subscriber was told.
      */
     synchronized @Nullable HintIOException atClose(boolean whole) {
+        if (broken == null && whole && heldBack.get() > 0) {
+            return new HintIOException(
+                    ErrorClass.CLOSED, "a stream still held bytes, so the file is not whole; wait for its end first");
+        }
         if (broken != null || damage == null) {
             return broken;
         }

@@ -2,6 +2,8 @@ package io.hintio.internal.reactive;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hintio.core.ErrorClass;
+import io.hintio.core.HintIOException;
 import io.hintio.internal.memory.Allowance;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.BufferPool.Lease;
@@ -44,6 +46,9 @@ final class Staging {
      *     its share of the budget in order to copy it.
      */
     void copy(ByteBuffer source, int chunkBytes, boolean mayKeep) {
+        if (source.remaining() > Long.MAX_VALUE - position()) {
+            throw new HintIOException(ErrorClass.ARG, "the stream reaches beyond the largest offset");
+        }
         boolean more = true;
         while (more && source.hasRemaining()) {
             more = copySome(source, chunkBytes, mayKeep);
