@@ -70,11 +70,12 @@ final class AccountNames {
         if (entry != null) {
             return entry.bytes().getInt(NUMBER_OFFSET);
         }
-        try {
-            return Integer.parseInt(name);
-        } catch (NumberFormatException unknown) {
-            throw new HintIOException(ErrorClass.ARG, "this host has no account " + name, null, unknown);
+        // The JDK spells the numbers from 2^31 on as negative ones. To the kernel, -1 means "as it is".
+        long number = name.matches("-?[0-9]{1,10}") ? Long.parseLong(name) : -1;
+        if (number < Integer.MIN_VALUE || number >= 1L << Integer.SIZE || (int) number == -1) {
+            throw new HintIOException(ErrorClass.ARG, "this host has no account " + name);
         }
+        return (int) number;
     }
 
     /** The entry with this name or, if no name is given, with this number. Null if none can be found. */
