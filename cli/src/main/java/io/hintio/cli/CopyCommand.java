@@ -99,7 +99,8 @@ final class CopyCommand implements Callable<Integer> {
                 Contents.interruptibly(() -> in.copyTo(descriptor.get()::write, progress::advance));
                 return;
             }
-            Info creating = withSourceMode(io, from);
+            // The open may have restored a lost local: file.
+            Info creating = withSourceMode(io, from.or(() -> lookAt(io, source)));
             io.blocking().withCleanup(target, () -> replaceTarget(io, in, creating, progress));
         }
     }
@@ -145,7 +146,7 @@ final class CopyCommand implements Callable<Integer> {
     private Info withSourceMode(HintIO io, Optional<FileInfo> from) {
         Hint given = Errors.ifPossible(() -> io.blocking().hints(target, hints.info()))
                 .flatMap(all -> all.get("file_perm"))
-                .filter(hint -> hint.source() != Hint.Source.DEFAULT)
+                .filter(hint -> hint.source() != Hint.Source.DEFAULT && hint.status() != Hint.Status.INVALID)
                 .orElse(null);
         if (given != null && given.source() == Hint.Source.CALLER) {
             return hints.info();

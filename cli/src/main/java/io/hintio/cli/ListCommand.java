@@ -2,6 +2,7 @@ package io.hintio.cli;
 
 import io.hintio.BlockingNames;
 import io.hintio.HintIO;
+import io.hintio.cli.copy.Prefixes;
 import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
@@ -47,7 +48,7 @@ final class ListCommand implements Callable<Integer> {
     public Integer call() {
         try (HintIO io = HintIO.create()) {
             int topDepth = io.blocking().resolve(path).getNameCount();
-            Path top = Path.of(path);
+            Path top = Prefixes.directory(io, path);
             try {
                 find(io.blocking(), entry -> {
                     int depth = entry.path().getNameCount();

@@ -156,9 +156,11 @@ class CopyAccessTest {
                 touch key program old; chmod 600 key; chmod 4777 program; chmod 664 old; echo 'file_perm 0660' > hints
                 hintio copy key a; hintio copy program b; hintio copy key old
                 hintio copy key c --hint file_perm=0640; ROMIO_HINTS=hints hintio copy key d
-                stat -c %a a b old c d
+                hintio copy key e --hint file_perm=u=rw
+                stat -c %a a b old c d e
                 """);
 
-        assertThat(result.succeeded().out().lines()).containsExactly("600", "755", "664", "640", "600");
+        assertThat(result.succeeded().out().lines()).containsExactly("600", "755", "664", "640", "600", "600");
+        assertThat(result.err()).contains("u=rw");
     }
 }

@@ -9,6 +9,7 @@ import io.hintio.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +52,32 @@ class DevicesCommandTest {
         assertThat(directory.resolve("a/a.dat.damaged-1")).hasBinaryContent(flipped);
 
         assertThat(run("copy", "local:a.dat", primary).err()).endsWith("are the same file\n");
+    }
+
+    @Test
+    void aTreeThatIsUpToDateStillGetsItsCopiesAndARestoredFileItsMode() throws IOException {
+        Path file = Files.writeString(
+                Files.createDirectory(directory.resolve("tree")).resolve("f"), "content");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-----"));
+        run("copy", "-r", "tree", "local:tree").succeeded();
+
+        run("copy", "-r", "tree", "local:tree", PARTNER_COPY).succeeded();
+        Files.delete(directory.resolve("a/tree/f"));
+        run("copy", "local:tree/f", "back", PARTNER_COPY).succeeded();
+
+        assertThat(directory.resolve("back")).hasContent("content");
+        assertThat(Files.getPosixFilePermissions(directory.resolve("back")))
+                .isEqualTo(Files.getPosixFilePermissions(file));
+    }
+
+    @Test
+    void thePrefixAloneStandsForTheDevice() throws IOException {
+        Files.writeString(Files.createDirectory(directory.resolve("tree")).resolve("f"), "content");
+
+        run("copy", "-r", "tree", "local:").succeeded();
+
+        assertThat(directory.resolve("a/f")).hasContent("content");
+        assertThat(run("list", "local:").succeeded().out()).contains(" local:./f\n");
     }
 
     @Test

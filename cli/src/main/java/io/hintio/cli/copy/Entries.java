@@ -112,7 +112,10 @@ final class Entries {
         FileCopy copy = new FileCopy(source, entry, target, hints, this::advance);
         FileAttributes present =
                 parent.isNew() ? null : Errors.unlessMissing(target::attributes).orElse(null);
-        List<String> lost = present != null && hasSameContent(present.info(), entry) ? copy.correct(present) : null;
+        // A file's size and time do not tell whether it has a partner copy.
+        List<String> lost = present != null && hasSameContent(present.info(), entry) && !target.getsPartnerCopy(hints)
+                ? copy.correct(present)
+                : null;
         if (lost != null) {
             observer.count(Outcome.UP_TO_DATE);
             note(source, lost);

@@ -6,6 +6,7 @@ import io.hintio.HintIO;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
+import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
@@ -30,7 +31,7 @@ record Name(HintIO io, Path path, boolean prefixed) {
             // On storage without a mount, the path has kept the prefix.
             return new Name(io, resolved, false);
         }
-        Path path = Path.of(text);
+        Path path = Prefixes.directory(io, text);
         return new Name(io, path, !resolved.equals(path.toAbsolutePath()));
     }
 
@@ -80,6 +81,16 @@ record Name(HintIO io, Path path, boolean prefixed) {
 
     String fileSystem() {
         return (prefixed ? calls().hints(text(), Info.empty()) : calls().hints(path, Info.empty())).fileSystem();
+    }
+
+    /** Whether a write under these hints makes a partner copy. */
+    boolean getsPartnerCopy(Info hints) {
+        return prefixed
+                && calls().hints(text(), hints)
+                        .get("hintio_partner_copy")
+                        .filter(hint -> hint.status() == Hint.Status.APPLIED
+                                && hint.value().equals("true"))
+                        .isPresent();
     }
 
     <T> T withCleanup(Supplier<T> work) {
