@@ -73,6 +73,13 @@ public final class Channel {
                 .subscribe();
     }
 
+    /** Breaks the group, because this rank will not make calls that the other ranks expect. */
+    public void cancelled(String what) {
+        if (size() > 1) {
+            member.execute(() -> member.breakGroup(member.describe(rank()) + " cancelled " + what));
+        }
+    }
+
     /**
      * In a broken group, waits until these ranks have ended their part of the call that they were in. The result is the
      * set of those that did not answer or could not be reached.

@@ -1,5 +1,6 @@
 package io.hintio.group.internal;
 
+import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.signal.Ending;
 import java.util.concurrent.CompletableFuture;
@@ -55,6 +56,10 @@ final class Invocation<T> {
                 });
             } else {
                 reply.error(refusal);
+                // The other ranks may have had room for this call, and would pair it with this rank's next one.
+                if (refusal.errorClass() == ErrorClass.OVERLOADED && member.size() > 1) {
+                    member.breakGroup(member.describe(member.rank()) + " left out a call: " + refusal.reason());
+                }
             }
         });
         reply.onCancel(() -> {

@@ -201,12 +201,16 @@ class FaultsTest {
     }
 
     @Test
-    void callsPastTheBoundAreRefused() {
+    void aCallPastTheBoundIsRefusedAndBreaksTheGroup() {
         Ranks ranks = Ranks.of(2, "1h");
         for (int i = 0; i <= ChannelState.MAX_QUEUED_CALLS; i++) {
-            ranks.channels().get(0).barrier("barrier").subscribe();
+            ranks.channels().get(0).barrier("barrier").onErrorComplete().subscribe();
         }
         ranks.without(1).allFail(ErrorClass.OVERLOADED, "4096 collective calls", channel -> channel.barrier("barrier"));
+        ranks.allFail(
+                ErrorClass.GROUP_BROKEN,
+                "left out a call",
+                channel -> channel.barrier("barrier").repeat().then());
     }
 
     @ParameterizedTest

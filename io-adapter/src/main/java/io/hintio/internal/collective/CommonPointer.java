@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -26,6 +27,10 @@ public final class CommonPointer {
 
     private final Team team;
     private final AtomicLong kept;
+
+    /** The collective calls that will move the pointer, and the independent ones that wait for those. */
+    private final Backlog movers = new Backlog();
+
     private volatile long viewSize = Long.MAX_VALUE;
 
     /** Counts the seeks and changes of view. A retry may reuse a {@link KeptRange} only if this count is unchanged. */
@@ -40,11 +45,11 @@ public final class CommonPointer {
     }
 
     public Mono<Long> position() {
-        return team.backlog.track(reserve(0)).onErrorMap(failure -> team.named("position", failure));
+        return independently(reserve(0)).onErrorMap(failure -> team.named("position", failure));
     }
 
     public Mono<Void> seek(long position) {
-        return team.collective("seek", "seek(" + position + ")", call -> {
+        return collective("seek", "seek(" + position + ")", call -> {
             team.refuseIfSequential("seeking");
             OwnPointer.requireWithin(team.view(), position);
             return call.barrier().then(Mono.fromRunnable(() -> moveTo(call, position)));
@@ -52,7 +57,7 @@ public final class CommonPointer {
     }
 
     public Mono<Long> seekToEnd() {
-        return team.collective("seek", "seekToEnd", call -> {
+        return collective("seek", "seekToEnd", call -> {
             team.refuseIfSequential("seeking");
             int measurer = team.aggregators.get(0);
             return team.fence("seek")
@@ -65,8 +70,7 @@ public final class CommonPointer {
 
     public Mono<Long> transfer(boolean write, ByteBuffer buffer) {
         KeptRange unfilled = new KeptRange();
-        return team.backlog
-                .track(Mono.defer(() -> {
+        return independently(Mono.defer(() -> {
                     int length = lengthIfAllowed(write, buffer);
                     long move = moves.get();
                     Mono<Long> earlier = unfilled.reclaim(length, move);
@@ -86,7 +90,7 @@ public final class CommonPointer {
     public Mono<Long> transferOrdered(boolean write, ByteBuffer buffer) {
         String name = write ? "writeOrdered" : "readOrdered";
         KeptRange unfilled = new KeptRange();
-        return team.collective(name, name, call -> {
+        return collective(name, name, call -> {
             long length = lengthIfAllowed(write, buffer);
             long move = moves.get();
             Mono<Long> earlier = unfilled.reclaim(length, move);
@@ -101,6 +105,19 @@ public final class CommonPointer {
                                 call, team.file, team.aggregators, write, range, Team.memory(write, buffer));
                     });
         });
+    }
+
+    /** Makes later independent calls wait for this collective one. */
+    <T> Mono<T> moving(Mono<T> call) {
+        return movers.track(call);
+    }
+
+    private <T> Mono<T> collective(String name, String kind, Function<CollectiveCall, Mono<T>> part) {
+        return moving(team.collective(name, kind, part));
+    }
+
+    private <T> Mono<T> independently(Mono<T> work) {
+        return team.backlog.track(movers.inLine(team.file.loop(), work));
     }
 
     void restart(CollectiveCall call, View next) {

@@ -5,7 +5,8 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.View;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongFunction;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
 /** A rank's individual file pointer. It moves at subscription, so transfers in flight together get successive ranges. */
@@ -13,14 +14,33 @@ public final class OwnPointer {
     private static final String USE = "the individual file pointer";
 
     private final Team team;
-    private final AtomicLong position;
+
+    /** The course that new calls take. Its {@code setView} may still be pending. */
+    private volatile Course current;
+
+    /** The course of the last {@code setView} that succeeded. Guarded by this. */
+    private Course confirmed;
 
     /** Counts the seeks and changes of view. A retry may reuse a {@link KeptRange} only if this count is unchanged. */
     private final AtomicLong moves = new AtomicLong();
 
+    /** The pointer's way through one view. */
+    private static final class Course {
+        final View view;
+        final AtomicLong position = new AtomicLong();
+        volatile boolean isConfirmed;
+
+        Course(View view) {
+            this.view = view;
+        }
+    }
+
     OwnPointer(Team team, long start) {
         this.team = team;
-        this.position = new AtomicLong(start);
+        this.confirmed = new Course(team.view());
+        confirmed.position.set(start);
+        confirmed.isConfirmed = true;
+        this.current = confirmed;
     }
 
     static void requireWithin(View view, long position) {
@@ -30,18 +50,19 @@ public final class OwnPointer {
     }
 
     public long position() {
-        return position.get();
+        return current.position.get();
     }
 
     public void seek(long target) {
+        Course course = current;
         try {
             team.refuseIfSequential(USE);
-            requireWithin(team.view(), target);
+            requireWithin(course.view, target);
         } catch (HintIOException refused) {
             throw team.named("seek", refused);
         }
         moves.incrementAndGet();
-        position.set(target);
+        course.position.set(target);
     }
 
     public Mono<Long> seekToEnd() {
@@ -49,21 +70,53 @@ public final class OwnPointer {
     }
 
     public Mono<Long> transfer(boolean write, ByteBuffer buffer) {
-        return advancing(buffer, at -> team.independently(write, () -> range(at, buffer), buffer));
+        return advancing(buffer, (course, at) -> {
+            Mono<Long> transfer = team.independently(write, () -> range(course, at, buffer), buffer);
+            return course.isConfirmed ? transfer : team.inLine(transfer);
+        });
     }
 
     public Mono<Long> transferAll(boolean write, ByteBuffer buffer) {
-        return advancing(buffer, at -> team.together(write, () -> range(at, buffer), () -> Team.memory(write, buffer)));
+        return advancing(
+                buffer,
+                (course, at) ->
+                        team.together(write, () -> range(course, at, buffer), () -> Team.memory(write, buffer)));
     }
 
-    void reset() {
+    /**
+     * Moves the pointer to the start of the next view at subscription, and back if the change fails. {@code change} gets
+     * what it must run once all ranks have agreed.
+     */
+    Mono<Void> restart(View next, Function<Runnable, Mono<Void>> change) {
+        return Mono.using(() -> begin(next), course -> change.apply(() -> confirm(course)), this::leaveUnlessConfirmed);
+    }
+
+    private synchronized Course begin(View view) {
         moves.incrementAndGet();
-        position.set(0);
+        current = new Course(view);
+        return current;
     }
 
-    private View range(long at, ByteBuffer buffer) {
+    /** The change may succeed after its cancel. */
+    private synchronized void confirm(Course course) {
+        course.isConfirmed = true;
+        current = current.equals(confirmed) ? course : current;
+        confirmed = course;
+    }
+
+    private synchronized void leaveUnlessConfirmed(Course course) {
+        if (!course.isConfirmed && current.equals(course)) {
+            moves.incrementAndGet();
+            current = confirmed;
+        }
+    }
+
+    private View range(Course course, long at, ByteBuffer buffer) {
         team.refuseIfSequential(USE);
-        return team.view().slice(at, buffer.remaining());
+        if (!course.isConfirmed) {
+            throw new HintIOException(ErrorClass.ARG, "the setView before it has failed");
+        }
+        return course.view.slice(at, buffer.remaining());
     }
 
     /**
@@ -71,15 +124,18 @@ public final class OwnPointer {
      * cancelled, this moves the pointer back over the unused bytes. That is impossible once a later transfer has moved
      * the pointer on. The range of a failed or cancelled transfer is then kept for its retry.
      */
-    private Mono<Long> advancing(ByteBuffer buffer, LongFunction<Mono<Long>> transfer) {
+    private Mono<Long> advancing(ByteBuffer buffer, BiFunction<Course, Long, Mono<Long>> transfer) {
         KeptRange kept = new KeptRange();
         return Mono.defer(() -> {
             int length = buffer.remaining();
             long move = moves.get();
+            Course course = current;
+            AtomicLong position = course.position;
             Mono<Long> earlier = kept.reclaim(length, move);
             Mono<Long> start = earlier != null ? earlier : Mono.just(position.getAndAdd(length));
             return start.flatMap(at -> KeptRange.unlessItSucceeds(
-                    transfer.apply(at).doOnNext(count -> position.compareAndSet(at + length, at + count)), () -> {
+                    transfer.apply(course, at).doOnNext(count -> position.compareAndSet(at + length, at + count)),
+                    () -> {
                         if (!position.compareAndSet(at + length, at)) {
                             kept.keep(start, length, move);
                         }

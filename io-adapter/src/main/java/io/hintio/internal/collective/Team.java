@@ -123,6 +123,11 @@ public final class Team {
         return Mono.defer(() -> backlog.snapshot().then(work));
     }
 
+    /** As {@link #afterBacklog}, for work that later calls must not overtake while it waits. */
+    <T> Mono<T> inLine(Mono<T> work) {
+        return backlog.inLine(file.loop(), work);
+    }
+
     /**
      * Makes a collective transfer, or an independent one if the team has one rank. If a supplier throws on one rank,
      * the call fails on all ranks.
@@ -139,7 +144,7 @@ public final class Team {
             boolean write, String subject, Supplier<View> range, Supplier<Memory> memory, Consumer<Long> check) {
         String name = write ? "writeAll" : "readAll";
         return size() == 1
-                ? independently(name, write, range, memory).doOnNext(check)
+                ? inLine(independently(name, write, range, memory)).doOnNext(check)
                 : collective(
                         name,
                         name + subject,
@@ -219,13 +224,16 @@ public final class Team {
     }
 
     public Mono<Void> setView(View next, Info info, Supplier<Info> actual) {
-        return collective("setView", "setView", call -> {
-            call.onSuccess(() -> {
-                view = next;
-                ownPointer.reset();
-            });
-            return changeHints(call, info, actual).then(Mono.fromRunnable(() -> commonPointer.restart(call, next)));
-        });
+        return commonPointer.moving(ownPointer.restart(
+                next,
+                confirm -> collective("setView", "setView", call -> {
+                    call.onSuccess(() -> {
+                        view = next;
+                        confirm.run();
+                    });
+                    return changeHints(call, info, actual)
+                            .then(Mono.fromRunnable(() -> commonPointer.restart(call, next)));
+                })));
     }
 
     /** The last call, in which each rank closes its descriptors. */
@@ -234,6 +242,11 @@ public final class Team {
                     return channel.lastCall("close", backlog.afterSnapshot(part));
                 })
                 .doOnError(refused -> channel.close());
+    }
+
+    /** Breaks the group, because this rank has cancelled work that consists of collective calls. */
+    public void cancelled(String what) {
+        channel.cancelled(what);
     }
 
     /** Leaves without waiting for the other ranks, whose next collective call on the file fails. */

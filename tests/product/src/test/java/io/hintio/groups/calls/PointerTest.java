@@ -88,6 +88,62 @@ class PointerTest {
         assertThat(path).hasContent("aAbBcCdD");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void transfersBehindAPendingViewGoThroughIt(int size) {
+        try (Job job = new Job(size)) {
+            job.onFile(
+                    path,
+                    NEW,
+                    (rank, file) -> Mono.when(
+                            file.pointer().writeAll(text(".".repeat(rank == 0 ? 1 + 4 * size : 0))),
+                            file.setView(View.contiguous(1 + 4 * rank, 4)),
+                            file.pointer().writeAll(text("a")),
+                            file.pointer().write(text("b")),
+                            file.pointer().write(text("c")),
+                            file.pointer().writeAll(text("d"))));
+        }
+
+        assertThat(path).hasContent("." + "abcd".repeat(size));
+    }
+
+    @Test
+    void transfersBehindAViewThatFailsWriteNothingAndThePointerStays() {
+        try (Job job = new Job(2)) {
+            List<Long> positions = job.onFile(path, NEW, (rank, file) -> {
+                file.pointer().seek(3);
+                return Mono.whenDelayError(
+                                file.setView(View.contiguous(9), Info.of("cb_buffer_size", "large")),
+                                file.pointer().writeAll(text("a")),
+                                file.pointer().write(text("b")))
+                        .onErrorComplete()
+                        .then(Mono.fromSupplier(file.pointer()::position));
+            });
+
+            assertThat(positions).containsOnly(3L);
+        }
+        assertThat(path).isEmptyFile();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void sharedTransfersWaitForPendingCallsThatMoveThePointer(int size) {
+        try (Job job = new Job(size)) {
+            job.onFile(path, NEW, (rank, file) -> {
+                SharedPointer pointer = file.sharedPointer();
+                boolean last = rank == size - 1;
+                return Mono.when(
+                        pointer.writeOrdered(text(last ? "......" : "")),
+                        pointer.seek(1),
+                        last ? Mono.when(pointer.write(text("a")), pointer.write(text("b"))) : Mono.empty(),
+                        pointer.writeOrdered(text(last ? "c" : "")),
+                        last ? pointer.write(text("d")) : Mono.empty());
+            });
+        }
+
+        assertThat(path).hasContent(".abcd.");
+    }
+
     @Test
     void aViewMayBeEmptyOnSomeRanksAndOneThatIsTooShortFailsAll() {
         try (Job job = new Job(2)) {
