@@ -406,9 +406,10 @@ public final class ParallelFile extends TeamHandle {
         // The close goes through a future, so that a cancel cannot stop it while it waits for the backlog.
         return Mono.defer(() -> {
             Mono<Void> closing = shared || team == null ? closing(true) : afterBacklog(closing(true));
-            Mono<Void> lastWork = FileHandle.Parts.lastWork(this);
-            if (lastWork != null) {
-                closing = lastWork.onErrorResume(failure -> Cleanup.thenFail(abort(), failure))
+            FileHandle.Format format = FileHandle.Parts.format(this);
+            if (format != null) {
+                closing = format.lastWork()
+                        .onErrorResume(failure -> Cleanup.thenFail(abort(), failure))
                         .then(closing);
             } else if (shared || team == null) {
                 return closing;

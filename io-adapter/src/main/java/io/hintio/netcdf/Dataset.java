@@ -40,7 +40,7 @@ final class Dataset {
     private final ParallelFile file;
     private final LoopFile loopFile;
     private final Team team;
-    private final Turns turns = new Turns();
+    private final Datasets ofHandle;
 
     /** Whether the file was shorter than its header says. Making it longer would turn the missing data into zeros. */
     private final boolean cutShort;
@@ -59,16 +59,11 @@ final class Dataset {
         this.cutShort = fileBytes > 0 && fileBytes < header.dataEnd(progress.records());
         this.counted = header.records() != Header.UNCOUNTED;
         this.writtenSinceRead = fileBytes == 0;
-        if (!loopFile.spec().has(Mode.READ)) {
-            // A new file takes the place of whatever was begun through this handle before.
-            Mono<Void> earlier = fileBytes == 0 ? null : FileHandle.Parts.lastWork(file);
-            Mono<Void> own = turns.take(this::finish);
-            FileHandle.Parts.setLastWork(file, earlier == null ? own : earlier.then(own));
-        }
+        this.ofHandle = Datasets.of(file);
     }
 
     Mono<Void> write(List<Slice> slices, boolean whole) {
-        return turns.take(() -> {
+        return inTurn(() -> {
             Write write = new Write(slices);
             return team.collective(
                             "writeAll",
@@ -81,7 +76,7 @@ final class Dataset {
     }
 
     Mono<Void> readTogether(List<Slice> slices) {
-        return turns.take(() -> prepareRead()
+        return inTurn(() -> prepareRead()
                 .then(team.collective("readAll", "readAll of netCDF", call -> {
                     Batch batch = toRead(slices);
                     return call.allReduce((long) batch.transfers(), Codec.LONG, Math::max)
@@ -93,6 +88,7 @@ final class Dataset {
 
     Mono<Void> readAlone(List<Slice> slices) {
         return Mono.defer(() -> {
+                    requireCurrent();
                     if (!progress.isAllShown()) {
                         throw invalid(
                                 "some variables or records are only partly written; call sync first, or use readAll");
@@ -103,7 +99,7 @@ final class Dataset {
     }
 
     Mono<Void> sync() {
-        return turns.take(() -> show(true).then(file.sync()));
+        return inTurn(() -> show(true).then(file.sync()));
     }
 
     /** Shows the new records if all are whole, and otherwise the variables of fixed size if those are. */
@@ -132,7 +128,20 @@ final class Dataset {
                         .map(found -> !found));
     }
 
-    private Mono<Void> finish() {
+    private Mono<Void> inTurn(Supplier<Mono<Void>> work) {
+        return ofHandle.turns.take(() -> {
+            requireCurrent();
+            return work.get();
+        });
+    }
+
+    private void requireCurrent() {
+        if (ofHandle.hasReplaced(this)) {
+            throw invalid("the file has been created anew since; use the result of that call");
+        }
+    }
+
+    Mono<Void> finish() {
         if (lastWriteFailed && !progress.isAllShown()) {
             String lost = progress.hasHeader()
                     ? "the records from number " + progress.shownRecords() + " on are left out"

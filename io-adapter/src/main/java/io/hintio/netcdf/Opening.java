@@ -28,6 +28,7 @@ final class Opening {
     private final ParallelFile file;
     private final LoopFile loopFile;
     private final Team team;
+    private final Datasets datasets;
 
     private record Start(ByteBuffer header, long fileBytes) {}
 
@@ -35,9 +36,18 @@ final class Opening {
         this.file = file;
         this.loopFile = FileHandle.Parts.file(file);
         this.team = Team.of(file);
+        this.datasets = Datasets.of(file);
     }
 
     Mono<Dataset> create(Supplier<Draft> draft) {
+        return datasets.turns.take(() -> begin(draft));
+    }
+
+    Mono<Dataset> open() {
+        return datasets.turns.take(() -> Mono.justOrEmpty(datasets.writer()).switchIfEmpty(read()));
+    }
+
+    private Mono<Dataset> begin(Supplier<Draft> draft) {
         return team.collective("write", "the creation of a netCDF file", call -> {
                     if (loopFile.spec().has(Mode.READ)) {
                         throw new HintIOException(ErrorClass.READ_ONLY, "the file is not open for writing");
@@ -50,12 +60,14 @@ final class Opening {
                 // An old header must not describe the new data while that is incomplete.
                 .delayUntil(agreed -> agreed.getT2() > 0 ? file.setSize(0) : Mono.empty())
                 .map(agreed -> new Dataset(file, agreed.getT1(), 0))
+                .doOnNext(datasets::add)
                 .delayUntil(Dataset::showWhatIsWhole);
     }
 
-    Mono<Dataset> open() {
+    private Mono<Dataset> read() {
         return team.collective("read", "the reading of a netCDF header", call -> fromOneRank(call, this::start, START))
-                .map(start -> new Dataset(file, HeaderReader.decode(start.header.duplicate()), start.fileBytes));
+                .map(start -> new Dataset(file, HeaderReader.decode(start.header.duplicate()), start.fileBytes))
+                .doOnNext(datasets::add);
     }
 
     /** The size is asked for last, since another job may be appending. */

@@ -1,7 +1,9 @@
 package io.hintio.netcdf;
 
+import io.hintio.internal.collective.Team;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -13,8 +15,26 @@ import reactor.core.publisher.Sinks;
 final class Turns {
     private final Queue<Sinks.Empty<Void>> line = new ArrayDeque<>();
 
-    Mono<Void> take(Supplier<Mono<Void>> work) {
-        return Mono.using(this::join, turn -> turn.asMono().then(Mono.defer(work)), this::leave);
+    private final Team team;
+
+    Turns(Team team) {
+        this.team = team;
+    }
+
+    /** A cancel breaks the group even while the work waits, since the other ranks will make its calls. */
+    <T> Mono<T> take(Supplier<Mono<T>> work) {
+        return Mono.defer(() -> {
+            AtomicBoolean ended = new AtomicBoolean();
+            return Mono.using(
+                            this::join,
+                            turn -> turn.asMono().then(Mono.defer(work)).doOnTerminate(() -> ended.set(true)),
+                            this::leave)
+                    .doOnCancel(() -> {
+                        if (!ended.get()) {
+                            team.cancelled("a netCDF call");
+                        }
+                    });
+        });
     }
 
     private synchronized Sinks.Empty<Void> join() {

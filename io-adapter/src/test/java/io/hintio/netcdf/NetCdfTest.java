@@ -30,6 +30,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,6 +74,93 @@ class NetCdfTest extends NetCdfFixture {
         file.abort().block();
 
         assertThat(read("a", INT)).containsExactly(0, 0, 1, -1, -2_147_483_647, -2_147_483_647, 3, -3);
+    }
+
+    @Test
+    void seriesThatAreTooLongToMergeMoveWhole() {
+        int records = 300_000;
+        int[] rising = IntStream.range(0, records).toArray();
+        int[] falling = IntStream.range(0, records).map(i -> -i).toArray();
+        NetCdf.Schema schema = NetCdf.schema()
+                .records("time")
+                .variable("constant", INT)
+                .variable("up", INT, "time")
+                .variable("down", INT, "time");
+
+        create(
+                schema,
+                data -> data.writeAll(
+                        whole(data.variable("constant"), new int[] {7}),
+                        data.variable("up").from(ArrayPart.whole(records), rising),
+                        data.variable("down").from(ArrayPart.whole(records), falling)));
+
+        assertThat(read("constant", INT)).containsExactly(7);
+        assertThat(read("up", INT)).isEqualTo(rising);
+        assertThat(read("down", INT)).isEqualTo(falling);
+    }
+
+    @Test
+    void twoObjectsOfOneHandleKeepEachOthersValues() {
+        create(SERIES, data -> data.writeAll(a(data, 0), b(data, 0)));
+        ParallelFile file = io.open(path, READ_WRITE).block();
+        NetCdf first = NetCdf.open(file).block();
+        NetCdf second = NetCdf.open(file).block();
+
+        first.writeAll(a(first, 1))
+                .then(second.writeAll(b(second, 1)))
+                .then(file.close())
+                .block();
+
+        assertThat(read("a", INT)).containsExactly(0, 0, 1, -1);
+        assertThat(read("b", SHORT)).containsExactly(0, 1);
+    }
+
+    @Test
+    void anObjectIsRefusedOnceItsFileIsCreatedAnew() {
+        ParallelFile file = io.open(path, READ_WRITE.and(CREATE)).block();
+        NetCdf first = NetCdf.create(file, SERIES).block();
+        NetCdf.create(file, NetCdf.schema().variable("c", BYTE)).block();
+
+        assertThat(Fixtures.failureOf(first.writeAll(a(first, 0)))).hasMessageContaining("created anew");
+
+        file.close().block();
+        assertThat(read("c", BYTE)).containsExactly(-127);
+    }
+
+    @Test
+    void aCloseWaitsForTheReadsBeforeIt() {
+        create(SERIES, data -> data.writeAll(a(data, 1), b(data, 1)));
+
+        List<int[]> values = new Ranks(io, 2)
+                .run(
+                        path,
+                        READ,
+                        (rank, file) -> NetCdf.open(file).flatMap(data -> {
+                            int[] own = new int[2];
+                            Mono<Void> read =
+                                    data.readAll(data.variable("a").record(1).into(ArrayPart.whole(2), own));
+                            return Mono.when(read, read, file.close()).thenReturn(own);
+                        }));
+
+        assertThat(values).allSatisfy(own -> assertThat(own).containsExactly(1, -1));
+    }
+
+    @Test
+    void aCancelOfACallThatWaitsItsTurnBreaksTheGroup() {
+        HintIOException failure = new Ranks(io, 2)
+                .failure(
+                        path,
+                        WRITE.and(REPLACE),
+                        (rank, file) -> NetCdf.create(file, SERIES).flatMap(data -> {
+                            data.writeAll(a(data, 0)).onErrorComplete().subscribe();
+                            if (rank == 0) {
+                                data.writeAll(a(data, 1)).subscribe().dispose();
+                            }
+                            return data.writeAll(a(data, 2));
+                        }));
+
+        assertThat(failure).hasMessageContaining("cancelled a netCDF call");
+        assertThat(path).doesNotExist();
     }
 
     @Test

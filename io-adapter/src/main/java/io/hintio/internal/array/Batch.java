@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -21,6 +22,9 @@ public final class Batch {
      * view takes this many words, and the rest goes into the next.
      */
     private static final long MAX_VIEW_WORDS = 1 << 21;
+
+    /** Merging takes heap for each stretch. Pieces that have more, such as long series of records, move one by one. */
+    private static final int MAX_MERGED_STRETCHES = 1 << 19;
 
     private final List<Piece> transfers = new ArrayList<>();
 
@@ -37,10 +41,15 @@ public final class Batch {
             while (to < ascending.size() && ascending.get(to).layout().start() < end) {
                 end = Math.max(end, ascending.get(to++).layout().end());
             }
-            Piece next = to - from == 1 ? ascending.get(from) : interleaved(ascending.subList(from, to));
-            waiting.add(next);
-            words += next.layout().words();
-            if (words > MAX_VIEW_WORDS || to == ascending.size()) {
+            List<Piece> alternating = ascending.subList(from, to);
+            Piece next = to - from == 1 ? ascending.get(from) : interleaved(alternating);
+            if (next == null) {
+                transfers.addAll(alternating);
+            } else {
+                waiting.add(next);
+                words += next.layout().words();
+            }
+            if (!waiting.isEmpty() && (words > MAX_VIEW_WORDS || to == ascending.size())) {
                 transfers.add(joined(waiting));
                 waiting.clear();
                 words = 0;
@@ -87,13 +96,14 @@ public final class Batch {
         return new Piece(Views.joined(ascending.stream().map(Piece::view).toList()), memory);
     }
 
-    /** Merges pieces whose ranges alternate in the file, such as two boxes side by side. */
-    private static Piece interleaved(List<Piece> pieces) {
+    /** Merges pieces whose ranges alternate in the file, such as two boxes side by side. Null if they are too many. */
+    private static @Nullable Piece interleaved(List<Piece> pieces) {
         PriorityQueue<Cursor> queue = new PriorityQueue<>(Comparator.comparingLong(Cursor::offset));
         pieces.forEach(piece -> queue.add(new Cursor(piece, 0, piece.layout().start())));
         JoinedMemory memory = new JoinedMemory();
         LongStream.Builder offsets = LongStream.builder();
         long end = 0;
+        long stretches = 0;
         while (!queue.isEmpty()) {
             Cursor next = queue.remove();
             if (next.offset < end) {
@@ -101,12 +111,17 @@ public final class Batch {
             }
             Layout layout = next.piece.layout();
             long length = layout.pieceLength(next.at);
-            memory.add(next.piece.memory(), next.at, length);
-            offsets.add(next.offset);
+            if (++stretches <= MAX_MERGED_STRETCHES) {
+                memory.add(next.piece.memory(), next.at, length);
+                offsets.add(next.offset);
+            }
             end = next.offset + length;
             if (next.at + length < layout.size()) {
                 queue.add(new Cursor(next.piece, next.at + length, layout.fileOffset(next.at + length)));
             }
+        }
+        if (stretches > MAX_MERGED_STRETCHES) {
+            return null;
         }
         long[] starts = offsets.build().toArray();
         return new Piece(Views.of(memory.stretches(), i -> starts[i], memory::lengthOf), memory);

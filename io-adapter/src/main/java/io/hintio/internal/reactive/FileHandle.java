@@ -1,8 +1,11 @@
 package io.hintio.internal.reactive;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -11,7 +14,13 @@ public abstract class FileHandle {
     private final LoopFile file;
     private final StreamCursor cursor;
     private final AtomicBoolean used = new AtomicBoolean();
-    private volatile @Nullable Mono<Void> lastWork;
+    private final AtomicReference<@Nullable Format> format = new AtomicReference<>();
+
+    /** What a file format keeps about one handle. */
+    public interface Format {
+        /** What it must still do before the file is closed, though not before it is aborted. */
+        Mono<Void> lastWork();
+    }
 
     protected FileHandle(LoopFile file, StreamCursor cursor) {
         this.file = file;
@@ -41,13 +50,13 @@ public abstract class FileHandle {
             return handle.cursor;
         }
 
-        /** What a file format must still write before the file is closed, though not before it is aborted. */
-        public static @Nullable Mono<Void> lastWork(FileHandle handle) {
-            return handle.lastWork;
+        public static @Nullable Format format(FileHandle handle) {
+            return handle.format.get();
         }
 
-        public static void setLastWork(FileHandle handle, Mono<Void> work) {
-            handle.lastWork = work.cache();
+        /** Gives the handle this format unless it has one, and returns the one that it then has. */
+        public static Format adopt(FileHandle handle, Format format) {
+            return requireNonNullElse(handle.format.compareAndExchange(null, format), format);
         }
     }
 
