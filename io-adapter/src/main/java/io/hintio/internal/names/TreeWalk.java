@@ -6,12 +6,10 @@ import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
-import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
-import io.hintio.internal.mount.QueuedMethod;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Work;
 import io.hintio.spi.Namespace;
@@ -55,7 +53,7 @@ public final class TreeWalk<T> {
     private final int maxCalls;
     private final Receiver<T> receiver;
     private final Consumer<TreeWalk<T>> whenEnded;
-    private final Set<QueuedMethod<?>> queued = new HashSet<>();
+    private final WalkCalls calls;
     private final Queue<WalkedDirectory> unread =
             new PriorityQueue<>(Comparator.comparingInt(directory -> -directory.depth));
     private final Queue<WalkedDirectory> withEntries = new ArrayDeque<>();
@@ -63,7 +61,6 @@ public final class TreeWalk<T> {
     private final Set<WalkedDirectory> open = new HashSet<>();
     private final Queue<T> results = new ArrayDeque<>();
     private int held;
-    private int calls;
     private int reads;
     private boolean statted;
     private boolean advancing;
@@ -100,6 +97,7 @@ public final class TreeWalk<T> {
         this.maxCalls = maxCalls;
         this.receiver = receiver;
         this.whenEnded = whenEnded;
+        this.calls = new WalkCalls(receiver, this::step);
         unread.add(new WalkedDirectory(null, walk.top.location(), namespace, locator));
     }
 
@@ -114,7 +112,7 @@ public final class TreeWalk<T> {
             if (!stopped) {
                 stopped = true;
                 failure = cause;
-                List.copyOf(queued).forEach(QueuedMethod::cancel);
+                calls.cancel();
             }
             advance();
         });
@@ -128,7 +126,7 @@ public final class TreeWalk<T> {
         try {
             boolean moved = true;
             while (moved && !stopped) {
-                moved = passOnResult() || (calls < maxCalls && startCall());
+                moved = passOnResult() || (calls.inFlight() < maxCalls && startCall());
             }
         } catch (Throwable thrown) {
             stop(thrown);
@@ -138,7 +136,7 @@ public final class TreeWalk<T> {
         if (stopped) {
             closeWhenIdle();
         }
-        if (!ended && calls == 0 && open.isEmpty() && (stopped || (unread.isEmpty() && results.isEmpty()))) {
+        if (!ended && calls.inFlight() == 0 && open.isEmpty() && (stopped || (unread.isEmpty() && results.isEmpty()))) {
             ended = true;
             whenEnded.accept(this);
             receiver.end(failure);
@@ -161,7 +159,9 @@ public final class TreeWalk<T> {
         boolean mayRead = !unread.isEmpty()
                 && held + WalkedDirectory.BATCH <= MAX_HELD
                 && reads + withEntries.size() < maxCalls
-                && (open.size() < MAX_OPEN || open.contains(unread.peek()) || (calls == 0 && withEntries.isEmpty()));
+                && (open.size() < MAX_OPEN
+                        || open.contains(unread.peek())
+                        || (calls.inFlight() == 0 && withEntries.isEmpty()));
         if (!done.isEmpty()) {
             leave(done.remove());
         } else if (mayRead) {
@@ -179,7 +179,7 @@ public final class TreeWalk<T> {
         reads++;
         held += WalkedDirectory.BATCH;
         Location location = directory.location;
-        call(
+        calls.make(
                 location.mount(),
                 NameCall.LIST,
                 location.path(),
@@ -241,7 +241,7 @@ public final class TreeWalk<T> {
             }
             return made;
         };
-        call(mount, kind, first.path(), attempts, (made, refusal) -> {
+        calls.make(mount, kind, first.path(), attempts, (made, refusal) -> {
             for (int i = 0; i < entries.size(); i++) {
                 take(directory, made != null ? made.get(i) : new Attempt<>(entries.get(i), null, refusal));
             }
@@ -319,7 +319,7 @@ public final class TreeWalk<T> {
             }
         };
         if (visitor.deletes()) {
-            call(location.mount(), NameCall.DELETE, location.path(), directory::delete, left);
+            calls.make(location.mount(), NameCall.DELETE, location.path(), directory::delete, left);
         } else {
             close(directory, directory.parent == null && statted, left);
         }
@@ -327,7 +327,7 @@ public final class TreeWalk<T> {
 
     /** Closes the open directories once no call is in flight, since such a call may be using any of them. */
     private void closeWhenIdle() {
-        if (calls == 0) {
+        if (calls.inFlight() == 0) {
             List<WalkedDirectory> all = List.copyOf(open);
             open.clear();
             all.forEach(directory -> close(directory, false, (closed, failed) -> {}));
@@ -344,7 +344,7 @@ public final class TreeWalk<T> {
             BiConsumer<@Nullable Boolean, @Nullable Throwable> then) {
         Mount mount = directory.location.mount();
         Path path = directory.location.path();
-        Work<Boolean> closing = () -> mount.finish(NameCall.CLOSEDIR, path, () -> {
+        Work<Boolean> closing = () -> {
             mount.count(NameCall.LIST, requireUnmoved ? 1 : 0);
             if (requireUnmoved && directory.hasMoved()) {
                 throw new HintIOException(
@@ -352,14 +352,8 @@ public final class TreeWalk<T> {
             }
             directory.close();
             return true;
-        });
-        calls++;
-        if (makesCallsItself(mount)) {
-            makeHere(closing, then);
-        } else {
-            mount.queue()
-                    .execute("closedir", path, closing, (closed, failed) -> goOn(() -> then.accept(closed, failed)));
-        }
+        };
+        calls.close(mount, path, closing, then);
     }
 
     private void report(Path path, Throwable cause) {
@@ -371,50 +365,12 @@ public final class TreeWalk<T> {
         }
     }
 
-    /** Makes a call, and goes on with its value or its failure, never before this returns. */
-    private <R> void call(
-            Mount mount, NameCall kind, Path path, Work<R> work, BiConsumer<@Nullable R, @Nullable Throwable> then) {
-        calls++;
-        if (makesCallsItself(mount)) {
-            makeHere(() -> Caller.blocking().call(mount, kind, path, work), then);
-            return;
-        }
-        QueuedMethod<?>[] method = new QueuedMethod<?>[1];
-        method[0] = QueuedMethod.call(
-                mount,
-                kind,
-                path,
-                work,
-                (value, failed) -> goOn(() -> {
-                    queued.remove(method[0]);
-                    then.accept(value, failed);
-                }));
-        queued.add(method[0]);
-    }
-
-    /** On a server each call is a round trip, so there even a caller that blocks has many made at once. */
-    private boolean makesCallsItself(Mount mount) {
-        return receiver.blocks() && mount.volume().isLocal();
-    }
-
-    private <R> void makeHere(Work<R> work, BiConsumer<@Nullable R, @Nullable Throwable> then) {
+    private void step(Runnable withOutcome) {
         try {
-            R value = work.run();
-            goOn(() -> then.accept(value, null));
-        } catch (IOException | RuntimeException failed) {
-            goOn(() -> then.accept(null, failed));
+            withOutcome.run();
+        } catch (Throwable thrown) {
+            stop(thrown);
         }
-    }
-
-    private void goOn(Runnable withOutcome) {
-        receiver.runLater(() -> {
-            calls--;
-            try {
-                withOutcome.run();
-            } catch (Throwable thrown) {
-                stop(thrown);
-            }
-            advance();
-        });
+        advance();
     }
 }
