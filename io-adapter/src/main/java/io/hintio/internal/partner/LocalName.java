@@ -29,14 +29,11 @@ final class LocalName {
         // The name is walked as it was given, since .. after a link leads to the parent of the link's target.
         Path name = Path.of(".", given);
         Path root = RealPath.of(storage, device);
-        return within(
-                device,
-                root,
-                followLastLink || name.getParent() == null
-                        ? RealPath.below(storage, root, name)
-                        : RealPath.below(storage, root, name.getParent())
-                                .resolve(name.getFileName())
-                                .normalize());
+        if (followLastLink || name.getParent() == null) {
+            return within(device, root, RealPath.below(storage, root, name));
+        }
+        Path directory = RealPath.below(storage, root, name.getParent());
+        return within(device, root, directory.resolve(name.getFileName()).normalize());
     }
 
     private static String within(Path device, Path root, Path target) {

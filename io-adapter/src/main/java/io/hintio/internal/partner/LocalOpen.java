@@ -8,7 +8,6 @@ import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.MountQueue;
 import io.hintio.internal.open.OpenCall;
-import io.hintio.internal.open.OpenPlan;
 import io.hintio.internal.open.Opener;
 import io.hintio.internal.open.Session;
 import io.hintio.internal.open.SoloSession;
@@ -48,16 +47,17 @@ record LocalOpen(OpenCall call, Targets targets, HintSource hints, Opener opener
 
     SoloSession reach(Target target, Protection protection) {
         OpenCall resolved = call.about(target.resolved(call.name()));
-        OpenPlan plan = opener.plan(resolved, caller);
-        // Hints that no driver accepts must fail the open before it marks anything.
-        opener.choose(plan);
-        protection.admit();
-        if (!protection.succeedsLostFile() || plan.namesPermissions()) {
+        if (!call.has(Mode.READ)) {
+            // Hints that no driver accepts must fail a writer's open before it marks anything.
+            opener.choose(opener.plan(resolved, caller));
+        }
+        SavedAccess ofLost = protection.admit().orElse(null);
+        if (ofLost == null || opener.plan(resolved, caller).namesPermissions()) {
             return opener.open(resolved, caller);
         }
         SoloSession session = opener.open(resolved.privately(), caller);
         try {
-            protection.inheritAccess(session.content());
+            ofLost.passOn(target.primary(), session.content());
             return session;
         } catch (RuntimeException failure) {
             throw Failures.after(session::undoOpen, failure);

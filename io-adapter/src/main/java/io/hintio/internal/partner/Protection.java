@@ -1,19 +1,16 @@
 package io.hintio.internal.partner;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hintio.core.Errno;
 import io.hintio.core.ErrorClass;
-import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.internal.devices.DeviceSettings;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
-import io.hintio.internal.access.AttributeReader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +30,6 @@ final class Protection {
     private final Storage storage;
     private final AtomicReference<@Nullable Path> writerFile = new AtomicReference<>();
     private volatile boolean renamePending;
-    private volatile @Nullable SavedAccess accessOfLost;
 
     /** If {@code hinted} is true, this throws unless the device has partners and all of them can be reached. */
     Protection(Primary primary, List<Partner> partners, Set<Mode> modes, boolean hinted) {
@@ -69,37 +65,27 @@ final class Protection {
      * The last step before the open. For a writer, it creates the file's directories. If the writer changes the file in
      * place, it also breaks the seal and marks the copies. In mode {@code REPLACE} that waits until the close, since
      * the old file does not change before then.
+     *
+     * @return who could use the lost file, if the open is to make a new one in its place
      */
-    void admit() {
+    Optional<SavedAccess> admit() {
         primary.reserved().requireDevice();
         if (has(Mode.READ)) {
-            return;
+            return Optional.empty();
         }
-        requireOpenCanSucceed();
-        if (hinted && !has(Mode.FRESH)) {
-            accessOfLost = Recovery.accessOfLost(primary, partners).orElse(null);
-        }
-        if (accessOfLost != null) {
-            accessOfLost.restoreDirectories(primary);
-        }
+        FileInfo found = storage.lstat(primary.path()).orElse(null);
+        requireOpenCanSucceed(found != null);
+        Optional<SavedAccess> ofLost = found == null && hinted && !has(Mode.FRESH)
+                ? Recovery.accessOfLost(primary, partners)
+                : Optional.empty();
+        ofLost.ifPresent(saved -> saved.restoreDirectories(primary));
         storage.createDirectories(Storage.parent(primary.path()));
         if (has(Mode.REPLACE)) {
             checkPartners();
         } else {
-            admitInPlace();
+            admitInPlace(found);
         }
-    }
-
-    /** Whether the open makes a file in place of a lost one, which must stay private until {@link #inheritAccess}. */
-    boolean succeedsLostFile() {
-        return accessOfLost != null;
-    }
-
-    /** Gives new content the access of the lost file, as it would have got that of an existing one. */
-    void inheritAccess(Path content) {
-        FileAttributes access =
-                AttributeReader.forNewContent(requireNonNull(accessOfLost).file());
-        SavedAccess.warnOfLoss(primary.path(), storage.setAccess(content, access));
+        return ofLost;
     }
 
     /** Runs just before a replacement's rename. The copies stay restorable, in case the rename never happens. */
@@ -180,8 +166,7 @@ final class Protection {
      * Fails now if the open is bound to fail. Otherwise the seal and the copies would be marked as outdated for a write
      * that never happens.
      */
-    private void requireOpenCanSucceed() {
-        boolean exists = storage.exists(primary.path());
+    private void requireOpenCanSucceed(boolean exists) {
         if (!exists && !has(Mode.CREATE) && !has(Mode.REPLACE)) {
             throw new HintIOException(Errno.ENOENT);
         }
@@ -196,8 +181,7 @@ final class Protection {
     }
 
     /** Tries an open that changes nothing, for the same reason. Only a pipe or a device would notice one. */
-    private void requireWritable() {
-        FileInfo found = storage.lstat(primary.path()).orElse(null);
+    private void requireWritable(@Nullable FileInfo found) {
         if (found == null) {
             storage.checkWritable(Storage.parent(primary.path()));
         } else if (found.kind() != FileInfo.Kind.OTHER) {
@@ -217,9 +201,9 @@ final class Protection {
         }
     }
 
-    private void admitInPlace() {
+    private void admitInPlace(@Nullable FileInfo found) {
         if (anyCopyMayExist()) {
-            requireWritable();
+            requireWritable(found);
             writerFile.set(primary.admitWriter(hinted ? CopyState.OPEN : CopyState.SUPERSEDED));
         }
         if (hinted) {

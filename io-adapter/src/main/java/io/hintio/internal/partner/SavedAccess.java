@@ -74,6 +74,11 @@ record SavedAccess(List<FileAttributes> levels) {
         return levels.get(0);
     }
 
+    /** Gives new content the access of the lost file, as it would have got that of an existing one. */
+    void passOn(Primary primary, Path content) {
+        warnOfLoss(primary.path(), primary.storage().setAccess(content, AttributeReader.forNewContent(file())));
+    }
+
     /** Makes the device's directory if it was lost. */
     void restoreDevice(Primary primary) {
         List<Path> directories = directoriesAbove(primary);
