@@ -78,7 +78,8 @@ public final class SoloSession implements Session {
      * {@link #discard()} must follow. Blocks.
      */
     public void closeContent() {
-        Runnable deleteIfAsked = file.spec().has(Mode.DELETE_ON_CLOSE) ? planDelete() : () -> {};
+        // The name is looked at while the file is open, since some storage keeps a file's number only that long.
+        boolean nameIsLost = file.spec().has(Mode.DELETE_ON_CLOSE) && nameLeadsElsewhere();
         try {
             file.beginClosing().close(replacement != null);
             if (replacement != null
@@ -87,9 +88,9 @@ public final class SoloSession implements Session {
                 mount().finishChange(NameCall.STAT, path(), replacement::catchUp);
             }
         } catch (RuntimeException failure) {
-            throw Failures.after(replacement != null ? this::discard : deleteIfAsked::run, failure);
+            throw Failures.after(replacement != null ? this::discard : () -> deleteIfAsked(nameIsLost), failure);
         }
-        deleteIfAsked.run();
+        deleteIfAsked(nameIsLost);
     }
 
     /** Gives a replacement the file's name. Blocks. */
@@ -139,21 +140,20 @@ public final class SoloSession implements Session {
         file.queue().execute("close", file.spec().name(), step, (nothing, failure) -> then.accept(failure));
     }
 
-    /** It looks at the name while the file is open, since some storage keeps a file's number only that long. */
-    private Runnable planDelete() {
-        Namespace namespace = file.spec().driver().namespace();
-        if (nameLeadsElsewhere(namespace)) {
-            return () -> {
-                throw new HintIOException(Errno.ENOENT)
-                        .withReason("the name now leads to another file, which is not deleted");
-            };
+    private void deleteIfAsked(boolean nameIsLost) {
+        if (nameIsLost) {
+            throw new HintIOException(Errno.ENOENT)
+                    .withReason("the name now leads to another file, which is not deleted");
         }
-        return () -> mount().finishChange(NameCall.DELETE, path(), () -> namespace.deleteFile(path()));
+        if (file.spec().has(Mode.DELETE_ON_CLOSE)) {
+            mount().finishChange(NameCall.DELETE, path(), () -> namespace().deleteFile(path()));
+        }
     }
 
-    private boolean nameLeadsElsewhere(Namespace namespace) {
+    private boolean nameLeadsElsewhere() {
         try {
-            FileInfo named = mount().finish(NameCall.STAT, path(), () -> namespace.statTarget(path()));
+            FileInfo named =
+                    mount().finish(NameCall.STAT, path(), () -> namespace().statTarget(path()));
             return file.hasDescriptors()
                     && file.descriptors()
                             .buffered()
@@ -171,6 +171,10 @@ public final class SoloSession implements Session {
                 .location()
                 .mount()
                 .finishChange(NameCall.DELETE, replacement.temporary(), replacement::discard);
+    }
+
+    private Namespace namespace() {
+        return file.spec().driver().namespace();
     }
 
     private Mount mount() {
