@@ -58,7 +58,8 @@ public final class NetCdf {
     /**
      * Reads the header on one rank, which tells the others. In mode {@code READ_WRITE} the result can also change values
      * and append records. It fails with {@code BAD_FILE} if the header is damaged or past a limit, with {@code END_OF_FILE}
-     * if it is cut short, and with {@code UNSUPPORTED_OPERATION} for netCDF-4.
+     * if it is cut short, and with {@code UNSUPPORTED_OPERATION} for netCDF-4. A handle that may write reads the header
+     * only once, and all its results see each other's writes.
      */
     public static Mono<NetCdf> open(ParallelFile file) {
         return Mono.defer(() -> new Opening(file).open()).map(NetCdf::new);

@@ -30,7 +30,8 @@ import reactor.core.publisher.Mono;
  * for the memory budget is not copied, and the write fails if it is changed before its future completes. Futures
  * complete and handlers run on the context that made the stream. After a failure every call fails with it.
  *
- * <p>The stream does not close the file, so wait for {@link #end} and then close it. Check the outcome of a pipe first:
+ * <p>The stream does not close the file, so wait for {@link #end} and then close it. In mode {@code REPLACE} an
+ * earlier close fails if bytes still wait. Check the outcome of a pipe first:
  * a pipe ends its target even when the source has failed, and in mode {@code REPLACE} a close would then commit half an
  * upload.
  */
