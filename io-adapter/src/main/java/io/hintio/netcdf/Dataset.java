@@ -50,7 +50,7 @@ final class Dataset {
     private volatile boolean writtenSinceRead;
 
     /** {@code fileBytes} is 0 for a new file, which has no header yet. */
-    Dataset(ParallelFile file, Header header, long fileBytes) {
+    Dataset(ParallelFile file, Datasets ofHandle, Header header, long fileBytes) {
         this.file = file;
         this.loopFile = FileHandle.Parts.file(file);
         this.team = Team.of(file);
@@ -59,7 +59,7 @@ final class Dataset {
         this.cutShort = fileBytes > 0 && fileBytes < header.dataEnd(progress.records());
         this.counted = header.records() != Header.UNCOUNTED;
         this.writtenSinceRead = fileBytes == 0;
-        this.ofHandle = Datasets.of(file);
+        this.ofHandle = ofHandle;
     }
 
     Mono<Void> write(List<Slice> slices, boolean whole) {

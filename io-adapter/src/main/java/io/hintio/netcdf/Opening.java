@@ -59,14 +59,15 @@ final class Opening {
                 })
                 // An old header must not describe the new data while that is incomplete.
                 .delayUntil(agreed -> agreed.getT2() > 0 ? file.setSize(0) : Mono.empty())
-                .map(agreed -> new Dataset(file, agreed.getT1(), 0))
+                .map(agreed -> new Dataset(file, datasets, agreed.getT1(), 0))
                 .doOnNext(datasets::add)
                 .delayUntil(Dataset::showWhatIsWhole);
     }
 
     private Mono<Dataset> read() {
         return team.collective("read", "the reading of a netCDF header", call -> fromOneRank(call, this::start, START))
-                .map(start -> new Dataset(file, HeaderReader.decode(start.header.duplicate()), start.fileBytes))
+                .map(start ->
+                        new Dataset(file, datasets, HeaderReader.decode(start.header.duplicate()), start.fileBytes))
                 .doOnNext(datasets::add);
     }
 

@@ -1,9 +1,9 @@
 package io.hintio.netcdf;
 
 import io.hintio.internal.collective.Team;
+import io.hintio.internal.reactive.Cleanup;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -14,7 +14,6 @@ import reactor.core.publisher.Sinks;
  */
 final class Turns {
     private final Queue<Sinks.Empty<Void>> line = new ArrayDeque<>();
-
     private final Team team;
 
     Turns(Team team) {
@@ -23,18 +22,10 @@ final class Turns {
 
     /** A cancel breaks the group even while the work waits, since the other ranks will make its calls. */
     <T> Mono<T> take(Supplier<Mono<T>> work) {
-        return Mono.defer(() -> {
-            AtomicBoolean ended = new AtomicBoolean();
-            return Mono.using(
-                            this::join,
-                            turn -> turn.asMono().then(Mono.defer(work)).doOnTerminate(() -> ended.set(true)),
-                            this::leave)
-                    .doOnCancel(() -> {
-                        if (!ended.get()) {
-                            team.cancelled("a netCDF call");
-                        }
-                    });
-        });
+        return Mono.using(
+                this::join,
+                turn -> Cleanup.onCancel(turn.asMono().then(Mono.defer(work)), () -> team.cancelled("a netCDF call")),
+                this::leave);
     }
 
     private synchronized Sinks.Empty<Void> join() {

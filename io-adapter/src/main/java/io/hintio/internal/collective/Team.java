@@ -18,6 +18,7 @@ import io.hintio.internal.file.WriteSieving;
 import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.memory.Memory;
 import io.hintio.internal.mount.StartedDriver;
+import io.hintio.internal.reactive.Cleanup;
 import io.hintio.internal.reactive.ControlOperations;
 import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.reactive.Operation;
@@ -32,7 +33,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -187,19 +187,10 @@ public final class Team {
      */
     public Mono<Void> setSize(long size) {
         Runnable brokeOff = () -> StrayWrites.of(file).add(size, Long.MAX_VALUE, () -> true);
-        return Mono.defer(() -> {
-            AtomicBoolean ended = new AtomicBoolean();
-            return onFirstRank("setSize", size, ControlOperations.setSize(file, size))
-                    .doOnTerminate(() -> ended.set(true))
-                    .doOnError(
-                            failure -> Failures.of(failure).errorClass() == ErrorClass.GROUP_BROKEN,
-                            failure -> brokeOff.run())
-                    .doOnCancel(() -> {
-                        if (!ended.get()) {
-                            brokeOff.run();
-                        }
-                    });
-        });
+        return Cleanup.onCancel(onFirstRank("setSize", size, ControlOperations.setSize(file, size)), brokeOff)
+                .doOnError(
+                        failure -> Failures.of(failure).errorClass() == ErrorClass.GROUP_BROKEN,
+                        failure -> brokeOff.run());
     }
 
     public Mono<Void> preallocate(long size) {
