@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.DosFileAttributeView;
 import java.nio.file.attribute.FileAttributeView;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
@@ -47,7 +48,8 @@ final class JdkCalls {
 
     static <V extends FileAttributeView> @Nullable V attributeView(
             ProviderPath path, Class<V> type, LinkOption... options) {
-        return Files.getFileAttributeView(path.plain(), type, options);
+        V view = Files.getFileAttributeView(path.plain(), type, options);
+        return view instanceof DosFileAttributeView dos ? type.cast(new DosView(path, dos)) : view;
     }
 
     static <A extends BasicFileAttributes> A readAttributes(ProviderPath path, Class<A> type, LinkOption... options)

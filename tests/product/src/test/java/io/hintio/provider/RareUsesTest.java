@@ -20,9 +20,14 @@ import java.nio.channels.CompletionHandler;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.DosFileAttributeView;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -90,6 +95,46 @@ class RareUsesTest {
         });
 
         assertThat(seen).isEqualTo("ew");
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {BasicFileAttributeView.class, PosixFileAttributeView.class, DosFileAttributeView.class})
+    void aViewKnowsOfBytesThatWereGatheredAfterItWasMade(Class<? extends BasicFileAttributeView> type)
+            throws Exception {
+        FileTime past = FileTime.fromMillis(1_000_000);
+
+        Object seen = same("posix", Providers.BUFFERING, scratch, directory -> {
+            Path file = directory.resolve("file");
+            BasicFileAttributeView view = Files.getFileAttributeView(file, type);
+            long size;
+            try (FileChannel channel = FileChannel.open(file, CREATE_NEW, WRITE)) {
+                channel.write(US_ASCII.encode("one"));
+                channel.write(US_ASCII.encode("two"));
+                size = view.readAttributes().size();
+                channel.write(US_ASCII.encode("three"));
+                view.setTimes(past, null, null);
+            }
+            return List.of(size, Files.getLastModifiedTime(file));
+        });
+
+        assertThat(seen).isEqualTo(List.of(6L, past));
+    }
+
+    @Test
+    void eachFlagOfTheDosViewIsSetAlone() throws Exception {
+        same("posix", scratch, directory -> {
+            Path file = Files.createFile(directory.resolve("file"));
+            DosFileAttributeView view = Files.getFileAttributeView(file, DosFileAttributeView.class);
+            Callable<Object> flags = () -> Files.readAttributes(file, "dos:readonly,hidden,system,archive");
+            view.setReadOnly(true);
+            Object first = flags.call();
+            view.setHidden(true);
+            Object second = flags.call();
+            view.setSystem(true);
+            Object third = flags.call();
+            view.setArchive(true);
+            return List.of(view.name(), first, second, third, flags.call());
+        });
     }
 
     @Test
