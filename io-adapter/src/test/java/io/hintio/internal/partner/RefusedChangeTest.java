@@ -48,6 +48,16 @@ class RefusedChangeTest extends PairedDevices {
     }
 
     @Test
+    void anOpenWithHintsThatNoDriverAccepts() throws IOException {
+        for (Info info : new Info[] {PLAIN, COPY}) {
+            assertThat(failureOf(io.open("local:a", REWRITE, info.with("hintio_driver", "absent"))))
+                    .hasMessageContaining("absent");
+        }
+
+        assertStillProtected();
+    }
+
+    @Test
     void anOpenThatMeetsALinkWhichItMayNotFollow() throws IOException {
         Files.delete(own.resolve("a"));
         Files.createSymbolicLink(own.resolve("a"), Path.of("b"));
