@@ -80,7 +80,7 @@ final class Dataset {
                 .then(team.collective("readAll", "readAll of netCDF", call -> {
                     Batch batch = toRead(slices);
                     return call.allReduce((long) batch.transfers(), Codec.LONG, Math::max)
-                            .map(rounds -> batch.together(team, false, rounds));
+                            .map(rounds -> batch.together(team, rounds));
                 }))
                 .flatMap(transfers -> transfers)
                 .onErrorMap(HintIOException.class, failure -> named("readAll", failure)));
@@ -207,8 +207,8 @@ final class Dataset {
     }
 
     private Batch toRead(List<Slice> slices) {
-        Batch batch =
-                new Batch(slices.stream().map(slice -> slice.piece(header)).toList());
+        Batch batch = new Batch(
+                false, slices.stream().map(slice -> slice.piece(header)).toList());
         for (Slice slice : slices) {
             long needed = slice.entry().hasRecords() ? slice.recordsFor(slice.positions()) : 0;
             if (needed > progress.records()) {
@@ -229,7 +229,7 @@ final class Dataset {
     private final class Write {
         private final List<Slice> slices;
         private final Map<Integer, List<Layout>> hidden = new HashMap<>();
-        private Batch batch = new Batch(List.of());
+        private Batch batch = new Batch(true, List.of());
 
         Write(List<Slice> slices) {
             this.slices = slices;
@@ -246,7 +246,8 @@ final class Dataset {
                         "the file is shorter than the " + header.dataEnd(progress.records())
                                 + " bytes that its header describes, so a write could hide what is missing");
             }
-            batch = new Batch(slices.stream().map(slice -> slice.piece(header)).toList());
+            batch = new Batch(
+                    true, slices.stream().map(slice -> slice.piece(header)).toList());
             Claims own = claims(true, hidden);
             return (whole ? refuseGaps(call) : Mono.empty()).then(call.allReduce(own, Claims.CODEC, Claims::plus));
         }
@@ -254,7 +255,7 @@ final class Dataset {
         Mono<Void> transfer(Claims all) {
             lastWriteFailed = true;
             writtenSinceRead = true;
-            return batch.together(team, true, all.transfers()).doOnSuccess(nothing -> {
+            return batch.together(team, all.transfers()).doOnSuccess(nothing -> {
                 progress.wrote(all, hidden);
                 lastWriteFailed = false;
             });

@@ -52,9 +52,9 @@ record Filler(Team team, Header header) {
         if (shares.isEmpty()) {
             return Mono.empty();
         }
-        Batch batch = new Batch(shares);
+        Batch batch = new Batch(true, shares);
         return team.collective("write", KIND, call -> call.allReduce((long) batch.transfers(), Codec.LONG, Math::max))
-                .flatMap(rounds -> batch.together(team, true, rounds));
+                .flatMap(rounds -> batch.together(team, rounds));
     }
 
     private Flux<Void> fillBetweenParts(Entry variable, Gaps gaps) {

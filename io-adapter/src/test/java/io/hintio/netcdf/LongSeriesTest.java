@@ -1,14 +1,18 @@
 package io.hintio.netcdf;
 
 import static io.hintio.array.ElementType.INT;
+import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hintio.HintIO;
 import io.hintio.array.ArrayPart;
+import io.hintio.array.Ranks;
 import io.hintio.testing.ChildJvm;
+import io.hintio.testing.DriverCall;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -17,43 +21,82 @@ import org.junit.jupiter.api.Test;
 class LongSeriesTest extends NetCdfFixture {
     private static final int RECORDS = 2_000_000;
     private static final List<String> NAMES = List.of("a", "b", "c");
+    private static final NetCdf.Schema SCHEMA = NetCdf.schema()
+            .records("time")
+            .variable("a", INT, "time")
+            .variable("b", INT, "time")
+            .variable("c", INT, "time");
 
     @Test
     void severalAreWrittenInOneCallWithinASmallHeap() {
         ChildJvm.of(Writer.class).options("-Xmx256m").args(path).run().succeeded();
 
         for (String name : NAMES) {
-            assertThat(read(name, INT)).isEqualTo(series(name));
+            assertThat(read(name, INT)).isEqualTo(series(name, 0, RECORDS));
         }
     }
 
-    private static int[] series(String name) {
+    @Test
+    void aWriteTakesFewCallsToTheStorage() {
+        int records = 400_000;
+
+        create(SCHEMA, data -> data.writeAll(sources(data, 0, records)));
+
+        assertThat(driver.calls(DriverCall.Kind.WRITE)).hasSizeBetween(1, 100);
+    }
+
+    @Test
+    void ranksThatNeedDifferentNumbersOfMergesWriteAndReadTogether() {
+        int[] bounds = {0, 400_001, 400_001, 400_500, 600_000};
+        int records = bounds[bounds.length - 1];
+        Ranks ranks = new Ranks(io, bounds.length - 1);
+
+        ranks.run(
+                path,
+                WRITE.and(REPLACE),
+                (rank, file) -> NetCdf.create(file, SCHEMA)
+                        .flatMap(data -> data.writeAll(sources(data, bounds[rank], bounds[rank + 1])))
+                        .thenReturn(rank));
+        List<int[][]> read = ranks.run(
+                path,
+                READ,
+                (rank, file) -> NetCdf.open(file).flatMap(data -> {
+                    int[][] values = new int[NAMES.size()][records];
+                    return data.readAll(IntStream.range(0, NAMES.size())
+                                    .mapToObj(
+                                            i -> data.variable(NAMES.get(i)).into(ArrayPart.whole(records), values[i]))
+                                    .toArray(Variable.Target[]::new))
+                            .thenReturn(values);
+                }));
+
+        int[][] expected = NAMES.stream().map(name -> series(name, 0, records)).toArray(int[][]::new);
+        assertThat(read).allMatch(values -> Arrays.deepEquals(values, expected));
+    }
+
+    private static int[] series(String name, int from, int to) {
         int first = NAMES.indexOf(name) * RECORDS;
-        return IntStream.range(first, first + RECORDS).toArray();
+        return IntStream.range(first + from, first + to).toArray();
+    }
+
+    private static Variable.Source[] sources(NetCdf data, int from, int to) {
+        ArrayPart part = ArrayPart.range(RECORDS, from, to - from);
+        return NAMES.stream()
+                .map(name -> data.variable(name).from(part, series(name, from, to)))
+                .toArray(Variable.Source[]::new);
     }
 
     static final class Writer {
         private Writer() {}
 
         public static void main(String[] arguments) {
-            NetCdf.Schema schema = NetCdf.schema()
-                    .records("time")
-                    .variable("a", INT, "time")
-                    .variable("b", INT, "time")
-                    .variable("c", INT, "time");
             try (HintIO io = HintIO.builder().build()) {
                 io.withFile(
                                 Path.of(arguments[0]),
                                 WRITE.and(REPLACE),
-                                file -> NetCdf.create(file, schema).flatMap(data -> data.writeAll(sources(data))))
+                                file -> NetCdf.create(file, SCHEMA)
+                                        .flatMap(data -> data.writeAll(sources(data, 0, RECORDS))))
                         .block();
             }
-        }
-
-        private static Variable.Source[] sources(NetCdf data) {
-            return NAMES.stream()
-                    .map(name -> data.variable(name).from(ArrayPart.whole(RECORDS), series(name)))
-                    .toArray(Variable.Source[]::new);
         }
     }
 }

@@ -77,7 +77,7 @@ class NetCdfTest extends NetCdfFixture {
     }
 
     @Test
-    void seriesThatAreTooLongToMergeMoveWhole() {
+    void aFixedVariableIsWrittenBesideSeriesOfSeveralMerges() {
         int records = 300_000;
         int[] rising = IntStream.range(0, records).toArray();
         int[] falling = IntStream.range(0, records).map(i -> -i).toArray();

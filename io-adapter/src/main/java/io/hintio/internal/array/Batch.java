@@ -1,21 +1,19 @@
 package io.hintio.internal.array;
 
-import static io.hintio.internal.array.Shapes.invalid;
-
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
-import io.hintio.core.internal.layout.Layout;
+import io.hintio.core.View;
 import io.hintio.internal.collective.Team;
+import io.hintio.internal.memory.Memory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.stream.LongStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Joins a rank's pieces, which may come in any order, so that they move in one transfer. */
+/** Joins a rank's pieces, which may come in any order, so that they move in few transfers. */
 public final class Batch {
     /**
      * A view travels to the aggregators in one message. So where views are long lists, a transfer is closed once its
@@ -23,13 +21,12 @@ public final class Batch {
      */
     private static final long MAX_VIEW_WORDS = 1 << 21;
 
-    /** Merging takes heap for each stretch. Pieces that have more, such as long series of records, move one by one. */
-    private static final int MAX_MERGED_STRETCHES = 1 << 19;
-
-    private final List<Piece> transfers = new ArrayList<>();
+    private final List<Supplier<Piece>> transfers = new ArrayList<>();
+    private final boolean write;
 
     /** It throws {@code ARG} if pieces overlap. */
-    public Batch(List<Piece> pieces) {
+    public Batch(boolean write, List<Piece> pieces) {
+        this.write = write;
         List<Piece> ascending = pieces.stream()
                 .filter(piece -> piece.view().size() > 0)
                 .sorted(Comparator.comparingLong(piece -> piece.layout().start()))
@@ -42,15 +39,21 @@ public final class Batch {
                 end = Math.max(end, ascending.get(to++).layout().end());
             }
             List<Piece> alternating = ascending.subList(from, to);
-            Piece next = to - from == 1 ? ascending.get(from) : interleaved(alternating);
-            if (next == null) {
-                transfers.addAll(alternating);
+            List<Merge> merges = to - from == 1 ? List.of() : Merge.of(alternating);
+            if (merges.size() > 1 && write) {
+                merges.forEach(merge -> transfers.add(merge::piece));
+            } else if (merges.size() > 1) {
+                // A gap costs a write another call. A read can sieve it, which is faster than so many merges.
+                alternating.forEach(piece -> transfers.add(() -> piece));
             } else {
+                Piece next =
+                        merges.isEmpty() ? ascending.get(from) : merges.get(0).piece();
                 waiting.add(next);
                 words += next.layout().words();
             }
             if (!waiting.isEmpty() && (words > MAX_VIEW_WORDS || to == ascending.size())) {
-                transfers.add(joined(waiting));
+                Piece joined = joined(waiting);
+                transfers.add(() -> joined);
                 waiting.clear();
                 words = 0;
             }
@@ -63,28 +66,20 @@ public final class Batch {
     }
 
     /** Moves the pieces in collective calls. {@code rounds} is the most {@link #transfers} of any rank. */
-    public Mono<Void> together(Team team, boolean write, long rounds) {
+    public Mono<Void> together(Team team, long rounds) {
         return Flux.range(0, Math.toIntExact(rounds))
-                .map(round -> round < transfers.size() ? transfers.get(round) : Piece.EMPTY)
-                .concatMap(piece -> team.together(write, "", piece::view, piece::memory, n -> requireAll(piece, n)))
+                .map(round -> new Transfer(round < transfers.size() ? transfers.get(round) : () -> Piece.EMPTY))
+                .concatMap(next -> team.together(write, "", next::view, next::memory, next::requireAll))
                 .then();
     }
 
     /** Reads the pieces without the other ranks. */
     public Mono<Void> readAlone(Team team) {
         return Flux.fromIterable(transfers)
-                .concatMap(piece -> team.independently(false, piece::view, piece::memory)
-                        .doOnNext(count -> requireAll(piece, count)))
+                .map(Transfer::new)
+                .concatMap(next ->
+                        team.independently(false, next::view, next::memory).doOnNext(next::requireAll))
                 .then();
-    }
-
-    private static void requireAll(Piece piece, long count) {
-        if (count < piece.view().size()) {
-            throw new HintIOException(
-                    ErrorClass.END_OF_FILE,
-                    "the file is too short: it ends before offset "
-                            + piece.view().fileOffset(count) + ", where its header has data");
-        }
     }
 
     private static Piece joined(List<Piece> ascending) {
@@ -96,36 +91,37 @@ public final class Batch {
         return new Piece(Views.joined(ascending.stream().map(Piece::view).toList()), memory);
     }
 
-    /** Merges pieces whose ranges alternate in the file, such as two boxes side by side. Null if they are too many. */
-    private static @Nullable Piece interleaved(List<Piece> pieces) {
-        PriorityQueue<Cursor> queue = new PriorityQueue<>(Comparator.comparingLong(Cursor::offset));
-        pieces.forEach(piece -> queue.add(new Cursor(piece, 0, piece.layout().start())));
-        JoinedMemory memory = new JoinedMemory();
-        LongStream.Builder offsets = LongStream.builder();
-        long end = 0;
-        long stretches = 0;
-        while (!queue.isEmpty()) {
-            Cursor next = queue.remove();
-            if (next.offset < end) {
-                throw invalid("two parts that one rank moves in one call overlap, at file offset " + next.offset);
-            }
-            Layout layout = next.piece.layout();
-            long length = layout.pieceLength(next.at);
-            if (++stretches <= MAX_MERGED_STRETCHES) {
-                memory.add(next.piece.memory(), next.at, length);
-                offsets.add(next.offset);
-            }
-            end = next.offset + length;
-            if (next.at + length < layout.size()) {
-                queue.add(new Cursor(next.piece, next.at + length, layout.fileOffset(next.at + length)));
-            }
-        }
-        if (stretches > MAX_MERGED_STRETCHES) {
-            return null;
-        }
-        long[] starts = offsets.build().toArray();
-        return new Piece(Views.of(memory.stretches(), i -> starts[i], memory::lengthOf), memory);
-    }
+    /** Builds its piece within the team's call, so that a failure reaches all ranks and only one piece takes heap. */
+    private static final class Transfer {
+        private final Supplier<Piece> build;
+        private @Nullable Piece built;
 
-    private record Cursor(Piece piece, long at, long offset) {}
+        Transfer(Supplier<Piece> build) {
+            this.build = build;
+        }
+
+        View view() {
+            return piece().view();
+        }
+
+        Memory memory() {
+            return piece().memory();
+        }
+
+        void requireAll(long count) {
+            if (count < view().size()) {
+                throw new HintIOException(
+                        ErrorClass.END_OF_FILE,
+                        "the file is too short: it ends before offset " + view().fileOffset(count)
+                                + ", where its header has data");
+            }
+        }
+
+        private Piece piece() {
+            if (built == null) {
+                built = build.get();
+            }
+            return built;
+        }
+    }
 }
