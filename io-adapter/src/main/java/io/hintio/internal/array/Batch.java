@@ -39,17 +39,16 @@ public final class Batch {
                 end = Math.max(end, ascending.get(to++).layout().end());
             }
             List<Piece> alternating = ascending.subList(from, to);
-            List<Merge> merges = to - from == 1 ? List.of() : Merge.of(alternating);
-            if (merges.size() > 1 && write) {
-                merges.forEach(merge -> transfers.add(merge::piece));
-            } else if (merges.size() > 1) {
-                // A gap costs a write another call. A read can sieve it, which is faster than so many merges.
-                alternating.forEach(piece -> transfers.add(() -> piece));
-            } else {
-                Piece next =
-                        merges.isEmpty() ? ascending.get(from) : merges.get(0).piece();
+            List<Supplier<Piece>> merged = to - from == 1 ? List.of(() -> alternating.get(0)) : Merge.of(alternating);
+            if (merged.size() == 1) {
+                Piece next = merged.get(0).get();
                 waiting.add(next);
                 words += next.layout().words();
+            } else if (write) {
+                transfers.addAll(merged);
+            } else {
+                // A gap costs a write another call. A read can sieve it, which is faster than merging so much.
+                alternating.forEach(piece -> transfers.add(() -> piece));
             }
             if (!waiting.isEmpty() && (words > MAX_VIEW_WORDS || to == ascending.size())) {
                 Piece joined = joined(waiting);
@@ -91,7 +90,7 @@ public final class Batch {
         return new Piece(Views.joined(ascending.stream().map(Piece::view).toList()), memory);
     }
 
-    /** Builds its piece within the team's call, so that a failure reaches all ranks and only one piece takes heap. */
+    /** Builds its piece within the team's call, so that a failure reaches all ranks, and keeps it for that call only. */
     private static final class Transfer {
         private final Supplier<Piece> build;
         private @Nullable Piece built;

@@ -6,68 +6,71 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /**
  * Puts the stretches of pieces that alternate in the file, such as two boxes side by side, into the file's order. That
- * takes heap for each stretch, so long series of records need several merges, which are carried out one at a time.
+ * takes heap for each stretch, so long series of records give several pieces.
  */
 final class Merge {
     private static final int MAX_STRETCHES = 1 << 19;
 
-    private final List<Cursor> start;
+    private final PriorityQueue<Cursor> queue = new PriorityQueue<>(Comparator.comparingLong(cursor -> cursor.offset));
+    private long end;
 
-    private Merge(List<Cursor> start) {
-        this.start = start;
-    }
+    private Merge() {}
 
-    /** The merges that cover pieces which are not empty, in the file's order. It throws {@code ARG} if they overlap. */
-    static List<Merge> of(List<Piece> pieces) {
-        PriorityQueue<Cursor> queue =
-                queueOf(pieces.stream().map(piece -> new Cursor(piece, 0)).toList());
-        List<Merge> merges = new ArrayList<>();
-        long end = 0;
-        for (long stretches = 0; !queue.isEmpty(); stretches++) {
-            if (stretches % MAX_STRETCHES == 0) {
-                merges.add(new Merge(queue.stream().map(Cursor::copy).toList()));
-            }
-            Cursor next = queue.element();
-            if (next.offset < end) {
-                throw invalid("two parts that one rank moves in one call overlap, at file offset " + next.offset);
-            }
-            end = next.offset + next.length;
-            advance(queue);
+    /**
+     * Merges pieces that are not empty, and throws {@code ARG} if they overlap. Each merged piece after the first is
+     * built only when it is asked for.
+     */
+    static List<Supplier<Piece>> of(List<Piece> pieces) {
+        Merge merge = new Merge();
+        pieces.forEach(piece -> merge.queue.add(new Cursor(piece, 0)));
+        Piece first = merge.nextPiece();
+        List<Supplier<Piece>> merged = new ArrayList<>();
+        merged.add(() -> first);
+        while (!merge.queue.isEmpty()) {
+            Merge rest = merge.copy();
+            merged.add(() -> rest.copy().nextPiece());
+            merge.advance(stretch -> {});
         }
-        return merges;
+        return merged;
     }
 
-    Piece piece() {
-        PriorityQueue<Cursor> queue = queueOf(start);
+    private Merge copy() {
+        Merge copy = new Merge();
+        queue.forEach(cursor -> copy.queue.add(new Cursor(cursor.piece, cursor.at)));
+        return copy;
+    }
+
+    private Piece nextPiece() {
         JoinedMemory memory = new JoinedMemory();
         LongStream.Builder offsets = LongStream.builder();
-        while (!queue.isEmpty() && memory.stretches() < MAX_STRETCHES) {
-            Cursor next = queue.element();
-            memory.add(next.piece.memory(), next.at, next.length);
-            offsets.add(next.offset);
-            advance(queue);
-        }
+        advance(stretch -> {
+            memory.add(stretch.piece.memory(), stretch.at, stretch.length);
+            offsets.add(stretch.offset);
+        });
         long[] starts = offsets.build().toArray();
         return new Piece(Views.of(memory.stretches(), i -> starts[i], memory::lengthOf), memory);
     }
 
-    private static PriorityQueue<Cursor> queueOf(List<Cursor> cursors) {
-        PriorityQueue<Cursor> queue = new PriorityQueue<>(Comparator.comparingLong(cursor -> cursor.offset));
-        cursors.forEach(cursor -> queue.add(cursor.copy()));
-        return queue;
-    }
-
-    /** Replaces the first stretch with the one that follows it in its piece. */
-    private static void advance(PriorityQueue<Cursor> queue) {
-        Cursor first = queue.remove();
-        long after = first.at + first.length;
-        if (after < first.piece.view().size()) {
-            first.moveTo(after);
-            queue.add(first);
+    /** Passes the stretches of one merged piece. */
+    private void advance(Consumer<Cursor> each) {
+        for (int count = 0; count < MAX_STRETCHES && !queue.isEmpty(); count++) {
+            Cursor next = queue.remove();
+            if (next.offset < end) {
+                throw invalid("two parts that one rank moves in one call overlap, at file offset " + next.offset);
+            }
+            each.accept(next);
+            end = next.offset + next.length;
+            long after = next.at + next.length;
+            if (after < next.piece.view().size()) {
+                next.moveTo(after);
+                queue.add(next);
+            }
         }
     }
 
@@ -81,10 +84,6 @@ final class Merge {
         Cursor(Piece piece, long at) {
             this.piece = piece;
             moveTo(at);
-        }
-
-        Cursor copy() {
-            return new Cursor(piece, at);
         }
 
         void moveTo(long next) {
