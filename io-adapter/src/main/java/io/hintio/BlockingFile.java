@@ -76,12 +76,16 @@ public final class BlockingFile implements AutoCloseable {
     private volatile @Nullable BufferedFile buffers;
     private volatile @Nullable ParallelFile file;
 
+    /** Libraries ask a channel for its size before each small read, which must not cost a round trip. */
+    private volatile boolean takesCachedSize;
+
     private BlockingFile(Instance instance, Handle handle, boolean prefersBuffers) {
         OpenWriters writers = instance.writers;
         this.instance = instance;
         this.handle = handle;
         this.open = handle.session().file();
         this.writes = new Writes(open);
+        this.takesCachedSize = !prefersBuffers;
         BufferedFile made = Buffering.applies(open, prefersBuffers) ? new BufferedFile(open, writes, writers) : null;
         this.buffers = made;
         if (made != null && !open.spec().has(Mode.READ)) {
@@ -123,7 +127,8 @@ public final class BlockingFile implements AutoCloseable {
     /**
      * Opens a file that behaves as a descriptor of the kernel's does. Every read asks the storage, and a write has
      * reached it when it returns. A failure is reported only by the call that met it, except in mode {@code REPLACE}.
-     * A regular file does get buffers if its hints have {@code hintio_buffering=enable}.
+     * Until the first {@link #tryLock}, a network client may take the {@link #size} from its cache. A regular file does
+     * get buffers if its hints have {@code hintio_buffering=enable}.
      */
     public static BlockingFile openUnbuffered(HintIO io, Path path, Modes mode, Info info) {
         return open(io, FileName.of(path), mode, info, OptionalInt.empty(), false);
@@ -329,10 +334,14 @@ public final class BlockingFile implements AutoCloseable {
         Waiting.refuseLoop();
         try {
             BufferedFile buffered = buffers;
-            return buffered == null ? open.calls().size() : buffered.size();
+            return buffered == null ? storedSize() : buffered.size(this::storedSize);
         } finally {
             Reference.reachabilityFence(this);
         }
+    }
+
+    private long storedSize() {
+        return takesCachedSize ? open.calls().cachedSize() : open.calls().size();
     }
 
     /**
@@ -387,6 +396,7 @@ public final class BlockingFile implements AutoCloseable {
      * @return false if someone else holds a lock that conflicts with this one
      */
     public boolean tryLock(long offset, long length, boolean exclusive) {
+        takesCachedSize = false;
         return afterFlush(() -> open.calls().tryLock(offset, length, exclusive));
     }
 

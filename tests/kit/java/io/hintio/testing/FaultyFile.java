@@ -131,6 +131,11 @@ final class FaultyFile implements DriverFile {
     }
 
     @Override
+    public long cachedSize() throws IOException {
+        return control(SIZE, 0, 0, null).block(real::cachedSize);
+    }
+
+    @Override
     public void resize(long size) throws IOException {
         run(control(RESIZE, 0, size, null), () -> real.resize(size));
     }

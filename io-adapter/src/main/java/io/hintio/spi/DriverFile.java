@@ -51,6 +51,11 @@ public interface DriverFile {
     /** The size in bytes. */
     long size() throws IOException;
 
+    /** The size as {@code fstat} gives it, which a network client may take from its cache. */
+    default long cachedSize() throws IOException {
+        return size();
+    }
+
     /** Shrinks the file, or grows it with zeros. */
     void resize(long size) throws IOException;
 

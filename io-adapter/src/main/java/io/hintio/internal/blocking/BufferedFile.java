@@ -9,6 +9,7 @@ import io.hintio.internal.memory.HeapBuffers;
 import io.hintio.internal.mount.Mount;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -114,14 +115,15 @@ public final class BufferedFile implements Allowance.Idler {
         }
     }
 
-    public long size() {
+    /** The size that {@code stored} gives, or the end of the buffered writes if that is larger. */
+    public long size(LongSupplier stored) {
         lock.lock();
         try {
             long waiting = writes == null ? 0 : writes.end();
             if (waiting < 0) {
                 flush();
             }
-            long size = Math.max(waiting, file.calls().size());
+            long size = Math.max(waiting, stored.getAsLong());
             reads.measured(size);
             return size;
         } finally {

@@ -46,7 +46,16 @@ public final class Controls {
     }
 
     public static long size(OpenFile file) {
-        long size = TrueSize.of(file, patiently(descriptor(file)::size));
+        return measure(file, descriptor(file)::size);
+    }
+
+    /** As {@link #size}, but a network client may answer from its cache. */
+    static long cachedSize(OpenFile file) {
+        return measure(file, descriptor(file)::cachedSize);
+    }
+
+    private static long measure(OpenFile file, Work<Long> call) {
+        long size = TrueSize.of(file, patiently(call));
         file.resized(size);
         return size;
     }

@@ -116,6 +116,11 @@ public final class FileCalls {
         return control("size", Order.Kind.AFTER_WRITES, () -> Controls.size(file));
     }
 
+    /** As {@link #size}, but a network client may answer from its cache. */
+    public long cachedSize() {
+        return control("size", Order.Kind.AFTER_WRITES, () -> Controls.cachedSize(file));
+    }
+
     /** The first range from this offset on that is not a hole, within the size. Null if there is none. */
     @SuppressWarnings("NullAway") // it does not read nullable type arguments
     public @Nullable Range nextData(long from, long size) {

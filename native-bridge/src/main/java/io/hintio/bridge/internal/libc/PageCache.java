@@ -8,7 +8,7 @@ public final class PageCache {
 
     /** Drops the cached size and the pages that this host has not changed. Blocks. */
     public static void drop(int descriptor) {
-        Stat.refetch(descriptor);
+        Stat.fetched(descriptor);
         // Fresh attributes are not enough to drop the pages: the client may take the new time of another host's write
         // for that of its own last write.
         int errno = Libc.posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);

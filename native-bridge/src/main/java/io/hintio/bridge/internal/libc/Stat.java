@@ -72,21 +72,24 @@ public final class Stat {
                 : new Stat(words);
     }
 
-    /** Makes the client fetch an open file's attributes from its server, whatever it has cached. Blocks. */
-    public static void refetch(int descriptor) {
-        if (fetch(descriptor, NO_PATH) < 0) {
-            throwUnlessStatxIsRefused();
+    /** An open file's attributes from its server, which then take the place of those that the client has cached. Blocks. */
+    public static Stat fetched(int descriptor) {
+        long[] words = new long[STATX_WORDS];
+        if (fetch(descriptor, NO_PATH, words) == 0) {
+            return new Stat(words);
         }
+        throwUnlessStatxIsRefused();
+        return of(descriptor);
     }
 
-    /** The same for a name. A failure is left for the call that follows to report. */
+    /** Makes the client fetch a name's attributes. A failure is left for the call that follows to report. */
     public static void refetch(Path path) {
-        fetch(Linux.AT_FDCWD, Linux.cString(path));
+        fetch(Linux.AT_FDCWD, Linux.cString(path), new long[STATX_WORDS]);
     }
 
-    private static long fetch(int descriptor, byte[] path) {
+    private static long fetch(int descriptor, byte[] path, long[] words) {
         long flags = AT_EMPTY_PATH | AT_STATX_FORCE_SYNC;
-        return Libc.syscall(Linux.SYS_STATX, descriptor, path, flags, STATX_BASIC_STATS, new long[STATX_WORDS]);
+        return Libc.syscall(Linux.SYS_STATX, descriptor, path, flags, STATX_BASIC_STATS, words);
     }
 
     /** Linux before 4.11 lacks the call, and old container profiles forbid it. */

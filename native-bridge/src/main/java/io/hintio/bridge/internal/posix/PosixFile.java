@@ -159,9 +159,11 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     @Override
     public long size() {
-        if (!descriptor.onLoop()) {
-            Stat.refetch(number);
-        }
+        return descriptor.onLoop() ? cachedSize() : Stat.fetched(number).size();
+    }
+
+    @Override
+    public long cachedSize() {
         return Stat.of(number).size();
     }
 
