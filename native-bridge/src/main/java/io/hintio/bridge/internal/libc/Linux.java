@@ -34,6 +34,7 @@ public final class Linux {
     public static final int O_NONBLOCK = 0x800;
     public static final int O_DIRECTORY = ARM ? 0x4000 : 0x10000;
     public static final int O_PATH = 0x200000;
+    public static final int F_SETFL = 4;
     public static final int AT_FDCWD = -100;
     public static final int AT_SYMLINK_NOFOLLOW = 0x100;
 
@@ -55,7 +56,6 @@ public final class Linux {
 
     private static final int MAX_INTERRUPTIONS = 100;
     private static final int F_GETFL = 3;
-    private static final int F_SETFL = 4;
 
     private Linux() {}
 

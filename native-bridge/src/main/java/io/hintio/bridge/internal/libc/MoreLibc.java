@@ -16,6 +16,10 @@ public final class MoreLibc {
 
     public static native int fcntl(int descriptor, int command, long argument);
 
+    public static native long mmap(long address, long length, int protection, int flags, int descriptor, long offset);
+
+    public static native int munmap(long address, long length);
+
     /** Gives the address of the text. */
     public static native long strerror(int errno);
 

@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  * same operation has just written: the server then reports no smaller size unless somebody truncates the file.
  */
 final class AioWrite {
-    /** A smaller write fits in one request of any FUSE server. */
-    static final int MIN_BYTES = (128 << 10) + 1;
-
     private static final boolean KERNEL_OVERLAPS = overlapsOn(System.getProperty("os.version"));
+
+    /** A smaller write fits in one request of any FUSE server, or in too few to repay the open of a twin. */
+    static final int MIN_BYTES = (KERNEL_OVERLAPS ? 128 << 10 : 1 << 20) + 1;
 
     private static final short IOCB_CMD_PWRITE = 1;
     private static final int IOCB_BYTES = 64;
@@ -49,14 +49,19 @@ final class AioWrite {
 
     private AioWrite() {}
 
-    /** Whether the file's writes are faster this way. */
+    /** Whether the file's writes may be faster this way. */
     static boolean gains(OpenRequest request) {
-        return request.volume().type().equals("fuse") && KERNEL_OVERLAPS;
+        return request.volume().type().equals("fuse") && request.has(OpenRequest.Flag.WRITE);
+    }
+
+    /** Whether they overlap only through a {@link DirectTwin}. */
+    static boolean needsTwin(OpenRequest request) {
+        return !KERNEL_OVERLAPS && !request.has(OpenRequest.Flag.DIRECT);
     }
 
     /**
      * Whether this release of Linux overlaps the requests of a file that was opened without {@code O_DIRECT}. The source
-     * of {@code fuse_direct_write_iter} shows that 7.2 does, and that 6.1 and 6.12 do not.
+     * of {@code fuse_direct_write_iter} shows that 7.2 does, and that 6.1 and 6.12 do not. Nor does 6.18 in a test.
      */
     static boolean overlapsOn(String release) {
         Matcher version = Pattern.compile("(\\d+)\\.(\\d+)").matcher(release);

@@ -10,6 +10,7 @@ import io.hintio.spi.DriverFile;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
 import io.hintio.spi.Volume;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -84,6 +85,11 @@ public record Descriptor(
             Libc.close(number);
             throw useless;
         }
+    }
+
+    /** Opens the same file again, whatever its name is by now. Gives -1 on failure, as the C library does. Blocks. */
+    int reopen(int flags) {
+        return Libc.open(Linux.cString(Path.of("/proc/self/fd", Integer.toString(number))), flags | Linux.O_CLOEXEC, 0);
     }
 
     /** The flags of {@code open(2)}. */

@@ -34,6 +34,9 @@ public final class PosixFile implements DriverFile, KernelFile {
     /** Whether writes go through {@link AioWrite} where that is safe. */
     private volatile boolean overlapsRequests;
 
+    /** Null if those writes use the file's own descriptor. */
+    private final @Nullable DirectTwin twin;
+
     private volatile boolean appends;
 
     /** Null unless the storage has a cache that a refresh cannot drop. */
@@ -45,7 +48,8 @@ public final class PosixFile implements DriverFile, KernelFile {
         this.pipe = descriptor.kind() == Kind.PIPE ? new PipeCalls(number) : null;
         this.uncached = UncachedReads.areNeededFor(descriptor.request()) ? new UncachedReads(descriptor) : null;
         this.transfersOnLoop = descriptor.onLoop();
-        this.overlapsRequests = !descriptor.onLoop() && AioWrite.gains(descriptor.request());
+        this.overlapsRequests = descriptor.kind() == Kind.REGULAR && AioWrite.gains(descriptor.request());
+        this.twin = overlapsRequests && AioWrite.needsTwin(descriptor.request()) ? new DirectTwin(descriptor) : null;
     }
 
     public Descriptor descriptor() {
@@ -131,7 +135,7 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     @Override
     public boolean prefersWritesWithin() {
-        return overlapsRequests && pipe == null;
+        return overlapsRequests;
     }
 
     private long writeAt(long offset, ByteBuffer source, boolean within) {
@@ -139,7 +143,9 @@ public final class PosixFile implements DriverFile, KernelFile {
         if (overlapsRequests
                 && (within
                         || (length >= AioWrite.MIN_BYTES && descriptor.request().has(OpenRequest.Flag.UNSHARED)))) {
-            long count = AioWrite.write(number, Linux.addressOf(source), length, offset);
+            int target = twin == null ? number : twin.descriptor();
+            long count =
+                    target == DirectTwin.NONE ? 0 : AioWrite.write(target, Linux.addressOf(source), length, offset);
             if (count > 0) {
                 return count;
             }
@@ -206,6 +212,9 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     @Override
     public void sync() {
+        if (twin != null) {
+            twin.sync();
+        }
         Linux.check(Libc.fsync(number));
         noteMeeting();
     }
@@ -270,6 +279,12 @@ public final class PosixFile implements DriverFile, KernelFile {
         if (uncached != null) {
             uncached.close();
         }
-        Linux.check(Libc.close(number));
+        try {
+            if (twin != null) {
+                twin.close();
+            }
+        } finally {
+            Linux.check(Libc.close(number));
+        }
     }
 }

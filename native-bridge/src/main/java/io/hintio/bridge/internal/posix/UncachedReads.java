@@ -6,7 +6,6 @@ import io.hintio.core.Errno;
 import io.hintio.core.internal.text.Logs;
 import io.hintio.core.internal.text.Printable;
 import io.hintio.spi.OpenRequest;
-import java.nio.file.Path;
 
 /**
  * A second descriptor, whose reads go around the cache in {@code ceph-fuse}'s own process. No call drops that cache,
@@ -51,8 +50,7 @@ final class UncachedReads {
     /** Only at the first read, so that a file which is only written costs nothing more. */
     private synchronized int opened() {
         if (number == UNOPENED) {
-            byte[] sameFile = Linux.cString(Path.of("/proc/self/fd", Integer.toString(original.number())));
-            int result = Libc.open(sameFile, Linux.O_RDONLY | Linux.O_DIRECT | Linux.O_CLOEXEC, 0);
+            int result = original.reopen(Linux.O_RDONLY | Linux.O_DIRECT);
             if (result < 0 && Linux.lastError() == Errno.EACCES.number()) {
                 // An open file stays readable whatever its mode becomes.
                 Logs.of(UncachedReads.class)

@@ -4,15 +4,18 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hintio.HintIO;
 import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
+import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.core.Range;
 import io.hintio.core.View;
 import io.hintio.provider.HintPaths;
+import io.hintio.spi.OpenRequest;
+import io.hintio.spi.OpenRequest.Flag;
+import io.hintio.spi.Volume;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.FaultyDriver;
 import io.hintio.testing.SlowFs;
@@ -25,6 +28,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -94,8 +98,6 @@ class AioWriteTest {
 
     @Test
     void aReplacementsRequestsOverlap() {
-        assumeTrue(AioWrite.overlapsOn(System.getProperty("os.version")), "this kernel sends one request at a time");
-
         write("overlap");
 
         assertThat(slow.backing().resolve("overlap/file")).hasBinaryContent(bytes);
@@ -103,9 +105,8 @@ class AioWriteTest {
 
     /** The server holds a write at the start of the file until one further on has come. */
     @ParameterizedTest
-    @ValueSource(strings = {"overlap", "short-io"})
+    @ValueSource(strings = {"overlap", "short-io", "page-cache"})
     void aStridedWriteBeginsWithItsLastPieceAndLeavesTheGapsAlone(String name) throws IOException {
-        assumeTrue(AioWrite.overlapsOn(System.getProperty("os.version")), "this kernel sends one request at a time");
         byte[] due = new byte[99 * 5000 + 3000];
         Arrays.fill(due, 0, 100_000, (byte) 7);
         Files.write(slow.backing().resolve(name), Arrays.copyOf(due, 100_000));
@@ -127,6 +128,21 @@ class AioWriteTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"plain, true, true", "plain, false, true", "page-cache, true, false", "page-cache, false, false"})
+    void aTwinServesOnlyAFileWithoutPageCache(String name, boolean readable, boolean serves) {
+        Set<Flag> flags = readable ? Set.of(Flag.READ, Flag.WRITE, Flag.CREATE) : Set.of(Flag.WRITE, Flag.CREATE);
+        Volume volume = new Volume("fuse", 4096, -1, "fuse.slowfs", Set.of());
+        Descriptor original = Descriptor.open(new OpenRequest(slow.resolve(name), flags, 0644, volume, Info.empty()));
+        DirectTwin twin = new DirectTwin(original);
+        try {
+            assertThat(twin.descriptor() != DirectTwin.NONE).isEqualTo(serves);
+        } finally {
+            twin.close();
+            Libc.close(original.number());
+        }
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "4.18.0-553.el8_10.x86_64, false",
         "6.12.48+deb13-amd64, false",
@@ -136,7 +152,7 @@ class AioWriteTest {
         "8.0.0, true",
         "unknown, false"
     })
-    void onlyKernelsThatGainUseIt(String release, boolean overlaps) {
+    void onlyNewKernelsOverlapWithoutDirectIo(String release, boolean overlaps) {
         assertThat(AioWrite.overlapsOn(release)).isEqualTo(overlaps);
     }
 
