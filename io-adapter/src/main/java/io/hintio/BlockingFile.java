@@ -49,8 +49,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A call to the storage that the caller has to wait for is made on the caller's own thread, and no event loop is
- * started. Read-ahead and write-behind run on hintio's threads, and their buffers count in the memory
- * budget. The caller's {@code ByteBuffer} is used only until the method returns, and its position moves past the bytes
+ * started. Read-ahead, write-behind and the parts of a long read from a server run on hintio's threads. The buffers
+ * count in the memory budget. The caller's {@code ByteBuffer} is used only until the method returns, and its position moves past the bytes
  * that were transferred.
  *
  * <p>Reads through this object see its earlier writes. Other readers see those writes after {@link #flush} or

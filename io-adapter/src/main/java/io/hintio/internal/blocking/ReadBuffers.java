@@ -9,7 +9,6 @@ import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.HeapBuffers;
 import java.nio.ByteBuffer;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +53,6 @@ final class ReadBuffers {
     private long sequelAt = -1;
     private int nextBytes;
     private boolean fetchedWhole;
-
-    private record Fetch(long offset, int length, ByteBuffer buffer, CompletableFuture<Integer> done) {}
 
     ReadBuffers(OpenFile file, HeapBuffers memory) {
         MergedHints hints = file.hints();
@@ -135,9 +132,7 @@ final class ReadBuffers {
 
     /** Fills the target as far as the file reaches, but takes from a pipe only what it has. */
     private int fetch(long offset, ByteBuffer target) {
-        return file.isPipe()
-                ? file.calls().readSome(offset, target)
-                : file.calls().read(offset, target);
+        return file.isPipe() ? file.calls().readSome(offset, target) : Fetch.now(file, offset, target);
     }
 
     /** Forgets the bytes and lets go of the memory. A pipe's bytes stay, since they cannot be read again. */
@@ -206,9 +201,8 @@ final class ReadBuffers {
             return false;
         }
         ahead = null;
-        // This waits even if the bytes are no longer wanted, so that a caller that jumps about cannot pile up reads. A
-        // failure is ignored here: if the caller needs those bytes, they are read again and the error is reported then.
-        int count = fetch.done.exceptionally(unwanted -> 0).join();
+        // This waits even if the bytes are no longer wanted, so that a caller that jumps about cannot pile up reads.
+        int count = fetch.await();
         spare = fetch.buffer;
         if (offset < fetch.offset || offset - fetch.offset >= count) {
             return false;
@@ -239,7 +233,7 @@ final class ReadBuffers {
             nextBytes = grown();
             ByteBuffer buffer = spareFor(next, memory.allowed(nextBytes));
             spare = HeapBuffers.NONE;
-            ahead = new Fetch(next, buffer.limit(), buffer, file.calls().transferLater(false, next, buffer));
+            ahead = new Fetch(file, next, buffer);
         }
     }
 

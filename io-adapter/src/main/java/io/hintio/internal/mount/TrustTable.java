@@ -10,6 +10,7 @@ import static io.hintio.internal.mount.Trait.CACHES_OUTSIDE_KERNEL;
 import static io.hintio.internal.mount.Trait.CLOSES_LATE;
 import static io.hintio.internal.mount.Trait.FAILED_DIRECT_WRITES_TRUNCATE;
 import static io.hintio.internal.mount.Trait.FAILS_PAST_CACHED_SIZE;
+import static io.hintio.internal.mount.Trait.HANGS_ON_PARALLEL_READS;
 import static io.hintio.internal.mount.Trait.IGNORES_MODES;
 import static io.hintio.internal.mount.Trait.IGNORES_SHRINKING;
 import static io.hintio.internal.mount.Trait.LOCKS_REFRESH_BYTES;
@@ -72,7 +73,7 @@ final class TrustTable {
     /** For storage without a mount. The kernel caches nothing of it, and the seam demands the rest of its driver. */
     static Trust ofUnmounted(Volume volume) {
         Trust trust = Trust.in(EnumSet.allOf(Property.class), "").with(SHARES_INODE_NUMBERS);
-        return volume.type().equals("cephfs") ? trust.with(MISREADS_ACROSS_THE_END) : trust;
+        return volume.type().equals("cephfs") ? trust.with(MISREADS_ACROSS_THE_END, HANGS_ON_PARALLEL_READS) : trust;
     }
 
     private Trust entry() {
@@ -114,7 +115,7 @@ final class TrustTable {
     /** Tested on Ceph 16. It accepts RENAME_NOREPLACE without passing it on, and appenders overwrite each other. */
     private Trust cephFuse() {
         return trusted(FRESH_NAMES, LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK)
-                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS, MISREADS_ACROSS_THE_END);
+                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS, MISREADS_ACROSS_THE_END, HANGS_ON_PARALLEL_READS);
     }
 
     /**
