@@ -1,20 +1,14 @@
 package io.hintio.internal.blocking;
 
-import io.hintio.core.Hint;
-import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.file.OpenFile;
-import io.hintio.internal.mount.Trait;
+import io.hintio.internal.file.ReadParts;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * A read into a buffer that goes on in the background. A client may send the requests of one call one after another, so
- * a long read from a server is made in several calls at once.
- */
+/** A read into a buffer that goes on in the background, with all its {@linkplain ReadParts parts} in flight. */
 final class Fetch {
-    private static final int CALL_BYTES = 1 << 20;
     private static final int MOST_CALLS_FOR_A_CALLER = 8;
 
     final long offset;
@@ -29,23 +23,25 @@ final class Fetch {
         this.offset = offset;
         this.length = buffer.limit();
         this.buffer = buffer;
-        this.callBytes = isSplit(file) ? CALL_BYTES : length;
-        for (int at = 0; at < length; at += callBytes) {
+        this.callBytes = (int) ReadParts.bytes(file, length);
+        for (int at = 0; at < length; ) {
             ByteBuffer part = buffer.slice(at, Math.min(callBytes, length - at));
             calls.add(file.calls().transferLater(false, offset + at, part));
+            at += part.capacity();
         }
     }
 
     /** Fills the target as far as the file reaches, and waits for that. After a failure the target has not moved. */
     static int now(OpenFile file, long offset, ByteBuffer target) {
         int length = target.remaining();
-        if (length <= CALL_BYTES || !isSplit(file)) {
+        long callBytes = ReadParts.bytes(file, length);
+        if (callBytes == length) {
             return file.calls().read(offset, target);
         }
         int start = target.position();
         int done = 0;
-        for (boolean whole = true; whole && length - done > CALL_BYTES; ) {
-            int wanted = Math.min(length - done, MOST_CALLS_FOR_A_CALLER * CALL_BYTES);
+        for (boolean whole = true; whole && length - done > callBytes; ) {
+            int wanted = (int) Math.min(length - done, MOST_CALLS_FOR_A_CALLER * callBytes);
             int count = new Fetch(file, offset + done, target.slice(start + done, wanted)).await();
             done += count;
             whole = count == wanted;
@@ -55,14 +51,6 @@ final class Fetch {
         }
         target.position(start + done);
         return done;
-    }
-
-    /** A hint that names a size is kept to, since it may suit the stripes. */
-    private static boolean isSplit(OpenFile file) {
-        return !file.spec().volume().isLocal()
-                && !file.isAtomic()
-                && file.hints().source(HintTable.IND_RD_BUFFER_SIZE) == Hint.Source.DEFAULT
-                && !file.spec().mount().trust().has(Trait.HANGS_ON_PARALLEL_READS);
     }
 
     /**

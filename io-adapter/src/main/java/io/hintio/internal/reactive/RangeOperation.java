@@ -53,7 +53,11 @@ public final class RangeOperation extends Operation implements Outcome {
     }
 
     private void move(Outcome done) {
-        LoopTransfer.start(this, use.write, start, memory, 0, memory.length(), done);
+        if (use.requested && !use.write) {
+            LongRead.start(this, start, memory, 0, memory.length(), done);
+        } else {
+            LoopTransfer.start(this, use.write, start, memory, 0, memory.length(), done);
+        }
     }
 
     @Override

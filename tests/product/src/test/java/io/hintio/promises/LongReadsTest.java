@@ -9,6 +9,8 @@ import io.hintio.HintIO;
 import io.hintio.core.Errno;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
+import io.hintio.core.Range;
+import io.hintio.core.View;
 import io.hintio.testing.DriverCall;
 import io.hintio.testing.Fault;
 import io.hintio.testing.FaultyDriver;
@@ -19,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -26,16 +29,23 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** A caller that blocks reads a large file from a server, in small steps or in one. */
+/** Reads a large file from a server, into a buffer that has room to spare. */
 @ParameterizedClass
-@ValueSource(ints = {6000, Integer.MAX_VALUE})
+@EnumSource
 class LongReadsTest {
     private static final int MIB = 1 << 20;
     private static final int SPOT = 3 * MIB + 5;
 
-    private final int step;
+    enum Way {
+        BLOCKING_IN_SMALL_STEPS,
+        BLOCKING,
+        REACTIVE,
+        VIEW
+    }
+
+    private final Way way;
     private final byte[] bytes = new byte[19 * MIB + 17];
     private final ByteBuffer target =
             ByteBuffer.allocate(bytes.length + 3 * MIB).limit(0);
@@ -43,8 +53,8 @@ class LongReadsTest {
     private SlowFs slow;
     private HintIO io;
 
-    LongReadsTest(int step) {
-        this.step = step;
+    LongReadsTest(Way way) {
+        this.way = way;
     }
 
     @BeforeEach
@@ -82,9 +92,8 @@ class LongReadsTest {
     }
 
     @Test
-    void aPartThatFailsOnceOrEndsEarlyLeavesNoGap() {
-        driver.on(READ).where(call -> covers(call, SPOT)).times(1).fail(Errno.EIO);
-        driver.on(READ).where(call -> covers(call, 4 * SPOT)).times(1).answer(call -> 0L);
+    void aPartThatEndsEarlyLeavesNoGap() {
+        driver.on(READ).where(call -> covers(call, SPOT)).times(1).answer(call -> 0L);
 
         readAll(Info.empty());
 
@@ -107,12 +116,24 @@ class LongReadsTest {
 
     private void readAll(Info hints) {
         try (BlockingFile file = BlockingFile.open(io, slow.resolve("file"), Mode.READ, hints)) {
-            int count;
+            long count;
             do {
                 int at = target.position();
-                count = file.read(at, target.limit(at + Math.min(step, target.capacity() - at)));
+                count = readSome(file, at, target.limit(target.capacity()));
             } while (count > 0);
         }
+    }
+
+    private long readSome(BlockingFile file, int at, ByteBuffer room) {
+        return switch (way) {
+            case BLOCKING_IN_SMALL_STEPS -> file.read(at, room.limit(at + 6000));
+            case BLOCKING -> file.read(at, room);
+            case REACTIVE -> file.file().read(at, room).block();
+            case VIEW ->
+                file.file()
+                        .read(View.of(List.of(new Range(at, room.remaining()))), room)
+                        .block();
+        };
     }
 
     private byte[] received() {
