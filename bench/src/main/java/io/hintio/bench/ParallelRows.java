@@ -33,10 +33,6 @@ final class ParallelRows {
             collective(ranks, "write", 6, 1.1, 1.2);
             collective(ranks, "read", 12, 1.5, 1.4);
         }
-        // By default, a small group whose ranks share a page cache skips two-phase I/O, and each rank reads for itself.
-        // The hint forces the two phases.
-        Interleaving forced = Interleaving.collective("read", 72, 64, "romio_cb_read=enable");
-        interleaved("Collective read, 72-byte blocks, two phases forced", contenders.local(), 2, forced, 0);
     }
 
     /** The three targets are those for small, middling and large blocks on the disk. */
@@ -87,16 +83,13 @@ final class ParallelRows {
         }
     }
 
-    /** The target holds for two ranks. Collective work on the disk gets a second row, against the floor. */
+    /** The target holds for two ranks. Only collective work on the disk has a floor. */
     private void interleaved(String work, Path directory, int ranks, Interleaving job, double target) {
         InterleavedTrials trials = new InterleavedTrials(contenders, directory, ranks, job);
         String name = ranks == 2 ? work : work + ", " + ranks + " ranks";
-        add(name, trials.hintio(), "ROMIO", trials.romio(), ranks == 2 ? target : 0);
-        if (directory.equals(contenders.local())
-                && job.access().equals("collective")
-                && job.hints().isEmpty()) {
-            add(name, trials.hintio(), "the floor", trials.floor(), 0);
-        }
+        Row row = new Row(topic, name, trials.hintio(), "ROMIO", List.of(trials.romio()), MIB, ranks == 2 ? target : 0);
+        boolean hasFloor = directory.equals(contenders.local()) && job.access().equals("collective");
+        rows.add(hasFloor ? row.withFloor(trials.floor()) : row);
     }
 
     private void netCdf() {

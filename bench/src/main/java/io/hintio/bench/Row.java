@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One comparison of the table.
@@ -15,8 +15,24 @@ import java.util.stream.Stream;
  * @param topic the word that selects it on the command line
  * @param peers hintio is compared with the best of these in each round
  * @param target the ratio aimed for, or 0 if the row only informs
+ * @param floor a small program that does only the work, if there is one
  */
-record Row(String topic, String work, Trial ours, String peerName, List<Trial> peers, Measure measure, double target) {
+record Row(
+        String topic,
+        String work,
+        Trial ours,
+        String peerName,
+        List<Trial> peers,
+        Measure measure,
+        double target,
+        @Nullable Trial floor) {
+    Row(String topic, String work, Trial ours, String peerName, List<Trial> peers, Measure measure, double target) {
+        this(topic, work, ours, peerName, peers, measure, target, null);
+    }
+
+    Row withFloor(Trial least) {
+        return new Row(topic, work, ours, peerName, peers, measure, target, least);
+    }
 
     /** What is compared, and in which unit it is shown. */
     enum Measure {
@@ -43,7 +59,8 @@ record Row(String topic, String work, Trial ours, String peerName, List<Trial> p
     }
 
     Stream<Trial> trials() {
-        return Stream.concat(Stream.of(ours), peers.stream());
+        return Stream.of(Stream.of(ours), peers.stream(), Stream.ofNullable(floor))
+                .flatMap(trials -> trials);
     }
 
     /**
@@ -53,11 +70,17 @@ record Row(String topic, String work, Trial ours, String peerName, List<Trial> p
     Result result(List<Map<Trial, Trial.Figures>> rounds) {
         double[] own = rounds.stream().mapToDouble(round -> figure(round, ours)).toArray();
         double[] peer = rounds.stream().mapToDouble(this::bestPeer).toArray();
-        double[] ratios = IntStream.range(0, own.length)
-                .mapToDouble(i -> own[i] / peer[i])
+        double[] ratios = sortedRatios(rounds, ours);
+        double ofFloor = floor == null ? Double.NaN : median(sortedRatios(rounds, floor));
+        return new Result(
+                this, median(own), median(peer), median(ratios), ratios[0], ratios[ratios.length - 1], ofFloor);
+    }
+
+    private double[] sortedRatios(List<Map<Trial, Trial.Figures>> rounds, Trial trial) {
+        return rounds.stream()
+                .mapToDouble(round -> figure(round, trial) / bestPeer(round))
                 .sorted()
                 .toArray();
-        return new Result(this, median(own), median(peer), median(ratios), ratios[0], ratios[ratios.length - 1]);
     }
 
     boolean isMetBy(double ratio) {
@@ -78,6 +101,6 @@ record Row(String topic, String work, Trial ours, String peerName, List<Trial> p
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
-    /** The medians of a row, and the spread of its ratio. */
-    record Result(Row row, double ours, double peer, double ratio, double lowest, double highest) {}
+    /** The medians of a row, the spread of its ratio, and the floor's ratio to the same peer, or NaN. */
+    record Result(Row row, double ours, double peer, double ratio, double lowest, double highest, double ofFloor) {}
 }

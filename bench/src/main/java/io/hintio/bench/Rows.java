@@ -62,20 +62,11 @@ final class Rows {
         Trial fio = contenders.fioRandom(false, 32);
         Trial ringless = jmh(RandomRead.class, "hintio", "variable=HINTIO_DRIVERS=^uring");
         add("Cached random reads, bench random", command, "fio", fio, THOUSANDS, 0.95);
-        add("Cached random reads, bench random", command, ASYNC_FILE, asyncFile, THOUSANDS, 0);
         add("Cached random reads, a Mono each", mono, ASYNC_FILE, asyncFile, THOUSANDS, 0);
-        add(
-                "Cached random reads, a Mono each",
-                mono,
-                "AsynchronousFileChannel",
-                jmh(RandomRead.class, "asynchronousFileChannel"),
-                THOUSANDS,
-                0);
         add("CPU time per read", mono, ASYNC_FILE, asyncFile, CPU, 1 / 3.0);
         add("p99 latency of a read", mono, ASYNC_FILE, asyncFile, P99, 0);
         add("Allocation per read", mono, ASYNC_FILE, asyncFile, BYTES, 0);
         add("Cached random reads without io_uring", ringless, ASYNC_FILE, asyncFile, THOUSANDS, 1.5);
-        add("CPU time per read without io_uring", ringless, ASYNC_FILE, asyncFile, CPU, 0);
         List<Trial> fioDirect = List.of(contenders.fioRandom(true, 4), contenders.fioRandom(true, 32));
         rows.add(new Row(topic, "O_DIRECT random reads", direct, "fio", fioDirect, THOUSANDS, 0.95));
         add(
@@ -93,7 +84,6 @@ final class Rows {
         Trial stream = jmh(Sequential.class, "asyncFileStream");
         add("Scan of 1 GiB", scan, "fio", contenders.fioScan(), MIB, 0.9);
         add("Scan of 1 GiB", scan, ASYNC_FILE, stream, MIB, 5);
-        add("Allocation per MiB scanned", scan, ASYNC_FILE, stream, BYTES, 0);
         Trial write = contenders.jmh(contenders.local(), Pace.ONE_BY_ONE, Sequential.class, "hintioWrite");
         add("Write of 1 GiB", write, "fio", contenders.fioWrite(), MIB, 0.9);
     }
@@ -117,21 +107,9 @@ final class Rows {
         Trial blocking = contenders.firstByte("blocking");
         Trial reactive = contenders.firstByte("hintio");
         add("JVM start to first byte, reactive", reactive, peer, start, MILLIS, 1);
-        add(
-                "JVM start to first byte, reactive",
-                reactive,
-                "the floor",
-                contenders.firstByte("reactive-floor"),
-                MILLIS,
-                0);
+        addFloor(contenders.firstByte("reactive-floor"));
         add("JVM start to first byte, blocking", blocking, peer, start, MILLIS, 0.5);
-        add(
-                "JVM start to first byte, blocking",
-                blocking,
-                "the floor",
-                contenders.firstByte("blocking-floor"),
-                MILLIS,
-                0);
+        addFloor(contenders.firstByte("blocking-floor"));
         add("JVM start to first byte, blocking", blocking, "FileChannel", contenders.firstByte("jdk"), MILLIS, 0);
         add("A whole hintio copy of a small file", contenders.smallCopy(), peer + ", first byte", start, MILLIS, 0.4);
     }
@@ -187,6 +165,7 @@ final class Rows {
             boolean aimed = storage != TreeTrials.Storage.LOCAL;
             if (storage == TreeTrials.Storage.SLOWFS || storage == TreeTrials.Storage.CACHED_SLOWFS) {
                 add("Tree copy" + where, copy, "rclone", trees.rclone(storage, false), THOUSANDS, 1.5);
+                addFloor(trees.floorCopy(storage, false));
                 Trial again = trees.hintioCopy(storage, true);
                 add(
                         "Tree copy with nothing to do" + where,
@@ -195,17 +174,11 @@ final class Rows {
                         trees.rclone(storage, true),
                         THOUSANDS,
                         0.8);
-                add(
-                        "Tree copy with nothing to do" + where,
-                        again,
-                        "the floor",
-                        trees.floorCopy(storage, true),
-                        THOUSANDS,
-                        0);
+                addFloor(trees.floorCopy(storage, true));
             } else {
                 add("Tree copy" + where, copy, "cp -a", trees.cp(storage), THOUSANDS, aimed ? 1.5 : 0);
+                addFloor(trees.floorCopy(storage, false));
             }
-            add("Tree copy" + where, copy, "the floor", trees.floorCopy(storage, false), THOUSANDS, 0);
             add(
                     "Tree listing" + where,
                     trees.hintioList(storage),
@@ -214,13 +187,7 @@ final class Rows {
                     THOUSANDS,
                     aimed ? 1 : 0);
             if (storage == TreeTrials.Storage.CEPHFS || storage == TreeTrials.Storage.LOCAL) {
-                add(
-                        "Tree listing" + where,
-                        trees.hintioList(storage),
-                        "the floor",
-                        trees.floorList(storage),
-                        THOUSANDS,
-                        0);
+                addFloor(trees.floorList(storage));
             }
         }
     }
@@ -297,7 +264,7 @@ final class Rows {
         String work = String.format(Locale.ROOT, "Provider: small calls on %,d files, tmpfs", files);
         Trial ours = contenders.smallCalls("hintio", files);
         add(work, ours, "the default provider", contenders.smallCalls("file", files), THOUSANDS, target);
-        add(work, ours, "the floor", contenders.smallCalls("floor", files), THOUSANDS, 0);
+        addFloor(contenders.smallCalls("floor", files));
     }
 
     private Trial jmh(Class<?> type, String method, String... parameters) {
@@ -306,5 +273,10 @@ final class Rows {
 
     private void add(String work, Trial ours, String peerName, Trial peer, Row.Measure measure, double target) {
         rows.add(new Row(topic, work, ours, peerName, List.of(peer), measure, target));
+    }
+
+    /** For the row that was added last. */
+    private void addFloor(Trial floor) {
+        rows.add(rows.remove(rows.size() - 1).withFloor(floor));
     }
 }

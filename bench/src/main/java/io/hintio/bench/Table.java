@@ -10,9 +10,9 @@ import java.util.stream.Collectors;
 /** The results as Markdown. */
 final class Table {
     private static final String HEAD =
-            "| Work | hintio | Peer | Peer's figure | Ratio | Range | Target |\n|---|--:|---|--:|--:|--:|---|\n";
+            "| Work | hintio | Peer | Ratio | Floor's ratio | Target |\n|---|--:|---|--:|--:|---|\n";
     private static final int PEER_CELL = 3;
-    private static final int RATIO_CELL = 5;
+    private static final int RATIO_CELL = 4;
 
     private final Map<Row, String> lines = new LinkedHashMap<>();
 
@@ -25,7 +25,7 @@ final class Table {
                     .findFirst()
                     .or(() -> older.lines()
                             .filter(line -> line.startsWith("| " + row.work() + " |")
-                                    && cell(line, PEER_CELL).equals(row.peerName()))
+                                    && cell(line, PEER_CELL).startsWith(row.peerName() + ", "))
                             .findFirst())
                     .ifPresent(line -> lines.put(row, line));
         }
@@ -38,7 +38,7 @@ final class Table {
     Map<Row, Double> ratios() {
         Map<Row, Double> ratios = new LinkedHashMap<>();
         lines.forEach((row, line) ->
-                ratios.put(row, Double.valueOf(cell(line, RATIO_CELL).replace("*", ""))));
+                ratios.put(row, Double.valueOf(cell(line, RATIO_CELL).split("\\*+", -1)[1])));
         return ratios;
     }
 
@@ -53,14 +53,16 @@ final class Table {
                 : (row.measure().isCost ? "≤ " : "≥ ")
                         + digits(row.target(), 2)
                         + (row.isMetBy(result.ratio()) ? "" : ", **missed**");
+        String range = result.lowest() == result.highest()
+                ? ""
+                : " (" + digits(result.lowest(), 2) + "–" + digits(result.highest(), 2) + ")";
         return String.join(
                 " | ",
                 "| " + row.work(),
                 digits(result.ours(), 3) + " " + row.measure().unit,
-                row.peerName(),
-                digits(result.peer(), 3) + " " + row.measure().unit,
-                "**" + digits(result.ratio(), 3) + "**",
-                digits(result.lowest(), 2) + "–" + digits(result.highest(), 2),
+                row.peerName() + ", " + digits(result.peer(), 3) + " " + row.measure().unit,
+                "**" + digits(result.ratio(), 3) + "**" + range,
+                Double.isNaN(result.ofFloor()) ? "" : digits(result.ofFloor(), 2),
                 target + " |");
     }
 

@@ -18,14 +18,22 @@ class RowTest {
         Row.Result result = row(Row.Measure.MIB, 2.5).result(ROUNDS);
 
         assertThat(new Table(List.of(result.row()), List.of(result), "").markdown())
-                .endsWith("| work | 200 MiB/s | peer | 100 MiB/s | **2** | 0.5–3 | ≥ 2.5, **missed** |\n");
+                .endsWith("| work | 200 MiB/s | peer, 100 MiB/s | **2** (0.5–3) |  | ≥ 2.5, **missed** |\n");
+    }
+
+    @Test
+    void theFloorIsSetBesideTheSamePeer() {
+        Row row = new Row("topic", "work", OURS, "peer", List.of(ONE), Row.Measure.MIB, 0).withFloor(OTHER);
+
+        assertThat(new Table(List.of(row), List.of(row.result(ROUNDS.subList(0, 1))), "").markdown())
+                .endsWith("| work | 100 MiB/s | peer, 50 MiB/s | **2** | 0.2 |  |\n");
     }
 
     @Test
     void aRowThatWasNotMeasuredKeepsItsOlderLine() {
         Row row = row(Row.Measure.MIB, 1);
-        String line = "| work | 7 MiB/s | peer | 1 MiB/s | **7** | 6–8 | ≥ 1 |\n";
-        String older = "| work | 7 MiB/s | another | 7 MiB/s | **1** | 1–1 |  |\n" + line;
+        String line = "| work | 7 MiB/s | peer, 1 MiB/s | **7** (6–8) |  | ≥ 1 |\n";
+        String older = "| work | 7 MiB/s | another, 7 MiB/s | **1** |  |  |\n" + line;
 
         assertThat(new Table(List.of(row), List.of(), older).markdown()).endsWith("---|\n" + line);
         assertThat(new Table(List.of(row), List.of(), older).ratios()).containsExactly(Map.entry(row, 7.0));
