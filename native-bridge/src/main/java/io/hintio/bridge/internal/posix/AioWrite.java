@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  * same operation has just written: the server then reports no smaller size unless somebody truncates the file.
  */
 final class AioWrite {
-    private static final boolean KERNEL_OVERLAPS = overlapsOn(System.getProperty("os.version"));
+    /** A smaller write fits in one request of any FUSE server. */
+    private static final int MIN_BYTES = (128 << 10) + 1;
 
-    /** A smaller write fits in one request of any FUSE server, or in too few to repay the open of a twin. */
-    static final int MIN_BYTES = (KERNEL_OVERLAPS ? 128 << 10 : 1 << 20) + 1;
+    private static final boolean KERNEL_OVERLAPS = overlapsOn(System.getProperty("os.version"));
 
     private static final short IOCB_CMD_PWRITE = 1;
     private static final int IOCB_BYTES = 64;
@@ -54,7 +54,15 @@ final class AioWrite {
         return request.volume().type().equals("fuse") && request.has(OpenRequest.Flag.WRITE);
     }
 
-    /** Whether they overlap only through a {@link DirectTwin}. */
+    /**
+     * Whether a write that may extend the file goes this way too. It never gets a twin, since a server that takes a file
+     * only from front to back may not bear a second writer.
+     */
+    static boolean mayExtend(OpenRequest request, int length) {
+        return KERNEL_OVERLAPS && length >= MIN_BYTES && request.has(OpenRequest.Flag.UNSHARED);
+    }
+
+    /** Whether its writes overlap only through a {@link DirectTwin}. */
     static boolean needsTwin(OpenRequest request) {
         return !KERNEL_OVERLAPS && !request.has(OpenRequest.Flag.DIRECT);
     }

@@ -20,9 +20,10 @@ final class DirectTwin {
 
     private final Descriptor original;
 
-    // Guarded by this.
+    /** Guarded by this. */
     private boolean examined;
-    private boolean serves;
+
+    private volatile boolean serves;
 
     /** Even if it does not serve, it stays open with the file, since its close would drop the JDK's locks. */
     private volatile int number = NONE;
@@ -65,7 +66,7 @@ final class DirectTwin {
 
     /** A server may keep each handle's unwritten bytes, and their failures, apart. */
     void sync() {
-        if (number != NONE) {
+        if (serves) {
             Linux.check(Libc.fsync(number));
         }
     }

@@ -9,7 +9,6 @@ import io.hintio.core.Errno;
 import io.hintio.core.FileInfo;
 import io.hintio.internal.runtime.KernelFile;
 import io.hintio.spi.DriverFile;
-import io.hintio.spi.OpenRequest;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -140,9 +139,7 @@ public final class PosixFile implements DriverFile, KernelFile {
 
     private long writeAt(long offset, ByteBuffer source, boolean within) {
         int length = source.remaining();
-        if (overlapsRequests
-                && (within
-                        || (length >= AioWrite.MIN_BYTES && descriptor.request().has(OpenRequest.Flag.UNSHARED)))) {
+        if (overlapsRequests && (within || AioWrite.mayExtend(descriptor.request(), length))) {
             int target = twin == null ? number : twin.descriptor();
             long count =
                     target == DirectTwin.NONE ? 0 : AioWrite.write(target, Linux.addressOf(source), length, offset);

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hintio.HintIO;
 import io.hintio.bridge.internal.libc.Libc;
@@ -98,6 +99,8 @@ class AioWriteTest {
 
     @Test
     void aReplacementsRequestsOverlap() {
+        assumeTrue(AioWrite.overlapsOn(System.getProperty("os.version")), "this kernel sends one request at a time");
+
         write("overlap");
 
         assertThat(slow.backing().resolve("overlap/file")).hasBinaryContent(bytes);
