@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -29,6 +30,8 @@ record EverydayTable(Path root, Path data) {
     private static final String COMMAND = "command";
     private static final int COPIES = 3;
     private static final String DD = "dd";
+    private static final String COMMAND_FLOOR = "command-floor";
+    private static final Set<String> PROGRAMS = Set.of(COMMAND, DD, COMMAND_FLOOR);
     private static final List<Pair> PAIRS = List.of(
             new Pair("Reactive API", "reactive", "`AsyncFile`", "vertx"),
             new Pair("Vert.x streams", "streams", "`AsyncFile`", "vertx"),
@@ -36,7 +39,9 @@ record EverydayTable(Path root, Path data) {
             new Pair("Provider", "provider", "the JDK's streams", "jdk"),
             new Pair("Hadoop", "hadoop", "`LocalFileSystem`", "stock-hadoop"),
             new Pair("Partner copies", "partner", "two synced copies", "mirror"),
-            new Pair("`hintio copy`", COMMAND, "`dd`", DD));
+            new Pair("Their floor", "partner-floor", "two synced copies", "mirror"),
+            new Pair("`hintio copy`", COMMAND, "`dd`", DD),
+            new Pair("Its floor", COMMAND_FLOOR, "`dd`", DD));
 
     private record Pair(String title, String way, String peerTitle, String peer) {}
 
@@ -61,7 +66,7 @@ record EverydayTable(Path root, Path data) {
                 List<String> ratios = IntStream.range(0, 4)
                         .mapToObj(figure -> ratio(measured, storage, pair, figure))
                         .toList();
-                table.append(pair.way.equals(COMMAND) ? " |" : " " + ratios.get(0) + ", " + ratios.get(1) + " |")
+                table.append(PROGRAMS.contains(pair.way) ? " |" : " " + ratios.get(0) + ", " + ratios.get(1) + " |")
                         .append(" " + ratios.get(2) + ", " + ratios.get(3) + " |");
             }
         }
@@ -109,7 +114,7 @@ record EverydayTable(Path root, Path data) {
             Files.createDirectory(writer.resolve(Everyday.DEVICE));
             Files.createDirectory(writer.resolve(Everyday.PARTNER));
             Programs.output(List.of("sync", "--file-system", data.toString()));
-            return run.way.equals(COMMAND) || run.way.equals(DD)
+            return PROGRAMS.contains(run.way)
                     ? byCommand(run.way, writer, reader, scratch)
                     : inJvm(run, writer, reader, scratch);
         } finally {
@@ -164,9 +169,11 @@ record EverydayTable(Path root, Path data) {
     private double secondsToCopy(String way, Path from, Path to) throws IOException, InterruptedException {
         long began = System.nanoTime();
         Programs.output(
-                way.equals(DD)
-                        ? List.of(DD, "if=" + from, "of=" + to, "bs=4M", "conv=fsync", "status=none")
-                        : List.of(root.resolve("hintio").toString(), "copy", from.toString(), to.toString()));
+                switch (way) {
+                    case DD -> List.of(DD, "if=" + from, "of=" + to, "bs=4M", "conv=fsync", "status=none");
+                    case COMMAND_FLOOR -> TreeTrials.asTheCommandRuns(CopyFloor.class, from.toString(), to.toString());
+                    default -> List.of(root.resolve("hintio").toString(), "copy", from.toString(), to.toString());
+                });
         return (System.nanoTime() - began) / 1e9;
     }
 }

@@ -75,8 +75,13 @@ record TreeTrials(Path root, Path data) {
     }
 
     private static List<String> floor(String... paths) {
+        return asTheCommandRuns(TreeFloor.class, paths);
+    }
+
+    /** Starts a program with the flags that {@code hintio copy} has. */
+    static List<String> asTheCommandRuns(Class<?> program, String... paths) {
         List<String> words = new ArrayList<>(List.of(Contenders.java(), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
-        Collections.addAll(words, "-cp", System.getProperty("java.class.path"), TreeFloor.class.getName());
+        Collections.addAll(words, "-cp", System.getProperty("java.class.path"), program.getName());
         Collections.addAll(words, paths);
         return words;
     }

@@ -34,7 +34,7 @@ public final class Everyday {
         Path writer = Path.of(arguments[2]);
         Path scratch = Path.of(arguments[4]);
         // Files with partner copies belong to one node, and each of them is synced several times.
-        boolean mirrored = name.equals("partner") || name.equals("mirror");
+        boolean mirrored = name.startsWith("partner") || name.equals("mirror");
         Path reader = mirrored ? writer : Path.of(arguments[3]);
         int files = Integer.parseInt(arguments[1]) / (mirrored ? 10 : 1);
 
@@ -59,6 +59,7 @@ public final class Everyday {
             case "hadoop" -> HadoopWay.of("io.hintio.hadoop.HintFileSystem");
             case "stock-hadoop" -> HadoopWay.of("org.apache.hadoop.fs.LocalFileSystem");
             case "partner" -> BlockingFileWay.withPartnerCopies(home);
+            case "partner-floor" -> new PartnerFloorWay();
             case "mirror" -> new MirrorWay();
             default -> throw new IllegalArgumentException(name);
         };

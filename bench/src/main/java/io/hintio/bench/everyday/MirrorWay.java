@@ -25,12 +25,16 @@ final class MirrorWay extends NioWay {
         return file.subpath(file.getNameCount() - 2, file.getNameCount());
     }
 
+    static Path copyOf(Path file) {
+        return file.resolveSibling("../../" + Everyday.PARTNER)
+                .resolve(nameOnDevice(file))
+                .normalize();
+    }
+
     @Override
     public void write(List<Path> files, long bytesEach) throws IOException {
         for (Path file : files) {
-            Path copy = file.resolveSibling("../../" + Everyday.PARTNER)
-                    .resolve(nameOnDevice(file))
-                    .normalize();
+            Path copy = copyOf(file);
             Files.createDirectories(copy.resolve("..").normalize());
             super.write(List.of(temporary(file)), bytesEach);
             Files.copy(temporary(file), temporary(copy));
@@ -44,7 +48,7 @@ final class MirrorWay extends NioWay {
         return new CheckedInputStream(super.open(file), new CRC32C());
     }
 
-    private static void publish(Path file) throws IOException {
+    static void publish(Path file) throws IOException {
         sync(temporary(file));
         Files.move(temporary(file), file, StandardCopyOption.ATOMIC_MOVE);
         sync(file.resolveSibling("."));
@@ -56,7 +60,7 @@ final class MirrorWay extends NioWay {
         }
     }
 
-    private static Path temporary(Path file) {
+    static Path temporary(Path file) {
         return Path.of(file + ".new");
     }
 }
