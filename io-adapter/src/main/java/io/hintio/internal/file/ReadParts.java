@@ -6,7 +6,8 @@ import io.hintio.internal.mount.Trait;
 
 /**
  * Decides into which parts a long read is cut. A network client may send the requests of one call one after another,
- * whereas those of separate calls overlap.
+ * whereas those of separate calls overlap. A read that takes a lock stays whole, since each part's lock would cost round
+ * trips and empty the client's cache.
  */
 public final class ReadParts {
     private static final int USUAL_BYTES = 1 << 20;
@@ -18,7 +19,7 @@ public final class ReadParts {
         if (length <= USUAL_BYTES
                 || file.spec().volume().isLocal()
                 || !file.isRegular()
-                || file.isAtomic()
+                || file.locks().scopeOfPlainAccess(false) != RangeLocks.Scope.NOBODY
                 || file.spec().mount().trust().has(Trait.HANGS_ON_PARALLEL_READS)) {
             return length;
         }

@@ -92,6 +92,14 @@ class LongReadsTest {
     }
 
     @Test
+    void aReadThatTakesALockStaysWhole() {
+        readAll("nfs:", Info.empty());
+
+        assertThat(driver.calls(READ)).anyMatch(call -> call.length() > MIB);
+        assertThat(received()).isEqualTo(bytes);
+    }
+
+    @Test
     void aPartThatEndsEarlyLeavesNoGap() {
         driver.on(READ).where(call -> covers(call, SPOT)).times(1).answer(call -> 0L);
 
@@ -115,7 +123,11 @@ class LongReadsTest {
     }
 
     private void readAll(Info hints) {
-        try (BlockingFile file = BlockingFile.open(io, slow.resolve("file"), Mode.READ, hints)) {
+        readAll("", hints);
+    }
+
+    private void readAll(String prefix, Info hints) {
+        try (BlockingFile file = BlockingFile.open(io, prefix + slow.resolve("file"), Mode.READ, hints)) {
             long count;
             do {
                 int at = target.position();
