@@ -28,8 +28,8 @@ final class Accounts {
 
         private static final int MOST_KEPT = 4096;
 
-        /** The largest number of 32 bits, which means "leave it as it is" to {@code chown}. */
-        private static final long NO_ACCOUNT = 0xFFFF_FFFFL;
+        /** To {@code chown} this means "leave it as it is". */
+        private static final int NO_ACCOUNT = -1;
 
         private final String byNumber;
         private final String byName;
@@ -42,7 +42,7 @@ final class Accounts {
             this.byName = byName;
         }
 
-        /** The name, or the number if it has none. */
+        /** The name, or else the number. From 2^31 on that is negative, as the JDK spells it for mounted files. */
         String nameOf(int number) {
             if (names.size() > MOST_KEPT) {
                 names.clear();
@@ -53,16 +53,17 @@ final class Accounts {
                                     byNumber,
                                     number,
                                     entry -> entry.getPointer(0).getString(0))
-                            .orElse(Integer.toUnsignedString(number)));
+                            .orElse(Integer.toString(number)));
         }
 
         int numberOf(String name) {
             return find(byName, name, entry -> entry.getInt(NUMBER_OFFSET))
                     .or(() -> Optional.of(name)
-                            .filter(it -> it.matches("\\d{1,10}"))
+                            .filter(it -> it.matches("-?\\d{1,10}"))
                             .map(Long::valueOf)
-                            .filter(number -> number < NO_ACCOUNT)
-                            .map(Long::intValue))
+                            .filter(number -> number >= Integer.MIN_VALUE && number < 1L << Integer.SIZE)
+                            .map(Long::intValue)
+                            .filter(number -> number != NO_ACCOUNT))
                     .orElseThrow(() -> new HintIOException(ErrorClass.ARG, "this host has no account " + name));
         }
 

@@ -12,11 +12,12 @@ class AccountsTest {
 
     @Test
     void aNumberWithoutANameStandsForItself() {
-        assertThat(accounts.users.nameOf(accounts.users.numberOf("4294967000"))).isEqualTo("4294967000");
+        assertThat(accounts.users.nameOf(accounts.users.numberOf("4294967000"))).isEqualTo("-296");
+        assertThat(accounts.users.numberOf("-296")).isEqualTo(-296);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"4294967295", "4294967296", "9999999999", "-1"})
+    @ValueSource(strings = {"4294967295", "4294967296", "9999999999", "-1", "-4294967296"})
     void aNumberThatNoAccountCanHaveIsRefused(String number) {
         assertThatThrownBy(() -> accounts.users.numberOf(number)).hasMessageContaining("no account " + number);
     }

@@ -115,6 +115,19 @@ class CephFsFilesTest {
     }
 
     @Test
+    void aNamelessOwnerWithALargeNumberIsKeptFromAMountedFile(@TempDir Path directory) throws IOException {
+        Path original = Files.createFile(directory.resolve("original"));
+        io.blocking().setOwner(original, "4000000000", "4000000001");
+        FileAttributes access = io.blocking().attributes(original);
+        write("cephfs:/copy", Mode.WRITE.and(Mode.CREATE));
+
+        assertThat(io.blocking().setAccess("cephfs:/copy", access)).isEmpty();
+
+        assertThat(io.blocking().attributes("cephfs:/copy").sameAccessAs(access))
+                .isTrue();
+    }
+
+    @Test
     void noCallFollowsALinkBelowADirectoryThatRefusesThem() throws IOException {
         LinkedTree.assertRefused(io, mounted, Path.of("cephfs:/"));
     }
