@@ -69,11 +69,10 @@ public class OpenClose {
         OpenOptions readOnly = new OpenOptions().setWrite(false).setCreate(false);
         Lanes.run(
                 peer::onLoop,
-                lane -> peer.vertx
-                        .fileSystem()
-                        .open(path, readOnly)
-                        .compose(file -> file.close())
-                        .onComplete(closed -> lane.next(), lane::fail));
+                lane -> peer.whenEnded(
+                        peer.vertx.fileSystem().open(path, readOnly).compose(file -> file.close()),
+                        lane,
+                        closed -> lane.next()));
     }
 
     /**

@@ -61,8 +61,10 @@ public class RandomRead {
                 Stream.generate(() -> Buffer.buffer(BLOCK)).limit(Lanes.DEPTH).toList();
         Lanes.run(
                 peer::onLoop,
-                lane -> file.read(targets.get(lane.index), 0, offset(lane), BLOCK)
-                        .onComplete(buffer -> lane.nextIfRead(buffer.length(), BLOCK), lane::fail));
+                lane -> peer.whenEnded(
+                        file.read(targets.get(lane.index), 0, offset(lane), BLOCK),
+                        lane,
+                        buffer -> lane.nextIfRead(buffer.length(), BLOCK)));
         file.close().await();
     }
 
