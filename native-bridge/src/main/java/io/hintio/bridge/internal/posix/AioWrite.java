@@ -69,7 +69,7 @@ final class AioWrite {
 
     /**
      * Whether this release of Linux overlaps the requests of a file that was opened without {@code O_DIRECT}. The source
-     * of {@code fuse_direct_write_iter} shows that 7.2 does, and that 6.1 and 6.12 do not. Nor does 6.18 in a test.
+     * of {@code fuse_direct_write_iter} shows that 7.2 does, and that 6.1 and 6.12 do not.
      */
     static boolean overlapsOn(String release) {
         Matcher version = Pattern.compile("(\\d+)\\.(\\d+)").matcher(release);
