@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.testing.Child;
 import io.hintio.testing.ChildJvm;
 import io.hintio.testing.Eventually;
+import io.hintio.testing.Guest;
 import io.hintio.testing.Machine;
 import io.hintio.testing.SlowFs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -96,6 +98,23 @@ class TreeCopyCommandTest {
         shell("echo TWO > src/sub/b; touch -d @1600000000.5 src/sub/b");
         copy().succeeded();
         assertThat(target.resolve("sub/b")).hasContent("TWO");
+    }
+
+    @Test
+    void whatAnotherHostHasJustWrittenIsCopiedAlthoughTheClientRemembersTheOldFiles() throws IOException {
+        List<String> guest = new ArrayList<>(Guest.NFS.launcher(directory));
+        guest.addAll(List.of("-m", "a", "vers=4.2,actimeo=3600", "-m", "b", "vers=4.2"));
+
+        Child.Result result = Shell.run(guest, directory, """
+                cd /run/nfs; mkdir b/src b/old; echo old | tee b/src/{changed,kept} >/dev/null; cp -a b/src/. b/old
+                remember() { ls -l a/src a/old >/dev/null; }
+                remember; echo changed > b/src/changed; echo spoilt > b/old/kept
+                hintio copy -r a/src a/old >/dev/null; cat /run/export/old/*
+                remember; echo again >> b/src/changed
+                hintio copy -r a/src a/new >/dev/null; cat /run/export/new/*
+                """);
+
+        assertThat(result.succeeded().out().lines()).containsExactly("changed", "old", "changed", "again", "old");
     }
 
     @Test

@@ -183,7 +183,7 @@ record Checksums(Storage storage, boolean managed, boolean writes, boolean verif
     void copy(Path original, Path copy) throws IOException {
         FileInfo sums = managed ? storage.findName(checksumOf(original)) : null;
         if (sums != null && sums.kind() == FileInfo.Kind.FILE) {
-            FaithfulCopy.make(storage, sums, checksumOf(copy));
+            FaithfulCopy.make(storage, sums.path(), checksumOf(copy));
         }
     }
 }

@@ -43,7 +43,7 @@ record CommitStore(RawHintFileSystem fs, Storage storage, Directories directorie
 
     @Override
     public void copy(Path from, Path to) throws IOException {
-        FaithfulCopy.make(storage, names().lstat(from), to);
+        FaithfulCopy.make(storage, from, to);
     }
 
     @Override

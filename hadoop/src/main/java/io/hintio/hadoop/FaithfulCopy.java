@@ -32,21 +32,21 @@ final class FaithfulCopy {
 
     private FaithfulCopy() {}
 
-    static void make(Storage storage, FileInfo entry, Path target) throws IOException {
-        copy(storage, entry, target);
+    static void make(Storage storage, Path source, Path target) throws IOException {
+        copy(storage, source, target);
         Failures.run(() -> storage.names().syncDirectory(requireNonNullElse(target.getParent(), target)));
     }
 
-    private static void copy(Storage storage, FileInfo entry, Path target) throws IOException {
-        Path source = entry.path();
+    private static void copy(Storage storage, Path source, Path target) throws IOException {
         FileAttributes attributes = Failures.checked(() -> storage.names().attributes(source));
+        FileInfo entry = attributes.info();
         List<String> lost = new ArrayList<>();
         switch (entry.kind()) {
             case FILE -> lost.addAll(copyFile(storage, source, attributes, target));
             case DIRECTORY -> {
                 Failures.run(() -> storage.names().createDirectory(target, OWNER_ONLY));
                 for (FileInfo child : Failures.checked(() -> storage.names().list(source))) {
-                    copy(storage, child, target.resolve(child.path().getFileName()));
+                    copy(storage, child.path(), target.resolve(child.path().getFileName()));
                 }
                 Failures.run(() -> storage.names().syncDirectory(target));
                 lost.addAll(Failures.checked(() -> storage.names().setAccess(target, attributes)));

@@ -36,7 +36,7 @@ final class Moves {
         Path copy = target.resolveSibling(".hintio-moving-" + UUID.randomUUID());
         boolean published = false;
         try {
-            FaithfulCopy.make(storage, entry, copy);
+            FaithfulCopy.make(storage, entry.path(), copy);
             checksums.copy(entry.path(), copy);
             published = publish.make(copy);
         } finally {

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -91,14 +92,22 @@ public final class Crew {
         return ownPlace == 0;
     }
 
-    /**
-     * Whether this rank copies the entry, whose path in the tree is given. All names of one file go to one rank, and a
-     * directory goes to all. Ask once for each entry.
-     */
-    boolean takes(FileInfo entry, Path inTree) {
+    /** Lists the entries that this rank copies. Call it once for each directory. */
+    void listShare(Directory directory, Consumer<Path> each) {
         if (isAlone()) {
-            return true;
+            directory.source().eachName(each);
+            return;
         }
+        directory.source().list(entry -> {
+            halt.check();
+            if (takes(entry, directory.inTree(entry))) {
+                each.accept(entry.path());
+            }
+        });
+    }
+
+    /** All names of one file go to one rank, and a directory goes to all. */
+    private boolean takes(FileInfo entry, Path inTree) {
         long name = hash(PathNames.toBytes(inTree));
         if (entry.kind() == FileInfo.Kind.DIRECTORY) {
             shares.addAndGet(-name);
@@ -116,7 +125,7 @@ public final class Crew {
         return UUID.nameUUIDFromBytes(bytes).getLeastSignificantBits();
     }
 
-    /** Whether all ranks have listed the same entries, and have agreed on who {@link #takes} each. */
+    /** Whether all ranks have listed the same entries, and have agreed on who copies each. */
     boolean sharedAlike() {
         return Set.copyOf(gather(shares.toString())).size() == 1;
     }

@@ -36,14 +36,24 @@ final class Entries {
         this.hardLinks = new HardLinks(observer);
     }
 
-    /** Copies anything but a directory. */
-    void copy(Directory parent, FileInfo entry) {
+    /**
+     * Gives an entry's attributes as its server has them. Those of a listing may come from the client's cache, and then
+     * miss what another host has written.
+     */
+    void examine(Directory parent, Path entry, Consumer<FileAttributes> then) {
         Name source = parent.source().entryLike(entry);
-        Name target = parent.target().entryLike(entry);
+        reporting(source, () -> then.accept(source.attributes()));
+    }
+
+    /** Copies anything but a directory. */
+    void copy(Directory parent, FileAttributes original) {
+        FileInfo entry = original.info();
+        Name source = parent.source().entryLike(entry.path());
+        Name target = parent.target().entryLike(entry.path());
         reporting(source, () -> {
             switch (entry.kind()) {
-                case FILE -> hardLinks.linkOr(() -> copyFile(parent, source, entry, target), source, entry, target);
-                case LINK -> hardLinks.linkOr(() -> copyLink(parent, source, entry, target), source, entry, target);
+                case FILE -> hardLinks.linkOr(() -> copyFile(parent, source, original, target), source, entry, target);
+                case LINK -> hardLinks.linkOr(() -> copyLink(parent, source, original, target), source, entry, target);
                 default -> throw source.failure(ErrorClass.BAD_FILE, "a pipe, a socket or a device is not copied");
             }
         });
@@ -51,23 +61,23 @@ final class Entries {
 
     /** Makes a subdirectory, or reopens the one that is there. Gives null if that fails. */
     @Nullable
-    Directory prepare(Directory parent, FileInfo entry) {
-        Name source = parent.source().entryLike(entry);
-        Name target = parent.target().entryLike(entry);
+    Directory prepare(Directory parent, FileAttributes original) {
+        Name source = parent.source().entryLike(original.info().path());
+        Name target = parent.target().entryLike(original.info().path());
         try {
             halt.check();
-            boolean isNew = makeOrReopen(source, entry, target, existing(parent, target));
-            return new Directory(source, entry, target, parent.inTree(entry), isNew);
+            boolean isNew = makeOrReopen(source, original, target, existing(parent, target));
+            return new Directory(source, original, target, parent.inTree(original.info()), isNew);
         } catch (RuntimeException | Error failure) {
             report(source, failure);
             return null;
         }
     }
 
-    void list(Directory directory, Consumer<FileInfo> each) {
+    void list(Directory directory, Consumer<Path> each) {
         reporting(
                 directory.source(),
-                () -> directory.source().list(entry -> {
+                () -> tops.crew().listShare(directory, entry -> {
                     halt.check();
                     each.accept(entry);
                 }));
@@ -75,20 +85,21 @@ final class Entries {
 
     void finish(Directory directory) {
         Name source = directory.source();
-        reporting(source, () -> note(source, Directories.finish(source, directory.listed(), directory.target())));
+        reporting(source, () -> note(source, Directories.finish(directory.target(), directory.original())));
     }
 
-    private static Optional<FileInfo> existing(Directory parent, Name target) {
-        return parent.isNew() ? Optional.empty() : target.find();
+    private static Optional<FileAttributes> existing(Directory parent, Name target) {
+        return parent.isNew() ? Optional.empty() : Errors.unlessMissing(target::attributes);
     }
 
     /** Gives whether the directory is new. */
-    private boolean makeOrReopen(Name source, FileInfo entry, Name target, Optional<FileInfo> old) {
-        if (tops.meetAt(entry, old)) {
+    private boolean makeOrReopen(Name source, FileAttributes original, Name target, Optional<FileAttributes> present) {
+        Optional<FileInfo> old = present.map(FileAttributes::info);
+        if (tops.meetAt(original.info(), old)) {
             throw source.failure(ErrorClass.ARG, "the source and the target meet here");
         }
         if (old.isPresent() && old.get().kind() == Kind.DIRECTORY) {
-            Directories.reopen(source, target, old.get());
+            Directories.reopen(target, present.orElseThrow(), original);
             return false;
         }
         try {
@@ -108,13 +119,13 @@ final class Entries {
         return true;
     }
 
-    private void copyFile(Directory parent, Name source, FileInfo entry, Name target) {
+    private void copyFile(Directory parent, Name source, FileAttributes original, Name target) {
+        FileInfo entry = original.info();
         FileCopy copy = new FileCopy(source, entry, target, hints, this::advance);
-        FileAttributes present =
-                parent.isNew() ? null : Errors.unlessMissing(target::attributes).orElse(null);
+        FileAttributes present = existing(parent, target).orElse(null);
         // A file's size and time do not tell whether it has a partner copy.
         List<String> lost = present != null && hasSameContent(present.info(), entry) && !target.getsPartnerCopy(hints)
-                ? copy.correct(present)
+                ? copy.correct(present, original)
                 : null;
         if (lost != null) {
             observer.count(Outcome.UP_TO_DATE);
@@ -148,8 +159,9 @@ final class Entries {
         observer.advance(bytes);
     }
 
-    private void copyLink(Directory parent, Name source, FileInfo entry, Name target) {
-        FileInfo old = existing(parent, target).orElse(null);
+    private void copyLink(Directory parent, Name source, FileAttributes original, Name target) {
+        FileInfo entry = original.info();
+        FileInfo old = existing(parent, target).map(FileAttributes::info).orElse(null);
         Path content = source.readLink();
         boolean same = old != null && old.kind() == Kind.LINK && content.equals(target.readLink());
         if (!same) {
@@ -158,7 +170,7 @@ final class Entries {
             }
             target.createSymbolicLink(content);
         }
-        List<String> lost = target.setAccess(source.attributes());
+        List<String> lost = target.setAccess(original);
         boolean sameTime = same && old != null && tops.times().same(old.modified(), entry.modified());
         note(source, sameTime ? lost : Times.keep(entry, target, lost));
         observer.count(same ? Outcome.UP_TO_DATE : Outcome.COPIED_LINK);

@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
  * Copies one regular file of a tree. The copy has its source's access before anybody else can reach it. The times are set last, so
  * the next run never takes a file whose copy was cut short for up to date.
  *
- * @param listed what the listing said about the source
+ * @param before what the source was like before its copy began
  */
-record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsumer progress) {
+record FileCopy(Name source, FileInfo before, Name target, Info hints, LongConsumer progress) {
     private static final int PRIVATE = 0600;
     private static final int ACCESS = 0777;
 
     /** Makes the copy, in place of any regular file. Gives what it could not keep. */
     List<String> write() {
-        return Times.keep(listed, target, publish(PRIVATE, BlockingFile::setAccess));
+        return Times.keep(before, target, publish(PRIVATE, BlockingFile::setAccess));
     }
 
     /**
@@ -37,17 +37,17 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
      */
     List<String> writeUnseen(Map<List<Object>, Boolean> rightAtCreation) {
         AtomicReference<@Nullable FileAttributes> toExamine = new AtomicReference<>();
-        List<String> lost = publish(PRIVATE | (listed.permissions() & ACCESS), (out, wanted) -> {
+        List<String> lost = publish(PRIVATE | (before.permissions() & ACCESS), (out, wanted) -> {
             Boolean right = rightAtCreation.get(kindOf(wanted));
             // A partner copy of a local: file records the access that the file has at its close.
-            if (Boolean.FALSE.equals(right) || target.prefixed() || !isPlainAsListed(wanted)) {
+            if (Boolean.FALSE.equals(right) || target.prefixed() || !isPlainAsBefore(wanted)) {
                 return out.setAccess(wanted);
             }
             toExamine.set(right == null ? wanted : null);
             return List.of();
         });
         FileAttributes unproven = toExamine.get();
-        return Times.keep(listed, target, unproven == null ? lost : examine(unproven, rightAtCreation));
+        return Times.keep(before, target, unproven == null ? lost : examine(unproven, rightAtCreation));
     }
 
     /** Storage that ignores modes has not hidden the directory either, so a copy that stays too open is removed. */
@@ -57,7 +57,7 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
             rightAtCreation.put(kindOf(wanted), right);
             return right ? List.of() : target.setAccess(wanted);
         } catch (HintIOException failure) {
-            Errors.attempt(() -> target.remove(listed));
+            Errors.attempt(() -> target.remove(before));
             throw failure;
         }
     }
@@ -69,8 +69,8 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
                 access.info().group());
     }
 
-    private boolean isPlainAsListed(FileAttributes access) {
-        return access.info().permissions() == listed.permissions()
+    private boolean isPlainAsBefore(FileAttributes access) {
+        return access.info().permissions() == before.permissions()
                 && access.extended().isEmpty()
                 && access.unreadable().isEmpty();
     }
@@ -86,7 +86,7 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
             return Contents.committing(out, () -> {
                 in.copyTo(out, progress);
                 FileAttributes now = source.attributes();
-                if (!isAsListed(now.info())) {
+                if (!isAsBefore(now.info())) {
                     throw source.failure(ErrorClass.IO, "it changed while it was being copied");
                 }
                 return admit.apply(out, now);
@@ -99,8 +99,7 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
      * nothing, if the copy has further names: they may be outside the target, as after {@code cp -al}.
      */
     @Nullable
-    List<String> correct(FileAttributes copy) {
-        FileAttributes wanted = source.attributes();
+    List<String> correct(FileAttributes copy, FileAttributes wanted) {
         boolean same = wanted.sameAccessAs(copy);
         if (same && wanted.unreadable().isEmpty()) {
             return List.of();
@@ -108,9 +107,9 @@ record FileCopy(Name source, FileInfo listed, Name target, Info hints, LongConsu
         return same || copy.info().links() == 1 ? target.setAccess(wanted) : null;
     }
 
-    private boolean isAsListed(FileInfo now) {
-        return now.kind() == listed.kind()
-                && now.size() == listed.size()
-                && now.modified().equals(listed.modified());
+    private boolean isAsBefore(FileInfo now) {
+        return now.kind() == before.kind()
+                && now.size() == before.size()
+                && now.modified().equals(before.modified());
     }
 }

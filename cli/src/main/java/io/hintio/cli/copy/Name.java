@@ -10,6 +10,8 @@ import io.hintio.core.Hint;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.core.Modes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -40,8 +42,8 @@ record Name(HintIO io, Path path, boolean prefixed) {
     }
 
     /** The entry of this directory that has the same file name as the other entry. */
-    Name entryLike(FileInfo other) {
-        return at(path.resolve(other.path().getFileName()));
+    Name entryLike(Path other) {
+        return at(path.resolve(other.getFileName()));
     }
 
     /** A name for this directory that is no link, so that calls which follow none reach the directory. */
@@ -99,6 +101,14 @@ record Name(HintIO io, Path path, boolean prefixed) {
 
     DirectoryStream<Path> names() {
         return prefixed ? calls().names(text()) : calls().names(path);
+    }
+
+    void eachName(Consumer<Path> each) {
+        try (DirectoryStream<Path> entries = names()) {
+            entries.forEach(each);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     void list(Consumer<FileInfo> each) {

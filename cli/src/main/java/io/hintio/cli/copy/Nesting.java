@@ -42,7 +42,7 @@ final class Nesting {
             for (Path entry : entries) {
                 Path name = entry.getFileName();
                 if (!SNAPSHOTS.contains(name.toString())
-                        && Errors.ifPossible(target.at(target.path().resolve(name))::lstat)
+                        && Errors.ifPossible(target.entryLike(entry)::lstat)
                                 .filter(found -> above.contains(found.identity()))
                                 .isPresent()) {
                     return true;

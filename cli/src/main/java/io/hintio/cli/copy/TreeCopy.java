@@ -1,19 +1,18 @@
 package io.hintio.cli.copy;
 
 import io.hintio.HintIO;
-import io.hintio.core.FileInfo;
+import io.hintio.core.FileAttributes;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.group.Group;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +37,8 @@ public final class TreeCopy {
      *
      * @param parts how many are not done: one for its own files, and one for each subdirectory
      */
-    private record Filling(@Nullable Filling parent, Directory directory, List<FileInfo> links, AtomicInteger parts) {}
+    private record Filling(
+            @Nullable Filling parent, Directory directory, Queue<FileAttributes> links, AtomicInteger parts) {}
 
     private TreeCopy(Crew crew, Entries entries, Executor workers) {
         this.crew = crew;
@@ -105,25 +105,24 @@ public final class TreeCopy {
      * subdirectory: whichever ends the last one goes on with this directory.
      */
     private void fill(@Nullable Filling parent, Directory directory) {
-        Filling filling = new Filling(parent, directory, new ArrayList<>(), new AtomicInteger(1));
-        List<FileInfo> subdirectories = new ArrayList<>();
+        Filling filling = new Filling(parent, directory, new ConcurrentLinkedQueue<>(), new AtomicInteger(1));
+        Queue<FileAttributes> subdirectories = new ConcurrentLinkedQueue<>();
+        Consumer<FileAttributes> take = entry -> {
+            switch (entry.info().kind()) {
+                case DIRECTORY -> subdirectories.add(entry);
+                case LINK -> filling.links.add(entry);
+                default -> entries.copy(directory, entry);
+            }
+        };
         try (Lanes lanes = new Lanes(FILES_PER_DIRECTORY)) {
-            entries.list(directory, entry -> {
-                if (crew.takes(entry, directory.inTree(entry))) {
-                    switch (entry.kind()) {
-                        case DIRECTORY -> subdirectories.add(entry);
-                        case LINK -> filling.links.add(entry);
-                        default -> lanes.run(() -> entries.copy(directory, entry));
-                    }
-                }
-            });
+            entries.list(directory, entry -> lanes.run(() -> entries.examine(directory, entry, take)));
         }
         filling.parts.addAndGet(subdirectories.size());
         subdirectories.forEach(entry -> workers.execute(() -> enter(filling, entry)));
         endPart(filling);
     }
 
-    private void enter(Filling parent, FileInfo entry) {
+    private void enter(Filling parent, FileAttributes entry) {
         try {
             Directory directory = entries.prepare(parent.directory, entry);
             if (directory == null) {

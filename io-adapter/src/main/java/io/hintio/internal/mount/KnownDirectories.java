@@ -70,6 +70,7 @@ public final class KnownDirectories {
         Mounts.Table table = mounts.tableIfCurrent(System.nanoTime());
         if (table != null
                 && directory.fileSystem().onlyDriver().isEmpty()
+                && !automounts(directory.mount())
                 && recall(directory.directory(), table) != null) {
             keep(directory.target(), new Directory(directory.real(), directory.mount(), table, System.nanoTime()));
         }
@@ -162,7 +163,7 @@ public final class KnownDirectories {
             }
             Path real = parent.step(name);
             Mount mount = mounts.holding(real);
-            boolean automounts = mount.entry().type().equals("autofs");
+            boolean automounts = automounts(mount);
             Mounts.Table remembered = automounts ? null : parent.table;
             // ".", ".." and a mount point cannot be links, so they need no look-up.
             Directory known = !automounts && (!real.endsWith(name) || mounts.at(real) != null)
@@ -221,6 +222,11 @@ public final class KnownDirectories {
             beingLookedUp.remove(path);
             own.complete(found);
         }
+    }
+
+    /** What such a mount's directory holds is known only once something inside it has been looked up. */
+    private static boolean automounts(Mount mount) {
+        return mount.entry().type().equals("autofs");
     }
 
     /** Null also if the path is known to be a link. */

@@ -244,7 +244,12 @@ public final class NameOperations {
     }
 
     public FileAttributes attributes(FileName name, Caller caller) {
-        return placeOfAttributes(name, caller).call(NameCall.STAT, caller, AttributeReader::read);
+        Place place = placeOfAttributes(name, caller);
+        FileAttributes found = place.call(NameCall.STAT, caller, AttributeReader::read);
+        if (found.info().kind() == FileInfo.Kind.DIRECTORY) {
+            locator.directories().note(place.location());
+        }
+        return found;
     }
 
     public List<String> setAccess(FileName name, FileAttributes like, Caller caller) {
