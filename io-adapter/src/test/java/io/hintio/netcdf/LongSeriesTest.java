@@ -15,7 +15,10 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each record of each variable is a stretch of the file, so a long series has millions of them. */
 class LongSeriesTest extends NetCdfFixture {
@@ -27,35 +30,51 @@ class LongSeriesTest extends NetCdfFixture {
             .variable("b", INT, "time")
             .variable("c", INT, "time");
 
+    /** The records of a range are merged by arithmetic, and those of a list one by one. */
+    enum Records {
+        RANGE,
+        LIST;
+
+        ArrayPart part(int total, int from, int to) {
+            return this == RANGE
+                    ? ArrayPart.range(total, from, to - from)
+                    : ArrayPart.indices(
+                            new long[] {total}, LongStream.range(from, to).toArray());
+        }
+    }
+
     @Test
     void severalAreWrittenInOneCallWithinASmallHeap() {
-        ChildJvm.of(Writer.class).options("-Xmx256m").args(path).run().succeeded();
+        ChildJvm.of(Writer.class).options("-Xmx128m").args(path).run().succeeded();
 
         for (String name : NAMES) {
             assertThat(read(name, INT)).isEqualTo(series(name, 0, RECORDS));
         }
     }
 
-    @Test
-    void aWriteTakesFewCallsToTheStorage() {
+    @ParameterizedTest
+    @EnumSource
+    void aWriteTakesFewCallsToTheStorage(Records form) {
         int records = 400_000;
 
-        create(SCHEMA, data -> data.writeAll(sources(data, 0, records)));
+        create(SCHEMA, data -> data.writeAll(sources(data, form, 0, records)));
 
         assertThat(driver.calls(DriverCall.Kind.WRITE)).hasSizeBetween(1, 100);
     }
 
-    @Test
-    void ranksThatNeedDifferentNumbersOfMergesWriteAndReadTogether() {
+    @ParameterizedTest
+    @EnumSource
+    void ranksThatNeedDifferentNumbersOfMergesWriteAndReadTogether(Records form) {
         int[] bounds = {0, 400_001, 400_001, 400_500, 600_000};
         int records = bounds[bounds.length - 1];
+        ArrayPart all = form.part(records, 0, records);
         Ranks ranks = new Ranks(io, bounds.length - 1);
 
         ranks.run(
                 path,
                 WRITE.and(REPLACE),
                 (rank, file) -> NetCdf.create(file, SCHEMA)
-                        .flatMap(data -> data.writeAll(sources(data, bounds[rank], bounds[rank + 1])))
+                        .flatMap(data -> data.writeAll(sources(data, form, bounds[rank], bounds[rank + 1])))
                         .thenReturn(rank));
         List<int[][]> read = ranks.run(
                 path,
@@ -63,8 +82,7 @@ class LongSeriesTest extends NetCdfFixture {
                 (rank, file) -> NetCdf.open(file).flatMap(data -> {
                     int[][] values = new int[NAMES.size()][records];
                     return data.readAll(IntStream.range(0, NAMES.size())
-                                    .mapToObj(
-                                            i -> data.variable(NAMES.get(i)).into(ArrayPart.whole(records), values[i]))
+                                    .mapToObj(i -> data.variable(NAMES.get(i)).into(all, values[i]))
                                     .toArray(Variable.Target[]::new))
                             .thenReturn(values);
                 }));
@@ -78,8 +96,8 @@ class LongSeriesTest extends NetCdfFixture {
         return IntStream.range(first + from, first + to).toArray();
     }
 
-    private static Variable.Source[] sources(NetCdf data, int from, int to) {
-        ArrayPart part = ArrayPart.range(RECORDS, from, to - from);
+    private static Variable.Source[] sources(NetCdf data, Records form, int from, int to) {
+        ArrayPart part = form.part(RECORDS, from, to);
         return NAMES.stream()
                 .map(name -> data.variable(name).from(part, series(name, from, to)))
                 .toArray(Variable.Source[]::new);
@@ -94,7 +112,7 @@ class LongSeriesTest extends NetCdfFixture {
                                 Path.of(arguments[0]),
                                 WRITE.and(REPLACE),
                                 file -> NetCdf.create(file, SCHEMA)
-                                        .flatMap(data -> data.writeAll(sources(data, 0, RECORDS))))
+                                        .flatMap(data -> data.writeAll(sources(data, Records.RANGE, 0, RECORDS))))
                         .block();
             }
         }

@@ -51,7 +51,7 @@ public final class Batch {
                 alternating.forEach(piece -> transfers.add(() -> piece));
             }
             if (!waiting.isEmpty() && (words > MAX_VIEW_WORDS || to == ascending.size())) {
-                Piece joined = joined(waiting);
+                Piece joined = Piece.joined(waiting);
                 transfers.add(() -> joined);
                 waiting.clear();
                 words = 0;
@@ -79,15 +79,6 @@ public final class Batch {
                 .concatMap(next ->
                         team.independently(false, next::view, next::memory).doOnNext(next::requireAll))
                 .then();
-    }
-
-    private static Piece joined(List<Piece> ascending) {
-        if (ascending.size() == 1) {
-            return ascending.get(0);
-        }
-        JoinedMemory memory = new JoinedMemory();
-        ascending.forEach(piece -> memory.add(piece.memory(), 0, piece.view().size()));
-        return new Piece(Views.joined(ascending.stream().map(Piece::view).toList()), memory);
     }
 
     /** Builds its piece within the team's call, so that a failure reaches all ranks, and keeps it for that call only. */

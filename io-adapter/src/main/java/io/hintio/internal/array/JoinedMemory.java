@@ -5,22 +5,30 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Stretches of other memories, one after another. None is added once a transfer has it. */
+/** Stretches of other memories, one after another, in one or more turns. None is added once a transfer has it. */
 final class JoinedMemory implements Memory {
+    private final long turns;
     private Memory[] sources = new Memory[4];
     private long[] sourceStarts = new long[4];
+    private long[] sourceSteps = new long[4];
     private long[] starts = new long[5];
     private int count;
 
-    /** Adds a stretch that is not empty. */
-    void add(Memory source, long at, long length) {
+    JoinedMemory(long turns) {
+        this.turns = turns;
+    }
+
+    /** Adds a stretch that is not empty. In each turn it lies {@code step} bytes further into its source. */
+    void add(Memory source, long at, long length, long step) {
         if (count == sources.length) {
             sources = Arrays.copyOf(sources, 2 * count);
             sourceStarts = Arrays.copyOf(sourceStarts, 2 * count);
+            sourceSteps = Arrays.copyOf(sourceSteps, 2 * count);
             starts = Arrays.copyOf(starts, 2 * count + 1);
         }
         sources[count] = source;
         sourceStarts[count] = at;
+        sourceSteps[count] = step;
         starts[count + 1] = starts[count] + length;
         count++;
     }
@@ -35,7 +43,7 @@ final class JoinedMemory implements Memory {
 
     @Override
     public long length() {
-        return starts[count];
+        return starts[count] * turns;
     }
 
     @Override
@@ -54,17 +62,24 @@ final class JoinedMemory implements Memory {
     }
 
     private void copy(long at, ByteBuffer buffer, int index, int length, boolean toBuffer) {
-        int found = Arrays.binarySearch(starts, 0, count, at);
+        long turn = at / starts[count];
+        long inTurn = at % starts[count];
+        int found = Arrays.binarySearch(starts, 0, count, inTurn);
         int stretch = found >= 0 ? found : -found - 2;
-        for (int done = 0; done < length; stretch++) {
-            long from = sourceStarts[stretch] + at + done - starts[stretch];
-            int bytes = (int) Math.min(length - done, starts[stretch + 1] - at - done);
+        long skipped = inTurn - starts[stretch];
+        for (int done = 0; done < length; skipped = 0) {
+            long from = sourceStarts[stretch] + turn * sourceSteps[stretch] + skipped;
+            int bytes = (int) Math.min(length - done, lengthOf(stretch) - skipped);
             if (toBuffer) {
                 sources[stretch].copyTo(from, buffer, index + done, bytes);
             } else {
                 sources[stretch].copyFrom(from, buffer, index + done, bytes);
             }
             done += bytes;
+            if (++stretch == count) {
+                stretch = 0;
+                turn++;
+            }
         }
     }
 }

@@ -122,6 +122,11 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part, Joined 
     /** Whether this is a plain list of pieces, of which a message need carry only those that its receiver needs. */
     public abstract boolean isList();
 
+    /** The distance at which its bytes recur from its start to its end, or 0 if none is known. */
+    public long period() {
+        return 0;
+    }
+
     /** The file offset of byte number {@code index}, which must be below {@link #size}. */
     public abstract long fileOffset(long index);
 

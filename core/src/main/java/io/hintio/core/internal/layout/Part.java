@@ -27,6 +27,11 @@ final class Part extends Layout {
     }
 
     @Override
+    public long period() {
+        return whole.period();
+    }
+
+    @Override
     public long fileOffset(long index) {
         return whole.fileOffset(skipped + index) + moved;
     }

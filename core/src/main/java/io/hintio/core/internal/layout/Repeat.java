@@ -27,6 +27,11 @@ final class Repeat extends Layout {
     }
 
     @Override
+    public long period() {
+        return stride;
+    }
+
+    @Override
     public long fileOffset(long index) {
         long copy = index / unit.size();
         return copy * stride + unit.fileOffset(index - copy * unit.size());
