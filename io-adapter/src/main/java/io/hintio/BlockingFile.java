@@ -50,8 +50,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call to the storage that the caller has to wait for is made on the caller's own thread, and no event loop is
  * started. Read-ahead, write-behind and the parts of a long read from a server run on hintio's threads. The buffers
- * count in the memory budget. The caller's {@code ByteBuffer} is used only until the method returns, and its position moves past the bytes
- * that were transferred.
+ * count in the memory budget. The caller's {@code ByteBuffer} is used only until the method returns, and its position
+ * moves past the bytes that were transferred.
  *
  * <p>Reads through this object see its earlier writes. Other readers see those writes after {@link #flush} or
  * {@link #close}, provided that their storage shows them what other hosts have written. Bytes in the read buffer are

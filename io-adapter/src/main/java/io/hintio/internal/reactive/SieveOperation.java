@@ -257,17 +257,12 @@ final class SieveOperation extends Operation {
     }
 
     private void moveDirectly(Access access, Window piece, Outcome done) {
-        Outcome moved = (count, failure) -> {
+        RangeWork.move(this, write, piece.offset(), access.memory, piece.from(), piece.length(), (count, failure) -> {
             if (count < piece.length()) {
                 access.endsAt(piece.offset() + count);
             }
             done.ended(count, failure);
-        };
-        if (write) {
-            LoopTransfer.start(this, true, piece.offset(), access.memory, piece.from(), piece.length(), moved);
-        } else {
-            LongRead.start(this, piece.offset(), access.memory, piece.from(), piece.length(), moved);
-        }
+        });
     }
 
     private void startLane(Access access, Window first, @Nullable ByteBuffer buffer, Outcome done) {
