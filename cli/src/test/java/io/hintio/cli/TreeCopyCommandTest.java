@@ -197,6 +197,39 @@ class TreeCopyCommandTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"mv src/sub src/moved", "mv src/sub moved; mkdir src/sub"})
+    void aDirectoryThatIsMovedDuringItsCopyIsAFailure(String move) throws IOException {
+        try (SlowFs slow = SlowFs.mount(directory, Duration.ofMillis(50))) {
+            Child.Result result = copyOfManyFilesDuring(move, slow);
+
+            assertThat(result.exitCode()).isEqualTo(1);
+            assertThat(result.err()).containsOnlyOnce("sub: it was moved or deleted while it was being copied");
+        }
+    }
+
+    @Test
+    void aDirectoryThatIsMadePrivateDuringItsCopyEndsPrivate() throws IOException {
+        try (SlowFs slow = SlowFs.mount(directory, Duration.ofMillis(50))) {
+            copyOfManyFilesDuring("chmod 700 src src/sub", slow).succeeded();
+
+            assertThat(Shell.run(slow.backing(), "stat -c %a . sub").out()).isEqualTo("700\n700\n");
+        }
+    }
+
+    private Child.Result copyOfManyFilesDuring(String change, SlowFs slow) {
+        shell("rm -r src; mkdir -p src/sub; seq 60 | split -l1 - src/sub/");
+        Path copy = slow.backing().resolve("sub");
+        try (Child.Running running =
+                Cli.child("copy", "-r", source, slow.path()).start()) {
+            Eventually.until(
+                    "the copy has begun",
+                    () -> Files.exists(copy) && copy.toFile().list().length > 0);
+            shell(change);
+            return running.await();
+        }
+    }
+
     private void swapForLink(Path swapped, Path linkTarget) throws IOException {
         Files.move(swapped, directory.resolve("moved"));
         Files.createSymbolicLink(swapped, linkTarget);

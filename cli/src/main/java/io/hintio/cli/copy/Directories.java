@@ -1,6 +1,7 @@
 package io.hintio.cli.copy;
 
 import io.hintio.core.FileAttributes;
+import io.hintio.core.FileInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -11,7 +12,7 @@ final class Directories {
     static final int OWNER_ONLY = 0700;
 
     private static final int NOT_OWNER = 0077;
-    static final List<String> ACLS = List.of("system.posix_acl_access", "system.nfs4_acl");
+    private static final List<String> ACLS = List.of("system.posix_acl_access", "system.nfs4_acl");
 
     private Directories() {}
 
@@ -19,10 +20,16 @@ final class Directories {
      * Lets this user write to a directory that is there already. It also shuts out at once those whom the source shuts
      * out, who could otherwise read the files as they arrive.
      */
-    static void reopen(Name target, FileAttributes present, FileAttributes wanted) {
-        int old = present.info().permissions();
-        int interim = (old & (safeBits(wanted, present) | ~NOT_OWNER)) | OWNER_ONLY;
-        if (interim != old) {
+    static void reopen(Name source, Name target, FileInfo old) {
+        int admitted = 0;
+        if ((old.permissions() & NOT_OWNER) != 0) {
+            FileAttributes wanted = source.attributes();
+            admitted = Errors.ifPossible(target::attributes)
+                    .map(present -> safeBits(wanted, present))
+                    .orElse(0);
+        }
+        int interim = (old.permissions() & (admitted | ~NOT_OWNER)) | OWNER_ONLY;
+        if (interim != old.permissions()) {
             // Another user's directory cannot be changed, but may be writable anyway.
             Errors.attempt(() -> target.setPermissions(interim));
         }
@@ -53,12 +60,12 @@ final class Directories {
      * This comes last, since each new entry changes the time and would inherit a default ACL, and the mode may forbid
      * new entries. Gives what could not be kept.
      */
-    static List<String> finish(Name target, FileAttributes original) {
+    static List<String> finish(Name source, FileInfo listed, Name target) {
         List<String> lost = new ArrayList<>();
         try {
-            lost.addAll(Times.keep(original.info(), target, List.of()));
+            lost.addAll(Times.keep(listed, target, List.of()));
         } finally {
-            lost.addAll(target.setAccess(original));
+            lost.addAll(target.setAccess(source.attributes()));
         }
         return lost;
     }

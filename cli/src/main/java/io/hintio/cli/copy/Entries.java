@@ -42,7 +42,7 @@ final class Entries {
      */
     void examine(Directory parent, Path entry, Consumer<FileAttributes> then) {
         Name source = parent.source().entryLike(entry);
-        reporting(source, () -> then.accept(source.attributes()));
+        reporting(parent, source, () -> then.accept(source.attributes()));
     }
 
     /** Copies anything but a directory. */
@@ -50,7 +50,7 @@ final class Entries {
         FileInfo entry = original.info();
         Name source = parent.source().entryLike(entry.path());
         Name target = parent.target().entryLike(entry.path());
-        reporting(source, () -> {
+        reporting(parent, source, () -> {
             switch (entry.kind()) {
                 case FILE -> hardLinks.linkOr(() -> copyFile(parent, source, original, target), source, entry, target);
                 case LINK -> hardLinks.linkOr(() -> copyLink(parent, source, original, target), source, entry, target);
@@ -61,21 +61,23 @@ final class Entries {
 
     /** Makes a subdirectory, or reopens the one that is there. Gives null if that fails. */
     @Nullable
-    Directory prepare(Directory parent, FileAttributes original) {
-        Name source = parent.source().entryLike(original.info().path());
-        Name target = parent.target().entryLike(original.info().path());
+    Directory prepare(Directory parent, FileInfo entry) {
+        Name source = parent.source().entryLike(entry.path());
+        Name target = parent.target().entryLike(entry.path());
         try {
             halt.check();
-            boolean isNew = makeOrReopen(source, original, target, existing(parent, target));
-            return new Directory(source, original, target, parent.inTree(original.info()), isNew);
+            boolean isNew =
+                    makeOrReopen(source, entry, target, existing(parent, target).map(FileAttributes::info));
+            return new Directory(parent, source, entry, target, parent.inTree(entry), isNew);
         } catch (RuntimeException | Error failure) {
-            report(source, failure);
+            report(parent, source, failure);
             return null;
         }
     }
 
     void list(Directory directory, Consumer<Path> each) {
         reporting(
+                directory.parent(),
                 directory.source(),
                 () -> tops.crew().listShare(directory, entry -> {
                     halt.check();
@@ -85,7 +87,10 @@ final class Entries {
 
     void finish(Directory directory) {
         Name source = directory.source();
-        reporting(source, () -> note(source, Directories.finish(directory.target(), directory.original())));
+        reporting(
+                directory.parent(),
+                source,
+                () -> note(source, Directories.finish(source, directory.listed(), directory.target())));
     }
 
     private static Optional<FileAttributes> existing(Directory parent, Name target) {
@@ -93,13 +98,12 @@ final class Entries {
     }
 
     /** Gives whether the directory is new. */
-    private boolean makeOrReopen(Name source, FileAttributes original, Name target, Optional<FileAttributes> present) {
-        Optional<FileInfo> old = present.map(FileAttributes::info);
-        if (tops.meetAt(original.info(), old)) {
+    private boolean makeOrReopen(Name source, FileInfo entry, Name target, Optional<FileInfo> old) {
+        if (tops.meetAt(entry, old)) {
             throw source.failure(ErrorClass.ARG, "the source and the target meet here");
         }
         if (old.isPresent() && old.get().kind() == Kind.DIRECTORY) {
-            Directories.reopen(target, present.orElseThrow(), original);
+            Directories.reopen(source, target, old.get());
             return false;
         }
         try {
@@ -182,25 +186,32 @@ final class Entries {
         }
     }
 
-    private void reporting(Name source, Runnable work) {
+    private void reporting(@Nullable Directory parent, Name source, Runnable work) {
         try {
             halt.check();
             work.run();
         } catch (RuntimeException | Error failure) {
-            report(source, failure);
+            report(parent, source, failure);
         }
     }
 
-    /** An entry that has left the source since it was listed is no failure, and neither is work that was halted. */
-    private void report(Name source, Throwable failure) {
+    /**
+     * An entry that has left its directory since it was listed is no failure, and neither is work that was halted. If the
+     * directory itself has gone, its entries may still exist elsewhere, so that is one.
+     */
+    private void report(@Nullable Directory parent, Name source, Throwable failure) {
         if (halt.isRequested()) {
             return;
         }
-        if (Errors.isMissing(failure)
-                && Errors.ifPossible(source::find).filter(Optional::isEmpty).isPresent()) {
-            observer.count(Outcome.VANISHED);
-        } else {
+        boolean vanished = Errors.isMissing(failure)
+                && Errors.ifPossible(source::find).filter(Optional::isEmpty).isPresent();
+        if (!vanished || parent == null) {
             observer.failed(failure);
+        } else if (parent.sourceIsAtItsName()) {
+            observer.count(Outcome.VANISHED);
+        } else if (!parent.foundMoved().getAndSet(true)) {
+            observer.failed(parent.source()
+                    .failure(ErrorClass.NO_SUCH_FILE, "it was moved or deleted while it was being copied"));
         }
     }
 }

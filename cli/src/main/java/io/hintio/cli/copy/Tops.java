@@ -2,13 +2,10 @@ package io.hintio.cli.copy;
 
 import io.hintio.cli.copy.Observer.Outcome;
 import io.hintio.core.ErrorClass;
-import io.hintio.core.FileAttributes;
 import io.hintio.core.FileInfo;
 import io.hintio.group.Group;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,16 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param isNew whether the target was missing when this rank looked
  * @param times how finely the target keeps times
  */
-record Tops(FileAttributes source, FileInfo target, boolean isNew, TimeStep times, Crew crew) {
+record Tops(FileInfo source, FileInfo target, boolean isNew, TimeStep times, Crew crew) {
     /** Checks the two directories, and makes the target. Collective. */
     static Tops prepare(@Nullable Group job, Halt halt, Name source, Name target, Observer observer) {
-        Nesting.refuse(source, directoryAt(source), target);
-        FileAttributes top = source.itself().attributes();
+        FileInfo top = directoryAt(source);
+        Nesting.refuse(source, top, target);
         FileInfo old = Errors.unlessMissing(() -> directoryAt(target)).orElse(null);
         if (old == null) {
             target.createDirectories(Directories.OWNER_ONLY);
         } else {
-            Directories.reopen(target.itself(), accessOf(target.itself(), old), top);
+            Directories.reopen(source.itself(), target.itself(), old);
         }
         source.refuseLinksBelow();
         target.refuseLinksBelow();
@@ -49,12 +46,6 @@ record Tops(FileAttributes source, FileInfo target, boolean isNew, TimeStep time
         return found;
     }
 
-    /** A directory that this user may not enter yet does not show its ACLs. */
-    private static FileAttributes accessOf(Name directory, FileInfo found) {
-        return Errors.ifPossible(directory::attributes)
-                .orElseGet(() -> new FileAttributes(found, Map.of(), Set.copyOf(Directories.ACLS)));
-    }
-
     /**
      * Whether a directory of the source is the target's top, or its place in the target is the source's top. A bind
      * mount can nest one tree in the other in a way that {@link Nesting} cannot see. Seen through another client of the
@@ -65,8 +56,7 @@ record Tops(FileAttributes source, FileInfo target, boolean isNew, TimeStep time
         return directory.identity().equals(target.identity())
                 || (directory.identity().inode() == target.identity().inode()
                         && directory.accessed().equals(target.accessed()))
-                || inTarget.filter(
-                                found -> found.identity().equals(source.info().identity()))
+                || inTarget.filter(found -> found.identity().equals(source.identity()))
                         .isPresent();
     }
 }

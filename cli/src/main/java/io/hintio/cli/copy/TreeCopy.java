@@ -2,6 +2,7 @@ package io.hintio.cli.copy;
 
 import io.hintio.HintIO;
 import io.hintio.core.FileAttributes;
+import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
 import io.hintio.group.Group;
@@ -66,9 +67,9 @@ public final class TreeCopy {
             TreeCopy copy = new TreeCopy(crew, new Entries(tops, hints, observer, halt), workers);
             Path here = Path.of("");
             crew.alongside(() -> target.withCleanup(
-                    () -> copy.fillAll(new Directory(source, tops.source(), target, here, tops.isNew()))));
-            crew.alongside(() ->
-                    copy.finishAll(new Directory(source.itself(), tops.source(), target.itself(), here, tops.isNew())));
+                    () -> copy.fillAll(new Directory(null, source, tops.source(), target, here, tops.isNew()))));
+            crew.alongside(() -> copy.finishAll(
+                    new Directory(null, source.itself(), tops.source(), target.itself(), here, tops.isNew())));
         }
         if (job != null) {
             // Where the ranks' listings differed, each may have left an entry to another. The leader then copies alone.
@@ -106,10 +107,10 @@ public final class TreeCopy {
      */
     private void fill(@Nullable Filling parent, Directory directory) {
         Filling filling = new Filling(parent, directory, new ConcurrentLinkedQueue<>(), new AtomicInteger(1));
-        Queue<FileAttributes> subdirectories = new ConcurrentLinkedQueue<>();
+        Queue<FileInfo> subdirectories = new ConcurrentLinkedQueue<>();
         Consumer<FileAttributes> take = entry -> {
             switch (entry.info().kind()) {
-                case DIRECTORY -> subdirectories.add(entry);
+                case DIRECTORY -> subdirectories.add(entry.info());
                 case LINK -> filling.links.add(entry);
                 default -> entries.copy(directory, entry);
             }
@@ -122,7 +123,7 @@ public final class TreeCopy {
         endPart(filling);
     }
 
-    private void enter(Filling parent, FileAttributes entry) {
+    private void enter(Filling parent, FileInfo entry) {
         try {
             Directory directory = entries.prepare(parent.directory, entry);
             if (directory == null) {
