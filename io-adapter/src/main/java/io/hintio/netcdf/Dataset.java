@@ -104,20 +104,22 @@ final class Dataset {
 
     /** Shows the new records if all are whole, and otherwise the variables of fixed size if those are. */
     Mono<Void> showWhatIsWhole() {
-        List<Entry> inRecords = progress.hidden(true);
-        return (inRecords.isEmpty() ? Mono.just(false) : areWhole(inRecords))
+        return (progress.hidden(true).isEmpty() ? Mono.just(false) : areWhole(true))
                 .flatMap(recordsWhole -> recordsWhole
                         ? show(true)
-                        : areWhole(progress.hidden(false)).flatMap(whole -> whole ? show(false) : Mono.empty()));
+                        : areWhole(false).flatMap(whole -> whole ? show(false) : Mono.empty()));
     }
 
-    private Mono<Boolean> areWhole(List<Entry> variables) {
-        List<Gaps> unsure = variables.stream()
+    private Mono<Boolean> areWhole(boolean withRecords) {
+        if (progress.certainlyHasGaps(withRecords)) {
+            return Mono.just(false);
+        }
+        List<Gaps> unsure = progress.hidden(withRecords).stream()
                 .map(progress::gapsOf)
                 .filter(gaps -> !gaps.areNone())
                 .toList();
-        if (unsure.isEmpty() || unsure.stream().anyMatch(Gaps::areCertain)) {
-            return Mono.just(unsure.isEmpty());
+        if (unsure.isEmpty()) {
+            return Mono.just(true);
         }
         return team.collective(
                 "writeAll",
@@ -247,7 +249,10 @@ final class Dataset {
                                 + " bytes that its header describes, so a write could hide what is missing");
             }
             batch = new Batch(
-                    true, slices.stream().map(slice -> slice.piece(header)).toList());
+                    true,
+                    slices.stream()
+                            .flatMap(slice -> Stream.of(slice.piece(header), slice.padding(header)))
+                            .toList());
             Claims own = claims(true, hidden);
             return (whole ? refuseGaps(call) : Mono.empty()).then(call.allReduce(own, Claims.CODEC, Claims::plus));
         }

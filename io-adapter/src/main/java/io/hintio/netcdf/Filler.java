@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Writes fill values where no rank has written, and into the padding after slabs. Each rank writes an equal share. */
+/**
+ * Writes fill values where no rank has written. Each rank writes an equal share. Here as for data, the padding after a
+ * slab is written with its last element, so that it leaves no gap between the values of a record.
+ */
 record Filler(Team team, Header header) {
     private static final String KIND = "the fill values of a netCDF file";
 
@@ -29,16 +32,12 @@ record Filler(Team team, Header header) {
         List<Entry> begun = new ArrayList<>();
         for (Entry variable : variables) {
             Gaps gaps = gapsOf.apply(variable);
-            boolean untouched = gaps.all().elements() == 0;
-            long kept = untouched ? 0 : variable.slabBytes();
-            long filled = variable.slabBytes() + header.padding(variable) - kept;
-            long firstSlab = gaps.from() / variable.slabElements();
-            View slabs = View.contiguous(offsetOf(variable, gaps.from()) + kept, filled)
-                    .repeated(header.recordBytes(), gaps.to() / variable.slabElements() - firstSlab);
-            if (slabs.size() > 0) {
+            if (gaps.all().elements() == 0) {
+                View slabs = View.contiguous(
+                                offsetOf(variable, gaps.from()), variable.slabBytes() + header.padding(variable))
+                        .repeated(header.recordBytes(), (gaps.to() - gaps.from()) / variable.slabElements());
                 regular.add(shareOf(variable, slabs));
-            }
-            if (!untouched && !gaps.areNone()) {
+            } else if (!gaps.areNone()) {
                 begun.add(variable);
             }
         }
@@ -71,8 +70,9 @@ record Filler(Team team, Header header) {
         for (int from = elements.nextSetBit(0), clear = 0; from >= 0; ) {
             clear = from < clear ? clear : elements.nextClearBit(from);
             int count = (int) Math.min(clear - from, perSlab - (start + from) % perSlab);
+            long padding = (start + from + count) % perSlab == 0 ? header.padding(variable) : 0;
             ranges.add(offsetOf(variable, start + from))
-                    .add((long) count * variable.type().bytes());
+                    .add((long) count * variable.type().bytes() + padding);
             from = elements.nextSetBit(from + count);
         }
         long[] pairs = ranges.build().toArray();
@@ -91,8 +91,11 @@ record Filler(Team team, Header header) {
         long elements = all.size() / size;
         long each = (elements + team.size() - 1) / team.size();
         long first = Math.min(elements, each * team.rank());
-        View own = all.slice(first * size, Math.min(each, elements - first) * size);
-        return new Piece(own, new Repeated(variable.fill(), own.size()));
+        return piece(variable, all.slice(first * size, Math.min(each, elements - first) * size));
+    }
+
+    static Piece piece(Entry variable, View filled) {
+        return new Piece(filled, new Repeated(variable.fill(), filled.size()));
     }
 
     /** One value, again and again. */

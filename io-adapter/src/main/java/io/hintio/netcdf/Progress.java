@@ -1,5 +1,7 @@
 package io.hintio.netcdf;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hintio.core.internal.layout.Layout;
 import io.hintio.internal.array.Gaps;
 import io.hintio.internal.array.Tally;
@@ -8,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * What has been written that readers cannot see yet: the variables of fixed size until the file has its header, and the
@@ -17,12 +20,18 @@ final class Progress {
     private final Header header;
     private final Map<Integer, Tally> tallies = new HashMap<>();
     private final Map<Integer, List<Layout>> own = new HashMap<>();
+    private final Map<Boolean, List<Entry>> byHavingRecords;
+
+    /** For each of those lists, where a gap was last found. */
+    private final Map<Boolean, Integer> lastGap = new HashMap<>();
+
     private volatile boolean hasHeader;
     private volatile long shownRecords;
     private volatile long records;
 
     Progress(Header header, boolean hasHeader, long records) {
         this.header = header;
+        this.byHavingRecords = header.variables().stream().collect(Collectors.partitioningBy(Entry::hasRecords));
         this.hasHeader = hasHeader;
         this.shownRecords = records;
         this.records = records;
@@ -49,9 +58,24 @@ final class Progress {
     List<Entry> hidden(boolean withRecords) {
         return (withRecords ? records == shownRecords : hasHeader)
                 ? List.of()
-                : header.variables().stream()
-                        .filter(variable -> variable.hasRecords() == withRecords)
-                        .toList();
+                : requireNonNull(byHavingRecords.get(withRecords));
+    }
+
+    /**
+     * Whether one of the {@link #hidden} variables has too few elements. The search goes on from where the last one
+     * ended, so that a call for each of many variables does not look at them all.
+     */
+    boolean certainlyHasGaps(boolean withRecords) {
+        List<Entry> variables = hidden(withRecords);
+        int first = lastGap.getOrDefault(withRecords, 0);
+        for (int passed = 0; passed < variables.size(); passed++) {
+            int index = (first + passed) % variables.size();
+            if (gapsOf(variables.get(index)).areCertain()) {
+                lastGap.put(withRecords, index);
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Those of a variable's positions that are not shown. */

@@ -30,10 +30,26 @@ record Slice(Variable variable, ArrayPart part, Object values, boolean write) {
                     ? ElementType.CHAR
                     : entry().type().element();
             return new Values(Encoding.of(type), ByteOrder.BIG_ENDIAN, selection, values, !write)
-                    .at(view.displacedBy(entry().begin() + variable.firstRecord * header.recordBytes()));
+                    .at(view.displacedBy(begin(header)));
         } catch (HintIOException refusal) {
             throw refusal.withReason("the variable " + entry().name() + ": " + refusal.reason());
         }
+    }
+
+    /** The fill values for the padding after each slab of which this has the last element. */
+    Piece padding(Header header) {
+        long bytes = header.padding(entry());
+        if (bytes == 0 || Selection.of(part).count() == 0) {
+            return Piece.EMPTY;
+        }
+        View after = variable.spansRecords()
+                ? Selection.of(part).afterRows(bytes, header.recordBytes())
+                : View.contiguous(0, positions().end() % entry().slabElements() == 0 ? bytes : 0);
+        return Filler.piece(entry(), after.displacedBy(begin(header) + entry().slabBytes()));
+    }
+
+    private long begin(Header header) {
+        return entry().begin() + variable.firstRecord * header.recordBytes();
     }
 
     /** The row-major positions of the part's elements in the variable, with all its records. */

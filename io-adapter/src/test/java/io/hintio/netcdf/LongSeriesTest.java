@@ -1,6 +1,8 @@
 package io.hintio.netcdf;
 
+import static io.hintio.array.ElementType.BYTE;
 import static io.hintio.array.ElementType.INT;
+import static io.hintio.array.ElementType.SHORT;
 import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.WRITE;
@@ -58,6 +60,23 @@ class LongSeriesTest extends NetCdfFixture {
         int records = 400_000;
 
         create(SCHEMA, data -> data.writeAll(sources(data, form, 0, records)));
+
+        assertThat(driver.calls(DriverCall.Kind.WRITE)).hasSizeBetween(1, 100);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void paddingCostsNoCallsOfItsOwn(Records form) {
+        int records = 50_000;
+        ArrayPart all = form.part(records, 0, records);
+        NetCdf.Schema padded =
+                NetCdf.schema().records("time").variable("a", SHORT, "time").variable("b", BYTE, "time");
+
+        create(
+                padded,
+                data -> data.writeAll(
+                        data.variable("a").from(all, new short[records]),
+                        data.variable("b").from(all, new byte[records])));
 
         assertThat(driver.calls(DriverCall.Kind.WRITE)).hasSizeBetween(1, 100);
     }

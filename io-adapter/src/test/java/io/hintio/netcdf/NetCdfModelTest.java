@@ -12,10 +12,14 @@ import io.hintio.array.Ranks;
 import io.hintio.array.Values;
 import io.hintio.core.Info;
 import io.hintio.testing.Effort;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -114,7 +118,7 @@ class NetCdfModelTest extends NetCdfFixture {
     }
 
     @Test
-    void anyRanksReadWhatAnyOthersWroteAndTheFillValueElsewhere() {
+    void anyRanksReadWhatAnyOthersWroteAndTheFillValueElsewhere() throws IOException {
         for (int round = 0; round < Effort.of(60, 3000); round++) {
             Format format = Format.values()[round % 3];
             long[] extents = random.longs(3, 1, 12).toArray();
@@ -159,11 +163,12 @@ class NetCdfModelTest extends NetCdfFixture {
                 .reduce(0, Math::max);
     }
 
-    private void compare(List<Model> models, int records, int round) {
+    private void compare(List<Model> models, int records, int round) throws IOException {
         Ranks ranks = ranks();
         List<IntFunction<ArrayPart>> parts = models.stream()
                 .map(model -> Values.decomposition(model.shape(records), ranks.count(), random))
                 .toList();
+        AtomicReference<List<Header.Entry>> entries = new AtomicReference<>();
         List<List<Object>> found = ranks.run(
                 path,
                 READ,
@@ -176,8 +181,12 @@ class NetCdfModelTest extends NetCdfFixture {
                         targets.add(data.variable(model.name).into(part, values.get(values.size() - 1)));
                     }
                     assertThat(data.records()).isEqualTo(records);
+                    entries.set(models.stream()
+                            .map(model -> data.variable(model.name).entry)
+                            .toList());
                     return data.readAll(targets).thenReturn(values);
                 }));
+        assertPaddingIsFilled(Header.of(Format.CDF5, records, List.of(), Map.of(), entries.get()), round);
         for (int rank = 0; rank < ranks.count(); rank++) {
             for (int v = 0; v < models.size(); v++) {
                 Model model = models.get(v);
@@ -185,6 +194,20 @@ class NetCdfModelTest extends NetCdfFixture {
                         .as("seed %d, round %d, %s", Effort.SEED, round, model.name)
                         .isEqualTo(
                                 Values.of(model.type.element(), parts.get(v).apply(rank), model.content, BIG_ENDIAN));
+            }
+        }
+    }
+
+    private void assertPaddingIsFilled(Header header, int round) throws IOException {
+        byte[] file = Files.readAllBytes(path);
+        for (Header.Entry variable : header.variables()) {
+            for (long slab = 0; slab < (variable.hasRecords() ? header.records() : 1); slab++) {
+                int end = (int) (variable.begin() + slab * header.recordBytes() + variable.slabBytes());
+                for (int i = 0; i < header.padding(variable); i++) {
+                    assertThat(file[end + i])
+                            .as("seed %d, round %d, %s", Effort.SEED, round, variable.name())
+                            .isEqualTo(variable.fill()[i % variable.type().bytes()]);
+                }
             }
         }
     }

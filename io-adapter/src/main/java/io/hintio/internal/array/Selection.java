@@ -3,6 +3,7 @@ package io.hintio.internal.array;
 import static io.hintio.internal.array.Shapes.invalid;
 
 import io.hintio.core.View;
+import io.hintio.core.internal.layout.Layout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -132,6 +133,23 @@ public final class Selection {
             stride *= shape[d];
         }
         return view;
+    }
+
+    /**
+     * The bytes that follow each row of which the part has the last element, counted from the first row's end. A row is
+     * one index of the first dimension, and rows lie {@code rowStride} bytes apart.
+     */
+    public View afterRows(long bytes, long rowStride) {
+        long row = rowElements();
+        if (isFlat()) {
+            long[] last = LongStream.of(((Axis.Listed) axes.get(0)).ascending)
+                    .filter(position -> position % row == row - 1)
+                    .toArray();
+            return Views.of(last.length, i -> last[i] / row * rowStride, i -> bytes);
+        }
+        return count() > 0 && Layout.of(view(1)).end() % row == 0
+                ? axes.get(0).spread(View.contiguous(0, bytes), rowStride)
+                : Views.EMPTY;
     }
 
     /** The order in which a row-major file meets the local array's numbers, of which an element has {@code parts}. */
