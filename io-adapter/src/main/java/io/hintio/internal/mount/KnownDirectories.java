@@ -27,6 +27,12 @@ public final class KnownDirectories {
     /** How long a look-up stays cached. It must expire, since another program may replace a directory with a link. */
     private static final long TRUST_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+    /**
+     * The same where a client may have cached a name that another host has changed, since only the look-up has it ask its
+     * server about a directory. Asking at every call would make all calls take turns at the topmost one.
+     */
+    private static final long DOUBTFUL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final Mounts mounts;
     private final Namespace kernel;
     private final Map<Path, Directory> directories = new ConcurrentHashMap<>();
@@ -167,7 +173,7 @@ public final class KnownDirectories {
             Mounts.Table remembered = automounts ? null : parent.table;
             // ".", ".." and a mount point cannot be links, so they need no look-up.
             Directory known = !automounts && (!real.endsWith(name) || mounts.at(real) != null)
-                    ? new Directory(real, mount, parent.table, parent.seenAt)
+                    ? new Directory(real, mount, parent.table, System.nanoTime())
                     : recallReal(real, remembered);
             if (known != null) {
                 here = known;
@@ -241,7 +247,7 @@ public final class KnownDirectories {
 
     private @Nullable Directory recall(Path path, Mounts.@Nullable Table table, long now) {
         Directory known = directories.get(path);
-        if (known == null || table == null || now - known.seenAt > TRUST_NANOS) {
+        if (known == null || table == null || now - known.seenAt > lifetimeNanos(path, known)) {
             return null;
         }
         if (known.table == table) {
@@ -255,6 +261,11 @@ public final class KnownDirectories {
         Directory confirmed = new Directory(path, known.mount, table, known.seenAt);
         directories.replace(path, known, confirmed);
         return confirmed;
+    }
+
+    /** A link on the way may lie on any mount. */
+    private static long lifetimeNanos(Path path, Directory known) {
+        return known.mount.trust().has(Property.FRESH_NAMES) && known.real.equals(path) ? TRUST_NANOS : DOUBTFUL_NANOS;
     }
 
     private void keep(Path path, Directory directory) {

@@ -16,6 +16,7 @@ import io.hintio.internal.mount.HintSource;
 import io.hintio.internal.mount.Location;
 import io.hintio.internal.mount.Locator;
 import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.StaleNames;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.spi.Namespace;
 import java.nio.file.Path;
@@ -179,6 +180,7 @@ public final class NameOperations {
             if (onlyIfAbsent) {
                 ExclusiveRename.make(target.mount(), namespace, source, target.target());
             } else {
+                StaleNames.confirm(target.mount(), namespace, target.target());
                 namespace.rename(source, target.target());
             }
         });

@@ -60,6 +60,7 @@ final class WalkedDirectory {
             if (parent == null) {
                 openTop(toDelete);
             } else {
+                StaleNames.confirm(location.mount(), namespace, location.path());
                 listing = namespace.list(parent.listing(), location.path());
             }
         }

@@ -206,7 +206,7 @@ public final class DescriptorOpener {
             } else if (mustConfirm(wanted)) {
                 refresh(caller, () -> StaleNames.confirmFile(mount, namespace(), wanted.path()));
             }
-            return requireFirstRanksFile(openWith(spec.driver().backend(), wanted, caller));
+            return requireFirstRanksFile(openAsAsked(wanted, caller));
         } catch (HintIOException failure) {
             if (follows == null && StaleNames.mayBeToBlame(mount, failure)) {
                 refresh(
@@ -220,8 +220,24 @@ public final class DescriptorOpener {
             } else {
                 throw failure;
             }
-            return requireFirstRanksFile(openWith(spec.driver().backend(), wanted, caller));
+            return requireFirstRanksFile(openAsAsked(wanted, caller));
         }
+    }
+
+    /**
+     * An NFS 3 client that remembers a name as missing takes the file for its own creation, and so does not truncate one
+     * that another host has made. At a second open it knows better.
+     */
+    private DriverFile openAsAsked(OpenRequest wanted, Caller caller) {
+        DriverFile file = openWith(spec.driver().backend(), wanted, caller);
+        if (!wanted.has(Flag.TRUNCATE)
+                || plan.mount().trust().has(Property.FRESH_NAMES)
+                || file.kind() != DriverFile.Kind.REGULAR
+                || file.sizeAtOpen() == 0) {
+            return file;
+        }
+        close(file);
+        return openWith(spec.driver().backend(), wanted, caller);
     }
 
     /** For an exclusive create the kernel itself looks the name up again. Nobody has cached a temporary file's name. */

@@ -11,6 +11,7 @@ import io.hintio.internal.file.OpenFile;
 import io.hintio.internal.mount.Caller;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.StaleNames;
 import io.hintio.internal.names.Replacement;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Work;
@@ -152,8 +153,14 @@ public final class SoloSession implements Session {
 
     private boolean nameLeadsElsewhere() {
         try {
-            FileInfo named =
-                    mount().finish(NameCall.STAT, path(), () -> namespace().statTarget(path()));
+            FileInfo named = mount().finish(
+                            NameCall.STAT,
+                            path(),
+                            () -> StaleNames.call(
+                                    mount(),
+                                    namespace(),
+                                    path(),
+                                    () -> namespace().statTarget(path())));
             return file.hasDescriptors()
                     && file.descriptors()
                             .buffered()
