@@ -61,10 +61,15 @@ class ChangedNamesTest {
 
     @OnStorage(value = NFS4_NOCTO, inLongRun = NFS3_NOCTO)
     void aRenameReplacesWhatHasTheNewNameNow(Clients clients, OldTarget old) throws IOException {
-        Path source = Files.writeString(clients.a().path("source"), "renamed");
+        Path original = Files.writeString(clients.truth("source"), "renamed");
+        if (old == OldTarget.DIRECTORY) {
+            Files.createDirectory(clients.truth("target"));
+        } else {
+            Files.createLink(clients.truth("target"), original);
+        }
+        Path source = clients.a().path("source");
         Path target = clients.a().path("target");
-        assertThat(old == OldTarget.DIRECTORY ? Files.createDirectory(target) : Files.createLink(target, source))
-                .exists();
+        clients.a().io().stat(source).then(clients.a().io().stat(target)).block();
         Files.delete(clients.b().path("target"));
         Files.writeString(clients.b().path("target"), "replaced");
 
@@ -77,7 +82,8 @@ class ChangedNamesTest {
     @OnStorage(value = NFS4_NOCTO, inLongRun = NFS3_NOCTO)
     void aWalkFindsWhatASubdirectoryHoldsNow(Clients clients) throws IOException {
         Files.createFile(Files.createDirectory(clients.truth("parent")).resolve("old"));
-        assertThat(walk(clients.a())).containsOnly("parent", "old");
+        // The client trusts its listing of the top only from the second time on.
+        assertThat(walk(clients.a())).containsOnly("parent", "old").isEqualTo(walk(clients.a()));
         Files.createFile(clients.b().path("parent/new"));
         Files.delete(clients.b().path("parent/old"));
 
