@@ -23,7 +23,7 @@ final class Fetch {
         this.offset = offset;
         this.length = buffer.limit();
         this.buffer = buffer;
-        this.callBytes = (int) ReadParts.bytesOfSeparateReads(file, length);
+        this.callBytes = (int) ReadParts.bytes(file, length);
         for (int at = 0; at < length; ) {
             ByteBuffer part = buffer.slice(at, Math.min(callBytes, length - at));
             calls.add(file.calls().transferLater(false, offset + at, part));
@@ -34,7 +34,7 @@ final class Fetch {
     /** Fills the target as far as the file reaches, and waits for that. After a failure the target has not moved. */
     static int now(OpenFile file, long offset, ByteBuffer target) {
         int length = target.remaining();
-        long callBytes = ReadParts.bytesOfSeparateReads(file, length);
+        long callBytes = ReadParts.bytes(file, length);
         if (callBytes == length) {
             return file.calls().read(offset, target);
         }

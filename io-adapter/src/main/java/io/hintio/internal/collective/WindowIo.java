@@ -1,6 +1,7 @@
 package io.hintio.internal.collective;
 
 import io.hintio.core.Range;
+import io.hintio.core.internal.hints.HintTable;
 import io.hintio.core.internal.plan.Coverage;
 import io.hintio.internal.file.Order;
 import io.hintio.internal.file.WriteSieving;
@@ -8,6 +9,7 @@ import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.Memory;
 import io.hintio.internal.reactive.LoopFile;
+import io.hintio.internal.reactive.LoopTransfer;
 import io.hintio.internal.reactive.Operation;
 import io.hintio.internal.reactive.Outcome;
 import io.hintio.internal.reactive.Pump;
@@ -32,6 +34,7 @@ final class WindowIo extends Operation {
     private final @Nullable Coverage coverage;
     private final @Nullable ByteBuffer scratch;
     private long existing;
+    private Range rest = new Range(0, 0);
 
     /**
      * @param coverage null to move the whole window
@@ -105,13 +108,20 @@ final class WindowIo extends Operation {
 
     private void moveEach(Iterator<Range> extents, Outcome done) {
         Memory memory = BufferMemory.target(buffer);
+        // Split a large read from a server into several calls. The requests of one call are answered one after another,
+        // while separate calls run in parallel.
+        long longestCall = write || file.spec().volume().isLocal()
+                ? Long.MAX_VALUE
+                : file.hints().get(HintTable.IND_RD_BUFFER_SIZE);
         Pump.Source source = extentDone -> {
-            if (!extents.hasNext() || existing < window.length()) {
+            if ((rest.length() == 0 && !extents.hasNext()) || existing < window.length()) {
                 return false;
             }
-            Range extent = extents.next();
+            Range whole = rest.length() == 0 ? extents.next() : rest;
+            Range extent = new Range(whole.offset(), Math.min(whole.length(), longestCall));
+            rest = new Range(extent.end(), whole.length() - extent.length());
             long at = extent.offset() - window.offset();
-            RangeWork.move(this, write, extent.offset(), memory, at, extent.length(), (count, failure) -> {
+            LoopTransfer.start(this, write, extent.offset(), memory, at, extent.length(), (count, failure) -> {
                 if (count < extent.length()) {
                     existing = Math.min(existing, at + count);
                 }

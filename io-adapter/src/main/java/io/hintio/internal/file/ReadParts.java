@@ -6,23 +6,20 @@ import io.hintio.internal.mount.Trait;
 
 /**
  * Decides into which parts a long read is cut. A network client may send the requests of one call one after another,
- * whereas those of separate calls overlap.
+ * whereas those of separate calls overlap. A read that takes a lock stays whole, since each part's lock would cost round
+ * trips and empty the client's cache.
  */
 public final class ReadParts {
     private static final int USUAL_BYTES = 1 << 20;
 
     private ReadParts() {}
 
-    /** As {@link #bytes}, where each part would take a lock of its own, which costs round trips and empties caches. */
-    public static long bytesOfSeparateReads(OpenFile file, long length) {
-        return file.locks().scopeOfPlainAccess(false) == RangeLocks.Scope.NOBODY ? bytes(file, length) : length;
-    }
-
     /** The length of each part, which is that of the read if it stays whole. */
     public static long bytes(OpenFile file, long length) {
         if (length <= USUAL_BYTES
                 || file.spec().volume().isLocal()
                 || !file.isRegular()
+                || file.locks().scopeOfPlainAccess(false) != RangeLocks.Scope.NOBODY
                 || file.spec().mount().trust().has(Trait.HANGS_ON_PARALLEL_READS)) {
             return length;
         }

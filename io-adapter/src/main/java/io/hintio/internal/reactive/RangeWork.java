@@ -65,16 +65,6 @@ public final class RangeWork {
         }
     }
 
-    /** As {@link LoopTransfer#start}, but a long read is a {@link LongRead}, whose outcome may be told at once. */
-    public static void move(
-            Operation operation, boolean write, long offset, Memory memory, long at, long length, Outcome outcome) {
-        if (write) {
-            LoopTransfer.start(operation, true, offset, memory, at, length, outcome);
-        } else {
-            LongRead.start(operation, offset, memory, at, length, outcome);
-        }
-    }
-
     /**
      * Reads the range into the buffer, lets {@code patch} change it, and writes it back. The caller must keep all other
      * writers out of the range meanwhile.

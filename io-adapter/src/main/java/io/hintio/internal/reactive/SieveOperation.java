@@ -257,12 +257,17 @@ final class SieveOperation extends Operation {
     }
 
     private void moveDirectly(Access access, Window piece, Outcome done) {
-        RangeWork.move(this, write, piece.offset(), access.memory, piece.from(), piece.length(), (count, failure) -> {
+        Outcome moved = (count, failure) -> {
             if (count < piece.length()) {
                 access.endsAt(piece.offset() + count);
             }
             done.ended(count, failure);
-        });
+        };
+        if (write) {
+            LoopTransfer.start(this, true, piece.offset(), access.memory, piece.from(), piece.length(), moved);
+        } else {
+            LongRead.start(this, piece.offset(), access.memory, piece.from(), piece.length(), moved);
+        }
     }
 
     private void startLane(Access access, Window first, @Nullable ByteBuffer buffer, Outcome done) {

@@ -92,10 +92,10 @@ class LongReadsTest {
     }
 
     @Test
-    void thePartsOfAReadTakeNoLocksOfTheirOwn() {
+    void aReadThatTakesALockStaysWhole() {
         readAll("nfs:", Info.empty());
 
-        assertThat(driver.calls(DriverCall.Kind.LOCK)).anyMatch(call -> call.length() > MIB);
+        assertThat(driver.calls(READ)).anyMatch(call -> call.length() > MIB);
         assertThat(received()).isEqualTo(bytes);
     }
 
