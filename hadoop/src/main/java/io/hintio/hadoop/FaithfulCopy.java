@@ -11,6 +11,7 @@ import io.hintio.core.Info;
 import io.hintio.core.Mode;
 import io.hintio.hadoop.internal.Failures;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,8 +46,8 @@ final class FaithfulCopy {
             case FILE -> lost.addAll(copyFile(storage, source, attributes, target));
             case DIRECTORY -> {
                 Failures.run(() -> storage.names().createDirectory(target, OWNER_ONLY));
-                for (FileInfo child : Failures.checked(() -> storage.names().list(source))) {
-                    copy(storage, child.path(), target.resolve(child.path().getFileName()));
+                for (Path child : childrenOf(storage, source)) {
+                    copy(storage, child, target.resolve(child.getFileName()));
                 }
                 Failures.run(() -> storage.names().syncDirectory(target));
                 lost.addAll(Failures.checked(() -> storage.names().setAccess(target, attributes)));
@@ -64,6 +65,16 @@ final class FaithfulCopy {
             lost.add("its times");
         }
         warn(source, lost);
+    }
+
+    /** Reads them all first, so that a deep tree does not keep a descriptor for each level. */
+    private static List<Path> childrenOf(Storage storage, Path directory) throws IOException {
+        List<Path> children = new ArrayList<>();
+        try (DirectoryStream<Path> names =
+                Failures.checked(() -> storage.names().names(directory))) {
+            Failures.run(() -> names.forEach(children::add));
+        }
+        return children;
     }
 
     /** For a copy that was made by other means. A pipe or a device that was written to stays as it is. */

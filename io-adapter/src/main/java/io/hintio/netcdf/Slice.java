@@ -39,11 +39,12 @@ record Slice(Variable variable, ArrayPart part, Object values, boolean write) {
     /** The fill values for the padding after each slab of which this has the last element. */
     Piece padding(Header header) {
         long bytes = header.padding(entry());
-        if (bytes == 0 || Selection.of(part).count() == 0) {
+        Selection selection = Selection.of(part);
+        if (bytes == 0 || selection.count() == 0) {
             return Piece.EMPTY;
         }
         View after = variable.spansRecords()
-                ? Selection.of(part).afterRows(bytes, header.recordBytes())
+                ? selection.afterRows(bytes, header.recordBytes())
                 : View.contiguous(0, positions().end() % entry().slabElements() == 0 ? bytes : 0);
         return Filler.piece(entry(), after.displacedBy(begin(header) + entry().slabBytes()));
     }

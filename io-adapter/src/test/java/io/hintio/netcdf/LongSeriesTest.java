@@ -18,8 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each record of each variable is a stretch of the file, so a long series has millions of them. */
@@ -45,9 +45,11 @@ class LongSeriesTest extends NetCdfFixture {
         }
     }
 
-    @Test
-    void severalAreWrittenInOneCallWithinASmallHeap() {
-        ChildJvm.of(Writer.class).options("-Xmx128m").args(path).run().succeeded();
+    /** A list itself takes 16 bytes for each record, and its view as many for each variable. */
+    @ParameterizedTest
+    @CsvSource({"RANGE, -Xmx128m", "LIST, -Xmx320m"})
+    void severalAreWrittenInOneCallWithinASmallHeap(Records form, String heap) {
+        ChildJvm.of(Writer.class).options(heap).args(path, form).run().succeeded();
 
         for (String name : NAMES) {
             assertThat(read(name, INT)).isEqualTo(series(name, 0, RECORDS));
@@ -131,7 +133,8 @@ class LongSeriesTest extends NetCdfFixture {
                                 Path.of(arguments[0]),
                                 WRITE.and(REPLACE),
                                 file -> NetCdf.create(file, SCHEMA)
-                                        .flatMap(data -> data.writeAll(sources(data, Records.RANGE, 0, RECORDS))))
+                                        .flatMap(data -> data.writeAll(
+                                                sources(data, Records.valueOf(arguments[1]), 0, RECORDS))))
                         .block();
             }
         }

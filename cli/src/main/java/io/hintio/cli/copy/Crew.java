@@ -95,12 +95,15 @@ public final class Crew {
     /** Lists the entries that this rank copies. Call it once for each directory. */
     void listShare(Directory directory, Consumer<Path> each) {
         if (isAlone()) {
-            directory.source().eachName(each);
+            directory.source.eachName(entry -> {
+                halt.check();
+                each.accept(entry);
+            });
             return;
         }
-        directory.source().list(entry -> {
+        directory.source.list(entry -> {
             halt.check();
-            if (takes(entry, directory.inTree(entry))) {
+            if (takes(entry, directory.pathOf(entry))) {
                 each.accept(entry.path());
             }
         });

@@ -20,16 +20,11 @@ final class Directories {
      * Lets this user write to a directory that is there already. It also shuts out at once those whom the source shuts
      * out, who could otherwise read the files as they arrive.
      */
-    static void reopen(Name source, Name target, FileInfo old) {
-        int admitted = 0;
-        if ((old.permissions() & NOT_OWNER) != 0) {
-            FileAttributes wanted = source.attributes();
-            admitted = Errors.ifPossible(target::attributes)
-                    .map(present -> safeBits(wanted, present))
-                    .orElse(0);
-        }
-        int interim = (old.permissions() & (admitted | ~NOT_OWNER)) | OWNER_ONLY;
-        if (interim != old.permissions()) {
+    static void reopen(Name source, Name target, FileAttributes present) {
+        int old = present.info().permissions();
+        int admitted = (old & NOT_OWNER) == 0 ? 0 : safeBits(source.attributes(), present);
+        int interim = (old & (admitted | ~NOT_OWNER)) | OWNER_ONLY;
+        if (interim != old) {
             // Another user's directory cannot be changed, but may be writable anyway.
             Errors.attempt(() -> target.setPermissions(interim));
         }
@@ -60,10 +55,10 @@ final class Directories {
      * This comes last, since each new entry changes the time and would inherit a default ACL, and the mode may forbid
      * new entries. Gives what could not be kept.
      */
-    static List<String> finish(Name source, FileInfo listed, Name target) {
+    static List<String> finish(Name source, FileInfo before, Name target) {
         List<String> lost = new ArrayList<>();
         try {
-            lost.addAll(Times.keep(listed, target, List.of()));
+            lost.addAll(Times.keep(before, target, List.of()));
         } finally {
             lost.addAll(target.setAccess(source.attributes()));
         }

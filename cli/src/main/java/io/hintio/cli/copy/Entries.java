@@ -41,15 +41,15 @@ final class Entries {
      * miss what another host has written.
      */
     void examine(Directory parent, Path entry, Consumer<FileAttributes> then) {
-        Name source = parent.source().entryLike(entry);
+        Name source = parent.source.entryLike(entry);
         reporting(parent, source, () -> then.accept(source.attributes()));
     }
 
     /** Copies anything but a directory. */
     void copy(Directory parent, FileAttributes original) {
         FileInfo entry = original.info();
-        Name source = parent.source().entryLike(entry.path());
-        Name target = parent.target().entryLike(entry.path());
+        Name source = parent.source.entryLike(entry.path());
+        Name target = parent.target.entryLike(entry.path());
         reporting(parent, source, () -> {
             switch (entry.kind()) {
                 case FILE -> hardLinks.linkOr(() -> copyFile(parent, source, original, target), source, entry, target);
@@ -62,13 +62,12 @@ final class Entries {
     /** Makes a subdirectory, or reopens the one that is there. Gives null if that fails. */
     @Nullable
     Directory prepare(Directory parent, FileInfo entry) {
-        Name source = parent.source().entryLike(entry.path());
-        Name target = parent.target().entryLike(entry.path());
+        Name source = parent.source.entryLike(entry.path());
+        Name target = parent.target.entryLike(entry.path());
         try {
             halt.check();
-            boolean isNew =
-                    makeOrReopen(source, entry, target, existing(parent, target).map(FileAttributes::info));
-            return new Directory(parent, source, entry, target, parent.inTree(entry), isNew);
+            boolean isNew = makeOrReopen(source, entry, target, existing(parent, target));
+            return new Directory(parent, source, entry, target, parent.pathOf(entry), isNew);
         } catch (RuntimeException | Error failure) {
             report(parent, source, failure);
             return null;
@@ -76,34 +75,29 @@ final class Entries {
     }
 
     void list(Directory directory, Consumer<Path> each) {
-        reporting(
-                directory.parent(),
-                directory.source(),
-                () -> tops.crew().listShare(directory, entry -> {
-                    halt.check();
-                    each.accept(entry);
-                }));
+        reporting(directory.parent, directory.source, () -> tops.crew().listShare(directory, each));
     }
 
     void finish(Directory directory) {
-        Name source = directory.source();
+        Name source = directory.source;
         reporting(
-                directory.parent(),
+                directory.parent,
                 source,
-                () -> note(source, Directories.finish(source, directory.listed(), directory.target())));
+                () -> note(source, Directories.finish(source, directory.before, directory.target)));
     }
 
     private static Optional<FileAttributes> existing(Directory parent, Name target) {
-        return parent.isNew() ? Optional.empty() : Errors.unlessMissing(target::attributes);
+        return parent.isNew ? Optional.empty() : Errors.unlessMissing(target::attributes);
     }
 
     /** Gives whether the directory is new. */
-    private boolean makeOrReopen(Name source, FileInfo entry, Name target, Optional<FileInfo> old) {
+    private boolean makeOrReopen(Name source, FileInfo entry, Name target, Optional<FileAttributes> present) {
+        Optional<FileInfo> old = present.map(FileAttributes::info);
         if (tops.meetAt(entry, old)) {
             throw source.failure(ErrorClass.ARG, "the source and the target meet here");
         }
         if (old.isPresent() && old.get().kind() == Kind.DIRECTORY) {
-            Directories.reopen(source, target, old.get());
+            Directories.reopen(source, target, present.orElseThrow());
             return false;
         }
         try {
@@ -144,7 +138,7 @@ final class Entries {
             if (present != null && present.info().kind() != Kind.FILE) {
                 target.remove(present.info());
             }
-            lost = parent.isNew() ? copy.writeUnseen(parent.rightAtCreation()) : copy.write();
+            lost = parent.isNew ? copy.writeUnseen(parent.rightAtCreation) : copy.write();
         } finally {
             largeFiles.release(permits);
         }
@@ -209,9 +203,9 @@ final class Entries {
             observer.failed(failure);
         } else if (parent.sourceIsAtItsName()) {
             observer.count(Outcome.VANISHED);
-        } else if (!parent.foundMoved().getAndSet(true)) {
-            observer.failed(parent.source()
-                    .failure(ErrorClass.NO_SUCH_FILE, "it was moved or deleted while it was being copied"));
+        } else if (!parent.foundMoved.getAndSet(true)) {
+            observer.failed(parent.source.failure(
+                    ErrorClass.NO_SUCH_FILE, "it was moved or deleted while it was being copied"));
         }
     }
 }

@@ -23,7 +23,7 @@ record Tops(FileInfo source, FileInfo target, boolean isNew, TimeStep times, Cre
         if (old == null) {
             target.createDirectories(Directories.OWNER_ONLY);
         } else {
-            Directories.reopen(source.itself(), target.itself(), old);
+            Directories.reopen(source.itself(), target.itself(), target.itself().attributes());
         }
         source.refuseLinksBelow();
         target.refuseLinksBelow();

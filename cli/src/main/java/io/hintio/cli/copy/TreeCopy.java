@@ -12,7 +12,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +31,6 @@ public final class TreeCopy {
 
     /** The directories that the leader finishes once all ranks have filled them, by their depth. */
     private final ConcurrentSkipListMap<Integer, Queue<Directory>> unfinished = new ConcurrentSkipListMap<>();
-
-    /**
-     * A directory that is being filled.
-     *
-     * @param parts how many are not done: one for its own files, and one for each subdirectory
-     */
-    private record Filling(
-            @Nullable Filling parent, Directory directory, Queue<FileAttributes> links, AtomicInteger parts) {}
 
     private TreeCopy(Crew crew, Entries entries, Executor workers) {
         this.crew = crew;
@@ -96,7 +87,7 @@ public final class TreeCopy {
     }
 
     private Directory fillAll(Directory top) {
-        fill(null, top);
+        fill(top);
         return filled.join();
     }
 
@@ -105,50 +96,49 @@ public final class TreeCopy {
      * case may take two names for the same one, and a file could then be written through a link. No thread waits for a
      * subdirectory: whichever ends the last one goes on with this directory.
      */
-    private void fill(@Nullable Filling parent, Directory directory) {
-        Filling filling = new Filling(parent, directory, new ConcurrentLinkedQueue<>(), new AtomicInteger(1));
+    private void fill(Directory directory) {
         Queue<FileInfo> subdirectories = new ConcurrentLinkedQueue<>();
         Consumer<FileAttributes> take = entry -> {
             switch (entry.info().kind()) {
                 case DIRECTORY -> subdirectories.add(entry.info());
-                case LINK -> filling.links.add(entry);
+                case LINK -> directory.links.add(entry);
                 default -> entries.copy(directory, entry);
             }
         };
         try (Lanes lanes = new Lanes(FILES_PER_DIRECTORY)) {
             entries.list(directory, entry -> lanes.run(() -> entries.examine(directory, entry, take)));
         }
-        filling.parts.addAndGet(subdirectories.size());
-        subdirectories.forEach(entry -> workers.execute(() -> enter(filling, entry)));
-        endPart(filling);
+        directory.unfilledParts.addAndGet(subdirectories.size());
+        subdirectories.forEach(entry -> workers.execute(() -> enter(directory, entry)));
+        endPart(directory);
     }
 
-    private void enter(Filling parent, FileInfo entry) {
+    private void enter(Directory parent, FileInfo entry) {
         try {
-            Directory directory = entries.prepare(parent.directory, entry);
+            Directory directory = entries.prepare(parent, entry);
             if (directory == null) {
                 endPart(parent);
             } else {
-                fill(parent, directory);
+                fill(directory);
             }
         } catch (RuntimeException | Error broken) {
             filled.completeExceptionally(broken);
         }
     }
 
-    private void endPart(Filling innermost) {
-        for (Filling at = innermost; at != null && at.parts.decrementAndGet() == 0; at = at.parent) {
-            Directory directory = at.directory;
+    private void endPart(Directory innermost) {
+        for (Directory at = innermost; at != null && at.unfilledParts.decrementAndGet() == 0; at = at.parent) {
+            Directory directory = at;
             try (Lanes lanes = new Lanes(FILES_PER_DIRECTORY)) {
-                at.links.forEach(link -> lanes.run(() -> entries.copy(directory, link)));
+                directory.links.forEach(link -> lanes.run(() -> entries.copy(directory, link)));
             }
-            if (at.parent == null) {
+            if (directory.parent == null) {
                 filled.complete(directory);
             } else if (crew.isAlone()) {
                 entries.finish(directory);
             } else if (crew.isLeader()) {
                 unfinished
-                        .computeIfAbsent(directory.inTree().getNameCount(), depth -> new ConcurrentLinkedQueue<>())
+                        .computeIfAbsent(directory.inTree.getNameCount(), depth -> new ConcurrentLinkedQueue<>())
                         .add(directory);
             }
         }

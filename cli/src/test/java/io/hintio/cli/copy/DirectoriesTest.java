@@ -32,7 +32,7 @@ class DirectoriesTest {
         try (HintIO io = HintIO.create()) {
             Name source = new Name(io, directory.resolve("src"), false);
             Name target = new Name(io, directory.resolve("dst"), false);
-            Directories.reopen(source, target, target.stat());
+            Directories.reopen(source, target, target.attributes());
         }
 
         assertThat(Acls.shell(directory, "stat -c %a dst")).isEqualTo(mode + "\n");

@@ -137,7 +137,7 @@ public final class Selection {
 
     /**
      * The bytes that follow each row of which the part has the last element, counted from the first row's end. A row is
-     * one index of the first dimension, and rows lie {@code rowStride} bytes apart.
+     * one index of the first dimension, and rows lie {@code rowStride} bytes apart. The part must not be empty.
      */
     public View afterRows(long bytes, long rowStride) {
         long row = rowElements();
@@ -147,7 +147,7 @@ public final class Selection {
                     .toArray();
             return Views.of(last.length, i -> last[i] / row * rowStride, i -> bytes);
         }
-        return count() > 0 && Layout.of(view(1)).end() % row == 0
+        return Layout.of(view(1)).end() % row == 0
                 ? axes.get(0).spread(View.contiguous(0, bytes), rowStride)
                 : Views.EMPTY;
     }
