@@ -42,7 +42,7 @@ final class Opens {
 
     /**
      * Adds {@code UNIQUE_OPEN}, so that hintio does not lock around every call on NFS. Others may have the file open,
-     * but that is safe: a Hadoop file has one writer, and its bytes never change once they are written. An
+     * but that is safe: a Hadoop file has one writer, which only adds to it. An
      * appender makes no such promise, so that it takes turns with those on other hosts.
      */
     private static Modes unlocked(Modes modes) {

@@ -2,9 +2,12 @@ package io.hintio.internal.file;
 
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
+import io.hintio.core.Mode;
 import io.hintio.internal.mount.HiddenCaches;
 import io.hintio.internal.mount.NameCall;
+import io.hintio.internal.mount.Property;
 import io.hintio.internal.mount.Trait;
+import io.hintio.internal.mount.Trust;
 import io.hintio.internal.runtime.Failures;
 import io.hintio.internal.runtime.Platform;
 import java.io.IOException;
@@ -26,7 +29,10 @@ final class CacheRefresh {
 
     void ifNeeded() {
         FileSpec spec = file.spec();
-        if (isNeeded() && spec.mount().trust().has(Trait.CACHES_OUTSIDE_KERNEL)) {
+        if (!spec.cacheMayGoStale() || !file.isRegular()) {
+            return;
+        }
+        if (spec.mount().trust().has(Trait.CACHES_OUTSIDE_KERNEL)) {
             HiddenCaches.relist(
                     spec.mount(), spec.driver().namespace(), file.descriptors().path());
         }
@@ -34,8 +40,30 @@ final class CacheRefresh {
     }
 
     /** Leaves out the caches outside the kernel, which every open has dealt with before it reaches the file. */
+    void atOpen(boolean startsEmpty) {
+        FileSpec spec = file.spec();
+        if (!spec.mount().trust().has(Property.FRESH_BYTES)
+                && (spec.ranks() > 1 || (!startsEmpty && mayKeepOldBytes(spec)))) {
+            inKernel();
+        }
+    }
+
+    /** A sole handle is no exception, since others may have had the file open before it. */
+    private static boolean mayKeepOldBytes(FileSpec spec) {
+        Trust trust = spec.mount().trust();
+        if (spec.isSoleHandle()) {
+            // A reader has the client's own check, as under the JDK. A writer could put old bytes back on the server.
+            return trust.has(Trait.MISSES_QUICK_CHANGES)
+                    || (!spec.has(Mode.READ) && !trust.has(Trait.OPENS_REFRESH_BYTES));
+        }
+        // Where each transfer takes a lock, that drops the pages.
+        return !trust.has(Trait.OPENS_REFRESH_BYTES)
+                || (trust.has(Trait.WRITES_HIDE_OTHERS) && !spec.locking().offered());
+    }
+
+    /** Drops the kernel's cache, whether or not it can be stale. */
     void inKernel() {
-        if (!isNeeded()) {
+        if (!file.isRegular()) {
             return;
         }
         file.spec().mount().count(NameCall.REFRESH, 1);
@@ -51,13 +79,9 @@ final class CacheRefresh {
 
     /** Refreshes for the new holder of a lock, unless taking the lock has done that. */
     void afterLock() {
-        if (file.spec().mount().trust().needsRefreshWithout(Trait.LOCKS_REFRESH_BYTES)) {
+        if (!file.spec().mount().trust().has(Trait.LOCKS_REFRESH_BYTES)) {
             ifNeeded();
         }
-    }
-
-    private boolean isNeeded() {
-        return file.spec().cacheMayGoStale() && file.isRegular();
     }
 
     /**

@@ -161,9 +161,9 @@ public final class Controls {
         file.cacheRefresh.ifNeeded();
     }
 
-    /** As {@link #refresh}, for a file that was just opened. */
-    public static void refreshAtOpen(OpenFile file) {
-        file.cacheRefresh.inKernel();
+    /** Drops what this host cached of the file before it was opened, where that may be out of date. */
+    public static void refreshAtOpen(OpenFile file, boolean startsEmpty) {
+        file.cacheRefresh.atOpen(startsEmpty);
     }
 
     /** The first range from this offset on that is not a hole, within the size. Null if there is none. */

@@ -50,7 +50,7 @@ public record FileSpec(
         return ranks == 1 && has(Mode.UNIQUE_OPEN);
     }
 
-    /** Whether another host may write the file without this host's caches learning of it. */
+    /** Whether another host may write the open file without this host's caches learning of it. */
     public boolean cacheMayGoStale() {
         return !mount().trust().has(Property.FRESH_BYTES) && !isSoleHandle();
     }

@@ -15,6 +15,8 @@ public enum Trait {
      * lack the other host's bytes, even after a close and a new open.
      */
     WRITES_HIDE_OTHERS,
+    /** The client tells a file's change by its time, which two writes may share. It then keeps the first one's pages. */
+    MISSES_QUICK_CHANGES,
     /** A direct write that fails makes the kernel cut the file back to the size that this host last saw. */
     FAILED_DIRECT_WRITES_TRUNCATE,
     /**

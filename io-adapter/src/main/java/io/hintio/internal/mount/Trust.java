@@ -64,11 +64,6 @@ public final class Trust {
         return !has(Property.FRESH_NAMES) || !has(Property.FRESH_BYTES);
     }
 
-    /** Whether the holder of a lock, or a new open, needs a refresh, given the trait that would spare it. */
-    public boolean needsRefreshWithout(Trait sparing) {
-        return !has(Property.FRESH_BYTES) && !has(sparing);
-    }
-
     /** Why a byte-range lock may not keep out every other handle on every host. Empty if it does. */
     public String localLocks() {
         return localLocks;

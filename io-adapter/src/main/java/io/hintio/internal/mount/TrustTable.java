@@ -15,6 +15,7 @@ import static io.hintio.internal.mount.Trait.IGNORES_MODES;
 import static io.hintio.internal.mount.Trait.IGNORES_SHRINKING;
 import static io.hintio.internal.mount.Trait.LOCKS_REFRESH_BYTES;
 import static io.hintio.internal.mount.Trait.MISREADS_ACROSS_THE_END;
+import static io.hintio.internal.mount.Trait.MISSES_QUICK_CHANGES;
 import static io.hintio.internal.mount.Trait.OPENS_REFRESH_BYTES;
 import static io.hintio.internal.mount.Trait.RECHECKS_MISSING_NAMES;
 import static io.hintio.internal.mount.Trait.SHARES_INODE_NUMBERS;
@@ -100,6 +101,7 @@ final class TrustTable {
                         ? trusted(FRESH_NAMES, LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK)
                         : trusted(LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK))
                 .with(LOCKS_REFRESH_BYTES, OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS, WRITES_HIDE_OTHERS);
+        trust = volume.mountType().equals("nfs4") ? trust : trust.with(MISSES_QUICK_CHANGES);
         return unlessMountedWith(trust, "nolock", "local_lock=all", "local_lock=posix");
     }
 

@@ -227,25 +227,12 @@ public final class Opener {
         if (mount.trust().has(Trait.CLOSES_LATE) && file.isRegular()) {
             Controls.demandPromptClose(file);
         }
-        if (file.spec().cacheMayGoStale() && (ranks > 1 || mayKeepOldBytes(plan, file))) {
-            Controls.refreshAtOpen(file);
-        }
+        Controls.refreshAtOpen(
+                file,
+                plan.request().has(OpenRequest.Flag.EXCLUSIVE) || plan.request().has(OpenRequest.Flag.TRUNCATE));
         if (!plan.hints().get(HintTable.ACCESS_STYLE).isEmpty()) {
             Advising.give(file, false);
         }
-    }
-
-    /** Whether this host may still serve what it cached of the file before the open. */
-    private static boolean mayKeepOldBytes(OpenPlan plan, OpenFile file) {
-        Trust trust = plan.mount().trust();
-        // An NFS client keeps its cached pages over an open if the file's time is unchanged, and NFS 3 may give two
-        // writes the same time. Taking a lock drops those pages.
-        if (trust.has(Trait.WRITES_HIDE_OTHERS) && !file.spec().locking().offered()) {
-            return true;
-        }
-        boolean startsEmpty =
-                plan.request().has(OpenRequest.Flag.EXCLUSIVE) || plan.request().has(OpenRequest.Flag.TRUNCATE);
-        return !startsEmpty && trust.needsRefreshWithout(Trait.OPENS_REFRESH_BYTES);
     }
 
     /** The report that an open of this name would give. It opens and creates nothing. */

@@ -18,8 +18,8 @@ class TrustTableTest {
         Trust trust = trust(type, "rw", "");
 
         assertThat(Property.values()).noneMatch(trust::has);
-        assertThat(trust.needsRefreshWithout(Trait.OPENS_REFRESH_BYTES)).isTrue();
-        assertThat(trust.needsRefreshWithout(Trait.LOCKS_REFRESH_BYTES)).isTrue();
+        assertThat(trust.has(Trait.OPENS_REFRESH_BYTES)).isFalse();
+        assertThat(trust.has(Trait.LOCKS_REFRESH_BYTES)).isFalse();
         assertThat(trust.describe()).isEqualTo("nothing: hintio has no entry for " + type);
         assertThat(trust.localLocks()).contains(type);
     }

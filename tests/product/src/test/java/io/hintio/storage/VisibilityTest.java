@@ -2,6 +2,7 @@ package io.hintio.storage;
 
 import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.READ_WRITE;
+import static io.hintio.core.Mode.UNIQUE_OPEN;
 import static io.hintio.core.Mode.WRITE;
 import static io.hintio.storage.Contents.assertSame;
 import static io.hintio.testing.Storage.CEPHFS;
@@ -17,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hintio.BlockingFile;
 import io.hintio.ParallelFile;
 import io.hintio.core.Info;
+import io.hintio.testing.Client;
 import io.hintio.testing.Clients;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.OnStorage;
@@ -25,6 +27,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.List;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -161,6 +164,35 @@ class VisibilityTest {
 
             asking.check(
                     clients.b().alone("file", READ, Info.empty(), asking::ask).block(), version);
+        }
+    }
+
+    /** The turns follow each other so closely that the server gives several of them one time. */
+    @OnStorage(
+            everyClient = true,
+            value = {CEPHFS_CACHED, NFS4_NOCTO, NFS3_NOCTO},
+            inLongRun = {NFS3, NFS4})
+    void hostsThatTakeTurnsAsTheOnlyOpenerSeeAndKeepEachOthersBytes(Clients clients) throws IOException {
+        byte[] due = new byte[200];
+        Files.write(clients.truth("file"), due);
+
+        for (int turn = 1; turn <= 100; turn++) {
+            Client writer = clients.both().get(turn % 2);
+            Client reader = clients.both().get(1 - turn % 2);
+            int offset = turn % 2 * 100;
+            Arrays.fill(due, offset, offset + 100, (byte) turn);
+            try (BlockingFile file =
+                    BlockingFile.open(writer.io(), writer.path("file"), WRITE.and(UNIQUE_OPEN), Info.empty())) {
+                file.write(offset, ByteBuffer.wrap(due, offset, 100));
+            }
+            assertSame("the server's file after turn " + turn, clients.stored("file"), due);
+            if (turn % 3 == 0) {
+                assertSame(
+                        "the other client's file after turn " + turn,
+                        reader.alone("file", READ.and(UNIQUE_OPEN), Info.empty(), Contents::of)
+                                .block(),
+                        due);
+            }
         }
     }
 
