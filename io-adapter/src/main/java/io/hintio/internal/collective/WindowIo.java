@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * file ends inside the window.
  */
 final class WindowIo extends Operation {
-    /** A shorter window is one request to a server, and gains nothing if its end is written first. */
+    /** A shorter window without holes is one request to a server, and gains nothing if its end is written first. */
     private static final long LONGEST_REQUEST_BYTES = 1 << 20;
 
     private final boolean write;
@@ -82,22 +82,17 @@ final class WindowIo extends Operation {
     }
 
     private void move(boolean alone, Outcome done) {
-        if (coverage == null && write && window.length() > LONGEST_REQUEST_BYTES && writesEndFirst()) {
-            long cut = (window.end() - 1) & -BufferPool.PAGE_BYTES;
-            Range before = new Range(window.offset(), cut - window.offset());
-            writeEnd(
-                    cut,
-                    BufferMemory.own(buffer),
-                    before.length(),
-                    window.end() - cut,
-                    () -> moveEach(List.of(before).iterator(), done),
-                    done);
-        } else if (coverage != null && scratch != null && alone && WriteSieving.isAllowed(file.plain())) {
+        if (coverage != null && scratch != null && alone && WriteSieving.isAllowed(file.plain())) {
             Iterator<Range> extents = coverage.extents(0);
             RangeWork.readPatchWrite(
                     this, window, scratch, old -> extents.forEachRemaining(extent -> patch(old, extent)), done);
+        } else if (write && (coverage != null || window.length() > LONGEST_REQUEST_BYTES) && writesEndFirst()) {
+            long lastPage = (window.end() - 1) & -BufferPool.PAGE_BYTES;
+            long cut = coverage == null ? lastPage : Math.max(lastPage, coverage.lastExtentOffset());
+            Memory memory = BufferMemory.own(buffer);
+            writeEnd(cut, memory, cut - window.offset(), window.end() - cut, () -> moveUpTo(cut, done), done);
         } else {
-            moveEach(extents(), done);
+            moveUpTo(window.end(), done);
         }
     }
 
@@ -106,7 +101,8 @@ final class WindowIo extends Operation {
         old.put(index, buffer, index, (int) extent.length());
     }
 
-    private void moveEach(Iterator<Range> extents, Outcome done) {
+    private void moveUpTo(long limit, Outcome done) {
+        Iterator<Range> extents = extents();
         Memory memory = BufferMemory.target(buffer);
         // Split a large read from a server into several calls. The requests of one call are answered one after another,
         // while separate calls run in parallel.
@@ -118,8 +114,12 @@ final class WindowIo extends Operation {
                 return false;
             }
             Range whole = rest.length() == 0 ? extents.next() : rest;
-            Range extent = new Range(whole.offset(), Math.min(whole.length(), longestCall));
-            rest = new Range(extent.end(), whole.length() - extent.length());
+            long wanted = Math.min(whole.end(), limit) - whole.offset();
+            if (wanted <= 0) {
+                return false;
+            }
+            Range extent = new Range(whole.offset(), Math.min(wanted, longestCall));
+            rest = new Range(extent.end(), wanted - extent.length());
             long at = extent.offset() - window.offset();
             LoopTransfer.start(this, write, extent.offset(), memory, at, extent.length(), (count, failure) -> {
                 if (count < extent.length()) {

@@ -54,6 +54,11 @@ public final class Coverage {
         return window.length() / extents;
     }
 
+    /** Where the last covered stretch starts. */
+    public long lastExtentOffset() {
+        return window.offset() + (covered.previousClearBit(covered.length() - 1) + 1L << grainShift);
+    }
+
     /** The covered stretches in ascending order, lazily, joined across holes of up to {@code largestHole} bytes. */
     public Iterator<Range> extents(long largestHole) {
         return new Iterator<>() {

@@ -11,8 +11,8 @@ import io.hintio.bridge.internal.libc.Libc;
 import io.hintio.bridge.internal.libc.Linux;
 import io.hintio.core.Info;
 import io.hintio.core.Mode;
-import io.hintio.core.Range;
 import io.hintio.core.View;
+import io.hintio.group.Group;
 import io.hintio.provider.HintPaths;
 import io.hintio.spi.OpenRequest;
 import io.hintio.spi.OpenRequest.Flag;
@@ -37,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
 
 /** Writes on FUSE that are larger than one request. */
 class AioWriteTest {
@@ -108,8 +109,8 @@ class AioWriteTest {
 
     /** The server holds a write at the start of the file until one further on has come. */
     @ParameterizedTest
-    @ValueSource(strings = {"overlap", "short-io", "page-cache"})
-    void aStridedWriteBeginsWithItsLastPieceAndLeavesTheGapsAlone(String name) throws IOException {
+    @CsvSource({"overlap, 1", "short-io, 1", "page-cache, 1", "overlap, 2", "short-io, 2"})
+    void aStridedWriteBeginsWithItsLastPieceAndLeavesTheGapsAlone(String name, int ranks) throws IOException {
         byte[] due = new byte[99 * 5000 + 3000];
         Arrays.fill(due, 0, 100_000, (byte) 7);
         Files.write(slow.backing().resolve(name), Arrays.copyOf(due, 100_000));
@@ -118,14 +119,18 @@ class AioWriteTest {
         }
         FaultyDriver driver = FaultyDriver.over("posix");
         try (HintIO io = driver.builder().build()) {
-            io.withFile(
+            Flux.fromIterable(Group.inProcess(ranks))
+                    .flatMap(group -> io.withFile(
+                            group,
                             slow.resolve(name),
                             Mode.WRITE,
-                            file -> file.write(View.strided(0, 3000, 5000), source.limit(300_000)))
-                    .block();
+                            Info.of("romio_cb_write", "enable"),
+                            file -> file.writeAll(
+                                    View.strided(0, 3000, 5000), source.slice(0, group.rank() == 0 ? 300_000 : 0))))
+                    .blockLast();
         }
         List<DriverCall> writes = driver.calls(DriverCall.Kind.WRITE);
-        assertThat(writes.get(0).range()).isEqualTo(new Range(99 * 5000, 3000));
+        assertThat(writes.get(0).range().end()).isEqualTo(due.length);
         assertThat(writes.subList(1, writes.size())).allMatch(writes.get(0)::endedBefore);
         assertThat(slow.backing().resolve(name)).hasBinaryContent(due);
     }
