@@ -12,10 +12,12 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.hintio.HintIO;
 import io.hintio.core.Errno;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Info;
+import io.hintio.testing.DriverCall;
 import io.hintio.testing.DriverCall.Kind;
 import io.hintio.testing.Fault;
 import io.hintio.testing.FaultyDriver;
@@ -24,12 +26,14 @@ import io.hintio.testing.Tmpfs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.CompletionHandler;
 import java.nio.channels.FileChannel;
+import java.nio.channels.Pipe;
 import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.ClosedFileSystemException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -307,6 +311,46 @@ class ProviderTest {
         } finally {
             assertThat(Thread.interrupted()).isTrue();
         }
+    }
+
+    @Test
+    void aTransferToASlowReaderReadsTheFileLittleMoreThanOnce() throws IOException {
+        byte[] bytes = Fixtures.randomBytes(2 << 20, 3);
+        Files.write(directory.resolve("file"), bytes);
+        ByteBuffer received = ByteBuffer.allocate(bytes.length);
+        Pipe pipe = Pipe.open();
+        try (FileChannel channel = FileChannel.open(file);
+                Pipe.SinkChannel sink = pipe.sink();
+                Pipe.SourceChannel source = pipe.source()) {
+            sink.configureBlocking(false);
+            for (long sent = 0; received.position() < bytes.length; ) {
+                sent += channel.transferTo(sent, Long.MAX_VALUE, sink);
+                source.read(received.limit(Math.min(received.position() + 4096, bytes.length)));
+            }
+        }
+
+        assertThat(received.flip()).isEqualTo(ByteBuffer.wrap(bytes));
+        assertThat(driver.calls(DriverCall.Kind.READ).stream()
+                        .mapToLong(DriverCall::result)
+                        .sum())
+                .isLessThan(3L * bytes.length);
+    }
+
+    @Test
+    void scatteringReadsOfFewBytesIntoLargeBuffersAllocateLittle() throws IOException {
+        Files.writeString(file, "header and body");
+        ByteBuffer[] parts = {ByteBuffer.allocate(6), ByteBuffer.allocate(2 << 20)};
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        long before = threads.getCurrentThreadAllocatedBytes();
+        try (FileChannel channel = FileChannel.open(file)) {
+            for (int round = 0; round < 200; round++) {
+                parts[0].clear();
+                parts[1].clear();
+                assertThat(channel.position(0).read(parts)).isEqualTo(15);
+            }
+        }
+
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(50L << 20);
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.channels.SelectableChannel;
 import java.nio.channels.WritableByteChannel;
 
 /**
@@ -14,6 +15,7 @@ import java.nio.channels.WritableByteChannel;
  */
 final class ChannelTransfers {
     private static final int BUFFER_BYTES = 256 << 10;
+    private static final int FIRST_STEP_BYTES = 8 << 10;
 
     /** Java 21 lets a transfer start past the end of its target, and reads files that claim to be empty, as in /proc. */
     private static final boolean HEEDS_SIZES = Runtime.version().feature() < 21;
@@ -26,10 +28,13 @@ final class ChannelTransfers {
             return 0;
         }
         long wanted = size > 0 || HEEDS_SIZES ? Math.min(count, size - position) : count;
-        ByteBuffer buffer = bufferFor(wanted);
+        // What the target does not take was read in vain, so one that may take little gets more only step by step.
+        long first = target instanceof SelectableChannel socket && !socket.isBlocking() ? FIRST_STEP_BYTES : wanted;
         long done = 0;
-        try {
-            while (done < wanted && file.read(upTo(wanted - done, buffer), position + done) > 0) {
+        try (SpareBuffer spare = bufferFor(wanted)) {
+            ByteBuffer buffer = spare.bytes;
+            while (done < wanted
+                    && file.read(upTo(Math.min(wanted - done, Math.max(first, done)), buffer), position + done) > 0) {
                 done += target.write(buffer.flip());
                 if (buffer.hasRemaining()) {
                     break;
@@ -50,9 +55,9 @@ final class ChannelTransfers {
         SeekableByteChannel seekable = size > 0 ? (SeekableByteChannel) source : null;
         long sourceStart = seekable == null ? 0 : seekable.position();
         long wanted = seekable == null ? count : Math.min(count, Math.max(0, size - sourceStart));
-        ByteBuffer buffer = bufferFor(wanted);
         long done = 0;
-        try {
+        try (SpareBuffer spare = bufferFor(wanted)) {
+            ByteBuffer buffer = spare.bytes;
             while (done < wanted && source.read(upTo(wanted - done, buffer)) > 0) {
                 for (buffer.flip(); buffer.hasRemaining(); ) {
                     done += file.write(buffer, position + done);
@@ -73,8 +78,8 @@ final class ChannelTransfers {
         }
     }
 
-    private static ByteBuffer bufferFor(long bytes) {
-        return ByteBuffer.allocate((int) Math.min(bytes, BUFFER_BYTES));
+    private static SpareBuffer bufferFor(long bytes) {
+        return new SpareBuffer((int) Math.min(bytes, BUFFER_BYTES));
     }
 
     private static ByteBuffer upTo(long bytes, ByteBuffer buffer) {

@@ -56,7 +56,16 @@ final class JoinedBuffers {
     private static long inBatches(List<ByteBuffer> parts, int batchBytes, Batch batch) throws IOException {
         long total = parts.stream().mapToLong(ByteBuffer::remaining).sum();
         int size = (int) Math.min(total, batchBytes);
-        ByteBuffer joined = size > BATCH_BYTES ? ByteBuffer.allocateDirect(size) : ByteBuffer.allocate(size);
+        if (size > BATCH_BYTES) {
+            return through(ByteBuffer.allocateDirect(size), total, batch);
+        }
+        try (SpareBuffer spare = new SpareBuffer(size)) {
+            return through(spare.bytes, total, batch);
+        }
+    }
+
+    private static long through(ByteBuffer joined, long total, Batch batch) throws IOException {
+        int size = joined.capacity();
         long done = batch.move(joined);
         try {
             for (long count = done; count == size && done < total; done += count) {
