@@ -86,6 +86,7 @@ class TuneCommandTest {
 
         assertThat(missing.exitCode()).isEqualTo(1);
         assertThat(missing.err()).hasLineCount(1).contains("absent: no such directory");
+        assertThat(Cli.run("tune", "/dev/null").err()).contains("it is not a directory");
         assertThat(Cli.run("tune", directory, "--seconds", 0).exitCode()).isEqualTo(2);
         assertThat(Cli.run("tune", directory, "--keep-open", -1).exitCode()).isEqualTo(2);
     }

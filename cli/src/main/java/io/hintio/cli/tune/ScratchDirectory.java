@@ -27,13 +27,13 @@ final class ScratchDirectory implements AutoCloseable {
      */
     ScratchDirectory(HintIO io, String parent, Runnable afterSignal) {
         this.io = io;
-        boolean found = io.stat(parent)
-                .map(info -> info.kind() == FileInfo.Kind.DIRECTORY)
-                .onErrorReturn(ScratchDirectory::isMissing, false)
-                .blockOptional()
-                .orElse(false);
-        if (!found) {
+        FileInfo found =
+                io.stat(parent).onErrorComplete(ScratchDirectory::isMissing).block();
+        if (found == null) {
             throw new HintIOException(ErrorClass.NO_SUCH_FILE, "no such directory").during("tune", parent);
+        }
+        if (found.kind() != FileInfo.Kind.DIRECTORY) {
+            throw new HintIOException(ErrorClass.BAD_FILE, "it is not a directory").during("tune", parent);
         }
         directory = parent + (parent.endsWith("/") ? "" : "/") + ".hintio-tune-" + UUID.randomUUID();
         create(afterSignal);
