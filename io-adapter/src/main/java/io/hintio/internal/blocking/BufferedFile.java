@@ -70,6 +70,8 @@ public final class BufferedFile implements Allowance.Idler {
         if (!(mayPass && cheapCalls) && lockToRead()) {
             try {
                 if (!mayPass || reads.expects(offset, target.remaining())) {
+                    // Another thread may have written since the first flush, and the buffers would keep the old bytes.
+                    flush();
                     int count = reads.read(offset, target);
                     noteUse(count);
                     return count;
@@ -103,8 +105,7 @@ public final class BufferedFile implements Allowance.Idler {
         }
         lock.lock();
         try {
-            reads.wrote(file.spec().has(Mode.APPEND) || length == 0 ? 0 : offset + length);
-            writes.write(offset, source);
+            writeKeepingReadsRight(writes, offset, source);
             noteUse(length);
             // Looked at only now that the buffer is dirty. So whoever sets it either sees that, or is seen here.
             if (writesThrough) {
@@ -112,6 +113,22 @@ public final class BufferedFile implements Allowance.Idler {
             }
         } finally {
             lock.unlock();
+        }
+    }
+
+    private void writeKeepingReadsRight(WriteBuffers buffers, long offset, ByteBuffer source) {
+        int from = source.position();
+        int to = source.limit();
+        try {
+            buffers.write(offset, source);
+        } catch (RuntimeException | Error failure) {
+            reads.drop();
+            throw failure;
+        }
+        if (file.spec().has(Mode.APPEND)) {
+            reads.drop();
+        } else {
+            reads.wrote(offset, source, from, to);
         }
     }
 

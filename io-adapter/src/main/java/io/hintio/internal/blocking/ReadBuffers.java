@@ -142,6 +142,10 @@ final class ReadBuffers {
         }
         current = memory.drop(current);
         spare = memory.drop(spare);
+        dropAhead();
+    }
+
+    private void dropAhead() {
         if (ahead != null) {
             memory.drop(ahead.buffer);
             ahead = null;
@@ -156,10 +160,18 @@ final class ReadBuffers {
         }
     }
 
-    /** Notes that the caller has written up to this offset, and drops the buffers, which may now be out of date. */
-    void wrote(long end) {
-        knownSize.accumulateAndGet(end, Math::max);
-        drop();
+    /** Brings the buffers up to date with the caller's write of the bytes between two indices of the source. */
+    void wrote(long offset, ByteBuffer source, int from, int to) {
+        long end = offset + (to - from);
+        noted(offset, to - from);
+        long first = Math.max(offset, start);
+        long overlap = Math.min(end, start + current.limit()) - first;
+        if (overlap > 0 && !file.isPipe()) {
+            current.put((int) (first - start), source, from + (int) (first - offset), (int) overlap);
+        }
+        if (ahead != null && offset < ahead.offset + ahead.length && ahead.offset < end) {
+            dropAhead();
+        }
     }
 
     boolean holdsAny() {
@@ -183,8 +195,8 @@ final class ReadBuffers {
     }
 
     /**
-     * Whether to read the whole file into the buffer now. That is done only once. Each write drops the buffer, so a
-     * caller that writes and reads in turns would otherwise fetch the whole file for every read.
+     * Whether to read the whole file into the buffer now. That is done only once, since a caller whose buffers are
+     * dropped again and again would otherwise fetch the whole file for every read.
      */
     private boolean wantsWhole(long offset) {
         long size = knownSize.get();

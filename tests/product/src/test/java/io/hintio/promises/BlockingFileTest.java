@@ -18,8 +18,10 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.Info;
 import io.hintio.core.Stats;
 import io.hintio.testing.Child;
+import io.hintio.testing.DriverCall;
 import io.hintio.testing.Effort;
 import io.hintio.testing.Eventually;
+import io.hintio.testing.FaultyDriver;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.SlowFs;
 import io.vertx.core.Vertx;
@@ -36,6 +38,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -120,6 +123,56 @@ class BlockingFileTest {
             }
             assertThat(path).hasBinaryContent(Arrays.copyOf(model, size));
             assertThat(io.stats().lentBufferBytes()).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"read_mostly", "sequential"})
+    void aPassThatUpdatesEachRecordReadsTheFileAboutOnce(String style) throws IOException {
+        int records = 3000;
+        int stride = 1000;
+        Path path = Files.write(directory.resolve("table"), new byte[records * stride]);
+        FaultyDriver driver = FaultyDriver.over("posix");
+        ByteBuffer record = ByteBuffer.allocate(Long.BYTES);
+        try (HintIO io = driver.builder().build();
+                BlockingFile file = BlockingFile.open(io, path, READ_WRITE, Info.of("access_style", style))) {
+            for (long at = 0; at < records * stride; at += stride) {
+                file.read(at, record.clear());
+                file.write(at, record.putLong(0, record.getLong(0) + at).clear());
+                file.read(at, record.putLong(0, -1).clear());
+                assertThat(record.getLong(0)).isEqualTo(at);
+            }
+        }
+
+        assertThat(driver.calls(DriverCall.Kind.READ).stream()
+                        .mapToLong(DriverCall::result)
+                        .sum())
+                .isLessThan(2L * records * stride);
+    }
+
+    @Test
+    void aThreadReadsItsOwnWriteWhileAnotherFillsTheBuffers() throws IOException {
+        Path path = Files.write(directory.resolve("shared"), new byte[1 << 20]);
+        AtomicBoolean over = new AtomicBoolean();
+        try (HintIO io = Rig.plain("posix");
+                BlockingFile file = BlockingFile.open(io, path, READ_WRITE, NO_HINTS)) {
+            CompletableFuture<Void> reader = CompletableFuture.runAsync(() -> {
+                for (ByteBuffer bytes = ByteBuffer.allocate(1); !over.get(); ) {
+                    file.read(900_000, bytes.clear());
+                    file.read(0, bytes.clear());
+                }
+            });
+            try {
+                ByteBuffer value = ByteBuffer.allocate(Long.BYTES);
+                for (long round = 1; round <= 50_000; round++) {
+                    file.write(0, value.putLong(0, round).clear());
+                    file.read(0, value.clear());
+                    assertThat(value.getLong(0)).isEqualTo(round);
+                }
+            } finally {
+                over.set(true);
+                reader.join();
+            }
         }
     }
 
