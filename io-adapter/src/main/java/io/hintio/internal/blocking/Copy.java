@@ -7,6 +7,7 @@ import io.hintio.core.Mode;
 import io.hintio.core.Range;
 import io.hintio.core.internal.hints.HintTable;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.Zeros;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.memory.Loans;
 import io.hintio.internal.runtime.Failures;

@@ -32,7 +32,7 @@ final class CopyStore {
                 answer = UTF_8.encode(reserved.newWorkFile("copy").getFileName().toString());
             case WRITE -> {
                 try (StoredFile file = storage.open(reserved.workFile(request.draft()), Mode.WRITE)) {
-                    file.write(offset, request.bytes());
+                    file.writeData(offset, request.bytes());
                 }
             }
             case FINISH ->

@@ -232,7 +232,7 @@ final class Recovery {
         try (StoredFile file = storage.open(work, Mode.READ_WRITE)) {
             long offset = 0;
             do {
-                file.write(offset, copy.partner.read(primary.name(), skipped + offset));
+                file.writeData(offset, copy.partner.read(primary.name(), skipped + offset));
                 offset += Digest.CHUNK_BYTES;
             } while (offset < expected.length());
             if (!file.digest(0).equals(expected)) {

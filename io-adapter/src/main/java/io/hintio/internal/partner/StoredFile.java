@@ -1,6 +1,8 @@
 package io.hintio.internal.partner;
 
+import io.hintio.core.Range;
 import io.hintio.internal.file.OpenFile;
+import io.hintio.internal.file.Zeros;
 import io.hintio.internal.memory.BufferPool;
 import io.hintio.internal.open.Sessions;
 import io.hintio.internal.runtime.Work;
@@ -18,6 +20,19 @@ record StoredFile(Path path, OpenFile file, Sessions sessions) implements AutoCl
 
     void write(long offset, ByteBuffer bytes) {
         Storage.about(path, () -> file.calls().writeOwn(offset, bytes.slice()));
+    }
+
+    /** As {@link #write}, at the end of the file. Long runs of zeros become holes. */
+    void writeData(long offset, ByteBuffer bytes) {
+        ByteBuffer all = bytes.slice();
+        long end = 0;
+        for (Range data : Zeros.dataIn(all)) {
+            write(offset + data.offset(), all.slice((int) data.offset(), (int) data.length()));
+            end = data.end();
+        }
+        if (end < all.limit()) {
+            Storage.about(path, (Work.Task) () -> file.calls().setSize(offset + all.limit()));
+        }
     }
 
     long size() {

@@ -12,6 +12,7 @@ import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Mode;
 import io.hintio.core.Modes;
+import io.hintio.testing.Child;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.SlowFs;
 import io.hintio.testing.Tmpfs;
@@ -49,6 +50,24 @@ class PartnerCopyTest extends PairedDevices {
                 .isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
         assertThat(reservedFiles(own, "work")).isEmpty();
         assertThat(reservedFiles(partner, "work")).isEmpty();
+    }
+
+    @Test
+    void longRunsOfZerosTakeNoRoomInACopyOrARestoredFile() throws IOException {
+        byte[] content = new byte[8 * Digest.CHUNK_BYTES + 5000];
+        content[3 * Digest.CHUNK_BYTES + 70_000] = 1;
+        write("local:sparse", REPLACE, COPY, content);
+        wipe(own);
+
+        assertThat(read("local:sparse", COPY)).isEqualTo(content);
+        for (Path file :
+                List.of(own.resolve("sparse"), reservedFiles(partner, "copies").get(0))) {
+            String blocks = Child.of("stat", "-c", "%b", file.toString())
+                    .run()
+                    .succeeded()
+                    .out();
+            assertThat(Long.parseLong(blocks.strip()) * 512).isLessThan(100_000);
+        }
     }
 
     @Test

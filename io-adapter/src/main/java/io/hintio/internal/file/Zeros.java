@@ -1,4 +1,4 @@
-package io.hintio.internal.blocking;
+package io.hintio.internal.file;
 
 import io.hintio.core.Range;
 import java.nio.ByteBuffer;
@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds the zeros that a copy may leave unwritten, since many drivers and servers report no holes. */
-final class Zeros {
+public final class Zeros {
     private static final int BLOCK_BYTES = 4 << 10;
 
     /** Dense files have short runs of zeros too, which are not worth splitting a write for. */
@@ -17,7 +17,7 @@ final class Zeros {
     private Zeros() {}
 
     /** The parts of a buffer, up to its limit, that must be written: all, unless it has a long run of zeros. */
-    static List<Range> dataIn(ByteBuffer bytes) {
+    public static List<Range> dataIn(ByteBuffer bytes) {
         int length = bytes.limit();
         if (!hasLongRun(bytes)) {
             return List.of(new Range(0, length));
