@@ -71,6 +71,17 @@ class DevicesCommandTest {
     }
 
     @Test
+    void aTreesDamagedFileIsCopiedOutAsItWasRestored() throws IOException {
+        Files.writeString(Files.createDirectory(directory.resolve("tree")).resolve("f"), "content");
+        run("copy", "-r", "tree", "local:tree", PARTNER_COPY).succeeded();
+        Files.writeString(directory.resolve("a/tree/f"), "cut");
+
+        run("copy", "-r", "local:tree", "back", PARTNER_COPY).succeeded();
+
+        assertThat(directory.resolve("back/f")).hasContent("content");
+    }
+
+    @Test
     void thePrefixAloneStandsForTheDevice() throws IOException {
         Files.writeString(Files.createDirectory(directory.resolve("tree")).resolve("f"), "content");
 

@@ -122,7 +122,7 @@ final class Entries {
         FileCopy copy = new FileCopy(source, entry, target, hints, this::advance);
         FileAttributes present = existing(parent, target).orElse(null);
         // A file's size and time do not tell whether it has a partner copy.
-        List<String> lost = present != null && hasSameContent(present.info(), entry) && !target.getsPartnerCopy(hints)
+        List<String> lost = present != null && hasSameContent(present.info(), entry) && !target.hasPartnerCopy(hints)
                 ? copy.correct(present, original)
                 : null;
         if (lost != null) {

@@ -24,9 +24,12 @@ record FileCopy(Name source, FileInfo before, Name target, Info hints, LongConsu
     private static final int PRIVATE = 0600;
     private static final int ACCESS = 0777;
 
+    private record Published(FileInfo original, List<String> lost) {}
+
     /** Makes the copy, in place of any regular file. Gives what it could not keep. */
     List<String> write() {
-        return Times.keep(before, target, publish(PRIVATE, BlockingFile::setAccess));
+        Published copy = publish(PRIVATE, BlockingFile::setAccess);
+        return Times.keep(copy.original, target, copy.lost);
     }
 
     /**
@@ -37,7 +40,7 @@ record FileCopy(Name source, FileInfo before, Name target, Info hints, LongConsu
      */
     List<String> writeUnseen(Map<List<Object>, Boolean> rightAtCreation) {
         AtomicReference<@Nullable FileAttributes> toExamine = new AtomicReference<>();
-        List<String> lost = publish(PRIVATE | (before.permissions() & ACCESS), (out, wanted) -> {
+        Published copy = publish(PRIVATE | (before.permissions() & ACCESS), (out, wanted) -> {
             Boolean right = rightAtCreation.get(kindOf(wanted));
             // A partner copy of a local: file records the access that the file has at its close.
             if (Boolean.FALSE.equals(right) || target.prefixed() || !isPlainAsBefore(wanted)) {
@@ -47,7 +50,7 @@ record FileCopy(Name source, FileInfo before, Name target, Info hints, LongConsu
             return List.of();
         });
         FileAttributes unproven = toExamine.get();
-        return Times.keep(before, target, unproven == null ? lost : examine(unproven, rightAtCreation));
+        return Times.keep(copy.original, target, unproven == null ? copy.lost : examine(unproven, rightAtCreation));
     }
 
     /** Storage that ignores modes has not hidden the directory either, so a copy that stays too open is removed. */
@@ -79,17 +82,19 @@ record FileCopy(Name source, FileInfo before, Name target, Info hints, LongConsu
      * Copies the bytes, and lets {@code admit} act on the open copy. If the source has changed meanwhile, the copy may mix
      * old and new bytes, so this fails before the copy gets its name.
      */
-    private List<String> publish(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
+    private Published publish(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
         Info creating = hints.with("file_perm", "0" + Integer.toOctalString(permissions));
         try (BlockingFile in = source.open(Mode.READ, Contents.forSource(hints))) {
+            // The open may have restored a damaged file from its partner copy.
+            FileInfo original = source.hasPartnerCopy(hints) ? source.lstat() : before;
             BlockingFile out = target.open(Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), creating);
             return Contents.committing(out, () -> {
                 in.copyTo(out, progress);
                 FileAttributes now = source.attributes();
-                if (!isAsBefore(now.info())) {
+                if (!isUnchanged(original, now.info())) {
                     throw source.failure(ErrorClass.IO, "it changed while it was being copied");
                 }
-                return admit.apply(out, now);
+                return new Published(original, admit.apply(out, now));
             });
         }
     }
@@ -107,9 +112,9 @@ record FileCopy(Name source, FileInfo before, Name target, Info hints, LongConsu
         return same || copy.info().links() == 1 ? target.setAccess(wanted) : null;
     }
 
-    private boolean isAsBefore(FileInfo now) {
-        return now.kind() == before.kind()
-                && now.size() == before.size()
-                && now.modified().equals(before.modified());
+    private static boolean isUnchanged(FileInfo then, FileInfo now) {
+        return now.kind() == then.kind()
+                && now.size() == then.size()
+                && now.modified().equals(then.modified());
     }
 }

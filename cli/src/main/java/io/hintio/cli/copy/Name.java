@@ -85,8 +85,8 @@ record Name(HintIO io, Path path, boolean prefixed) {
         return (prefixed ? calls().hints(text(), Info.empty()) : calls().hints(path, Info.empty())).fileSystem();
     }
 
-    /** Whether a write under these hints makes a partner copy. */
-    boolean getsPartnerCopy(Info hints) {
+    /** Whether an open under these hints makes or uses a partner copy. */
+    boolean hasPartnerCopy(Info hints) {
         return prefixed
                 && calls().hints(text(), hints)
                         .get("hintio_partner_copy")
