@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hintio.HintIO;
 import io.hintio.ParallelFile;
@@ -38,6 +39,29 @@ class RefusedLinksTest {
             assertThat(descriptorsBelow(directory)).containsExactly(directory.resolve("top"));
         }
         assertThat(descriptorsBelow(directory)).isEmpty();
+    }
+
+    @OnEveryDriver
+    void aLinkIsRefusedAtEveryDepthOfALongPath(String driver) throws IOException {
+        int depth = 150;
+        Path top = Files.createDirectory(directory.resolve("top"));
+        Path file = Files.createFile(
+                Files.createDirectories(top.resolve("d/".repeat(depth))).resolve("file"));
+        try (HintIO io = Rig.plain(driver)) {
+            io.refuseLinksBelow(top).block();
+            for (int level : new int[] {1, 2, 64, 65, 129, depth}) {
+                Path swapped = top.resolve("d/".repeat(level));
+                assertThat(io.lstat(file).block()).returns(0L, FileInfo::size);
+                Files.move(swapped, swapped.resolveSibling("real"));
+                Files.createSymbolicLink(swapped, Path.of("real"));
+
+                assertThatThrownBy(() -> io.lstat(file).block()).hasMessageMatching(".*(ELOOP|ENOTDIR).*");
+
+                Files.delete(swapped);
+                Files.move(swapped.resolveSibling("real"), swapped);
+            }
+            assertThat(descriptorsBelow(directory)).containsExactly(top);
+        }
     }
 
     @OnEveryDriver

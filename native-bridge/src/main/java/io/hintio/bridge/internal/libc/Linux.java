@@ -43,6 +43,7 @@ public final class Linux {
     public static final long SYS_IO_GETEVENTS = ARM ? 4 : 208;
     public static final long SYS_IO_SUBMIT = ARM ? 2 : 209;
     public static final long SYS_RENAMEAT2 = ARM ? 276 : 316;
+    public static final long SYS_OPENAT2 = 437;
     public static final long SYS_STATX = ARM ? 291 : 332;
     public static final long SYS_FSTAT = ARM ? 80 : 5;
     public static final long SYS_FSTATAT = ARM ? 79 : 262;

@@ -39,6 +39,9 @@ final class NameCalls {
     /** For {@code renameat2}, which older C libraries have no function for. */
     static native long syscall(long number, long fromDirectory, byte[] from, long toDirectory, byte[] to, long flags);
 
+    /** The same for {@code openat2}. */
+    static native long syscall(long number, long directory, byte[] name, long[] how, long howBytes);
+
     /** The same for {@code getdents64}. */
     static native long syscall(long number, long directory, byte[] entries, long capacity);
 }

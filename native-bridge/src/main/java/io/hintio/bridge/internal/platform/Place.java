@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class Place implements AutoCloseable {
     static final String DESCRIPTORS = "/proc/self/fd";
 
+    private static final long RESOLVE_NO_SYMLINKS = 4;
+
     final int directory;
     final byte[] name;
     private final Path path;
@@ -59,6 +61,12 @@ final class Place implements AutoCloseable {
             descriptor = NameCalls.openat(directory, name, all);
         } while (Linux.isWorthRepeating(descriptor, tries++));
         return (int) Linux.check(descriptor);
+    }
+
+    /** Opens a directory whose name may have several components, none of them a link. Gives -1 if that fails. */
+    int openWithoutLinks() {
+        long[] how = {Linux.O_PATH | Linux.O_DIRECTORY | Linux.O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS};
+        return (int) NameCalls.syscall(Linux.SYS_OPENAT2, directory, name, how, (long) how.length * Long.BYTES);
     }
 
     @Override

@@ -11,10 +11,13 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The directories below which links are refused, each held open. A call below one starts there and opens one directory
- * of its path after another, refusing links. So another program cannot redirect it by swapping a directory for a link.
+ * The directories below which links are refused, each held open. A call below one starts there and opens the directories
+ * of its path, refusing links. So another program cannot redirect it by swapping a directory for a link.
  */
 final class Tops {
+    /** So many names of a usual length fit the kernel's limit on a path. */
+    private static final int NAMES_PER_CALL = 64;
+
     /** Replaced as a whole, under this object's lock. */
     private volatile Map<Path, OpenDirectory> tops = Map.of();
 
@@ -55,18 +58,38 @@ final class Tops {
 
     /** Walks down from the deepest top above the path, if there is one. */
     private Place below(Path path) {
-        Path top = path.getParent();
-        while (top != null && !tops.containsKey(top)) {
-            top = top.getParent();
+        Path top = null;
+        for (Path candidate : tops.keySet()) {
+            if (path.startsWith(candidate) && !path.equals(candidate) && (top == null || candidate.startsWith(top))) {
+                top = candidate;
+            }
         }
         if (top == null) {
             return new Place(path);
         }
-        Place place = new Place(hold(top), path.getName(top.getNameCount()));
-        for (int i = top.getNameCount() + 1; i < path.getNameCount(); i++) {
-            place = new Place(enter(place), path.getName(i));
+        OpenDirectory reached = hold(top);
+        int last = path.getNameCount() - 1;
+        for (int at = top.getNameCount(); at < last; at += NAMES_PER_CALL) {
+            reached = enterAll(reached, path.subpath(at, Math.min(last, at + NAMES_PER_CALL)));
         }
-        return place;
+        return new Place(reached, path.getName(last));
+    }
+
+    /**
+     * Takes over the hold on the start. Since Linux 5.6 one call goes through several directories. Where it fails, for
+     * whatever reason, they are entered one by one.
+     */
+    private static OpenDirectory enterAll(OpenDirectory start, Path names) {
+        int descriptor = names.getNameCount() > 1 ? new Place(start, names).openWithoutLinks() : -1;
+        if (descriptor >= 0) {
+            start.release();
+            return new OpenDirectory(descriptor);
+        }
+        OpenDirectory reached = start;
+        for (Path name : names) {
+            reached = enter(new Place(reached, name));
+        }
+        return reached;
     }
 
     /** Opens the directory at a place, and closes the place. It costs no more round trips than a look-up. */
