@@ -27,6 +27,7 @@ import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -62,6 +63,39 @@ class PublishingByLinkTest {
 
         assertThat(draft).hasContent("commit");
         assertThat(directory.toFile().list()).containsExactly("draft");
+    }
+
+    @Test
+    void aFileThatTakesTheOldNameMeanwhileKeepsIt() throws IOException {
+        Path log = Files.writeString(directory.resolve("log"), "old");
+        Path newer = Files.writeString(directory.resolve("newer"), "new");
+        try (HintIO io = linkingBy((link, existing) -> {
+            Files.createLink(link, existing);
+            if (existing.equals(log)) {
+                Files.move(newer, log, StandardCopyOption.ATOMIC_MOVE);
+            }
+        })) {
+            io.renameIfAbsent(log, directory.resolve("rotated")).block();
+        }
+
+        assertThat(log).hasContent("new");
+        assertThat(directory.resolve("rotated")).hasContent("old");
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("log", "rotated");
+    }
+
+    @Test
+    void whoeverMovesTheFileFirstHasIt() throws IOException {
+        Path job = Files.writeString(directory.resolve("job"), "work");
+        try (HintIO io = linkingBy((link, existing) -> {
+            Files.createLink(link, existing);
+            Files.move(job, directory.resolve("theirs"));
+        })) {
+            assertThat(failureOf(io.renameIfAbsent(job, directory.resolve("mine")))
+                            .errorClass())
+                    .isEqualTo(ErrorClass.NO_SUCH_FILE);
+        }
+
+        assertThat(directory.toFile().list()).containsExactly("theirs");
     }
 
     @Test

@@ -35,6 +35,8 @@ public enum Trait {
     MISREADS_ACROSS_THE_END,
     /** Several reads in flight on one file may hang while another host has it open for writing (Ceph 16). */
     HANGS_ON_PARALLEL_READS,
+    /** A client may hang for good if two hosts at once rename a file that has several names (Ceph 16). */
+    HANGS_ON_RENAMED_LINKS,
     /** The client may report success for a change of mode or owner that it does not make. */
     IGNORES_MODES,
     /** The client's own process caches names, sizes and small files for a second, out of the kernel's reach. */

@@ -11,6 +11,7 @@ import static io.hintio.internal.mount.Trait.CLOSES_LATE;
 import static io.hintio.internal.mount.Trait.FAILED_DIRECT_WRITES_TRUNCATE;
 import static io.hintio.internal.mount.Trait.FAILS_PAST_CACHED_SIZE;
 import static io.hintio.internal.mount.Trait.HANGS_ON_PARALLEL_READS;
+import static io.hintio.internal.mount.Trait.HANGS_ON_RENAMED_LINKS;
 import static io.hintio.internal.mount.Trait.IGNORES_MODES;
 import static io.hintio.internal.mount.Trait.IGNORES_SHRINKING;
 import static io.hintio.internal.mount.Trait.LOCKS_REFRESH_BYTES;
@@ -57,6 +58,10 @@ final class TrustTable {
             "udf",
             "vfat");
 
+    private static final Trait[] OF_LIBCEPHFS = {
+        MISREADS_ACROSS_THE_END, HANGS_ON_PARALLEL_READS, HANGS_ON_RENAMED_LINKS
+    };
+
     private final Volume volume;
     private final Set<Property> provenBySite;
 
@@ -74,7 +79,7 @@ final class TrustTable {
     /** For storage without a mount. The kernel caches nothing of it, and the seam demands the rest of its driver. */
     static Trust ofUnmounted(Volume volume) {
         Trust trust = Trust.in(EnumSet.allOf(Property.class), "").with(SHARES_INODE_NUMBERS);
-        return volume.type().equals("cephfs") ? trust.with(MISREADS_ACROSS_THE_END, HANGS_ON_PARALLEL_READS) : trust;
+        return volume.type().equals("cephfs") ? trust.with(OF_LIBCEPHFS) : trust;
     }
 
     private Trust entry() {
@@ -111,13 +116,14 @@ final class TrustTable {
      */
     private Trust kernelCephFs() {
         return trusted(FRESH_NAMES, LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK)
-                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS, FAILS_PAST_CACHED_SIZE);
+                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS, FAILS_PAST_CACHED_SIZE, HANGS_ON_RENAMED_LINKS);
     }
 
     /** Tested on Ceph 16. It accepts RENAME_NOREPLACE without passing it on, and appenders overwrite each other. */
     private Trust cephFuse() {
         return trusted(FRESH_NAMES, LOCKS_BETWEEN_HOSTS, LOCKS_BETWEEN_HANDLES, EXCLUSIVE_LINK)
-                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS, MISREADS_ACROSS_THE_END, HANGS_ON_PARALLEL_READS);
+                .with(OPENS_REFRESH_BYTES, SHARES_INODE_NUMBERS)
+                .with(OF_LIBCEPHFS);
     }
 
     /**

@@ -5,6 +5,7 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.FileInfo;
 import io.hintio.core.HintIOException;
 import io.hintio.core.internal.text.Logs;
+import io.hintio.internal.mount.HiddenCaches;
 import io.hintio.internal.mount.Mount;
 import io.hintio.internal.mount.NameCall;
 import io.hintio.internal.mount.Property;
@@ -36,35 +37,110 @@ final class ExclusiveRename {
         this.to = to;
     }
 
+    /** For a file that others may move or replace meanwhile. */
     static void make(Mount mount, Namespace namespace, Path from, Path to) throws IOException {
-        StaleNames.confirmFile(mount, namespace, to);
-        if (!mount.trust().has(Property.EXCLUSIVE_RENAME) || !namespace.renameIfAbsent(from, to)) {
-            new ExclusiveRename(mount, namespace, from, to).linkAndDelete();
+        ExclusiveRename rename = new ExclusiveRename(mount, namespace, from, to);
+        if (!rename.inOneCall()) {
+            // A link is made to the file that the client remembers, and not to the one that has the name.
+            HiddenCaches.dropBeforeOpen(mount, namespace, from);
+            rename.leaveSharedName(rename.takeNewName());
         }
     }
 
+    /** For a file whose name nobody else uses. */
+    static void ofOwnFile(Mount mount, Namespace namespace, Path from, Path to) throws IOException {
+        ExclusiveRename rename = new ExclusiveRename(mount, namespace, from, to);
+        if (!rename.inOneCall()) {
+            rename.takeNewName();
+            rename.deleteOrWarn(from);
+        }
+    }
+
+    private boolean inOneCall() throws IOException {
+        StaleNames.confirmFile(mount, namespace, to);
+        return mount.trust().has(Property.EXCLUSIVE_RENAME) && namespace.renameIfAbsent(from, to);
+    }
+
+    /** Gives the file, or null if another program has already taken it from its new name. */
     @SuppressWarnings("try") // the claim is only held
-    private void linkAndDelete() throws IOException {
+    private @Nullable FileInfo takeNewName() throws IOException {
         if (mount.trust().has(Property.EXCLUSIVE_LINK)) {
             link();
-            requireHardLink();
-        } else {
-            try (NameClaim claim = NameClaim.take(mount, namespace, to)) {
-                link();
-            }
-            requireSameFile();
+            return requireHardLink();
         }
+        try (NameClaim claim = NameClaim.take(mount, namespace, to)) {
+            link();
+        }
+        return requireSameFile();
+    }
+
+    /** If another host has moved the file first, or its directory is protected, the link is undone. */
+    private void leaveSharedName(@Nullable FileInfo linked) throws IOException {
+        try {
+            if (mount.trust().has(Trait.HANGS_ON_RENAMED_LINKS)) {
+                deleteOldName(linked);
+            } else {
+                moveOldNameAway(linked);
+            }
+        } catch (IOException | HintIOException failure) {
+            if (linked == null || !Failures.is(failure, Errno.ENOENT, Errno.EACCES, Errno.EPERM)) {
+                warn(from, failure);
+                return;
+            }
+            deleteOrWarn(to);
+            throw failure;
+        }
+    }
+
+    /** This can still hit a file that another host puts under the name between the two calls. */
+    private void deleteOldName(@Nullable FileInfo meant) throws IOException {
+        if (!isAnother(find(from), meant)) {
+            mount.count(NameCall.DELETE, 1);
+            namespace.deleteFile(from);
+        }
+    }
+
+    /**
+     * A delete could hit a file that another host has just put under the name. So this first moves the name's file
+     * aside, which only one host can do, and puts it back if it is not the one that was meant.
+     */
+    private void moveOldNameAway(@Nullable FileInfo meant) throws IOException {
+        Path aside = TemporaryNames.beside(from);
+        mount.count(NameCall.RENAME, 1);
+        try {
+            namespace.rename(from, aside);
+        } catch (IOException | HintIOException failure) {
+            // A server may fail the repeat of a request that it has carried out.
+            if (findAfresh(aside) == null) {
+                throw failure;
+            }
+        }
+        try {
+            if (isAnother(findAfresh(aside), meant)) {
+                mount.count(NameCall.LINK, 1);
+                namespace.createLink(from, aside);
+            }
+        } catch (IOException | HintIOException failure) {
+            warn(aside, failure);
+            return;
+        }
+        deleteOrWarn(aside);
+    }
+
+    private void deleteOrWarn(Path own) {
         mount.count(NameCall.DELETE, 1);
         try {
-            namespace.deleteFile(from);
+            namespace.deleteFile(own);
         } catch (IOException | HintIOException failure) {
-            // The rename has taken effect, and others may be reading the new name already. So a failure to remove the
-            // old name gives only a warning.
-            LOG.warn(
-                    "{}",
-                    Failures.during("remove the old name", from.toString(), failure)
-                            .getMessage());
+            warn(own, failure);
         }
+    }
+
+    /** The rename has taken effect, and others may be reading the new name already. So it does not fail any more. */
+    private static void warn(Path left, Exception failure) {
+        LOG.warn(
+                "{}",
+                Failures.during("remove the name", left.toString(), failure).getMessage());
     }
 
     private void link() throws IOException {
@@ -95,21 +171,17 @@ final class ExclusiveRename {
         return linked;
     }
 
-    /** Inode numbers count only where a server gives them. FUSE's library may give each name of a file its own. */
-    private void requireSameFile() throws IOException {
+    private @Nullable FileInfo requireSameFile() throws IOException {
         FileInfo linked = requireHardLink();
         FileInfo original = find(from);
         if (original == null) {
-            return;
+            return linked;
         }
         if (linked == null) {
             throw new HintIOException(
                     ErrorClass.IO, "the new name was gone right after the link, so the old name is kept");
         }
-        boolean same = mount.trust().has(Trait.SHARES_INODE_NUMBERS)
-                ? linked.identity().equals(original.identity())
-                : linked.kind() == original.kind() && linked.size() == original.size();
-        if (!same) {
+        if (!isSame(linked, original)) {
             // GlusterFS may report a link as made although another host's file has the name.
             throw new HintIOException(
                     ErrorClass.FILE_EXISTS,
@@ -117,6 +189,27 @@ final class ExclusiveRename {
                     Errno.EEXIST,
                     null);
         }
+        return linked;
+    }
+
+    private boolean isAnother(@Nullable FileInfo found, @Nullable FileInfo meant) {
+        return found != null && meant != null && !isSame(found, meant);
+    }
+
+    /** Elsewhere inode numbers tell little, since FUSE's library may give each name of a file its own. */
+    private boolean isSame(FileInfo one, FileInfo other) {
+        boolean numbered =
+                mount.trust().has(Trait.SHARES_INODE_NUMBERS) || mount.volume().isLocal();
+        return one.identity().equals(other.identity())
+                || (!numbered
+                        && one.kind() == other.kind()
+                        && one.size() == other.size()
+                        && one.modified().equals(other.modified()));
+    }
+
+    private @Nullable FileInfo findAfresh(Path path) throws IOException {
+        StaleNames.confirmFile(mount, namespace, path);
+        return find(path);
     }
 
     private @Nullable FileInfo find(Path path) throws IOException {

@@ -180,7 +180,7 @@ public final class NameOperations {
             if (onlyIfAbsent) {
                 ExclusiveRename.make(target.mount(), namespace, source, target.target());
             } else {
-                StaleNames.confirm(target.mount(), namespace, target.target());
+                StaleNames.confirmFile(target.mount(), namespace, target.target());
                 namespace.rename(source, target.target());
             }
         });

@@ -136,7 +136,7 @@ public record Replacement(
     public void commit() throws IOException {
         Location location = place.location();
         if (onlyIfAbsent) {
-            ExclusiveRename.make(location.mount(), namespace(), temporary, location.target());
+            ExclusiveRename.ofOwnFile(location.mount(), namespace(), temporary, location.target());
         } else {
             namespace().rename(temporary, location.target());
         }

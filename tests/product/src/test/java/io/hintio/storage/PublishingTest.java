@@ -43,6 +43,39 @@ class PublishingTest {
         }
     }
 
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A, drivers = "uring")
+    void exactlyOneHostTakesAFileToANameOfItsOwn(Clients clients) {
+        // Few rounds, since an idle Ceph takes five seconds to settle each.
+        for (int round = 0; round < Effort.of(4, 20); round++) {
+            String name = "job-" + round;
+            clients.a().write(name, WRITE.and(CREATE), new byte[] {1});
+            clients.both().forEach(client -> client.read(name));
+
+            List<Signal<Void>> outcomes = clients.outcomes(
+                    client -> client.io().renameIfAbsent(client.path(name), client.path(name + "." + client.rank())));
+
+            assertThat(outcomes).filteredOn(Signal::isOnError).hasSize(1);
+            assertThat(clients.storedNames())
+                    .filteredOn(stored -> stored.matches("\\.?" + name + "(\\..*)?"))
+                    .containsExactly(name + "." + (outcomes.get(0).isOnError() ? 1 : 0));
+        }
+    }
+
+    @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A, drivers = "uring")
+    void aRenameTakesTheFileThatHasTheOldNameNow(Clients clients) {
+        Client a = clients.a();
+        Client b = clients.b();
+        a.write("log", WRITE.and(CREATE), new byte[] {1});
+        b.read("log");
+        a.io().rename(a.path("log"), a.path("first")).block();
+        a.write("log", WRITE.and(CREATE), new byte[] {2, 3});
+
+        b.io().renameIfAbsent(b.path("log"), b.path("second")).block();
+
+        assertThat(clients.storedNames()).containsExactlyInAnyOrder("first", "second");
+        assertThat(clients.stored("second")).containsExactly(2, 3);
+    }
+
     @OnStorage(everyClient = true, unmounted = CEPHFS_UNMOUNTED_ON_A)
     void exactlyOneExclusiveReplaceWins(Clients clients) {
         for (int round = 0; round < ROUNDS; round++) {
