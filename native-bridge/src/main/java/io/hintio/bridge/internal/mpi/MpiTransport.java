@@ -14,12 +14,11 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes every MPI call on one thread. It uses no call that blocks, since MPI's own waits spin on a core. The thread
- * polls without pause just after something has happened. After that it sleeps between polls for a fraction of the time
- * that has passed since, so a wait grows by at most that fraction. An idle rank wakes a hundred times a second.
+ * Makes every MPI call on one thread. It uses no call that blocks, since MPI's own waits spin on a core, which the rank's
+ * other threads need. The thread sleeps between polls for a fraction of the time since something last happened, so a
+ * wait grows by at most that fraction. An idle rank wakes a hundred times a second.
  */
 final class MpiTransport implements Transport {
-    private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
     private static final int QUIET_TIME_PER_NAP = 4;
     private static final long LONGEST_NAP_WAITING = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long LONGEST_NAP_IDLE = TimeUnit.MILLISECONDS.toNanos(10);
@@ -155,7 +154,7 @@ final class MpiTransport implements Transport {
         long quiet = now - lastActivity;
         if (ended) {
             lastActivity = now;
-        } else if ((waiting && quiet < SPIN_NANOS) || (bulkTransfers > 0 && now - before > WORKING_POLL_NANOS)) {
+        } else if (bulkTransfers > 0 && now - before > WORKING_POLL_NANOS) {
             Thread.yield();
         } else {
             LockSupport.parkNanos(
@@ -179,7 +178,7 @@ final class MpiTransport implements Transport {
 
     private void pollOrNap() {
         if (!requests.poll()) {
-            LockSupport.parkNanos(SPIN_NANOS);
+            LockSupport.parkNanos(LONGEST_NAP_WAITING);
         }
     }
 
