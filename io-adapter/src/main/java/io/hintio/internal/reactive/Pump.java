@@ -21,6 +21,9 @@ public final class Pump implements Outcome {
         boolean startNext(Outcome done);
     }
 
+    /** By default FUSE has twelve such writes on their way. Further threads only contend for the file's lock. */
+    private static final int WRITES_WITHIN = 16;
+
     private final Operation operation;
     private final int maxInFlight;
     private final Source source;
@@ -38,7 +41,9 @@ public final class Pump implements Outcome {
 
     /** Runs all the source's tasks. The outcome has the first failure, and may be told before this returns. */
     public static void run(LoopFile file, Operation operation, Source source, Outcome outcome) {
-        new Pump(operation, file.plain().isPipe() ? 1 : file.spec().driver().queueDepth(), source, outcome).fill();
+        int depth = file.plain().isPipe() ? 1 : file.spec().driver().queueDepth();
+        new Pump(operation, operation.writtenEnd() > 0 ? Math.min(depth, WRITES_WITHIN) : depth, source, outcome)
+                .fill();
     }
 
     @Override
