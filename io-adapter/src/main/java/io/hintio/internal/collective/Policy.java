@@ -23,7 +23,7 @@ final class Policy {
     private static final int FEW_RANKS = 4;
 
     /** A local file is written at the speed of memory, so the windows should stay in the processor's cache. */
-    private static final long LOCAL_WINDOW_BYTES = 1 << 20;
+    private static final long LOCAL_WINDOW_BYTES = 2 << 20;
 
     private static final long STRIPED_WINDOW_BYTES = 4 << 20;
 
