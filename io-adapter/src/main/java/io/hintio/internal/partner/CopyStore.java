@@ -16,20 +16,25 @@ final class CopyStore {
     /** Carries out the request and gives its answer. {@code holder} must be a device of this host. */
     static ByteBuffer serve(Storage storage, Device holder, CopyRequest request) {
         ReservedDirectory reserved = new ReservedDirectory(storage, holder.directory());
-        reserved.requireDevice();
         String owner = ownerName(request.owner(), holder);
         HeaderFile copy = reserved.copy(owner, request.name());
         long offset = CopyHeader.plainLength(owner, request.name()) + request.offset();
         ByteBuffer answer = ByteBuffer.allocate(0);
+        boolean found = true;
         switch (request.step()) {
-            case DESCRIBE -> answer = copy.read().map(CopyHeader::encode).orElse(answer);
+            case DESCRIBE -> {
+                answer = copy.read().map(CopyHeader::encode).orElse(answer);
+                found = answer.hasRemaining();
+            }
             case READ -> {
                 try (StoredFile file = storage.open(copy.path(), Mode.READ)) {
                     answer = file.read(offset, Digest.CHUNK_BYTES);
                 }
             }
-            case BEGIN ->
+            case BEGIN -> {
+                reserved.sweepWorkFiles();
                 answer = UTF_8.encode(reserved.newWorkFile("copy").getFileName().toString());
+            }
             case WRITE -> {
                 try (StoredFile file = storage.open(reserved.workFile(request.draft()), Mode.WRITE)) {
                     file.writeData(offset, request.bytes());
@@ -39,8 +44,15 @@ final class CopyStore {
                 finish(storage, reserved.workFile(request.draft()), owner, CopyHeader.decode(request.bytes()));
             case PUBLISH -> reserved.moveIn(reserved.workFile(request.draft()), copy.path());
             case DISCARD -> storage.discard(reserved.workFile(request.draft()));
-            case MARK -> copy.mark(CopyState.of(request.bytes()));
-            case RETIRE -> answer = ByteBuffer.allocate(storage.delete(copy.path()) ? 1 : 0);
+            case MARK -> found = copy.mark(CopyState.of(request.bytes()));
+            case RETIRE -> {
+                found = storage.delete(copy.path());
+                answer = ByteBuffer.allocate(found ? 1 : 0);
+            }
+        }
+        if (!found) {
+            // A drive that is not mounted may well have the copy.
+            reserved.requireDevice();
         }
         return answer;
     }
@@ -57,7 +69,7 @@ final class CopyStore {
         ByteBuffer encoded = header.with(header.state(), owner).encode();
         try (StoredFile file = storage.open(draft, Mode.READ_WRITE)) {
             file.write(0, encoded);
-            if (!file.digest(encoded.remaining()).equals(header.digest())) {
+            if (!file.holds(encoded.remaining(), header.digest())) {
                 throw new HintIOException(ErrorClass.IO, "the new copy does not match its checksum");
             }
             file.syncAndClose();

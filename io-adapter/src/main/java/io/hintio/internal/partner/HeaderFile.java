@@ -29,8 +29,9 @@ record HeaderFile(Storage storage, Path path) {
 
     /** Sets the state and syncs the file. A state that is already later is kept. Gives whether the file exists. */
     boolean mark(CopyState state) {
-        return Storage.found(() -> {
-            try (StoredFile file = storage.open(path, Mode.READ_WRITE)) {
+        Optional<StoredFile> found = storage.openUnlessMissing(path, Mode.READ_WRITE);
+        found.ifPresent(file -> {
+            try (file) {
                 ByteBuffer word = file.read(CopyHeader.STATE_OFFSET, CopyHeader.STATE_BYTES);
                 if (CopyState.of(word).compareTo(state) < 0) {
                     writeState(file, state);
@@ -39,6 +40,7 @@ record HeaderFile(Storage storage, Path path) {
                 file.syncAndClose();
             }
         });
+        return found.isPresent();
     }
 
     /** Durably takes the state back to {@code CURRENT}. */
@@ -57,9 +59,9 @@ record HeaderFile(Storage storage, Path path) {
     }
 
     private Optional<ByteBuffer> bytes() {
-        return Storage.unlessMissing(() -> {
-            try (StoredFile file = storage.open(path, Mode.READ)) {
-                return file.read(0, (int) Math.min(file.size(), MAX_HEADER_BYTES));
+        return storage.openUnlessMissing(path, Mode.READ).map(file -> {
+            try (file) {
+                return file.read(0, (int) Math.min(file.sizeAtOpen(), MAX_HEADER_BYTES));
             }
         });
     }

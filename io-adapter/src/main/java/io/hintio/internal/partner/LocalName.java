@@ -26,14 +26,25 @@ final class LocalName {
         if (!device.resolve(given).normalize().startsWith(device)) {
             throw refusal("the name escapes the device " + device);
         }
-        // The name is walked as it was given, since .. after a link leads to the parent of the link's target.
         Path name = Path.of(".", given);
-        Path root = RealPath.of(storage, device);
-        if (followLastLink || name.getParent() == null) {
-            return within(device, root, RealPath.below(storage, root, name));
+        // Links in the device's own path matter only to a name that has a link or .. too.
+        if (!given.contains("..")) {
+            Path spelt = device.resolve(name).normalize();
+            if (follow(storage, device, name, followLastLink).equals(spelt)) {
+                return within(device, device, spelt);
+            }
         }
-        Path directory = RealPath.below(storage, root, name.getParent());
-        return within(device, root, directory.resolve(name.getFileName()).normalize());
+        Path root = RealPath.of(storage, device);
+        return within(device, root, follow(storage, root, name, followLastLink));
+    }
+
+    /** The name is walked as it was given, since .. after a link leads to the parent of the link's target. */
+    private static Path follow(Storage storage, Path start, Path name, boolean followLastLink) {
+        return followLastLink || name.getParent() == null
+                ? RealPath.below(storage, start, name)
+                : RealPath.below(storage, start, name.getParent())
+                        .resolve(name.getFileName())
+                        .normalize();
     }
 
     private static String within(Path device, Path root, Path target) {

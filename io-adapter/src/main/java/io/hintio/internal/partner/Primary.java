@@ -14,6 +14,7 @@ import io.hintio.internal.runtime.Failures;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -60,7 +61,8 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
     private CopyHeader applyNote(CopyHeader seal, Optional<FileVersion> version) {
         boolean noted = seal.state() == CopyState.OPEN
                 && version.isPresent()
-                && !reserved.workFiles(notePrefix(version.get()) + ".").isEmpty();
+                && !startingWith(reserved.workFiles(), notePrefix(version.get()) + ".")
+                        .isEmpty();
         return noted ? seal.with(CopyState.CURRENT, "") : seal;
     }
 
@@ -70,7 +72,7 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
      */
     boolean holds(Digest digest) {
         try (StoredFile file = storage().open(path, Mode.READ)) {
-            return file.size() == digest.length() && file.digest(0).equals(digest);
+            return file.sizeAtOpen() == digest.length() && file.holds(0, digest);
         } catch (HintIOException failure) {
             if (Failures.is(failure, Errno.EIO, Errno.ENOENT)) {
                 return false;
@@ -111,7 +113,7 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
      */
     void withdrawReplacement() {
         reserved.changeLocked(() -> {
-            if (examine().sealIs(CopyState.CURRENT) && !hasWriter()) {
+            if (examine().sealIs(CopyState.CURRENT) && !hasWriter(reserved.sweepWorkFiles())) {
                 reserved.seal(name).unmark();
                 removeNotes();
             }
@@ -211,17 +213,19 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
     }
 
     private void writeSeal(CopyHeader copy, boolean unchanged) {
-        removeNotes();
-        CopyState state = !hasWriter() && unchanged ? CopyState.CURRENT : CopyState.OPEN;
+        List<Path> workFiles = removeNotes();
+        CopyState state = !hasWriter(workFiles) && unchanged ? CopyState.CURRENT : CopyState.OPEN;
         store(copy.seal(state), reserved.seal(name).path(), work -> admitWriters(work, copy));
     }
 
     /**
-     * Removes the notes durably. One that came back after a power loss would make the old seal count as unbroken, so
+     * Removes the notes durably, and gives the work files that it found alive. A note that came back after a power loss would make the old seal count as unbroken, so
      * newer data would look damaged.
      */
-    private void removeNotes() {
-        reserved.workFiles(key() + NOTE).forEach(storage()::delete);
+    private List<Path> removeNotes() {
+        List<Path> workFiles = reserved.sweepWorkFiles();
+        startingWith(workFiles, key() + NOTE).forEach(storage()::delete);
+        return workFiles;
     }
 
     /** Whoever may write the file has to be able to break its seal, and nobody else may read its checksum. */
@@ -237,8 +241,9 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
     }
 
     private void store(CopyHeader header, Path target, Consumer<Path> admit) {
-        Path work = reserved.newWorkFile("seal");
-        try (StoredFile file = storage().open(work, Mode.WRITE)) {
+        StoredFile file = reserved.openWorkFile("seal");
+        Path work = file.path();
+        try (file) {
             file.write(0, header.encode());
             admit.accept(work);
             file.syncAndClose();
@@ -273,9 +278,14 @@ record Primary(ReservedDirectory reserved, Path path, String name) {
         }
     }
 
-    private boolean hasWriter() {
-        return reserved.liveWorkFiles().stream()
-                .anyMatch(file -> file.getFileName().toString().startsWith(writerPrefix() + "."));
+    private boolean hasWriter(List<Path> workFiles) {
+        return !startingWith(workFiles, writerPrefix() + ".").isEmpty();
+    }
+
+    private static List<Path> startingWith(List<Path> files, String prefix) {
+        return files.stream()
+                .filter(file -> file.getFileName().toString().startsWith(prefix))
+                .toList();
     }
 
     private String writerPrefix() {

@@ -217,6 +217,7 @@ final class Recovery {
         // The device's directory may have been lost with its drive. The copy proves that it was a device, so it is safe
         // to create it again.
         SavedAccess.of(copy.header).restoreDevice(primary);
+        primary.reserved().sweepWorkFiles();
         Path work = primary.reserved().newWorkFile("restore");
         try {
             download(copy, work);
@@ -235,7 +236,7 @@ final class Recovery {
                 file.writeData(offset, copy.partner.read(primary.name(), skipped + offset));
                 offset += Digest.CHUNK_BYTES;
             } while (offset < expected.length());
-            if (!file.digest(0).equals(expected)) {
+            if (!file.holds(0, expected)) {
                 throw faultOf(copy, "fails its checksum");
             }
             file.syncAndClose();

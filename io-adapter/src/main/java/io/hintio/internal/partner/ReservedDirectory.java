@@ -18,6 +18,7 @@ import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 
@@ -31,13 +32,16 @@ record ReservedDirectory(Storage storage, Path device) {
     private static final String RETIRED = "retired";
     private static final String WORK = "work";
     private static final int MAX_STEM = 48;
+    private static final Pattern UNUSUAL_CHARACTER = Pattern.compile("[^A-Za-z0-9_.-]");
 
     /**
      * The name under which a file's copy, seal or tombstone is stored. It starts with the file's own name, so that
      * people can recognise it, and ends with a hash of the owner and the whole path, which makes it unique.
      */
     static String key(String owner, String name) {
-        String stem = name.substring(name.lastIndexOf('/') + 1).replaceAll("[^A-Za-z0-9_.-]", "_");
+        String stem = UNUSUAL_CHARACTER
+                .matcher(name.substring(name.lastIndexOf('/') + 1))
+                .replaceAll("_");
         return stem.substring(0, Math.min(MAX_STEM, stem.length())) + "-"
                 + UUID.nameUUIDFromBytes((owner + "\0" + name).getBytes(UTF_8));
     }
@@ -64,6 +68,10 @@ record ReservedDirectory(Storage storage, Path device) {
 
     Stream<CopyHeader> seals() {
         return headers(SEALS, Integer.MAX_VALUE);
+    }
+
+    boolean hasTombstones() {
+        return !storage.list(part(RETIRED), 1).isEmpty();
     }
 
     Stream<CopyHeader> tombstones(int atMost) {
@@ -112,17 +120,21 @@ record ReservedDirectory(Storage storage, Path device) {
         });
     }
 
-    /**
-     * Creates an empty work file that only this user can open, with this process's id in its name. It first removes the
-     * work files of processes that have died.
-     */
-    Path newWorkFile(String prefix) {
-        requirePart(part(WORK));
-        liveWorkFiles();
+    /** Creates and opens an empty work file that only this user can open, with this process's id in its name. */
+    StoredFile openWorkFile(String prefix) {
         long number = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
         Path file = part(WORK).resolve(prefix + CreatingProcess.SELF.infix() + number);
-        storage.createFile(file);
-        return file;
+        return Storage.unlessMissing(() -> storage.create(file)).orElseGet(() -> {
+            createParts();
+            return storage.create(file);
+        });
+    }
+
+    /** As {@link #openWorkFile}, but it closes the file. */
+    Path newWorkFile(String prefix) {
+        try (StoredFile file = openWorkFile(prefix)) {
+            return file.path();
+        }
     }
 
     /** The path of the work file with this name. The name is checked, because it may have come from another rank. */
@@ -133,18 +145,16 @@ record ReservedDirectory(Storage storage, Path device) {
         return part(WORK).resolve(fileName);
     }
 
-    /** The work files whose names start with the prefix, whether or not their processes still run. */
-    List<Path> workFiles(String prefix) {
-        return storage.list(part(WORK), Integer.MAX_VALUE).stream()
-                .filter(file -> file.getFileName().toString().startsWith(prefix))
-                .toList();
+    /** The work files, whether or not their processes still run. */
+    List<Path> workFiles() {
+        return storage.list(part(WORK), Integer.MAX_VALUE);
     }
 
     /** Removes the work files of dead processes, and gives the rest. */
-    List<Path> liveWorkFiles() {
+    List<Path> sweepWorkFiles() {
         Map<CreatingProcess, Boolean> alive = new HashMap<>();
         List<Path> live = new ArrayList<>();
-        for (Path file : workFiles("")) {
+        for (Path file : workFiles()) {
             String name = file.getFileName().toString();
             boolean kept = Primary.isUnchangedNote(name)
                     || CreatingProcess.of(name)
@@ -161,14 +171,17 @@ record ReservedDirectory(Storage storage, Path device) {
 
     /** Does the work under the device's lock, which excludes other threads, instances and processes. Keep it short. */
     <T> T locked(Supplier<T> work) {
-        requirePart(device.resolve(NAME));
-        return storage.locked(device.resolve(NAME).resolve("lock"), devicePermissions() & 0666, work);
+        Path lock = part("lock");
+        int permissions = storage.lstat(lock).map(FileInfo::permissions).orElseGet(this::createParts);
+        return storage.locked(lock, permissions & 0666, work);
     }
 
     /** Durably renames a file to a copy, a seal or a tombstone. */
     void moveIn(Path file, Path place) {
-        requirePart(Storage.parent(place));
-        storage.rename(file, place);
+        if (!Storage.found(() -> storage.rename(file, place))) {
+            createParts();
+            storage.rename(file, place);
+        }
     }
 
     /** As {@link #locked}, without a result. */
@@ -180,13 +193,10 @@ record ReservedDirectory(Storage storage, Path device) {
     }
 
     /**
-     * Creates the reserved directory and its subdirectories if this one of them is missing. They get the permissions of
-     * the device's directory whatever the umask, so that every user of the device can use them.
+     * Creates what is missing of the reserved directory and its subdirectories, and gives their permissions. Those are the
+     * device's whatever the umask, so that every user of the device can use them.
      */
-    private void requirePart(Path needed) {
-        if (storage.exists(needed)) {
-            return;
-        }
+    private int createParts() {
         requireDevice();
         int permissions = devicePermissions();
         for (Path directory : List.of(device.resolve(NAME), part(COPIES), part(SEALS), part(RETIRED), part(WORK))) {
@@ -194,6 +204,7 @@ record ReservedDirectory(Storage storage, Path device) {
                 storage.setPermissions(directory, permissions);
             }
         }
+        return permissions;
     }
 
     private int devicePermissions() {

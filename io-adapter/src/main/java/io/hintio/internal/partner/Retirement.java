@@ -53,7 +53,9 @@ record Retirement(Primary primary, List<Partner> partners) {
 
     /** Removes the copies that earlier deletes on this device had to leave behind, starting with this file's. */
     void catchUp() {
-        if (!partners.isEmpty() && partners.stream().allMatch(Partner::reachable)) {
+        if (!partners.isEmpty()
+                && partners.stream().allMatch(Partner::reachable)
+                && primary.reserved().hasTombstones()) {
             retireIfPending(primary.name());
             primary.reserved()
                     .tombstones(MAX_TOMBSTONES_PER_OPEN)

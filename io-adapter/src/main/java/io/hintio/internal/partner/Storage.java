@@ -67,7 +67,7 @@ final class Storage {
 
     /** The attributes of the name, without following a link at its end. Empty if there is no such name. */
     Optional<FileInfo> lstat(Path path) {
-        return unlessMissing(() -> call(NameCall.STAT, path, Namespace::stat));
+        return callUnlessMissing(NameCall.STAT, path, Namespace::stat);
     }
 
     /** As {@link #lstat}, but follows links. */
@@ -83,8 +83,7 @@ final class Storage {
 
     /** Empty if the name is missing or is no link. */
     Optional<Path> readLink(Path path) {
-        return unlessMissing(() -> call(NameCall.READLINK, path, Namespace::readLink))
-                .flatMap(target -> target);
+        return callUnlessMissing(NameCall.READLINK, path, Namespace::readLink).flatMap(target -> target);
     }
 
     /** The first entries of a directory, and none if it is missing. */
@@ -98,7 +97,7 @@ final class Storage {
             }
             return entries;
         };
-        return unlessMissing(() -> call(NameCall.LIST, directory, firstEntries)).orElse(List.of());
+        return callUnlessMissing(NameCall.LIST, directory, firstEntries).orElse(List.of());
     }
 
     /** Renames durably. */
@@ -178,15 +177,22 @@ final class Storage {
     }
 
     /** Makes an empty file that only this user can open. */
-    void createFile(Path path) {
-        open(path, Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE)).close();
+    StoredFile create(Path path) {
+        return open(path, Mode.WRITE.and(Mode.CREATE, Mode.EXCLUSIVE));
     }
 
     StoredFile open(Path path, Modes modes) {
+        return about(path, () -> openOwn(path, modes));
+    }
+
+    Optional<StoredFile> openUnlessMissing(Path path, Modes modes) {
+        return about(path, () -> unlessMissing(() -> openOwn(path, modes)));
+    }
+
+    private StoredFile openOwn(Path path, Modes modes) {
         Set<Mode> set = modes.toSet();
         OpenCall call = new OpenCall(nameOf(path), set, set.contains(Mode.CREATE) ? PRIVATE : Info.empty());
-        return new StoredFile(
-                path, about(path, () -> opener.openOwn(call, Caller.blocking())).file(), sessions);
+        return new StoredFile(path, opener.openOwn(call, Caller.blocking()).file(), sessions);
     }
 
     /** Does the work under the file's lock. The file is made with these permissions if it is missing. */
@@ -244,6 +250,10 @@ final class Storage {
 
     private <T> T call(NameCall kind, Path path, Place.Look<T> work) {
         return about(path, () -> place(path).call(kind, Caller.blocking(), work));
+    }
+
+    private <T> Optional<T> callUnlessMissing(NameCall kind, Path path, Place.Look<T> work) {
+        return about(path, () -> unlessMissing(() -> place(path).call(kind, Caller.blocking(), work)));
     }
 
     private void change(NameCall kind, Path path, Place.Change change) {

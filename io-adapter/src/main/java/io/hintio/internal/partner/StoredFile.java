@@ -35,18 +35,18 @@ record StoredFile(Path path, OpenFile file, Sessions sessions) implements AutoCl
         }
     }
 
-    long size() {
-        return Storage.about(path, file.calls()::size);
+    long sizeAtOpen() {
+        return file.descriptors().buffered().sizeAtOpen();
     }
 
-    /** The digest of everything from {@code start} on. */
-    Digest digest(long start) {
-        return digest(start, Long.MAX_VALUE, (chunk, offset) -> {});
+    /** Whether all that follows {@code start} has this digest. */
+    boolean holds(long start, Digest expected) {
+        return digest(start, expected.length() + 1, (chunk, offset) -> {}).equals(expected);
     }
 
     /** The digest of at most so many bytes. {@code each} borrows every chunk, with its distance from the start. */
     Digest digest(long start, long atMost, ObjLongConsumer<ByteBuffer> each) {
-        int wanted = (int) Math.max(1, Math.min(Digest.CHUNK_BYTES, size() - start + 1));
+        int wanted = (int) Math.min(Digest.CHUNK_BYTES, atMost + 1);
         BufferPool.Lease lease = file.resources().buffers().takeUpTo(wanted);
         try {
             ByteBuffer chunk = lease.buffer();

@@ -44,6 +44,20 @@ class LocalNamesTest extends PairedDevices {
     }
 
     @Test
+    void allNamesOfAFileShareItsCopyOnADeviceThatIsBehindALink() throws IOException {
+        Files.createSymbolicLink(Files.createDirectory(root.resolve("by")).resolve("label"), own);
+        useMaps("*:* by/label", "*:by/label *:partner");
+        Files.createSymbolicLink(own.resolve("absolute"), own.resolve("a"));
+        Files.createSymbolicLink(own.resolve("round"), Path.of("../own/a"));
+        write("local:a", REWRITE, COPY, OLD);
+
+        for (String name : List.of("a", "absolute", "round")) {
+            Files.delete(own.resolve("a"));
+            assertThat(read("local:" + name, COPY)).as(name).isEqualTo(OLD);
+        }
+    }
+
+    @Test
     void noFollowRefusesALinkWithinTheDevice() throws IOException {
         Files.createSymbolicLink(own.resolve("link"), Files.createFile(own.resolve("a")));
 
