@@ -72,11 +72,16 @@ public final class HintCommitProtocol extends FileCommitProtocol implements Seri
     public boolean deleteWithJob(FileSystem fileSystem, Path doomed, boolean recursive) {
         return unchecked(() -> {
             Table directory = Table.at(fileSystem.makeQualified(doomed), fileSystem.getConf());
-            if (recursive && directory != null && directory.isPlainDirectory() && isBesideTheTable(directory)) {
+            if (recursive && directory != null && isBesideTheTable(directory) && canWait(directory)) {
                 return overwritten().add(directory);
             }
             return fileSystem.delete(doomed, recursive);
         });
+    }
+
+    /** The job's own directory will be in the table, so a file or a link of the table's name must go first. */
+    private boolean canWait(Table doomed) throws IOException {
+        return !doomed.fileSystem().makeQualified(new Path(path)).equals(doomed.path()) || doomed.isPlainDirectory();
     }
 
     private boolean isBesideTheTable(Table directory) throws IOException {
@@ -137,7 +142,7 @@ public final class HintCommitProtocol extends FileCommitProtocol implements Seri
         }
         attempt = unchecked(() -> {
             Table table = requireNonNull(Table.at(new Path(path), context.getConfiguration()));
-            return new Job(table, jobId).begin("attempt-" + UUID.randomUUID());
+            return new Job(table, jobId).begin("_attempt-" + UUID.randomUUID());
         });
     }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hintio.hadoop.SteppedHost.Fault;
 import io.hintio.hadoop.internal.commit.Attempt;
 import io.hintio.hadoop.internal.commit.Job;
+import io.hintio.hadoop.internal.commit.MapReduceCommitter;
 import io.hintio.testing.Fixtures;
 import io.hintio.testing.Tmpfs;
 import java.io.IOException;
@@ -38,6 +39,7 @@ import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CommitterTest extends CommitFixture {
@@ -86,6 +88,46 @@ class CommitterTest extends CommitFixture {
                         "table/p=1/.part.crc",
                         "table/p=1/part");
         assertThat(visible()).isEqualTo(Map.of("table/p=1/part", "text"));
+    }
+
+    @Test
+    void noNameThatAPatternCouldReachInTheJobsDirectoryIsVisible() throws IOException {
+        MapReduceCommitter committer = new MapReduceCommitter(table(worker), context("job", 0, 0));
+        committer.setupJob(context("job", 0, 0));
+        committer.setupTask(context("job", 0, 0));
+        write(worker.fs, new Path(committer.getWorkPath(), "p=1/part"), "text");
+        committer.commitTask(context("job", 0, 0));
+
+        assertThat(leftovers()).hasSizeGreaterThan(3).allMatch(name -> name.matches(".*/[._][^/=]*"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"table, alias/a=1/b=1", "table/a=1, alias/b=1", "table/a=1/b=1/.., alias/b=1", "., alias/table/a=1/b=1"
+    })
+    void aPartitionThatLiesInTheTableByWayOfALinkIsOverwrittenWithIt(String target, String location)
+            throws IOException {
+        given(Map.of("table/a=1/b=1/old", "old"));
+        Files.createSymbolicLink(root.resolve("alias"), java.nio.file.Path.of(target));
+        Attempt attempt = begin();
+        write(worker.fs, staged(attempt, location + "/new"), "one");
+        write(worker.fs, staged(attempt, "table/a=1/b=2/new"), "two");
+
+        job.commit(List.of(attempt.commit()), Job.Style.APPEND, List.of(path("table"), path(location)), conf);
+
+        assertThat(visible()).isEqualTo(Map.of("table/a=1/b=1/new", "one", "table/a=1/b=2/new", "two"));
+        assertThat(leftovers()).isEmpty();
+    }
+
+    @Test
+    void aPartitionThatIsALinkIsReplacedAndItsTargetSpared() throws IOException {
+        given(Map.of("shared/old", "old"));
+        Files.createSymbolicLink(root.resolve("alias"), root.resolve("shared"));
+        Attempt attempt = begin();
+        write(worker.fs, staged(attempt, "alias/new"), "new");
+
+        job.commit(List.of(attempt.commit()), Job.Style.REPLACE_PARTITIONS, List.of(), conf);
+
+        assertThat(visible()).isEqualTo(Map.of("shared/old", "old", "alias/new", "new"));
     }
 
     @Test

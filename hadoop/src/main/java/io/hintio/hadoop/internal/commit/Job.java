@@ -118,16 +118,18 @@ public final class Job {
         Failures.run(() -> {
             Lanes.requireJob(store, directory);
             Set<Path> partitions = new HashSet<>();
-            List<Move> moves = movesOf(manifests, partitions);
+            List<Move> asGiven = movesOf(manifests, partitions);
             Set<Path> replaced = new HashSet<>();
             for (org.apache.hadoop.fs.Path name : emptied) {
                 replaced.add(store.local(name));
             }
             if (style == Style.REPLACE_PARTITIONS) {
-                replaced.addAll(thatGetFiles(partitions, moves));
+                replaced.addAll(thatGetFiles(partitions, asGiven));
             }
+            Spelling spelling = new Spelling(store, table, replaced);
+            List<Move> moves = spelling.of(asGiven);
             Publication publication = new Publication(store, table, directory, style != Style.REPLACE_FILES);
-            publish(publication, moves, withinTheTable(replaced, moves), conf);
+            publish(publication, moves, withinTheTable(spelling.replaced(), moves), conf);
             madeTable = false;
             publication.deleteReplaced();
             removeDirectory(moves, spent, !replaced.isEmpty());
@@ -174,11 +176,6 @@ public final class Job {
                 if (move.to().startsWith(table) && move.to().getNameCount() > table.getNameCount() + 1) {
                     within.add(table.resolve(move.to().getName(table.getNameCount())));
                 }
-            }
-        }
-        for (Path name : within) {
-            if (table.startsWith(name)) {
-                throw new IOException("cannot replace the partition " + name + ", which holds its own table " + table);
             }
         }
         return within;

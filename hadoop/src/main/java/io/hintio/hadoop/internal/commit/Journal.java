@@ -20,7 +20,7 @@ final class Journal {
     private Journal() {}
 
     static Path of(Path job) {
-        return job.resolve("swaps");
+        return job.resolve("_swaps");
     }
 
     static void write(Store store, Path table, Path job, List<Swap> swaps) throws IOException {

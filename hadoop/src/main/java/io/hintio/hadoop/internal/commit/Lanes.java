@@ -13,7 +13,8 @@ import org.slf4j.LoggerFactory;
 /**
  * The directories in which an attempt's files wait for the commit. Linux creates one file at a time in a directory, so
  * the files are dealt out among several. All attempts of a JVM share them, which saves each attempt their making, and
- * no two hosts contend for one.
+ * no two hosts contend for one. Lanes and files have hidden names, since a reader's pattern may reach into the job's
+ * directory.
  */
 final class Lanes {
     private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
@@ -49,7 +50,7 @@ final class Lanes {
     /** A name that no other file of the job has, and that ends as this one does. */
     Place next(Path name) {
         Lane lane = lanes[files % COUNT];
-        String unique = ofThisAttempt + "-" + files++ + "-" + endOf(name);
+        String unique = "_" + ofThisAttempt + "-" + files++ + "-" + endOf(name);
         return new Place(lane.path.resolve(unique), lane);
     }
 
@@ -81,7 +82,7 @@ final class Lanes {
         private boolean exists;
 
         Lane(int number) {
-            path = job.resolve(OF_THIS_JVM + "-" + number);
+            path = job.resolve("_" + OF_THIS_JVM + "-" + number);
         }
 
         /** It spares all attempts but the first a look at the lane. */

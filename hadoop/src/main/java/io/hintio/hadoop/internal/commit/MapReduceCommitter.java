@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * protocol would write straight into the table.
  */
 public final class MapReduceCommitter extends FileOutputCommitter {
-    private static final String MANIFEST = "task-";
+    private static final String MANIFEST = "_task-";
 
     private final Table table;
     private final Store store;
@@ -52,7 +52,7 @@ public final class MapReduceCommitter extends FileOutputCommitter {
     }
 
     private Path workOf(TaskAttemptContext context) {
-        return new Path(job.path(), String.valueOf(context.getTaskAttemptID()));
+        return new Path(job.path(), "_" + context.getTaskAttemptID());
     }
 
     private java.nio.file.Path manifestOf(TaskAttemptContext context) throws IOException {
@@ -127,7 +127,7 @@ public final class MapReduceCommitter extends FileOutputCommitter {
                     + " called in this JVM, which alone would know its files");
         }
         java.nio.file.Path name = manifestOf(context);
-        java.nio.file.Path draft = name.resolveSibling("draft-" + Lanes.uniqueWord());
+        java.nio.file.Path draft = name.resolveSibling("_draft-" + Lanes.uniqueWord());
         attempt.commit(manifest -> Failures.run(() -> store.write(draft, manifest)));
         Failures.run(() -> store.names().rename(draft, name));
         ended.add(context.getTaskAttemptID());
