@@ -151,7 +151,8 @@ public final class SoloSession implements Session {
         }
     }
 
-    private boolean nameLeadsElsewhere() {
+    /** Whether another file has the name now. Ask before the close. Blocks. */
+    public boolean nameLeadsElsewhere() {
         try {
             FileInfo named = mount().finish(
                             NameCall.STAT,

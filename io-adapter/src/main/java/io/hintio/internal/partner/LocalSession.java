@@ -1,5 +1,6 @@
 package io.hintio.internal.partner;
 
+import io.hintio.core.Errno;
 import io.hintio.core.FileAttributes;
 import io.hintio.core.HintIOException;
 import io.hintio.core.Hints;
@@ -25,6 +26,9 @@ abstract class LocalSession implements ReactiveSession {
     private final Protection protection;
     private final MountQueue queue;
     private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
+
+    /** Whether the name has passed to another file, whose seal and copies are not this writer's to change. */
+    private volatile boolean nameIsLost;
 
     private enum State {
         OPEN,
@@ -80,11 +84,15 @@ abstract class LocalSession implements ReactiveSession {
         Runnable copy = () -> {
             // In mode REPLACE the old file stays in place until the close, so it must keep its copy.
             if (protection.makesCopies() && !protection.has(Mode.REPLACE)) {
-                backup.stage(own.content(), CopyState.OPEN);
+                stage(backup, CopyState.OPEN);
                 backup.publish();
             }
         };
-        return new Steps(List.of(protection::supersedeAgain, copy), List.of(backup::discard));
+        Runnable supersede = () -> {
+            checkName();
+            supersedeAgain();
+        };
+        return new Steps(List.of(supersede, copy), List.of(backup::discard));
     }
 
     final Steps closing(boolean commit) {
@@ -101,7 +109,26 @@ abstract class LocalSession implements ReactiveSession {
                 List.of(this::giveUp, protection::afterFailedClose, backup::discard));
     }
 
+    private void checkName() {
+        nameIsLost = protection.writesInPlace() && own.nameLeadsElsewhere();
+    }
+
+    private void supersedeAgain() {
+        if (!nameIsLost) {
+            protection.supersedeAgain();
+        }
+    }
+
+    private void stage(Backup backup, CopyState copyState) {
+        if (nameIsLost) {
+            throw new HintIOException(Errno.ESTALE)
+                    .withReason("no partner copy can be made: another file has the name now, and lacks these writes");
+        }
+        backup.stage(own.content(), copyState);
+    }
+
     private void closeContent() {
+        checkName();
         state.set(State.ENDED);
         own.closeContent();
         state.set(State.UNCOMMITTED);
@@ -109,7 +136,7 @@ abstract class LocalSession implements ReactiveSession {
 
     private void prepare(Backup backup) {
         if (protection.makesCopies()) {
-            backup.stage(own.content(), CopyState.CURRENT);
+            stage(backup, CopyState.CURRENT);
         }
         protection.beforeRename();
     }
@@ -118,6 +145,7 @@ abstract class LocalSession implements ReactiveSession {
         state.set(State.ENDED);
         own.commit();
         protection.afterClose();
+        supersedeAgain();
         protection.release();
         backup.publish();
     }
@@ -131,8 +159,9 @@ abstract class LocalSession implements ReactiveSession {
         if (protection.has(Mode.DELETE_ON_CLOSE)) {
             protection.retirement().around(close);
         } else {
+            checkName();
             close.run();
-            protection.supersedeAgain();
+            supersedeAgain();
         }
     }
 

@@ -55,7 +55,9 @@ final class Protection {
      */
     void recover() {
         retirement().catchUp();
-        boolean startsAfresh = has(Mode.TRUNCATE) || has(Mode.REPLACE) || createsExclusively();
+        boolean startsAfresh = has(Mode.REPLACE)
+                || createsExclusively()
+                || (has(Mode.TRUNCATE) && (has(Mode.CREATE) || storage.exists(primary.path())));
         if (hinted && !startsAfresh) {
             Recovery.run(primary, partners, has(Mode.CREATE));
         }
@@ -123,8 +125,6 @@ final class Protection {
         if (!hinted && has(Mode.REPLACE)) {
             primary.supersede();
             supersedeCopies();
-        } else {
-            supersedeAgain();
         }
     }
 
@@ -133,7 +133,7 @@ final class Protection {
      * but another handle may have made a new copy since.
      */
     void supersedeAgain() {
-        if (!hinted && !has(Mode.READ) && !has(Mode.REPLACE) && primary.supersede()) {
+        if (!hinted && writesInPlace() && primary.supersede()) {
             supersedeCopies();
         }
     }
@@ -144,6 +144,10 @@ final class Protection {
         if (file != null) {
             storage.discard(file);
         }
+    }
+
+    boolean writesInPlace() {
+        return !has(Mode.READ) && !has(Mode.REPLACE);
     }
 
     boolean makesCopies() {

@@ -2,7 +2,9 @@ package io.hintio.internal.partner;
 
 import static io.hintio.testing.Fixtures.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hintio.BlockingFile;
 import io.hintio.ParallelFile;
 import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
@@ -12,6 +14,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -27,6 +31,40 @@ class SupersedingTest extends PairedDevices {
         write("local:a", Mode.WRITE, PLAIN, NEW);
         assertNewIsKept();
         assertThat(warnings()).contains("is not checked");
+    }
+
+    @Test
+    void aWriterOfTheFileThatWasReplacedSparesTheNewCopy() throws IOException {
+        for (Consumer<BlockingFile> end :
+                List.<Consumer<BlockingFile>>of(BlockingFile::close, BlockingFile::abort, BlockingFile::sync)) {
+            try (BlockingFile earlier = BlockingFile.open(io, "local:a", Mode.WRITE, PLAIN)) {
+                write("local:a", REPLACE, COPY, NEW);
+                end.accept(earlier);
+            }
+            Files.delete(own.resolve("a"));
+
+            assertThat(read("local:a", COPY)).isEqualTo(NEW);
+        }
+    }
+
+    @Test
+    void aWriterWhoseFileWasLostAndRestoredIsTold() throws IOException {
+        BlockingFile writer = BlockingFile.open(io, "local:a", Mode.WRITE, COPY);
+        Files.delete(own.resolve("a"));
+        assertThat(read("local:a", COPY)).isEqualTo(OLD);
+        writer.write(0, ByteBuffer.wrap(NEW));
+
+        assertThatThrownBy(writer::sync).hasMessageContaining("another file has the name");
+        assertThatThrownBy(writer::close).hasMessageContaining("another file has the name");
+    }
+
+    @Test
+    void aLostFileCanBeTruncatedWithoutBeingCreated() throws IOException {
+        Files.delete(own.resolve("a"));
+
+        write("local:a", Mode.WRITE.and(Mode.TRUNCATE), COPY, new byte[] {1});
+
+        assertThat(read("local:a", COPY)).containsExactly(1);
     }
 
     @Test
