@@ -27,7 +27,6 @@ import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -66,21 +65,20 @@ class PublishingByLinkTest {
     }
 
     @Test
-    void aFileThatTakesTheOldNameMeanwhileKeepsIt() throws IOException {
+    void aFileThatTakesTheOldNameMeanwhileIsTheOneThatMoves() throws IOException {
         Path log = Files.writeString(directory.resolve("log"), "old");
         Path newer = Files.writeString(directory.resolve("newer"), "new");
         try (HintIO io = linkingBy((link, existing) -> {
             Files.createLink(link, existing);
-            if (existing.equals(log)) {
-                Files.move(newer, log, StandardCopyOption.ATOMIC_MOVE);
-            }
+            Files.move(log, directory.resolve("theirs"));
+            Files.move(newer, log);
         })) {
             io.renameIfAbsent(log, directory.resolve("rotated")).block();
         }
 
-        assertThat(log).hasContent("new");
-        assertThat(directory.resolve("rotated")).hasContent("old");
-        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("log", "rotated");
+        assertThat(directory.resolve("theirs")).hasContent("old");
+        assertThat(directory.resolve("rotated")).hasContent("new");
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("theirs", "rotated");
     }
 
     @Test

@@ -30,6 +30,12 @@ final class ExclusiveRename {
     private final Path from;
     private final Path to;
 
+    /** What the old name had just before the link. */
+    private @Nullable FileInfo before;
+
+    /** What the new name had just after the link. Null if another program had already taken it from there. */
+    private @Nullable FileInfo linked;
+
     private ExclusiveRename(Mount mount, Namespace namespace, Path from, Path to) {
         this.mount = mount;
         this.namespace = namespace;
@@ -43,7 +49,9 @@ final class ExclusiveRename {
         if (!rename.inOneCall()) {
             // A link is made to the file that the client remembers, and not to the one that has the name.
             HiddenCaches.dropBeforeOpen(mount, namespace, from);
-            rename.leaveSharedName(rename.takeNewName());
+            rename.before = rename.find(from);
+            rename.takeNewName();
+            rename.leaveSharedName();
         }
     }
 
@@ -61,50 +69,41 @@ final class ExclusiveRename {
         return mount.trust().has(Property.EXCLUSIVE_RENAME) && namespace.renameIfAbsent(from, to);
     }
 
-    /** Gives the file, or null if another program has already taken it from its new name. */
     @SuppressWarnings("try") // the claim is only held
-    private @Nullable FileInfo takeNewName() throws IOException {
+    private void takeNewName() throws IOException {
         if (mount.trust().has(Property.EXCLUSIVE_LINK)) {
             link();
-            return requireHardLink();
-        }
-        try (NameClaim claim = NameClaim.take(mount, namespace, to)) {
-            link();
-        }
-        return requireSameFile();
-    }
-
-    /** If another host has moved the file first, or its directory is protected, the link is undone. */
-    private void leaveSharedName(@Nullable FileInfo linked) throws IOException {
-        try {
-            if (mount.trust().has(Trait.HANGS_ON_RENAMED_LINKS)) {
-                deleteOldName(linked);
-            } else {
-                moveOldNameAway(linked);
+            requireHardLink();
+        } else {
+            try (NameClaim claim = NameClaim.take(mount, namespace, to)) {
+                link();
             }
-        } catch (IOException | HintIOException failure) {
-            if (linked == null || !Failures.is(failure, Errno.ENOENT, Errno.EACCES, Errno.EPERM)) {
-                warn(from, failure);
-                return;
-            }
-            deleteOrWarn(to);
-            throw failure;
-        }
-    }
-
-    /** This can still hit a file that another host puts under the name between the two calls. */
-    private void deleteOldName(@Nullable FileInfo meant) throws IOException {
-        if (!isAnother(find(from), meant)) {
-            mount.count(NameCall.DELETE, 1);
-            namespace.deleteFile(from);
+            requireHardLink();
+            requireSameFile();
         }
     }
 
     /**
-     * A delete could hit a file that another host has just put under the name. So this first moves the name's file
-     * aside, which only one host can do, and puts it back if it is not the one that was meant.
+     * A delete could hit a file that another host has just put under the old name. So that name's file first moves aside,
+     * which only one host can do. If another host was first, or the directory is protected, the link is undone.
      */
-    private void moveOldNameAway(@Nullable FileInfo meant) throws IOException {
+    private void leaveSharedName() throws IOException {
+        Path held = from;
+        try {
+            if (!mount.trust().has(Trait.HANGS_ON_RENAMED_LINKS)) {
+                held = moveAside();
+            }
+            release(held);
+        } catch (IOException | HintIOException failure) {
+            if (held.equals(from) && linked != null && Failures.is(failure, Errno.ENOENT, Errno.EACCES, Errno.EPERM)) {
+                deleteOrWarn(to);
+                throw failure;
+            }
+            warn(held, failure);
+        }
+    }
+
+    private Path moveAside() throws IOException {
         Path aside = TemporaryNames.beside(from);
         mount.count(NameCall.RENAME, 1);
         try {
@@ -115,16 +114,25 @@ final class ExclusiveRename {
                 throw failure;
             }
         }
-        try {
-            if (isAnother(findAfresh(aside), meant)) {
-                mount.count(NameCall.LINK, 1);
-                namespace.createLink(from, aside);
+        return aside;
+    }
+
+    /**
+     * Removes the name. If it has another file than the linked one, then that one was taken or replaced before this call
+     * took effect, and the newcomer gets the new name.
+     */
+    private void release(Path held) throws IOException {
+        FileInfo found = findAfresh(held);
+        if (found != null && linked != null && !isSame(found, before) && !isSame(found, linked)) {
+            mount.count(NameCall.RENAME, 1);
+            namespace.rename(held, to);
+            // A rename between two names of one file does nothing.
+            if (held.equals(from) || find(held) == null) {
+                return;
             }
-        } catch (IOException | HintIOException failure) {
-            warn(aside, failure);
-            return;
         }
-        deleteOrWarn(aside);
+        mount.count(NameCall.DELETE, 1);
+        namespace.deleteFile(held);
     }
 
     private void deleteOrWarn(Path own) {
@@ -157,10 +165,10 @@ final class ExclusiveRename {
 
     /**
      * Some storage makes a symbolic link when it is asked for a hard one, and deleting the old name would then lose the
-     * file. Gives what has the new name, or null if another program has already taken it away.
+     * file.
      */
-    private @Nullable FileInfo requireHardLink() throws IOException {
-        FileInfo linked = find(to);
+    private void requireHardLink() throws IOException {
+        linked = find(to);
         if (linked != null
                 && linked.kind() == FileInfo.Kind.LINK
                 && !namespace.readLink(to).equals(namespace.readLink(from))) {
@@ -168,43 +176,44 @@ final class ExclusiveRename {
             namespace.deleteFile(to);
             throw unsupported("it made a symbolic link in place of a hard one", null);
         }
-        return linked;
     }
 
-    private @Nullable FileInfo requireSameFile() throws IOException {
-        FileInfo linked = requireHardLink();
-        FileInfo original = find(from);
-        if (original == null) {
-            return linked;
+    /** GlusterFS may report a link as made although another host's file has the name. */
+    private void requireSameFile() throws IOException {
+        FileInfo found = linked;
+        if (found != null && mayBeSame(found, before)) {
+            return;
         }
-        if (linked == null) {
+        FileInfo original = find(from);
+        if (original != null && found == null) {
             throw new HintIOException(
                     ErrorClass.IO, "the new name was gone right after the link, so the old name is kept");
         }
-        if (!isSame(linked, original)) {
-            // GlusterFS may report a link as made although another host's file has the name.
+        if (original != null && !mayBeSame(original, found)) {
             throw new HintIOException(
                     ErrorClass.FILE_EXISTS,
                     "another file has the new name, so the old name is kept",
                     Errno.EEXIST,
                     null);
         }
-        return linked;
     }
 
-    private boolean isAnother(@Nullable FileInfo found, @Nullable FileInfo meant) {
-        return found != null && meant != null && !isSame(found, meant);
+    private boolean isSame(FileInfo one, @Nullable FileInfo other) {
+        return other != null
+                && mayBeSame(one, other)
+                && (isNumbered() || one.modified().equals(other.modified()));
+    }
+
+    private boolean mayBeSame(FileInfo one, @Nullable FileInfo other) {
+        return other != null
+                && (isNumbered()
+                        ? one.identity().equals(other.identity())
+                        : one.kind() == other.kind() && one.size() == other.size());
     }
 
     /** Elsewhere inode numbers tell little, since FUSE's library may give each name of a file its own. */
-    private boolean isSame(FileInfo one, FileInfo other) {
-        boolean numbered =
-                mount.trust().has(Trait.SHARES_INODE_NUMBERS) || mount.volume().isLocal();
-        return one.identity().equals(other.identity())
-                || (!numbered
-                        && one.kind() == other.kind()
-                        && one.size() == other.size()
-                        && one.modified().equals(other.modified()));
+    private boolean isNumbered() {
+        return mount.trust().has(Trait.SHARES_INODE_NUMBERS) || mount.volume().isLocal();
     }
 
     private @Nullable FileInfo findAfresh(Path path) throws IOException {
