@@ -56,7 +56,7 @@ public final class Coverage {
 
     /** Where the last covered stretch starts. */
     public long lastExtentOffset() {
-        return window.offset() + (covered.previousClearBit(covered.length() - 1) + 1L << grainShift);
+        return window.offset() + ((covered.previousClearBit(covered.length() - 1) + 1L) << grainShift);
     }
 
     /** The covered stretches in ascending order, lazily, joined across holes of up to {@code largestHole} bytes. */
