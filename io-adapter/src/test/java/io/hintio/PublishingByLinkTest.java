@@ -27,6 +27,7 @@ import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A name is published by a hard link, on storage whose links are not what they should be. */
 class PublishingByLinkTest {
@@ -43,6 +45,10 @@ class PublishingByLinkTest {
 
     private interface Link {
         void make(Path link, Path existing) throws IOException;
+    }
+
+    private interface Step {
+        void run() throws IOException;
     }
 
     @Test
@@ -94,6 +100,61 @@ class PublishingByLinkTest {
         }
 
         assertThat(directory.toFile().list()).containsExactly("theirs");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNewcomerKeepsTheOldNameOnceTheFileWasTakenFromItsNewOne(boolean isDirectory) throws IOException {
+        Path job = Files.writeString(directory.resolve("job"), "first");
+        Path next = directory.resolve("next");
+        Files.writeString(isDirectory ? Files.createDirectory(next).resolve("part") : next, "second");
+        try (HintIO io = linkingBy((link, existing) -> {
+            Files.createLink(link, existing);
+            if (Files.exists(next)) {
+                Files.move(link, directory.resolve("taken"));
+                Files.delete(job);
+                Files.move(next, job);
+            }
+        })) {
+            io.renameIfAbsent(job, directory.resolve("ready")).block();
+        }
+
+        assertThat(directory.resolve("taken")).hasContent("first");
+        assertThat(isDirectory ? job.resolve("part") : job).hasContent("second");
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("taken", "job");
+    }
+
+    @Test
+    void aNewcomerDoesNotReplaceWhatAnotherHasPublishedUnderTheNewName() throws IOException {
+        Path job = Files.writeString(directory.resolve("job"), "first");
+        Path next = Files.writeString(directory.resolve("next"), "second");
+        Path ready = directory.resolve("ready");
+        Step rivals = () -> {
+            Files.move(ready, directory.resolve("taken"));
+            Files.writeString(ready, "a rival's");
+            Files.move(next, job, StandardCopyOption.REPLACE_EXISTING);
+        };
+        try (HintIO io = using(new OddDriver(Files::createLink, "rename", rivals))) {
+            io.renameIfAbsent(job, ready).block();
+        }
+
+        assertThat(ready).hasContent("a rival's");
+        assertThat(job).hasContent("second");
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("taken", "job", "ready");
+    }
+
+    @Test
+    void onUnknownStorageTheLoserOfTwoEqualRenamesLeavesTheFile() throws IOException {
+        try (SlowFs unknown = SlowFs.mount(directory, Duration.ZERO);
+                HintIO io = linkingBy((link, existing) -> Files.move(existing, link))) {
+            Path draft = Files.writeString(unknown.resolve("draft"), "commit");
+
+            assertThat(failureOf(io.renameIfAbsent(draft, unknown.resolve("name")))
+                            .errorClass())
+                    .isEqualTo(ErrorClass.NO_SUCH_FILE);
+
+            assertThat(unknown.backing().resolve("name")).hasContent("commit");
+        }
     }
 
     @Test
@@ -183,13 +244,13 @@ class PublishingByLinkTest {
     @EnumSource(names = {"ESTALE", "EIO", "ENOENT"})
     void aClaimThatCollidesWithTheRemovalOfAnotherIsMadeAgain(Errno errno) throws IOException {
         AtomicInteger failuresLeft = new AtomicInteger(2);
-        Runnable collide = () -> {
+        Step collide = () -> {
             if (failuresLeft.getAndDecrement() > 0) {
                 throw new HintIOException(errno);
             }
         };
         try (SlowFs unknown = SlowFs.mount(directory, Duration.ZERO);
-                HintIO io = using(new OddDriver(Files::createLink, collide))) {
+                HintIO io = using(new OddDriver(Files::createLink, "createDirectory", collide))) {
             Path name = unknown.resolve("name");
             Path second = Files.writeString(unknown.resolve("second"), "second");
 
@@ -208,7 +269,7 @@ class PublishingByLinkTest {
     }
 
     private static HintIO linkingBy(Link link, String... variablesAndValues) {
-        return using(new OddDriver(link, () -> {}), variablesAndValues);
+        return using(new OddDriver(link, "", () -> {}), variablesAndValues);
     }
 
     private static HintIO using(OddDriver driver, String... variablesAndValues) {
@@ -218,8 +279,8 @@ class PublishingByLinkTest {
                 .build();
     }
 
-    /** The nio driver, with no exclusive rename and another way to make a hard link. */
-    private record OddDriver(Link link, Runnable beforeNewDirectory) implements Driver {
+    /** The nio driver, with no exclusive rename, another way to make a hard link, and a step before one call. */
+    private record OddDriver(Link link, String call, Step beforeCall) implements Driver {
         @Override
         public String name() {
             return "odd";
@@ -257,8 +318,8 @@ class PublishingByLinkTest {
                         if (method.getName().equals("renameIfAbsent")) {
                             return false;
                         }
-                        if (method.getName().equals("createDirectory")) {
-                            beforeNewDirectory.run();
+                        if (method.getName().equals(call)) {
+                            beforeCall.run();
                         }
                         if (method.getName().equals("createLink")) {
                             link.make((Path) arguments[0], (Path) arguments[1]);

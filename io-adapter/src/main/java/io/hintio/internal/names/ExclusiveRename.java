@@ -96,15 +96,25 @@ final class ExclusiveRename {
             release(held);
         } catch (IOException | HintIOException failure) {
             if (held.equals(from) && linked != null && Failures.is(failure, Errno.ENOENT, Errno.EACCES, Errno.EPERM)) {
-                deleteOrWarn(to);
+                undoLink();
                 throw failure;
             }
             warn(held, failure);
         }
     }
 
+    /** Where links are not trusted, the name may be another host's, which has moved the same file there. */
+    private void undoLink() throws IOException {
+        FileInfo found = findAfresh(to);
+        if (found != null
+                && isSame(found, linked)
+                && (mount.trust().has(Property.EXCLUSIVE_LINK) || found.links() != 1)) {
+            deleteOrWarn(to);
+        }
+    }
+
     private Path moveAside() throws IOException {
-        Path aside = TemporaryNames.beside(from);
+        Path aside = TemporaryNames.neverSwept(from);
         mount.count(NameCall.RENAME, 1);
         try {
             namespace.rename(from, aside);
@@ -117,28 +127,59 @@ final class ExclusiveRename {
         return aside;
     }
 
-    /**
-     * Removes the name. If it has another file than the linked one, then that one was taken or replaced before this call
-     * took effect, and the newcomer gets the new name.
-     */
+    /** Removes the name, unless it has a newcomer in place of the linked file. */
     private void release(Path held) throws IOException {
         FileInfo found = findAfresh(held);
-        if (found != null && linked != null && !isSame(found, before) && !isSame(found, linked)) {
-            mount.count(NameCall.RENAME, 1);
-            namespace.rename(held, to);
-            // A rename between two names of one file does nothing.
-            if (held.equals(from) || find(held) == null) {
-                return;
-            }
+        if (found == null || isSame(found, before) || isSame(found, linked)) {
+            delete(held);
+        } else if (found.kind() != FileInfo.Kind.DIRECTORY && newNameIsUntouched()) {
+            moveNewcomer(held);
+        } else if (!held.equals(from)) {
+            putBack(held, found);
         }
+    }
+
+    private boolean newNameIsUntouched() throws IOException {
+        FileInfo found = findAfresh(to);
+        return found != null && isSame(found, linked);
+    }
+
+    /** The linked file was taken or replaced before this call took effect, so the call is about the newcomer. */
+    private void moveNewcomer(Path held) throws IOException {
+        mount.count(NameCall.RENAME, 1);
+        namespace.rename(held, to);
+        // A rename between two names of one file does nothing.
+        if (!held.equals(from) && find(held) != null) {
+            delete(held);
+        }
+    }
+
+    /** The call has taken effect before the newcomer came. */
+    private void putBack(Path held, FileInfo newcomer) {
+        try {
+            if (newcomer.kind() == FileInfo.Kind.DIRECTORY) {
+                mount.count(NameCall.RENAME, 1);
+                namespace.rename(held, from);
+            } else {
+                ofOwnFile(mount, namespace, held, from);
+            }
+        } catch (IOException | HintIOException failure) {
+            LOG.warn(
+                    "{}. It came there during a rename, and is now at {}",
+                    Failures.during("put a file back at", from.toString(), failure)
+                            .getMessage(),
+                    held);
+        }
+    }
+
+    private void delete(Path name) throws IOException {
         mount.count(NameCall.DELETE, 1);
-        namespace.deleteFile(held);
+        namespace.deleteFile(name);
     }
 
     private void deleteOrWarn(Path own) {
-        mount.count(NameCall.DELETE, 1);
         try {
-            namespace.deleteFile(own);
+            delete(own);
         } catch (IOException | HintIOException failure) {
             warn(own, failure);
         }
@@ -172,8 +213,7 @@ final class ExclusiveRename {
         if (linked != null
                 && linked.kind() == FileInfo.Kind.LINK
                 && !namespace.readLink(to).equals(namespace.readLink(from))) {
-            mount.count(NameCall.DELETE, 1);
-            namespace.deleteFile(to);
+            delete(to);
             throw unsupported("it made a symbolic link in place of a hard one", null);
         }
     }

@@ -17,11 +17,18 @@ final class TemporaryNames {
 
     private TemporaryNames() {}
 
-    /**
-     * A hidden, random name that starts like the target's. Bytes that are not valid text in this JVM's locale are left
-     * out, because the name is sent to the other ranks as a string.
-     */
+    /** A hidden, random name that starts like the target's. */
     static Path beside(Path target) {
+        return beside(target, THIS_WRITER);
+    }
+
+    /** The same for a file that may be another program's, which must outlast the clean-up after this process. */
+    static Path neverSwept(Path target) {
+        return beside(target, random());
+    }
+
+    /** Leaves out bytes that are no text in this JVM's locale, because the name is sent to other ranks as a string. */
+    private static Path beside(Path target, String writer) {
         StringBuilder name = new StringBuilder(".");
         target.getFileName()
                 .toString()
@@ -29,7 +36,7 @@ final class TemporaryNames {
                 .filter(letter -> letter != 0xFFFD)
                 .limit(MAX_STEM_CHARACTERS)
                 .forEach(name::appendCodePoint);
-        return target.resolveSibling(name + INFIX + THIS_WRITER + random());
+        return target.resolveSibling(name + INFIX + writer + random());
     }
 
     static boolean isWrittenBy(String writer, Path file) {
