@@ -78,25 +78,45 @@ record FileCopy(Name source, FileInfo before, Name target, Info hints, LongConsu
                 && access.unreadable().isEmpty();
     }
 
+    /** The open may restore a damaged file from its partner copy. Only a second open is then sure to read what is there. */
+    private Published publish(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
+        FileInfo found;
+        try (BlockingFile in = openSource()) {
+            found = source.hasPartnerCopy(hints) ? source.lstat() : before;
+            if (isUnchanged(before, found)) {
+                return publish(in, before, permissions, admit);
+            }
+        }
+        try (BlockingFile in = openSource()) {
+            return publish(in, found, permissions, admit);
+        }
+    }
+
+    private BlockingFile openSource() {
+        return source.open(Mode.READ, Contents.forSource(hints));
+    }
+
     /**
      * Copies the bytes, and lets {@code admit} act on the open copy. If the source has changed meanwhile, the copy may mix
      * old and new bytes, so this fails before the copy gets its name.
+     *
+     * @param original the source as it was before it was opened
      */
-    private Published publish(int permissions, BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
+    private Published publish(
+            BlockingFile in,
+            FileInfo original,
+            int permissions,
+            BiFunction<BlockingFile, FileAttributes, List<String>> admit) {
         Info creating = hints.with("file_perm", "0" + Integer.toOctalString(permissions));
-        try (BlockingFile in = source.open(Mode.READ, Contents.forSource(hints))) {
-            // The open may have restored a damaged file from its partner copy.
-            FileInfo original = source.hasPartnerCopy(hints) ? source.lstat() : before;
-            BlockingFile out = target.open(Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), creating);
-            return Contents.committing(out, () -> {
-                in.copyTo(out, progress);
-                FileAttributes now = source.attributes();
-                if (!isUnchanged(original, now.info())) {
-                    throw source.failure(ErrorClass.IO, "it changed while it was being copied");
-                }
-                return new Published(original, admit.apply(out, now));
-            });
-        }
+        BlockingFile out = target.open(Mode.WRITE.and(Mode.REPLACE, Mode.FRESH), creating);
+        return Contents.committing(out, () -> {
+            in.copyTo(out, progress);
+            FileAttributes now = source.attributes();
+            if (!isUnchanged(original, now.info())) {
+                throw source.failure(ErrorClass.IO, "it changed while it was being copied");
+            }
+            return new Published(original, admit.apply(out, now));
+        });
     }
 
     /**

@@ -132,6 +132,7 @@ public final class TreeCopy {
             try (Lanes lanes = new Lanes(FILES_PER_DIRECTORY)) {
                 directory.links.forEach(link -> lanes.run(() -> entries.copy(directory, link)));
             }
+            directory.links.clear();
             if (directory.parent == null) {
                 filled.complete(directory);
             } else if (crew.isAlone()) {
