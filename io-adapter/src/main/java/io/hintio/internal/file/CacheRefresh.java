@@ -48,7 +48,7 @@ final class CacheRefresh {
         }
     }
 
-    /** A sole handle is no exception, since others may have had the file open before it. */
+    /** Even a sole handle can find old pages, since others may have had the file open before it. */
     private static boolean mayKeepOldBytes(FileSpec spec) {
         Trust trust = spec.mount().trust();
         if (spec.isSoleHandle()) {

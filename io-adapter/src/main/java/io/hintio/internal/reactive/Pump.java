@@ -21,8 +21,11 @@ public final class Pump implements Outcome {
         boolean startNext(Outcome done);
     }
 
-    /** By default FUSE has twelve such writes on their way. Further threads only contend for the file's lock. */
-    private static final int WRITES_WITHIN = 16;
+    /**
+     * The most writes that one operation overlaps on FUSE, which by default has twelve on their way to its server.
+     * Further threads only contend for the file's lock.
+     */
+    private static final int MAX_OVERLAPPED_WRITES = 16;
 
     private final Operation operation;
     private final int maxInFlight;
@@ -42,7 +45,11 @@ public final class Pump implements Outcome {
     /** Runs all the source's tasks. The outcome has the first failure, and may be told before this returns. */
     public static void run(LoopFile file, Operation operation, Source source, Outcome outcome) {
         int depth = file.plain().isPipe() ? 1 : file.spec().driver().queueDepth();
-        new Pump(operation, operation.writtenEnd() > 0 ? Math.min(depth, WRITES_WITHIN) : depth, source, outcome)
+        new Pump(
+                        operation,
+                        operation.writtenEnd() > 0 ? Math.min(depth, MAX_OVERLAPPED_WRITES) : depth,
+                        source,
+                        outcome)
                 .fill();
     }
 
