@@ -30,7 +30,7 @@ import reactor.core.publisher.Mono;
  * <p>On a file that a group opened, every method is collective. Each behaves as {@link ParallelFile} describes: work
  * starts at each subscription, signals come on the file's event loop, and a cancel breaks the group. The methods that
  * write consist of several collective calls, so wait for one to end before making another collective call on the file.
- * Open the file in mode {@code REPLACE} if no reader may see it half written.
+ * Open the file in mode {@code REPLACE} if no reader may see it half written. Writing refuses the mode {@code APPEND}.
  */
 public final class Npy {
     private static final Codec<ByteBuffer> BYTES = Codec.of(MessageWriter::writeBytes, MessageReader::readBytes);
@@ -119,6 +119,7 @@ public final class Npy {
         Team team = Team.of(file);
         String kind = "the header of " + type + Arrays.toString(shape) + " (" + order + ")";
         return team.collective("write", kind, call -> {
+                    team.refuseAppend();
                     ByteBuffer header = NpyHeader.encode(type, order, Shapes.checked(shape));
                     FileArray<A> array = FileArray.at(file, header.remaining(), type, order, shape);
                     return check.apply(call, array)

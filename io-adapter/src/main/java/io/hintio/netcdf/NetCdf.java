@@ -49,7 +49,8 @@ public final class NetCdf {
 
     /**
      * Empties the file and makes it a netCDF file of this schema. It fails with {@code ARG} if the schema is invalid,
-     * and with {@code NOT_SAME} if the ranks' schemas differ; the file is then unchanged.
+     * with {@code NOT_SAME} if the ranks' schemas differ, and with {@code AMODE} in mode {@code APPEND}; the file is then
+     * unchanged.
      */
     public static Mono<NetCdf> create(ParallelFile file, Schema schema) {
         return Mono.defer(() -> new Opening(file).create(schema::draft)).map(NetCdf::new);

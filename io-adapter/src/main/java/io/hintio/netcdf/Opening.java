@@ -52,6 +52,7 @@ final class Opening {
                     if (loopFile.spec().has(Mode.READ)) {
                         throw new HintIOException(ErrorClass.READ_ONLY, "the file is not open for writing");
                     }
+                    team.refuseAppend();
                     return fromOneRank(call, () -> Mono.just(Alignment.of(loopFile)), Alignment.CODEC)
                             .map(alignment -> draft.get().layOut(alignment))
                             .delayUntil(header -> call.requireSame(Map.of("the schema's checksum", checksum(header))))

@@ -2,6 +2,7 @@ package io.hintio.array;
 
 import static io.hintio.array.ElementType.DOUBLE;
 import static io.hintio.array.ElementType.INT;
+import static io.hintio.core.Mode.APPEND;
 import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.READ_WRITE;
@@ -66,6 +67,18 @@ class NpyTest {
         assertThat(array.order()).isEqualTo(LITTLE_ENDIAN);
         assertThat(array.shape()).containsExactly(2, 3);
         assertThat(array.offset()).isEqualTo(10 + text.length());
+    }
+
+    @Test
+    void anArrayIsNotWrittenOverAFileThatWasOpenedToAppend() throws IOException {
+        byte[] old = npy(1, VALID, 24);
+        Files.write(path, old);
+
+        HintIOException failure = Fixtures.failureOf(
+                io.withFile(path, WRITE.and(APPEND), file -> Npy.write(file, INT, ArrayPart.whole(1), new int[1])));
+
+        assertThat(failure.errorClass()).isEqualTo(ErrorClass.AMODE);
+        assertThat(path).hasBinaryContent(old);
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import static io.hintio.array.ElementType.DOUBLE;
 import static io.hintio.array.ElementType.INT;
 import static io.hintio.array.ElementType.LONG;
 import static io.hintio.array.ElementType.SHORT;
+import static io.hintio.core.Mode.APPEND;
 import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.READ_WRITE;
@@ -74,6 +75,16 @@ class NetCdfTest extends NetCdfFixture {
         file.abort().block();
 
         assertThat(read("a", INT)).containsExactly(0, 0, 1, -1, -2_147_483_647, -2_147_483_647, 3, -3);
+    }
+
+    @Test
+    void aFileThatWasOpenedToAppendIsNotMadeAnew() {
+        create(SERIES, data -> data.writeAll(a(data, 0), b(data, 0)));
+
+        assertThat(Fixtures.failureOf(io.withFile(path, READ_WRITE.and(APPEND), file -> NetCdf.create(file, SERIES)))
+                        .errorClass())
+                .isEqualTo(ErrorClass.AMODE);
+        assertThat(recordsShown()).isOne();
     }
 
     @Test

@@ -299,6 +299,14 @@ public final class Team {
         }
     }
 
+    /** For a call that writes a file anew. Whoever asked to append expects the old content to stay. */
+    public void refuseAppend() {
+        if (file.spec().has(Mode.APPEND)) {
+            throw new HintIOException(
+                    ErrorClass.AMODE, "this call replaces the file's content, which the mode APPEND is to keep");
+        }
+    }
+
     HintIOException named(String operation, Throwable failure) {
         return Failures.during(operation, file.spec().name(), failure);
     }
