@@ -1,5 +1,6 @@
 package io.hintio.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,12 +29,14 @@ enum EntryFormat {
         @Override
         String line(FileInfo entry, Path shown, @Nullable Path target) {
             String path = text(shown) + (target == null ? "" : " -> " + text(target));
+            String owner = account(entry.owner());
+            String group = account(entry.group());
             String size = Long.toString(entry.size());
             String line = String.join(
                     " ",
                     mode(entry),
-                    entry.owner() + padding(entry.owner(), 8),
-                    entry.group() + padding(entry.group(), 8),
+                    owner + padding(owner, 8),
+                    group + padding(group, 8),
                     padding(size, 12) + size,
                     entry.modified().truncatedTo(ChronoUnit.SECONDS).toString(),
                     path);
@@ -60,8 +63,8 @@ enum EntryFormat {
                     .put(
                             "permissions",
                             Integer.toOctalString(010000 | entry.permissions()).substring(1))
-                    .put("owner", entry.owner())
-                    .put("group", entry.group())
+                    .put("owner", account(entry.owner()))
+                    .put("group", account(entry.group()))
                     .encode();
         }
     };
@@ -74,8 +77,23 @@ enum EntryFormat {
     /** The line without its end. {@code shown} is the entry's path as the user would write it, and {@code target} what a link holds. */
     abstract String line(FileInfo entry, Path shown, @Nullable Path target);
 
+    /** A backslash is doubled, so that no name looks like another one's escape. */
     private static String text(Path path) {
-        return isSpelled(path) ? path.toString() : escaped(bytesOf(path));
+        if (isSpelled(path)) {
+            return doubleBackslashes(path.toString());
+        }
+        return escaped(doubleBackslashes(new String(bytesOf(path), ISO_8859_1)).getBytes(ISO_8859_1));
+    }
+
+    private static String doubleBackslashes(String name) {
+        return name.replace("\\", "\\\\");
+    }
+
+    /** The library, like the JDK, spells a nameless account from 2^31 on as a negative number. Other commands do not. */
+    private static String account(String name) {
+        return name.startsWith("-") && name.matches("-[0-9]{1,10}")
+                ? Integer.toUnsignedString((int) Long.parseLong(name))
+                : name;
     }
 
     private static void put(JsonObject line, String key, Path path) {

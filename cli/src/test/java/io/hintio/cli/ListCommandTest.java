@@ -2,9 +2,11 @@ package io.hintio.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hintio.core.FileInfo;
 import io.hintio.testing.Child;
 import io.vertx.core.json.JsonObject;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +66,24 @@ class ListCommandTest {
         JsonObject entry = new JsonObject(lines.get(1));
         assertThat(entry.getString("path")).isEqualTo("o/a\n\033\"é\uFFFD");
         assertThat(entry.getString("path_base64")).isEqualTo("by9hChsiw6n/");
+    }
+
+    @Test
+    void aBackslashIsNotTakenForAnEscape() {
+        assertThat(lines("mkdir o; touch o/$'a\\n' 'o/a\\n' o/$'\\\\\\xff'; hintio list o"))
+                .map(line -> line.substring(line.indexOf(" o/") + 3))
+                .containsExactlyInAnyOrder("a\\n", "a\\\\n", "\\\\\\xff");
+    }
+
+    @Test
+    void aLargeAccountNumberIsNotNegative() {
+        FileInfo.Identity identity = new FileInfo.Identity(1, 1);
+        Path path = Path.of("f");
+        FileInfo entry = new FileInfo(
+                path, FileInfo.Kind.FILE, 0, Instant.EPOCH, Instant.EPOCH, 0, "-294967296", "-2", identity, 1);
+
+        assertThat(EntryFormat.values())
+                .allSatisfy(format -> assertThat(format.line(entry, path, null)).contains("4000000000", "4294967294"));
     }
 
     @Test
