@@ -4,6 +4,9 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point. A subcommand prints to its command line's writers, and throws to fail with one line. */
@@ -45,8 +48,22 @@ public final class Main {
                 // A file's name may start with @.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionStrategy(Main::run)
                 .setParameterExceptionHandler(ErrorReport::wrongUsage)
                 .setExecutionExceptionHandler(ErrorReport::failure);
+    }
+
+    /** The JVM has put U+FFFD for the bytes that it could not decode, so such an argument would name another file. */
+    private static int run(ParseResult parsed) {
+        for (String argument : parsed.originalArgs()) {
+            if (argument.indexOf('\uFFFD') >= 0) {
+                List<CommandLine> commands = parsed.asCommandLineList();
+                throw new ParameterException(
+                        commands.get(commands.size() - 1),
+                        argument + ": the locale cannot spell this name; set LC_ALL to one that can");
+            }
+        }
+        return new RunLast().execute(parsed);
     }
 
     /** Only the command that is asked for, if there is one, since picocli loads every class that a command names. */

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CopyCommandTest {
@@ -65,11 +66,30 @@ class CopyCommandTest {
                 .isEmpty();
     }
 
-    @Test
-    void aNameThatTheLocaleCannotSpellIsRefusedWithTheCause() {
-        assertThat(Shell.run(directory, "LC_ALL=C hintio copy source $'m\\xc3\\xbcller'")
-                        .err())
-                .contains("the locale cannot spell this name");
+    @ParameterizedTest
+    @CsvSource({"C, m\\xc3\\xbcller", "C.UTF-8, m\\xfcller"})
+    void aNameThatTheLocaleCannotSpellIsRefusedWithTheCause(String locale, String name) {
+        String script = "mkdir o; LC_ALL=%s hintio copy source o/$'%s' || ls o".formatted(locale, name);
+
+        Child.Result result = Shell.run(directory, script);
+
+        assertThat(result.err()).contains("the locale cannot spell this name");
+        assertThat(result.out()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"C, caf\\xc3\\xa9", "C.UTF-8, caf\\xe9"})
+    void aWorkingDirectoryThatTheLocaleCannotSpellLeadsNoCopyElsewhere(String locale, String name) {
+        String script = """
+                top=$PWD; mkdir -p tree o/$'%2$s'; cd o/*; export LC_ALL=%1$s
+                hintio copy -r "$top/tree" out || hintio copy "$top/source" "$top/copied" >&2
+                find .. -mindepth 1 | wc -l
+                """.formatted(locale, name);
+
+        Child.Result result = Shell.run(directory, script).succeeded();
+
+        assertThat(result.err()).contains("the locale cannot spell the working directory");
+        assertThat(result.out()).isEqualToIgnoringNewLines("1");
     }
 
     @Test

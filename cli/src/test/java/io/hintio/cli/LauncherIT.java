@@ -82,6 +82,16 @@ class LauncherIT {
     }
 
     @Test
+    void inTheCLocaleNamesAreUtf8() {
+        String script = "n=$'caf\\xc3\\xa9'; mkdir $n; cd $n; echo 1 >$n; LC_ALL=C ../link copy $n $n.2; cmp $n $n.2";
+
+        inDirectory(Child.of("bash", "-ec", script))
+                .env("JAVA_HOME", System.getProperty("java.home"))
+                .run()
+                .succeeded();
+    }
+
+    @Test
     void ranksThatStartTogetherShareOneBuildWhoseOutputAvoidsStdout() {
         List<Child.Running> ranks = IntStream.range(0, 4)
                 .mapToObj(rank -> launch("--version").start())

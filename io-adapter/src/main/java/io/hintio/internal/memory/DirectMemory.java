@@ -15,16 +15,28 @@ class DirectMemory {
 
     /** What the whole JVM has allocated and not yet freed, or 0 if it does not tell. */
     long usedBytes() {
-        return Gauge.USED.getAsLong();
+        try {
+            return Gauge.USED.getAsLong();
+        } catch (LinkageError unmanaged) {
+            return 0;
+        }
     }
 
     /** The value of {@code -XX:MaxDirectMemorySize}, or its default. */
     long limitBytes() {
-        long limit = ModuleLayer.boot().findModule("jdk.management").isPresent() ? Option.maxDirectMemorySize() : 0;
+        long limit;
+        try {
+            limit = Option.maxDirectMemorySize();
+        } catch (LinkageError unmanaged) {
+            limit = 0;
+        }
         return limit > 0 ? limit : Runtime.getRuntime().maxMemory();
     }
 
-    /** In a class of its own, since a trimmed runtime may lack the module. */
+    /**
+     * In a class of its own, since the JDK's management classes may fail to load: in a trimmed runtime, or where the locale
+     * cannot spell the working directory.
+     */
     private static final class Option {
         static long maxDirectMemorySize() {
             try {
@@ -44,11 +56,9 @@ class DirectMemory {
         static final LongSupplier USED = find();
 
         private static LongSupplier find() {
-            if (ModuleLayer.boot().findModule("java.management").isPresent()) {
-                for (BufferPoolMXBean pool : ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class)) {
-                    if (pool.getName().equals("direct")) {
-                        return pool::getMemoryUsed;
-                    }
+            for (BufferPoolMXBean pool : ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class)) {
+                if (pool.getName().equals("direct")) {
+                    return pool::getMemoryUsed;
                 }
             }
             return () -> 0;

@@ -24,6 +24,8 @@ import org.slf4j.Logger;
 public final class FileSystemTypes {
     private static final Logger LOG = Logs.named("io.hintio.hints");
     private static final String FORCE_VARIABLE = "ROMIO_FSTYPE_FORCE";
+    private static final boolean WORKING_DIRECTORY_IS_GARBLED =
+            System.getProperty("user.dir", "").indexOf('\uFFFD') >= 0;
 
     /**
      * The prefixes of ROMIO's drivers that hintio lacks. Sites' scripts use them, so they are accepted with a warning.
@@ -93,8 +95,7 @@ public final class FileSystemTypes {
             throw new HintIOException(ErrorClass.NO_SUCH_FILE, "the file name is empty", Errno.ENOENT, null);
         }
         if (lacksRules(prefix)) {
-            return new Parsed(
-                    Path.of(rest).toAbsolutePath(), null, warn("the prefix " + prefix + ": " + noRules(prefix)));
+            return new Parsed(absolute(Path.of(rest)), null, warn("the prefix " + prefix + ": " + noRules(prefix)));
         }
         FileSystemType type = prefix.isEmpty() ? forced : named(prefix);
         return new Parsed(absolute(Path.of(rest), type), type, prefix.isEmpty() ? forceWarning : "");
@@ -102,7 +103,17 @@ public final class FileSystemTypes {
 
     /** A file system that is not mounted does not hold the working directory, so its names start at its root. */
     private static Path absolute(Path path, @Nullable FileSystemType type) {
-        return type != null && type.onlyDriver().isPresent() ? Path.of("/").resolve(path) : path.toAbsolutePath();
+        return type != null && type.onlyDriver().isPresent() ? Path.of("/").resolve(path) : absolute(path);
+    }
+
+    /** The JVM knows its working directory only as text. If that is garbled, a relative name would lead elsewhere. */
+    static Path absolute(Path path) {
+        if (!path.isAbsolute() && WORKING_DIRECTORY_IS_GARBLED) {
+            throw new HintIOException(
+                    ErrorClass.BAD_FILE,
+                    "the locale cannot spell the working directory; set LC_ALL to one that can, or give a full path");
+        }
+        return path.toAbsolutePath();
     }
 
     /**

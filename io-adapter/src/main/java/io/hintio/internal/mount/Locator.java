@@ -47,7 +47,8 @@ public final class Locator {
 
     /** As {@link #examine}, for a file that hintio reads for itself. No prefix or variable applies to it. */
     Location examineConfiguration(Path path, Caller caller) {
-        return examine(new FileSystemTypes.Parsed(path.toAbsolutePath(), StandardFileSystem.ALL.get(0), ""), caller);
+        return examine(
+                new FileSystemTypes.Parsed(FileSystemTypes.absolute(path), StandardFileSystem.ALL.get(0), ""), caller);
     }
 
     private Location examine(FileSystemTypes.Parsed parsed, Caller caller) {
