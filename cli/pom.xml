@@ -102,6 +102,42 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- An installation's lib/native, so that the command need not unpack a library at each start. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <includeArtifactIds>jna,netty-transport-native-io_uring</includeArtifactIds>
+          <fileMappers>
+            <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+          </fileMappers>
+        </configuration>
+        <executions>
+          <execution>
+            <id>x86_64</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includes>**/linux-x86-64/*.so,**/*_x86_64.so</includes>
+              <outputDirectory>${project.build.directory}/native/x86_64</outputDirectory>
+              <markersDirectory>${project.build.directory}/unpacked/x86_64</markersDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>aarch64</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includes>**/linux-aarch64/*.so,**/*_aarch_64.so</includes>
+              <outputDirectory>${project.build.directory}/native/aarch64</outputDirectory>
+              <markersDirectory>${project.build.directory}/unpacked/aarch64</markersDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The tests of the jar and of the launcher. -->
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>

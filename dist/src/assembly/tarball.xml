@@ -21,32 +21,18 @@
       <outputDirectory>lib/spark</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
-    <file>
-      <source>${project.build.directory}/native/com/sun/jna/linux-x86-64/libjnidispatch.so</source>
-      <outputDirectory>lib/native/x86_64</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${project.build.directory}/native/META-INF/native/libnetty_transport_native_io_uring42_x86_64.so</source>
-      <outputDirectory>lib/native/x86_64</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${project.build.directory}/native/com/sun/jna/linux-aarch64/libjnidispatch.so</source>
-      <outputDirectory>lib/native/aarch64</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${project.build.directory}/native/META-INF/native/libnetty_transport_native_io_uring42_aarch_64.so</source>
-      <outputDirectory>lib/native/aarch64</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
   </files>
 
   <fileSets>
     <fileSet>
       <directory>${project.basedir}/../cli/src/main/dist</directory>
       <outputDirectory/>
+      <fileMode>0755</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../cli/target/native</directory>
+      <outputDirectory>lib/native</outputDirectory>
       <fileMode>0755</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

@@ -8,24 +8,25 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IExecutionExceptionHandler;
+import picocli.CommandLine.IParameterExceptionHandler;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 import reactor.core.Exceptions;
 
 /** Tells the user what went wrong, without a stack trace. */
-final class ErrorReport {
+final class ErrorReport implements IParameterExceptionHandler, IExecutionExceptionHandler {
     /** The exit status of a program that SIGPIPE has ended. Like such a program, the command then prints no message. */
     private static final int BROKEN_PIPE = 141;
-
-    private ErrorReport() {}
 
     static String line(Throwable failure) {
         String message = failure instanceof HintIOException ? failure.getMessage() : failure.toString();
         return "hintio: " + printable(String.valueOf(message));
     }
 
-    static int failure(Exception thrown, CommandLine command, ParseResult parsed) {
+    @Override
+    public int handleExecutionException(Exception thrown, CommandLine command, ParseResult parsed) {
         Throwable failure = Exceptions.unwrap(thrown);
         if (InheritedDescriptor.readerLeft(failure)) {
             return BROKEN_PIPE;
@@ -35,7 +36,8 @@ final class ErrorReport {
         return ExitCode.SOFTWARE;
     }
 
-    static int wrongUsage(ParameterException failure, String[] args) {
+    @Override
+    public int handleParseException(ParameterException failure, String[] args) {
         CommandLine command = failure.getCommandLine();
         List<String> near =
                 failure instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();

@@ -4,9 +4,6 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point. A subcommand prints to its command line's writers, and throws to fail with one line. */
@@ -42,28 +39,18 @@ public final class Main {
 
     /** The parser for these arguments. With none, it knows every command. */
     public static CommandLine commandLine(String... args) {
+        // A lambda that names a type of picocli would keep its largest class out of Java 17's class-data archive.
         CommandLine main = new CommandLine(new Main());
-        commandsFor(args).forEach(main::addSubcommand);
+        for (Class<?> command : commandsFor(args)) {
+            main.addSubcommand(command);
+        }
         return main
                 // A file's name may start with @.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExecutionStrategy(Main::run)
-                .setParameterExceptionHandler(ErrorReport::wrongUsage)
-                .setExecutionExceptionHandler(ErrorReport::failure);
-    }
-
-    /** The JVM has put U+FFFD for the bytes that it could not decode, so such an argument would name another file. */
-    private static int run(ParseResult parsed) {
-        for (String argument : parsed.originalArgs()) {
-            if (argument.indexOf('\uFFFD') >= 0) {
-                List<CommandLine> commands = parsed.asCommandLineList();
-                throw new ParameterException(
-                        commands.get(commands.size() - 1),
-                        argument + ": the locale cannot spell this name; set LC_ALL to one that can");
-            }
-        }
-        return new RunLast().execute(parsed);
+                .setExecutionStrategy(new SpellingCheck())
+                .setParameterExceptionHandler(new ErrorReport())
+                .setExecutionExceptionHandler(new ErrorReport());
     }
 
     /** Only the command that is asked for, if there is one, since picocli loads every class that a command names. */

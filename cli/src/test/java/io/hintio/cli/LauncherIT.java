@@ -59,8 +59,8 @@ class LauncherIT {
                 grep -q sound cli/src/main/A.java
                 sleep 1
                 mkdir cli/target
-                cp '%s' cli/target/hintio.jar
-                """.formatted(builds, JAR));
+                cp -r '%s' '%s' cli/target
+                """.formatted(builds, JAR, JAR.resolveSibling("native")));
         Files.createSymbolicLink(directory.resolve("link"), checkout.resolve("hintio"));
     }
 
@@ -79,6 +79,17 @@ class LauncherIT {
                         .succeeded()
                         .out())
                 .contains("uring", "posix", "nio", "lustre", "local");
+    }
+
+    @Test
+    void theCommandUnpacksNoLibrary() {
+        Machine.requireLinux();
+        Child.Result result = launch("hints", "file")
+                .env("JAVA_OPTS", "-Djava.io.tmpdir=/dev/null -Djna.nounpack=true")
+                .env("HINTIO_DRIVERS", "posix")
+                .run();
+
+        assertThat(result.succeeded().out()).startsWith("driver: posix");
     }
 
     @Test

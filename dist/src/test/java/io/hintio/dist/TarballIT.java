@@ -73,11 +73,11 @@ class TarballIT {
         String loaded = bash(directory, """
                         cp -a "$home" copy
                         copy/libexec/archive-classes >/dev/null
-                        JAVA_OPTS=-Xlog:class+load copy/bin/hintio drivers | grep 'io.hintio.HintIO '
+                        JAVA_OPTS=-Xlog:class+load copy/bin/hintio drivers | grep -E 'io.hintio.HintIO |picocli.CommandLine '
                         """).out();
         Child.Result stale = bash(directory, "touch copy/lib/hintio.jar; copy/bin/hintio --version");
 
-        assertThat(loaded).contains("shared objects file");
+        assertThat(loaded.lines()).hasSize(2).allMatch(line -> line.contains("shared objects file"));
         assertThat(stale.out() + stale.err()).matches("hintio \\d[^\n]*\n");
     }
 
