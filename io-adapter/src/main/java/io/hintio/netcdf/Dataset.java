@@ -65,10 +65,8 @@ final class Dataset {
     Mono<Void> write(List<Slice> slices, boolean whole) {
         return inTurn(() -> {
             Write write = new Write(slices);
-            return team.collective(
-                            "writeAll",
-                            whole ? "writeWhole of netCDF" : "writeAll of netCDF",
-                            call -> write.agree(call, whole))
+            String name = whole ? "writeWhole" : "writeAll";
+            return team.collective(name, name + " of netCDF", call -> write.agree(call, whole))
                     .delayUntil(all -> count())
                     .flatMap(write::transfer)
                     .then(Mono.defer(this::showWhatIsWhole));

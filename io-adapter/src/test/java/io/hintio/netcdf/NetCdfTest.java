@@ -227,7 +227,7 @@ class NetCdfTest extends NetCdfFixture {
                                         data.variable("v").from(ArrayPart.range(4, rank, 2), new int[2]))));
 
         assertThat(gap.errorClass()).isEqualTo(ErrorClass.ARG);
-        assertThat(gap).hasMessageContainingAll("the variable v", "no rank has the element [3]");
+        assertThat(gap).hasMessageContainingAll("writeWhole", "the variable v", "no rank has the element [3]");
         assertThat(path).doesNotExist();
     }
 
