@@ -16,6 +16,7 @@ import io.hintio.vertx.FileReadStream;
 import io.hintio.vertx.FileWriteStream;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
@@ -25,6 +26,7 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpClosedException;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.streams.Pipe;
 import io.vertx.core.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,13 +85,8 @@ class HttpPipeTest {
 
     private void handle(HttpServerRequest request) {
         String path = directory + request.path();
-        request.pause();
         Mono<Void> served = request.method().equals(HttpMethod.PUT)
-                ? io.withFile(
-                                path,
-                                Mode.WRITE.and(Mode.REPLACE),
-                                file -> mono(request.pipeTo(FileWriteStream.of(vertx, file))))
-                        .then(Mono.defer(() -> mono(request.response().end())))
+                ? upload(request).then(Mono.defer(() -> mono(request.response().end())))
                 : io.withFile(
                         path,
                         Mode.READ,
@@ -97,6 +94,16 @@ class HttpPipeTest {
                         file -> mono(FileReadStream.of(vertx, file)
                                 .pipeTo(request.response().setChunked(true))));
         served.subscribe(null, failure -> request.connection().close());
+    }
+
+    /** As in docs/integration.md. */
+    private Mono<Void> upload(HttpServerRequest request) {
+        Pipe<Buffer> body = request.pipe();
+        return io.withFile(
+                        directory + request.path(),
+                        Mode.WRITE.and(Mode.REPLACE),
+                        file -> mono(body.to(FileWriteStream.of(vertx, file))))
+                .doOnError(failure -> body.close());
     }
 
     @Test
@@ -147,6 +154,26 @@ class HttpPipeTest {
         Eventually.until("the file to close", () -> io.stats().openFiles() == 0);
         assertThat(served).hasContent("old");
         assertThat(directory.toFile().list()).containsExactly("served");
+    }
+
+    @Test
+    void anUploadThatBreaksOffBeforeItsFileIsOpenFailsAndLeavesNothing() {
+        Promise<Mono<Void>> begun = Promise.promise();
+        Promise<Void> left = Promise.promise();
+        port = listen(request -> {
+            request.connection().closeHandler(left::complete);
+            begun.complete(upload(request));
+        });
+        HttpClientRequest put = request(HttpMethod.PUT).await().setChunked(true).exceptionHandler(closed -> {});
+        put.write(Buffer.buffer("half of the new")).await();
+        Mono<Void> upload = begun.future().await();
+
+        put.connection().close();
+        left.future().await();
+
+        assertThatThrownBy(() -> upload.block(Duration.ofSeconds(30))).isInstanceOf(HttpClosedException.class);
+        assertThat(io.stats().openFiles()).isZero();
+        assertThat(directory).isEmptyDirectory();
     }
 
     @Test
