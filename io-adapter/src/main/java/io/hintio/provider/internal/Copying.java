@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Copies one file, link or directory, without its entries, by the default provider's rules. */
 final class Copying {
+    private static final int SET_ID_BITS = 06000;
     private static final int OWNER_BITS = 0700;
     private static final int OWNER_READS_AND_WRITES = 0600;
 
@@ -117,7 +118,7 @@ final class Copying {
             }
             case DIRECTORY -> {
                 deleteIf(replace, target);
-                NameCalls.createDirectory(target, permissions);
+                NameCalls.createDirectory(target, permissions & ~SET_ID_BITS);
             }
             case LINK -> {
                 ProviderPath linkTarget = NameCalls.readLink(source);

@@ -55,6 +55,18 @@ class RareUsesTest {
         same("nio", scratch, directory -> (int) copying.play(directory) & 0777);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {01700, 03750, 06750})
+    void aPlainCopyOfADirectoryKeepsNoSetIdBit(int mode) throws Exception {
+        Comparing.Scenario copying = directory -> {
+            Path source = Files.createDirectory(directory.resolve("source"));
+            Files.setAttribute(source, "unix:mode", mode);
+            return Files.getAttribute(Files.copy(source, directory.resolve("copy")), "unix:mode");
+        };
+
+        assertThat((int) same("posix", scratch, copying) & 07000).isEqualTo(mode & 01000);
+    }
+
     @Test
     void aDeletedFileIsCopiedThroughItsDescriptorWithItsAttributes() throws Exception {
         Object seen = same("posix", scratch, directory -> {
