@@ -35,7 +35,10 @@ public final class FilePointer {
         pointer.seek(position);
     }
 
-    /** Moves the pointer to the first byte of the view that lies past the end of the file, and gives that position. */
+    /**
+     * Moves the pointer to the first byte of the view that lies past the end of the file, and gives that position. A
+     * transfer that is subscribed before this has ended has no place yet, and fails with {@code ARG}.
+     */
     public Mono<Long> seekToEnd() {
         return pointer.seekToEnd();
     }

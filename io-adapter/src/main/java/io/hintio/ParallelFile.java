@@ -63,8 +63,8 @@ import reactor.core.publisher.Mono;
  *
  * <p>On a file that a group opened, the methods marked <b>collective</b> are called by every rank, in the same order.
  * They run one at a time and give all ranks the same outcome. Cancelling one breaks the group, and
- * later writes to bytes that another rank may still change are then refused. On a file opened alone they are ordinary
- * calls.
+ * later writes to bytes that another rank may still change are then refused. On a file opened alone they keep their
+ * order too, and are otherwise ordinary calls.
  */
 public final class ParallelFile extends TeamHandle {
     private final Handle handle;

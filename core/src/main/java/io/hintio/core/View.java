@@ -89,7 +89,10 @@ public final class View extends LayoutOwner {
         return checked(false, () -> Layout.of(this).repeat(strideBytes, count));
     }
 
-    /** This view's bytes and then those of {@code next}, which must all lie further into the file. */
+    /**
+     * This view's bytes and then those of {@code next}, which must all lie further into the file. A view may be nested
+     * 128 deep, and each call adds a level, so give a long list of pieces to {@link #of(List)}.
+     */
     public View followedBy(View next) {
         return checked(next.endless, () -> Layout.of(this).followedBy(Layout.of(next)));
     }

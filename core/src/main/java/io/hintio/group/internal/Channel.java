@@ -104,7 +104,8 @@ public final class Channel {
     /** Asks one rank, which need not be in any call. Questions from one rank arrive in subscription order. */
     public <Q, A> Mono<A> ask(int rank, Q question, Codec<Q> questions, Codec<A> answers) {
         return Reply.<ByteBuffer>from(member, loop, reply -> {
-                    HintIOException refusal = member.refusal(state);
+                    // The calls in line, a close included, may be waiting for this answer.
+                    HintIOException refusal = state.activity() != null ? member.brokenBy() : member.refusal(state);
                     if (refusal == null) {
                         state.requests().ask(rank, MessageWriter.encode(question, questions), reply);
                     } else {

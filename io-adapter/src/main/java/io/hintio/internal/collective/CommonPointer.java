@@ -62,7 +62,7 @@ public final class CommonPointer {
             int measurer = team.aggregators.get(0);
             return team.fence("seek")
                     .then(call.barrier())
-                    .then(call.rank() == measurer ? team.end() : Mono.just(0L))
+                    .then(call.rank() == measurer ? team.endIn(team.view()) : Mono.just(0L))
                     .flatMap(end -> call.broadcast(measurer, end, Codec.LONG))
                     .doOnNext(end -> moveTo(call, end));
         });

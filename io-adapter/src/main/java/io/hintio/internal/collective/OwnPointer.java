@@ -5,13 +5,18 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.View;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** A rank's individual file pointer. It moves at subscription, so transfers in flight together get successive ranges. */
 public final class OwnPointer {
     private static final String USE = "the individual file pointer";
+
+    /** The place of a transfer that was subscribed before a {@link #seekToEnd} had ended. */
+    private static final long UNKNOWN = -1;
 
     private final Team team;
 
@@ -29,6 +34,9 @@ public final class OwnPointer {
         final View view;
         final AtomicLong position = new AtomicLong();
         volatile boolean isConfirmed;
+
+        /** Stands for the {@code seekToEnd} that is still to set the position, if there is one. */
+        final AtomicReference<@Nullable Object> seeking = new AtomicReference<>();
 
         Course(View view) {
             this.view = view;
@@ -62,11 +70,26 @@ public final class OwnPointer {
             throw team.named("seek", refused);
         }
         moves.incrementAndGet();
+        course.seeking.set(null);
         course.position.set(target);
     }
 
     public Mono<Long> seekToEnd() {
-        return team.afterBacklog(team.end()).doOnNext(this::seek);
+        return Mono.defer(() -> {
+                    Course course = current;
+                    Object seek = new Object();
+                    course.seeking.set(seek);
+                    Mono<Long> moving = team.afterBacklog(team.endIn(course.view))
+                            .doOnNext(end -> {
+                                requireUsable(course);
+                                if (seek.equals(course.seeking.get())) {
+                                    moves.incrementAndGet();
+                                    course.position.set(end);
+                                }
+                            });
+                    return Mono.using(() -> seek, own -> moving, own -> course.seeking.compareAndSet(own, null));
+                })
+                .onErrorMap(failure -> team.named("seek", failure));
     }
 
     public Mono<Long> transfer(boolean write, ByteBuffer buffer) {
@@ -112,11 +135,18 @@ public final class OwnPointer {
     }
 
     private View range(Course course, long at, ByteBuffer buffer) {
+        requireUsable(course);
+        if (at == UNKNOWN) {
+            throw new HintIOException(ErrorClass.ARG, "the seekToEnd before it had not ended; wait for that first");
+        }
+        return course.view.slice(at, buffer.remaining());
+    }
+
+    private void requireUsable(Course course) {
         team.refuseIfSequential(USE);
         if (!course.isConfirmed) {
             throw new HintIOException(ErrorClass.ARG, "the setView before it has failed");
         }
-        return course.view.slice(at, buffer.remaining());
     }
 
     /**
@@ -130,6 +160,9 @@ public final class OwnPointer {
             int length = buffer.remaining();
             long move = moves.get();
             Course course = current;
+            if (course.seeking.get() != null) {
+                return transfer.apply(course, UNKNOWN);
+            }
             AtomicLong position = course.position;
             Mono<Long> earlier = kept.reclaim(length, move);
             Mono<Long> start = earlier != null ? earlier : Mono.just(position.getAndAdd(length));

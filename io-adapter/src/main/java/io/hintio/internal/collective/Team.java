@@ -36,6 +36,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Makes one rank's collective calls on a file. A file that one rank opened alone has a team of one. */
@@ -144,12 +145,18 @@ public final class Team {
             boolean write, String subject, Supplier<View> range, Supplier<Memory> memory, Consumer<Long> check) {
         String name = write ? "writeAll" : "readAll";
         return size() == 1
-                ? inLine(independently(name, write, range, memory)).doOnNext(check)
+                ? inLine(afterEarlierCalls(name, independently(name, write, range, memory)))
+                        .doOnNext(check)
                 : collective(
                         name,
                         name + subject,
                         call -> TwoPhase.transfer(call, file, aggregators, write, range.get(), memory.get())
                                 .doOnNext(check));
+    }
+
+    /** Submits both at once, so that the transfer also keeps its place before a later {@code setSize}. */
+    private Mono<Long> afterEarlierCalls(String name, Mono<Long> transfer) {
+        return Flux.merge(fence(name).cast(Long.class), transfer).single();
     }
 
     public Mono<Long> independently(boolean write, Supplier<View> range, Supplier<Memory> memory) {
@@ -282,9 +289,9 @@ public final class Team {
                 isDormant() ? Mono.empty() : new OperationMono(file, name, () -> new Fence(file, name)).then());
     }
 
-    /** Where the file ends, in bytes of the view. */
-    Mono<Long> end() {
-        return ControlOperations.size(file).map(size -> Layout.of(view).bytesBefore(size));
+    /** Where the file ends, in bytes of a view. */
+    Mono<Long> endIn(View through) {
+        return ControlOperations.size(file).map(size -> Layout.of(through).bytesBefore(size));
     }
 
     void requireOpen() {

@@ -10,7 +10,7 @@ final class Joined extends Layout {
     private final Layout second;
 
     Joined(Layout first, Layout second) {
-        super(first.size() + second.size(), first.start(), second.end(), Math.max(first.depth, second.depth) + 1);
+        super(first.size() + second.size(), first.start(), second.end(), around(Math.max(first.depth, second.depth)));
         this.first = first;
         this.second = second;
     }

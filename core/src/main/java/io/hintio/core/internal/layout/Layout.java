@@ -20,11 +20,16 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part, Joined 
     final int depth;
 
     Layout(long size, long start, long end, int depth) {
-        require(depth <= MAX_DEPTH, "the view is nested more than " + MAX_DEPTH + " deep");
         this.size = size;
         this.start = start;
         this.end = end;
         this.depth = depth;
+    }
+
+    /** The depth of a layout around one of this depth. A {@link Part} may be one deeper, since a transfer cuts any view. */
+    static int around(int depth) {
+        require(depth < MAX_DEPTH, "the view is nested more than " + MAX_DEPTH + " deep");
+        return depth + 1;
     }
 
     /** The layout of a view. */
@@ -71,7 +76,7 @@ public abstract sealed class Layout permits Block, Pieces, Repeat, Part, Joined 
      * @throws java.nio.BufferUnderflowException if words are missing
      */
     public static Layout decode(LongBuffer words) {
-        return decode(words, MAX_DEPTH);
+        return decode(words, MAX_DEPTH + 1);
     }
 
     private static Layout decode(LongBuffer words, int depthLeft) {

@@ -15,7 +15,7 @@ final class Repeat extends Layout {
                 Math.multiplyExact(unit.size(), count),
                 unit.start(),
                 Math.addExact(unit.end(), Math.multiplyExact(stride, count - 1)),
-                unit.depth + 1);
+                around(unit.depth));
         this.unit = unit;
         this.stride = stride;
         this.count = count;

@@ -8,6 +8,7 @@ import static io.hintio.core.Mode.WRITE;
 import static io.hintio.groups.calls.Job.assertFailed;
 import static io.hintio.groups.calls.Job.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hintio.ParallelFile;
 import io.hintio.core.Errno;
@@ -27,9 +28,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Signal;
@@ -63,6 +67,60 @@ class CollectiveCallsTest {
                                             .toList())));
             assertThat(endedOnAggregator).containsOnly(List.of(Kind.WRITE, Kind.SYNC, Kind.SYNC_DIRECTORY));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, disable", "1, enable", "2, disable"})
+    void transfersThatWereNotWaitedForKeepTheirOrderOnAnyNumberOfRanks(int size, String sieving) {
+        int pieces = 2000;
+        Info hints = Info.of("romio_ds_write", sieving).with("ind_wr_buffer_size", "512");
+        try (Job job = new Job(size)) {
+            List<String> seen = job.each(rank -> rank.with(path, NEW, hints, file -> {
+                View all = View.strided(rank.number(), 1, 2, pieces);
+                View last = all.slice(pieces - 1, 1);
+                return Mono.zip(
+                                file.writeAll(all, text("a".repeat(pieces))),
+                                file.writeAll(last, text("b")),
+                                Job.read(1, target -> file.readAll(last, target)),
+                                file.writeAll(last, text("c")))
+                        .map(results -> results.getT3());
+            }));
+            assertThat(seen).containsOnly("b");
+        }
+        assertThat(path).content().endsWith("c".repeat(size));
+    }
+
+    @Test
+    void aloneAWriteStillFollowsASetSizeThatFollowsAWriteAll() {
+        try (Job job = new Job(1)) {
+            job.rank(0).driver().on(Kind.WRITE).where(call -> call.offset() > 0).delay(SLOW);
+            job.onFile(
+                    path,
+                    NEW,
+                    (rank, file) -> Mono.when(
+                            file.writeAll(View.contiguous(1), text("gone")),
+                            file.setSize(0),
+                            file.write(0, text("kept"))));
+        }
+        assertThat(path).hasContent("kept");
+    }
+
+    @Test
+    void theDeepestViewThatCanBeMadeCanBeTransferred() {
+        try (Job job = new Job(2)) {
+            List<String> read = job.onFile(path, NEW, (rank, file) -> {
+                View deepest = IntStream.range(0, 128)
+                        .mapToObj(piece -> View.contiguous(2L * piece + rank, 1))
+                        .reduce(View::followedBy)
+                        .orElseThrow();
+                assertThatThrownBy(() -> deepest.followedBy(View.contiguous(999, 1)))
+                        .hasMessageContaining("nested more than 128 deep");
+                return file.writeAll(deepest, text(rank.toString().repeat(127)))
+                        .then(Job.read(3, target -> file.read(deepest, target)));
+            });
+            assertThat(read).containsExactly("000", "111");
+        }
+        assertThat(path).hasContent("01".repeat(127));
     }
 
     @Test

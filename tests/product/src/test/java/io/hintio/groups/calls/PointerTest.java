@@ -4,6 +4,7 @@ import static io.hintio.core.Mode.APPEND;
 import static io.hintio.core.Mode.CREATE;
 import static io.hintio.core.Mode.READ;
 import static io.hintio.core.Mode.READ_WRITE;
+import static io.hintio.core.Mode.REPLACE;
 import static io.hintio.core.Mode.SEQUENTIAL;
 import static io.hintio.core.Mode.WRITE;
 import static io.hintio.groups.calls.Job.read;
@@ -69,6 +70,45 @@ class PointerTest {
             assertThatThrownBy(() -> pointer.seek(-1)).hasMessageContaining("the position -1 is outside the view");
             assertThat(read(2, target -> file.read(0, target)).block()).isEqualTo("..");
         }
+    }
+
+    @Test
+    void aSeekToTheEndNeitherUndoesALaterMoveNorLetsALaterWriteLandOnOldBytes() throws IOException {
+        Files.writeString(path, "old");
+        try (HintIO io = HintIO.create()) {
+            ParallelFile file = io.open(path, READ_WRITE).block();
+            FilePointer pointer = file.pointer();
+            // On the file's loop, no seek can end between two subscriptions.
+            Mono<Long> onLoop = file.size();
+
+            Mono<Void> unwaited = Mono.whenDelayError(pointer.seekToEnd(), pointer.write(text("x")));
+            assertThat(failureOf(onLoop.then(unwaited))).hasMessageContaining("seekToEnd");
+            assertThat(pointer.position()).isEqualTo(3);
+
+            onLoop.then(Mono.when(pointer.seekToEnd(), Mono.fromRunnable(() -> pointer.seek(1))))
+                    .block();
+            assertThat(pointer.position()).isOne();
+
+            Mono.when(pointer.seekToEnd(), file.setView(View.strided(0, 1, 2))).block();
+            assertThat(pointer.position()).isZero();
+        }
+        assertThat(path).hasContent("old");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void closeWaitsForASharedWriteThatStandsBehindACollectiveCall(int size) {
+        try (Job job = new Job(size)) {
+            job.onFile(
+                    path,
+                    NEW.and(REPLACE),
+                    (rank, file) -> Mono.when(
+                            file.sharedPointer().writeOrdered(text("a")),
+                            file.sharedPointer().write(text("b")),
+                            file.close()));
+        }
+
+        assertThat(path).hasContent("a".repeat(size) + "b".repeat(size));
     }
 
     @Test
