@@ -14,6 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -170,8 +171,9 @@ class LauncherIT {
         assertThat(refused.err()).endsWith("java is Java 1.8.0_412; set JAVA_HOME to Java 17 or later\n");
     }
 
-    private Child launch(String argument) {
-        return inDirectory(Child.of(directory.resolve("link").toString(), argument))
+    private Child launch(String... arguments) {
+        Stream<String> link = Stream.of(directory.resolve("link").toString());
+        return inDirectory(Child.of(Stream.concat(link, Stream.of(arguments)).toArray(String[]::new)))
                 .env("JAVA_HOME", System.getProperty("java.home"))
                 .env("JAVA_OPTS", "");
     }
