@@ -73,17 +73,12 @@ public final class ParallelFile extends TeamHandle {
     private volatile @Nullable Team team;
 
     ParallelFile(Handle handle, LoopFile file) {
-        this(handle, file, new StreamCursor(file));
-    }
-
-    private ParallelFile(Handle handle, LoopFile file, StreamCursor cursor) {
-        super(file, cursor);
+        super(file, new StreamCursor(file));
         this.handle = handle;
         this.team = handle.session() instanceof ReactiveSession session
                 ? session.team().orElse(null)
                 : null;
         this.shared = team != null;
-        cursor.measureBy(this::size);
     }
 
     /** The name that it was opened with. */
@@ -337,7 +332,8 @@ public final class ParallelFile extends TeamHandle {
      * all ranks. On a file opened alone, later operations also wait for it.
      */
     public Mono<Void> setSize(long size) {
-        return shared ? team().setSize(size) : afterBacklog(ControlOperations.setSize(file(), size));
+        Mono<Void> resize = ControlOperations.setSize(file(), size);
+        return shared ? team().setSize(size) : Mono.defer(() -> team == null ? resize : team().resizeAlone(resize));
     }
 
     /** Reserves storage for the first {@code size} bytes, growing the file if it is smaller. Collective. */
@@ -387,7 +383,7 @@ public final class ParallelFile extends TeamHandle {
     public Mono<Hints> setInfo(Info info) {
         Mono<Void> change = shared
                 ? team().setInfo(info, this::hintsInForce)
-                : ControlOperations.changeHints(file(), hints -> hints.update(info, hintsInForce()));
+                : afterBacklog(ControlOperations.changeHints(file(), hints -> hints.update(info, hintsInForce())));
         return change.then(Mono.fromSupplier(this::hints));
     }
 
@@ -457,7 +453,7 @@ public final class ParallelFile extends TeamHandle {
     }
 
     private <T> Mono<T> afterBacklog(Mono<T> work) {
-        return Mono.defer(() -> team == null ? work : team().afterBacklog(work));
+        return file().backlog().after(work);
     }
 
     // Every use goes through these three, which tells a file that has an owner from one that an operator dropped.
@@ -480,11 +476,11 @@ public final class ParallelFile extends TeamHandle {
     }
 
     private Mono<Long> reading(Supplier<Operation> operation) {
-        return new OperationMono(file(), "read", operation);
+        return new OperationMono(file(), "read", file().backlog()::afterResize, operation);
     }
 
     private Mono<Long> writing(Supplier<Operation> operation) {
-        return new OperationMono(file(), "write", operation);
+        return new OperationMono(file(), "write", file().backlog()::afterResize, operation);
     }
 
     private @Nullable Platform platform() {

@@ -125,7 +125,7 @@ public final class Npy {
                     return check.apply(call, array)
                             .then(
                                     call.rank() == team.firstAggregator()
-                                            ? file.write(0, start.apply(header))
+                                            ? team.writeInCall(0, start.apply(header))
                                             : Mono.empty())
                             .thenReturn(array);
                 })
@@ -140,7 +140,7 @@ public final class Npy {
                 "write",
                 "the end of a .npy file",
                 call -> call.rank() == team.firstAggregator()
-                        ? file.write(0, header).then()
+                        ? team.writeInCall(0, header).then()
                         : Mono.<Void>empty());
     }
 
@@ -158,7 +158,8 @@ public final class Npy {
     private static Mono<ByteBuffer> checkedHeader(ParallelFile file) {
         ByteBuffer start = ByteBuffer.allocate(NpyHeader.MAX_BYTES);
         // ParallelFile.size waits for the collective calls in flight, so it would wait for this one for ever.
-        return file.read(0, start)
+        return Team.of(file)
+                .readInCall(0, start)
                 .then(ControlOperations.size(FileHandle.Parts.file(file)))
                 .map(size -> {
                     NpyHeader header = NpyHeader.decode(start.flip());

@@ -85,7 +85,7 @@ final class Dataset {
     }
 
     Mono<Void> readAlone(List<Slice> slices) {
-        return Mono.defer(() -> {
+        Mono<Void> read = Mono.defer(() -> {
                     requireCurrent();
                     if (!progress.isAllShown()) {
                         throw invalid(
@@ -94,6 +94,8 @@ final class Dataset {
                     return toRead(slices).readAlone(team);
                 })
                 .onErrorMap(HintIOException.class, failure -> named("read", failure));
+        // Where nothing is written the order cannot show, so the reads run side by side.
+        return loopFile.spec().has(Mode.READ) ? read : ofHandle.turns.takeAlone(read);
     }
 
     Mono<Void> sync() {
@@ -192,7 +194,7 @@ final class Dataset {
                 call -> call.rank() != team.firstAggregator()
                         ? Mono.<Void>empty()
                         : (shared ? ControlOperations.refresh(loopFile, "write") : Mono.empty())
-                                .then(file.write(offset, bytes.get()))
+                                .then(team.writeInCall(offset, bytes.get()))
                                 .then());
     }
 

@@ -80,7 +80,7 @@ final class Opening {
 
     private Mono<ByteBuffer> header(int atMost) {
         ByteBuffer bytes = ByteBuffer.allocate(atMost);
-        return file.read(0, bytes).flatMap(count -> {
+        return team.readInCall(0, bytes).flatMap(count -> {
             try {
                 HeaderReader.decode(bytes.flip());
                 return Mono.just(bytes.flip());

@@ -28,6 +28,11 @@ final class Turns {
                 this::leave);
     }
 
+    /** For work in which the other ranks have no part. */
+    <T> Mono<T> takeAlone(Mono<T> work) {
+        return Mono.using(this::join, turn -> turn.asMono().then(work), this::leave);
+    }
+
     private synchronized Sinks.Empty<Void> join() {
         Sinks.Empty<Void> turn = Sinks.empty();
         line.add(turn);

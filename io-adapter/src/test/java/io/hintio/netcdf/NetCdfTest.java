@@ -157,6 +157,26 @@ class NetCdfTest extends NetCdfFixture {
     }
 
     @Test
+    void aReadStandsBetweenTheCallsThatWereNotWaitedFor() {
+        create(SERIES, data -> data.writeAll(a(data, 0), b(data, 0)));
+        ParallelFile file = io.open(path, READ_WRITE).block();
+        NetCdf data = NetCdf.open(file).block();
+        Variable b = data.variable("b").record(0);
+        short[] seen = new short[1];
+
+        Mono.when(
+                        data.writeAll(whole(b, new short[] {7})),
+                        data.sync(),
+                        data.read(b.into(ArrayPart.whole(b.shape()), seen)),
+                        data.writeAll(whole(b, new short[] {8})),
+                        file.close())
+                .block();
+
+        assertThat(seen).containsExactly(7);
+        assertThat(read("b", SHORT)).containsExactly(8);
+    }
+
+    @Test
     void aCancelOfACallThatWaitsItsTurnBreaksTheGroup() {
         HintIOException failure = new Ranks(io, 2)
                 .failure(

@@ -6,6 +6,7 @@ import io.hintio.core.Mode;
 import io.hintio.core.View;
 import io.hintio.group.internal.Codec;
 import io.hintio.group.internal.CollectiveCall;
+import io.hintio.internal.reactive.Backlog;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -28,8 +29,8 @@ public final class CommonPointer {
     private final Team team;
     private final AtomicLong kept;
 
-    /** The collective calls that will move the pointer, and the independent ones that wait for those. */
-    private final Backlog movers = new Backlog();
+    /** The calls that a transfer at the pointer must not pass, and the transfers that wait for those. */
+    private final Backlog movers;
 
     private volatile long viewSize = Long.MAX_VALUE;
 
@@ -38,6 +39,7 @@ public final class CommonPointer {
 
     CommonPointer(Team team, long start) {
         this.team = team;
+        this.movers = new Backlog(team.file.loop());
         this.kept = new AtomicLong(start);
         if (team.rank() == KEEPER && team.size() > 1) {
             team.channel.serve(Codec.LONG, Codec.LONG, (rank, length) -> Mono.fromSupplier(() -> take(length)));
@@ -70,6 +72,7 @@ public final class CommonPointer {
 
     public Mono<Long> transfer(boolean write, ByteBuffer buffer) {
         KeptRange unfilled = new KeptRange();
+        Handover handover = handover(write);
         return independently(Mono.defer(() -> {
                     int length = lengthIfAllowed(write, buffer);
                     long move = moves.get();
@@ -80,17 +83,24 @@ public final class CommonPointer {
                             ? earlier
                             : reserve(length).cache(at -> FOREVER, refusal -> Duration.ZERO, () -> Duration.ZERO);
                     return KeptRange.unlessItSucceeds(
-                            start.flatMap(at ->
-                                    team.independently(write, () -> team.view().slice(at, length), buffer)),
+                            start.doOnNext(at -> handover.end())
+                                    .flatMap(at -> team.independently(
+                                            Runnable::run,
+                                            write,
+                                            () -> team.view().slice(at, length),
+                                            buffer)),
                             () -> unfilled.keep(start, length, move));
                 }))
+                .doFirst(handover::begin)
+                .doOnError(failure -> handover.end())
                 .onErrorMap(failure -> team.named(write ? "write" : "read", failure));
     }
 
     public Mono<Long> transferOrdered(boolean write, ByteBuffer buffer) {
         String name = write ? "writeOrdered" : "readOrdered";
         KeptRange unfilled = new KeptRange();
-        return collective(name, name, call -> {
+        Handover handover = handover(write);
+        Mono<Long> transfer = collective(name, name, call -> {
             long length = lengthIfAllowed(write, buffer);
             long move = moves.get();
             Mono<Long> earlier = unfilled.reclaim(length, move);
@@ -102,12 +112,18 @@ public final class CommonPointer {
                         call.onFailure(Mono.fromRunnable(() -> unfilled.keep(Mono.just(at), length, move)));
                         View range = team.view().slice(at, length);
                         return TwoPhase.transfer(
-                                call, team.file, team.aggregators, write, range, Team.memory(write, buffer));
+                                        call, team.file, team.aggregators, write, range, Team.memory(write, buffer))
+                                .doOnSuccess(count -> handover.end());
                     });
         });
+        return transfer.doFirst(handover::begin).doOnError(failure -> handover.end());
     }
 
-    /** Makes later independent calls wait for this collective one. */
+    private Handover handover(boolean write) {
+        return new Handover(team.file.plain().faults(), write);
+    }
+
+    /** Makes later independent calls wait for this one. */
     <T> Mono<T> moving(Mono<T> call) {
         return movers.track(call);
     }
@@ -117,7 +133,7 @@ public final class CommonPointer {
     }
 
     private <T> Mono<T> independently(Mono<T> work) {
-        return team.backlog.track(movers.inLine(team.file.loop(), work));
+        return team.backlog.track(movers.after(work));
     }
 
     void restart(CollectiveCall call, View next) {

@@ -4,11 +4,12 @@ import io.hintio.core.ErrorClass;
 import io.hintio.core.HintIOException;
 import io.hintio.core.View;
 import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** A rank's individual file pointer. It moves at subscription, so transfers in flight together get successive ranges. */
@@ -35,11 +36,19 @@ public final class OwnPointer {
         final AtomicLong position = new AtomicLong();
         volatile boolean isConfirmed;
 
-        /** Stands for the {@code seekToEnd} that is still to set the position, if there is one. */
-        final AtomicReference<@Nullable Object> seeking = new AtomicReference<>();
+        /** Stands for each {@code seekToEnd} that is still to set the position. */
+        final Set<Object> seeking = ConcurrentHashMap.newKeySet();
+
+        /** The count of moves after its last seek. */
+        volatile long lastSeek;
 
         Course(View view) {
             this.view = view;
+        }
+
+        /** A seek since {@code move} may have asked for the very place where a transfer left the pointer, and stays. */
+        boolean moveBack(long move, long from, long to) {
+            return lastSeek <= move && position.compareAndSet(from, to);
         }
     }
 
@@ -69,8 +78,8 @@ public final class OwnPointer {
         } catch (HintIOException refused) {
             throw team.named("seek", refused);
         }
-        moves.incrementAndGet();
-        course.seeking.set(null);
+        course.lastSeek = moves.incrementAndGet();
+        course.seeking.clear();
         course.position.set(target);
     }
 
@@ -78,24 +87,25 @@ public final class OwnPointer {
         return Mono.defer(() -> {
                     Course course = current;
                     Object seek = new Object();
-                    course.seeking.set(seek);
-                    Mono<Long> moving = team.afterBacklog(team.endIn(course.view))
+                    course.seeking.add(seek);
+                    Mono<Long> moving = team.backlog
+                            .after(team.endIn(course.view))
                             .doOnNext(end -> {
                                 requireUsable(course);
-                                if (seek.equals(course.seeking.get())) {
-                                    moves.incrementAndGet();
+                                if (course.seeking.contains(seek)) {
+                                    course.lastSeek = moves.incrementAndGet();
                                     course.position.set(end);
                                 }
                             });
-                    return Mono.using(() -> seek, own -> moving, own -> course.seeking.compareAndSet(own, null));
+                    return Mono.using(() -> seek, own -> moving, course.seeking::remove);
                 })
                 .onErrorMap(failure -> team.named("seek", failure));
     }
 
     public Mono<Long> transfer(boolean write, ByteBuffer buffer) {
         return advancing(buffer, (course, at) -> {
-            Mono<Long> transfer = team.independently(write, () -> range(course, at, buffer), buffer);
-            return course.isConfirmed ? transfer : team.inLine(transfer);
+            Executor line = course.isConfirmed ? team.backlog::afterResize : team.backlog::afterAll;
+            return team.independently(line, write, () -> range(course, at, buffer), buffer);
         });
     }
 
@@ -160,16 +170,15 @@ public final class OwnPointer {
             int length = buffer.remaining();
             long move = moves.get();
             Course course = current;
-            if (course.seeking.get() != null) {
+            if (!course.seeking.isEmpty()) {
                 return transfer.apply(course, UNKNOWN);
             }
-            AtomicLong position = course.position;
             Mono<Long> earlier = kept.reclaim(length, move);
-            Mono<Long> start = earlier != null ? earlier : Mono.just(position.getAndAdd(length));
+            Mono<Long> start = earlier != null ? earlier : Mono.just(course.position.getAndAdd(length));
             return start.flatMap(at -> KeptRange.unlessItSucceeds(
-                    transfer.apply(course, at).doOnNext(count -> position.compareAndSet(at + length, at + count)),
+                    transfer.apply(course, at).doOnNext(count -> course.moveBack(move, at + length, at + count)),
                     () -> {
-                        if (!position.compareAndSet(at + length, at)) {
+                        if (!course.moveBack(move, at + length, at)) {
                             kept.keep(start, length, move);
                         }
                     }));

@@ -18,11 +18,13 @@ import io.hintio.internal.file.WriteSieving;
 import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.memory.Memory;
 import io.hintio.internal.mount.StartedDriver;
+import io.hintio.internal.reactive.Backlog;
 import io.hintio.internal.reactive.Cleanup;
 import io.hintio.internal.reactive.ControlOperations;
 import io.hintio.internal.reactive.LoopFile;
 import io.hintio.internal.reactive.Operation;
 import io.hintio.internal.reactive.OperationMono;
+import io.hintio.internal.reactive.RangeOperation;
 import io.hintio.internal.reactive.Sieving;
 import io.hintio.internal.reactive.StrayWrites;
 import io.hintio.internal.runtime.Failures;
@@ -33,10 +35,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Makes one rank's collective calls on a file. A file that one rank opened alone has a team of one. */
@@ -44,7 +46,7 @@ public final class Team {
     final Channel channel;
     final LoopFile file;
     final List<Integer> aggregators;
-    final Backlog backlog = new Backlog();
+    final Backlog backlog;
 
     private final OwnPointer ownPointer;
     private final CommonPointer commonPointer;
@@ -53,6 +55,7 @@ public final class Team {
     public Team(Channel channel, LoopFile file, List<Integer> aggregators, long sizeAtOpen) {
         this.channel = channel;
         this.file = file;
+        this.backlog = file.backlog();
         this.aggregators = aggregators;
         long start = file.spec().has(Mode.APPEND) ? sizeAtOpen : 0;
         this.ownPointer = new OwnPointer(this, start);
@@ -119,14 +122,9 @@ public final class Team {
         return commonPointer;
     }
 
-    /** Runs an independent call after the collective transfers and shared-pointer work submitted so far. */
-    public <T> Mono<T> afterBacklog(Mono<T> work) {
-        return Mono.defer(() -> backlog.snapshot().then(work));
-    }
-
-    /** As {@link #afterBacklog}, for work that later calls must not overtake while it waits. */
-    <T> Mono<T> inLine(Mono<T> work) {
-        return backlog.inLine(file.loop(), work);
+    /** Changes the size of a file that was opened alone, between the transfers before it and those after. */
+    public Mono<Void> resizeAlone(Mono<Void> change) {
+        return commonPointer.moving(backlog.resize(change));
     }
 
     /**
@@ -145,7 +143,7 @@ public final class Team {
             boolean write, String subject, Supplier<View> range, Supplier<Memory> memory, Consumer<Long> check) {
         String name = write ? "writeAll" : "readAll";
         return size() == 1
-                ? inLine(afterEarlierCalls(name, independently(name, write, range, memory)))
+                ? independently(submit -> afterEarlierCalls(name, submit), name, write, range, memory)
                         .doOnNext(check)
                 : collective(
                         name,
@@ -155,25 +153,41 @@ public final class Team {
     }
 
     /** Submits both at once, so that the transfer also keeps its place before a later {@code setSize}. */
-    private Mono<Long> afterEarlierCalls(String name, Mono<Long> transfer) {
-        return Flux.merge(fence(name).cast(Long.class), transfer).single();
+    private void afterEarlierCalls(String name, Runnable submit) {
+        backlog.afterAll(() -> {
+            // What refuses the fence refuses the transfer too.
+            fence(name).onErrorComplete().subscribe();
+            submit.run();
+        });
     }
 
     public Mono<Long> independently(boolean write, Supplier<View> range, Supplier<Memory> memory) {
-        return independently(write ? "write" : "read", write, range, memory);
+        return independently(backlog::afterResize, write ? "write" : "read", write, range, memory);
     }
 
-    Mono<Long> independently(boolean write, Supplier<View> range, ByteBuffer buffer) {
-        return independently(write, range, () -> memory(write, buffer));
+    Mono<Long> independently(Executor line, boolean write, Supplier<View> range, ByteBuffer buffer) {
+        return independently(line, write ? "write" : "read", write, range, () -> memory(write, buffer));
     }
 
-    private Mono<Long> independently(String name, boolean write, Supplier<View> range, Supplier<Memory> memory) {
+    private Mono<Long> independently(
+            Executor line, String name, boolean write, Supplier<View> range, Supplier<Memory> memory) {
         return new OperationMono(
                 file,
                 name,
+                line,
                 () -> write
                         ? Sieving.write(file, range.get(), memory.get())
                         : Sieving.read(file, range.get(), memory.get()));
+    }
+
+    /** Reads for a collective call's part. {@code ParallelFile}'s calls could wait for that very call. */
+    public Mono<Long> readInCall(long offset, ByteBuffer target) {
+        return new OperationMono(file, "read", () -> RangeOperation.read(file, offset, memory(false, target)));
+    }
+
+    /** As {@link #readInCall}. */
+    public Mono<Long> writeInCall(long offset, ByteBuffer source) {
+        return new OperationMono(file, "write", () -> RangeOperation.write(file, offset, memory(true, source)));
     }
 
     static Memory memory(boolean write, ByteBuffer buffer) {
@@ -236,9 +250,7 @@ public final class Team {
 
     /** The last call, in which each rank closes its descriptors. */
     public Mono<Void> close(Function<CollectiveCall, Mono<Void>> part) {
-        return Mono.defer(() -> {
-                    return channel.lastCall("close", backlog.afterSnapshot(part));
-                })
+        return Mono.defer(() -> channel.lastCall("close", backlog.afterSnapshot(part)))
                 .doOnError(refused -> channel.close());
     }
 

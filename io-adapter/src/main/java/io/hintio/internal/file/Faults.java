@@ -107,7 +107,8 @@ public final class Faults {
     synchronized @Nullable HintIOException atClose(boolean whole) {
         if (broken == null && whole && heldBack.get() > 0) {
             return new HintIOException(
-                    ErrorClass.CLOSED, "a stream still held bytes, so the file is not whole; wait for its end first");
+                    ErrorClass.CLOSED,
+                    "a stream still held bytes, or a write was cancelled before it began, so the file is not whole");
         }
         if (broken != null || damage == null) {
             return broken;

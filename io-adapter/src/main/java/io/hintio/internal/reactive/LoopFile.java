@@ -30,6 +30,7 @@ public final class LoopFile implements Order {
 
     private final OpenFile plain;
     private final Loop loop;
+    private final Backlog backlog;
     private final @Nullable LoopCalls driverOnLoop;
     private final AtomicInteger pending = new AtomicInteger();
     private final AtomicInteger hopping = new AtomicInteger();
@@ -40,6 +41,7 @@ public final class LoopFile implements Order {
     private LoopFile(OpenFile plain, Loop loop) {
         this.plain = plain;
         this.loop = loop;
+        this.backlog = new Backlog(loop);
         this.driverOnLoop = loop.callsOf(plain.spec().driver());
         this.schedule = new Schedule(this, plain.spec().driver().queueDepth());
         this.calls = new CallQueue(this);
@@ -48,6 +50,10 @@ public final class LoopFile implements Order {
     /** The file's reactive side. If it has none yet, it gets one on this loop. */
     public static LoopFile of(OpenFile plain, Loop loop) {
         return (LoopFile) plain.orderOrElse(() -> new LoopFile(plain, loop));
+    }
+
+    public Backlog backlog() {
+        return backlog;
     }
 
     /** Queues a user's operation, or refuses it. The outcome is told once, on the loop unless that has ended. */

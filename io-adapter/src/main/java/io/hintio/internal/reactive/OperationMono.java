@@ -4,6 +4,7 @@ import io.hintio.core.HintIOException;
 import io.hintio.core.internal.signal.Escapes;
 import io.hintio.internal.runtime.Failures;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import reactor.core.publisher.Operators;
 public final class OperationMono extends Mono<Long> {
     private final LoopFile file;
     private final String name;
+    private final Executor line;
     private final Supplier<Operation> factory;
 
     /**
@@ -29,6 +31,15 @@ public final class OperationMono extends Mono<Long> {
 
     /** What the factory throws becomes the error, as part of the operation called {@code name}. */
     public OperationMono(LoopFile file, String name, Supplier<Operation> factory) {
+        this(file, name, Runnable::run, factory);
+    }
+
+    /**
+     * {@code line} decides when the operation is submitted. One that is cancelled meanwhile is submitted as cancelled, so
+     * that the file learns which bytes it lacks.
+     */
+    public OperationMono(LoopFile file, String name, Executor line, Supplier<Operation> factory) {
+        this.line = line;
         this.file = file;
         this.name = name;
         this.factory = factory;
@@ -64,9 +75,9 @@ public final class OperationMono extends Mono<Long> {
             }
             CompletableFuture<Void> earlier = bufferReturned;
             if (earlier == null) {
-                submit();
+                line.execute(this::submit);
             } else {
-                earlier.thenRun(this::submit);
+                earlier.thenRunAsync(this::submit, line);
             }
         }
 
@@ -75,8 +86,7 @@ public final class OperationMono extends Mono<Long> {
             try {
                 made = factory.get();
             } catch (Throwable invalid) {
-                Escapes.signalError(
-                        subscriber, Failures.during(name, file.spec().name(), invalid));
+                ended(0, Failures.during(name, file.spec().name(), invalid));
                 return;
             }
             operation = made;

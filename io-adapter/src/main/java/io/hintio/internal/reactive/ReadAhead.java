@@ -111,7 +111,7 @@ public final class ReadAhead<T> extends Operation implements Subscription {
         }
         long before = demand.getAndAccumulate(count, Operators::addCap);
         if (!submitted.getAndSet(true)) {
-            file.submit(this, this::signalEnd);
+            file.backlog().afterResize(() -> file.submit(this, this::signalEnd));
         } else if (before == 0) {
             wake();
         }

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
@@ -18,7 +17,6 @@ import reactor.core.publisher.Mono;
  */
 public final class StreamCursor {
     private final LoopFile file;
-    private Supplier<Mono<Long>> size;
 
     private @Nullable Map<Turn, Runnable> waiting;
     private @Nullable Turn current;
@@ -31,12 +29,6 @@ public final class StreamCursor {
 
     public StreamCursor(LoopFile file) {
         this.file = file;
-        this.size = () -> ControlOperations.size(file);
-    }
-
-    /** Sets how the end of the file is found in mode {@code APPEND}. Called before the first write. */
-    public void measureBy(Supplier<Mono<Long>> size) {
-        this.size = size;
     }
 
     /** Writes the source in a turn of its own, for each subscription. */
@@ -98,7 +90,7 @@ public final class StreamCursor {
             if (!file.spec().has(Mode.APPEND)) {
                 return Mono.just(position);
             }
-            return size.get().map(end -> {
+            return ControlOperations.size(file).map(end -> {
                 if (file.plain().descriptors().buffered().kind() != DriverFile.Kind.REGULAR) {
                     // A pipe or a device has no size to append at.
                     return position;

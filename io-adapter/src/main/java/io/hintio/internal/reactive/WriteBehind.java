@@ -15,6 +15,7 @@ import io.hintio.internal.memory.BufferMemory;
 import io.hintio.internal.runtime.Failures;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
@@ -70,7 +71,12 @@ public final class WriteBehind extends Operation implements Intake.Owner {
     }
 
     private Mono<Long> run() {
-        return new OperationMono(file, "write", () -> this).onErrorResume(error -> Escapes.error(asReported(error)));
+        // An appender waits for the backlog before it claims the end, since the backlog may wait for another rank's
+        // claim.
+        Executor line =
+                turn != null && file.spec().has(Mode.APPEND) ? file.backlog()::afterAll : file.backlog()::afterResize;
+        return new OperationMono(file, "write", line, () -> this)
+                .onErrorResume(error -> Escapes.error(asReported(error)));
     }
 
     @SuppressWarnings("ReferenceEquality") // the very exception that the source signalled

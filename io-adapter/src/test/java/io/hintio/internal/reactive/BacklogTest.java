@@ -1,4 +1,4 @@
-package io.hintio.internal.collective;
+package io.hintio.internal.reactive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +10,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 class BacklogTest {
-    private final Backlog backlog = new Backlog();
+    private final Backlog backlog = new Backlog(Runnable::run);
 
     /** If each snapshot listed the work before it, these would need hundreds of gigabytes. */
     @Test
