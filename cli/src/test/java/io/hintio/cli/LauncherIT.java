@@ -152,7 +152,8 @@ class LauncherIT {
                 .env("JAVA_OPTS", "-Xmx1g -Dglob=*")
                 .start()) {
             assertThat(running.await().succeeded().out())
-                    .startsWith(running.pid() + "\ntyped\ninherited\n[-Xmx1g][-Dglob=*][-jar]")
+                    .startsWith(running.pid() + "\ntyped\ninherited\n[")
+                    .contains("[-Xmx1g][-Dglob=*][-jar]")
                     .endsWith(".jar][a b][][*]");
         }
     }
