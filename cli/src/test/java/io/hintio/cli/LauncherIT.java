@@ -152,8 +152,7 @@ class LauncherIT {
                 .env("JAVA_OPTS", "-Xmx1g -Dglob=*")
                 .start()) {
             assertThat(running.await().succeeded().out())
-                    .startsWith(running.pid() + "\ntyped\ninherited\n[")
-                    .contains("[-Xmx1g][-Dglob=*][-jar]")
+                    .startsWith(running.pid() + "\ntyped\ninherited\n" + libraryOptions() + "[-Xmx1g][-Dglob=*][-jar]")
                     .endsWith(".jar][a b][][*]");
         }
     }
@@ -170,6 +169,17 @@ class LauncherIT {
         assertThat(refused.exitCode()).isOne();
         assertThat(refused.out()).isEmpty();
         assertThat(refused.err()).endsWith("java is Java 1.8.0_412; set JAVA_HOME to Java 17 or later\n");
+    }
+
+    /** As the stand-in for Java prints them. They come before the user's options, which can so override them. */
+    private String libraryOptions() throws IOException {
+        File[] homes = checkout.resolve("target/launcher").toFile().listFiles(File::isDirectory);
+        assertThat(homes).hasSize(1);
+        String processor = Child.of("uname", "-m").run().succeeded().out().strip();
+        Path libraries = homes[0].toPath().toRealPath().resolve("lib/native/" + processor);
+        return Files.isDirectory(libraries)
+                ? "[-Djava.library.path=" + libraries + "][-Djna.boot.library.path=" + libraries + "]"
+                : "";
     }
 
     private Child launch(String... arguments) {
