@@ -24,33 +24,20 @@ import io.hintio.testing.Fixtures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Signal;
 
-class CollectiveCallsTest {
+class CollectiveCallsTest extends OneFileFixture {
     private static final Modes NEW = READ_WRITE.and(CREATE);
     private static final Duration SLOW = Duration.ofMillis(100);
-
-    @TempDir
-    Path directory;
-
-    Path path;
-
-    @BeforeEach
-    void name() {
-        path = directory.resolve("f");
-    }
 
     @Test
     void aSyncFollowsAWriteAllThatWasNotWaitedForAndEndsOnlyAfterTheAggregators() {

@@ -25,29 +25,16 @@ import io.hintio.testing.DriverCall.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-class PointerTest {
+class PointerTest extends OneFileFixture {
     private static final Modes NEW = READ_WRITE.and(CREATE);
-
-    @TempDir
-    Path directory;
-
-    Path path;
-
-    @BeforeEach
-    void name() {
-        path = directory.resolve("f");
-    }
 
     @Test
     void theIndividualPointerWalksTheViewAndStopsAtTheEndOfTheFile() throws IOException {

@@ -21,16 +21,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,21 +36,11 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Calls that are subscribed to one after another, while those before them have not reached the file yet. */
-class UnwaitedCallsTest {
+class UnwaitedCallsTest extends OneFileFixture {
     private static final Modes NEW = READ_WRITE.and(CREATE);
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final HintIO io = HintIO.create();
-
-    @TempDir
-    Path directory;
-
-    Path path;
-
-    @BeforeEach
-    void name() {
-        path = directory.resolve("f");
-    }
 
     @AfterEach
     void close() {
