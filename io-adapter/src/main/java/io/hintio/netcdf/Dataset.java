@@ -94,8 +94,7 @@ final class Dataset {
                     return toRead(slices).readAlone(team);
                 })
                 .onErrorMap(HintIOException.class, failure -> named("read", failure));
-        // Where nothing is written the order cannot show, so the reads run side by side.
-        return loopFile.spec().has(Mode.READ) ? read : ofHandle.turns.takeAlone(read);
+        return ofHandle.inOrder(read);
     }
 
     Mono<Void> sync() {

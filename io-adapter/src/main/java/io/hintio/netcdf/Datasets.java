@@ -33,6 +33,11 @@ final class Datasets implements FileHandle.Format {
         return lastWork;
     }
 
+    /** Where nothing is written the order cannot show, so the reads run side by side. */
+    Mono<Void> inOrder(Mono<Void> read) {
+        return writes ? turns.takeAlone(read) : read;
+    }
+
     @Nullable
     Dataset writer() {
         return writer;

@@ -25,7 +25,7 @@ final class Handover {
 
     /** The schedule has the transfer, or its subscriber has been told why not. */
     void end() {
-        if (underWay.get() && underWay.getAndSet(false)) {
+        if (underWay.getAndSet(false)) {
             faults.handedOver();
         }
     }
